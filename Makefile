@@ -1,0 +1,105 @@
+# make          build/winnow; installs no system package, and names any that is missing
+# make demo     install what is missing, build, and print a pack
+# make test     install what is missing, and run every test under ASan and UBSan
+# make lint     install what is missing, and run every linter
+# make format   rewrite the sources in the project's style
+#
+# Source files are found by their folder. A part with build steps of its own has a file in mk/.
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(filter -j% --jobserver%,$(MAKEFLAGS))$(filter-out 0,$(MAKELEVEL)),)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+# SANITIZE=1 builds into build/sanitize. Third-party objects and generated tables are shared by both builds.
+OUT := build$(if $(SANITIZE),/sanitize)
+SHARED := build/shared
+MODULES := deps/node_modules
+MODULES_READY := $(MODULES)/.installed
+VENV := build/venv
+VENV_READY := $(VENV)/.installed
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+	$(if $(WERROR),-Werror)
+SANITIZERS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DWINNOW_SANITIZE
+HARDENING := -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
+PROJECT_CPPFLAGS := -std=c11 -D_GNU_SOURCE -Isrc
+PROJECT_CFLAGS = $(WARNINGS) -fPIE -pthread $(CFLAGS) $(if $(SANITIZE),$(SANITIZERS),$(HARDENING))
+PROJECT_LDFLAGS := -pie -Wl,-z,relro,-z,now
+
+# Linked from their archives: each shared library would add to every start.
+STATIC_LIBRARIES := sqlite3 stemmer utf8proc nettle
+LIBRARIES = -Wl,-Bstatic $(addprefix -l,$(STATIC_LIBRARIES)) -Wl,-Bdynamic -lm -ldl
+
+SOURCES := $(sort $(shell find src -name '*.c'))
+OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o)
+MAIN := $(OUT)/obj/src/front/main.o
+UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
+UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(OUT)/tests/%)
+
+# The files in mk/ add to these.
+EXTRA_OBJECTS :=
+TEST_NEEDS :=
+LINTERS :=
+include $(sort $(wildcard mk/*.mk))
+
+.PHONY: all demo test run-tests unit-tests cli-tests packages clean
+
+all: $(OUT)/winnow
+
+packages:
+	@scripts/packages check build
+
+$(MODULES_READY): deps/package-lock.json | packages
+	cd deps && npm ci --silent
+	@touch $@
+
+$(VENV_READY): deps/requirements.txt
+	python3 -m venv --clear $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+$(OUT)/obj/%.o: %.c | $(MODULES_READY)
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) -MMD -MP -c $< -o $@
+
+$(OUT)/libwinnow.a: $(filter-out $(MAIN),$(OBJECTS)) $(EXTRA_OBJECTS)
+	@rm -f $@
+	@$(AR) qcsT $@ $^
+
+$(OUT)/winnow: $(MAIN) $(OUT)/libwinnow.a
+	@echo "LINK $@"
+	@$(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(OUT)/tests/%: $(OUT)/obj/tests/unit/%.o $(OUT)/libwinnow.a
+	@mkdir -p $(@D)
+	@$(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
+
+demo:
+	@scripts/packages install build
+	@$(MAKE) all
+	build/winnow context "how is a file replaced atomically, and who does it" --budget 700 --data-dir build/demo
+
+test:
+	@scripts/packages install build test
+	@$(MAKE) SANITIZE=1 run-tests
+
+run-tests: unit-tests
+	@$(MAKE) cli-tests
+
+unit-tests: $(UNIT_TESTS) | $(OUT)/winnow
+	@for test in $(UNIT_TESTS); do $$test || exit 1; done
+
+# PYTEST_ARGS picks tests: make cli-tests PYTEST_ARGS='-k budget'
+cli-tests: $(OUT)/winnow $(VENV_READY) $(TEST_NEEDS)
+	WINNOW=$(CURDIR)/$(OUT)/winnow $(VENV)/bin/pytest $(PYTEST_ARGS)
+
+clean:
+	rm -rf build
+
+-include $(OBJECTS:.o=.d) $(UNIT_SOURCES:%.c=$(OUT)/obj/%.d)

@@ -1,0 +1,20 @@
+# tree-sitter's runtime and grammars, compiled from the C sources in their npm packages.
+
+TREE_SITTER := $(MODULES)/tree-sitter/vendor/tree-sitter/lib
+# Each is a folder under node_modules that holds src/parser.c and perhaps src/scanner.c.
+GRAMMARS := tree-sitter-python tree-sitter-javascript tree-sitter-typescript/typescript tree-sitter-typescript/tsx \
+	tree-sitter-go tree-sitter-rust tree-sitter-c tree-sitter-cpp tree-sitter-java
+
+THIRD_PARTY_CFLAGS := -std=c11 -D_GNU_SOURCE -DNDEBUG -O2 -fPIE -fvisibility=hidden -w
+PROJECT_CPPFLAGS += -isystem $(TREE_SITTER)/include
+EXTRA_OBJECTS += $(SHARED)/tree-sitter.o $(GRAMMARS:%=$(SHARED)/grammars/%.o)
+
+$(SHARED)/tree-sitter.o: $(MODULES_READY)
+	@mkdir -p $(@D)
+	@echo "CC tree-sitter"
+	@$(CC) $(THIRD_PARTY_CFLAGS) -O3 -I$(TREE_SITTER)/include -I$(TREE_SITTER)/src -c $(TREE_SITTER)/src/lib.c -o $@
+
+$(SHARED)/grammars/%.o: $(MODULES_READY)
+	@mkdir -p $(@D)
+	@echo "CC $*"
+	@$(CC) $(THIRD_PARTY_CFLAGS) -I$(MODULES)/$*/src -nostdlib -r $(MODULES)/$*/src/*.c -o $@

@@ -1,0 +1,43 @@
+# Linters and formatters. `make lint` runs each target in LINTERS; so can you, one at a time.
+
+PROJECT_FILES = $(sort $(shell find $(wildcard src tests benchmarks scripts integrations examples .ci) \
+	-name node_modules -prune -o -name fixtures -prune -o -type f -print))
+C_FILES = $(filter %.c %.h,$(PROJECT_FILES))
+PYTHON_SOURCES = $(filter-out tests/%,$(filter %.py,$(PROJECT_FILES)))
+SHELL_FILES = $(shell grep -lIE '^#!.*[/ ](ba)?sh$$' $(PROJECT_FILES))
+TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+LINTERS += lint-format lint-tidy lint-layers lint-python lint-shell
+.PHONY: lint format lint-format lint-tidy lint-layers lint-python lint-shell
+
+lint:
+	@scripts/packages install build test lint
+	@$(MAKE) $(LINTERS)
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: $(TIDY_STAMPS)
+
+build/tidy/%.ok: %.c .clang-tidy | $(MODULES_READY)
+	@mkdir -p $(@D)
+	@$(CC) $(PROJECT_CPPFLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
+	@clang-tidy --quiet $< -- $(PROJECT_CPPFLAGS) $(WARNINGS) >$(@:.ok=.log) 2>&1 || { cat $(@:.ok=.log); exit 1; }
+	@touch $@
+
+lint-layers:
+	scripts/check-layers src
+
+lint-python: $(VENV_READY)
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(if $(PYTHON_SOURCES),$(VENV)/bin/mypy $(PYTHON_SOURCES))
+
+lint-shell:
+	shellcheck $(SHELL_FILES)
+
+format: $(VENV_READY)
+	@clang-format -i $(C_FILES)
+	$(VENV)/bin/ruff format .
+
+-include $(TIDY_STAMPS:.ok=.d)

@@ -1,0 +1,56 @@
+/* Reads JSON (RFC 8259) into a tape of spans over the source.
+ *
+ * Nothing is rewritten: number text, escapes, key order and duplicate keys stay as the source has them. */
+#ifndef BASE_JSON_H
+#define BASE_JSON_H
+
+#include "base/error.h"
+
+enum { JSON_DEPTH_MAX = 512 };
+
+typedef enum { JSON_NULL, JSON_FALSE, JSON_TRUE, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonType;
+
+/* One value. A container's children follow it on the tape; an object's are key, value, key, value. */
+typedef struct {
+    const char *start; /* its source text, with the quotes or brackets */
+    uint32_t len;
+    uint32_t span : 29; /* the nodes that it takes on the tape, itself included */
+    uint32_t type : 3;
+} Json;
+
+/* Parses one value with optional white space round it. The tape lives in `arena` and points into `text`, which must
+ * outlive it. Errors read "NAME:LINE:COLUMN: cause". */
+bool json_parse(Arena *arena, Str name, Str text, const Json **out, Error *err);
+
+/* The rest take NULL for an absent value, so that lookups chain. */
+
+static inline bool json_is(const Json *value, JsonType type) { return value && value->type == type; }
+static inline Str json_source(const Json *value) { return value ? (Str){value->start, value->len} : S(""); }
+
+/* An array's first item or an object's first key; a key's value is at `key + 1`. NULL when there is none. */
+static inline const Json *json_first(const Json *parent) { return parent && parent->span > 1 ? parent + 1 : NULL; }
+
+/* The item or key after `child`; NULL after the last. */
+static inline const Json *json_next(const Json *parent, const Json *child) {
+    if (parent->type == JSON_OBJECT) child++;
+    child += child->span;
+    return child < parent + parent->span ? child : NULL;
+}
+
+#define JSON_EACH(child, parent) \
+    for (const Json *(child) = json_first(parent); (child); (child) = json_next((parent), (child)))
+
+/* Items of an array, or members of an object. */
+size_t json_count(const Json *parent);
+/* The last member named `key`, as most readers take it. NULL when absent or when `object` is no object. */
+const Json *json_get(const Json *object, const char *key);
+
+/* A string's text with its escapes applied, in `arena` or in the source; a lone surrogate becomes U+FFFD. Empty for any
+ * other type. */
+Str json_text(Arena *arena, const Json *value);
+/* False unless the value is a number written as an integer that fits. */
+bool json_integer(const Json *value, int64_t *out);
+/* False unless the value is a number. */
+bool json_real(const Json *value, double *out);
+
+#endif

@@ -1,0 +1,24 @@
+/* Runs another program and collects its output. No shell is involved, so arguments stay text. */
+#ifndef BASE_PROCESS_H
+#define BASE_PROCESS_H
+
+#include "base/error.h"
+
+typedef struct {
+    const char *const *argv;        /* ends with NULL; argv[0] is looked up in PATH */
+    const char *directory;          /* where it runs; NULL for here */
+    const char *const *environment; /* ends with NULL: "NAME=value" sets, "NAME" unsets; NULL changes nothing */
+    int timeout_ms;                 /* 0 for none */
+} Command;
+
+typedef struct {
+    int status; /* the exit code, or 128 plus the signal */
+    Str output;
+    Str errors;
+} CommandResult;
+
+/* Runs to the end with no input. The texts live in `arena`. A non-zero status is no failure: this fails only when the
+ * program cannot be started (ERROR_NOT_FOUND when it is missing) or passes its time-out (ERROR_LIMIT). */
+bool process_run(Arena *arena, const Command *command, CommandResult *out, Error *err);
+
+#endif

@@ -1,0 +1,20 @@
+/* UTF-8 one character at a time. */
+#ifndef BASE_UTF8_H
+#define BASE_UTF8_H
+
+#include "base/buf.h"
+
+enum { UTF8_REPLACEMENT = 0xFFFD };
+
+/* Decodes the character at byte `at` and returns its length; 0 when the bytes there are not well-formed UTF-8. */
+size_t utf8_decode(Str text, size_t at, uint32_t *codepoint);
+/* A surrogate or an impossible value becomes U+FFFD. */
+void utf8_add(Buf *out, uint32_t codepoint);
+/* How many leading bytes are well-formed; the whole length for valid text. */
+size_t utf8_valid_length(Str text);
+/* At most `limit` bytes, never ending inside a character. */
+Str utf8_truncate(Str text, size_t limit);
+/* The number of characters. */
+size_t utf8_count(Str text);
+
+#endif

@@ -1,0 +1,85 @@
+#include "front/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/fs.h"
+#include "base/text.h"
+#include "base/version.h"
+#include "front/arguments.h"
+#include "front/help.h"
+#include "front/terminal.h"
+
+static ExitCode report_error(const Invocation *invocation, const Error *err) {
+    Buf out = {0};
+    if (invocation->json) {
+        JsonWriter json = {.out = &out};
+        json_open_object(&json, NULL);
+        json_put_bool(&json, "ok", false);
+        json_put_c(&json, "error", err->message);
+        reply_close_json(&json);
+    } else {
+        const Operation *operation = invocation->operation;
+        buf_add_c(&out, "error: ");
+        text_add_printable(&out, str_from(err->message));
+        buf_add_char(&out, '\n');
+        if (err->kind == ERROR_USAGE) {
+            buf_format(&out, "Try 'winnow %s%s--help'.\n", operation ? operation->name : "", operation ? " " : "");
+        }
+    }
+    fs_write_all(STDERR_FILENO, buf_str(&out));
+    buf_free(&out);
+    return err->kind == ERROR_USAGE ? EXIT_USAGE : EXIT_ERROR;
+}
+
+static bool print_reply(const Invocation *invocation, const Reply *reply, Error *err) {
+    Buf rendered = {0};
+    bool for_a_person = isatty(STDOUT_FILENO);
+    if (for_a_person) terminal_render(&rendered, buf_str(&reply->body), !invocation->json && !reply->verbatim);
+    /* A reader that has seen enough, such as head, is no error. */
+    bool ok = fs_write_all(STDOUT_FILENO, buf_str(for_a_person ? &rendered : &reply->body)) || errno == EPIPE ||
+              error_system(err, "write to", S("standard output"));
+    buf_free(&rendered);
+    return ok;
+}
+
+static bool make_reply(Arena *arena, const Invocation *invocation, Reply *reply, Error *err) {
+    if (invocation->version) {
+        buf_add_c(&reply->body, "winnow " WINNOW_VERSION "\n");
+    } else if (!invocation->operation) {
+        help_overview(&reply->body);
+    } else if (invocation->help) {
+        help_operation(arena, invocation->operation, &reply->body);
+    } else {
+        ProgressBar bar;
+        Request request = invocation->request;
+        request.progress = terminal_progress(&bar);
+        bool ok = operation_run(&request, reply, err);
+        terminal_clear_progress(&bar);
+        return ok;
+    }
+    return true;
+}
+
+static ExitCode exit_code(const Invocation *invocation, const Reply *reply) {
+    if (!invocation->operation && !invocation->help && !invocation->version) return EXIT_USAGE;
+    if (reply->failed) return EXIT_ERROR;
+    return reply->gate_failed ? EXIT_GATE : EXIT_OK;
+}
+
+ExitCode cli_main(int argc, char **argv) {
+    Arena arena = {0};
+    StrList words = {0};
+    Invocation invocation;
+    Reply reply = {0};
+    Error err = {0};
+    signal(SIGPIPE, SIG_IGN);
+    for (int i = 1; i < argc; i++) vec_push(&arena, &words, str_from(argv[i]));
+    bool ok = arguments_parse(&arena, &words, &invocation, &err) && make_reply(&arena, &invocation, &reply, &err) &&
+              print_reply(&invocation, &reply, &err);
+    ExitCode code = ok ? exit_code(&invocation, &reply) : report_error(&invocation, &err);
+    buf_free(&reply.body);
+    arena_free(&arena);
+    return code;
+}

@@ -1,0 +1,3 @@
+#include "front/cli.h"
+
+int main(int argc, char **argv) { return (int)cli_main(argc, argv); }

@@ -1,0 +1,5 @@
+#include "ops/operation.h"
+
+static const Operation *const OPERATIONS[] = {NULL};
+
+const OperationGroup CODE_OPERATIONS = {"Code", OPERATIONS};

@@ -1,0 +1,128 @@
+#include "ops/operation.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/fs.h"
+#include "base/path.h"
+
+const Operation *operation_find(Str name) {
+    for (const OperationGroup *const *group = OPERATION_GROUPS; *group; group++) {
+        for (const Operation *const *operation = (*group)->operations; *operation; operation++) {
+            if (str_is(name, (*operation)->name)) return *operation;
+        }
+    }
+    return NULL;
+}
+
+const Param *operation_param(const Operation *operation, Str name) {
+    for (const Param *param = operation->params; param->name; param++) {
+        if (str_is(name, param->name)) return param;
+    }
+    return NULL;
+}
+
+Request request_new(Arena *arena, const Operation *operation) {
+    size_t count = 0;
+    while (operation->params[count].name) count++;
+    return (Request){.arena = arena, .operation = operation, .values = ARENA_NEW(arena, StrList, count)};
+}
+
+static StrList *values_of(const Request *request, const Param *param) {
+    return &request->values[param - request->operation->params];
+}
+
+static bool to_number(Arena *arena, Str text, double *out) {
+    const char *start = str_c(arena, text);
+    char *end;
+    *out = strtod(start, &end);
+    return text.len && end == start + text.len && isfinite(*out);
+}
+
+/* What the value should have been, or NULL when it is fine. */
+static const char *expectation(Arena *arena, const Param *param, Str value) {
+    int64_t integer;
+    double number;
+    if (param->choices && !str_among(value, param->choices))
+        return str_format(arena, "one of: %s", param->choices).data;
+    if (param->type == PARAM_INTEGER && !str_to_int(value, &integer)) return "an integer";
+    if (param->type == PARAM_NUMBER && !to_number(arena, value, &number)) return "a number";
+    if (param->type == PARAM_FLAG && !str_among(value, "true false")) return "true or false";
+    if (param->type == PARAM_PATH && (!value.len || str_find_char(value, '\0') != STR_NONE)) return "a path";
+    return NULL;
+}
+
+bool request_set(Request *request, const Param *param, Str value, Error *err) {
+    const char *expected = expectation(request->arena, param, value);
+    if (expected)
+        return error_set(err, ERROR_USAGE, "%s must be %s (got '%.*s')", param->name, expected, STR_ARG(value));
+    StrList *values = values_of(request, param);
+    if (!(param->traits & PARAM_REPEATED)) values->count = 0;
+    vec_push(request->arena, values, value);
+    return true;
+}
+
+bool request_set_data_dir(Request *request, Str chosen, Error *err) {
+    Arena *arena = request->arena;
+    Str xdg = str_from(getenv("XDG_DATA_HOME"));
+    if (!chosen.len) chosen = str_from(getenv("WINNOW_DATA_DIR"));
+    /* The XDG specification says to ignore a relative path. */
+    if (!chosen.len && str_starts(xdg, S("/"))) chosen = path_join(arena, xdg, S("winnow"));
+    if (!chosen.len && fs_home().len) chosen = path_join(arena, fs_home(), S(".local/share/winnow"));
+    if (!chosen.len)
+        return error_set(err, ERROR_USAGE, "there is no home directory: give --data-dir or set WINNOW_DATA_DIR");
+    request->data_dir = fs_absolute(arena, chosen);
+    return true;
+}
+
+bool operation_run(const Request *request, Reply *reply, Error *err) {
+    for (const Param *param = request->operation->params; param->name; param++) {
+        if (param->traits & PARAM_REQUIRED && !values_of(request, param)->count) {
+            return error_set(err, ERROR_USAGE, "missing required field: %s", param->name);
+        }
+    }
+    return request->operation->run(request, reply, err);
+}
+
+static const Param *declared(const Request *request, const char *name) {
+    const Param *param = operation_param(request->operation, str_from(name));
+    assert(param);
+    return param;
+}
+
+const StrList *request_list(const Request *request, const char *name) {
+    return values_of(request, declared(request, name));
+}
+
+bool request_has(const Request *request, const char *name) { return request_list(request, name)->count > 0; }
+
+Str request_text(const Request *request, const char *name) {
+    const Param *param = declared(request, name);
+    const StrList *values = values_of(request, param);
+    return values->count ? values->items[0] : str_from(param->fallback);
+}
+
+int64_t request_integer(const Request *request, const char *name) {
+    int64_t value;
+    return str_to_int(request_text(request, name), &value) ? value : 0;
+}
+
+double request_number(const Request *request, const char *name) {
+    double value;
+    return to_number(request->arena, request_text(request, name), &value) ? value : 0;
+}
+
+bool request_flag(const Request *request, const char *name) { return str_is(request_text(request, name), "true"); }
+
+JsonWriter reply_open_json(Reply *reply) {
+    JsonWriter json = {.out = &reply->body};
+    json_open_object(&json, NULL);
+    json_put_bool(&json, "ok", true);
+    return json;
+}
+
+void reply_close_json(JsonWriter *json) {
+    json_close_object(json);
+    buf_add_char(json->out, '\n');
+}

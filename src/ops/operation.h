@@ -1,0 +1,93 @@
+/* An operation is declared once: its name, parameters, help and handler. Every front end is driven by that declaration.
+ *
+ * A front end makes a Request, fills it with request_set, and calls operation_run. The handler reads its parameters by
+ * name and writes its reply as text or JSON. Handlers never print, exit or keep state between requests. */
+#ifndef OPS_OPERATION_H
+#define OPS_OPERATION_H
+
+#include "base/buf.h"
+#include "base/error.h"
+#include "base/json_writer.h"
+#include "base/progress.h"
+
+typedef enum { PARAM_TEXT, PARAM_PATH, PARAM_INTEGER, PARAM_NUMBER, PARAM_FLAG } ParamType;
+
+typedef enum {
+    PARAM_REQUIRED = 1,
+    PARAM_POSITIONAL = 2, /* given without a flag on the command line, in the order of declaration */
+    PARAM_REPEATED = 4,   /* a list; as a positional it takes all the remaining words */
+    PARAM_PHRASE = 8,     /* a positional that joins the remaining words, and reads standard input for "-" */
+} ParamTrait;
+
+typedef struct {
+    const char *name; /* as a JSON key: "neighbor_limit". The flag is "--neighbor-limit". */
+    ParamType type;
+    unsigned traits;
+    const char *placeholder; /* "DIR", in help */
+    const char *help;
+    const char *fallback; /* the value when none is given, or NULL */
+    const char *choices;  /* the allowed values, separated by spaces, or NULL */
+} Param;
+
+typedef struct Operation Operation;
+
+typedef struct {
+    Arena *arena; /* holds everything that the request makes */
+    const Operation *operation;
+    StrList *values;          /* what was given, for each parameter */
+    Str data_dir;             /* absolute; it may not exist yet */
+    bool json;                /* reply in JSON, not text */
+    const Progress *progress; /* or NULL */
+} Request;
+
+typedef struct {
+    Buf body;         /* the front end releases it, also after a failure */
+    bool gate_failed; /* the work ran, and a check that the caller asked for did not pass */
+    bool failed;      /* the body is complete, but reports an error in part of the work */
+    bool verbatim;    /* the body is a user's data, to be passed on byte for byte and never styled */
+} Reply;
+
+struct Operation {
+    const char *name;
+    const char *summary;  /* one line */
+    const char *details;  /* paragraphs for its own help, or NULL */
+    const char *examples; /* one command a line, or NULL */
+    const Param *params;  /* ends with a zeroed entry */
+    bool (*run)(const Request *request, Reply *reply, Error *err);
+};
+
+typedef struct {
+    const char *title;
+    const Operation *const *operations; /* ends with NULL */
+} OperationGroup;
+
+/* One group for each job, each defined in its own folder. Ends with NULL. */
+extern const OperationGroup *const OPERATION_GROUPS[];
+
+/* NULL when there is none of that name. */
+const Operation *operation_find(Str name);
+const Param *operation_param(const Operation *operation, Str name);
+
+Request request_new(Arena *arena, const Operation *operation);
+/* Checks `value` against the parameter's type and choices; a flag takes "true" or "false". A later value replaces an
+ * earlier one, unless the parameter is a list. `value` must outlive the request. Fails with ERROR_USAGE. */
+bool request_set(Request *request, const Param *param, Str value, Error *err);
+/* Sets the data directory: `chosen` unless empty, else WINNOW_DATA_DIR, else winnow's XDG data directory. */
+bool request_set_data_dir(Request *request, Str chosen, Error *err);
+
+/* Checks that the required parameters are there, and runs the handler. */
+bool operation_run(const Request *request, Reply *reply, Error *err);
+
+/* For handlers. Each gives the value, else the fallback, else nothing ("", 0 or false). `name` must be declared. */
+bool request_has(const Request *request, const char *name);
+Str request_text(const Request *request, const char *name);
+int64_t request_integer(const Request *request, const char *name);
+double request_number(const Request *request, const char *name);
+bool request_flag(const Request *request, const char *name);
+const StrList *request_list(const Request *request, const char *name);
+
+/* Opens the reply's JSON object with `"ok": true`, and closes it with a line end. */
+JsonWriter reply_open_json(Reply *reply);
+void reply_close_json(JsonWriter *json);
+
+#endif

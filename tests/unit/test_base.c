@@ -1,0 +1,139 @@
+#include "unit.h"
+
+#include "base/json.h"
+#include "base/json_writer.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "base/wire.h"
+
+static void integers_parse_to_their_limits(void **state) {
+    (void)state;
+    int64_t value = 0;
+    assert_true(str_to_int(S("-9223372036854775808"), &value) && value == INT64_MIN);
+    assert_false(str_to_int(S("9223372036854775808"), &value));
+    assert_false(str_to_int(S("-"), &value));
+    assert_false(str_to_int(S("1.0"), &value));
+}
+
+static void a_swap_is_one_edit(void **state) {
+    (void)state;
+    assert_int_equal(str_distance(S("serach"), S("Search")), 1);
+    assert_int_equal(str_distance(S("kitten"), S("sitting")), 3);
+    assert_int_equal(str_distance(S(""), S("abc")), 3);
+}
+
+static void paths_normalize(void **state) {
+    Arena *arena = unit_arena(state);
+    assert_str(path_normalize(arena, S("a/./b//../c/")), "a/c");
+    assert_str(path_normalize(arena, S("../../a")), "../../a");
+    assert_str(path_normalize(arena, S("/../a/..")), "/");
+    assert_str(path_extension(S("a.b/.gitignore")), "");
+    assert_false(path_is_within(S("/ab"), S("/a")));
+    assert_false(path_ends_with(S("src/myutil.py"), S("util.py")));
+}
+
+static void a_map_keeps_every_key_in_order(void **state) {
+    Arena *arena = unit_arena(state);
+    Map map = {0};
+    for (size_t i = 0; i < 5000; i++) assert_true(map_add(arena, &map, str_format(arena, "key%zu", i), i));
+    assert_false(map_add(arena, &map, S("key7"), 0));
+    for (size_t i = 0; i < 5000; i++) assert_int_equal(map_get(&map, map.entries.items[i].key, 0), i);
+    assert_null(map_find(&map, S("key5000")));
+}
+
+static void a_short_record_fails_without_reading_past_it(void **state) {
+    Buf out = {0};
+    wire_put(&out, UINT64_MAX);
+    wire_put_str(&out, S("text"));
+    Str record = buf_finish(&out, unit_arena(state));
+    for (size_t len = 0; len <= record.len; len++) {
+        Reader in = {.rest = str_slice(record, 0, len)};
+        bool whole = wire_get(&in) == UINT64_MAX && str_is(wire_get_str(&in), "text");
+        assert_int_equal(whole, len == record.len);
+        assert_int_equal(in.failed, !whole);
+    }
+}
+
+static void text_reads_the_same_however_it_was_saved(void **state) {
+    Arena *arena = unit_arena(state);
+    const Str saved[] = {S("caf\xC3\xA9\n"),
+                         S("\xEF\xBB\xBF"
+                           "caf\xC3\xA9\r\n"),
+                         S("caf\xE9\r"),
+                         S("\xFF\xFE"
+                           "c\0a\0f\0\xE9\0\n\0"),
+                         S("\xFE\xFF\0c\0a\0f\0\xE9\0\n")};
+    for (size_t i = 0; i < COUNT_OF(saved); i++) {
+        assert_str(text_unix_lines(arena, text_decode(arena, saved[i]).text), "caf\xC3\xA9\n");
+    }
+    assert_int_equal(text_decode(arena, S("\x7F"
+                                          "ELF\2\1\0\0"))
+                         .encoding,
+                     TEXT_BINARY);
+}
+
+static void control_characters_become_visible(void **state) {
+    Buf out = {0};
+    text_add_printable(&out, S("a\033[2J\t\xC2\x9B\xFF\n"));
+    assert_str(buf_finish(&out, unit_arena(state)), "a\\x1b[2J\t\\u009b\\xff\n");
+}
+
+static void json_keeps_its_source_spelling(void **state) {
+    Arena *arena = unit_arena(state);
+    const Json *root = NULL;
+    Error err;
+    assert_true(
+        json_parse(arena, S("x"), S(" {\"a\":1,\"\\u0061\":[1.10,{}],\"s\":\"\\ud83d\\ude00\\n\"} "), &root, &err));
+    assert_int_equal(json_count(root), 3);
+    assert_str(json_source(json_first(json_get(root, "a"))), "1.10");
+    assert_str(json_text(arena, json_get(root, "s")), "\xF0\x9F\x98\x80\n");
+    assert_false(json_parse(arena, S("x.json"), S("[1,\n 2,]"), &root, &err));
+    assert_string_equal(err.message, "x.json:2:4: expected a value");
+}
+
+static void any_bytes_are_written_as_valid_json(void **state) {
+    Arena *arena = unit_arena(state);
+    uint64_t seed = 1;
+    for (int round = 0; round < 2000; round++) {
+        char bytes[12];
+        for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (char)unit_random(&seed, round % 2 ? 256 : 128);
+        Buf out = {0};
+        json_add_quoted(&out, (Str){bytes, sizeof bytes});
+        const Json *value = NULL;
+        Error err;
+        assert_true(json_parse(arena, S("x"), buf_finish(&out, arena), &value, &err));
+        if (round % 2 == 0) assert_true(str_equal(json_text(arena, value), (Str){bytes, sizeof bytes}));
+    }
+}
+
+static void a_command_gives_its_output_or_times_out(void **state) {
+    CommandResult result;
+    Error err;
+    Command command = {.argv = (const char *[]){"sh", "-c", "echo $A; echo no >&2; exit 3", NULL},
+                       .environment = (const char *[]){"A=b c", NULL}};
+    assert_true(process_run(unit_arena(state), &command, &result, &err));
+    assert_int_equal(result.status, 3);
+    assert_str(result.output, "b c\n");
+    assert_str(result.errors, "no\n");
+    command = (Command){.argv = (const char *[]){"sleep", "60", NULL}, .timeout_ms = 20};
+    assert_false(process_run(unit_arena(state), &command, &result, &err));
+    assert_int_equal(err.kind, ERROR_LIMIT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        UNIT_TEST(integers_parse_to_their_limits),
+        UNIT_TEST(a_swap_is_one_edit),
+        UNIT_TEST(paths_normalize),
+        UNIT_TEST(a_map_keeps_every_key_in_order),
+        UNIT_TEST(a_short_record_fails_without_reading_past_it),
+        UNIT_TEST(text_reads_the_same_however_it_was_saved),
+        UNIT_TEST(control_characters_become_visible),
+        UNIT_TEST(json_keeps_its_source_spelling),
+        UNIT_TEST(any_bytes_are_written_as_valid_json),
+        UNIT_TEST(a_command_gives_its_output_or_times_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
