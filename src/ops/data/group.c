@@ -1,5 +1,5 @@
-#include "ops/operation.h"
+#include "ops/data/operations.h"
 
-static const Operation *const OPERATIONS[] = {NULL};
+static const Operation *const OPERATIONS[] = {&OPERATION_TOKENS, NULL};
 
 const OperationGroup DATA_OPERATIONS = {"Data", OPERATIONS};

@@ -1,0 +1,71 @@
+"""Counts every UTF-8 file under a folder with winnow and with tiktoken, and compares counts and CPU time."""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tokens_common import WINNOW, load_tiktoken
+
+FILES_PER_CALL = 4000
+
+
+def read_texts(folder: Path) -> dict[str, str]:
+    texts = {}
+    for path in sorted(folder.rglob("*")):
+        if path.is_file():
+            try:
+                texts[str(path)] = path.read_bytes().decode()
+            except UnicodeDecodeError:
+                continue
+    return texts
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def winnow_counts(paths: list[str], encoding: str) -> list[int]:
+    counts: list[int] = []
+    for start in range(0, len(paths), FILES_PER_CALL):
+        command = [str(WINNOW), "tokens", "--json", "--encoding", encoding, *paths[start : start + FILES_PER_CALL]]
+        reply = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+        counts += [file["tokens"] for file in reply["files"]]
+    return counts
+
+
+def compare(texts: dict[str, str], encoding: str) -> bool:
+    encode = load_tiktoken(encoding).encode_ordinary
+    started = time.process_time()
+    expected = [len(encode(text)) for text in texts.values()]
+    theirs = time.process_time() - started
+    started = children_seconds()
+    counts = winnow_counts(list(texts), encoding)
+    ours = children_seconds() - started
+    wrong = [path for path, got, want in zip(texts, counts, expected, strict=True) if got != want]
+    megabytes = sum(len(text.encode()) for text in texts.values()) / 1e6
+    print(
+        f"{encoding}: {len(texts)} files, {megabytes:.1f} MB, {sum(expected)} tokens, {len(wrong)} differ; "
+        f"winnow {megabytes / ours:.0f} MB/s (whole process), tiktoken {megabytes / theirs:.0f} MB/s (counting only)"
+    )
+    for path in wrong:
+        print(f"  differs: {path}")
+    return not wrong
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    texts = read_texts(parser.parse_args().folder)
+    if not texts:
+        sys.exit("no UTF-8 file there")
+    results = [compare(texts, encoding) for encoding in ("o200k_base", "cl100k_base")]
+    sys.exit(0 if all(results) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,9 @@
+/* The data job's operations, each defined in the file of its name. */
+#ifndef OPS_DATA_OPERATIONS_H
+#define OPS_DATA_OPERATIONS_H
+
+#include "ops/operation.h"
+
+extern const Operation OPERATION_TOKENS;
+
+#endif

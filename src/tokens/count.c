@@ -1,0 +1,93 @@
+#include "tokens/count.h"
+
+#include <endian.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+#include "tokens/tokenizer.h"
+
+enum { BATCH = 256, CACHED_BYTES_MAX = 14, CACHE_BITS_MIN = 2, CACHE_BITS_MAX = 14, TEXT_BYTES_PER_ENTRY = 16 };
+
+/* A short piece's bytes, then its length, then its count. */
+struct CachedPiece {
+    uint64_t head;
+    uint64_t tail;
+};
+
+enum { LENGTH_SHIFT = 48, COUNT_SHIFT = 56 };
+
+TokenCounter token_counter_new(const Tokenizer *tokenizer, size_t bytes) {
+    unsigned bits = CACHE_BITS_MIN;
+    while (bits < CACHE_BITS_MAX && (size_t)TEXT_BYTES_PER_ENTRY << bits < bytes) bits++;
+    return (TokenCounter){tokenizer, memory_zeroed((size_t)1 << bits, sizeof(CachedPiece)), bits};
+}
+
+void token_counter_free(TokenCounter *counter) {
+    free(counter->cache);
+    counter->cache = NULL;
+}
+
+/* `readable` bytes may be read from the piece's start: a fixed-size load is much quicker than an exact one. */
+static inline CachedPiece key_of(Str piece, size_t readable) {
+    static const uint8_t MASKS[2 * sizeof(CachedPiece)] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                                           255, 255, 255, 255, 255, 255, 255, 255};
+    CachedPiece key;
+    CachedPiece mask;
+    char padded[sizeof key];
+    const char *from = piece.data;
+    if (readable < sizeof key) from = memcpy(memset(padded, 0, sizeof padded), piece.data, piece.len);
+    memcpy(&key, from, sizeof key);
+    memcpy(&mask, MASKS + sizeof mask - piece.len, sizeof mask);
+    return (CachedPiece){key.head & mask.head, le64toh(key.tail & mask.tail) | (uint64_t)piece.len << LENGTH_SHIFT};
+}
+
+static inline size_t count_piece(const TokenCounter *counter, Str piece, size_t readable) {
+    if (piece.len > CACHED_BYTES_MAX) return merge_count(counter->tokenizer, piece);
+    CachedPiece key = key_of(piece, readable);
+    uint64_t hash = (key.head ^ key.tail * UINT64_C(0xC2B2AE3D27D4EB4F)) * UINT64_C(0x9E3779B97F4A7C15);
+    CachedPiece *entry = &counter->cache[hash >> (64 - counter->cache_bits)];
+    if ((entry->head ^ key.head) | (entry->tail ^ key.tail) << (64 - COUNT_SHIFT)) {
+        *entry = (CachedPiece){key.head, key.tail | (uint64_t)merge_count(counter->tokenizer, piece) << COUNT_SHIFT};
+    }
+    return entry->tail >> COUNT_SHIFT;
+}
+
+static size_t count_pieces(TokenCounter counter, Str text, size_t limit) {
+    size_t lengths[BATCH];
+    size_t total = 0;
+    Str rest = text;
+    for (size_t count; total <= limit && (count = split_pieces(&counter.tokenizer->split, &rest, lengths, BATCH));) {
+        for (size_t i = 0; i < count; i++) {
+            total += count_piece(&counter, (Str){text.data, lengths[i]}, text.len);
+            text = (Str){text.data + lengths[i], text.len - lengths[i]};
+        }
+    }
+    return total;
+}
+
+static bool is_ascii(Str text) {
+    unsigned all = 0;
+    for (size_t i = 0; i < text.len; i++) all |= (uint8_t)text.data[i];
+    return all < 0x80;
+}
+
+size_t token_counter_count_up_to(TokenCounter *counter, Str text, size_t limit) {
+    if (!counter->tokenizer->composes || is_ascii(text)) return count_pieces(*counter, text, limit);
+    uint8_t *composed = NULL;
+    utf8proc_ssize_t len = utf8proc_map((const uint8_t *)text.data, (utf8proc_ssize_t)text.len, &composed,
+                                        UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    size_t total = count_pieces(*counter, len < 0 ? text : (Str){(const char *)composed, (size_t)len}, limit);
+    free(composed);
+    return total;
+}
+
+size_t token_counter_count(TokenCounter *counter, Str text) {
+    return token_counter_count_up_to(counter, text, SIZE_MAX);
+}
+
+size_t tokens_count(const Tokenizer *tokenizer, Str text) {
+    TokenCounter counter = token_counter_new(tokenizer, text.len);
+    size_t total = token_counter_count(&counter, text);
+    token_counter_free(&counter);
+    return total;
+}

@@ -1,0 +1,157 @@
+#include "tokens/split.h"
+
+#include "base/utf8.h"
+#include "tokens/classes.h"
+
+enum {
+    LETTER = CLASS_UPPER | CLASS_LOWER | CLASS_CASELESS,
+    EITHER_CASE = CLASS_CASELESS | CLASS_MARK,
+    SPACE = CLASS_NEWLINE | CLASS_BLANK,
+    PUNCTUATION = CLASS_SYMBOL | CLASS_MARK,
+    BEFORE_WORD = PUNCTUATION | CLASS_BLANK,
+};
+
+#define HOT static inline __attribute__((always_inline))
+
+/* A character: its class, and where the next one starts. The end of the text has no class. */
+typedef struct {
+    unsigned class;
+    const char *next;
+} Char;
+
+static Char wide_char_at(const char *at, const char *end) {
+    uint32_t c;
+    size_t len = utf8_decode((Str){at, (size_t)(end - at)}, 0, &c);
+    if (!len) return (Char){CLASS_SYMBOL, at + 1};
+    uint8_t page = CHARACTER_CLASSES.page_of[c / CLASS_PAGE_SIZE];
+    return (Char){CHARACTER_CLASSES.pages[page][c % CLASS_PAGE_SIZE], at + len};
+}
+
+HOT Char char_at(const char *at, const char *end) {
+    if (at == end) return (Char){0, at};
+    uint8_t byte = (uint8_t)*at;
+    return __builtin_expect(byte < 0x80, 1) ? (Char){CHARACTER_CLASSES.pages[0][byte], at + 1} : wide_char_at(at, end);
+}
+
+HOT const char *skip_run(const char *at, const char *end, unsigned classes) {
+    for (Char c; (c = char_at(at, end)).class & classes;) at = c.next;
+    return at;
+}
+
+HOT const char *skip_digits(const char *at, const char *end, size_t most) {
+    for (Char c; most && (c = char_at(at, end)).class == CLASS_NUMBER; most--) at = c.next;
+    return at;
+}
+
+HOT const char *skip_line_ends(const char *at, const char *end, bool and_slashes) {
+    while (at < end && (*at == '\n' || *at == '\r' || (and_slashes && *at == '/'))) at++;
+    return at;
+}
+
+/* 's|'t|'re|'ve|'m|'ll|'d, from an apostrophe. Unicode folds the long s into s. */
+static const char *after_apostrophe(const char *at, const char *end, bool any_case) {
+    static const char ENDINGS[][3] = {"s", "t", "re", "ve", "m", "ll", "d", "\xC5\xBF"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS) - !any_case; i++) {
+        Str ending = str_from(ENDINGS[i]);
+        Str found = str_slice((Str){at, (size_t)(end - at)}, 1, 1 + ending.len);
+        if (any_case ? str_equal_caseless(found, ending) : str_equal(found, ending)) return at + 1 + ending.len;
+    }
+    return at;
+}
+
+HOT const char *skip_contraction(const char *at, const char *end, bool any_case) {
+    return at < end && *at == '\'' ? after_apostrophe(at, end, any_case) : at;
+}
+
+/* \s*[\r\n]+|\s+(?!\S)|\s+ */
+HOT const char *space_piece(const SplitRules *rules, const char *start, const char *end) {
+    const char *after_newline = NULL;
+    const char *last = start;
+    const char *at = start;
+    Char c;
+    for (; (c = char_at(at, end)).class & SPACE; at = c.next) {
+        last = at;
+        if (c.class == CLASS_NEWLINE) after_newline = c.next;
+    }
+    bool is_tail = at == end || (rules->digits_apart && c.class == CLASS_NUMBER);
+    if (after_newline && rules->family != SPLIT_GPT2 && !(is_tail && rules->whole_tail)) return after_newline;
+    return is_tail || last == start ? at : last;
+}
+
+/* UPPER*LOWER+|UPPER+, where caseless letters and marks are both. `capitals` allows the second form. */
+HOT const char *skip_cased_word(const char *start, const char *end, bool capitals) {
+    const char *after_caseless = NULL;
+    const char *at = start;
+    Char c;
+    for (; (c = char_at(at, end)).class & (CLASS_UPPER | EITHER_CASE); at = c.next) {
+        if (c.class != CLASS_UPPER) after_caseless = c.next;
+    }
+    if (c.class == CLASS_LOWER) return skip_run(c.next, end, CLASS_LOWER | EITHER_CASE);
+    if (after_caseless) return after_caseless;
+    return capitals ? at : start;
+}
+
+HOT const char *o200k_piece(const SplitRules *rules, const char *at, const char *end) {
+    Char first = char_at(at, end);
+    if (first.class == CLASS_NUMBER) return skip_digits(first.next, end, rules->digits_max - 1);
+    const char *word = at;
+    if (!(first.class & LETTER)) {
+        Char second = char_at(first.next, end);
+        if (first.class != CLASS_MARK && !(first.class & BEFORE_WORD && second.class & (LETTER | CLASS_MARK))) {
+            if (first.class != CLASS_SYMBOL && !(*at == ' ' && second.class == CLASS_SYMBOL)) {
+                return space_piece(rules, at, end);
+            }
+            return skip_line_ends(skip_run(first.next, end, PUNCTUATION), end, true);
+        }
+        word = first.next;
+    }
+    /* A mark is a whole word by the first form, which is tried before capitals are. */
+    const char *after = skip_cased_word(word, end, first.class != CLASS_MARK);
+    return rules->contractions ? skip_contraction(after, end, true) : after;
+}
+
+HOT const char *cl100k_piece(const SplitRules *rules, const char *at, const char *end) {
+    unsigned letters = rules->marks_in_words ? LETTER | CLASS_MARK : LETTER;
+    unsigned punctuation = PUNCTUATION & ~letters;
+    Char first = char_at(at, end);
+    if (first.class == CLASS_NUMBER) return skip_digits(first.next, end, rules->digits_max - 1);
+    if (first.class & letters) return skip_run(first.next, end, letters);
+    const char *after = skip_contraction(at, end, true);
+    if (after != at) return after;
+    Char second = char_at(first.next, end);
+    if (first.class & BEFORE_WORD && second.class & letters) return skip_run(second.next, end, letters);
+    if (first.class & punctuation || (*at == ' ' && second.class & punctuation)) {
+        return skip_line_ends(skip_run(first.next, end, punctuation), end, false);
+    }
+    return space_piece(rules, at, end);
+}
+
+static const char *gpt2_piece(const SplitRules *rules, const char *at, const char *end) {
+    const char *after = skip_contraction(at, end, false);
+    if (after != at) return after;
+    bool spaced = *at == ' ';
+    Char first = char_at(at + spaced, end);
+    if (first.class & LETTER) return skip_run(first.next, end, LETTER);
+    if (first.class & PUNCTUATION) return skip_run(first.next, end, PUNCTUATION);
+    if (first.class == CLASS_NUMBER && !(spaced && rules->digits_apart)) {
+        return skip_digits(first.next, end, rules->digits_max - 1);
+    }
+    return space_piece(rules, at, end);
+}
+
+size_t split_pieces(const SplitRules *rules, Str *rest, size_t *lengths, size_t room) {
+    if (!rest->len) return 0;
+    const SplitRules local = *rules;
+    const char *at = rest->data;
+    const char *end = at + rest->len;
+    size_t count = 0;
+    while (count < room && at < end) {
+        const char *next = local.family == SPLIT_O200K    ? o200k_piece(&local, at, end)
+                           : local.family == SPLIT_CL100K ? cl100k_piece(&local, at, end)
+                                                          : gpt2_piece(&local, at, end);
+        lengths[count++] = (size_t)(next - at);
+        at = next;
+    }
+    *rest = (Str){at, (size_t)(end - at)};
+    return count;
+}

@@ -1,0 +1,28 @@
+/* Cuts text into the pieces that a tokenizer's pattern would match. No token crosses two pieces.
+ *
+ * Each family of patterns is written out as a scanner: a regular expression library is slower, and knows another
+ * version of Unicode than tiktoken does. */
+#ifndef TOKENS_SPLIT_H
+#define TOKENS_SPLIT_H
+
+#include "base/str.h"
+
+typedef enum {
+    SPLIT_O200K,  /* words break where lower case turns to upper */
+    SPLIT_CL100K, /* a word is a run of letters after any one other character */
+    SPLIT_GPT2,   /* a word is a run of letters after a space */
+} SplitFamily;
+
+typedef struct {
+    SplitFamily family;
+    size_t digits_max;   /* in one piece */
+    bool contractions;   /* SPLIT_O200K: 's and its kin stay with their word */
+    bool marks_in_words; /* SPLIT_CL100K: combining marks count as letters */
+    bool whole_tail;     /* SPLIT_CL100K: white space at the end of the text is one piece */
+    bool digits_apart;   /* SPLIT_GPT2: the text is cut round every digit first */
+} SplitRules;
+
+/* Takes up to `room` pieces off `rest` and stores their lengths. Returns how many; 0 once `rest` is empty. */
+size_t split_pieces(const SplitRules *rules, Str *rest, size_t *lengths, size_t room);
+
+#endif

@@ -1,0 +1,30 @@
+/* What a Tokenizer is made of. Private to src/tokens. */
+#ifndef TOKENS_TOKENIZER_H
+#define TOKENS_TOKENIZER_H
+
+#include "tokens/count.h"
+#include "tokens/split.h"
+#include "tokens/vocabulary.h"
+
+/* One way to make a token: from its first `left_len` bytes and the rest. */
+typedef struct {
+    uint32_t left_len;
+    uint32_t next; /* the token's next rule, or RANK_NONE */
+} MergeRule;
+
+struct Tokenizer {
+    const char *name;
+    const Vocabulary *vocabulary;
+    SplitRules split;
+    /* tiktoken joins any two parts that spell a token, lowest rank first. A tokenizer file lists the joins that it
+     * allows, in order; `first_rule` leads from a token to its own. Both are NULL for tiktoken's way. */
+    const MergeRule *rules;
+    const uint32_t *first_rule;
+    bool always_merges; /* a piece that is a token is built up by merging all the same */
+    bool composes;      /* text is put in Unicode's form NFC first */
+};
+
+/* The tokens that byte-pair merging leaves of one piece. */
+size_t merge_count(const Tokenizer *tokenizer, Str piece);
+
+#endif
