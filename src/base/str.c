@@ -18,10 +18,18 @@ bool str_equal_caseless(Str a, Str b) {
     return true;
 }
 
+size_t str_shared_prefix(Str a, Str b) {
+    size_t len = 0;
+    while (len < a.len && len < b.len && a.data[len] == b.data[len]) len++;
+    return len;
+}
+
 bool str_among(Str word, const char *words) {
-    Str rest = str_from(words);
-    for (Str candidate; str_next(&rest, ' ', &candidate);) {
-        if (str_equal(candidate, word)) return true;
+    while (words && *words) {
+        size_t len = 0;
+        while (words[len] && words[len] != ' ') len++;
+        if (len == word.len && str_equal(word, (Str){words, len})) return true;
+        words += len + (words[len] == ' ');
     }
     return false;
 }

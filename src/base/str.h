@@ -57,6 +57,8 @@ static inline char ascii_lower(char c) { return (char)(ascii_is_upper(c) ? c + (
 int str_compare(Str a, Str b);
 /* Equal but for the case of ASCII letters. */
 bool str_equal_caseless(Str a, Str b);
+/* How many bytes the two have in common at their start. */
+size_t str_shared_prefix(Str a, Str b);
 /* Whether `word` is one of the space-separated `words`. */
 bool str_among(Str word, const char *words);
 

@@ -1,5 +1,8 @@
 #include "ops/operation.h"
 
-static const Operation *const OPERATIONS[] = {NULL};
+extern const Operation OP_CONTEXT, OP_SEARCH, OP_SYMBOL, OP_IMPACT, OP_NEIGHBORS, OP_INDEX, OP_STATUS;
+
+static const Operation *const OPERATIONS[] = {&OP_CONTEXT,   &OP_SEARCH, &OP_SYMBOL, &OP_IMPACT,
+                                              &OP_NEIGHBORS, &OP_INDEX,  &OP_STATUS, NULL};
 
 const OperationGroup CODE_OPERATIONS = {"Code", OPERATIONS};

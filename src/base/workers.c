@@ -1,0 +1,181 @@
+#include "base/workers.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CHILD_SOCKET = 3 };
+
+typedef struct {
+    uint64_t size;
+    uint64_t deadline_ms;
+} Header;
+
+typedef struct {
+    pid_t pid; /* 0 when not running */
+    int socket;
+    bool busy;
+    size_t job;
+} Child;
+
+struct Workers {
+    WorkerFunction *function;
+    Child *children;
+    struct pollfd *waits;
+    size_t limit;
+    size_t busy;
+    size_t turn; /* where the search for a finished child starts, so that none is starved */
+    Buf output;
+};
+
+static bool send_all(int socket, Str bytes) {
+    while (bytes.len) {
+        ssize_t sent = send(socket, bytes.data, bytes.len, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return false;
+        if (sent > 0) bytes = str_skip(bytes, (size_t)sent);
+    }
+    return true;
+}
+
+static bool receive_all(int socket, char *into, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t got = recv(socket, into + done, size - done, MSG_WAITALL);
+        if (got == 0 || (got < 0 && errno != EINTR)) return false;
+        if (got > 0) done += (size_t)got;
+    }
+    return true;
+}
+
+static bool send_message(int socket, Str body, unsigned deadline_ms) {
+    Header header = {body.len, deadline_ms};
+    return send_all(socket, (Str){(const char *)&header, sizeof header}) && send_all(socket, body);
+}
+
+static bool receive_message(int socket, Header *header, Buf *body) {
+    body->len = 0;
+    if (!receive_all(socket, (char *)header, sizeof *header) || header->size > UINT32_MAX) return false;
+    if (!receive_all(socket, buf_reserve(body, header->size), header->size)) return false;
+    body->len = header->size;
+    return true;
+}
+
+/* SIGPROF ends the process when the time is used up. */
+static void set_deadline(uint64_t ms) {
+    struct itimerval timer = {.it_value = {.tv_sec = (time_t)(ms / 1000), .tv_usec = (suseconds_t)(ms % 1000 * 1000)}};
+    setitimer(ITIMER_PROF, &timer, NULL);
+}
+
+static void detach_from_parent(int socket) {
+    dup2(socket, CHILD_SOCKET);
+    closefrom(CHILD_SOCKET + 1);
+    close(STDIN_FILENO);
+    close(STDOUT_FILENO);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    signal(SIGPROF, SIG_DFL);
+}
+
+static _Noreturn void serve(WorkerFunction *function, int socket) {
+    detach_from_parent(socket);
+    void *state = NULL;
+    Buf input = {0};
+    Buf output = {0};
+    for (Header header; receive_message(CHILD_SOCKET, &header, &input);) {
+        output.len = 0;
+        set_deadline(header.deadline_ms);
+        function(&state, buf_str(&input), &output);
+        if (!send_message(CHILD_SOCKET, buf_str(&output), 0)) break;
+    }
+    _exit(0);
+}
+
+static bool start(const Workers *workers, Child *child, Error *err) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_system(err, "start", S("a worker process"));
+    pid_t pid = fork();
+    if (pid == 0) {
+        close(ends[0]);
+        serve(workers->function, ends[1]);
+    }
+    if (pid < 0) {
+        error_from_errno(err, "start", S("a worker process"));
+        close(ends[0]);
+    } else {
+        *child = (Child){.pid = pid, .socket = ends[0]};
+    }
+    close(ends[1]);
+    return pid > 0;
+}
+
+static void stop(Child *child) {
+    if (!child->pid) return;
+    close(child->socket);
+    kill(child->pid, SIGKILL);
+    while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR) continue;
+    child->pid = 0;
+}
+
+Workers *workers_new(WorkerFunction *function, size_t limit) {
+    Workers *workers = memory_zeroed(1, sizeof *workers);
+    workers->function = function;
+    workers->limit = limit;
+    workers->children = memory_zeroed(limit, sizeof *workers->children);
+    workers->waits = memory_zeroed(limit, sizeof *workers->waits);
+    return workers;
+}
+
+void workers_free(Workers *workers) {
+    if (!workers) return;
+    for (size_t i = 0; i < workers->limit; i++) stop(&workers->children[i]);
+    buf_free(&workers->output);
+    free(workers->children);
+    free(workers->waits);
+    free(workers);
+}
+
+bool workers_have_room(const Workers *workers) { return workers->busy < workers->limit; }
+
+bool workers_are_busy(const Workers *workers) { return workers->busy > 0; }
+
+bool workers_submit(Workers *workers, size_t job, Str input, unsigned deadline_ms, Error *err) {
+    Child *child = workers->children;
+    while (child->busy) child++;
+    if (!child->pid && !start(workers, child, err)) return false;
+    child->busy = true;
+    child->job = job;
+    workers->busy++;
+    /* If this fails the child is gone, which workers_collect then reports. */
+    if (!send_message(child->socket, input, deadline_ms)) shutdown(child->socket, SHUT_RDWR);
+    return true;
+}
+
+static Child *wait_for_any(Workers *workers) {
+    for (size_t i = 0; i < workers->limit; i++) {
+        const Child *child = &workers->children[i];
+        workers->waits[i] = (struct pollfd){.fd = child->busy ? child->socket : -1, .events = POLLIN};
+    }
+    while (poll(workers->waits, workers->limit, -1) <= 0) continue;
+    do {
+        workers->turn = workers->turn + 1 < workers->limit ? workers->turn + 1 : 0;
+    } while (!workers->waits[workers->turn].revents);
+    return &workers->children[workers->turn];
+}
+
+WorkerResult workers_collect(Workers *workers) {
+    Child *child = wait_for_any(workers);
+    Header header;
+    bool lost = !receive_message(child->socket, &header, &workers->output);
+    if (lost) stop(child);
+    child->busy = false;
+    workers->busy--;
+    return (WorkerResult){child->job, lost, buf_str(&workers->output)};
+}

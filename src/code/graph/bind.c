@@ -1,0 +1,472 @@
+#include "code/graph/bind.h"
+
+#include "base/path.h"
+#include "code/parse/expression.h"
+
+enum { STEPS_MAX = 300, TYPE_PARAMETER_BYTES_MAX = 2 };
+
+typedef enum {
+    VALUE_NONE, /* a lookup found nothing */
+    VALUE_UNKNOWN,
+    VALUE_UNKNOWN_DEFINITION, /* from a module that cannot be found, or one of several */
+    VALUE_OUTSIDE,            /* a library's module, or a name in one */
+    VALUE_FOREIGN,            /* an instance of a library's type */
+    VALUE_FOREIGN_MEMBER,     /* its member, which may hold or return anything */
+    VALUE_MODULE,
+    VALUE_SYMBOL,
+    VALUE_INSTANCE, /* of the type `node` */
+    VALUE_BASE,     /* the bases of the type `node` */
+} ValueKind;
+
+typedef struct {
+    ValueKind kind;
+    Node node;
+    Module module;
+    const Language *language; /* of a module */
+    bool dispatched;
+} Value;
+
+/* One name of an expression. */
+typedef struct {
+    Str name;
+    bool called; /* or the last: a method is meant, where a field has the same name */
+    bool scope;  /* followed by ":" */
+} Step;
+
+static Value plain(ValueKind kind) { return (Value){.kind = kind, .node = NO_NODE}; }
+
+static Value of_node(ValueKind kind, Node node) {
+    return node_exists(node) ? (Value){.kind = kind, .node = node} : plain(VALUE_NONE);
+}
+
+static Value or_else(Value value, ValueKind kind) { return value.kind ? value : plain(kind); }
+
+static bool take_step(Binder *binder) { return binder->steps && binder->steps--; }
+
+static Value evaluate(Binder *binder, Node scope, Str expression);
+static Value member_of(Binder *binder, Value value, Step step);
+
+static Nodes named(Binder *binder, Str owner, Str name) {
+    Arena *arena = binder->repo->arena;
+    Str key = str_format(arena, "%.*s %.*s", STR_ARG(owner), STR_ARG(name));
+    if (map_add(arena, &binder->name_numbers, key, binder->named.count)) {
+        Nodes all = nodes_named(binder->repo, owner, name);
+        size_t kept = 0;
+        for (size_t i = 0; i < all.count; i++) {
+            if (str_equal(node_symbol(binder->repo, all.items[i])->name, name)) all.items[kept++] = all.items[i];
+        }
+        all.count = kept;
+        vec_push(arena, &binder->named, all);
+    }
+    return binder->named.items[map_get(&binder->name_numbers, key, 0)];
+}
+
+/* A declaration, or C's `typedef struct a a`: something else holds the substance. */
+static bool is_placeholder(const Symbol *symbol) {
+    return symbol->flags & SYMBOL_DECLARATION || str_equal(symbol->name, symbol->value);
+}
+
+static Node child_named(Binder *binder, Node parent, Str name) {
+    const Outline *outline = repo_outline(binder->repo, parent.file);
+    Node placeholder = NO_NODE;
+    for (uint32_t i = parent.index + 1; i < outline->symbols.count; i++) {
+        const Symbol *symbol = &outline->symbols.items[i];
+        if (symbol->parent < parent.index) break;
+        if (symbol->parent != parent.index || !str_equal(symbol->name, name)) continue;
+        if (symbol->owner.len || !symbol_is_definition(symbol->kind)) continue;
+        if (!is_placeholder(symbol)) return (Node){parent.file, i};
+        if (!node_exists(placeholder)) placeholder = (Node){parent.file, i};
+    }
+    return placeholder;
+}
+
+/* Follows aliases. VALUE_INSTANCE when the value is a type of this repository. */
+static Value instance_of(Binder *binder, Value type) {
+    while (type.kind == VALUE_SYMBOL) {
+        const Symbol *symbol = node_symbol(binder->repo, type.node);
+        if (!symbol_is_type(symbol->kind)) break;
+        if (!symbol->value.len || is_placeholder(symbol)) return of_node(VALUE_INSTANCE, type.node);
+        type = evaluate(binder, node_parent(binder->repo, type.node), symbol->value);
+    }
+    return type.kind == VALUE_INSTANCE ? type : plain(VALUE_UNKNOWN);
+}
+
+static Node type_named(Binder *binder, Node scope, Str expression) {
+    return instance_of(binder, evaluate(binder, scope, expression)).node;
+}
+
+static Node owner_of(Binder *binder, Node member) {
+    const Symbol *symbol = node_symbol(binder->repo, member);
+    Node parent = node_parent(binder->repo, member);
+    if (symbol->owner.len) return type_named(binder, parent, symbol->owner);
+    const Symbol *around = node_symbol(binder->repo, parent);
+    if (around->kind == SYMBOL_IMPL) return type_named(binder, node_parent(binder->repo, parent), around->value);
+    return member.index && symbol_is_type(around->kind) ? parent : NO_NODE;
+}
+
+/* What `self` means in a scope: a type, or the block or object that the method is written in. */
+static Node enclosing_type(Binder *binder, Node scope) {
+    for (; scope.index; scope = node_parent(binder->repo, scope)) {
+        const Symbol *symbol = node_symbol(binder->repo, scope);
+        if (symbol_is_type(symbol->kind) || symbol->kind == SYMBOL_VARIABLE) return scope;
+        if (symbol->kind != SYMBOL_METHOD) continue;
+        Node owner = owner_of(binder, scope);
+        return node_exists(owner) || symbol->owner.len ? owner : node_parent(binder->repo, scope);
+    }
+    return NO_NODE;
+}
+
+static void add_written_bases(Binder *binder, Node type, Nodes *bases) {
+    const Outline *outline = repo_outline(binder->repo, type.file);
+    for (size_t i = 0; i < outline->refs.count; i++) {
+        const Ref *ref = &outline->refs.items[i];
+        if (ref->kind != REF_BASE || ref->from != type.index) continue;
+        Node base = type_named(binder, node_parent(binder->repo, type), ref->expression);
+        if (node_exists(base) && !node_equal(base, type)) vec_push(binder->repo->arena, bases, base);
+    }
+}
+
+/* The bases that are in this repository, with the traits that its impl blocks name. */
+static Nodes bases_of(Binder *binder, Node type) {
+    Repo *repo = binder->repo;
+    size_t number = int_map_number(repo->arena, &binder->base_numbers, node_key(type));
+    if (number < binder->bases.count) return binder->bases.items[number];
+    vec_push(repo->arena, &binder->bases, (Nodes){0}); /* a cycle of bases finds this */
+    unsigned steps = binder->steps;
+    Nodes bases = {0};
+    add_written_bases(binder, type, &bases);
+    const Language *language = repo_language(repo, type.file);
+    Nodes blocks = language && language->modules == MODULES_CARGO ? named(binder, S(""), node_symbol(repo, type)->name)
+                                                                  : (Nodes){0};
+    for (size_t i = 0; i < blocks.count; i++) {
+        const Symbol *block = node_symbol(repo, blocks.items[i]);
+        binder->steps = steps;
+        if (block->kind == SYMBOL_IMPL &&
+            node_equal(type_named(binder, node_parent(repo, blocks.items[i]), block->value), type)) {
+            add_written_bases(binder, blocks.items[i], &bases);
+        }
+    }
+    binder->steps = steps;
+    return binder->bases.items[number] = bases;
+}
+
+/* A member that is written in the type's body, or outside it. */
+static Node own_member(Binder *binder, Node type, Str name) {
+    Node inside = child_named(binder, type, name);
+    if (node_exists(inside) && !is_placeholder(node_symbol(binder->repo, inside))) return inside;
+    Nodes candidates = named(binder, node_symbol(binder->repo, type)->name, name);
+    for (size_t i = 0; i < candidates.count; i++) {
+        Node candidate = candidates.items[i];
+        if (!is_placeholder(node_symbol(binder->repo, candidate)) && node_equal(owner_of(binder, candidate), type))
+            return candidate;
+    }
+    return inside;
+}
+
+static Value own_field(Binder *binder, Node type, Str name) {
+    const Outline *outline = repo_outline(binder->repo, type.file);
+    Str value = S("");
+    for (size_t i = 0; i < outline->fields.count; i++) {
+        const Field *field = &outline->fields.items[i];
+        if (field->owner != type.index || !str_equal(field->name, name) || str_is(field->value, "None")) continue;
+        if (value.len && !str_equal(value, field->value)) return plain(VALUE_UNKNOWN);
+        value = field->value;
+    }
+    if (!value.len) return plain(VALUE_NONE);
+    /* A subclass may give a field another class or function, so only its instances are trusted. */
+    Value held = evaluate(binder, type, value);
+    return held.kind == VALUE_INSTANCE || held.kind == VALUE_FOREIGN ? held : plain(VALUE_UNKNOWN);
+}
+
+static Value type_member(Binder *binder, Node type, Step step, bool bases_only) {
+    if (!take_step(binder)) return plain(VALUE_UNKNOWN);
+    Value value = plain(VALUE_NONE);
+    if (!bases_only && !step.called) value = own_field(binder, type, step.name);
+    if (!bases_only && !value.kind) value = of_node(VALUE_SYMBOL, own_member(binder, type, step.name));
+    Nodes bases = value.kind ? (Nodes){0} : bases_of(binder, type);
+    for (size_t i = 0; i < bases.count && !value.kind; i++) value = type_member(binder, bases.items[i], step, false);
+    return value;
+}
+
+static Value of_module(Module module, const Language *language) {
+    if (module.kind == MODULE_OUTSIDE) return plain(VALUE_OUTSIDE);
+    if (module.kind == MODULE_UNKNOWN) return plain(VALUE_UNKNOWN_DEFINITION);
+    return (Value){.kind = VALUE_MODULE, .node = NO_NODE, .module = module, .language = language};
+}
+
+static Value imported(Binder *binder, FileIndex file, const Import *import) {
+    Value module =
+        of_module(modules_resolve(&binder->modules, file, import->module), repo_language(binder->repo, file));
+    if (!import->name.len || str_is(import->name, "*")) return module;
+    Value value = member_of(binder, module, (Step){.name = import->name});
+    /* `export default { a, b }` names no one thing, and its members are the file's. */
+    return str_is(import->name, "default") && value.kind == VALUE_UNKNOWN_DEFINITION ? module : value;
+}
+
+static Value module_member(Binder *binder, Value module, Step step);
+
+/* A name at the top of a file: defined there, or imported. */
+static Value file_member(Binder *binder, FileIndex file, Step step) {
+    if (!take_step(binder)) return plain(VALUE_NONE);
+    Node own = child_named(binder, (Node){file, 0}, step.name);
+    if (node_exists(own)) return of_node(VALUE_SYMBOL, own);
+    const Outline *outline = repo_outline(binder->repo, file);
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        if (!str_equal(import->alias, step.name)) continue;
+        /* `from . import b` in a package's own file names its submodule. */
+        bool circular =
+            modules_resolve(&binder->modules, file, import->module).file == file && str_equal(import->name, step.name);
+        if (!circular) return imported(binder, file, import);
+        Value package = imported(binder, file, &(Import){.module = import->module});
+        return of_module(modules_child(&binder->modules, package.language, package.module, step.name),
+                         package.language);
+    }
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        if (!str_is(outline->imports.items[i].name, "*")) continue;
+        Value module = imported(binder, file, &outline->imports.items[i]);
+        Value value = module.kind == VALUE_MODULE ? module_member(binder, module, step) : plain(VALUE_NONE);
+        if (value.kind) return value;
+    }
+    return plain(VALUE_NONE);
+}
+
+static bool is_top_level(Repo *repo, Node node, const Language *language) {
+    const Symbol *symbol = node_symbol(repo, node);
+    const Language *own = repo_language(repo, node.file);
+    return !symbol->parent && !symbol->owner.len && symbol_is_definition(symbol->kind) && own &&
+           strcmp(own->family, language->family) == 0;
+}
+
+/* The top-level definition among the files of `module`, or of the whole repository when that is NULL. */
+static Value sole_definition(Binder *binder, const Language *language, const Module *module, Str name) {
+    Repo *repo = binder->repo;
+    Nodes candidates = named(binder, S(""), name);
+    Node definition = NO_NODE;
+    Node placeholder = NO_NODE;
+    for (size_t i = 0; i < candidates.count; i++) {
+        Node node = candidates.items[i];
+        const Symbol *symbol = node_symbol(repo, node);
+        bool hidden =
+            symbol->flags & SYMBOL_FILE_LOCAL && !str_starts(path_extension(repo_path(repo, node.file)), S("h"));
+        if (hidden || !is_top_level(repo, node, language) ||
+            (module && !module_holds(&binder->modules, *module, node.file)))
+            continue;
+        if (is_placeholder(symbol)) {
+            placeholder = node;
+        } else if (!node_exists(definition)) {
+            definition = node;
+        } else if (definition.file != node.file) {
+            return plain(VALUE_UNKNOWN_DEFINITION);
+        }
+    }
+    return of_node(VALUE_SYMBOL, node_exists(definition) ? definition : placeholder);
+}
+
+static Value module_member(Binder *binder, Value value, Step step) {
+    Module module = value.module;
+    Value member = plain(VALUE_NONE);
+    if (module.kind == MODULE_FILE) {
+        member = file_member(binder, module.file, step);
+    } else if (value.language->reach == NAMES_FROM_DIRECTORY) {
+        member = sole_definition(binder, value.language, &module, step.name);
+    }
+    if (member.kind) return member;
+    Str last = path_name(module.path);
+    if (module.kind == MODULE_PACKAGE && last.len && ascii_is_upper(last.data[0])) {
+        /* A static import: the "package" is a class. */
+        value.module.path = path_parent(module.path);
+        Value type = module_member(binder, value, (Step){.name = last});
+        return type.kind == VALUE_SYMBOL ? type_member(binder, type.node, step, false) : plain(VALUE_NONE);
+    }
+    Module child = modules_child(&binder->modules, value.language, module, step.name);
+    return child.kind == MODULE_UNKNOWN ? plain(VALUE_NONE) : of_module(child, value.language);
+}
+
+static Value symbol_member(Binder *binder, Node node, Step step) {
+    const Symbol *symbol = node_symbol(binder->repo, node);
+    if (symbol_is_type(symbol->kind)) {
+        Value instance = instance_of(binder, of_node(VALUE_SYMBOL, node));
+        return instance.kind == VALUE_INSTANCE ? type_member(binder, instance.node, step, false) : instance;
+    }
+    /* A namespace, an object literal, or a function that serves as a class. */
+    Value own = of_node(VALUE_SYMBOL, symbol_is_callable(symbol->kind) ? NO_NODE : own_member(binder, node, step.name));
+    if (own.kind || symbol->kind != SYMBOL_VARIABLE || !symbol->value.len) return own;
+    return member_of(binder, evaluate(binder, node_parent(binder->repo, node), symbol->value), step);
+}
+
+static Value member_of(Binder *binder, Value value, Step step) {
+    switch (value.kind) {
+    case VALUE_OUTSIDE: return value;
+    case VALUE_FOREIGN: return plain(VALUE_FOREIGN_MEMBER);
+    case VALUE_UNKNOWN_DEFINITION: return value;
+    case VALUE_MODULE:
+        return or_else(module_member(binder, value, step),
+                       value.module.kind == MODULE_PACKAGE ? VALUE_OUTSIDE : VALUE_UNKNOWN_DEFINITION);
+    case VALUE_SYMBOL: return or_else(symbol_member(binder, value.node, step), VALUE_UNKNOWN);
+    case VALUE_BASE: return or_else(type_member(binder, value.node, step, true), VALUE_FOREIGN_MEMBER);
+    case VALUE_INSTANCE:
+        value = or_else(type_member(binder, value.node, step, false), VALUE_UNKNOWN);
+        value.dispatched = true;
+        return value;
+    default: return plain(VALUE_UNKNOWN);
+    }
+}
+
+static bool names_a_foreign_type(Str name) {
+    return str_among(name, "dict list set str tuple bytes string vector map error") ||
+           (name.len > TYPE_PARAMETER_BYTES_MAX && ascii_is_upper(name.data[0]));
+}
+
+static Value result_of_call(Binder *binder, Value value, Str name) {
+    if (value.kind == VALUE_BASE || str_is(name, "@")) return value;
+    if (value.kind == VALUE_OUTSIDE) return plain(names_a_foreign_type(name) ? VALUE_FOREIGN : VALUE_UNKNOWN);
+    if (value.kind != VALUE_SYMBOL) return plain(VALUE_UNKNOWN);
+    const Symbol *symbol = node_symbol(binder->repo, value.node);
+    if (symbol_is_type(symbol->kind)) return instance_of(binder, value);
+    return symbol_is_callable(symbol->kind) && symbol->value.len ? evaluate(binder, value.node, symbol->value)
+                                                                 : plain(VALUE_UNKNOWN);
+}
+
+static Value lexical_lookup(Binder *binder, Node scope, const Language *language, Step step) {
+    for (Node at = scope; at.index; at = node_parent(binder->repo, at)) {
+        const Symbol *symbol = node_symbol(binder->repo, at);
+        bool is_type = symbol_has_members(symbol->kind);
+        Value value = plain(VALUE_NONE);
+        if (language->implicit_self && (is_type || symbol->owner.len)) {
+            Node type = is_type ? at : owner_of(binder, at);
+            if (node_exists(type) && str_equal(node_symbol(binder->repo, type)->name, step.name))
+                return of_node(VALUE_SYMBOL, type);
+            if (node_exists(type)) value = type_member(binder, type, step, false);
+            value.dispatched = true;
+        } else if (!is_type && symbol->kind != SYMBOL_VARIABLE) {
+            value = of_node(VALUE_SYMBOL, child_named(binder, at, step.name));
+        }
+        if (value.kind) return value;
+    }
+    return file_member(binder, scope.file, step);
+}
+
+static Value unresolved_name(Binder *binder, Node scope, const Language *language, Step step) {
+    if (step.scope && language->modules == MODULES_CARGO)
+        return of_module(modules_resolve(&binder->modules, scope.file, step.name), language);
+    if (language->reach == NAMES_FROM_ANYWHERE && !step.called && !str_is(step.name, "std")) {
+        /* A namespace, which is passed through; else a variable declared somewhere. */
+        return step.scope ? (Value){.kind = VALUE_MODULE, .node = NO_NODE, .language = language} : plain(VALUE_UNKNOWN);
+    }
+    /* A variable that the outline did not catch is likelier than a global of the language. */
+    bool variable = !step.called && !step.scope && ascii_is_lower(step.name.data[0]) &&
+                    !str_among(step.name, "console window document process java dict str");
+    if (variable) return plain(VALUE_UNKNOWN);
+    /* Scripts that import nothing share one global scope. */
+    bool script = language->modules == MODULES_NODE && !repo_outline(binder->repo, scope.file)->imports.count;
+    return plain(script && step.called ? VALUE_UNKNOWN_DEFINITION : VALUE_OUTSIDE);
+}
+
+static Value first_value(Binder *binder, Node scope, Step step) {
+    const Language *language = repo_language(binder->repo, scope.file);
+    if (!language || !step.name.len || str_is(step.name, "?")) return plain(VALUE_UNKNOWN);
+    if (str_is(step.name, "!")) return plain(VALUE_FOREIGN);
+    if (str_among(step.name, "@ ^")) {
+        return or_else(of_node(step.name.data[0] == '@' ? VALUE_INSTANCE : VALUE_BASE, enclosing_type(binder, scope)),
+                       VALUE_UNKNOWN);
+    }
+    Value value = lexical_lookup(binder, scope, language, step);
+    bool settled =
+        value.kind && (value.kind != VALUE_SYMBOL || !is_placeholder(node_symbol(binder->repo, value.node)) ||
+                       node_symbol(binder->repo, value.node)->parent);
+    if (settled || language->reach == NAMES_FROM_NOWHERE)
+        return value.kind ? value : unresolved_name(binder, scope, language, step);
+    Module directory = {MODULE_DIRECTORY, NO_FILE, path_parent(repo_path(binder->repo, scope.file))};
+    Value farther =
+        sole_definition(binder, language, language->reach == NAMES_FROM_DIRECTORY ? &directory : NULL, step.name);
+    if (farther.kind) return farther;
+    return value.kind ? value : unresolved_name(binder, scope, language, step);
+}
+
+/* Takes a name off an expression, leaving its calls and the separator after it. */
+static Step next_step(Str *rest) {
+    Step step = {.name = expression_first_name(*rest)};
+    *rest = str_skip(*rest, step.name.len);
+    step.called = !rest->len || rest->data[0] == '(';
+    step.scope = str_starts(*rest, S(":"));
+    return step;
+}
+
+static Value namespace_member(Binder *binder, Value namespace, Step step) {
+    Value value = sole_definition(binder, namespace.language, NULL, step.name);
+    return value.kind ? value : step.scope ? namespace : plain(VALUE_OUTSIDE);
+}
+
+static Value evaluate(Binder *binder, Node scope, Str expression) {
+    if (!take_step(binder)) return plain(VALUE_UNKNOWN);
+    Step step = next_step(&expression);
+    Value value = first_value(binder, scope, step);
+    while (expression.len) {
+        if (str_starts(expression, S("()"))) {
+            expression = str_skip(expression, 2);
+            value = result_of_call(binder, value, step.name);
+            continue;
+        }
+        expression = str_skip(expression, 1);
+        step = next_step(&expression);
+        bool in_namespace = value.kind == VALUE_MODULE && value.language->reach == NAMES_FROM_ANYWHERE;
+        value = in_namespace ? namespace_member(binder, value, step) : member_of(binder, value, step);
+    }
+    return value;
+}
+
+static Binding to_binding(Binder *binder, Value value) {
+    /* Calling a module calls what it exports. */
+    if (value.kind == VALUE_MODULE && value.module.kind == MODULE_FILE) {
+        Value exported = file_member(binder, value.module.file, (Step){.name = S("default")});
+        if (exported.kind == VALUE_SYMBOL) value = exported;
+    }
+    switch (value.kind) {
+    case VALUE_SYMBOL:
+    case VALUE_INSTANCE: return (Binding){BOUND, value.node, value.dispatched};
+    case VALUE_BASE: {
+        Nodes bases = bases_of(binder, value.node);
+        return bases.count ? (Binding){BOUND, bases.items[0], false} : (Binding){BOUND_OUTSIDE, NO_NODE, false};
+    }
+    case VALUE_UNKNOWN: return (Binding){ANY_MEMBER, NO_NODE, true};
+    case VALUE_MODULE:
+    case VALUE_UNKNOWN_DEFINITION: return (Binding){ANY_DEFINITION, NO_NODE, false};
+    default: return (Binding){BOUND_OUTSIDE, NO_NODE, false};
+    }
+}
+
+Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
+    binder->steps = STEPS_MAX;
+    Node scope = {file, ref->from};
+    /* In `class A(A)`, the base is not the class itself. */
+    if (ref->kind == REF_BASE) scope = node_parent(binder->repo, scope);
+    return to_binding(binder, evaluate(binder, scope, ref->expression));
+}
+
+Binding bind_import(Binder *binder, FileIndex file, const Import *import) {
+    binder->steps = STEPS_MAX;
+    Value value = imported(binder, file, import);
+    if (value.kind != VALUE_MODULE) return to_binding(binder, value);
+    if (value.module.kind == MODULE_FILE) return (Binding){BOUND, {value.module.file, 0}, false};
+    return (Binding){ANY_DEFINITION, NO_NODE, false};
+}
+
+Node bind_owner(Binder *binder, Node member) {
+    binder->steps = STEPS_MAX;
+    return owner_of(binder, member);
+}
+
+static bool inherits(Binder *binder, Node type, Node ancestor) {
+    if (node_equal(type, ancestor)) return true;
+    Nodes bases = take_step(binder) ? bases_of(binder, type) : (Nodes){0};
+    for (size_t i = 0; i < bases.count; i++) {
+        if (inherits(binder, bases.items[i], ancestor)) return true;
+    }
+    return false;
+}
+
+bool bind_inherits(Binder *binder, Node type, Node ancestor) {
+    binder->steps = STEPS_MAX;
+    return node_exists(type) && node_exists(ancestor) && inherits(binder, type, ancestor);
+}

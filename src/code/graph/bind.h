@@ -1,0 +1,46 @@
+/* Works out what a reference means, by scope, imports, receiver and inheritance.
+ *
+ * It runs at query time, on just the files that a question touches, so an edit never calls for work on a whole graph
+ * and no stored edge can go stale. It says what it knows: a guess is never passed off as a binding. */
+#ifndef CODE_BIND_H
+#define CODE_BIND_H
+
+#include "code/graph/modules.h"
+#include "code/node.h"
+
+typedef enum {
+    BOUND,          /* to `target` */
+    BOUND_OUTSIDE,  /* a builtin or a library's: nothing in this repository */
+    ANY_MEMBER,     /* of a receiver whose type is unknown */
+    ANY_DEFINITION, /* of that name that is no member */
+} BindingKind;
+
+typedef struct {
+    BindingKind kind;
+    Node target;
+    bool dispatched; /* called through an instance, so an override may be what runs */
+} Binding;
+
+/* Start with binder_new. It remembers what it has worked out. */
+typedef struct {
+    Repo *repo;
+    Modules modules;
+    IntMap base_numbers;
+    VEC(Nodes) bases;
+    Map name_numbers;
+    VEC(Nodes) named;
+    unsigned steps; /* left for the binding in progress: imports and aliases can form cycles */
+} Binder;
+
+static inline Binder binder_new(Repo *repo) { return (Binder){.repo = repo, .modules.repo = repo}; }
+
+Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref);
+/* The target is a file when a whole module is imported. */
+Binding bind_import(Binder *binder, FileIndex file, const Import *import);
+
+/* The type that a symbol is a member of, or NO_NODE. */
+Node bind_owner(Binder *binder, Node member);
+/* Whether `type` is `ancestor` or inherits from it. */
+bool bind_inherits(Binder *binder, Node type, Node ancestor);
+
+#endif

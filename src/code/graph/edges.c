@@ -1,0 +1,270 @@
+#include "code/graph/edges.h"
+
+#include "base/path.h"
+
+/* A call that could be any of more definitions than this says nothing about each. */
+enum { GUESSES_MAX = 3 };
+
+typedef struct {
+    Binder *binder;
+    Repo *repo;
+    Node node;
+    const Symbol *symbol;
+    const Language *language;
+    Node owner;
+    bool is_constructor;
+    Edges edges;
+} Finder;
+
+const char *edge_kind_name(EdgeKind kind) {
+    static const char *const NAMES[] = {"CALLS", "EXTENDS", "IMPORTS", "CONTAINS", "DEFINES"};
+    return NAMES[kind];
+}
+
+const char *edge_confidence(const Edge *edge, Node from) {
+    if (edge->certainty != EDGE_CERTAIN) return "heuristic";
+    if (edge_is_structure(edge)) return "exact";
+    return edge->node.file == from.file ? "strong" : "resolved";
+}
+
+static int compare_edges(const void *left, const void *right) {
+    const Edge *a = left;
+    const Edge *b = right;
+    if (a->certainty != b->certainty) return COMPARE(a->certainty, b->certainty);
+    if (a->kind != b->kind) return COMPARE(a->kind, b->kind);
+    if (a->file != b->file) return COMPARE(a->file, b->file);
+    return a->line != b->line ? COMPARE(a->line, b->line) : COMPARE(node_key(a->node), node_key(b->node));
+}
+
+static Finder finder_for(Binder *binder, Node node) {
+    Repo *repo = binder->repo;
+    return (Finder){binder, repo, node, node_symbol(repo, node), repo_language(repo, node.file), .owner = NO_NODE};
+}
+
+static void add_edge(Finder *finder, Edge edge) { vec_push(finder->repo->arena, &finder->edges.list, edge); }
+
+static void add_ref_edge(Finder *finder, Certainty certainty, Node other, FileIndex file, const Ref *ref) {
+    add_edge(finder, (Edge){ref->kind == REF_BASE ? EDGE_EXTENDS : EDGE_CALLS, certainty, other, file, ref->line,
+                            expression_last_name(ref->expression)});
+}
+
+static void add_structure_edge(Finder *finder, Node child, Node other) {
+    const Symbol *symbol = node_symbol(finder->repo, child);
+    bool defined = !symbol->parent && symbol->kind < SYMBOL_SECTION;
+    add_edge(finder, (Edge){defined ? EDGE_DEFINES : EDGE_CONTAINS, EDGE_CERTAIN, other, child.file, symbol->name_line,
+                            symbol->name});
+}
+
+static bool same_family(const Finder *finder, FileIndex file) {
+    const Language *language = repo_language(finder->repo, file);
+    return language && finder->language && strcmp(language->family, finder->language->family) == 0;
+}
+
+static bool is_member(Repo *repo, Node node) {
+    const Symbol *symbol = node_symbol(repo, node);
+    SymbolKind around = node_symbol(repo, node_parent(repo, node))->kind;
+    return symbol->owner.len || symbol_has_members(around) || around == SYMBOL_VARIABLE;
+}
+
+/* Whether a reference that could not be bound may mean this definition. */
+static bool may_mean(Repo *repo, Binding binding, FileIndex file, Node node) {
+    const Symbol *symbol = node_symbol(repo, node);
+    if (!symbol_is_definition(symbol->kind) || binding.kind == BOUND_OUTSIDE) return false;
+    if (binding.kind == ANY_MEMBER) return is_member(repo, node) && symbol->kind != SYMBOL_VARIABLE;
+    return !symbol->parent && !symbol->owner.len && (!(symbol->flags & SYMBOL_FILE_LOCAL) || file == node.file);
+}
+
+bool edges_same_thing(Repo *repo, Node one, Node other) {
+    if (node_equal(one, other)) return true;
+    const Symbol *a = node_symbol(repo, one);
+    const Symbol *b = node_symbol(repo, other);
+    if (!str_equal(a->name, b->name) || symbol_is_type(a->kind) != symbol_is_type(b->kind)) return false;
+    if (one.file == other.file && a->parent == b->parent && str_equal(a->owner, b->owner)) return true;
+    const Language *language = repo_language(repo, one.file);
+    unsigned flags = a->flags | b->flags;
+    return language && language->reach == NAMES_FROM_ANYWHERE && flags & SYMBOL_DECLARATION &&
+           !(flags & SYMBOL_FILE_LOCAL) &&
+           str_equal(outline_owner_name(repo_outline(repo, one.file), a),
+                     outline_owner_name(repo_outline(repo, other.file), b));
+}
+
+static bool same_thing(const Finder *finder, Node other) { return edges_same_thing(finder->repo, finder->node, other); }
+
+/* Whether a call of `bound` through an instance may run our method instead. */
+static bool may_override(const Finder *finder, Node bound) {
+    if (finder->symbol->kind != SYMBOL_METHOD || finder->is_constructor) return false;
+    Node base = bind_owner(finder->binder, bound);
+    if (!node_exists(base)) return false;
+    if (finder->language->structural && node_symbol(finder->repo, base)->kind == SYMBOL_INTERFACE) return true;
+    return bind_inherits(finder->binder, finder->owner, base);
+}
+
+static void consider_ref(Finder *finder, FileIndex file, const Ref *ref, bool own_name) {
+    Binding binding = bind_ref(finder->binder, file, ref);
+    Node from = {file, ref->from};
+    if (binding.kind != BOUND) {
+        if (own_name && may_mean(finder->repo, binding, file, finder->node))
+            add_ref_edge(finder, EDGE_NAME_ONLY, from, file, ref);
+    } else if (same_thing(finder, binding.target) ||
+               (finder->is_constructor && ref->kind == REF_CALL && node_equal(binding.target, finder->owner))) {
+        add_ref_edge(finder, EDGE_CERTAIN, from, file, ref);
+    } else if (own_name && binding.dispatched && may_override(finder, binding.target)) {
+        add_ref_edge(finder, EDGE_NAME_ONLY, from, file, ref);
+    }
+}
+
+/* Whether an import brings in our node; for a file, anything from it. */
+static bool imports_node(Finder *finder, FileIndex file, const Import *import) {
+    if (str_equal(import->module, THIS_MODULE)) return false;
+    if (finder->node.index) {
+        if (!str_equal(import->name, finder->symbol->name) && !str_equal(import->alias, finder->symbol->name))
+            return false;
+        Binding binding = bind_import(finder->binder, file, import);
+        return binding.kind == BOUND && same_thing(finder, binding.target);
+    }
+    Module module = modules_resolve(&finder->binder->modules, file, import->module);
+    if (module.file == finder->node.file) return true;
+    if (module.kind == MODULE_DIRECTORY && finder->language->reach == NAMES_FROM_DIRECTORY)
+        return module_holds(&finder->binder->modules, module, finder->node.file);
+    return bind_import(finder->binder, file, import).target.file == finder->node.file;
+}
+
+static void scan_file(Finder *finder, FileIndex file) {
+    const Outline *outline = repo_outline(finder->repo, file);
+    Str type_name = finder->is_constructor ? node_symbol(finder->repo, finder->owner)->name : S("");
+    bool builds_own_type =
+        file == finder->node.file && (finder->is_constructor || symbol_is_type(finder->symbol->kind));
+    for (size_t i = 0; finder->node.index && i < outline->refs.count; i++) {
+        const Ref *ref = &outline->refs.items[i];
+        Str name = outline_target_name(outline, ref);
+        bool own_name = str_equal(name, finder->symbol->name);
+        if (own_name || str_equal(name, type_name) || (builds_own_type && str_is(name, "@")))
+            consider_ref(finder, file, ref, own_name);
+    }
+    for (size_t i = 0; i < outline->imports.count && file != finder->node.file; i++) {
+        const Import *import = &outline->imports.items[i];
+        if (!imports_node(finder, file, import)) continue;
+        add_edge(finder, (Edge){EDGE_IMPORTS,
+                                EDGE_CERTAIN,
+                                {file, 0},
+                                file,
+                                import->line,
+                                import->name.len ? import->name : import->module});
+        if (!finder->node.index) break;
+    }
+}
+
+typedef struct {
+    FileIndex file;
+    size_t nearness;
+} Candidate;
+
+typedef VEC(Candidate) Candidates;
+
+static int nearest_first(const void *left, const void *right) {
+    const Candidate *a = left;
+    const Candidate *b = right;
+    return a->nearness != b->nearness ? COMPARE(b->nearness, a->nearness) : COMPARE(a->file, b->file);
+}
+
+static void add_candidate(const Finder *finder, FileIndex file, IntMap *seen, Candidates *candidates) {
+    if (!same_family(finder, file) || !int_map_add(finder->repo->arena, seen, file)) return;
+    size_t nearness = str_shared_prefix(repo_path(finder->repo, file), repo_path(finder->repo, finder->node.file));
+    vec_push(finder->repo->arena, candidates, (Candidate){file, nearness});
+}
+
+static Candidates candidate_files(const Finder *finder) {
+    Str path = path_without_extension(repo_path(finder->repo, finder->node.file));
+    Str names[] = {finder->symbol->name,
+                   finder->is_constructor ? node_symbol(finder->repo, finder->owner)->name : S("")};
+    if (!finder->node.index) {
+        /* A file is imported by its own name or by its directory's. */
+        names[0] = path_name(path);
+        names[1] = path_name(path_parent(path_join(finder->repo->arena, finder->repo->root, path)));
+    }
+    Candidates candidates = {0};
+    IntMap seen = {0};
+    add_candidate(finder, finder->node.file, &seen, &candidates);
+    for (size_t i = 0; i < COUNT_OF(names) && names[i].len; i++) {
+        PostingList list = repo_postings(finder->repo, key_of_reference(names[i]));
+        for (size_t j = 0; j < list.count; j++) add_candidate(finder, list.items[j].file, &seen, &candidates);
+    }
+    vec_sort(&candidates, nearest_first);
+    return candidates;
+}
+
+Edges edges_incoming(Binder *binder, Node node, size_t file_limit) {
+    Finder finder = finder_for(binder, node);
+    if (node_is_external(finder.repo, node)) return finder.edges;
+    if (node.index) add_structure_edge(&finder, node, node_parent(finder.repo, node));
+    if (!finder.language || (node.index && !symbol_is_definition(finder.symbol->kind))) return finder.edges;
+    finder.owner = bind_owner(binder, node);
+    if (node_exists(finder.owner)) {
+        const char *constructors = finder.language->constructors;
+        finder.is_constructor = constructors
+                                    ? str_among(finder.symbol->name, constructors)
+                                    : str_equal(finder.symbol->name, node_symbol(finder.repo, finder.owner)->name);
+    }
+    Candidates candidates = candidate_files(&finder);
+    finder.edges.partial = candidates.count > file_limit;
+    for (size_t i = 0; i < MIN(candidates.count, file_limit); i++) scan_file(&finder, candidates.items[i].file);
+    vec_sort(&finder.edges.list, compare_edges);
+    return finder.edges;
+}
+
+/* False when there are no guesses, or too many. */
+static bool add_guesses(Finder *finder, Binding binding, const Ref *ref) {
+    Repo *repo = finder->repo;
+    FileIndex file = finder->node.file;
+    Str name = outline_target_name(repo_outline(repo, file), ref);
+    if (binding.kind == BOUND_OUTSIDE || repo_postings(repo, key_of_definition(S(""), name)).count > 2 * GUESSES_MAX)
+        return false;
+    Nodes guesses = nodes_named(repo, S(""), name);
+    size_t kept = 0;
+    for (size_t i = 0; i < guesses.count; i++) {
+        Node guess = guesses.items[i];
+        const Symbol *symbol = node_symbol(repo, guess);
+        bool prototype = symbol->flags & SYMBOL_DECLARATION && finder->language->reach == NAMES_FROM_ANYWHERE;
+        if (!prototype && str_equal(symbol->name, name) && same_family(finder, guess.file) &&
+            may_mean(repo, binding, file, guess))
+            guesses.items[kept++] = guess;
+    }
+    for (size_t i = 0; i < kept && kept <= GUESSES_MAX; i++)
+        add_ref_edge(finder, EDGE_NAME_ONLY, guesses.items[i], file, ref);
+    return kept && kept <= GUESSES_MAX;
+}
+
+static void add_imports(Finder *finder) {
+    FileIndex file = finder->node.file;
+    const Outline *outline = repo_outline(finder->repo, file);
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        if (str_equal(import->module, THIS_MODULE)) continue;
+        Binding binding = bind_import(finder->binder, file, import);
+        bool bound = binding.kind == BOUND;
+        add_edge(finder, (Edge){EDGE_IMPORTS, bound ? EDGE_CERTAIN : EDGE_OUTSIDE,
+                                bound ? binding.target : node_for_import(finder->repo, file, i), file, import->line,
+                                import->name.len ? import->name : import->module});
+    }
+}
+
+Edges edges_outgoing(Binder *binder, Node node) {
+    Finder finder = finder_for(binder, node);
+    const Outline *outline = repo_outline(finder.repo, node.file);
+    for (size_t i = 0; i < outline->refs.count; i++) {
+        const Ref *ref = &outline->refs.items[i];
+        if (ref->from != node.index) continue;
+        Binding binding = bind_ref(binder, node.file, ref);
+        if (binding.kind == BOUND) {
+            add_ref_edge(&finder, EDGE_CERTAIN, binding.target, node.file, ref);
+        } else if (!add_guesses(&finder, binding, ref)) {
+            add_ref_edge(&finder, EDGE_OUTSIDE, node_for_ref(finder.repo, node.file, i), node.file, ref);
+        }
+    }
+    if (!node.index) add_imports(&finder);
+    for (Node child = {node.file, node.index + 1}; child.index < outline->symbols.count; child.index++) {
+        if (outline->symbols.items[child.index].parent == node.index) add_structure_edge(&finder, child, child);
+    }
+    vec_sort(&finder.edges.list, compare_edges);
+    return finder.edges;
+}

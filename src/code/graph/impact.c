@@ -1,0 +1,117 @@
+#include "code/graph/impact.h"
+
+#include "terms/words.h"
+
+typedef struct {
+    Binder *binder;
+    Repo *repo;
+    Direction direction;
+    size_t node_limit;
+    IntMap seen;
+    Radius radius;
+} Spread;
+
+static const char *weaker(const char *a, const char *b) {
+    static const char ORDER[] = "exact strong resolved heuristic";
+    return strstr(ORDER, a) > strstr(ORDER, b) ? a : b;
+}
+
+static void expand(Spread *spread, Node from, size_t distance, const char *confidence, bool with_guesses) {
+    Edges edges = spread->direction == UPSTREAM ? edges_incoming(spread->binder, from, EDGES_ALL_FILES)
+                                                : edges_outgoing(spread->binder, from);
+    for (size_t i = 0; i < edges.list.count; i++) {
+        Edge edge = edges.list.items[i];
+        if (edge_is_structure(&edge) || edge.certainty > (with_guesses ? EDGE_NAME_ONLY : EDGE_CERTAIN)) continue;
+        if (!int_map_add(spread->repo->arena, &spread->seen, node_key(edge.node))) continue;
+        spread->radius.truncated = spread->radius.list.count == spread->node_limit;
+        if (spread->radius.truncated) return;
+        vec_push(spread->repo->arena, &spread->radius.list,
+                 (Reached){edge, from, distance, weaker(confidence, edge_confidence(&edge, from))});
+    }
+}
+
+static Nodes members_of(Repo *repo, Node node) {
+    Nodes members = {0};
+    const Outline *outline = repo_outline(repo, node.file);
+    const Symbol *symbol = node_symbol(repo, node);
+    if (node.index && !symbol_has_members(symbol->kind)) return members;
+    for (uint32_t i = 1; i < outline->symbols.count; i++) {
+        const Symbol *member = &outline->symbols.items[i];
+        bool inside = !node.index || str_equal(outline_owner_name(outline, member), symbol->name);
+        if (inside && symbol_is_definition(member->kind)) vec_push(repo->arena, &members, (Node){node.file, i});
+    }
+    return members;
+}
+
+Radius impact_radius(Binder *binder, Node node, Direction direction, size_t depth, size_t node_limit) {
+    Spread spread = {.binder = binder, .repo = binder->repo, .direction = direction, .node_limit = node_limit};
+    Nodes members = members_of(spread.repo, node);
+    int_map_add(spread.repo->arena, &spread.seen, node_key(node));
+    for (size_t i = 0; i < members.count; i++)
+        int_map_add(spread.repo->arena, &spread.seen, node_key(members.items[i]));
+    expand(&spread, node, 1, "exact", true);
+    for (size_t i = 0; i < members.count && !spread.radius.truncated; i++)
+        expand(&spread, members.items[i], 1, "exact", false);
+    for (size_t i = 0; i < spread.radius.list.count && !spread.radius.truncated; i++) {
+        Reached reached = spread.radius.list.items[i];
+        if (depth && reached.distance >= depth) break;
+        /* Importing one symbol does not pass its change on to all who import the file. */
+        bool passes_on = reached.edge.certainty == EDGE_CERTAIN && (reached.edge.node.index || !node.index);
+        if (passes_on) expand(&spread, reached.edge.node, reached.distance + 1, reached.confidence, false);
+    }
+    return spread.radius;
+}
+
+static bool holds_identifier(Str line, Str name) {
+    if (!str_contains(line, name)) return false;
+    for (Str identifier; words_next_identifier(&line, &identifier);) {
+        if (str_equal(identifier, name)) return true;
+    }
+    return false;
+}
+
+static uint64_t place_key(FileIndex file, uint32_t line) { return (uint64_t)file << 32 | line; }
+
+/* Marks the lines that define the name. False when something else has it too. */
+static bool mark_definitions(Repo *repo, Node node, IntMap *known) {
+    const Symbol *symbol = node_symbol(repo, node);
+    Nodes namesakes = nodes_named(repo, S(""), symbol->name);
+    for (size_t i = 0; i < namesakes.count; i++) {
+        Node other = namesakes.items[i];
+        const Symbol *namesake = node_symbol(repo, other);
+        if (!str_equal(namesake->name, symbol->name) || !symbol_is_definition(namesake->kind)) continue;
+        bool declared =
+            (namesake->flags | symbol->flags) & SYMBOL_DECLARATION || str_equal(namesake->value, namesake->name);
+        if (other.file == node.file) {
+            int_map_add(repo->arena, known, place_key(other.file, namesake->name_line));
+        } else if (!declared) {
+            return false;
+        }
+    }
+    return true;
+}
+
+Mentions impact_mentions(Repo *repo, Node node, const Edges *incoming) {
+    Mentions mentions = {0};
+    IntMap known = {0};
+    const Symbol *symbol = node_symbol(repo, node);
+    if (node_is_external(repo, node) || !symbol_is_definition(symbol->kind) || !mark_definitions(repo, node, &known))
+        return mentions;
+    for (size_t i = 0; i < incoming->list.count; i++) {
+        int_map_add(repo->arena, &known, place_key(incoming->list.items[i].file, incoming->list.items[i].line));
+    }
+    PostingList files = repo_postings(repo, key_of_word(stemmer_term(repo->stemmer, symbol->name)));
+    for (size_t i = 0; i < files.count; i++) {
+        FileIndex file = files.items[i].file;
+        if (!repo_language(repo, file) || (symbol->flags & SYMBOL_FILE_LOCAL && file != node.file)) continue;
+        const Source *source = repo_source(repo, file);
+        for (uint32_t line = 1; line <= source->line_count; line++) {
+            if (!holds_identifier(source->lines[line], symbol->name) ||
+                int_map_find(&known, place_key(file, line)) != INT_MAP_NONE)
+                continue;
+            vec_push(repo->arena, &mentions,
+                     (Mention){{file, outline_symbol_at(repo_outline(repo, file), line)}, line});
+        }
+    }
+    return mentions;
+}

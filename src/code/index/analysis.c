@@ -1,0 +1,59 @@
+#include "code/index/analysis.h"
+
+#include "code/index/keys.h"
+#include "code/parse/parser.h"
+
+typedef struct {
+    Parser *parser;
+    Stemmer *stemmer;
+    Buf part;
+} Analyst;
+
+void analysis_encode_request(const AnalysisRequest *request, Buf *out) {
+    wire_put_str(out, request->path);
+    wire_put_str(out, request->format);
+    wire_put_str(out, request->outline);
+    wire_put_str(out, request->text);
+}
+
+static Analyst *analyst_new(void) {
+    Analyst *analyst = memory_zeroed(1, sizeof *analyst);
+    analyst->parser = parser_new();
+    analyst->stemmer = stemmer_new(STEMMER_FOR_CORPUS);
+    return analyst;
+}
+
+void analysis_run(void **state, Str input, Buf *output) {
+    if (!*state) *state = analyst_new();
+    Analyst *analyst = *state;
+    Arena arena = {0};
+    Reader in = {.rest = input};
+    Str path = wire_get_str(&in);
+    Str format = wire_get_str(&in);
+    Str known = wire_get_str(&in);
+    Str text = wire_get_str(&in);
+    Outline outline;
+    if (!outline_decode(&arena, known, &outline)) outline = parser_outline(analyst->parser, &arena, format, text);
+    analyst->part.len = 0;
+    outline_encode(&outline, &analyst->part);
+    wire_put_str(output, buf_str(&analyst->part));
+    analyst->part.len = 0;
+    uint32_t terms = keys_encode(&arena, analyst->stemmer, path, text, &outline, &analyst->part);
+    wire_put_str(output, buf_str(&analyst->part));
+    wire_put(output, outline.symbols.count);
+    wire_put(output, terms);
+    wire_put(output, outline.symbols.count - 1 + outline.refs.count + outline.imports.count);
+    wire_put(output, outline.error_line > 0);
+    arena_free(&arena);
+}
+
+bool analysis_decode(Str bytes, Analysis *out) {
+    Reader in = {.rest = bytes};
+    out->outline = wire_get_str(&in);
+    out->keys = wire_get_str(&in);
+    out->symbols = wire_get32(&in);
+    out->terms = wire_get32(&in);
+    out->edges = wire_get32(&in);
+    out->syntax_error = wire_get(&in);
+    return !in.failed;
+}

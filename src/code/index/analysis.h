@@ -1,0 +1,28 @@
+/* The work on one file that runs in a worker process: its outline and its keys. */
+#ifndef CODE_ANALYSIS_H
+#define CODE_ANALYSIS_H
+
+#include "base/workers.h"
+
+typedef struct {
+    Str path;
+    Str format;
+    Str text;
+    Str outline; /* encoded; when it is known, nothing is parsed */
+} AnalysisRequest;
+
+typedef struct {
+    Str outline; /* encoded */
+    Str keys;    /* see keys_encode */
+    uint32_t symbols;
+    uint32_t terms;
+    uint32_t edges;
+    bool syntax_error;
+} Analysis;
+
+void analysis_encode_request(const AnalysisRequest *request, Buf *out);
+WorkerFunction analysis_run;
+/* The result points into `bytes`. */
+bool analysis_decode(Str bytes, Analysis *out);
+
+#endif

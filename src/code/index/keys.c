@@ -1,0 +1,180 @@
+#include "code/index/keys.h"
+
+#include <math.h>
+
+#include "base/hash.h"
+#include "base/int_map.h"
+#include "base/path.h"
+#include "code/parse/language.h"
+
+enum { SEED_PATH = 1, SEED_DEFINITION, SEED_REFERENCE };
+enum { BODY_MAX = 15, DOC_MAX = 3, SIZE_STEPS_PER_DOUBLING = 8, NAME_BYTES_HASHED = 256 };
+
+Key key_of_path_word(Term term) {
+    return hash64_seeded((Str){(const char *)&term, sizeof term}, SEED_PATH) & TERM_MASK;
+}
+
+static uint64_t hash_caseless(Str text, uint64_t seed) {
+    char lower[NAME_BYTES_HASHED];
+    size_t len = MIN(text.len, sizeof lower);
+    for (size_t i = 0; i < len; i++) lower[i] = ascii_lower(text.data[i]);
+    return hash64_seeded((Str){len ? lower : "", len}, seed);
+}
+
+Key key_of_definition(Str owner, Str name) {
+    return hash_caseless(name, hash_caseless(owner, SEED_DEFINITION)) & TERM_MASK;
+}
+
+Key key_of_reference(Str name) { return hash64_seeded(name, SEED_REFERENCE) & TERM_MASK; }
+
+Str keys_module_name(Str module) {
+    while (str_ends(module, S("/"))) module.len--;
+    bool is_file = str_find_char(module, '/') != STR_NONE || str_among(path_extension(module), "h hh hpp hxx");
+    Str name = path_name(module);
+    if (!is_file) return expression_last_name(name);
+    return language_may_parse(name) ? path_without_extension(name) : name;
+}
+
+double posting_length(uint8_t size) { return exp2((double)size / SIZE_STEPS_PER_DOUBLING) - 1; }
+
+static uint8_t size_of(uint32_t terms) { return (uint8_t)lround(log2(1.0 + terms) * SIZE_STEPS_PER_DOUBLING); }
+
+typedef enum { IN_BODY, IN_DOC, IN_NAME, IN_HEADING } Place;
+
+typedef struct {
+    Posting posting;
+    uint32_t next; /* the key's next posting; 0 after the last */
+} Link;
+
+typedef struct {
+    Key key;
+    uint32_t first;
+    uint32_t last;
+} Chain;
+
+typedef struct {
+    Arena *arena;
+    Stemmer *stemmer;
+    Str text;
+    const Outline *outline;
+    IntMap numbers;
+    VEC(Chain) chains;
+    VEC(Link) links;
+    uint32_t *lengths; /* for each symbol */
+} Collector;
+
+/* A key's symbols must come in rising order. */
+static void add(Collector *collector, Key key, uint32_t symbol, Place place) {
+    size_t number = int_map_number(collector->arena, &collector->numbers, key);
+    uint32_t fresh = (uint32_t)collector->links.count;
+    if (number == collector->chains.count) {
+        vec_push(collector->arena, &collector->chains, (Chain){key, fresh, fresh});
+        vec_push(collector->arena, &collector->links, (Link){.posting.symbol = symbol});
+    }
+    Chain *chain = &collector->chains.items[number];
+    if (collector->links.items[chain->last].posting.symbol < symbol) {
+        collector->links.items[chain->last].next = fresh;
+        chain->last = fresh;
+        vec_push(collector->arena, &collector->links, (Link){.posting.symbol = symbol});
+    }
+    Posting *posting = &collector->links.items[chain->last].posting;
+    if (place == IN_BODY && posting->body < BODY_MAX) posting->body++;
+    if (place == IN_DOC && posting->doc < DOC_MAX) posting->doc++;
+    posting->in_name |= place == IN_NAME;
+    posting->in_heading |= place == IN_HEADING;
+}
+
+static bool span_holds(Span span, size_t offset) { return span.start <= offset && offset < span.end; }
+
+static void add_words(Collector *collector, uint32_t symbol, Str text, Place place) {
+    for (Terms terms = terms_of(collector->stemmer, text); terms_next(&terms);)
+        add(collector, key_of_word(terms.term), symbol, place);
+}
+
+static void add_line(Collector *collector, uint32_t index, Str line) {
+    const Symbol *symbol = &collector->outline->symbols.items[index];
+    for (Terms terms = terms_of(collector->stemmer, line); terms_next(&terms);) {
+        size_t offset = (size_t)(terms.word.data - collector->text.data);
+        Place place = span_holds(symbol->signature, offset) ? IN_HEADING : IN_BODY;
+        add(collector, key_of_word(terms.term), index, span_holds(symbol->doc, offset) ? IN_DOC : place);
+        collector->lengths[index]++;
+    }
+}
+
+/* Each line counts for the innermost symbol that holds it. */
+static void add_symbols(Collector *collector) {
+    const Outline *outline = collector->outline;
+    uint32_t line_count = outline->symbols.items[0].end_line;
+    const uint32_t *owners = outline_line_owners(collector->arena, outline);
+    Str *lines = ARENA_NEW(collector->arena, Str, line_count + 1);
+    Str rest = collector->text;
+    for (uint32_t line = 1; line <= line_count && str_next_line(&rest, &lines[line]);) line++;
+    for (uint32_t index = 0; index < outline->symbols.count; index++) {
+        const Symbol *symbol = &outline->symbols.items[index];
+        Str owner = outline_owner_name(outline, symbol);
+        add_words(collector, index, symbol->name, IN_NAME);
+        add_words(collector, index, owner, IN_HEADING);
+        for (uint32_t line = symbol->first_line; line <= symbol->end_line; line++) {
+            if (owners[line] == index) add_line(collector, index, lines[line]);
+        }
+        if (symbol->name.len) add(collector, key_of_definition(S(""), symbol->name), index, IN_NAME);
+        if (owner.len) add(collector, key_of_definition(owner, symbol->name), index, IN_NAME);
+    }
+}
+
+/* References and the path belong to the file as a whole: their one posting is symbol 0. */
+static void add_references(Collector *collector) {
+    const Outline *outline = collector->outline;
+    for (size_t i = 0; i < outline->refs.count; i++) {
+        add(collector, key_of_reference(outline_target_name(outline, &outline->refs.items[i])), 0, IN_BODY);
+    }
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        add(collector, key_of_reference(keys_module_name(import->module)), 0, IN_BODY);
+        add(collector, key_of_reference(str_is(import->name, "default") ? import->alias : import->name), 0, IN_BODY);
+    }
+}
+
+static void add_path(Collector *collector, Str path) {
+    size_t name_start = path.len - path_name(path).len;
+    for (Terms terms = terms_of(collector->stemmer, path_without_extension(path)); terms_next(&terms);) {
+        bool in_name = (size_t)(terms.word.data - path.data) >= name_start;
+        add(collector, key_of_path_word(terms.term), 0, in_name ? IN_NAME : IN_BODY);
+    }
+}
+
+static void encode_chain(const Collector *collector, const Chain *chain, const uint8_t *sizes, Buf *out) {
+    uint32_t previous = 0;
+    uint32_t at = chain->first;
+    do {
+        Posting posting = collector->links.items[at].posting;
+        wire_put(out, posting.symbol - previous);
+        buf_add_char(out, (char)(posting.body | posting.doc << 4 | posting.in_name << 6 | posting.in_heading << 7));
+        buf_add_char(out, (char)sizes[posting.symbol]);
+        previous = posting.symbol;
+        at = collector->links.items[at].next;
+    } while (at);
+}
+
+uint32_t keys_encode(Arena *arena, Stemmer *stemmer, Str path, Str text, const Outline *outline, Buf *out) {
+    Collector collector = {.arena = arena, .stemmer = stemmer, .text = text, .outline = outline};
+    collector.lengths = ARENA_NEW(arena, uint32_t, outline->symbols.count);
+    add_symbols(&collector);
+    add_references(&collector);
+    add_path(&collector, path);
+    uint32_t terms = 0;
+    uint8_t *sizes = ARENA_NEW(arena, uint8_t, outline->symbols.count);
+    for (size_t i = 0; i < outline->symbols.count; i++) {
+        sizes[i] = size_of(collector.lengths[i]);
+        terms += collector.lengths[i];
+    }
+    Buf postings = {0};
+    for (size_t i = 0; i < collector.chains.count; i++) {
+        postings.len = 0;
+        encode_chain(&collector, &collector.chains.items[i], sizes, &postings);
+        wire_put(out, collector.chains.items[i].key);
+        wire_put_str(out, buf_str(&postings));
+    }
+    buf_free(&postings);
+    return terms;
+}

@@ -1,0 +1,57 @@
+#include "code/index/registry.h"
+
+#include "base/path.h"
+
+enum { ID_DIGITS = 16 };
+
+static Str folder_in(Arena *arena, Str data_dir) { return path_join(arena, data_dir, S("code")); }
+
+Str registry_id(Arena *arena, Str root) { return str_slice(hash_sha1(arena, root), 0, ID_DIGITS); }
+
+bool registry_prepare(Arena *arena, Str data_dir, Str root, Str *path, Error *err) {
+    Str folder = folder_in(arena, data_dir);
+    *path = str_format(arena, "%.*s/%.*s.sqlite", STR_ARG(folder), STR_ARG(registry_id(arena, root)));
+    if (fs_info(*path).kind != FS_MISSING) return true;
+    /* If the data directory is inside a repository, this keeps it out of both git and the index. */
+    Str rules = path_join(arena, folder, S(".gitignore"));
+    bool ok = fs_make_directories(folder, err) &&
+              (fs_info(rules).kind != FS_MISSING || fs_write_atomic(rules, S("*\n"), FS_PRIVATE, err));
+    return ok ||
+           error_set(err, ERROR_SYSTEM, "%s; choose a writable place with --data-dir or WINNOW_DATA_DIR", err->message);
+}
+
+static Registered read_index(Arena *arena, Str id, Str path) {
+    Registered index = {.id = id, .path = path, .bytes = fs_info(path).size};
+    Store *store;
+    Error err;
+    bool ok = store_open(path, &store, &err);
+    if (ok) {
+        store_begin(store, STORE_READ);
+        index.state = store_state(store, arena);
+        index.files = store_files(store, arena);
+        ok = store_end(store, &err);
+    }
+    if (!ok) index.problem = str_c(arena, str_from(err.message));
+    store_close(store);
+    return index;
+}
+
+static int newest_first(const void *a, const void *b) {
+    return COMPARE(((const Registered *)b)->state.indexed_ns, ((const Registered *)a)->state.indexed_ns);
+}
+
+Registry registry_list(Arena *arena, Str data_dir, Str prefix) {
+    Registry registry = {0};
+    Str folder = folder_in(arena, data_dir);
+    FsEntries entries;
+    Error ignored;
+    fs_list(arena, folder, &entries, &ignored);
+    for (size_t i = 0; i < entries.count; i++) {
+        Str name = entries.items[i].name;
+        if (!str_starts(name, prefix) || !str_is(path_extension(name), "sqlite")) continue;
+        Registered index = read_index(arena, path_without_extension(name), path_join(arena, folder, name));
+        if (index.problem || index.state.root.len) vec_push(arena, &registry, index);
+    }
+    vec_sort(&registry, newest_first);
+    return registry;
+}

@@ -1,0 +1,28 @@
+/* Where indexes live: DATA_DIR/code/ID.sqlite. Each file names its own repository, so the folder is the registry and
+ * cannot disagree with what is in it. Deleting a file forgets that repository. */
+#ifndef CODE_REGISTRY_H
+#define CODE_REGISTRY_H
+
+#include "code/index/store.h"
+
+/* Sixteen hex digits from a repository's real path. */
+Str registry_id(Arena *arena, Str root);
+
+/* The index's path, with its folder made. */
+bool registry_prepare(Arena *arena, Str data_dir, Str root, Str *path, Error *err);
+
+typedef struct {
+    Str id;
+    Str path;
+    uint64_t bytes;
+    StoreState state;
+    FileRows files;
+    const char *problem; /* why it cannot be read, or NULL */
+} Registered;
+
+typedef VEC(Registered) Registry;
+
+/* The indexes whose id starts with `prefix`, as they were last written, newest first. */
+Registry registry_list(Arena *arena, Str data_dir, Str prefix);
+
+#endif

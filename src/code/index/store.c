@@ -1,0 +1,349 @@
+#include "code/index/store.h"
+
+#include <fcntl.h>
+#include <sqlite3.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Raise FORMAT_VERSION when the tables or the blocks change, and migrate or rebuild the older ones in `prepare_schema`.
+ */
+#define FORMAT_VERSION 1
+#define APPLICATION_ID 1464749655 /* "WNNW" */
+#define TEXT_OF(number) #number
+#define TEXT(number) TEXT_OF(number)
+
+enum { WRITER_WAIT_MS = 15 * 60 * 1000, RETRY_MS = 5 };
+
+static const char SCHEMA[] =
+    "CREATE TABLE state (only INTEGER PRIMARY KEY, root BLOB, generation INT, extractor INT, indexed_ns INT,"
+    "                    next_id INT, replaced INT, watches BLOB);"
+    "CREATE TABLE files (path BLOB PRIMARY KEY, id INT, skip INT, flags INT, stamp INT, hash INT, format BLOB,"
+    "                    symbols INT, terms INT) WITHOUT ROWID;"
+    "CREATE TABLE outlines (hash INT UNIQUE, bytes BLOB);"
+    "CREATE TABLE segments (id INTEGER PRIMARY KEY, bytes INT, first_file INT, last_file INT, files INT);"
+    "CREATE TABLE blocks (segment INT, last_key INT, bytes BLOB, UNIQUE (segment, last_key));"
+    "PRAGMA application_id = " TEXT(APPLICATION_ID) "; PRAGMA user_version = " TEXT(FORMAT_VERSION);
+
+typedef enum {
+    GET_VERSION,
+    GET_STATE,
+    PUT_STATE,
+    GET_FILES,
+    PUT_FILE,
+    DELETE_FILE,
+    GET_OUTLINE,
+    PUT_OUTLINE,
+    GET_SEGMENTS,
+    PUT_SEGMENT,
+    DELETE_SEGMENT,
+    GET_BLOCK,
+    PUT_BLOCK,
+    DELETE_BLOCKS,
+    STATEMENTS,
+} Statement;
+
+static const char *const SQL[STATEMENTS] = {
+    [GET_VERSION] = "PRAGMA user_version",
+    [GET_STATE] = "SELECT root, generation, extractor, indexed_ns, next_id, replaced, watches FROM state",
+    [PUT_STATE] = "REPLACE INTO state VALUES (1, ?, ?, ?, ?, ?, ?, ?)",
+    [GET_FILES] = "SELECT path, id, skip, flags, stamp, hash, format, symbols, terms FROM files ORDER BY path",
+    [PUT_FILE] = "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [DELETE_FILE] = "DELETE FROM files WHERE path = ?",
+    [GET_OUTLINE] = "SELECT bytes FROM outlines WHERE hash = ?",
+    [PUT_OUTLINE] = "INSERT OR IGNORE INTO outlines VALUES (?, ?)",
+    [GET_SEGMENTS] = "SELECT id, bytes, first_file, last_file, files FROM segments ORDER BY first_file",
+    [PUT_SEGMENT] = "INSERT INTO segments VALUES (?, ?, ?, ?, ?)",
+    [DELETE_SEGMENT] = "DELETE FROM segments WHERE id = ?",
+    [GET_BLOCK] = "SELECT last_key, bytes FROM blocks WHERE segment = ? AND last_key >= ? ORDER BY last_key LIMIT 1",
+    [PUT_BLOCK] = "INSERT INTO blocks VALUES (?, ?, ?)",
+    [DELETE_BLOCKS] = "DELETE FROM blocks WHERE segment = ?",
+};
+
+struct Store {
+    Arena arena;
+    Str path;
+    sqlite3 *db;
+    sqlite3_stmt *statements[STATEMENTS];
+    sqlite3_stmt *current;
+    int position; /* of the last parameter bound, or of the next column to read */
+    Error failure;
+};
+
+static void note(Store *store, int code) {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || store->failure.kind) return;
+    /* SQLITE_ERROR here means that a table or column is missing. */
+    bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR || code == SQLITE_CONSTRAINT;
+    error_format(&store->failure, damaged ? ERROR_DAMAGED : ERROR_SYSTEM, "cannot use the index %.*s: %s",
+                 STR_ARG(store->path), sqlite3_errmsg(store->db));
+}
+
+void store_report_damage(Store *store, const char *what) {
+    if (!store->failure.kind)
+        error_format(&store->failure, ERROR_DAMAGED, "the index %.*s has a damaged %s", STR_ARG(store->path), what);
+}
+
+bool store_check(const Store *store, Error *err) {
+    if (store->failure.kind) *err = store->failure;
+    return !store->failure.kind;
+}
+
+static void finish_statement(Store *store) {
+    sqlite3_reset(store->current);
+    store->current = NULL;
+}
+
+static void execute(Store *store, const char *sql) {
+    finish_statement(store);
+    if (!store->failure.kind) note(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
+}
+
+/* A statement is used as: start, bind each parameter, then step and read each column in order. */
+static void start(Store *store, Statement statement) {
+    finish_statement(store);
+    sqlite3_stmt **prepared = &store->statements[statement];
+    if (!*prepared && !store->failure.kind)
+        note(store, sqlite3_prepare_v2(store->db, SQL[statement], -1, prepared, NULL));
+    store->current = store->failure.kind ? NULL : *prepared;
+    store->position = 0;
+}
+
+static void bind_int(Store *store, int64_t value) {
+    if (store->current) note(store, sqlite3_bind_int64(store->current, ++store->position, value));
+}
+
+static void bind_bytes(Store *store, Str bytes) {
+    if (store->current)
+        note(store, sqlite3_bind_blob64(store->current, ++store->position, bytes.data ? bytes.data : "", bytes.len,
+                                        SQLITE_STATIC));
+}
+
+static bool step(Store *store) {
+    if (!store->current || store->failure.kind) return false;
+    int code = sqlite3_step(store->current);
+    note(store, code);
+    store->position = 0;
+    return code == SQLITE_ROW;
+}
+
+static int64_t next_int(Store *store) { return sqlite3_column_int64(store->current, store->position++); }
+
+static Str next_bytes(Store *store) {
+    const char *data = sqlite3_column_blob(store->current, store->position);
+    size_t len = (size_t)sqlite3_column_bytes(store->current, store->position++);
+    return data ? (Str){data, len} : S("");
+}
+
+static int64_t stored_version(Store *store) {
+    start(store, GET_VERSION);
+    int64_t version = step(store) ? next_int(store) : 0;
+    finish_statement(store);
+    return version;
+}
+
+/* Changing the journal mode does not wait for other connections, so two first queries at once must take turns. */
+static void enable_wal(Store *store) {
+    int code = SQLITE_BUSY;
+    for (int waited = 0; code == SQLITE_BUSY && waited < WRITER_WAIT_MS; waited += RETRY_MS) {
+        if (waited) sqlite3_sleep(RETRY_MS);
+        code = sqlite3_exec(store->db, "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+    }
+    note(store, code);
+}
+
+static bool prepare_schema(Store *store, Error *err) {
+    int64_t version = stored_version(store);
+    if (version > FORMAT_VERSION) {
+        return error_set(
+            err, ERROR_INPUT,
+            "the index %.*s has format %lld, and this winnow reads up to %d: upgrade winnow, or use another --data-dir",
+            STR_ARG(store->path), (long long)version, FORMAT_VERSION);
+    }
+    execute(store, "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000");
+    if (version == FORMAT_VERSION || store->failure.kind) return store_check(store, err);
+    enable_wal(store);
+    store_begin(store, STORE_WRITE);
+    if (stored_version(store) != FORMAT_VERSION) execute(store, SCHEMA);
+    return store_end(store, err);
+}
+
+static Store *open_connection(Str path) {
+    Store *store = memory_zeroed(1, sizeof *store);
+    store->path = str_copy(&store->arena, path);
+    /* SQLite would make it readable by everyone. O_EXCL, because closing a file that this process has open elsewhere
+     * would drop that connection's locks. */
+    int fd = open(store->path.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd >= 0) close(fd);
+    note(store, sqlite3_open_v2(store->path.data, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    sqlite3_busy_timeout(store->db, WRITER_WAIT_MS);
+    return store;
+}
+
+bool store_open(Str path, Store **out, Error *err) {
+    *out = open_connection(path);
+    if (prepare_schema(*out, err)) return true;
+    store_close(*out);
+    *out = NULL;
+    return false;
+}
+
+void store_close(Store *store) {
+    if (!store) return;
+    for (size_t i = 0; i < STATEMENTS; i++) sqlite3_finalize(store->statements[i]);
+    sqlite3_close(store->db);
+    arena_free(&store->arena);
+    free(store);
+}
+
+bool store_reset(Str path, Error *err) {
+    Store *store = open_connection(path);
+    /* Reading first keeps a WAL database in that mode; it may well fail. */
+    sqlite3_exec(store->db, "SELECT 1 FROM sqlite_schema", NULL, NULL, NULL);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_RESET_DATABASE, 1, NULL);
+    execute(store, "VACUUM");
+    bool ok = store_check(store, err);
+    store_close(store);
+    return ok;
+}
+
+void store_begin(Store *store, StoreMode mode) { execute(store, mode == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN"); }
+
+bool store_end(Store *store, Error *err) {
+    execute(store, "COMMIT");
+    if (store->failure.kind) sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    return store_check(store, err);
+}
+
+StoreState store_state(Store *store, Arena *arena) {
+    StoreState state = {.next_id = 1};
+    start(store, GET_STATE);
+    if (!step(store)) return state;
+    state.root = str_copy(arena, next_bytes(store));
+    state.generation = next_int(store);
+    state.extractor = next_int(store);
+    state.indexed_ns = next_int(store);
+    state.next_id = next_int(store);
+    state.replaced = next_int(store);
+    state.watches = str_copy(arena, next_bytes(store));
+    return state;
+}
+
+void store_put_state(Store *store, const StoreState *state) {
+    start(store, PUT_STATE);
+    bind_bytes(store, state->root);
+    bind_int(store, state->generation);
+    bind_int(store, state->extractor);
+    bind_int(store, state->indexed_ns);
+    bind_int(store, state->next_id);
+    bind_int(store, state->replaced);
+    bind_bytes(store, state->watches);
+    step(store);
+}
+
+void store_clear(Store *store) {
+    execute(store, "DELETE FROM files; DELETE FROM outlines; DELETE FROM segments; DELETE FROM blocks");
+}
+
+FileRows store_files(Store *store, Arena *arena) {
+    FileRows files = {0};
+    start(store, GET_FILES);
+    while (step(store)) {
+        FileRow file = {.path = str_copy(arena, next_bytes(store))};
+        file.id = (uint32_t)next_int(store);
+        file.skip = (SkipReason)((uint64_t)next_int(store) % SKIP_REASONS);
+        file.flags = (unsigned)next_int(store);
+        file.stamp = (Stamp)next_int(store);
+        file.hash = (uint64_t)next_int(store);
+        file.format = str_copy(arena, next_bytes(store));
+        file.symbols = (uint32_t)next_int(store);
+        file.terms = (uint32_t)next_int(store);
+        vec_push(arena, &files, file);
+    }
+    return files;
+}
+
+void store_put_file(Store *store, const FileRow *file) {
+    start(store, PUT_FILE);
+    bind_bytes(store, file->path);
+    bind_int(store, file->id);
+    bind_int(store, file->skip);
+    bind_int(store, file->flags);
+    bind_int(store, (int64_t)file->stamp);
+    bind_int(store, (int64_t)file->hash);
+    bind_bytes(store, file->format);
+    bind_int(store, file->symbols);
+    bind_int(store, file->terms);
+    step(store);
+}
+
+void store_delete_file(Store *store, Str path) {
+    start(store, DELETE_FILE);
+    bind_bytes(store, path);
+    step(store);
+}
+
+Str store_outline(Store *store, Arena *arena, uint64_t hash) {
+    start(store, GET_OUTLINE);
+    bind_int(store, (int64_t)hash);
+    return step(store) ? str_copy(arena, next_bytes(store)) : S("");
+}
+
+void store_put_outline(Store *store, uint64_t hash, Str bytes) {
+    start(store, PUT_OUTLINE);
+    bind_int(store, (int64_t)hash);
+    bind_bytes(store, bytes);
+    step(store);
+}
+
+void store_delete_unused_outlines(Store *store) {
+    execute(store, "DELETE FROM outlines WHERE hash NOT IN (SELECT hash FROM files)");
+}
+
+Segments store_segments(Store *store, Arena *arena) {
+    Segments segments = {0};
+    start(store, GET_SEGMENTS);
+    while (step(store)) {
+        Segment segment = {.id = (uint32_t)next_int(store)};
+        segment.bytes = (uint64_t)next_int(store);
+        segment.first_file = (uint32_t)next_int(store);
+        segment.last_file = (uint32_t)next_int(store);
+        segment.files = (uint32_t)next_int(store);
+        vec_push(arena, &segments, segment);
+    }
+    return segments;
+}
+
+void store_put_segment(Store *store, const Segment *segment) {
+    start(store, PUT_SEGMENT);
+    bind_int(store, segment->id);
+    bind_int(store, (int64_t)segment->bytes);
+    bind_int(store, segment->first_file);
+    bind_int(store, segment->last_file);
+    bind_int(store, segment->files);
+    step(store);
+}
+
+void store_delete_segment(Store *store, uint32_t segment) {
+    static const Statement BOTH[] = {DELETE_BLOCKS, DELETE_SEGMENT};
+    for (size_t i = 0; i < COUNT_OF(BOTH); i++) {
+        start(store, BOTH[i]);
+        bind_int(store, segment);
+        step(store);
+    }
+}
+
+void store_put_block(Store *store, uint32_t segment, uint64_t last_key, Str bytes) {
+    start(store, PUT_BLOCK);
+    bind_int(store, segment);
+    bind_int(store, (int64_t)last_key);
+    bind_bytes(store, bytes);
+    step(store);
+}
+
+Str store_block(Store *store, uint32_t segment, uint64_t *key) {
+    start(store, GET_BLOCK);
+    bind_int(store, segment);
+    bind_int(store, (int64_t)*key);
+    if (!step(store)) return S("");
+    *key = (uint64_t)next_int(store);
+    return next_bytes(store);
+}

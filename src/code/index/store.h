@@ -1,0 +1,103 @@
+/* One repository's index in one SQLite file. All of the code job's SQL is behind this header.
+ *
+ * Any number of processes read beside one writer, and each transaction sees one whole state of the index. Reading and
+ * writing happen only between store_begin and store_end. A failure is remembered, and makes every later call do
+ * nothing and return nothing, so callers check once: with store_end, or store_check. Results live in the arena given.
+ */
+#ifndef CODE_STORE_H
+#define CODE_STORE_H
+
+#include "base/error.h"
+#include "code/tree/content.h"
+#include "code/tree/stamp.h"
+
+typedef struct Store Store;
+
+typedef enum {
+    FILE_GUESSED_ENCODING = 1,
+    FILE_SYNTAX_ERROR = 2,
+    FILE_PARSER_FAILED = 4, /* the grammar crashed or ran out of time, so the file is in windows */
+    FILE_GENERATED = 8,
+} FileFlag;
+
+typedef struct {
+    Str path;    /* from the root; followed by a NUL */
+    uint32_t id; /* in postings. A changed file gets a new one and none is used twice. 0 when skipped. */
+    SkipReason skip;
+    unsigned flags;
+    Stamp stamp;
+    uint64_t hash;    /* of its text and format; the key of its outline */
+    Str format;       /* see parser_format_of */
+    uint32_t symbols; /* how many */
+    uint32_t terms;   /* how many, with repeats */
+} FileRow;
+
+typedef VEC(FileRow) FileRows;
+
+typedef struct {
+    Str root;
+    int64_t generation; /* raised by every write */
+    int64_t extractor;  /* the EXTRACTOR_VERSION that filled the index */
+    int64_t indexed_ns;
+    int64_t next_id;  /* for files and segments */
+    int64_t replaced; /* files dropped since unused outlines were last removed */
+    Str watches;      /* see watches_encode */
+} StoreState;
+
+/* The postings of some files, written together and never changed. */
+typedef struct {
+    uint32_t id;
+    uint64_t bytes;
+    uint32_t first_file; /* the range of file ids that it holds */
+    uint32_t last_file;
+    uint32_t files; /* how many it held when it was written */
+} Segment;
+
+typedef VEC(Segment) Segments;
+
+/* Creates the file if it is missing. Refuses one written by a later release, and leaves it as it is. */
+bool store_open(Str path, Store **out, Error *err);
+/* Rolls back what is unfinished. Takes NULL. */
+void store_close(Store *store);
+/* Empties a damaged file in place, in a way that is safe while others have it open. */
+bool store_reset(Str path, Error *err);
+
+typedef enum { STORE_READ, STORE_WRITE } StoreMode;
+
+/* A writer waits for the one before it. */
+void store_begin(Store *store, StoreMode mode);
+/* Commits, or after a failure rolls back. */
+bool store_end(Store *store, Error *err);
+/* False after a failure; ERROR_DAMAGED when the file is at fault. */
+bool store_check(const Store *store, Error *err);
+/* For a caller that finds a blob unreadable. */
+void store_report_damage(Store *store, const char *what);
+
+StoreState store_state(Store *store, Arena *arena);
+void store_put_state(Store *store, const StoreState *state);
+/* Removes every file, outline and segment. */
+void store_clear(Store *store);
+
+/* Sorted by path. */
+FileRows store_files(Store *store, Arena *arena);
+void store_put_file(Store *store, const FileRow *file);
+void store_delete_file(Store *store, Str path);
+
+/* Empty when there is none. Outlines outlive their files for a while, so that a branch switch parses nothing twice. */
+Str store_outline(Store *store, Arena *arena, uint64_t hash);
+void store_put_outline(Store *store, uint64_t hash, Str bytes);
+void store_delete_unused_outlines(Store *store);
+
+/* Oldest first. */
+Segments store_segments(Store *store, Arena *arena);
+void store_put_segment(Store *store, const Segment *segment);
+/* With its blocks. */
+void store_delete_segment(Store *store, uint32_t segment);
+
+/* A segment is a run of blocks, each named by the last key in it. */
+void store_put_block(Store *store, uint32_t segment, uint64_t last_key, Str bytes);
+/* The first block whose last key is at least `*key`, and sets `*key` to that. Empty when there is none. The bytes are
+ * valid until the next call on the store. */
+Str store_block(Store *store, uint32_t segment, uint64_t *key);
+
+#endif

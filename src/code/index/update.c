@@ -1,0 +1,160 @@
+#include "code/index/update.h"
+
+#include "base/parallel.h"
+#include "code/index/analysis.h"
+#include "code/index/segments.h"
+#include "code/parse/parser.h"
+
+enum {
+    DEADLINE_MS = 3000,
+    DEADLINE_BYTES_PER_MS = 200, /* on top: a fortieth of the usual speed */
+    WORKERS_MAX = 32,
+    UNUSED_OUTLINES_KEPT = 500, /* and as many again as there are files */
+};
+
+/* A file whose stamp is new. */
+typedef struct {
+    const Entry *entry;
+    const FileRow *before; /* or NULL */
+    FileRow row;
+} Job;
+
+typedef struct {
+    Update *update;
+    Arena arena;
+    VEC(Job) jobs;
+    size_t finished;
+    Workers *workers;
+    SegmentWriter writer;
+    Buf message;
+} Run;
+
+static void remove_file(Run *run, const FileRow *file) {
+    store_delete_file(run->update->store, file->path);
+    run->update->counts.removed += !file->skip;
+    run->update->state->replaced++;
+}
+
+/* Both lists are sorted by path. */
+static void find_jobs(Run *run) {
+    const FileRows *known = run->update->known;
+    size_t at = 0;
+    for (size_t i = 0; i < run->update->entries->count; i++) {
+        const Entry *entry = &run->update->entries->items[i];
+        while (at < known->count && str_compare(known->items[at].path, entry->path) < 0)
+            remove_file(run, &known->items[at++]);
+        const FileRow *before =
+            at < known->count && str_equal(known->items[at].path, entry->path) ? &known->items[at++] : NULL;
+        if (!before || !stamp_holds(before->stamp, entry->stamp))
+            vec_push(&run->arena, &run->jobs, (Job){.entry = entry, .before = before});
+    }
+    while (at < known->count) remove_file(run, &known->items[at++]);
+}
+
+static void finish(Run *run, const Job *job) {
+    store_put_file(run->update->store, &job->row);
+    progress_report(run->update->progress, "Indexing", ++run->finished, run->jobs.count);
+}
+
+static bool submit(Run *run, size_t number, Arena *arena, Str text, Error *err) {
+    const FileRow *row = &run->jobs.items[number].row;
+    AnalysisRequest request = {row->path, row->format, text, store_outline(run->update->store, arena, row->hash)};
+    run->message.len = 0;
+    analysis_encode_request(&request, &run->message);
+    return workers_submit(run->workers, number, buf_str(&run->message),
+                          DEADLINE_MS + (unsigned)(text.len / DEADLINE_BYTES_PER_MS), err);
+}
+
+/* Reads the file, and hands it to a worker unless it is skipped or its text is the same as before. `flags` has
+ * FILE_PARSER_FAILED on the second try. */
+static bool start(Run *run, size_t number, unsigned flags, Error *err) {
+    Job *job = &run->jobs.items[number];
+    Arena arena = {0};
+    Content content = content_read(&arena, run->update->state->root, job->entry->path, job->entry->kind);
+    flags |= (content.guessed ? FILE_GUESSED_ENCODING : 0U) | (content.generated ? FILE_GENERATED : 0U);
+    job->row = (FileRow){.path = job->entry->path, .skip = content.skip, .flags = flags, .stamp = job->entry->stamp};
+    if (!content.skip) {
+        job->row.format = str_from(flags & FILE_PARSER_FAILED ? "text" : parser_format_of(job->row.path, content.text));
+        job->row.hash = update_content_hash(job->row.format, content.text);
+    }
+    const FileRow *before = job->before;
+    bool unchanged = before && !before->skip && !content.skip && before->hash == job->row.hash;
+    if (unchanged) {
+        job->row.id = before->id;
+        job->row.symbols = before->symbols;
+        job->row.terms = before->terms;
+        job->row.flags |= before->flags & FILE_SYNTAX_ERROR;
+    }
+    bool ok = true;
+    if (content.skip || unchanged) {
+        finish(run, job);
+    } else {
+        ok = submit(run, number, &arena, content.text, err);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+static void record(Run *run, Job *job, const Analysis *analysis) {
+    Update *update = run->update;
+    job->row.id = (uint32_t)update->state->next_id++;
+    job->row.symbols = analysis->symbols;
+    job->row.terms = analysis->terms;
+    if (analysis->syntax_error) job->row.flags |= FILE_SYNTAX_ERROR;
+    store_put_outline(update->store, job->row.hash, analysis->outline);
+    segments_add_file(&run->writer, job->row.id, analysis->keys);
+    update->state->replaced += job->before != NULL;
+    update->counts.indexed++;
+    update->counts.nodes += analysis->symbols;
+    update->counts.edges += analysis->edges;
+    finish(run, job);
+}
+
+static bool collect(Run *run, Error *err) {
+    WorkerResult result = workers_collect(run->workers);
+    Job *job = &run->jobs.items[result.job];
+    Analysis analysis;
+    if (!result.lost && analysis_decode(result.output, &analysis)) {
+        record(run, job, &analysis);
+        return true;
+    }
+    if (!(job->row.flags & FILE_PARSER_FAILED)) return start(run, result.job, FILE_PARSER_FAILED, err);
+    job->row.skip = SKIP_UNREADABLE;
+    finish(run, job);
+    return true;
+}
+
+static bool run_jobs(Run *run, Error *err) {
+    size_t next = 0;
+    while (next < run->jobs.count || workers_are_busy(run->workers)) {
+        bool can_start = next < run->jobs.count && workers_have_room(run->workers);
+        if (!(can_start ? start(run, next++, 0, err) : collect(run, err))) return false;
+        if (!store_check(run->update->store, err)) return false;
+    }
+    return true;
+}
+
+static void tidy(Run *run) {
+    Update *update = run->update;
+    if (!update->counts.indexed && !update->counts.removed) return;
+    FileRows files = store_files(update->store, &run->arena);
+    segments_compact(update->store, update->state, &files);
+    if ((size_t)update->state->replaced > files.count + UNUSED_OUTLINES_KEPT) {
+        store_delete_unused_outlines(update->store);
+        update->state->replaced = 0;
+    }
+}
+
+bool update_apply(Update *update, Error *err) {
+    Run run = {.update = update, .writer = {.store = update->store, .state = update->state}};
+    /* One more than the cores, since a worker waits while its result is stored. */
+    run.workers = workers_new(analysis_run, MIN(parallel_cores() + 1, WORKERS_MAX));
+    find_jobs(&run);
+    bool ok = run_jobs(&run, err);
+    workers_free(run.workers);
+    segments_finish(&run.writer);
+    if (ok) tidy(&run);
+    buf_free(&run.message);
+    arena_free(&run.arena);
+    return ok;
+}

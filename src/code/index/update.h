@@ -1,0 +1,31 @@
+/* Writes the differences between a listing and an index. */
+#ifndef CODE_UPDATE_H
+#define CODE_UPDATE_H
+
+#include "base/progress.h"
+#include "code/index/store.h"
+#include "code/tree/listing.h"
+
+typedef struct {
+    size_t indexed; /* files that are new or changed */
+    size_t removed;
+    size_t nodes; /* in the indexed files */
+    size_t edges;
+} UpdateCounts;
+
+typedef struct {
+    Store *store; /* inside a write transaction */
+    StoreState *state;
+    const FileRows *known;
+    const Entries *entries;
+    const Progress *progress;
+    UpdateCounts counts;
+} Update;
+
+/* One bad file never fails it. Failures of the store are left for store_end to report. */
+bool update_apply(Update *update, Error *err);
+
+/* What a file's outline is stored under. */
+static inline uint64_t update_content_hash(Str format, Str text) { return hash64_seeded(text, hash64(format)); }
+
+#endif

@@ -1,0 +1,209 @@
+/* C, and C++, whose grammar extends it. Namespaces are passed through: what is in them belongs to the file. */
+#include "code/languages/c_macros.h"
+#include "code/parse/expression.h"
+#include "code/parse/extractor.h"
+
+const TSLanguage *tree_sitter_c(void);
+const TSLanguage *tree_sitter_cpp(void);
+
+typedef struct {
+    TSNode name;
+    Str owner;
+    bool is_function;
+} Declared;
+
+/* Digs the name out of `*(*name[3])(int)` and `A::B::name(int)`. */
+static Declared read_declarator(Extractor *extractor, TSNode declarator) {
+    Declared found = {0};
+    for (TSNode at = declarator; !ts_node_is_null(at);) {
+        found.name = at;
+        if (node_is(at, "function_declarator")) found.is_function = true;
+        if (node_is(at, "pointer_declarator")) found.is_function = false;
+        if (node_is(at, "qualified_identifier")) {
+            found.owner = expression_from_type(extractor->arena, node_text(extractor, node_field(at, "scope")), NULL);
+        }
+        if (node_is(at, "qualified_identifier template_function template_type")) {
+            at = node_field(at, "name");
+        } else if (node_is(at, "parenthesized_declarator reference_declarator attributed_declarator")) {
+            at = node_child(at, 0);
+        } else {
+            at = node_field(at, "declarator");
+        }
+    }
+    if (!node_is(found.name,
+                 "identifier field_identifier type_identifier primitive_type destructor_name operator_name")) {
+        found.name = (TSNode){0};
+    }
+    return found;
+}
+
+static unsigned storage_flags(const Extractor *extractor, TSNode node) {
+    bool is_static = str_starts(node_text(extractor, node), S("static"));
+    return is_static && extract_enclosing(extractor)->kind == SYMBOL_FILE ? SYMBOL_FILE_LOCAL : 0;
+}
+
+static void define_function(Extractor *extractor, TSNode node, Declared declared, TSNode body) {
+    extract_define(extractor, (Definition){.kind = SYMBOL_FUNCTION,
+                                           .name = node_text(extractor, declared.name),
+                                           .owner = declared.owner,
+                                           .value = extract_instance(extractor, node_field(node, "type")),
+                                           .flags = storage_flags(extractor, node) |
+                                                    (ts_node_is_null(body) ? SYMBOL_DECLARATION : 0),
+                                           .node = node,
+                                           .name_node = declared.name,
+                                           .body = body});
+}
+
+/* `TEST(Suite, Name) { }` and its kin: a macro that opens a function, named by its arguments. */
+static bool define_macro_function(Extractor *extractor, TSNode node, TSNode declarator, TSNode body) {
+    Str text = node_text(extractor, node);
+    Str macro = expression_first_name(text);
+    if (!macro.len || str_find_char(macro, ' ') != STR_NONE || !str_starts(str_skip(text, macro.len), S("(")))
+        return false;
+    for (size_t i = 0; i < macro.len; i++) {
+        if (ascii_is_lower(macro.data[i])) return false;
+    }
+    Str arguments = str_skip(text, macro.len + 1);
+    Str name = str_slice(arguments, 0, str_find_char(arguments, ')'));
+    SymbolKind kind = str_contains(macro, S("TEST")) ? SYMBOL_TEST : SYMBOL_FUNCTION;
+    if (kind == SYMBOL_FUNCTION) name = str_slice(name, 0, str_find_char(name, ','));
+    extract_define(extractor, (Definition){kind, name, .node = node, .name_node = declarator, .body = body});
+    return true;
+}
+
+static void act_function(Extractor *extractor, TSNode node, const Rule *rule) {
+    /* Inside a function, this is a loop macro that the grammar misread. */
+    if (extract_in_code(extractor)) return;
+    TSNode declarator = node_field(node, "declarator");
+    TSNode body = node_field(node, rule->body);
+    if (extract_enclosing(extractor)->kind == SYMBOL_FILE && define_macro_function(extractor, node, declarator, body))
+        return;
+    define_function(extractor, node, read_declarator(extractor, declarator), body);
+}
+
+static void act_declaration(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode type = node_field(node, rule->type);
+    NodeList declarators = node_children(extractor, node, "declarator");
+    for (size_t i = 0; i < declarators.count; i++) {
+        Declared declared = read_declarator(extractor, declarators.items[i]);
+        if (ts_node_is_null(declared.name)) continue;
+        if (declared.is_function && !extract_in_code(extractor)) {
+            define_function(extractor, node, declared, (TSNode){0});
+            return;
+        }
+        size_t before = extractor->outline->symbols.count;
+        unsigned flags = storage_flags(extractor, node) |
+                         (str_starts(node_text(extractor, node), S("extern")) ? SYMBOL_DECLARATION : 0);
+        extract_variable(extractor, node, declared.name,
+                         extract_value(extractor, type, node_field(declarators.items[i], rule->value)));
+        if (extractor->outline->symbols.count > before) extract_enclosing(extractor)->flags |= flags;
+    }
+}
+
+static void act_c_parameter(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode name = read_declarator(extractor, node_field(node, "declarator")).name;
+    if (!extract_in_code(extractor) || ts_node_is_null(name)) return;
+    extract_local(extractor, node_text(extractor, name),
+                  extract_value(extractor, node_field(node, rule->type), (TSNode){0}), 0);
+}
+
+/* `struct a { }` defines a; `struct a *p` does not. */
+static void act_record(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode body = node_field(node, rule->body);
+    if (ts_node_is_null(body)) return;
+    TSNode name = read_declarator(extractor, node_field(node, rule->name)).name;
+    const Symbol *around = extract_enclosing(extractor);
+    bool named_by_typedef =
+        node_is(node_ancestor(extractor, 1), "type_definition") && str_equal(around->name, node_text(extractor, name));
+    if (!named_by_typedef) {
+        extract_define(extractor, (Definition){rule->kind, node_text(extractor, name), .node = node, .name_node = name,
+                                               .body = body});
+    }
+}
+
+static void act_typedef(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode type = node_field(node, rule->type);
+    TSNode body = node_field(type, "body");
+    bool has_body = !ts_node_is_null(body);
+    extract_define(
+        extractor,
+        (Definition){.kind = has_body && !node_is(type, "enum_specifier") ? SYMBOL_CLASS : SYMBOL_TYPE,
+                     .name = node_text(extractor, read_declarator(extractor, node_field(node, "declarator")).name),
+                     .value = has_body ? S("") : extract_type(extractor, type),
+                     .node = node,
+                     .body = body});
+}
+
+/* An include guard or a bare switch has no value, and is no constant. */
+static void act_constant_macro(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (!ts_node_is_null(node_field(node, rule->value)) && !extract_in_code(extractor))
+        act_define(extractor, node, rule);
+}
+
+static void act_include(Extractor *extractor, TSNode node, const Rule *rule) {
+    extract_import(extractor, node_unquoted(extractor, node_field(node, rule->value)), S(""), S(""), node);
+}
+
+static const Rule C_RULES[] = {
+    {"function_definition", act_function, .body = "body"},
+    {"declaration field_declaration", act_declaration, .type = "type", .value = "value"},
+    {"parameter_declaration optional_parameter_declaration for_range_loop", act_c_parameter, .type = "type"},
+    {"struct_specifier union_specifier class_specifier", act_record, SYMBOL_CLASS, .name = "name", .body = "body"},
+    {"enum_specifier", act_record, SYMBOL_TYPE, .name = "name", .body = "body"},
+    {"enumerator", act_define, SYMBOL_VARIABLE, .name = "name"},
+    {"type_definition", act_typedef, .type = "type"},
+    {"preproc_function_def", act_define, SYMBOL_MACRO, .name = "name", .body = "value"},
+    {"preproc_def", act_constant_macro, SYMBOL_VARIABLE, .name = "name", .value = "value"},
+    {"preproc_include", act_include, .value = "path"},
+    {"call_expression", act_call, .name = "function"},
+    {"comment", .action = act_comment},
+    {0},
+};
+
+static const Rule CPP_RULES[] = {
+    {"alias_declaration", act_define, SYMBOL_TYPE, .name = "name", .type = "type"},
+    {"concept_definition", act_define, SYMBOL_TYPE, .name = "name"},
+    {"base_class_clause", .action = act_bases},
+    {"new_expression", act_call, .name = "type"},
+    {"lambda_expression", .action = act_closure},
+    {"template_parameter_list", .action = act_attribute},
+    {0},
+};
+
+/* A .h file is C++ when a line starts as only C++ can. */
+static bool is_cpp(Str extension, Str text) {
+    if (!str_equal_caseless(extension, S("h"))) return true;
+    for (Str line; str_next_line(&text, &line);) {
+        line = str_trim(line);
+        Str word = str_slice(line, 0, MIN(str_find_char(line, ' '), str_find_char(line, '<')));
+        if (word.len < line.len && str_among(word, "class namespace template using")) return true;
+    }
+    return false;
+}
+
+const Language LANGUAGE_C = {
+    .name = "c",
+    .family = "c",
+    .extensions = "c h",
+    .grammar = tree_sitter_c,
+    .rules = C_RULES,
+    .mask = c_mask_macros,
+    .reach = NAMES_FROM_ANYWHERE,
+    .modules = MODULES_INCLUDE,
+};
+
+const Language LANGUAGE_CPP = {
+    .name = "cpp",
+    .family = "c",
+    .extensions = "cc cpp cxx c++ hh hpp hxx h++ ipp inl tpp h",
+    .grammar = tree_sitter_cpp,
+    .rules = CPP_RULES,
+    .more_rules = C_RULES,
+    .claims = is_cpp,
+    .mask = c_mask_macros,
+    .self_names = "this",
+    .wrapper_types = "unique_ptr shared_ptr weak_ptr optional reference_wrapper iterator const_iterator decltype",
+    .implicit_self = true,
+    .reach = NAMES_FROM_ANYWHERE,
+    .modules = MODULES_INCLUDE,
+};

@@ -1,0 +1,118 @@
+#include "base/path.h"
+#include "code/parse/extractor.h"
+
+const TSLanguage *tree_sitter_go(void);
+
+static void act_method(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode name = node_field(node, rule->name);
+    TSNode result = node_field(node, rule->type);
+    /* Of several results the first is the one that calls are chained on. */
+    if (node_is(result, "parameter_list")) result = node_field(node_child(result, 0), "type");
+    TSNode body = node_field(node, rule->body);
+    extract_define(
+        extractor,
+        (Definition){.kind = SYMBOL_FUNCTION,
+                     .name = node_text(extractor, name),
+                     .owner = extract_type(extractor, node_field(node_child(node_field(node, "receiver"), 0), "type")),
+                     .value = extract_instance(extractor, result),
+                     .flags = ts_node_is_null(body) ? SYMBOL_DECLARATION : 0,
+                     .node = node,
+                     .name_node = name,
+                     .body = body});
+}
+
+static void act_type(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode type = node_field(node, "type");
+    Rule specific = *rule;
+    if (node_is(type, "struct_type")) specific.kind = SYMBOL_CLASS;
+    if (node_is(type, "interface_type")) specific.kind = SYMBOL_INTERFACE;
+    act_define(extractor, node, &specific);
+}
+
+/* A field with no name embeds its type. */
+static void act_field(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (extract_in_code(extractor) || !symbol_is_type(extract_enclosing(extractor)->kind)) return;
+    TSNode type = node_field(node, rule->type);
+    NodeList names = node_children(extractor, node, rule->name);
+    if (!names.count) extract_ref(extractor, REF_BASE, extract_type(extractor, type), node_line(node));
+    for (size_t i = 0; i < names.count; i++) {
+        extract_field(extractor, node_text(extractor, names.items[i]), extract_instance(extractor, type));
+    }
+}
+
+static void act_embedded_interface(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (node_is(node_ancestor(extractor, 1), "interface_type")) act_bases(extractor, node, rule);
+}
+
+/* `a, b := f()` and `var a, b T = x, y`. */
+static void act_variables(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode left = node_field(node, rule->name);
+    NodeList names = node_is(left, "expression_list") ? node_children(extractor, left, NULL)
+                                                      : node_children(extractor, node, rule->name);
+    NodeList values = node_children(extractor, node_field(node, rule->value), NULL);
+    for (size_t i = 0; i < names.count; i++) {
+        TSNode value = i < values.count ? values.items[i] : (TSNode){0};
+        extract_variable(extractor, node, names.items[i],
+                         extract_value(extractor, node_field(node, rule->type), value));
+    }
+}
+
+static void act_literal(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode type = node_field(node, rule->type);
+    if (node_is(type, "type_identifier qualified_type generic_type")) {
+        extract_ref(extractor, REF_CALL, extract_type(extractor, type), node_line(node));
+    }
+}
+
+/* By convention a package is named after the last part of its path that is not a major version. */
+static Str package_name(Str path) {
+    Str name = path_name(path);
+    int64_t version;
+    if (str_starts(name, S("v")) && str_to_int(str_skip(name, 1), &version)) name = path_name(path_parent(path));
+    if (str_starts(name, S("go-"))) name = str_skip(name, strlen("go-"));
+    return str_slice(name, 0, str_find_char(name, '.'));
+}
+
+static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
+    Str path = node_unquoted(extractor, node_field(node, rule->value));
+    Str alias = node_text(extractor, node_field(node, rule->name));
+    if (str_is(alias, ".")) {
+        extract_import(extractor, path, S("*"), S(""), node);
+    } else {
+        extract_import(extractor, path, S(""), alias.len ? alias : package_name(path), node);
+    }
+}
+
+static const Rule RULES[] = {
+    {"function_declaration method_declaration method_elem", act_method, .name = "name", .body = "body",
+     .type = "result"},
+    {"type_spec", act_type, SYMBOL_TYPE, .name = "name"},
+    {"type_alias", act_define, SYMBOL_TYPE, .name = "name", .type = "type"},
+    {"field_declaration", act_field, .name = "name", .type = "type"},
+    {"type_elem", .action = act_embedded_interface},
+    {"const_spec var_spec", act_variables, .name = "name", .type = "type", .value = "value"},
+    {"short_var_declaration", act_variables, .name = "left", .value = "right"},
+    {"parameter_declaration", act_parameter, .name = "name", .type = "type"},
+    {"variadic_parameter_declaration", act_parameter, .name = "name"},
+    {"range_clause", act_parameter, .name = "left"},
+    {"type_switch_statement", act_parameter, .name = "alias"},
+    {"func_literal function_type", .action = act_closure},
+    {"call_expression", act_call, .name = "function"},
+    {"composite_literal", act_literal, .type = "type"},
+    {"import_spec", act_import, .name = "name", .value = "path"},
+    {"comment", .action = act_comment},
+    {0},
+};
+
+const Language LANGUAGE_GO = {
+    .name = "go",
+    .family = "go",
+    .extensions = "go",
+    .grammar = tree_sitter_go,
+    .rules = RULES,
+    .wrapper_types = "any interface struct",
+    .constructors = "",
+    .structural = true,
+    .reach = NAMES_FROM_DIRECTORY,
+    .modules = MODULES_GO,
+};

@@ -1,0 +1,94 @@
+#include "code/parse/expression.h"
+#include "code/parse/extractor.h"
+
+const TSLanguage *tree_sitter_python(void);
+
+static void take_docstring(Extractor *extractor, TSNode body) {
+    TSNode statement = node_child(body, 0);
+    for (uint32_t i = 1; node_is(statement, "comment"); i++) statement = node_child(body, i);
+    TSNode string = node_child(statement, 0);
+    if (!node_is(statement, "expression_statement") || !node_is(string, "string")) return;
+    extract_enclosing(extractor)->doc = (Span){ts_node_start_byte(string), ts_node_end_byte(string)};
+}
+
+static void act_module(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    take_docstring(extractor, node);
+}
+
+static void act_definition(Extractor *extractor, TSNode node, const Rule *rule) {
+    size_t before = extractor->outline->symbols.count;
+    act_define(extractor, node, rule);
+    if (extractor->outline->symbols.count == before) return;
+    take_docstring(extractor, node_field(node, "body"));
+    act_bases(extractor, node_field(node, "superclasses"), &(Rule){0});
+    /* An overload or a protocol's method: `def f(): ...` */
+    if (rule->kind == SYMBOL_FUNCTION && str_is(node_text(extractor, node_field(node, "body")), "...")) {
+        extract_enclosing(extractor)->flags |= SYMBOL_DECLARATION;
+    }
+}
+
+static void act_assignment(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode target = node_field(node, rule->name);
+    if (!node_is(target, "attribute")) {
+        act_variable(extractor, node, rule);
+    } else if (str_is(node_text(extractor, node_field(target, "object")), "self")) {
+        Str value = extract_value(extractor, node_field(node, rule->type), node_field(node, rule->value));
+        if (!str_is(value, "None"))
+            extract_field(extractor, node_text(extractor, node_field(target, "attribute")), value);
+    }
+}
+
+static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
+    Str from = node_text(extractor, node_field(node, rule->value));
+    NodeList names = node_children(extractor, node, rule->name);
+    if (!names.count) extract_import(extractor, from, S("*"), S(""), node);
+    for (size_t i = 0; i < names.count; i++) {
+        TSNode item = names.items[i];
+        bool aliased = node_is(item, "aliased_import");
+        Str name = node_text(extractor, aliased ? node_field(item, "name") : item);
+        Str alias = aliased ? node_text(extractor, node_field(item, "alias")) : name;
+        if (from.len) {
+            extract_import(extractor, from, name, alias, item);
+            continue;
+        }
+        /* `import a.b` loads a.b and binds the name a. */
+        Str top = expression_first_name(name);
+        bool nested = !aliased && top.len < name.len;
+        extract_import(extractor, name, S(""), nested ? S("") : alias, item);
+        if (nested) extract_import(extractor, top, S(""), top, item);
+    }
+    extractor->skip_children = true;
+}
+
+static const Rule RULES[] = {
+    {"module", .action = act_module},
+    {"class_definition", act_definition, SYMBOL_CLASS, .name = "name", .body = "body"},
+    {"function_definition", act_definition, SYMBOL_FUNCTION, .name = "name", .body = "body", .type = "return_type"},
+    {"type_alias_statement", act_define, SYMBOL_TYPE, .name = "left", .type = "right"},
+    {"assignment", act_assignment, .name = "left", .type = "type", .value = "right"},
+    {"call", act_call, .name = "function"},
+    {"import_statement import_from_statement", act_import, .name = "name", .value = "module_name"},
+    {"parameters lambda_parameters as_pattern_target", .action = act_parameter},
+    {"typed_parameter", act_parameter, .type = "type"},
+    {"typed_default_parameter", act_parameter, .name = "name", .type = "type"},
+    {"for_statement for_in_clause", act_parameter, .name = "left"},
+    {"lambda", .action = act_closure},
+    {"decorator", .action = act_decorator},
+    {"comment", .action = act_comment},
+    {0},
+};
+
+const Language LANGUAGE_PYTHON = {
+    .name = "python",
+    .family = "python",
+    .extensions = "py pyi pyw",
+    .grammar = tree_sitter_python,
+    .rules = RULES,
+    .self_names = "self cls Self",
+    .base_names = "super",
+    .wrapper_types = "Optional Union Type type Annotated ClassVar Final Any object",
+    .constructors = "__init__ __new__",
+    .package_files = "__init__",
+    .modules = MODULES_PYTHON,
+};

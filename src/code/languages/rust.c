@@ -1,0 +1,130 @@
+#include "code/parse/expression.h"
+#include "code/parse/extractor.h"
+
+const TSLanguage *tree_sitter_rust(void);
+
+static void act_impl(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode type = node_field(node, rule->type);
+    TSNode trait = node_field(node, "trait");
+    Str path = expression_from_type(extractor->arena, node_text(extractor, type), NULL);
+    Str name = str_among(path, "? !") ? node_text(extractor, type) : expression_last_name(path);
+    Definition impl = {
+        SYMBOL_IMPL, name, .value = path, .node = node, .name_node = type, .body = node_field(node, rule->body)};
+    if (extract_define(extractor, impl))
+        extract_ref(extractor, REF_BASE, extract_type(extractor, trait), node_line(node));
+}
+
+static void act_trait(Extractor *extractor, TSNode node, const Rule *rule) {
+    act_define(extractor, node, rule);
+    act_bases(extractor, node_field(node, "bounds"), &(Rule){0});
+}
+
+/* `mod name;` brings in the file of that name. */
+static void act_module(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (!ts_node_is_null(node_field(node, rule->body))) {
+        act_define(extractor, node, rule);
+        return;
+    }
+    Str name = node_text(extractor, node_field(node, rule->name));
+    extract_import(extractor, str_format(extractor->arena, "self::%.*s", STR_ARG(name)), S(""), name, node);
+}
+
+static void import_path(Extractor *extractor, Str path, Str alias, TSNode node) {
+    if (str_ends(path, S("::self"))) path.len -= strlen("::self");
+    Str name = expression_last_name(path);
+    if (name.len + 2 >= path.len) {
+        extract_import(extractor, path, S(""), alias.len ? alias : name, node);
+        return;
+    }
+    Str module = str_slice(path, 0, path.len - name.len - 2);
+    /* Inside `mod tests { }`, super is this file. */
+    if (str_is(module, "super") && extract_enclosing(extractor)->kind == SYMBOL_MODULE) return;
+    extract_import(extractor, module, name, alias.len || str_is(name, "*") ? alias : name, node);
+}
+
+static void take_use_tree(Extractor *extractor, Str prefix, TSNode tree, size_t depth) {
+    bool has_path = node_is(tree, "scoped_use_list use_as_clause");
+    Str own = node_is(tree, "use_list") ? S("") : node_text(extractor, has_path ? node_field(tree, "path") : tree);
+    Str path =
+        str_format(extractor->arena, "%.*s%s%.*s", STR_ARG(prefix), prefix.len && own.len ? "::" : "", STR_ARG(own));
+    if (!node_is(tree, "scoped_use_list use_list")) {
+        import_path(extractor, path, node_text(extractor, node_field(tree, "alias")), tree);
+        return;
+    }
+    NodeList items = node_children(extractor, has_path ? node_field(tree, "list") : tree, NULL);
+    for (size_t i = 0; i < items.count && depth < SCOPES_MAX; i++)
+        take_use_tree(extractor, path, items.items[i], depth + 1);
+}
+
+static void act_use(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode tree = node_field(node, rule->value);
+    if (!ts_node_is_null(tree)) take_use_tree(extractor, S(""), tree, 0);
+    extractor->skip_children = true;
+}
+
+/* A macro's arguments are not parsed, so a name before a bracket is taken as a call. */
+static void act_tokens(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    TSNode parent = node_ancestor(extractor, 1);
+    uint32_t start = ts_node_start_byte(node);
+    if (!node_is(parent, "token_tree") || !str_starts(node_text(extractor, node), S("("))) return;
+    Str before = str_slice(extractor->text, ts_node_start_byte(parent), start);
+    if (!before.len || !is_name_byte(before.data[before.len - 1])) return;
+    size_t chain;
+    Str callee = expression_from_code(extractor->arena, before, &chain);
+    if (!str_ends(str_slice(before, 0, chain), S("fn "))) extract_ref(extractor, REF_CALL, callee, node_line(node));
+}
+
+static void act_outer_attribute(Extractor *extractor, TSNode node, const Rule *rule) {
+    act_attribute(extractor, node, rule);
+    extractor->skip_children = true;
+}
+
+/* An inner doc comment describes what it is in, not what follows it. */
+static void act_rust_comment(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (ts_node_is_null(node_field(node, "inner"))) {
+        act_comment(extractor, node, rule);
+        return;
+    }
+    Span *doc = &extract_enclosing(extractor)->doc;
+    if (!doc->end) doc->start = ts_node_start_byte(node);
+    doc->end = ts_node_end_byte(node);
+}
+
+static const Rule RULES[] = {
+    {"struct_item union_item", act_define, SYMBOL_CLASS, .name = "name", .body = "body"},
+    {"enum_item", act_define, SYMBOL_TYPE, .name = "name", .body = "body"},
+    {"trait_item", act_trait, SYMBOL_INTERFACE, .name = "name", .body = "body"},
+    {"impl_item", act_impl, .body = "body", .type = "type"},
+    {"type_item", act_define, SYMBOL_TYPE, .name = "name", .type = "type"},
+    {"mod_item", act_module, SYMBOL_MODULE, .name = "name", .body = "body"},
+    {"function_item function_signature_item", act_define, SYMBOL_FUNCTION, .name = "name", .body = "body",
+     .type = "return_type"},
+    {"macro_definition", act_define, SYMBOL_MACRO, .name = "name"},
+    {"const_item static_item field_declaration", act_variable, .name = "name", .type = "type"},
+    {"let_declaration", act_variable, .name = "pattern", .type = "type", .value = "value"},
+    {"parameter let_condition for_expression", act_parameter, .name = "pattern", .type = "type"},
+    {"closure_parameters", .action = act_parameter},
+    {"closure_expression", .action = act_closure},
+    {"call_expression", act_call, .name = "function"},
+    {"macro_invocation", act_call, .name = "macro"},
+    {"struct_expression", act_call, .name = "name"},
+    {"token_tree", .action = act_tokens},
+    {"use_declaration", act_use, .value = "argument"},
+    {"attribute_item inner_attribute_item", .action = act_outer_attribute},
+    {"line_comment block_comment", .action = act_rust_comment},
+    {0},
+};
+
+const Language LANGUAGE_RUST = {
+    .name = "rust",
+    .family = "rust",
+    .extensions = "rs",
+    .grammar = tree_sitter_rust,
+    .rules = RULES,
+    .self_names = "self Self",
+    .wrapper_types = "Box Arc Rc Pin Cow Option Result Ref RefMut MutexGuard",
+    .constructors = "",
+    .package_files = "mod lib main",
+    .modules = MODULES_CARGO,
+};

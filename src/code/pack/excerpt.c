@@ -1,0 +1,190 @@
+#include "code/pack/excerpt.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "base/utf8.h"
+
+enum { LINE_BYTES_MAX = 400, SIGNATURE_LINES_MAX = 6, FOCUS_REACH = 2, DOC_LINES_FIRST = 3, TERMS_PER_LINE_MAX = 32 };
+
+/* A line's heat, next to the best matching line's 1. */
+#define SIGNATURE_HEAT 100.0
+#define FOCUS_HEAT 10.0
+#define OPENING_HEAT 0.6 /* the first line of the body, or of the doc */
+#define MEMBER_HEAT 0.45 /* the line that names a member */
+#define FALLOFF 0.8      /* for each line away from a hotter one */
+#define DOC_FACTOR 0.3   /* the rest of a doc */
+#define INNER_FACTOR 0.4 /* inside a member of a class or file */
+
+typedef struct {
+    uint32_t line;
+    double heat;
+} Line;
+
+typedef struct {
+    Repo *repo;
+    const Outline *outline;
+    const Source *source;
+    const Symbol *symbol;
+    Node node;
+    Line *lines; /* from the symbol's first line */
+    size_t count;
+} Heat;
+
+static Line *line_at(const Heat *heat, uint32_t line) { return &heat->lines[line - heat->symbol->first_line]; }
+
+static double worth_of_line(Repo *repo, const Scores *scores, Str line) {
+    Term seen[TERMS_PER_LINE_MAX];
+    size_t count = 0;
+    double worth = 0;
+    for (Terms terms = terms_of(repo->stemmer, utf8_truncate(line, 4 * LINE_BYTES_MAX));
+         count < COUNT_OF(seen) && terms_next(&terms);) {
+        double own = scores_worth(scores, terms.term);
+        for (size_t i = 0; i < count && own > 0; i++) own = seen[i] == terms.term ? 0 : own;
+        if (own > 0) seen[count++] = terms.term;
+        worth += own;
+    }
+    return worth;
+}
+
+static bool in_doc(const Heat *heat, uint32_t line) {
+    Str text = heat->source->lines[line];
+    size_t end = text.data ? (size_t)(text.data - heat->source->text.data) + text.len : 0;
+    return end > heat->symbol->doc.start && end - text.len < heat->symbol->doc.end;
+}
+
+/* Returns the line that matches best, or 0. */
+static uint32_t heat_by_words(Heat *heat, const Scores *scores) {
+    const Symbol *symbol = heat->symbol;
+    const uint32_t *owners = outline_line_owners(heat->repo->arena, heat->outline);
+    double most = 0;
+    uint32_t best = 0;
+    for (uint32_t line = symbol->first_line; line <= symbol->end_line; line++) {
+        bool heading = line >= symbol->name_line && line <= symbol->body_line && symbol->name.len;
+        double worth = heading ? 0 : worth_of_line(heat->repo, scores, heat->source->lines[line]);
+        if (owners[line] != heat->node.index && !symbol_is_callable(symbol->kind)) worth *= INNER_FACTOR;
+        if (in_doc(heat, line)) worth *= OPENING_HEAT;
+        *line_at(heat, line) = (Line){line, worth};
+        if (worth > most) best = line;
+        most = MAX(most, worth);
+    }
+    for (size_t i = 0; most > 0 && i < heat->count; i++) heat->lines[i].heat /= most;
+    return best;
+}
+
+static void raise_heat(Heat *heat, uint32_t line, double to) {
+    if (line < heat->symbol->first_line || line > heat->symbol->end_line) return;
+    line_at(heat, line)->heat = MAX(line_at(heat, line)->heat, to);
+}
+
+static void spread_heat(Heat *heat) {
+    for (size_t i = 1; i < heat->count; i++)
+        heat->lines[i].heat = MAX(heat->lines[i].heat, heat->lines[i - 1].heat * FALLOFF);
+    for (size_t i = heat->count; i-- > 1;)
+        heat->lines[i - 1].heat = MAX(heat->lines[i - 1].heat, heat->lines[i].heat * FALLOFF * FALLOFF);
+}
+
+/* Code comes before all of a doc but its opening. */
+static void heat_by_shape(Heat *heat) {
+    const Symbol *symbol = heat->symbol;
+    uint32_t code = symbol->body_line + (symbol->name.len > 0);
+    while (code <= symbol->end_line && in_doc(heat, code)) code++;
+    raise_heat(heat, code, OPENING_HEAT);
+    spread_heat(heat);
+    size_t doc_lines = 0;
+    for (uint32_t line = symbol->first_line; line <= symbol->end_line; line++) {
+        if (!in_doc(heat, line)) continue;
+        if (++doc_lines <= DOC_LINES_FIRST) {
+            raise_heat(heat, line, OPENING_HEAT);
+        } else {
+            line_at(heat, line)->heat *= DOC_FACTOR;
+        }
+    }
+    for (uint32_t line = symbol->start_line; line < symbol->name_line; line++) raise_heat(heat, line, OPENING_HEAT);
+    for (size_t i = heat->node.index + 1; i < heat->outline->symbols.count; i++) {
+        const Symbol *member = &heat->outline->symbols.items[i];
+        if (member->parent == heat->node.index && member->name.len) raise_heat(heat, member->name_line, MEMBER_HEAT);
+    }
+}
+
+static int hottest_first(const void *left, const void *right) {
+    const Line *a = left;
+    const Line *b = right;
+    return a->heat != b->heat ? COMPARE(b->heat, a->heat) : COMPARE(a->line, b->line);
+}
+
+static bool is_apart(Repo *repo, const Nodes *apart, uint32_t line) {
+    for (size_t i = 0; i < apart->count; i++) {
+        const Symbol *symbol = node_symbol(repo, apart->items[i]);
+        if (line >= symbol->first_line && line <= symbol->end_line) return true;
+    }
+    return false;
+}
+
+Excerpt excerpt_plan(Repo *repo, const Scores *scores, const Hit *hit, const Nodes *apart) {
+    Excerpt excerpt = {.node = hit->node};
+    const Symbol *symbol = node_symbol(repo, hit->node);
+    Heat heat = {repo, repo_outline(repo, hit->node.file),       repo_source(repo, hit->node.file), symbol, hit->node,
+                 NULL, symbol->end_line - symbol->first_line + 1};
+    if (!heat.source->text.len) return excerpt;
+    heat.lines = ARENA_NEW(repo->arena, Line, heat.count);
+    uint32_t best = excerpt.best_line = heat_by_words(&heat, scores);
+    uint32_t focus = hit->line ? hit->line : hit->why >= WHY_NAME || !best ? symbol->body_line + FOCUS_REACH : best;
+    raise_heat(&heat, hit->line, 2);
+    heat_by_shape(&heat);
+    focus = MAX(MIN(focus + FOCUS_REACH, symbol->end_line), symbol->first_line + 2 * FOCUS_REACH) - FOCUS_REACH;
+    for (uint32_t line = focus - FOCUS_REACH; line <= focus + FOCUS_REACH; line++)
+        raise_heat(&heat, line, line == hit->line ? 2 * FOCUS_HEAT : FOCUS_HEAT);
+    uint32_t signature_end = MIN(symbol->body_line + 1, symbol->name_line + SIGNATURE_LINES_MAX);
+    for (uint32_t line = symbol->name_line; symbol->name.len && line < signature_end; line++)
+        raise_heat(&heat, line, SIGNATURE_HEAT);
+    sort_items(heat.lines, heat.count, sizeof *heat.lines, hottest_first);
+    for (size_t i = 0; i < heat.count; i++) {
+        Line line = heat.lines[i];
+        if (line.heat < SIGNATURE_HEAT && is_apart(repo, apart, line.line)) continue;
+        vec_push(repo->arena, &excerpt.order, line.line);
+        excerpt.signature_lines += line.heat >= SIGNATURE_HEAT;
+        excerpt.least_lines += line.heat >= FOCUS_HEAT;
+    }
+    return excerpt;
+}
+
+void excerpt_add_line(Buf *out, Str line, size_t limit) {
+    line = str_trim_end(line);
+    text_add_one_line(out, utf8_truncate(line, limit));
+    if (line.len > limit) buf_add_c(out, "…");
+}
+
+static int compare_lines(const void *a, const void *b) { return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b); }
+
+static void write_line(Repo *repo, Node node, uint32_t number, Buf *out) {
+    Str line = str_trim_end(repo_line(repo, node.file, number));
+    buf_format(out, line.len ? "%u " : "%u", number);
+    excerpt_add_line(out, line, LINE_BYTES_MAX);
+    buf_add_char(out, '\n');
+}
+
+Detail excerpt_write(Repo *repo, const Excerpt *excerpt, size_t count, Buf *out) {
+    if (!count) return DETAIL_NAME;
+    const Symbol *symbol = node_symbol(repo, excerpt->node);
+    uint32_t *lines = memcpy(memory_resize(NULL, count, sizeof *lines), excerpt->order.items, count * sizeof *lines);
+    sort_items(lines, count, sizeof *lines, compare_lines);
+    size_t own = 0; /* lines shown of the definition itself, without the comment above it */
+    uint32_t next = MIN(lines[0], symbol->start_line);
+    for (size_t i = 0; i < count; i++) {
+        /* One line says more than the mark that would stand for it. */
+        if (lines[i] == next + 1 && i) {
+            write_line(repo, excerpt->node, next, out);
+            own += next >= symbol->start_line;
+        } else if (lines[i] > next && i) {
+            buf_add_c(out, "...\n");
+        }
+        write_line(repo, excerpt->node, lines[i], out);
+        own += lines[i] >= symbol->start_line;
+        next = lines[i] + 1;
+    }
+    free(lines);
+    if (next <= symbol->end_line) buf_add_c(out, "...\n");
+    if (own == symbol->end_line - symbol->start_line + 1) return DETAIL_FULL;
+    return count <= excerpt->signature_lines ? DETAIL_SIGNATURE : DETAIL_EXCERPT;
+}

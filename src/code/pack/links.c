@@ -1,0 +1,45 @@
+#include "code/pack/links.h"
+
+#include "code/search/priors.h"
+
+/* FILES_READ_MAX keeps a much-used name quick. Past GUESSES_LISTED_MAX, any few name-only users would be arbitrary. */
+enum { FILES_READ_MAX = 40, GUESSES_LISTED_MAX = 8 };
+
+static int best_first(const void *left, const void *right) {
+    return COMPARE(((const Link *)left)->rank, ((const Link *)right)->rank);
+}
+
+static void add_side(Repo *repo, Node node, const Edges *edges, bool incoming, size_t limit, Links *links) {
+    VEC(Link) side = {0};
+    IntMap seen = {0};
+    size_t guesses = 0;
+    int_map_add(repo->arena, &seen, node_key(node));
+    for (size_t i = 0; i < edges->list.count; i++) {
+        Edge edge = edges->list.items[i];
+        bool wanted = edge.kind == EDGE_IMPORTS ? !node.index && incoming : !edge_is_structure(&edge);
+        if (!wanted || edge.certainty == EDGE_OUTSIDE || !int_map_add(repo->arena, &seen, node_key(edge.node)))
+            continue;
+        size_t tier = 2 * (size_t)prior_is_test(repo, edge.node) + edge.certainty;
+        vec_push(repo->arena, &side, (Link){edge, incoming, tier * edges->list.count + i});
+        guesses += edge.certainty == EDGE_NAME_ONLY;
+    }
+    if (incoming) {
+        links->certain_users = side.count - guesses;
+        links->name_only_users = guesses;
+    }
+    vec_sort(&side, best_first);
+    for (size_t i = 0; i < side.count && limit; i++) {
+        if (side.items[i].edge.certainty == EDGE_NAME_ONLY && guesses > GUESSES_LISTED_MAX) continue;
+        vec_push(repo->arena, &links->list, side.items[i]);
+        limit--;
+    }
+}
+
+Links links_gather(Binder *binder, Node node, size_t limit) {
+    Edges incoming = edges_incoming(binder, node, FILES_READ_MAX);
+    Edges outgoing = edges_outgoing(binder, node);
+    Links links = {.partial = incoming.partial};
+    add_side(binder->repo, node, &incoming, true, limit, &links);
+    add_side(binder->repo, node, &outgoing, false, limit, &links);
+    return links;
+}

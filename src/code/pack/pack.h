@@ -1,0 +1,56 @@
+/* Chooses what of a ranking fits in a token budget, and at what detail.
+ *
+ * The planner knows no output format. It asks the format to write each trial, and counts the tokens of exactly that, so
+ * the budget holds for every byte that is printed. */
+#ifndef CODE_PACK_H
+#define CODE_PACK_H
+
+#include "code/pack/excerpt.h"
+#include "code/pack/links.h"
+
+enum { PACK_BUDGET_MIN = 200, PACK_LINKED_HITS = 5 };
+
+typedef struct {
+    const Hit *hit;
+    Excerpt excerpt;
+    Links links;
+    size_t wanted_lines; /* what it would get from a budget without limit */
+    size_t lines;        /* what it gets */
+    bool included;       /* with no lines, by name alone */
+} PackItem;
+
+typedef struct {
+    Repo *repo;
+    const Query *query;
+    const Ranking *ranking;
+    size_t budget;
+    VEC(PackItem) items; /* one for each hit, in order */
+
+    /* How much of the rest is shown. */
+    size_t link_count;
+    size_t listed_hits;
+    size_t query_bytes;
+    bool with_advice;
+
+    bool truncated; /* the budget cut something */
+    size_t tokens;
+} Pack;
+
+typedef struct {
+    void (*write)(const Pack *pack, Buf *out);
+    void (*write_item)(const Pack *pack, const PackItem *item, Buf *out); /* without its links */
+    bool lists_before_links;                                              /* which of the two is kept longer */
+} PackFormat;
+
+typedef struct {
+    size_t budget; /* at least PACK_BUDGET_MIN */
+    bool with_links;
+} PackOptions;
+
+/* Appends the pack to `out`. It counts at most the budget in o200k_base. */
+void pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
+                const PackFormat *format, Buf *out);
+
+static inline bool pack_shows_link(const Pack *pack, const Link *link) { return link->rank < pack->link_count; }
+
+#endif

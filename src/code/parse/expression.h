@@ -1,0 +1,21 @@
+/* Reads source text into the expressions of outline.h. It works on text, not on syntax nodes, so that one reader serves
+ * every grammar, and also the unparsed arguments of macros. Results live in `arena` or in the text. */
+#ifndef CODE_EXPRESSION_H
+#define CODE_EXPRESSION_H
+
+#include "base/str.h"
+
+static inline bool is_name_byte(char c) { return ascii_is_alnum(c) || c == '_' || c == '$' || (uint8_t)c >= 0x80; }
+
+/* The chain of names and calls that ends `code`: `a->b(1).c<T>` gives "a.b().c", `xs[0].c` gives "?.c". Empty when
+ * `code` does not end in a name or a call. `*start` is where the chain begins. */
+Str expression_from_code(Arena *arena, Str code, size_t *start);
+
+/* The type that a declaration names: `const a::B<int> &` gives "a:B". "!" for an array, and "?" where the members are
+ * not that type's own: a union, or one of the space-separated `wrappers`, which may be NULL. */
+Str expression_from_type(Arena *arena, Str type, const char *wrappers);
+
+/* The first name of an expression. */
+Str expression_first_name(Str expression);
+
+#endif

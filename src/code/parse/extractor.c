@@ -1,0 +1,215 @@
+/* The steps that add to an outline. */
+#include "code/parse/extractor.h"
+
+#include "base/text.h"
+#include "base/utf8.h"
+#include "code/parse/expression.h"
+
+enum {
+    NAME_BYTES_MAX = 200,
+    EXPRESSION_BYTES_MAX = 160,
+    SIGNATURE_LINES_MAX = 30,
+    LOCALS_SEARCHED_MAX = 256, /* keeps a function with thousands of variables linear */
+};
+
+bool extract_in_code(const Extractor *extractor) { return vec_last(&extractor->scopes)->is_code; }
+
+Symbol *extract_enclosing(const Extractor *extractor) {
+    return &extractor->outline->symbols.items[vec_last(&extractor->scopes)->symbol];
+}
+
+static uint32_t count_newlines(Str text) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < text.len; i++) count += text.data[i] == '\n';
+    return count;
+}
+
+/* The signature runs from the start of the definition, but no earlier than its name's line, up to its body. */
+static void place_signature(const Extractor *extractor, const Definition *definition, Symbol *symbol) {
+    uint32_t start = ts_node_start_byte(definition->node);
+    uint32_t line = node_line(definition->node);
+    bool attributed = strchr("@#[", extractor->text.data[MIN(start, extractor->text.len - 1)]) != NULL;
+    if (attributed && line < symbol->name_line) {
+        start = ts_node_start_byte(definition->name_node) - ts_node_start_point(definition->name_node).column;
+        line = symbol->name_line;
+    }
+    bool has_body = !ts_node_is_null(definition->body);
+    Str text = str_slice(extractor->text, start,
+                         has_body ? ts_node_start_byte(definition->body) : ts_node_end_byte(definition->node));
+    bool first_line_only = !has_body && !(symbol->flags & SYMBOL_DECLARATION);
+    if (first_line_only || count_newlines(text) > SIGNATURE_LINES_MAX)
+        text = str_slice(text, 0, str_find_char(text, '\n'));
+    text = str_trim_end(text);
+    symbol->signature = (Span){start, start + (uint32_t)text.len};
+    symbol->body_line = MIN(MAX(line + count_newlines(text), symbol->name_line), symbol->end_line);
+}
+
+static void take_lead(Extractor *extractor, Symbol *symbol, uint32_t index) {
+    Lead lead = extractor->lead;
+    uint32_t line = symbol->start_line;
+    if (!lead.first_line || lead.last_line + 1 < line || lead.first_line > line) return;
+    extractor->lead = (Lead){0};
+    symbol->first_line = lead.first_line;
+    symbol->doc = lead.comment;
+    if (!lead.attribute_line) return;
+    symbol->start_line = MIN(lead.attribute_line, line);
+    /* The calls in its decorators are its own. */
+    Outline *outline = extractor->outline;
+    for (size_t i = outline->refs.count; i-- > 0 && outline->refs.items[i].line >= symbol->start_line;) {
+        if (outline->refs.items[i].kind == REF_CALL) outline->refs.items[i].from = index;
+    }
+}
+
+Symbol *extract_define(Extractor *extractor, Definition definition) {
+    if (!definition.name.len || extractor->scopes.count >= SCOPES_MAX) return NULL;
+    if (ts_node_is_null(definition.name_node)) definition.name_node = definition.node;
+    Outline *outline = extractor->outline;
+    uint32_t index = (uint32_t)outline->symbols.count;
+    bool member =
+        definition.owner.len || (symbol_has_members(extract_enclosing(extractor)->kind) && !extract_in_code(extractor));
+    uint32_t file_end = outline->symbols.items[0].end_line;
+    Symbol symbol = {
+        .name = text_squeeze(extractor->arena, utf8_truncate(definition.name, NAME_BYTES_MAX)),
+        .owner = definition.owner,
+        .value = definition.value,
+        .kind = definition.kind == SYMBOL_FUNCTION && member ? SYMBOL_METHOD : definition.kind,
+        .flags = definition.flags,
+        .parent = vec_last(&extractor->scopes)->symbol,
+        .end_line = MIN(node_last_line(definition.node), file_end),
+    };
+    symbol.first_line = symbol.start_line = MIN(node_line(definition.node), symbol.end_line);
+    symbol.name_line = MIN(MAX(node_line(definition.name_node), symbol.start_line), symbol.end_line);
+    place_signature(extractor, &definition, &symbol);
+    take_lead(extractor, &symbol, index);
+    vec_push(extractor->arena, &outline->symbols, symbol);
+    bool is_code = symbol_is_callable(symbol.kind) || symbol.kind == SYMBOL_TEST;
+    vec_push(extractor->arena, &extractor->scopes,
+             (Scope){index, ts_node_end_byte(definition.node), extractor->locals.count, is_code});
+    return vec_last(&outline->symbols);
+}
+
+static const Local *find_local(const Extractor *extractor, Str name, uint32_t at_byte) {
+    size_t count = extractor->locals.count;
+    for (size_t i = count; i-- > 0 && count - i <= LOCALS_SEARCHED_MAX;) {
+        const Local *local = &extractor->locals.items[i];
+        if (local->from_byte <= at_byte && str_equal(local->name, name)) return local;
+    }
+    return NULL;
+}
+
+static uint32_t current_byte(const Extractor *extractor) {
+    return extractor->ancestors.count ? ts_node_start_byte(*vec_last(&extractor->ancestors)) : 0;
+}
+
+/* Replaces an expression's first name with what it stands for here. */
+static Str substitute(Extractor *extractor, Str expression) {
+    Str first = expression_first_name(expression);
+    Str rest = str_skip(expression, first.len);
+    Str value;
+    const Local *local;
+    if (str_among(first, extractor->language->self_names)) {
+        value = S("@");
+    } else if (str_among(first, extractor->language->base_names)) {
+        value = S("^");
+    } else if (!str_starts(rest, S(":")) && (local = find_local(extractor, first, current_byte(extractor)))) {
+        value = local->value;
+    } else {
+        return expression;
+    }
+    if (value.len + rest.len <= EXPRESSION_BYTES_MAX)
+        return str_format(extractor->arena, "%.*s%.*s", STR_ARG(value), STR_ARG(rest));
+    Str name = expression_last_name(expression);
+    return str_format(extractor->arena, "?.%.*s", STR_ARG(str_skip(expression, (size_t)(name.data - expression.data))));
+}
+
+void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t line) {
+    if (!expression.len || str_ends(expression, S("()"))) return;
+    bool plain = expression_last_name(expression).len == expression.len;
+    if (!plain || !extractor->language->methods_apart) expression = substitute(extractor, expression);
+    Str name = expression_last_name(expression);
+    if (str_among(name, "? !") || str_ends(expression, S("()")) || name.len > NAME_BYTES_MAX) return;
+    vec_push(extractor->arena, &extractor->outline->refs,
+             (Ref){expression, kind, vec_last(&extractor->scopes)->symbol, line});
+}
+
+void extract_call(Extractor *extractor, Str code, uint32_t line) {
+    size_t start;
+    extract_ref(extractor, REF_CALL, expression_from_code(extractor->arena, code, &start), line);
+}
+
+void extract_import(Extractor *extractor, Str module, Str name, Str alias, TSNode node) {
+    if (module.len)
+        vec_push(extractor->arena, &extractor->outline->imports, (Import){module, name, alias, node_line(node)});
+}
+
+void extract_local(Extractor *extractor, Str name, Str value, uint32_t from_byte) {
+    /* A variable that gets two different values may hold either at any later point. */
+    const Local *earlier = find_local(extractor, name, UINT32_MAX);
+    bool same_scope =
+        earlier && (size_t)(earlier - extractor->locals.items) >= vec_last(&extractor->scopes)->first_local;
+    if (!value.len || (same_scope && !str_equal(earlier->value, value))) value = S("?");
+    vec_push(extractor->arena, &extractor->locals, (Local){name, value, from_byte});
+}
+
+void extract_field(Extractor *extractor, Str name, Str value) {
+    Outline *outline = extractor->outline;
+    uint32_t owner = vec_last(&extractor->scopes)->symbol;
+    while (owner && !symbol_has_members(outline->symbols.items[owner].kind))
+        owner = outline->symbols.items[owner].parent;
+    if (owner && name.len)
+        vec_push(extractor->arena, &outline->fields, (Field){name, value.len ? value : S("?"), owner});
+}
+
+static bool is_constant_name(Str name) {
+    for (size_t i = 0; i < name.len; i++) {
+        if (ascii_is_lower(name.data[i])) return false;
+    }
+    return name.len > 1;
+}
+
+void extract_variable(Extractor *extractor, TSNode node, TSNode name_node, Str value) {
+    Str name = node_text(extractor, name_node);
+    SymbolKind around = extract_enclosing(extractor)->kind;
+    if (extract_in_code(extractor)) {
+        extract_local(extractor, name, value, ts_node_end_byte(node));
+    } else if (symbol_has_members(around) && !is_constant_name(name)) {
+        extract_field(extractor, name, value);
+    } else if (around != SYMBOL_VARIABLE && !str_is(name, "_")) {
+        extract_define(extractor,
+                       (Definition){SYMBOL_VARIABLE, name, .value = value, .node = node, .name_node = name_node});
+    }
+}
+
+Str extract_type(Extractor *extractor, TSNode type) {
+    if (ts_node_is_null(type)) return S("");
+    Str name = expression_from_type(extractor->arena, node_text(extractor, type), extractor->language->wrapper_types);
+    return str_among(name, extractor->language->self_names) ? S("@") : name;
+}
+
+Str extract_instance(Extractor *extractor, TSNode type) {
+    Str name = extract_type(extractor, type);
+    return !name.len || str_among(name, "? ! @") ? name : str_format(extractor->arena, "%.*s()", STR_ARG(name));
+}
+
+static Str value_of(Extractor *extractor, TSNode value) {
+    static const char LITERALS[] = "string concatenated_string template_string list dictionary set tuple array regex "
+                                   "list_comprehension dictionary_comprehension set_comprehension integer number";
+    if (node_is(value, "unary_expression reference_expression") && str_starts(node_text(extractor, value), S("&"))) {
+        value = node_child(value, ts_node_named_child_count(value) - 1);
+    }
+    if (node_is(value, LITERALS)) return S("!");
+    if (node_is(value, "composite_literal object_creation_expression new_expression struct_expression")) {
+        TSNode type = node_field(value, "type");
+        if (ts_node_is_null(type)) type = node_child(value, 0);
+        return extract_instance(extractor, type);
+    }
+    size_t start;
+    Str expression = expression_from_code(extractor->arena, node_text(extractor, value), &start);
+    return expression.len && start == 0 ? substitute(extractor, expression) : S("?");
+}
+
+Str extract_value(Extractor *extractor, TSNode type, TSNode value) {
+    Str declared = extract_instance(extractor, type);
+    if (declared.len && !str_among(declared, "var() auto()")) return declared;
+    return ts_node_is_null(value) ? S("?") : value_of(extractor, value);
+}

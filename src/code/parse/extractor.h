@@ -1,0 +1,113 @@
+/* What a language's table works with: the common actions, and the steps that its own actions are made of. */
+#ifndef CODE_EXTRACTOR_H
+#define CODE_EXTRACTOR_H
+
+#include "code/parse/language.h"
+
+/* Definitions nested deeper than this count as part of the one around them. */
+enum { SCOPES_MAX = 64 };
+
+typedef struct {
+    Str name;
+    Str value;
+    uint32_t from_byte; /* it holds the value from here on, so that `x = x.next()` reads the old one */
+} Local;
+
+/* A definition or a block that the walk is inside. */
+typedef struct {
+    uint32_t symbol;
+    uint32_t end_byte;
+    size_t first_local;
+    bool is_code; /* statements, whose variables are local */
+} Scope;
+
+/* The comments and attributes that stand directly above the next node. */
+typedef struct {
+    uint32_t first_line;
+    uint32_t attribute_line; /* 0 when there is none */
+    uint32_t last_line;
+    Span comment;
+} Lead;
+
+struct Extractor {
+    Arena *arena;
+    const Language *language;
+    Str text;
+    Outline *outline;
+    VEC(Scope) scopes;
+    VEC(Local) locals;
+    VEC(TSNode) ancestors; /* from the root down to the current node */
+    Lead lead;
+    bool skip_children; /* an action sets this when nothing inside the node matters */
+};
+
+/* A symbol of `kind`, named by `name`. Its signature ends at `body`, and `type` is what it returns or aliases. */
+Action act_define;
+/* A call of `name`. With `value`, that field is the receiver. */
+Action act_call;
+/* Each named child is a base of the enclosing type. */
+Action act_bases;
+/* `name` gets `type` or `value`: a local in code, a field in a type, and otherwise a symbol. */
+Action act_variable;
+/* Each identifier in `name`, or in the node itself, becomes a local of `type`. */
+Action act_parameter;
+/* An anonymous function: its parameters and variables end with it. */
+Action act_closure;
+Action act_comment;
+/* Something that belongs to the definition below it. */
+Action act_attribute;
+/* The same, and it calls the name that it holds. */
+Action act_decorator;
+
+uint32_t node_line(TSNode node);
+uint32_t node_last_line(TSNode node);
+
+/* These take and give null nodes. */
+TSNode node_field(TSNode node, const char *field);
+TSNode node_child(TSNode node, uint32_t named_index);
+/* Whether its type is one of the space-separated `types`. */
+bool node_is(TSNode node, const char *types);
+Str node_text(const Extractor *extractor, TSNode node);
+/* A string literal's text without its quotes or angle brackets. */
+Str node_unquoted(const Extractor *extractor, TSNode node);
+/* The current node's parent is 1 level up. */
+TSNode node_ancestor(const Extractor *extractor, size_t levels);
+
+/* The named children, or with a `field` the children in it. */
+typedef VEC(TSNode) NodeList;
+NodeList node_children(Extractor *extractor, TSNode node, const char *field);
+
+typedef struct {
+    SymbolKind kind; /* a function inside a type, or with an owner, becomes a method */
+    Str name;
+    Str owner;
+    Str value;
+    unsigned flags;
+    TSNode node; /* all of it */
+    TSNode name_node;
+    TSNode body; /* null when the signature is the whole node */
+} Definition;
+
+/* Adds a symbol and enters it. The result is valid until the next one is added; NULL when it has no name. */
+Symbol *extract_define(Extractor *extractor, Definition definition);
+/* `expression` is as written: locals and the language's words for self are replaced here. */
+void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t line);
+/* A call of the chain that ends `code`, whose last line is `line`. */
+void extract_call(Extractor *extractor, Str code, uint32_t line);
+void extract_import(Extractor *extractor, Str module, Str name, Str alias, TSNode node);
+/* A variable, placed as act_variable places it. `node` is its declaration. */
+void extract_variable(Extractor *extractor, TSNode node, TSNode name, Str value);
+void extract_local(Extractor *extractor, Str name, Str value, uint32_t from_byte);
+/* A data member of the enclosing type. */
+void extract_field(Extractor *extractor, Str name, Str value);
+
+/* Expressions for a type, for an instance of it, and for what a variable holds by its type or else its value. */
+Str extract_type(Extractor *extractor, TSNode type);
+Str extract_instance(Extractor *extractor, TSNode type);
+Str extract_value(Extractor *extractor, TSNode type, TSNode value);
+
+/* Whether the walk is among statements, and the symbol that it is in. */
+bool extract_in_code(const Extractor *extractor);
+Symbol *extract_enclosing(const Extractor *extractor);
+
+#endif

@@ -1,0 +1,68 @@
+/* A language is a tree-sitter grammar and a table that says what each kind of node means. Each has one file in
+ * code/languages/ and one row in LANGUAGES. */
+#ifndef CODE_LANGUAGE_H
+#define CODE_LANGUAGE_H
+
+#include <tree_sitter/api.h>
+
+#include "code/parse/outline.h"
+
+typedef struct Extractor Extractor;
+typedef struct Rule Rule;
+
+/* Called on entering a node; extractor.h has the common ones. */
+typedef void Action(Extractor *extractor, TSNode node, const Rule *rule);
+
+/* The names are of the node's fields; NULL where it has none. What they mean is up to the action. */
+struct Rule {
+    const char *nodes; /* node types, separated by spaces */
+    Action *action;
+    SymbolKind kind;
+    const char *name;
+    const char *body;
+    const char *type;
+    const char *value;
+};
+
+/* Where a plain name that a file neither defines nor imports can come from. */
+typedef enum { NAMES_FROM_NOWHERE, NAMES_FROM_DIRECTORY, NAMES_FROM_ANYWHERE } NameReach;
+
+/* How an import's text leads to a file: see graph/modules.c. */
+typedef enum { MODULES_PYTHON, MODULES_PACKAGE, MODULES_NODE, MODULES_GO, MODULES_CARGO, MODULES_INCLUDE } ModuleStyle;
+
+typedef struct {
+    const char *name;
+    const char *family;     /* languages of one family can call each other */
+    const char *extensions; /* separated by spaces, like every list here */
+    const TSLanguage *(*grammar)(void);
+    const Rule *rules;      /* ends with a zeroed rule */
+    const Rule *more_rules; /* shared with another language, or NULL; `rules` win */
+
+    /* For an extension that two languages share: whether this text is ours. NULL for always. */
+    bool (*claims)(Str extension, Str text);
+    /* Blanks what would mislead the grammar, in a copy of the text. Or NULL. */
+    void (*mask)(char *text, size_t len);
+
+    const char *self_names;    /* the enclosing type or its instance */
+    const char *base_names;    /* its base */
+    const char *wrapper_types; /* types whose values have the members of another type */
+    const char *constructors;  /* the methods that a call of a type runs; NULL when named after the type */
+    const char *package_files; /* the stems of files that stand for their directory */
+    bool implicit_self;        /* a method may use its type's members by their plain names */
+    bool methods_apart;        /* a plain call is of a method even when a variable has that name */
+    bool structural;           /* a type implements an interface without naming it */
+    NameReach reach;
+    ModuleStyle modules;
+} Language;
+
+/* Ends with NULL. */
+extern const Language *const LANGUAGES[];
+
+/* The language to parse a file with, or NULL when it is other text. */
+const Language *language_of(Str path, Str text);
+/* Whether some language has this file's extension. */
+bool language_may_parse(Str path);
+/* NULL for an unknown name. */
+const Language *language_named(Str name);
+
+#endif

@@ -1,0 +1,123 @@
+/* What one file defines, imports and refers to. An outline depends on the file's text and language and nothing else.
+ *
+ * It holds positions, not source: signatures and docs are read from the file when they are shown. Lines are 1-based
+ * and inclusive. Offsets are into the decoded text (UTF-8, LF). */
+#ifndef CODE_OUTLINE_H
+#define CODE_OUTLINE_H
+
+#include "base/buf.h"
+
+/* Raise this when extraction or the keys made from it change. An index with another number is rebuilt. */
+enum { EXTRACTOR_VERSION = 1 };
+
+typedef enum {
+    SYMBOL_FILE,
+    SYMBOL_MODULE,
+    SYMBOL_CLASS,
+    SYMBOL_INTERFACE, /* also a trait */
+    SYMBOL_TYPE,      /* an alias or an enum */
+    SYMBOL_IMPL,      /* a block that adds methods to the type of its name */
+    SYMBOL_FUNCTION,
+    SYMBOL_METHOD,
+    SYMBOL_MACRO,
+    SYMBOL_VARIABLE,
+    SYMBOL_TEST, /* a test that is a call with a title, not a named function */
+    SYMBOL_SECTION,
+    SYMBOL_WINDOW, /* a run of lines that belongs to no definition */
+    SYMBOL_KINDS,
+} SymbolKind;
+
+typedef enum {
+    SYMBOL_DECLARATION = 1, /* has no body here */
+    SYMBOL_FILE_LOCAL = 2,  /* cannot be seen from other files: C's static */
+} SymbolFlag;
+
+typedef struct {
+    uint32_t start;
+    uint32_t end;
+} Span;
+
+/* Expressions say what a reference or a variable stands for, in a form common to all languages: names joined by "."
+ * (member) or ":" (scope), each perhaps followed by "()". Local variables are already replaced by what they hold.
+ *
+ *     "Cache().get"   the member get of a Cache, or of what the function Cache returns
+ *     "@.save"        "@" is the enclosing type's instance, "^" its base
+ *     "?.save"        "?" is something unknown, "!" something built into the language */
+
+typedef struct {
+    Str name;
+    Str owner; /* the type that a method is written outside of, or empty */
+    Str value; /* an expression: what a variable holds, a function returns or an alias names; or empty */
+    SymbolKind kind;
+    unsigned flags;
+    uint32_t parent;     /* an earlier symbol; the file is its own parent */
+    uint32_t first_line; /* with the comment above it */
+    uint32_t start_line; /* with its decorators */
+    uint32_t name_line;
+    uint32_t body_line; /* the signature's last line */
+    uint32_t end_line;
+    Span signature;
+    Span doc;
+} Symbol;
+
+typedef enum { REF_CALL, REF_BASE, REF_KINDS } RefKind;
+
+typedef struct {
+    Str expression;
+    RefKind kind;
+    uint32_t from; /* the symbol that it is written in */
+    uint32_t line;
+} Ref;
+
+/* The module of an import that only gives one of the file's own names a second name. */
+#define THIS_MODULE S("#")
+
+typedef struct {
+    Str module; /* as the language writes it */
+    Str name;   /* the member taken from it: empty for the module itself, "*" for all */
+    Str alias;  /* the name that it has in this file; empty when it gets none */
+    uint32_t line;
+} Import;
+
+/* A data member whose type is known. */
+typedef struct {
+    Str name;
+    Str value;
+    uint32_t owner;
+} Field;
+
+typedef struct {
+    VEC(Symbol) symbols; /* in source order; the first is the file */
+    VEC(Ref) refs;
+    VEC(Import) imports;
+    VEC(Field) fields;
+    uint32_t error_line; /* of the first syntax error, or 0 */
+} Outline;
+
+void outline_encode(const Outline *outline, Buf *out);
+/* The strings point into `bytes`. False when they are damaged. */
+bool outline_decode(Arena *arena, Str bytes, Outline *out);
+
+/* For each line, the innermost symbol that holds it. Index 0 is unused. */
+uint32_t *outline_line_owners(Arena *arena, const Outline *outline);
+/* The innermost symbol that holds one line. */
+uint32_t outline_symbol_at(const Outline *outline, uint32_t line);
+/* The name of the type that a symbol is a member of, or "". */
+Str outline_owner_name(const Outline *outline, const Symbol *symbol);
+/* The name that a reference's target has where it is defined: an import's alias is undone. */
+Str outline_target_name(const Outline *outline, const Ref *ref);
+
+/* The last name of an expression, without "()". */
+Str expression_last_name(Str expression);
+
+static inline bool symbol_is_type(SymbolKind kind) { return kind >= SYMBOL_CLASS && kind <= SYMBOL_TYPE; }
+static inline bool symbol_has_members(SymbolKind kind) { return kind >= SYMBOL_CLASS && kind <= SYMBOL_IMPL; }
+static inline bool symbol_is_callable(SymbolKind kind) { return kind >= SYMBOL_FUNCTION && kind <= SYMBOL_MACRO; }
+/* Whether code can refer to it by its name. */
+static inline bool symbol_is_definition(SymbolKind kind) {
+    return kind >= SYMBOL_MODULE && kind <= SYMBOL_VARIABLE && kind != SYMBOL_IMPL;
+}
+
+static inline Str span_text(Str text, Span span) { return str_slice(text, span.start, span.end); }
+
+#endif

@@ -1,0 +1,151 @@
+#include "code/parse/parser.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "code/parse/extractor.h"
+#include "code/parse/sections.h"
+#include "code/parse/windows.h"
+
+/* A language's rules by the grammar's node numbers. */
+typedef struct {
+    const Language *language;
+    const Rule **by_symbol;
+    uint32_t symbol_count;
+} RuleIndex;
+
+struct Parser {
+    Arena arena;
+    TSParser *tree_sitter;
+    VEC(RuleIndex) indexes;
+};
+
+Parser *parser_new(void) {
+    Parser *parser = memory_zeroed(1, sizeof *parser);
+    parser->tree_sitter = ts_parser_new();
+    return parser;
+}
+
+void parser_free(Parser *parser) {
+    if (!parser) return;
+    ts_parser_delete(parser->tree_sitter);
+    arena_free(&parser->arena);
+    free(parser);
+}
+
+static const Rule *find_rule(const Rule *rules, Str node) {
+    for (const Rule *rule = rules; rule && rule->nodes; rule++) {
+        if (str_among(node, rule->nodes)) return rule;
+    }
+    return NULL;
+}
+
+static RuleIndex rule_index(Parser *parser, const Language *language) {
+    for (size_t i = 0; i < parser->indexes.count; i++) {
+        if (parser->indexes.items[i].language == language) return parser->indexes.items[i];
+    }
+    const TSLanguage *grammar = language->grammar();
+    RuleIndex index = {.language = language, .symbol_count = ts_language_symbol_count(grammar)};
+    index.by_symbol = ARENA_NEW(&parser->arena, const Rule *, index.symbol_count);
+    for (uint32_t symbol = 0; symbol < index.symbol_count; symbol++) {
+        if (ts_language_symbol_type(grammar, (TSSymbol)symbol) != TSSymbolTypeRegular) continue;
+        Str node = str_from(ts_language_symbol_name(grammar, (TSSymbol)symbol));
+        const Rule *own = find_rule(language->rules, node);
+        index.by_symbol[symbol] = own ? own : find_rule(language->more_rules, node);
+    }
+    vec_push(&parser->arena, &parser->indexes, index);
+    return index;
+}
+
+static void leave_ended_scopes(Extractor *extractor, uint32_t byte) {
+    while (extractor->scopes.count > 1 && vec_last(&extractor->scopes)->end_byte <= byte) {
+        extractor->locals.count = vec_last(&extractor->scopes)->first_local;
+        extractor->scopes.count--;
+    }
+}
+
+static void visit(Extractor *extractor, const RuleIndex *rules, TSNode node) {
+    TSSymbol symbol = ts_node_symbol(node);
+    const Rule *rule = symbol < rules->symbol_count ? rules->by_symbol[symbol] : NULL;
+    extractor->skip_children = false;
+    if (!rule) return;
+    leave_ended_scopes(extractor, ts_node_start_byte(node));
+    rule->action(extractor, node, rule);
+}
+
+static void walk(Extractor *extractor, const RuleIndex *rules, TSNode root) {
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+    for (;;) {
+        TSNode node = ts_tree_cursor_current_node(&cursor);
+        vec_push(extractor->arena, &extractor->ancestors, node);
+        visit(extractor, rules, node);
+        if (!extractor->skip_children && ts_tree_cursor_goto_first_child(&cursor)) continue;
+        while (--extractor->ancestors.count && !ts_tree_cursor_goto_next_sibling(&cursor)) {
+            ts_tree_cursor_goto_parent(&cursor);
+        }
+        if (!extractor->ancestors.count) break;
+    }
+    ts_tree_cursor_delete(&cursor);
+}
+
+static uint32_t first_error_line(TSNode root) {
+    if (!ts_node_has_error(root)) return 0;
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+    TSNode deepest = root;
+    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;) {
+        TSNode node = ts_tree_cursor_current_node(&cursor);
+        bool broken = ts_node_has_error(node);
+        if (broken) deepest = node;
+        more = broken ? ts_tree_cursor_goto_first_child(&cursor) : ts_tree_cursor_goto_next_sibling(&cursor);
+    }
+    ts_tree_cursor_delete(&cursor);
+    return node_line(deepest);
+}
+
+static void extract(Parser *parser, Arena *arena, const Language *language, Str text, Outline *outline) {
+    Str parsed = text;
+    if (language->mask) {
+        char *copy = memcpy(arena_bytes(arena, text.len), text.data, text.len);
+        language->mask(copy, text.len);
+        parsed.data = copy;
+    }
+    ts_parser_set_language(parser->tree_sitter, language->grammar());
+    TSTree *tree = ts_parser_parse_string(parser->tree_sitter, NULL, parsed.data, (uint32_t)parsed.len);
+    if (!tree) return;
+    Extractor extractor = {.arena = arena, .language = language, .text = parsed, .outline = outline};
+    vec_push(arena, &extractor.scopes, (Scope){.end_byte = UINT32_MAX});
+    RuleIndex rules = rule_index(parser, language);
+    walk(&extractor, &rules, ts_tree_root_node(tree));
+    outline->error_line = first_error_line(ts_tree_root_node(tree));
+    ts_tree_delete(tree);
+}
+
+const char *parser_format_of(Str path, Str text) {
+    const Language *language = language_of(path, text);
+    if (language) return language->name;
+    Arena scratch = {0};
+    Str extension = str_lower(&scratch, path_extension(path));
+    const char *format = "text";
+    if (str_among(extension, "md markdown mdx mdc")) format = "markdown";
+    if (str_is(extension, "rst")) format = "rst";
+    arena_free(&scratch);
+    return format;
+}
+
+static Symbol file_symbol(Str text) {
+    uint32_t lines = !str_ends(text, S("\n"));
+    for (size_t i = 0; i < text.len; i++) lines += text.data[i] == '\n';
+    return (Symbol){
+        .kind = SYMBOL_FILE, .first_line = 1, .start_line = 1, .name_line = 1, .body_line = 1, .end_line = lines};
+}
+
+Outline parser_outline(Parser *parser, Arena *arena, Str format, Str text) {
+    Outline outline = {0};
+    vec_push(arena, &outline.symbols, file_symbol(text));
+    const Language *language = language_named(format);
+    if (language && text.len) extract(parser, arena, language, text, &outline);
+    if (str_is(format, "markdown")) sections_from_markdown(arena, text, &outline);
+    if (str_is(format, "rst")) sections_from_rst(arena, text, &outline);
+    windows_add(arena, text, &outline);
+    return outline;
+}

@@ -1,0 +1,198 @@
+#include "code/search/locations.h"
+
+#include "base/map.h"
+#include "base/path.h"
+#include "code/parse/expression.h"
+
+enum { EXTENSION_BYTES_MAX = 10, LOCATIONS_MAX = 200 };
+
+static bool is_path_byte(char c) { return is_name_byte(c) || (c && strchr("/\\.-+@~", c)); }
+
+static Str forward_slashes(Arena *arena, Str path) {
+    Buf out = {0};
+    for (size_t i = 0; i < path.len; i++) buf_add_char(&out, (char)(path.data[i] == '\\' ? '/' : path.data[i]));
+    return path_normalize(arena, buf_finish(&out, arena));
+}
+
+static uint32_t leading_number(Str text) {
+    size_t digits = 0;
+    int64_t value;
+    while (digits < text.len && ascii_is_digit(text.data[digits])) digits++;
+    return str_to_int(str_slice(text, 0, digits), &value) && value <= UINT32_MAX ? (uint32_t)value : 0;
+}
+
+static uint32_t line_after(Str rest) {
+    static const char *const LEADS[] = {"\", line ", "', line ", ", line ", " line ", " on line ",
+                                        ":line ",    "#L",       ":",       "("};
+    for (size_t i = 0; i < COUNT_OF(LEADS); i++) {
+        if (str_starts(rest, str_from(LEADS[i]))) return leading_number(str_skip(rest, strlen(LEADS[i])));
+    }
+    return 0;
+}
+
+static Str leading_name(Str text) {
+    size_t end = 0;
+    while (end < text.len && (is_name_byte(text.data[end]) || text.data[end] == '.' || text.data[end] == ':')) end++;
+    return str_slice(text, 0, end);
+}
+
+/* Python's and pytest's ", in name" after the place; Java's and Node's "at a.b.name(" before it. */
+static Str frame_function(Str line, Str after) {
+    size_t in = str_find(after, S(" in "));
+    if (in != STR_NONE && in < strlen("\", line 1234567, ")) {
+        Str rest = str_trim(str_skip(after, in + strlen(" in ")));
+        Str name = leading_name(rest);
+        return name.len == rest.len || rest.data[name.len] == '(' ? expression_last_name(name) : S("");
+    }
+    line = str_trim(line);
+    if (!str_starts(line, S("at "))) return S("");
+    line = str_skip(line, strlen("at "));
+    if (str_starts(line, S("async "))) line = str_skip(line, strlen("async "));
+    Str name = leading_name(line);
+    Str rest = str_trim(str_skip(line, name.len));
+    return str_starts(rest, S("(")) ? expression_last_name(name) : S("");
+}
+
+/* Java gives a file's bare name, and its package in the method's name. */
+static Str with_package(Arena *arena, Str line, Str path) {
+    Str method = leading_name(str_skip(str_trim(line), strlen("at ")));
+    size_t class_at = str_find(method, str_format(arena, ".%.*s", STR_ARG(path_without_extension(path))));
+    if (!str_starts(str_trim(line), S("at ")) || class_at == STR_NONE) return path;
+    Buf out = {0};
+    for (size_t i = 0; i <= class_at; i++) buf_add_char(&out, (char)(method.data[i] == '.' ? '/' : method.data[i]));
+    buf_add(&out, path);
+    return buf_finish(&out, arena);
+}
+
+static bool has_file_extension(Str path) {
+    Str extension = path_extension(path);
+    return extension.len && extension.len <= EXTENSION_BYTES_MAX && ascii_is_alpha(extension.data[0]);
+}
+
+/* The path that starts at `at`. Inside Python's `File "..."` it may hold spaces. */
+static Str path_at(Str line, size_t at) {
+    if (str_ends(str_slice(line, 0, at), S("File \"")))
+        return str_slice(line, at, at + MIN(str_find_char(str_skip(line, at), '"'), line.len));
+    size_t end = at;
+    while (end < line.len && is_path_byte(line.data[end])) end++;
+    while (end > at && line.data[end - 1] == '.') end--;
+    return str_slice(line, at, end);
+}
+
+typedef struct {
+    Locations outermost_first; /* Python's order */
+    Locations deepest_first;
+    Locations bare;
+} Found;
+
+static void read_line(Arena *arena, Str line, Found *found) {
+    for (size_t at = 0; at < line.len; at++) {
+        Str written = path_at(line, at);
+        at += written.len;
+        if (!has_file_extension(written)) continue;
+        Str after = str_skip(line, at);
+        Location location = {written, forward_slashes(arena, written), line_after(after), S("")};
+        if (!location.line) {
+            vec_push(arena, &found->bare, location);
+            continue;
+        }
+        location.function = frame_function(line, after);
+        if (str_find_char(location.path, '/') == STR_NONE) location.path = with_package(arena, line, location.path);
+        bool python_frame =
+            str_is(path_extension(written), "py") &&
+            (str_starts(after, S("\"")) || location.function.len || str_starts(str_trim(line), written));
+        vec_push(arena, python_frame ? &found->outermost_first : &found->deepest_first, location);
+    }
+}
+
+static void add_distinct(Arena *arena, Map *seen, Locations *all, Location location) {
+    if (all->count < LOCATIONS_MAX &&
+        map_add(arena, seen, str_format(arena, "%u %.*s", location.line, STR_ARG(location.path)), 0)) {
+        vec_push(arena, all, location);
+    }
+}
+
+Locations locations_read(Arena *arena, Str text) {
+    Found found = {0};
+    for (Str line; str_next_line(&text, &line);) read_line(arena, line, &found);
+    Locations all = {0};
+    Map seen = {0};
+    for (size_t i = found.outermost_first.count; i-- > 0;)
+        add_distinct(arena, &seen, &all, found.outermost_first.items[i]);
+    for (size_t i = 0; i < found.deepest_first.count; i++)
+        add_distinct(arena, &seen, &all, found.deepest_first.items[i]);
+    for (size_t i = 0; i < found.bare.count; i++) add_distinct(arena, &seen, &all, found.bare.items[i]);
+    return all;
+}
+
+/* How many whole parts two paths share at their ends. */
+static size_t shared_ending(Str a, Str b) {
+    size_t parts = 0;
+    for (; path_name(a).len && str_equal(path_name(a), path_name(b)); parts++) {
+        a = path_parent(a);
+        b = path_parent(b);
+    }
+    return parts;
+}
+
+/* The definition of that name nearest to the line, or 0. */
+static uint32_t function_near(const Outline *outline, Str name, uint32_t line) {
+    uint32_t best = 0;
+    uint32_t best_distance = UINT32_MAX;
+    for (uint32_t i = 1; i < outline->symbols.count; i++) {
+        const Symbol *symbol = &outline->symbols.items[i];
+        uint32_t distance = line < symbol->start_line ? symbol->start_line - line : line - MIN(line, symbol->end_line);
+        if (distance >= best_distance || !str_equal(symbol->name, name)) continue;
+        best = i;
+        best_distance = distance;
+    }
+    return best;
+}
+
+/* How well a file fits a location; 0 when it does not. */
+static size_t fit(Repo *repo, const Location *location, FileIndex file) {
+    Str path = repo_path(repo, file);
+    Str full = path_join(repo->arena, repo->root, path);
+    size_t parts = shared_ending(location->path, full);
+    bool has_function =
+        location->function.len && function_near(repo_outline(repo, file), location->function, location->line);
+    bool all_written = path_ends_with(full, location->path) || str_equal(full, location->path);
+    /* An installed package's file is ours only if the package's name matches too. */
+    size_t packages = MIN(str_find(location->path, S("-packages/")), str_find(location->path, S("node_modules/")));
+    if (packages != STR_NONE) {
+        Str inside = str_skip(location->path, packages);
+        all_written = path_ends_with(full, str_skip(inside, str_find_char(inside, '/') + 1));
+        if (!all_written && !(has_function && parts > 1)) return 0;
+    }
+    bool standard_library = packages == STR_NONE && str_contains(location->path, S("/lib/python"));
+    bool ends_in_ours = path_ends_with(location->path, path) && (!location->function.len || has_function || parts > 1);
+    if (!all_written && (standard_library || !(ends_in_ours || parts > 2 || (has_function && parts > 1)))) return 0;
+    return 4 * parts + 2 * (size_t)has_function + path_ends_with(location->path, path);
+}
+
+static FileIndex find_file(Repo *repo, const Location *location) {
+    FileIndex best = NO_FILE;
+    size_t best_fit = 0;
+    bool tied = false;
+    Str name = path_name(location->path);
+    for (FileIndex file = 0; file < repo->files.count; file++) {
+        size_t score = path_ends_with(repo_path(repo, file), name) ? fit(repo, location, file) : 0;
+        if (!score || score < best_fit) continue;
+        tied = score == best_fit;
+        if (!tied) best = file;
+        best_fit = score;
+    }
+    return tied ? NO_FILE : best;
+}
+
+Node location_find(Repo *repo, const Location *location, uint32_t *line) {
+    FileIndex file = find_file(repo, location);
+    if (file == NO_FILE) return NO_NODE;
+    const Outline *outline = repo_outline(repo, file);
+    *line = location->line <= outline->symbols.items[0].end_line ? location->line : 0;
+    uint32_t named = location->function.len ? function_near(outline, location->function, location->line) : 0;
+    const Symbol *function = &outline->symbols.items[named];
+    if (!named) return (Node){file, outline_symbol_at(outline, *line)};
+    if (*line < function->start_line || *line > function->end_line) *line = 0;
+    return (Node){file, named};
+}

@@ -1,0 +1,23 @@
+/* Places named in pasted text: the frames of a traceback, `file:line`, or a bare path. */
+#ifndef CODE_LOCATIONS_H
+#define CODE_LOCATIONS_H
+
+#include "code/node.h"
+
+typedef struct {
+    Str written;   /* in the query */
+    Str path;      /* with forward slashes; perhaps from another machine */
+    uint32_t line; /* or 0 */
+    Str function;  /* what the frame says that it is in, or "" */
+} Location;
+
+typedef VEC(Location) Locations;
+
+/* Those with a line come first, the deepest frame at the front. */
+Locations locations_read(Arena *arena, Str text);
+
+/* The node at a location, or NO_NODE when the place is not in this repository. When the frame's function is no longer
+ * at its line, the function wins and `*line` becomes 0. */
+Node location_find(Repo *repo, const Location *location, uint32_t *line);
+
+#endif

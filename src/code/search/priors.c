@@ -1,0 +1,95 @@
+#include "code/search/priors.h"
+
+#include "base/path.h"
+#include "code/search/weights.h"
+
+static const char TEST_DIRECTORIES[] = "tests __tests__ spec specs testdata fixtures __mocks__ e2e test_helpers";
+static const char DOCUMENT_EXTENSIONS[] = "md markdown mdx rst txt adoc";
+static const char DATA_EXTENSIONS[] = "po pot csv tsv svg lock sum map snap log jsonl ndjson patch diff xlf xliff";
+static const char DATA_NAMES[] = "package-lock.json pnpm-lock.yaml npm-shrinkwrap.json";
+static const char HISTORY_STEMS[] =
+    "CHANGELOG CHANGES HISTORY NEWS ChangeLog Changelog changelog AUTHORS LICENSE COPYING";
+
+static const struct {
+    const char *names;
+    const double *factor;
+} DIRECTORIES[] = {
+    {"example examples _examples samples demo demos benchmark benchmarks benches bench docs_src", &WEIGHTS.example},
+    {"compat _compat legacy deprecated v1", &WEIGHTS.legacy},
+    {"vendor vendored _vendor third_party thirdparty third-party node_modules dist", &WEIGHTS.vendored},
+    {"internal detail details private", &WEIGHTS.internal},
+};
+
+static bool in_directory(Str path, const char *names) {
+    Str rest = path_parent(path);
+    for (Str part; str_next(&rest, '/', &part);) {
+        if (str_among(part, names)) return true;
+    }
+    return false;
+}
+
+/* A test/ that is an importable package inside another, as django.test is, holds a product's code. */
+static bool in_test_directory(const Repo *repo, Str path) {
+    for (Str directory = path_parent(path); directory.len; directory = path_parent(directory)) {
+        if (!str_is(path_name(directory), "test")) continue;
+        return repo_find(repo, path_join(repo->arena, path_parent(directory), S("__init__.py"))) == NO_FILE;
+    }
+    return in_directory(path, TEST_DIRECTORIES);
+}
+
+static bool is_test_file(const Repo *repo, Str path) {
+    static const char *const ENDINGS[] = {"_test", "_tests", "_unittest", "-test", ".test",
+                                          ".spec", "_spec",  "Test",      "Tests", "_benchmark"};
+    Str stem = path_without_extension(path_name(path));
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+        if (str_ends(stem, str_from(ENDINGS[i]))) return true;
+    }
+    return str_starts(stem, S("test_")) || str_starts(stem, S("test-")) || str_among(stem, "conftest tests") ||
+           in_test_directory(repo, path);
+}
+
+static double prior_of_format(const Repo *repo, FileIndex file) {
+    Str name = path_name(repo_path(repo, file));
+    Str extension = path_extension(name);
+    Str stem = path_without_extension(name);
+    const Language *language = repo_language(repo, file);
+    if (str_ends(name, S(".d.ts")) || str_is(extension, "pyi")) return WEIGHTS.type_stub;
+    if (language) return str_is(stem, "__init__") ? WEIGHTS.package_file : 1;
+    if (str_among(extension, DATA_EXTENSIONS) || str_among(name, DATA_NAMES) || str_among(stem, HISTORY_STEMS))
+        return WEIGHTS.data;
+    return str_among(extension, DOCUMENT_EXTENSIONS) ? WEIGHTS.document : WEIGHTS.other_text;
+}
+
+double prior_of_file(const Repo *repo, FileIndex file, bool about_tests) {
+    Str path = repo_path(repo, file);
+    double prior = prior_of_format(repo, file);
+    if (repo->files.items[file].flags & FILE_GENERATED) prior *= WEIGHTS.generated;
+    if (!about_tests && is_test_file(repo, path)) prior *= WEIGHTS.test;
+    for (size_t i = 0; i < COUNT_OF(DIRECTORIES); i++) {
+        if (in_directory(path, DIRECTORIES[i].names)) prior *= *DIRECTORIES[i].factor;
+    }
+    return prior;
+}
+
+static bool is_in_test_symbol(Repo *repo, Node node) {
+    for (; node.index; node = node_parent(repo, node)) {
+        const Symbol *symbol = node_symbol(repo, node);
+        if (symbol->kind == SYMBOL_TEST || (symbol->kind == SYMBOL_MODULE && str_among(symbol->name, "test tests")))
+            return true;
+    }
+    return false;
+}
+
+bool prior_is_test(Repo *repo, Node node) {
+    return is_test_file(repo, repo_path(repo, node.file)) || is_in_test_symbol(repo, node);
+}
+
+double prior_of_symbol(Repo *repo, Node node, bool about_tests) {
+    const Symbol *symbol = node_symbol(repo, node);
+    double prior = symbol->flags & SYMBOL_DECLARATION || symbol->kind == SYMBOL_IMPL ? WEIGHTS.declaration : 1;
+    if (symbol->kind == SYMBOL_VARIABLE) prior *= WEIGHTS.variable;
+    if ((symbol->kind == SYMBOL_FILE || symbol->kind == SYMBOL_WINDOW) && repo_language(repo, node.file))
+        prior *= WEIGHTS.loose_lines;
+    bool test_among_code = is_in_test_symbol(repo, node) && !is_test_file(repo, repo_path(repo, node.file));
+    return test_among_code && !about_tests ? prior * WEIGHTS.test : prior;
+}

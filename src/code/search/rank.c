@@ -1,0 +1,324 @@
+#include "code/search/rank.h"
+
+#include <math.h>
+
+#include "base/path.h"
+#include "code/graph/edges.h"
+#include "code/search/lookup.h"
+#include "code/search/priors.h"
+#include "code/search/verdict.h"
+#include "code/search/weights.h"
+#include "code/tree/ignore.h"
+
+enum {
+    FILES_MIN = 40, /* whose outlines are read for the second stage */
+    SYMBOLS_PER_FILE = 6,
+    NAMESAKES_MAX = 30, /* a name in more files than this points at nothing */
+    QUOTE_CHECKS = 30,  /* candidates whose source is read */
+    QUOTE_RUN_MIN = 2,  /* threes in a row: four words */
+    QUOTE_RUN_FULL = 5,
+    FRAMES_PINNED = 3,
+};
+
+typedef struct {
+    Hit hit;
+    double bonus;
+    double prior;
+    double pin; /* orders the hits that come before all others; or 0 */
+} Candidate;
+
+typedef struct {
+    Repo *repo;
+    const Query *query;
+    const RankOptions *options;
+    const Scores *scores;
+    double best_symbol;
+    double best_file;
+    double *file_bonus;
+    IntMap numbers;
+    VEC(Candidate) candidates;
+} Ranker;
+
+const char *why_text(Why why) {
+    static const char *const TEXTS[] = {"full-text match", "path match",           "quoted text",
+                                        "name match",      "qualified-name match", "location match"};
+    return TEXTS[why];
+}
+
+const char *match_text(Match match) {
+    static const char *const TEXTS[] = {"none", "weak", "good"};
+    return TEXTS[match];
+}
+
+static bool is_excluded(const Ranker *ranker, FileIndex file) {
+    const StrList *excluded = &ranker->options->excluded_paths;
+    for (size_t i = 0; i < excluded->count; i++) {
+        bool any_depth =
+            str_find_char(excluded->items[i], '/') == STR_NONE && str_find_char(excluded->items[i], '*') != STR_NONE;
+        for (Str path = repo_path(ranker->repo, file); path.len; path = path_parent(path)) {
+            if (str_equal(excluded->items[i], path) ||
+                glob_matches(excluded->items[i], any_depth ? path_name(path) : path))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Valid until the next one is added. */
+static Candidate *candidate_for(Ranker *ranker, Node node) {
+    size_t number = int_map_number(ranker->repo->arena, &ranker->numbers, node_key(node));
+    if (number == ranker->candidates.count)
+        vec_push(ranker->repo->arena, &ranker->candidates, (Candidate){.hit.node = node});
+    return &ranker->candidates.items[number];
+}
+
+static void add_evidence(Ranker *ranker, Node node, double bonus, Why why) {
+    Candidate *candidate = candidate_for(ranker, node);
+    candidate->bonus = MAX(candidate->bonus, bonus);
+    candidate->hit.why = MAX(candidate->hit.why, why);
+}
+
+static void add_locations(Ranker *ranker) {
+    size_t frames = 0;
+    for (size_t i = 0; i < ranker->query->locations.count; i++) {
+        const Location *location = &ranker->query->locations.items[i];
+        uint32_t line = 0;
+        Node node = location_find(ranker->repo, location, &line);
+        if (!node_exists(node)) continue;
+        bool whole_query = location->written.len == ranker->query->text.len;
+        if (!location->line && !whole_query) {
+            ranker->file_bonus[node.file] = WEIGHTS.named_file;
+            continue;
+        }
+        if (candidate_for(ranker, node)->hit.why == WHY_LOCATION) continue;
+        add_evidence(ranker, node, WEIGHTS.named / (double)++frames, whole_query ? WHY_PATH : WHY_LOCATION);
+        Candidate *candidate = candidate_for(ranker, node);
+        candidate->hit.line = line;
+        if (frames <= FRAMES_PINNED) candidate->pin = 1 / (double)frames;
+    }
+}
+
+/* How well a definition answers to a name, from 0 to 1. */
+static double name_fit(const Ranker *ranker, const Name *name, Node node) {
+    Repo *repo = ranker->repo;
+    const Symbol *symbol = node_symbol(repo, node);
+    if (!symbol_is_definition(symbol->kind)) return 0;
+    double fit = str_equal(symbol->name, name->name) ? 1 : ranker->query->is_name ? 0.5 : 0;
+    if (name->qualifier.len && !lookup_qualifies(repo, node, name->qualifier))
+        fit *= symbol->parent || symbol->owner.len ? 0.3 : 0.7;
+    return fit;
+}
+
+static bool file_is_named_after(Repo *repo, Node node) {
+    Str stem = path_without_extension(path_name(repo_path(repo, node.file)));
+    return stemmer_term(repo->stemmer, stem) == stemmer_term(repo->stemmer, node_symbol(repo, node)->name);
+}
+
+static void add_name(Ranker *ranker, const Name *name) {
+    Repo *repo = ranker->repo;
+    Nodes nodes =
+        name->qualifier.len ? nodes_named(repo, expression_last_name(name->qualifier), name->name) : (Nodes){0};
+    bool qualified = nodes.count > 0;
+    size_t files = repo_postings(repo, key_of_definition(S(""), name->name)).count;
+    if (!qualified && (files <= NAMESAKES_MAX || ranker->query->is_name)) nodes = nodes_named(repo, S(""), name->name);
+    double strength = qualified ? sqrt(name->strength) : name->strength;
+    if (!qualified && !ranker->query->is_name) strength /= 1 + log((double)MAX(files, 1));
+    for (size_t i = 0; i < nodes.count; i++) {
+        Node node = nodes.items[i];
+        double fit = name_fit(ranker, name, node);
+        if (fit <= 0) continue;
+        Why why = fit < 0.5 || name->strength <= WEIGHTS.capitalised_word ? WHY_TEXT
+                  : qualified                                             ? WHY_QUALIFIED_NAME
+                                                                          : WHY_NAME;
+        add_evidence(ranker, node,
+                     WEIGHTS.named * strength * fit * (file_is_named_after(repo, node) ? WEIGHTS.named_in_own_file : 1),
+                     why);
+    }
+    /* In "Config.debug" the class is named too, whatever its member is. */
+    Str outer = expression_last_name(name->qualifier);
+    if (!qualified && outer.len && ascii_is_upper(outer.data[0]))
+        add_name(ranker, &(Name){S(""), outer, name->strength * WEIGHTS.name_in_prose});
+}
+
+/* What the file at hand uses, and what lies beside it, is likelier to be wanted. */
+static void add_neighbourhood(Ranker *ranker) {
+    Repo *repo = ranker->repo;
+    Str from_path = ranker->options->from_path;
+    for (FileIndex file = 0; file < repo->files.count; file++) {
+        if (str_equal(path_parent(repo_path(repo, file)), path_parent(from_path)))
+            ranker->file_bonus[file] += WEIGHTS.beside_file;
+    }
+    FileIndex from = repo_find(repo, from_path);
+    if (from == NO_FILE) return;
+    Binder binder = binder_new(repo);
+    IntMap used = {0};
+    for (Node node = {from, 0}; node.index < repo_outline(repo, from)->symbols.count; node.index++) {
+        Edges edges = edges_outgoing(&binder, node);
+        for (size_t i = 0; i < edges.list.count; i++) {
+            Node target = edges.list.items[i].node;
+            if (edges.list.items[i].certainty != EDGE_CERTAIN || target.file == from) continue;
+            if (int_map_add(repo->arena, &used, target.file)) ranker->file_bonus[target.file] += WEIGHTS.used_by_file;
+        }
+    }
+}
+
+static double file_part(const Ranker *ranker, FileIndex file) {
+    const FileScore *score = &ranker->scores->files[file];
+    return WEIGHTS.file_score * score->score / ranker->best_file + WEIGHTS.path_score * score->path +
+           ranker->file_bonus[file];
+}
+
+static int best_first(const void *left, const void *right) {
+    const Candidate *a = left;
+    const Candidate *b = right;
+    if (a->pin != b->pin) return COMPARE(b->pin, a->pin);
+    if (a->hit.score != b->hit.score) return COMPARE(b->hit.score, a->hit.score);
+    return COMPARE(node_key(a->hit.node), node_key(b->hit.node));
+}
+
+static void add_best_symbols(Ranker *ranker, FileIndex file, size_t limit) {
+    const SymbolScore *scores = ranker->scores->files[file].symbols;
+    VEC(Candidate) symbols = {0};
+    for (uint32_t i = 0; scores && i < ranker->repo->files.items[file].symbols; i++) {
+        if (scores[i].score > 0)
+            vec_push(ranker->repo->arena, &symbols, (Candidate){.hit = {{file, i}, scores[i].score}});
+    }
+    vec_sort(&symbols, best_first);
+    for (size_t i = 0; i < MIN(symbols.count, limit); i++) candidate_for(ranker, symbols.items[i].hit.node);
+    if (!symbols.count) add_evidence(ranker, (Node){file, 0}, 0, WHY_PATH);
+}
+
+static void add_text_matches(Ranker *ranker) {
+    Repo *repo = ranker->repo;
+    VEC(Candidate) files = {0};
+    for (FileIndex file = 0; file < repo->files.count; file++) {
+        const FileScore *score = &ranker->scores->files[file];
+        if ((!score->symbols && score->path <= 0) || is_excluded(ranker, file)) continue;
+        double prior = prior_of_file(repo, file, ranker->query->about_tests);
+        vec_push(repo->arena, &files, (Candidate){.hit.node = {file, 0}, .prior = prior});
+        ranker->best_symbol = MAX(ranker->best_symbol, score->best_symbol * prior);
+        ranker->best_file = MAX(ranker->best_file, score->score * prior);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        Hit *hit = &files.items[i].hit;
+        hit->score = files.items[i].prior * (ranker->scores->files[hit->node.file].best_symbol / ranker->best_symbol +
+                                             file_part(ranker, hit->node.file));
+    }
+    vec_sort(&files, best_first);
+    size_t limit = ranker->options->limit;
+    size_t taken = MIN(files.count, MAX(limit, FILES_MIN));
+    for (size_t i = 0; i < taken; i++)
+        add_best_symbols(ranker, files.items[i].hit.node.file, MAX(SYMBOLS_PER_FILE, limit / taken + 1));
+}
+
+/* The share of a name's words that the query has. */
+static double covered(const Ranker *ranker, Str name) {
+    size_t words = 0;
+    size_t found = 0;
+    for (Terms terms = terms_of(ranker->repo->stemmer, name); terms_next(&terms);) {
+        bool has = scores_worth(ranker->scores, terms.term) > 0;
+        if (terms.compound && has) return 1;
+        words += !terms.compound;
+        found += !terms.compound && has;
+    }
+    return words ? (double)found / (double)words : 0;
+}
+
+static void score_candidate(const Ranker *ranker, Candidate *candidate) {
+    Repo *repo = ranker->repo;
+    Node node = candidate->hit.node;
+    const SymbolScore *symbols = ranker->scores->files[node.file].symbols;
+    double score = (symbols ? symbols[node.index].score / ranker->best_symbol : 0) + file_part(ranker, node.file) +
+                   candidate->bonus;
+    score += WEIGHTS.name_covered * covered(ranker, node_symbol(repo, node)->name);
+    score += WEIGHTS.file_name_covered * covered(ranker, path_without_extension(path_name(repo_path(repo, node.file))));
+    candidate->prior = prior_of_file(repo, node.file, ranker->query->about_tests) *
+                       prior_of_symbol(repo, node, ranker->query->about_tests);
+    candidate->hit.score = score * candidate->prior;
+}
+
+/* The longest run of the query's words in the symbol's own lines, and the line that it starts on. */
+static size_t longest_quote(const Ranker *ranker, Node node, uint32_t *line) {
+    Repo *repo = ranker->repo;
+    const Symbol *symbol = node_symbol(repo, node);
+    const Source *source = repo_source(repo, node.file);
+    const uint32_t *owners = outline_line_owners(repo->arena, repo_outline(repo, node.file));
+    Phrases phrases = {0};
+    size_t run = 0;
+    size_t longest = 0;
+    uint32_t run_line = 0;
+    for (uint32_t at = symbol->first_line; at <= symbol->end_line; at++) {
+        if (owners[at] != node.index) continue;
+        phrases.rest = source->lines[at];
+        for (uint64_t key; phrases_next(&phrases, &key);) {
+            run = int_map_find(&ranker->query->phrases, key) == INT_MAP_NONE ? 0 : run + 1;
+            if (run == 1) run_line = at;
+            if (run <= longest) continue;
+            longest = run;
+            *line = run_line;
+        }
+    }
+    return longest;
+}
+
+static void reward_quotes(Ranker *ranker) {
+    size_t phrases = ranker->query->phrases.count;
+    for (size_t i = 0; phrases && i < MIN(ranker->candidates.count, QUOTE_CHECKS); i++) {
+        Candidate *candidate = &ranker->candidates.items[i];
+        uint32_t line = 0;
+        size_t run = longest_quote(ranker, candidate->hit.node, &line);
+        if (run < MIN(phrases, QUOTE_RUN_MIN)) continue;
+        /* A long run is a quotation; so is a short one that is most of the query. */
+        double strength = MIN(1, (double)run / (double)MIN(phrases + 1, QUOTE_RUN_FULL));
+        candidate->hit.score += WEIGHTS.quoted * strength * strength * candidate->prior;
+        if (strength >= 0.5) candidate->hit.why = MAX(candidate->hit.why, WHY_QUOTE);
+        if (!candidate->hit.line) candidate->hit.line = line;
+    }
+}
+
+/* Lowers each further hit of a file, so that one file cannot fill the list; and an overload or repeat far more. */
+static void spread_over_files(Ranker *ranker) {
+    Repo *repo = ranker->repo;
+    size_t *earlier = ARENA_NEW(repo->arena, size_t, repo->files.count);
+    IntMap labels = {0};
+    for (size_t i = 0; i < ranker->candidates.count; i++) {
+        Hit *hit = &ranker->candidates.items[i].hit;
+        Str label = node_label(repo, hit->node);
+        bool repeat = label.len && !int_map_add(repo->arena, &labels, hash64_seeded(label, hit->node.file));
+        if (repeat || hit->why < WHY_NAME)
+            hit->score *= pow(WEIGHTS.same_file, (double)(earlier[hit->node.file] + repeat));
+        earlier[hit->node.file]++;
+    }
+}
+
+Ranking rank_query(Repo *repo, const Query *query, const RankOptions *options) {
+    Ranking ranking = {.scores = scores_compute(repo, query)};
+    Ranker ranker = {repo, query, options, &ranking.scores, .best_symbol = 1e-9, .best_file = 1e-9};
+    ranker.file_bonus = ARENA_NEW(repo->arena, double, repo->files.count);
+    add_locations(&ranker);
+    for (size_t i = 0; i < query->names.count; i++) add_name(&ranker, &query->names.items[i]);
+    if (options->from_path.len) add_neighbourhood(&ranker);
+    add_text_matches(&ranker);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < ranker.candidates.count; i++) {
+        Candidate candidate = ranker.candidates.items[i];
+        if (is_excluded(&ranker, candidate.hit.node.file)) continue;
+        score_candidate(&ranker, &candidate);
+        ranker.candidates.items[kept++] = candidate;
+    }
+    ranker.candidates.count = kept;
+    vec_sort(&ranker.candidates, best_first);
+    reward_quotes(&ranker);
+    vec_sort(&ranker.candidates, best_first);
+    spread_over_files(&ranker);
+    vec_sort(&ranker.candidates, best_first);
+
+    for (size_t i = 0; i < MIN(ranker.candidates.count, options->limit); i++)
+        vec_push(repo->arena, &ranking.hits, ranker.candidates.items[i].hit);
+    /* A pinned hit is at least as good as what follows it. */
+    for (size_t i = ranking.hits.count; i-- > 1;)
+        ranking.hits.items[i - 1].score = MAX(ranking.hits.items[i - 1].score, ranking.hits.items[i].score);
+    verdict_judge(repo, query, &ranking);
+    return ranking;
+}

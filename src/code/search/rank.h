@@ -1,0 +1,39 @@
+/* Ranks a repository's symbols for a query. Places that the query points at come first, then the rest by score. */
+#ifndef CODE_RANK_H
+#define CODE_RANK_H
+
+#include "code/search/scores.h"
+
+/* The strongest evidence for a hit, weakest first. */
+typedef enum { WHY_TEXT, WHY_PATH, WHY_QUOTE, WHY_NAME, WHY_QUALIFIED_NAME, WHY_LOCATION } Why;
+
+typedef struct {
+    Node node;
+    double score;
+    Why why;
+    uint32_t line; /* that the query points at or quotes; or 0 */
+} Hit;
+
+typedef enum { MATCH_NONE, MATCH_WEAK, MATCH_GOOD } Match;
+
+typedef struct {
+    size_t limit;
+    Str from_path;          /* the file being worked on, from the root: what it uses ranks higher. Or "". */
+    StrList excluded_paths; /* files, directories or globs, from the root */
+} RankOptions;
+
+typedef struct {
+    VEC(Hit) hits; /* best first */
+    Match match;
+    Str advice; /* why the match is weak or missing, as a sentence; else "" */
+    Scores scores;
+} Ranking;
+
+Ranking rank_query(Repo *repo, const Query *query, const RankOptions *options);
+
+/* "name match" and so on. */
+const char *why_text(Why why);
+/* "none", "weak" or "good". */
+const char *match_text(Match match);
+
+#endif

@@ -1,0 +1,52 @@
+/* Every number that ranking depends on. docs/code.md says how they were chosen. */
+#ifndef CODE_WEIGHTS_H
+#define CODE_WEIGHTS_H
+
+#include <stddef.h>
+
+typedef struct {
+    /* A word of the query counts 1. Next to that: */
+    double asking;       /* "calls", "implemented": how it is asked */
+    double joined_words; /* "form set" as "formset" */
+    double shortening;   /* "config" for "configuration" */
+    size_t shortening_min, shortening_max;
+    double title;   /* added for a word of the first line of several */
+    double repeats; /* times the logarithm of its count */
+
+    /* How surely something is meant as a name; the whole query as a name is 1. */
+    double name_in_prose;
+    double capitalised_word;
+    double name_in_body; /* a factor, below a title */
+
+    /* BM25 over symbols. A word in the body counts 1. */
+    double in_name, in_heading, in_doc;
+    double symbol_k, symbol_b;
+    /* BM25 over files. */
+    double file_k, file_b, file_in_name;
+    double in_directory; /* a word of the path, next to one of the file's name */
+
+    /* A hit's score. The best symbol's BM25 counts 1. */
+    double file_score;
+    double path_score;
+    double file_name_covered; /* the share of the file's name that the query has */
+    double name_covered;      /* the same for the symbol's name */
+    double named;             /* the query names it */
+    double named_file;        /* the query has its file's path */
+    double named_in_own_file; /* a factor: the file is named after it */
+    double quoted;            /* the query quotes it */
+    double used_by_file;      /* the file at hand (--from-path) uses something in its file */
+    double beside_file;       /* it is in the same directory as the file at hand */
+
+    /* Factors on the score. */
+    double test, example, legacy, vendored, generated, document, other_text, data, type_stub, package_file, internal;
+    double declaration, variable, loose_lines;
+    double same_file; /* for each better hit in its file */
+
+    /* A match is weak when the best hit has less than both of these. */
+    double enough_share; /* of the query's words, by rarity */
+    double enough_words; /* in all, counted in the rarest possible words */
+} Weights;
+
+extern const Weights WEIGHTS;
+
+#endif

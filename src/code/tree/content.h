@@ -1,0 +1,38 @@
+/* Reads one file of a repository as text, or says why not. */
+#ifndef CODE_CONTENT_H
+#define CODE_CONTENT_H
+
+#include "base/fs.h"
+
+/* Stored in the index: add new ones at the end. */
+typedef enum {
+    SKIP_NONE,
+    SKIP_BINARY,
+    SKIP_TOO_LARGE,
+    SKIP_MINIFIED,
+    SKIP_UNREADABLE,
+    SKIP_SYMLINK,
+    SKIP_SPECIAL,
+    SKIP_SECRET,
+    SKIP_WORKTREE,
+    SKIP_REASONS,
+} SkipReason;
+
+typedef struct {
+    const char *key; /* in JSON */
+    const char *explanation;
+} Remark;
+
+extern const Remark SKIP_REMARKS[SKIP_REASONS];
+
+typedef struct {
+    SkipReason skip;
+    Str text;       /* UTF-8 with LF line ends, however the file was saved */
+    bool guessed;   /* it was not valid UTF-8 */
+    bool generated; /* it says so in a banner */
+} Content;
+
+/* `path` is from `root`, and `kind` is what the listing found there. The text lives in `arena`. */
+Content content_read(Arena *arena, Str root, Str path, FsKind kind);
+
+#endif

@@ -1,0 +1,93 @@
+#include "code/tree/ignore.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+
+#include "base/path.h"
+
+typedef struct {
+    Str glob;
+    bool negated;
+    bool directories_only;
+    bool anchored; /* matched against the path from the rules' directory, not against the name alone */
+} Pattern;
+
+struct IgnoreRules {
+    const IgnoreRules *outer;
+    Str directory;
+    VEC(Pattern) patterns;
+};
+
+static bool has_wildcard(Str glob) {
+    for (size_t i = 0; i < glob.len; i++) {
+        char c = glob.data[i];
+        if (c == '*' || c == '?' || c == '[' || c == '\\') return true;
+    }
+    return false;
+}
+
+static bool name_matches(Str glob, Str name) {
+    if (!has_wildcard(glob)) return str_equal(glob, name);
+    if (glob.data[0] == '*' && !has_wildcard(str_skip(glob, 1))) return str_ends(name, str_skip(glob, 1));
+    char c_glob[PATH_MAX];
+    char c_name[NAME_MAX + 1];
+    if (glob.len >= sizeof c_glob || name.len >= sizeof c_name) return false;
+    *(char *)mempcpy(c_glob, glob.data, glob.len) = '\0';
+    *(char *)mempcpy(c_name, name.data, name.len) = '\0';
+    return fnmatch(c_glob, c_name, 0) == 0;
+}
+
+/* Part by part. On a mismatch only the latest `**` takes one more part, so the time is never exponential. */
+bool glob_matches(Str pattern, Str text) {
+    Str retry_pattern = {0};
+    Str retry_text = {0};
+    for (Str glob, name;;) {
+        if (!pattern.len && !text.len) return true;
+        bool has_glob = str_next(&pattern, '/', &glob);
+        if (has_glob && str_is(glob, "**")) {
+            if (!pattern.len) return text.len > 0;
+            retry_pattern = pattern;
+            retry_text = text;
+        } else if (!has_glob || !str_next(&text, '/', &name) || !name_matches(glob, name)) {
+            if (!str_next(&retry_text, '/', &name)) return false;
+            pattern = retry_pattern;
+            text = retry_text;
+        }
+    }
+}
+
+static Pattern read_pattern(Str line) {
+    while (str_ends(line, S(" ")) && !str_ends(line, S("\\ "))) line.len--;
+    Pattern pattern = {.negated = str_starts(line, S("!")), .directories_only = str_ends(line, S("/"))};
+    line = str_slice(line, pattern.negated, line.len - pattern.directories_only);
+    pattern.anchored = str_find_char(line, '/') != STR_NONE;
+    pattern.glob = str_skip(line, str_starts(line, S("/")));
+    return pattern;
+}
+
+const IgnoreRules *ignore_push(Arena *arena, const IgnoreRules *outer, Str directory, Str text) {
+    IgnoreRules *rules = ARENA_NEW(arena, IgnoreRules, 1);
+    rules->outer = outer;
+    rules->directory = directory;
+    for (Str line; str_next_line(&text, &line);) {
+        Pattern pattern = read_pattern(line);
+        if (pattern.glob.len && line.data[0] != '#') vec_push(arena, &rules->patterns, pattern);
+    }
+    return rules->patterns.count ? rules : outer;
+}
+
+bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory) {
+    Str name = path_name(path);
+    for (; rules; rules = rules->outer) {
+        Str relative = str_skip(path, rules->directory.len);
+        relative = str_skip(relative, str_starts(relative, S("/")));
+        for (size_t i = rules->patterns.count; i-- > 0;) {
+            const Pattern *pattern = &rules->patterns.items[i];
+            if (pattern->directories_only && !is_directory) continue;
+            if (pattern->anchored ? glob_matches(pattern->glob, relative) : name_matches(pattern->glob, name)) {
+                return !pattern->negated;
+            }
+        }
+    }
+    return false;
+}

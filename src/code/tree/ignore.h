@@ -1,0 +1,20 @@
+/* Git's ignore rules, as gitignore(5) gives them. They apply with or without a git repository. */
+#ifndef CODE_IGNORE_H
+#define CODE_IGNORE_H
+
+#include "base/str.h"
+
+/* One file's patterns, in front of those that it overrides. NULL is no rules. */
+typedef struct IgnoreRules IgnoreRules;
+
+/* Patterns from `text`, which must outlive them, relative to `directory`. Paths may be absolute or relative, as long
+ * as they all are. */
+const IgnoreRules *ignore_push(Arena *arena, const IgnoreRules *outer, Str directory, Str text);
+
+/* Judges the path itself. What lies under an ignored directory is ignored too, which is the caller's to see to. */
+bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory);
+
+/* Whether `text` matches a pattern of `*`, `?`, `[a-z]`, `**` and `\`. Only `**` crosses a slash. */
+bool glob_matches(Str pattern, Str text);
+
+#endif

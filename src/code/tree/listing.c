@@ -1,0 +1,149 @@
+#include "code/tree/listing.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/parallel.h"
+#include "base/wire.h"
+#include "code/tree/walk.h"
+
+/* Stats for one task: enough to be worth a thread. */
+enum { BATCH = 512, STAT_THREADS_MAX = 8 };
+
+typedef struct {
+    const Walk *walk;
+    Listing *listing;
+} Restat;
+
+static void restat_batch(void *context, size_t batch) {
+    const Restat *restat = context;
+    const Walk *walk = restat->walk;
+    Entries *entries = &restat->listing->entries;
+    Watches *watches = &restat->listing->watches;
+    size_t end = MIN((batch + 1) * BATCH, entries->count + watches->count);
+    for (size_t i = batch * BATCH; i < end; i++) {
+        if (i < entries->count) {
+            FsInfo info = fs_info_at(walk->root_fd, entries->items[i].path.data);
+            entries->items[i].kind = info.kind;
+            entries->items[i].stamp = stamp_of(info, walk->now_ns);
+        } else {
+            Watch *watch = &watches->items[i - entries->count];
+            watch->stamp = walk_stamp(walk, watch->path, watch->kind);
+        }
+    }
+}
+
+/* A copy of `known` with every stamp as it is now. */
+static Listing restat_all(const Walk *walk, const Listing *known) {
+    Listing now = *known;
+    now.entries.items = ARENA_NEW(walk->arena, Entry, now.entries.room = known->entries.count);
+    now.watches.items = ARENA_NEW(walk->arena, Watch, now.watches.room = known->watches.count);
+    for (size_t i = 0; i < known->entries.count; i++) now.entries.items[i] = known->entries.items[i];
+    for (size_t i = 0; i < known->watches.count; i++) now.watches.items[i] = known->watches.items[i];
+    size_t batches = (now.entries.count + now.watches.count + BATCH - 1) / BATCH;
+    parallel_for(batches, MIN(parallel_cores(), STAT_THREADS_MAX), restat_batch, &(Restat){walk, &now});
+    return now;
+}
+
+/* Keeps the entries that are still there. False when one became a directory, or is one that changed. */
+static bool keep_entries(const Entries *known, Entries *now) {
+    size_t kept = 0;
+    for (size_t i = 0; i < known->count; i++) {
+        Entry entry = now->items[i];
+        if (entry.kind == FS_DIRECTORY && !stamp_holds(known->items[i].stamp, entry.stamp)) return false;
+        if (entry.kind != FS_MISSING) now->items[kept++] = entry;
+    }
+    now->count = kept;
+    return true;
+}
+
+/* Keeps the watches that are still there, and names the directories to read again. False when that is not enough. */
+static bool keep_watches(Walk *walk, const Watches *known, StrList *changed, bool *git_index_changed) {
+    Watches *now = &walk->out->watches;
+    size_t kept = 0;
+    for (size_t i = 0; i < known->count; i++) {
+        Watch watch = now->items[i];
+        if (stamp_holds(known->items[i].stamp, watch.stamp)) {
+            now->items[kept++] = watch;
+            continue;
+        }
+        if (watch.kind == WATCH_GIT_INDEX) {
+            *git_index_changed = true;
+        } else if (watch.kind == WATCH_DIRECTORY) {
+            FsKind kind = fs_info_at(walk->root_fd, watch.path.len ? watch.path.data : ".").kind;
+            if (kind == FS_MISSING) continue;
+            if (kind != FS_DIRECTORY) return false;
+            vec_push(walk->arena, changed, watch.path);
+        } else {
+            return false;
+        }
+        now->items[kept++] = watch;
+    }
+    now->count = kept;
+    return true;
+}
+
+static int compare_entries(const void *a, const void *b) {
+    return str_compare(((const Entry *)a)->path, ((const Entry *)b)->path);
+}
+
+static void sort_without_repeats(Entries *entries) {
+    vec_sort(entries, compare_entries);
+    size_t kept = 0;
+    for (size_t i = 0; i < entries->count; i++) {
+        if (!kept || !str_equal(entries->items[kept - 1].path, entries->items[i].path))
+            entries->items[kept++] = entries->items[i];
+    }
+    entries->count = kept;
+}
+
+static bool refresh_in_part(Walk *walk, const Listing *known) {
+    if (!known->watches.count) return false;
+    *walk->out = restat_all(walk, known);
+    StrList changed = {0};
+    bool git_index_changed = false;
+    if (!keep_entries(&known->entries, &walk->out->entries)) return false;
+    if (!keep_watches(walk, &known->watches, &changed, &git_index_changed)) return false;
+    if (git_index_changed && !walk_tracked_are_same(walk)) return false;
+    if (!changed.count) return true;
+    if (!walk_changed(walk, &changed)) return false;
+    sort_without_repeats(&walk->out->entries);
+    return true;
+}
+
+bool listing_refresh(Arena *arena, Str root, const Listing *known, Listing *out, Error *err) {
+    Walk walk = {.arena = arena, .root = root, .now_ns = clock_wall_ns(), .out = out};
+    walk.root_fd = open(str_c(arena, root), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (walk.root_fd < 0) return error_system(err, "list", root);
+    bool ok = refresh_in_part(&walk, known);
+    if (!ok) {
+        *out = (Listing){0};
+        ok = walk_all(&walk, err);
+        sort_without_repeats(&out->entries);
+    }
+    close(walk.root_fd);
+    return ok;
+}
+
+void watches_encode(const Watches *watches, Buf *out) {
+    for (size_t i = 0; i < watches->count; i++) {
+        const Watch *watch = &watches->items[i];
+        wire_put_str(out, (Str){watch->path.data, watch->path.len + 1});
+        wire_put(out, watch->kind);
+        wire_put(out, watch->stamp);
+    }
+}
+
+bool watches_decode(Arena *arena, Str bytes, Watches *out) {
+    *out = (Watches){0};
+    Reader in = {.rest = bytes};
+    while (in.rest.len) {
+        Watch watch = {.path = wire_get_str(&in)};
+        if (!str_ends(watch.path, S("\0"))) return false;
+        watch.path.len--;
+        watch.kind = wire_get_below(&in, WATCH_KINDS);
+        watch.stamp = wire_get(&in);
+        vec_push(arena, out, watch);
+    }
+    return !in.failed;
+}

@@ -1,0 +1,211 @@
+#include "code/tree/walk.h"
+
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "code/tree/git.h"
+
+enum { RULES_BYTES_MAX = 4 << 20 };
+
+/* Installed packages and caches: ignored unless git tracks them or a rule says otherwise. */
+#define BUILT_IN_RULES                                                                                           \
+    S("node_modules/\n__pycache__/\n.venv/\nsite-packages/\n.tox/\n.mypy_cache/\n.pytest_cache/\n.ruff_cache/\n" \
+      ".DS_Store\n")
+
+static const char VERSION_CONTROL[] = ".git .hg .svn .jj";
+
+typedef struct {
+    Walk *walk;
+    bool partial;                   /* adding to a listing that is already there */
+    bool rules_differ;              /* a partial walk met a file of rules that the listing does not watch */
+    Map watched;                    /* each watch's path, to its kind */
+    const IgnoreRules *outer_rules; /* all that apply to the root from outside it */
+    Str git_index;                  /* empty outside git */
+} Walker;
+
+Stamp walk_stamp(const Walk *walk, Str path, WatchKind kind) {
+    if (str_starts(path, S("/"))) return stamp_of(fs_info(path), walk->now_ns);
+    FsInfo info = fs_info_at(walk->root_fd, path.len ? path.data : ".");
+    if (kind == WATCH_CHECKOUT || kind == WATCH_TRACKED) return (Stamp)info.kind + 1;
+    return stamp_of(info, walk->now_ns);
+}
+
+static Str absolute(const Walker *walker, Str path) { return path_join(walker->walk->arena, walker->walk->root, path); }
+
+/* Call it before reading what it watches: a change in between is then seen the next time. */
+static bool watch(Walker *walker, Str path, WatchKind kind) {
+    Walk *walk = walker->walk;
+    path = str_copy(walk->arena, path);
+    bool added = kind == WATCH_TRACKED || map_add(walk->arena, &walker->watched, path, kind);
+    if (added) vec_push(walk->arena, &walk->out->watches, (Watch){path, kind, walk_stamp(walk, path, kind)});
+    return added;
+}
+
+static void watch_rules(Walker *walker, Str path, WatchKind kind) {
+    walker->rules_differ |= watch(walker, path, kind) && walker->partial;
+}
+
+/* `file` is absolute or from the root; `directory` is absolute. */
+static const IgnoreRules *read_rules(Walker *walker, const IgnoreRules *outer, Str directory, Str file) {
+    Arena *arena = walker->walk->arena;
+    Str bytes;
+    Error ignored;
+    watch_rules(walker, file, WATCH_RULES);
+    if (!fs_read(arena, absolute(walker, file), RULES_BYTES_MAX, &bytes, &ignored)) return outer;
+    return ignore_push(arena, outer, directory, text_unix_lines(arena, text_decode(arena, bytes).text));
+}
+
+static const IgnoreRules *checkout_rules(Walker *walker, Str checkout, GitDirectories git) {
+    Arena *arena = walker->walk->arena;
+    const IgnoreRules *rules = ignore_push(arena, NULL, checkout, BUILT_IN_RULES);
+    if (!git.own.len) return rules;
+    StrList configs = git_user_configs(arena);
+    vec_push(arena, &configs, path_join(arena, git.common, S("config")));
+    for (size_t i = 0; i < configs.count; i++) watch_rules(walker, configs.items[i], WATCH_RULES);
+    rules = read_rules(walker, rules, checkout, git_excludes_file(arena, checkout));
+    return read_rules(walker, rules, checkout, path_join(arena, git.common, S("info/exclude")));
+}
+
+/* A root that its checkout ignores, such as an installed package, was asked for by name: it is read as if outside git.
+ */
+static void load_outer_rules(Walker *walker) {
+    Arena *arena = walker->walk->arena;
+    Str root = walker->walk->root;
+    walker->outer_rules = checkout_rules(walker, root, (GitDirectories){0});
+    Str directory = git_enclosing_checkout(arena, root);
+    if (!directory.len) return;
+    GitDirectories git = git_directories(arena, directory);
+    const IgnoreRules *rules = checkout_rules(walker, directory, git);
+    Str below = str_skip(root, directory.len + (directory.len > 1));
+    for (Str name; str_next(&below, '/', &name);) {
+        rules = read_rules(walker, rules, directory, path_join(arena, directory, S(".gitignore")));
+        directory = path_join(arena, directory, name);
+        if (ignore_matches(rules, directory, true)) return;
+    }
+    walker->outer_rules = rules;
+    if (git.own.len) walker->git_index = path_join(arena, git.own, S("index"));
+}
+
+static FsKind kind_at(const Walker *walker, Str path) { return fs_info_at(walker->walk->root_fd, path.data).kind; }
+
+static FsKind kind_among(const FsEntries *entries, const char *name) {
+    for (size_t i = 0; i < entries->count; i++) {
+        if (str_is(entries->items[i].name, name)) return entries->items[i].kind;
+    }
+    return FS_MISSING;
+}
+
+/* The rules inside a directory. A nested checkout, such as a submodule, starts afresh. */
+static const IgnoreRules *enter(Walker *walker, const IgnoreRules *rules, Str directory, bool has_git, bool has_rules) {
+    Arena *arena = walker->walk->arena;
+    if (has_git) watch_rules(walker, path_join(arena, directory, S(".git")), WATCH_CHECKOUT);
+    if (has_git && directory.len) {
+        Str checkout = absolute(walker, directory);
+        rules = checkout_rules(walker, checkout, git_directories(arena, checkout));
+    }
+    if (!has_rules) return rules;
+    return read_rules(walker, rules, absolute(walker, directory), path_join(arena, directory, S(".gitignore")));
+}
+
+static void add_entry(Walker *walker, Str path) {
+    Walk *walk = walker->walk;
+    FsInfo info = fs_info_at(walk->root_fd, path.data);
+    if (info.kind != FS_MISSING)
+        vec_push(walk->arena, &walk->out->entries, (Entry){path, info.kind, stamp_of(info, walk->now_ns)});
+}
+
+static bool is_linked_worktree(const Walker *walker, Str directory) {
+    GitDirectories git = git_directories(walker->walk->arena, absolute(walker, directory));
+    return !str_equal(git.own, git.common);
+}
+
+/* False when the directory is not entered: it cannot be read, or it is a second copy of a repository. */
+static bool walk_directory(Walker *walker, const IgnoreRules *rules, Str directory, Error *err) {
+    Arena *arena = walker->walk->arena;
+    Str full = absolute(walker, directory);
+    FsEntries entries;
+    if (!fs_list(arena, full, &entries, err)) return false;
+    if (access(full.data, X_OK) != 0) return error_system(err, "list", full);
+    FsKind git = kind_among(&entries, ".git");
+    if (directory.len && git == FS_FILE && is_linked_worktree(walker, directory)) return false;
+    rules = enter(walker, rules, directory, git != FS_MISSING, kind_among(&entries, ".gitignore") == FS_FILE);
+    for (size_t i = 0; i < entries.count; i++) {
+        FsEntry entry = entries.items[i];
+        Str child = path_join(arena, full, entry.name);
+        Str path = str_skip(child, walker->walk->root.len + 1);
+        if (str_among(entry.name, VERSION_CONTROL) || ignore_matches(rules, child, entry.kind == FS_DIRECTORY))
+            continue;
+        if (entry.kind != FS_DIRECTORY) {
+            add_entry(walker, path);
+        } else if (watch(walker, path, WATCH_DIRECTORY) && !walk_directory(walker, rules, path, err)) {
+            add_entry(walker, path);
+        }
+    }
+    return true;
+}
+
+static StrList tracked_files(const Walk *walk) {
+    return git_tracked_but_ignored(walk->arena, walk->root, BUILT_IN_RULES);
+}
+
+static void add_tracked_files(Walker *walker) {
+    Arena *arena = walker->walk->arena;
+    watch(walker, walker->git_index, WATCH_GIT_INDEX);
+    StrList tracked = tracked_files(walker->walk);
+    for (size_t i = 0; i < tracked.count; i++) {
+        Str path = tracked.items[i];
+        Str real;
+        Error ignored;
+        watch(walker, path, WATCH_TRACKED);
+        bool inside =
+            fs_resolve(arena, absolute(walker, path), &real, &ignored) && str_equal(real, absolute(walker, path));
+        if (inside && kind_at(walker, path) == FS_FILE) add_entry(walker, path);
+    }
+}
+
+bool walk_all(Walk *walk, Error *err) {
+    Walker walker = {.walk = walk};
+    load_outer_rules(&walker);
+    watch(&walker, S(""), WATCH_DIRECTORY);
+    if (!walk_directory(&walker, walker.outer_rules, S(""), err)) return false;
+    if (walker.git_index.len) add_tracked_files(&walker);
+    return true;
+}
+
+/* The rules that apply to `directory` from above it. */
+static const IgnoreRules *rules_above(Walker *walker, Str directory) {
+    if (!directory.len) return walker->outer_rules;
+    Arena *arena = walker->walk->arena;
+    Str parent = path_parent(directory);
+    return enter(walker, rules_above(walker, parent), parent,
+                 kind_at(walker, path_join(arena, parent, S(".git"))) != FS_MISSING,
+                 kind_at(walker, path_join(arena, parent, S(".gitignore"))) == FS_FILE);
+}
+
+bool walk_changed(Walk *walk, const StrList *changed) {
+    Walker walker = {.walk = walk, .partial = true};
+    const Watches *watches = &walk->out->watches;
+    for (size_t i = 0; i < watches->count; i++) {
+        if (watches->items[i].kind != WATCH_TRACKED)
+            map_add(walk->arena, &walker.watched, watches->items[i].path, watches->items[i].kind);
+    }
+    load_outer_rules(&walker);
+    for (size_t i = 0; i < changed->count; i++) {
+        Error ignored;
+        if (!walk_directory(&walker, rules_above(&walker, changed->items[i]), changed->items[i], &ignored))
+            return false;
+    }
+    return !walker.rules_differ;
+}
+
+bool walk_tracked_are_same(Walk *walk) {
+    StrList tracked = tracked_files(walk);
+    size_t matched = 0;
+    for (size_t i = 0; i < walk->out->watches.count; i++) {
+        const Watch *known = &walk->out->watches.items[i];
+        if (known->kind != WATCH_TRACKED) continue;
+        if (matched == tracked.count || !str_equal(known->path, tracked.items[matched++])) return false;
+    }
+    return matched == tracked.count;
+}

@@ -1,0 +1,30 @@
+/* Reads directories under the ignore rules, for listing.c. */
+#ifndef CODE_WALK_H
+#define CODE_WALK_H
+
+#include "base/map.h"
+#include "code/tree/ignore.h"
+#include "code/tree/listing.h"
+
+typedef struct {
+    Arena *arena;
+    Str root;
+    int root_fd;
+    int64_t now_ns;
+    Listing *out; /* entries are appended in no order, and may repeat */
+} Walk;
+
+/* Lists the whole tree into an empty listing. */
+bool walk_all(Walk *walk, Error *err);
+
+/* Adds what is new in the `changed` directories to a listing that is otherwise current. False when that cannot be done
+ * in part, because the rules may have changed. */
+bool walk_changed(Walk *walk, const StrList *changed);
+
+/* Whether the files that git tracks though ignored are still the ones that the listing watches. */
+bool walk_tracked_are_same(Walk *walk);
+
+/* A watch's stamp as it is now. */
+Stamp walk_stamp(const Walk *walk, Str path, WatchKind kind);
+
+#endif

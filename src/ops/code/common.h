@@ -1,0 +1,59 @@
+/* What the code operations share: parameters, opening the repository, and the forms of a node and an edge. */
+#ifndef OPS_CODE_COMMON_H
+#define OPS_CODE_COMMON_H
+
+#include "code/graph/edges.h"
+#include "code/search/rank.h"
+#include "ops/operation.h"
+
+#define REPO_PARAM                                                                              \
+    {                                                                                           \
+        "repo", PARAM_PATH, 0, "DIR",                                                           \
+            .help = "The repository (default: the enclosing git checkout, else this directory)" \
+    }
+#define QUERY_PARAM                                                                                                 \
+    {                                                                                                               \
+        "query", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_PHRASE, "QUERY",                             \
+            .help = "A task, a question, a name, a file:line or a pasted traceback; - reads it from standard input" \
+    }
+#define EXCLUDE_PARAM \
+    { "exclude_path", PARAM_PATH, PARAM_REPEATED, "PATH", .help = "Leave out this file, directory or glob" }
+
+/* Writes a reply from an open repository. It may run more than once; the reply is empty each time. */
+typedef bool CodeHandler(const Request *request, Repo *repo, Reply *reply, Error *err);
+
+/* Opens `directory` (empty for the default) with its index brought up to date. */
+bool code_run_in(const Request *request, Str directory, CodeHandler *handler, Reply *reply, Error *err);
+/* The same for the request's `repo`, after checking that the parameter `subject` is not blank. When the subject is a
+ * node id and no repository is named, the id says which. */
+bool code_run(const Request *request, const char *subject, CodeHandler *handler, Reply *reply, Error *err);
+
+/* An integer parameter as a count: never less than `least`. */
+size_t code_count(const Request *request, const char *name, size_t least);
+/* A path as the user gave it, as a path from the repository's root. */
+Str code_path_in_repo(Repo *repo, Str given);
+RankOptions code_rank_options(const Request *request, Repo *repo);
+
+/* A node's keys, inside an object that is open. */
+void put_node_keys(JsonWriter *json, Repo *repo, Node node, double rank);
+/* null for NO_NODE. */
+void put_node(JsonWriter *json, const char *key, Repo *repo, Node node);
+/* `"lines": [start, end]` */
+void put_lines(JsonWriter *json, Repo *repo, Node node);
+/* `{edge, node}` for an edge of `from`. */
+void put_neighbour(JsonWriter *json, Repo *repo, Node from, const Edge *edge);
+
+/* "path:41-49" */
+void add_range(Buf *out, Repo *repo, Node node);
+/* "path:41-49  Class.method" */
+void add_node(Buf *out, Repo *repo, Node node);
+/* "path:118  caller | the line of source", for a line inside `node`. */
+void add_site(Buf *out, Repo *repo, Node node, uint32_t line);
+/* "path:7  callee" */
+void add_target(Buf *out, Repo *repo, Node node);
+/* "called by", "extends" and so on. */
+const char *edge_phrase(EdgeKind kind, bool incoming);
+/* A line that says that the match is weak or missing, and why; nothing for a good one. */
+void add_verdict(Buf *out, const Ranking *ranking, bool with_advice);
+
+#endif

@@ -1,0 +1,54 @@
+#include "ops/code/common.h"
+#include "ops/code/pack_forms.h"
+
+/* Planning tries each hit against the whole pack, so its time grows with the square of this. */
+enum { HITS_MAX = 200 };
+
+static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
+    (void)err;
+    Query query = query_read(repo->arena, repo->stemmer, request_text(request, "query"));
+    RankOptions options = code_rank_options(request, repo);
+    options.limit = MIN(options.limit, HITS_MAX);
+    if (request_has(request, "from_path"))
+        options.from_path = code_path_in_repo(repo, request_text(request, "from_path"));
+    Ranking ranking = rank_query(repo, &query, &options);
+    PackOptions pack = {(size_t)request_integer(request, "budget"), !request_flag(request, "no_related")};
+    pack_write(repo, &query, &ranking, &pack, request->json ? &PACK_AS_JSON : &PACK_AS_TEXT, &reply->body);
+    return true;
+}
+
+static bool run(const Request *request, Reply *reply, Error *err) {
+    int64_t budget = request_integer(request, "budget");
+    if (budget < PACK_BUDGET_MIN) {
+        return error_set(err, ERROR_USAGE, "a budget of %lld tokens is too small: the least is %d", (long long)budget,
+                         PACK_BUDGET_MIN);
+    }
+    return code_run(request, "query", answer, reply, err);
+}
+
+static const Param PARAMS[] = {
+    QUERY_PARAM,
+    REPO_PARAM,
+    {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print, in o200k_base; at least 200",
+     .fallback = "3000"},
+    {"limit", PARAM_INTEGER, 0, "N", .help = "The most hits to consider", .fallback = "10"},
+    {"from_path", PARAM_PATH, 0, "PATH", .help = "The file being worked on: what it uses ranks higher"},
+    EXCLUDE_PARAM,
+    {"no_related", PARAM_FLAG, .help = "Leave out callers and callees"},
+    {"rerank", PARAM_FLAG, .help = "Accepted for lode's callers; ranking needs no second pass"},
+    {0},
+};
+
+const Operation OP_CONTEXT = {
+    .name = "context",
+    .summary = "The code to read for a task, with its callers and callees, inside a token budget",
+    .details =
+        "Needs no set-up: the repository is indexed on first use and checked for changes on every call. Each hit "
+        "is shown whole or as its matching lines, with line numbers. \"maybe\" marks a caller that matches by "
+        "name only. A poor match is called weak, and is not padded.",
+    .examples = "winnow context \"who retries a failed upload\"\n"
+                "winnow context Uploader.send --budget 800\n"
+                "pytest 2>&1 | winnow context -",
+    .params = PARAMS,
+    .run = run,
+};

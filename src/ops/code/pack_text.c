@@ -1,0 +1,89 @@
+#include "base/text.h"
+#include "ops/code/common.h"
+#include "ops/code/pack_forms.h"
+
+enum { LEFT_OUT_NAMED_MAX = 5 };
+
+static void write_item(const Pack *pack, const PackItem *item, Buf *out) {
+    buf_add_c(out, "## ");
+    add_node(out, pack->repo, item->hit->node);
+    if (item->hit->why != WHY_TEXT) buf_format(out, "  (%s)", why_text(item->hit->why));
+    buf_add_char(out, '\n');
+    excerpt_write(pack->repo, &item->excerpt, item->lines, out);
+}
+
+static void write_link(Repo *repo, const Link *link, Buf *out) {
+    const Edge *edge = &link->edge;
+    buf_format(out, "%s%s  ", edge->certainty == EDGE_NAME_ONLY ? "maybe " : "",
+               edge_phrase(edge->kind, link->incoming));
+    if (link->incoming) {
+        add_site(out, repo, edge->node, edge->line);
+    } else {
+        add_target(out, repo, edge->node);
+    }
+    buf_add_char(out, '\n');
+}
+
+/* Says how many callers are not listed, so that a short list is never taken for the whole. */
+static void write_unlisted(const Links *links, const size_t *listed, Buf *out) {
+    size_t certain = links->certain_users - listed[EDGE_CERTAIN];
+    size_t name_only = links->name_only_users - listed[EDGE_NAME_ONLY];
+    const char *more = links->partial ? "+" : "";
+    if (!certain && !name_only && !links->partial) return;
+    buf_add_c(out, "callers not shown: ");
+    if (certain) buf_format(out, "%zu%s%s", certain, more, name_only ? ", and " : "");
+    if (name_only) buf_format(out, "%zu%s by name only", name_only, more);
+    buf_add_c(out, certain || name_only ? "\n" : "maybe some\n");
+}
+
+static void write_links(const Pack *pack, const Links *links, Buf *out) {
+    size_t listed[2] = {0, 0};
+    size_t at = 0;
+    for (; at < links->list.count && links->list.items[at].incoming; at++) {
+        const Link *link = &links->list.items[at];
+        if (!pack_shows_link(pack, link)) continue;
+        write_link(pack->repo, link, out);
+        listed[link->edge.certainty]++;
+    }
+    if (pack->link_count || !links->list.count) write_unlisted(links, listed, out);
+    for (; at < links->list.count; at++) {
+        if (pack_shows_link(pack, &links->list.items[at])) write_link(pack->repo, &links->list.items[at], out);
+    }
+}
+
+static void write_left_out(const Pack *pack, Buf *out) {
+    size_t named = 0;
+    size_t unnamed = 0;
+    for (size_t i = 0; i < pack->items.count; i++) {
+        const PackItem *item = &pack->items.items[i];
+        if (item->included) continue;
+        if (!named && !unnamed) buf_add_c(out, "left out: ");
+        if (i >= pack->listed_hits || named == LEFT_OUT_NAMED_MAX) {
+            unnamed++;
+            continue;
+        }
+        Str label = node_label(pack->repo, item->hit->node);
+        if (named++) buf_add_c(out, ", ");
+        text_add_one_line(out, label);
+        if (label.len) buf_add_c(out, " (");
+        add_range(out, pack->repo, item->hit->node);
+        if (label.len) buf_add_char(out, ')');
+    }
+    if (unnamed) buf_format(out, "%s%zu weaker match%s", named ? ", " : "", unnamed, unnamed == 1 ? "" : "es");
+    if (named || unnamed) buf_add_char(out, '\n');
+}
+
+static void write_pack(const Pack *pack, Buf *out) {
+    add_verdict(out, pack->ranking, pack->with_advice);
+    for (size_t i = 0; i < pack->items.count; i++) {
+        const PackItem *item = &pack->items.items[i];
+        if (!item->included) continue;
+        write_item(pack, item, out);
+        write_links(pack, &item->links, out);
+        buf_add_char(out, '\n');
+    }
+    if (str_ends(buf_str(out), S("\n\n"))) out->len--;
+    write_left_out(pack, out);
+}
+
+const PackFormat PACK_AS_TEXT = {write_pack, write_item, .lists_before_links = false};

@@ -1,0 +1,124 @@
+/* search and symbol: lists of nodes. */
+#include <math.h>
+
+#include "base/text.h"
+#include "code/pack/excerpt.h"
+#include "code/search/lookup.h"
+#include "ops/code/common.h"
+
+enum { SIGNATURE_BYTES_MAX = 140 };
+
+static void add_result(Buf *out, Repo *repo, Node node, Str summary) {
+    add_node(out, repo, node);
+    if (node_is_external(repo, node)) buf_add_c(out, "  (a library's)");
+    if (summary.len) buf_add_c(out, " | ");
+    excerpt_add_line(out, summary, SIGNATURE_BYTES_MAX);
+    buf_add_char(out, '\n');
+}
+
+/* Its signature, or for plain lines the one that matches best. */
+static Str summarize_hit(Repo *repo, const Ranking *ranking, const Hit *hit) {
+    if (hit->line) return str_trim(repo_line(repo, hit->node.file, hit->line));
+    SymbolKind kind = node_symbol(repo, hit->node)->kind;
+    if (kind != SYMBOL_FILE && kind < SYMBOL_SECTION) return node_signature(repo, hit->node);
+    return str_trim(repo_line(repo, hit->node.file, excerpt_plan(repo, &ranking->scores, hit, &(Nodes){0}).best_line));
+}
+
+static void put_result(JsonWriter *json, Repo *repo, Node node, double score, const char *why) {
+    json_open_object(json, NULL);
+    put_node_keys(json, repo, node, score > 0 ? -round(score * 1e4) / 1e4 : 0);
+    json_put_c(json, "why", why);
+    json_close_object(json);
+}
+
+static bool answer_search(const Request *request, Repo *repo, Reply *reply, Error *err) {
+    (void)err;
+    Query query = query_read(repo->arena, repo->stemmer, request_text(request, "query"));
+    RankOptions options = code_rank_options(request, repo);
+    Ranking ranking = rank_query(repo, &query, &options);
+    const Hit *hits = ranking.hits.items;
+    Nodes external =
+        options.excluded_paths.count ? (Nodes){0} : lookup_external(repo, &query, options.limit - ranking.hits.count);
+    if (!request->json) {
+        add_verdict(&reply->body, &ranking, true);
+        for (size_t i = 0; i < ranking.hits.count; i++)
+            add_result(&reply->body, repo, hits[i].node, summarize_hit(repo, &ranking, &hits[i]));
+        for (size_t i = 0; i < external.count; i++) add_result(&reply->body, repo, external.items[i], S(""));
+        return true;
+    }
+    JsonWriter json = reply_open_json(reply);
+    json_put_c(&json, "match", match_text(ranking.match));
+    json_open_array(&json, "results");
+    for (size_t i = 0; i < ranking.hits.count; i++)
+        put_result(&json, repo, hits[i].node, hits[i].score, why_text(hits[i].why));
+    for (size_t i = 0; i < external.count; i++) put_result(&json, repo, external.items[i], 0, why_text(WHY_NAME));
+    json_close_array(&json);
+    reply_close_json(&json);
+    return true;
+}
+
+static void write_symbols(Buf *out, Repo *repo, Str name, const Nodes *nodes, size_t shown, bool exact) {
+    if (!exact) {
+        buf_add_c(out, "Nothing is named ");
+        text_add_one_line(out, name);
+        buf_add_c(out, nodes->count ? ". These names contain it:\n" : ".\n");
+    }
+    for (size_t i = 0; i < shown; i++) add_result(out, repo, nodes->items[i], node_signature(repo, nodes->items[i]));
+    if (shown < nodes->count) buf_format(out, "and %zu more (raise --limit)\n", nodes->count - shown);
+}
+
+static bool answer_symbol(const Request *request, Repo *repo, Reply *reply, Error *err) {
+    (void)err;
+    Str name = str_trim(request_text(request, "name"));
+    Nodes nodes = lookup_exact(repo, name);
+    bool exact = nodes.count > 0;
+    if (!exact) nodes = lookup_partial(repo, name);
+    size_t shown = MIN(nodes.count, code_count(request, "limit", 1));
+    if (!request->json) {
+        write_symbols(&reply->body, repo, name, &nodes, shown, exact);
+        return true;
+    }
+    JsonWriter json = reply_open_json(reply);
+    json_put_bool(&json, "exact", exact);
+    json_put_size(&json, "total", nodes.count);
+    json_open_array(&json, "results");
+    for (size_t i = 0; i < shown; i++) put_node(&json, NULL, repo, nodes.items[i]);
+    json_close_array(&json);
+    reply_close_json(&json);
+    return true;
+}
+
+static bool run_search(const Request *request, Reply *reply, Error *err) {
+    return code_run(request, "query", answer_search, reply, err);
+}
+
+static bool run_symbol(const Request *request, Reply *reply, Error *err) {
+    return code_run(request, "name", answer_symbol, reply, err);
+}
+
+#define LIMIT_PARAM \
+    { "limit", PARAM_INTEGER, 0, "N", .help = "The most results", .fallback = "20" }
+
+const Operation OP_SEARCH = {
+    .name = "search",
+    .summary = "List the definitions and passages that best match a query",
+    .details =
+        "Searches names, paths, signatures, comments and bodies. Identifiers are split into words, and words are "
+        "stemmed.",
+    .examples = "winnow search retry upload\nwinnow search --json --limit 5 \"connection reset by peer\"",
+    .params = (const Param[]){QUERY_PARAM, REPO_PARAM, LIMIT_PARAM, EXCLUDE_PARAM, {0}},
+    .run = run_search,
+};
+
+const Operation OP_SYMBOL = {
+    .name = "symbol",
+    .summary = "Find where a name is defined",
+    .details = "Ignores case. When nothing has the name, lists the qualified names that contain it.",
+    .examples = "winnow symbol Uploader.send\nwinnow symbol src/upload.py:send",
+    .params = (const Param[]){{"name", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_PHRASE, "NAME",
+                               .help = "A name, Class.method, a qualified name, path:name or a path"},
+                              REPO_PARAM,
+                              LIMIT_PARAM,
+                              {0}},
+    .run = run_symbol,
+};

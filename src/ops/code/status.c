@@ -1,0 +1,153 @@
+#include <time.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "code/index/registry.h"
+#include "code/tree/root.h"
+#include "ops/code/common.h"
+
+/* A set of files that status explains: skipped for one reason, or indexed with one flag. */
+typedef struct {
+    Remark remark;
+    SkipReason skip;
+    unsigned flag;
+} Group;
+
+static const Group FLAGGED[] = {
+    {{"syntax_error", "has syntax that the grammar does not accept (indexed, but definitions there may be missed)"},
+     .flag = FILE_SYNTAX_ERROR},
+    {{"invalid_utf8", "not valid UTF-8 (indexed, with those bytes read as Windows-1252)"},
+     .flag = FILE_GUESSED_ENCODING},
+    {{"parser_failed", "its grammar crashed or ran out of time (indexed as plain text)"}, .flag = FILE_PARSER_FAILED},
+};
+
+enum { SKIP_GROUPS = SKIP_REASONS - 1, GROUPS = SKIP_GROUPS + COUNT_OF(FLAGGED) };
+
+static Group group_at(size_t number) {
+    return number < SKIP_GROUPS ? (Group){SKIP_REMARKS[number + 1], (SkipReason)(number + 1), 0}
+                                : FLAGGED[number - SKIP_GROUPS];
+}
+
+static StrList files_in(Arena *arena, const Registered *index, Group group) {
+    StrList paths = {0};
+    for (size_t i = 0; i < index->files.count; i++) {
+        const FileRow *file = &index->files.items[i];
+        if (file->skip == group.skip && (file->flags & group.flag) == group.flag) vec_push(arena, &paths, file->path);
+    }
+    return paths;
+}
+
+static size_t count_nodes(const Registered *index) {
+    size_t nodes = 0;
+    for (size_t i = 0; i < index->files.count; i++) nodes += index->files.items[i].symbols;
+    return nodes;
+}
+
+static void put_groups(JsonWriter *json, Arena *arena, const Registered *index, size_t from, size_t to, size_t limit) {
+    for (size_t i = from; i < to; i++) {
+        Group group = group_at(i);
+        StrList paths = files_in(arena, index, group);
+        if (!paths.count) continue;
+        json_open_object(json, group.remark.key);
+        json_put_size(json, "count", paths.count);
+        json_put_c(json, "reason", group.remark.explanation);
+        paths.count = MIN(paths.count, limit);
+        json_put_strs(json, "paths", &paths);
+        json_close_object(json);
+    }
+}
+
+static void put_index(JsonWriter *json, Arena *arena, const Registered *index, size_t limit) {
+    int64_t indexed_ms = index->state.indexed_ns / NS_PER_MS;
+    json_open_object(json, NULL);
+    json_put_str(json, "id", index->id);
+    json_put_str(json, "root", index->state.root);
+    json_put_str(json, "name", path_name(index->state.root));
+    json_put_real(json, "indexed_at", (double)indexed_ms / 1000);
+    json_put_size(json, "files", files_in(arena, index, (Group){0}).count);
+    json_put_size(json, "nodes", count_nodes(index));
+    json_put_str(json, "index_path", index->path);
+    json_put_size(json, "index_bytes", index->bytes);
+    json_put_c(json, "problem", index->problem);
+    json_open_object(json, "skipped");
+    put_groups(json, arena, index, 0, SKIP_GROUPS, limit);
+    json_close_object(json);
+    json_open_object(json, "warnings");
+    put_groups(json, arena, index, SKIP_GROUPS, GROUPS, limit);
+    json_close_object(json);
+    json_close_object(json);
+}
+
+static void write_groups(Buf *out, Arena *arena, const Registered *index, size_t limit) {
+    for (size_t i = 0; i < GROUPS; i++) {
+        Group group = group_at(i);
+        StrList paths = files_in(arena, index, group);
+        if (!paths.count) continue;
+        buf_format(out, "  %zu %s: %s\n", paths.count, group.skip ? "skipped" : "noted", group.remark.explanation);
+        for (size_t j = 0; j < MIN(paths.count, limit); j++) {
+            buf_add_c(out, "    ");
+            text_add_one_line(out, paths.items[j]);
+            buf_add_char(out, '\n');
+        }
+        if (limit && paths.count > limit) buf_format(out, "    and %zu more\n", paths.count - limit);
+    }
+}
+
+static void write_index(Buf *out, Arena *arena, const Registered *index, size_t limit) {
+    if (index->problem) {
+        text_add_one_line(out, str_from(index->problem));
+        buf_add_char(out, '\n');
+        return;
+    }
+    char when[sizeof "2000-01-01 00:00"] = "";
+    struct tm parts;
+    time_t seconds = (time_t)(index->state.indexed_ns / NS_PER_SECOND);
+    if (localtime_r(&seconds, &parts)) strftime(when, sizeof when, "%Y-%m-%d %H:%M", &parts);
+    size_t files = files_in(arena, index, (Group){0}).count;
+    text_add_one_line(out, index->state.root);
+    if (fs_info(index->state.root).kind != FS_DIRECTORY) buf_add_c(out, " (gone)");
+    buf_format(out, "\n  %zu file%s, %zu nodes; updated %s; %.1f MB in code/%.*s\n", files, plural(files),
+               count_nodes(index), when, (double)index->bytes / 1e6, STR_ARG(path_name(index->path)));
+    write_groups(out, arena, index, limit);
+}
+
+static bool run(const Request *request, Reply *reply, Error *err) {
+    Arena *arena = request->arena;
+    Str root = S("");
+    bool chosen = request_has(request, "repo");
+    if (!root_choose(arena, request_text(request, "repo"), &root, err) && chosen) return false;
+    Registry registry = registry_list(arena, request->data_dir, chosen ? registry_id(arena, root) : S(""));
+    size_t limit = code_count(request, "limit", 0);
+    if (request->json) {
+        JsonWriter json = reply_open_json(reply);
+        json_put_str(&json, "data_dir", request->data_dir);
+        json_open_array(&json, "repos");
+        for (size_t i = 0; i < registry.count; i++) put_index(&json, arena, &registry.items[i], limit);
+        json_close_array(&json);
+        reply_close_json(&json);
+        return true;
+    }
+    buf_add_c(&reply->body, "Data directory: ");
+    text_add_one_line(&reply->body, request->data_dir);
+    buf_add_c(&reply->body, registry.count ? "\n" : "\nNot indexed yet. The first query does that, or: winnow index\n");
+    for (size_t i = 0; i < registry.count; i++) {
+        bool detailed =
+            registry.count == 1 || request_has(request, "limit") || str_equal(registry.items[i].state.root, root);
+        write_index(&reply->body, arena, &registry.items[i], detailed ? limit : 0);
+    }
+    return true;
+}
+
+static const Param PARAMS[] = {
+    {"repo", PARAM_PATH, 0, "DIR", .help = "Only this repository"},
+    {"limit", PARAM_INTEGER, 0, "N", .help = "The most files to name for each reason", .fallback = "5"},
+    {0},
+};
+
+const Operation OP_STATUS = {
+    .name = "status",
+    .summary = "List the indexed repositories, and the files that each skipped and why",
+    .details = "Shows each index as it was last written. Deleting an index's file forgets that repository.",
+    .params = PARAMS,
+    .run = run,
+};
