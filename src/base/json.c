@@ -1,21 +1,34 @@
 #include "base/json.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "base/utf8.h"
 
-/* A value takes at least one byte and a separator, so this keeps `span` within its bits. */
-enum { JSON_BYTES_MAX = 1000 << 20 };
+enum { FIRST_NODES = 64, SPAN_MASK = 0x1FFFFFFF };
+
+static const char TOO_DEEP[] = "nested more than 512 levels deep";
 
 typedef struct {
     Str text;
     size_t at;
-    Arena *arena;
-    VEC(Json) tape;
+    JsonTape *tape;
     const char *problem;
-    ErrorKind problem_kind;
 } Parser;
+
+size_t json_tape_add(JsonTape *tape, JsonType type, Str source) {
+    if (tape->count == tape->room) {
+        tape->room = MAX(2 * tape->room, FIRST_NODES);
+        tape->nodes = memory_resize(tape->nodes, tape->room, sizeof *tape->nodes);
+    }
+    tape->nodes[tape->count] = (Json){.start = source.data, .len = (uint32_t)source.len, .span = 1, .type = type & 7U};
+    return tape->count++;
+}
+
+void json_tape_close(JsonTape *tape, size_t position) {
+    tape->nodes[position].span = (uint32_t)(tape->count - position) & SPAN_MASK;
+}
 
 static bool fail(Parser *parser, const char *problem) {
     parser->problem = parser->at < parser->text.len ? problem : "the text ends too early";
@@ -32,8 +45,14 @@ static bool accept(Parser *parser, char c) {
     return true;
 }
 
-static void skip_space(Parser *parser) {
-    for (char c; (c = peek(parser)) == ' ' || c == '\n' || c == '\t' || c == '\r';) parser->at++;
+static inline void skip_space(Parser *parser) {
+    const char *data = parser->text.data;
+    size_t at = parser->at;
+    while (at < parser->text.len && (uint8_t)data[at] <= ' ' &&
+           (data[at] == ' ' || data[at] == '\n' || data[at] == '\t' || data[at] == '\r')) {
+        at++;
+    }
+    parser->at = at;
 }
 
 static bool hex4(Str text, size_t at, uint32_t *out) {
@@ -63,9 +82,22 @@ static bool scan_escape(Parser *parser) {
     return true;
 }
 
+/* Passes printable ASCII other than quotes and backslashes, eight bytes at a time. It may stop early. */
+static size_t skip_plain(Str text, size_t at) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    for (uint64_t word; text.len - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, text.data + at, sizeof word);
+        word = le64toh(word);
+        uint64_t stops = word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+        if (stops & ones << 7) return at + (size_t)__builtin_ctzll(stops & ones << 7) / 8;
+    }
+    return at;
+}
+
 static bool scan_string(Parser *parser) {
     parser->at++;
     for (;;) {
+        parser->at = skip_plain(parser->text, parser->at);
         uint32_t c = (uint8_t)peek(parser);
         if (c < ' ') return fail(parser, "a control character or line break inside a string");
         size_t len = c < 0x80 ? 1 : utf8_decode(parser->text, parser->at, &c);
@@ -111,10 +143,7 @@ static bool parse_key(Parser *parser, size_t depth) {
 }
 
 static bool parse_children(Parser *parser, char closer, size_t depth) {
-    if (depth > JSON_DEPTH_MAX) {
-        parser->problem_kind = ERROR_LIMIT;
-        return fail(parser, "nested more than 512 levels deep");
-    }
+    if (depth > JSON_DEPTH_MAX) return fail(parser, TOO_DEEP);
     parser->at++;
     skip_space(parser);
     if (accept(parser, closer)) return true;
@@ -142,17 +171,24 @@ static bool scan_value(Parser *parser, size_t depth, JsonType *type) {
 
 static bool parse_value(Parser *parser, size_t depth) {
     skip_space(parser);
-    size_t index = parser->tape.count;
+    JsonTape *tape = parser->tape;
+    size_t index = json_tape_add(tape, JSON_NULL, S(""));
     size_t start = parser->at;
     JsonType type;
-    vec_push(parser->arena, &parser->tape, (Json){0});
     if (!scan_value(parser, depth, &type)) return false;
-    parser->tape.items[index] = (Json){.start = parser->text.data + start,
-                                       .len = (uint32_t)(parser->at - start),
-                                       .span = (uint32_t)(parser->tape.count - index) & 0x1FFFFFFF,
-                                       .type = type & 7U};
+    tape->nodes[index] = (Json){.start = parser->text.data + start,
+                                .len = (uint32_t)(parser->at - start),
+                                .span = (uint32_t)(tape->count - index) & SPAN_MASK,
+                                .type = type & 7U};
     skip_space(parser);
     return true;
+}
+
+const char *json_scan(JsonTape *tape, Str text, size_t *at) {
+    Parser parser = {.text = text, .at = *at, .tape = tape};
+    parse_value(&parser, 0);
+    *at = parser.at;
+    return parser.problem;
 }
 
 bool json_parse(Arena *arena, Str name, Str text, const Json **out, Error *err) {
@@ -160,15 +196,18 @@ bool json_parse(Arena *arena, Str name, Str text, const Json **out, Error *err) 
         return error_set(err, ERROR_LIMIT, "%.*s: JSON over %d bytes cannot be read whole", STR_ARG(name),
                          JSON_BYTES_MAX);
     }
-    Parser parser = {.text = text, .arena = arena, .problem_kind = ERROR_INPUT};
-    if (parse_value(&parser, 0) && (parser.at == text.len || fail(&parser, "more text after the value"))) {
-        *out = parser.tape.items;
-        return true;
-    }
+    JsonTape tape = {0};
+    size_t at = 0;
+    const char *problem = json_scan(&tape, text, &at);
+    if (!problem && at < text.len) problem = "more text after the value";
+    if (!problem) *out = memcpy(ARENA_NEW(arena, Json, tape.count), tape.nodes, tape.count * sizeof *tape.nodes);
+    free(tape.nodes);
+    if (!problem) return true;
     size_t line;
     size_t column;
-    text_position(text, parser.at, &line, &column);
-    return error_set(err, parser.problem_kind, "%.*s:%zu:%zu: %s", STR_ARG(name), line, column, parser.problem);
+    text_position(text, at, &line, &column);
+    ErrorKind kind = problem == TOO_DEEP ? ERROR_LIMIT : ERROR_INPUT;
+    return error_set(err, kind, "%.*s:%zu:%zu: %s", STR_ARG(name), line, column, problem);
 }
 
 size_t json_count(const Json *parent) {

@@ -6,7 +6,8 @@
 
 #include "base/error.h"
 
-enum { JSON_DEPTH_MAX = 512 };
+/* A value takes at least one byte and a separator, so the limit on bytes keeps `span` within its bits. */
+enum { JSON_DEPTH_MAX = 512, JSON_BYTES_MAX = 1000 << 20 };
 
 typedef enum { JSON_NULL, JSON_FALSE, JSON_TRUE, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonType;
 
@@ -21,6 +22,21 @@ typedef struct {
 /* Parses one value with optional white space round it. The tape lives in `arena` and points into `text`, which must
  * outlive it. Errors read "NAME:LINE:COLUMN: cause". */
 bool json_parse(Arena *arena, Str name, Str text, const Json **out, Error *err);
+
+/* A tape on the heap, for a reader that adds to it or uses it again. Empty when zeroed; release `nodes` with free(). */
+typedef struct {
+    Json *nodes;
+    size_t count;
+    size_t room;
+} JsonTape;
+
+/* Adds a node and returns its position. A container needs json_tape_close after its children. */
+size_t json_tape_add(JsonTape *tape, JsonType type, Str source);
+void json_tape_close(JsonTape *tape, size_t position);
+
+/* Adds the value that starts at `*at`, or after white space there, and moves `*at` past it and the white space after.
+ * Returns NULL, or else the cause with `*at` at the place. `text` is at most JSON_BYTES_MAX long. */
+const char *json_scan(JsonTape *tape, Str text, size_t *at);
 
 /* The rest take NULL for an absent value, so that lookups chain. */
 
