@@ -71,7 +71,7 @@ static bool is_ascii(Str text) {
     return all < 0x80;
 }
 
-size_t token_counter_count_up_to(TokenCounter *counter, Str text, size_t limit) {
+static size_t count_composed(TokenCounter *counter, Str text, size_t limit) {
     if (!counter->tokenizer->composes || is_ascii(text)) return count_pieces(*counter, text, limit);
     uint8_t *composed = NULL;
     utf8proc_ssize_t len = utf8proc_map((const uint8_t *)text.data, (utf8proc_ssize_t)text.len, &composed,
@@ -79,6 +79,35 @@ size_t token_counter_count_up_to(TokenCounter *counter, Str text, size_t limit) 
     size_t total = count_pieces(*counter, len < 0 ? text : (Str){(const char *)composed, (size_t)len}, limit);
     free(composed);
     return total;
+}
+
+/* The longest that `text` starts with, or NULL. */
+static const AddedToken *added_token_at(const AddedTokens *added, Str text) {
+    const AddedToken *best = NULL;
+    for (size_t i = 0; added->starts[(uint8_t)text.data[0]] && i < added->tokens.count; i++) {
+        const AddedToken *token = &added->tokens.items[i];
+        if (str_starts(text, token->text) && (!best || token->text.len > best->text.len)) best = token;
+    }
+    return best;
+}
+
+size_t token_counter_count_up_to(TokenCounter *counter, Str text, size_t limit) {
+    const AddedTokens *added = counter->tokenizer->added;
+    size_t total = 0;
+    for (size_t at = 0; added && at < text.len;) {
+        const AddedToken *token = added_token_at(added, str_skip(text, at));
+        if (!token) {
+            at++;
+            continue;
+        }
+        Str before = str_slice(text, 0, at);
+        if (token->takes_before) before.len -= split_trailing_space(before);
+        total += count_composed(counter, before, limit) + 1;
+        text = str_skip(text, at + token->text.len);
+        if (token->takes_after) text = str_skip(text, split_leading_space(text));
+        at = 0;
+    }
+    return total + count_composed(counter, text, limit);
 }
 
 size_t token_counter_count(TokenCounter *counter, Str text) {

@@ -43,7 +43,7 @@ typedef struct {
     uint64_t *tree; /* rank above position; node i is the least of 2i and 2i + 1, and the leaves follow */
 } Merger;
 
-enum { POSITION_BITS = 40, NO_JOIN = 0xFFFFFF };
+enum { POSITION_BITS = 40, NO_JOIN = MERGE_RULES_MAX };
 
 static Merger merger_new(const Tokenizer *tokenizer, size_t room) {
     return (Merger){.tokenizer = tokenizer,

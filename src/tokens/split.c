@@ -139,6 +139,17 @@ static const char *gpt2_piece(const SplitRules *rules, const char *at, const cha
     return space_piece(rules, at, end);
 }
 
+size_t split_leading_space(Str text) { return (size_t)(skip_run(text.data, text.data + text.len, SPACE) - text.data); }
+
+size_t split_trailing_space(Str text) {
+    const char *end = text.data + text.len;
+    const char *after_last = text.data;
+    for (Char c = char_at(text.data, end); c.class; c = char_at(c.next, end)) {
+        if (!(c.class & SPACE)) after_last = c.next;
+    }
+    return (size_t)(end - after_last);
+}
+
 size_t split_pieces(const SplitRules *rules, Str *rest, size_t *lengths, size_t room) {
     if (!rest->len) return 0;
     const SplitRules local = *rules;

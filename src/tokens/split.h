@@ -22,6 +22,10 @@ typedef struct {
     bool digits_apart;   /* SPLIT_GPT2: the text is cut round every digit first */
 } SplitRules;
 
+/* The length of the white space that `text` starts with, and ends with. */
+size_t split_leading_space(Str text);
+size_t split_trailing_space(Str text);
+
 /* Takes up to `room` pieces off `rest` and stores their lengths. Returns how many; 0 once `rest` is empty. */
 size_t split_pieces(const SplitRules *rules, Str *rest, size_t *lengths, size_t room);
 

@@ -12,6 +12,20 @@ typedef struct {
     uint32_t next; /* the token's next rule, or RANK_NONE */
 } MergeRule;
 
+enum { MERGE_RULES_MAX = 0xFFFFFF };
+
+/* Text that a tokenizer file takes as one token wherever it stands, perhaps with the white space on one side. */
+typedef struct {
+    Str text;
+    bool takes_before;
+    bool takes_after;
+} AddedToken;
+
+typedef struct {
+    VEC(AddedToken) tokens;
+    bool starts[256]; /* their first bytes */
+} AddedTokens;
+
 struct Tokenizer {
     const char *name;
     const Vocabulary *vocabulary;
@@ -20,8 +34,9 @@ struct Tokenizer {
      * allows, in order; `first_rule` leads from a token to its own. Both are NULL for tiktoken's way. */
     const MergeRule *rules;
     const uint32_t *first_rule;
-    bool always_merges; /* a piece that is a token is built up by merging all the same */
-    bool composes;      /* text is put in Unicode's form NFC first */
+    const AddedTokens *added; /* or NULL */
+    bool always_merges;       /* a piece that is a token is built up by merging all the same */
+    bool composes;            /* text is put in Unicode's form NFC first */
 };
 
 /* The tokens that byte-pair merging leaves of one piece. */
