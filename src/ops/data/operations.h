@@ -4,6 +4,10 @@
 
 #include "ops/operation.h"
 
+extern const Operation OPERATION_SELECT;
+extern const Operation OPERATION_VERIFY;
+extern const Operation OPERATION_RESTORE;
+extern const Operation OPERATION_PREVIEW;
 extern const Operation OPERATION_TOKENS;
 
 #endif

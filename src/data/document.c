@@ -1,0 +1,126 @@
+#include "data/document.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "data/grid.h"
+#include "data/spelling.h"
+
+const Kind KINDS[] = {
+    {.name = "csv", .title = "CSV", .unit = "row", .delimiter = ','},
+    {.name = "json", .title = "JSON", .unit = "item"},
+    {.name = "jsonl", .title = "JSONL", .unit = "line", .by_line = true},
+    {.name = "tsv", .title = "TSV", .unit = "row", .delimiter = '\t'},
+    {0},
+};
+
+const Kind *kind_of_path(Str path) {
+    for (const Kind *kind = KINDS; kind->name; kind++) {
+        if (str_equal_caseless(path_extension(path), str_from(kind->name))) return kind;
+    }
+    return NULL;
+}
+
+const Json *document_rows(const Document *document) {
+    const Json *root = document_root(document);
+    return document->dialect.delimiter && root->type == JSON_OBJECT ? json_get(root, GRID_ROWS) : root;
+}
+
+bool document_error(Str name, Str text, size_t at, const char *problem, Error *err) {
+    size_t line;
+    size_t column;
+    text_position(text, at, &line, &column);
+    return error_set(err, ERROR_INPUT, "%.*s:%zu:%zu: %s", STR_ARG(name), line, column, problem);
+}
+
+bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Document *out, Error *err) {
+    DecodedText decoded = text_decode(arena, bytes);
+    bool utf16 = decoded.encoding == TEXT_UTF16_LE || decoded.encoding == TEXT_UTF16_BE;
+    *out = (Document){.dialect = {.kind = kind, .delimiter = kind->delimiter, .utf16 = utf16}, .text = decoded.text};
+    if (decoded.encoding == TEXT_BINARY) {
+        return document_error(name, bytes, str_find_char(bytes, '\0'), "a NUL byte: this is not UTF-8 or UTF-16 text",
+                              err);
+    }
+    if (decoded.guessed && utf16) {
+        return document_error(name, decoded.text, str_find(decoded.text, S("\xEF\xBF\xBD")), "invalid UTF-16", err);
+    }
+    if (decoded.guessed) {
+        return document_error(name, bytes, utf8_valid_length(bytes), "invalid UTF-8; save the file as UTF-8", err);
+    }
+    return true;
+}
+
+static const char *scan_whole(JsonTape *tape, Str text, size_t *at, const char *if_more) {
+    const char *problem = json_scan(tape, text, at);
+    return problem || *at == text.len ? problem : if_more;
+}
+
+static bool is_blank(Str line) {
+    while (line.len && (line.data[0] == ' ' || line.data[0] == '\t' || line.data[0] == '\r')) line = str_skip(line, 1);
+    return !line.len;
+}
+
+static bool parse_lines(Str name, Document *document, Error *err) {
+    Str text = document->text;
+    Str rest = text;
+    char line_end = str_find_char(text, '\n') == STR_NONE ? '\r' : '\n';
+    size_t root = json_tape_add(&document->tape, JSON_ARRAY, text);
+    for (Str line; str_next(&rest, line_end, &line);) {
+        size_t at = 0;
+        if (is_blank(line)) continue;
+        const char *problem = scan_whole(&document->tape, line, &at, "more text after the line's value");
+        if (problem) return document_error(name, text, (size_t)(line.data - text.data) + at, problem, err);
+    }
+    json_tape_close(&document->tape, root);
+    return true;
+}
+
+static bool check_size(Str name, Str text, Error *err) {
+    /* A delimited file can make several nodes of each byte. */
+    enum { BYTES_MAX = JSON_BYTES_MAX / 8 };
+    return text.len <= BYTES_MAX ||
+           error_set(err, ERROR_LIMIT, "%.*s: more than %d bytes cannot be read whole", STR_ARG(name), BYTES_MAX);
+}
+
+bool document_parse_value(Arena *arena, Str name, Document *document, Error *err) {
+    size_t at = 0;
+    const char *problem = scan_whole(&document->tape, document->text, &at,
+                                     "more text after the value; a value to a line needs the extension .jsonl");
+    if (problem) return document_error(name, document->text, at, problem, err);
+    spelling_normalize(arena, &document->tape);
+    return true;
+}
+
+bool document_parse(Arena *arena, Str name, Document *document, Error *err) {
+    const Kind *kind = document->dialect.kind;
+    if (!check_size(name, document->text, err)) return false;
+    if (!str_trim(document->text).len) return document_error(name, S(""), 0, "the file is empty", err);
+    if (kind->delimiter) return grid_read(arena, name, document, err);
+    if (!kind->by_line) return document_parse_value(arena, name, document, err);
+    if (!parse_lines(name, document, err)) return false;
+    spelling_normalize(arena, &document->tape);
+    return true;
+}
+
+void document_free(Document *document) {
+    free(document->tape.nodes);
+    document->tape = (JsonTape){0};
+}
+
+bool document_write(const Document *document, Buf *out) {
+    const Json *root = document_root(document);
+    if (document->dialect.kind->delimiter) return grid_write(document, out);
+    if (!document->dialect.kind->by_line) {
+        spelling_add_value(out, root);
+        buf_add_char(out, '\n');
+        return true;
+    }
+    if (root->type != JSON_ARRAY) return false;
+    JSON_EACH (line, root) {
+        spelling_add_value(out, line);
+        buf_add_char(out, '\n');
+    }
+    return true;
+}

@@ -1,0 +1,9 @@
+#include "data/encodings/table/table.h"
+
+const Encoding ENCODING_TABLE = {
+    .name = "table",
+    .tiers = TIER_BEST,
+    .legend = "",
+    .encode = table_encode,
+    .decode = table_decode,
+};

@@ -1,0 +1,23 @@
+/* A lossy sketch of a data file that is too big to read: its shape, types, ranges, common values and some records.
+ *
+ * The file is read once, in bounded memory. */
+#ifndef DATA_PREVIEW_PREVIEW_H
+#define DATA_PREVIEW_PREVIEW_H
+
+#include "base/buf.h"
+#include "base/error.h"
+#include "base/progress.h"
+#include "tokens/count.h"
+
+enum { PREVIEW_BUDGET = 1500, PREVIEW_BUDGET_MIN = 200 };
+
+typedef struct {
+    const Tokenizer *tokenizer;
+    size_t budget; /* for all that is appended; at least PREVIEW_BUDGET_MIN */
+    bool json;
+    const Progress *progress; /* or NULL */
+} PreviewOptions;
+
+bool preview_file(Str path, const PreviewOptions *options, Buf *out, Error *err);
+
+#endif

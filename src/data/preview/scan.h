@@ -1,0 +1,22 @@
+/* Reads a data file of any size into its shape. */
+#ifndef DATA_PREVIEW_SCAN_H
+#define DATA_PREVIEW_SCAN_H
+
+#include "data/document.h"
+#include "data/preview/shape.h"
+#include "data/preview/stream.h"
+
+/* JSON Lines and delimited files are arrays, of values and of objects. */
+typedef struct {
+    Shape shape;
+    Dialect dialect;
+    uint64_t bytes;
+    size_t rows_above; /* the header */
+    size_t ragged_rows;
+} Scan;
+
+/* Each fills in a Scan that has its shape and kind. Errors give the line and column. */
+bool scan_json(Stream *stream, Scan *scan, Error *err);
+bool scan_grid(Stream *stream, Scan *scan, Error *err);
+
+#endif

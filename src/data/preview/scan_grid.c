@@ -1,0 +1,107 @@
+#include "base/utf8.h"
+#include "data/csv.h"
+#include "data/preview/scan.h"
+#include "data/spelling.h"
+
+/* The limits on a row keep the memory bounded. */
+enum {
+    WINDOW_BYTES = 256 << 10,
+    ROW_BYTES_MAX = 16 << 20,
+    CELLS_MAX = 100000,
+    SAMPLE_CELL_BYTES = 100,
+    SAMPLE_BYTES = 900
+};
+
+typedef struct {
+    Stream *stream;
+    CsvReader csv;
+    Arena scratch; /* for one row */
+    Error *err;
+} Scanner;
+
+/* `*found` is false at the end of the file. */
+static bool next_row(Scanner *scanner, bool *found) {
+    Stream *stream = scanner->stream;
+    CsvReader *csv = &scanner->csv;
+    arena_free(&scanner->scratch);
+    for (;;) {
+        csv->text = stream->text;
+        csv->at = stream->at;
+        *found = csv_next(csv);
+        if (csv->cells.count > CELLS_MAX)
+            return stream_error(stream, stream->at, "a row of over 100,000 cells", scanner->err);
+        if (!csv->cut_short || stream->ended) break;
+        if (stream_left(stream) >= ROW_BYTES_MAX) {
+            return stream_error(stream, stream->at, "a row of over 16 MB; is a quote left open?", scanner->err);
+        }
+        if (!stream_fill(stream, stream_left(stream) + WINDOW_BYTES, scanner->err)) return false;
+    }
+    stream->at = csv->at;
+    return !csv->problem || stream_error(stream, csv->at, csv->problem, scanner->err);
+}
+
+/* A preview is lossy anyway, so bytes that are not UTF-8 may be guessed at. */
+static Str cell_text(Scanner *scanner, size_t index) {
+    Str text = csv_cell_text(&scanner->scratch, scanner->csv.cells.items[index]);
+    return utf8_valid_length(text) == text.len ? text : text_decode(&scanner->scratch, text).text;
+}
+
+static void add_sample(Scanner *scanner, Buf *out) {
+    for (size_t i = 0; i < scanner->csv.cells.count; i++) {
+        if (i) buf_add_char(out, scanner->csv.delimiter);
+        Str text = cell_text(scanner, i);
+        Str kept = out->len > SAMPLE_BYTES ? S("") : utf8_truncate(text, SAMPLE_CELL_BYTES);
+        bool is_last = out->len > SAMPLE_BYTES;
+        if (is_last || kept.len < text.len) kept = str_format(&scanner->scratch, "%.*s…", STR_ARG(kept));
+        csv_add_cell(out, kept, scanner->csv.delimiter, false);
+        if (is_last) break;
+    }
+}
+
+static ValueType type_of(Str text) {
+    if (!text.len) return VALUE_EMPTY;
+    return !ascii_is_alpha(text.data[0]) && spelling_is_literal(text) ? VALUE_NUMBER : VALUE_STRING;
+}
+
+static void add_row(Scanner *scanner, Node *row) {
+    Buf *sample = samples_offer(&row->samples);
+    if (sample) add_sample(scanner, sample);
+    stats_add_object(&row->stats);
+    Node *column = row->first_child;
+    for (size_t i = 0; column && i < scanner->csv.cells.count; i++, column = column->next) {
+        Str text = cell_text(scanner, i);
+        stats_add_scalar(&column->stats, type_of(text), text);
+    }
+}
+
+static bool scan_rows(Scanner *scanner, Scan *scan) {
+    Node *row = shape_items(&scan->shape, scan->shape.root);
+    bool found = true;
+    for (size_t i = 0; found && i <= scan->rows_above; i++) {
+        if (!next_row(scanner, &found)) return false;
+    }
+    if (!found) return stream_error(scanner->stream, 0, "the file is empty", scanner->err);
+    size_t width = scanner->csv.cells.count;
+    for (size_t i = 0; i < width; i++) shape_add_column(&scan->shape, row, cell_text(scanner, i));
+    while (found) {
+        if (!next_row(scanner, &found)) return false;
+        if (!found || !scanner->csv.cells.count) continue;
+        scan->ragged_rows += scanner->csv.cells.count != width;
+        add_row(scanner, row);
+    }
+    stats_add_array(&scan->shape.root->stats, row->stats.total);
+    return true;
+}
+
+bool scan_grid(Stream *stream, Scan *scan, Error *err) {
+    if (!stream_fill(stream, WINDOW_BYTES, err)) return false;
+    CsvShape shape = csv_sniff(stream->text, scan->dialect.kind->delimiter);
+    Arena cells = {0};
+    Scanner scanner = {.stream = stream, .csv = {.arena = &cells, .delimiter = shape.delimiter}, .err = err};
+    scan->dialect.delimiter = shape.delimiter;
+    scan->rows_above = shape.rows_above;
+    bool ok = scan_rows(&scanner, scan);
+    arena_free(&scanner.scratch);
+    arena_free(&cells);
+    return ok;
+}

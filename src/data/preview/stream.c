@@ -1,0 +1,102 @@
+#include "data/preview/stream.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/fs.h"
+
+enum { CHUNK_BYTES = 256 << 10, SNIFF_BYTES = 8000, MEGABYTE_BITS = 20 };
+
+static bool is_utf16(const Stream *stream) {
+    return stream->encoding == TEXT_UTF16_LE || stream->encoding == TEXT_UTF16_BE;
+}
+
+/* Appends up to `size` bytes from the current offset, without moving it. */
+static bool read_into(Stream *stream, Buf *into, size_t size, size_t *got, Error *err) {
+    ssize_t count;
+    do {
+        count = pread(stream->fd, buf_reserve(into, size), size, (off_t)stream->offset);
+    } while (count < 0 && errno == EINTR);
+    if (count < 0) return error_system(err, "read", stream->path);
+    *got = (size_t)count;
+    into->len += *got;
+    return true;
+}
+
+static bool sniff(Stream *stream, Error *err) {
+    size_t got;
+    if (!read_into(stream, &stream->chunk, SNIFF_BYTES, &got, err)) return false;
+    Arena scratch = {0};
+    Str start = buf_str(&stream->chunk);
+    stream->encoding = text_decode(&scratch, start).encoding;
+    arena_free(&scratch);
+    if (str_starts(start, S("\xEF\xBB\xBF"))) stream->offset = 3;
+    if (str_starts(start, S("\xFF\xFE")) || str_starts(start, S("\xFE\xFF"))) stream->offset = 2;
+    return stream->encoding != TEXT_BINARY ||
+           error_set(err, ERROR_INPUT, "%.*s is binary, not text", STR_ARG(stream->path));
+}
+
+bool stream_open(Stream *stream, Str path, const Progress *progress, Error *err) {
+    FsInfo info;
+    *stream = (Stream){.text = S(""), .path = path, .progress = progress, .line = 1, .column = 1};
+    if (!fs_open(path, &stream->fd, &info, err)) return false;
+    stream->size = info.size;
+    if (sniff(stream, err)) return true;
+    stream_close(stream);
+    return false;
+}
+
+void stream_close(Stream *stream) {
+    close(stream->fd);
+    buf_free(&stream->window);
+    buf_free(&stream->chunk);
+}
+
+static bool read_utf16(Stream *stream, size_t *got, Error *err) {
+    bool is_little = stream->encoding == TEXT_UTF16_LE;
+    Buf *chunk = &stream->chunk;
+    chunk->len = 0;
+    buf_add(chunk, is_little ? S("\xFF\xFE") : S("\xFE\xFF"));
+    if (!read_into(stream, chunk, CHUNK_BYTES, got, err)) return false;
+    /* A surrogate pair is not cut: its first half is read again with the next chunk. */
+    if (*got == CHUNK_BYTES && ((uint8_t)chunk->data[chunk->len - (is_little ? 1 : 2)] & 0xFC) == 0xD8) *got -= 2;
+    Arena scratch = {0};
+    DecodedText decoded = text_decode(&scratch, (Str){chunk->data, *got + 2});
+    buf_add(&stream->window, decoded.text);
+    arena_free(&scratch);
+    return decoded.encoding != TEXT_BINARY ||
+           error_set(err, ERROR_INPUT, "%.*s is binary, not text", STR_ARG(stream->path));
+}
+
+static void position_of(const Stream *stream, size_t at, size_t *line, size_t *column) {
+    size_t lines;
+    size_t columns;
+    text_position(stream->text, at, &lines, &columns);
+    *column = lines == 1 ? stream->column + columns - 1 : columns;
+    *line = stream->line + lines - 1;
+}
+
+bool stream_fill(Stream *stream, size_t wanted, Error *err) {
+    Buf *window = &stream->window;
+    position_of(stream, stream->at, &stream->line, &stream->column);
+    window->len -= stream->at;
+    if (window->len) memmove(window->data, window->data + stream->at, window->len);
+    stream->at = 0;
+    bool ok = true;
+    while (ok && !stream->ended && window->len < wanted) {
+        size_t got = 0;
+        ok = is_utf16(stream) ? read_utf16(stream, &got, err) : read_into(stream, window, CHUNK_BYTES, &got, err);
+        stream->offset += got;
+        stream->ended = !got;
+    }
+    stream->text = buf_str(window);
+    progress_report(stream->progress, "reading MB", stream->offset >> MEGABYTE_BITS, stream->size >> MEGABYTE_BITS);
+    return ok;
+}
+
+bool stream_error(const Stream *stream, size_t at, const char *problem, Error *err) {
+    size_t line;
+    size_t column;
+    position_of(stream, at, &line, &column);
+    return error_set(err, ERROR_INPUT, "%.*s:%zu:%zu: %s", STR_ARG(stream->path), line, column, problem);
+}

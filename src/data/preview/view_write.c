@@ -1,0 +1,217 @@
+#include <inttypes.h>
+
+#include "base/json_writer.h"
+#include "data/preview/view.h"
+#include "data/sidecar.h"
+#include "data/spelling.h"
+
+/* After the tally overflows, only a value that is at least one in this many is worth calling common. */
+enum { COMMON_ONE_IN = 50 };
+
+static const char *const TYPE_NAMES[VALUE_TYPES] = {"object", "array", "string", "number", "boolean", "null", "empty"};
+
+static int most_frequent_first(const void *a, const void *b) {
+    const Tallied *left = a;
+    const Tallied *right = b;
+    return left->count != right->count ? COMPARE(right->count, left->count)
+                                       : str_compare(clip_text(&left->text), clip_text(&right->text));
+}
+
+/* Fills `out` and returns how many are worth showing. */
+static size_t common_values(const Stats *stats, size_t most, Tallied out[TALLY_SLOTS]) {
+    memcpy(out, stats->tally, sizeof stats->tally);
+    sort_items(out, stats->tallied, sizeof *out, most_frequent_first);
+    size_t least = stats->overflowed ? MAX(2, stats->total / COMMON_ONE_IN) : stats->tallied <= most ? 1 : 2;
+    size_t count = 0;
+    while (count < MIN(most, stats->tallied) && out[count].count >= least) count++;
+    return count;
+}
+
+/* As JSON. What was cut ends in "…", and so is a string even if it was a number. */
+static void add_value(Buf *out, const Clip *clip, ValueType type) {
+    if (type != VALUE_STRING && !clip->is_cut) {
+        buf_add(out, clip_text(clip));
+        return;
+    }
+    spelling_add_string(out, clip_text(clip));
+    if (!clip->is_cut) return;
+    out->len--;
+    buf_add_c(out, "…\"");
+}
+
+static void add_range(Buf *out, const Clip *low, const Clip *high, ValueType type) {
+    buf_add_char(out, ' ');
+    add_value(out, low, type);
+    if (str_equal(clip_text(low), clip_text(high))) return;
+    buf_add(out, S(" to "));
+    add_value(out, high, type);
+}
+
+static void add_types(Buf *out, const Stats *stats, bool with_ranges) {
+    size_t shown = 0;
+    for (ValueType type = 0; type < VALUE_TYPES; type++) {
+        if (!stats->of_type[type]) continue;
+        buf_format(out, "%s%s", shown++ ? ", " : "", TYPE_NAMES[type]);
+        if (stats->of_type[type] < stats->total) buf_format(out, " (%zu)", stats->of_type[type]);
+        if (type == VALUE_ARRAY) buf_format(out, " of %zu", stats->shortest_array);
+        if (type == VALUE_ARRAY && stats->longest_array > stats->shortest_array)
+            buf_format(out, " to %zu", stats->longest_array);
+        if (!with_ranges) continue;
+        if (type == VALUE_NUMBER) add_range(out, &stats->least_number.text, &stats->greatest_number.text, type);
+        if (type == VALUE_STRING) add_range(out, &stats->first_string, &stats->last_string, type);
+    }
+    if (!shown) buf_add(out, S("no values"));
+}
+
+static void add_field(Buf *out, const ViewField *field, size_t values) {
+    const Stats *stats = &field->node->stats;
+    Tallied common[TALLY_SLOTS];
+    size_t count = stats->total > 1 ? common_values(stats, values, common) : 0;
+    bool lists_all = count && count == stats->tallied && !stats->overflowed;
+    text_add_one_line(out, field->path);
+    buf_add(out, S(": "));
+    add_types(out, stats, !lists_all);
+    if (field->absent) buf_format(out, ", absent (%zu)", field->absent);
+    if (values && !stats->overflowed && !lists_all && stats->tallied > 1)
+        buf_format(out, "; %zu distinct", stats->tallied);
+    for (size_t i = 0; i < count; i++) {
+        buf_add_c(out, i ? ", " : lists_all ? "; all: " : "; common: ");
+        add_value(out, &common[i].text, common[i].type);
+        buf_format(out, " (%zu%s)", common[i].count, stats->overflowed ? "+" : "");
+    }
+    buf_add_char(out, '\n');
+}
+
+static void add_label(Buf *out, const View *view) {
+    const Scan *scan = view->scan;
+    const Kind *kind = scan->dialect.kind;
+    const Stats *root = &scan->shape.root->stats;
+    buf_add(out, S(SIDECAR_MAGIC SIDECAR_VERSION " preview of "));
+    text_add_one_line(out, view->name);
+    buf_format(out, ": LOSSY, a summary and not the data. For exact values, run code on the file.]\n%s", kind->title);
+    if (scan->dialect.utf16) buf_add(out, S(" in UTF-16"));
+    if (scan->dialect.delimiter != kind->delimiter) {
+        buf_add(out, S(" split by "));
+        spelling_add_string(out, (Str){&scan->dialect.delimiter, 1});
+    }
+    buf_format(out, ", %" PRIu64 " bytes", scan->bytes);
+    if (root->of_type[VALUE_OBJECT]) buf_add(out, S(", an object"));
+    if (root->of_type[VALUE_ARRAY])
+        buf_format(out, ", %zu %s%s", root->longest_array, kind->unit, plural(root->longest_array));
+    if (scan->ragged_rows) buf_format(out, " (%zu not as wide as the header)", scan->ragged_rows);
+    if (scan->rows_above) buf_format(out, ", after %zu above the header", scan->rows_above);
+    buf_add_char(out, '\n');
+}
+
+static size_t sample_count(const View *view, Detail detail) {
+    return view->records ? MIN(detail.samples, view->records->samples.count) : 0;
+}
+
+static size_t sample_slot(const View *view, Detail detail, size_t i) {
+    return i * view->records->samples.count / sample_count(view, detail);
+}
+
+/* A map is recognised only after its first keys, so its samples have no true index. */
+static bool has_indexes(const View *view) { return str_ends(view->records_path, S("[]")); }
+
+static void add_samples(Buf *out, const View *view, Detail detail) {
+    if (!sample_count(view, detail)) return;
+    const Samples *samples = &view->records->samples;
+    buf_format(out, "## Samples: %zu of %zu", sample_count(view, detail), view->records->stats.total);
+    if (!view->scan->dialect.delimiter) {
+        buf_add(out, S(" at "));
+        text_add_one_line(out, view->records_path);
+    }
+    buf_add_char(out, '\n');
+    for (size_t i = 0; i < sample_count(view, detail); i++) {
+        size_t slot = sample_slot(view, detail, i);
+        if (has_indexes(view)) buf_format(out, "[%zu] ", samples->indexes[slot]);
+        text_add_one_line(out, buf_str(&samples->texts[slot]));
+        buf_add_char(out, '\n');
+    }
+}
+
+void view_write_text(const View *view, Detail detail, Buf *out) {
+    add_label(out, view);
+    if (view->fields.count) buf_add(out, S("## Fields\n"));
+    for (size_t i = 0; i < view->fields.count; i++) {
+        if (view->fields.items[i].rank < detail.fields) add_field(out, &view->fields.items[i], detail.values);
+    }
+    size_t left_out = view->fields.count - detail.fields;
+    if (left_out) buf_format(out, "left out: %zu more field%s\n", left_out, plural(left_out));
+    if (view->scan->shape.is_partial) buf_add(out, S("left out: fields too deep or too many to follow\n"));
+    add_samples(out, view, detail);
+}
+
+static void put_value(JsonWriter *json, const char *key, const Clip *clip, ValueType type) {
+    Buf text = {0};
+    add_value(&text, clip, type);
+    json_put_source(json, key, buf_str(&text));
+    buf_free(&text);
+}
+
+static void put_ranges(JsonWriter *json, const Stats *stats) {
+    if (stats->of_type[VALUE_NUMBER]) {
+        put_value(json, "min", &stats->least_number.text, VALUE_NUMBER);
+        put_value(json, "max", &stats->greatest_number.text, VALUE_NUMBER);
+    }
+    if (stats->of_type[VALUE_STRING]) {
+        put_value(json, "min_string", &stats->first_string, VALUE_STRING);
+        put_value(json, "max_string", &stats->last_string, VALUE_STRING);
+    }
+    if (stats->of_type[VALUE_ARRAY]) {
+        json_put_size(json, "min_length", stats->shortest_array);
+        json_put_size(json, "max_length", stats->longest_array);
+    }
+}
+
+static void put_field(JsonWriter *json, const ViewField *field, size_t values) {
+    const Stats *stats = &field->node->stats;
+    Tallied common[TALLY_SLOTS];
+    size_t count = common_values(stats, values, common);
+    json_open_object(json, NULL);
+    json_put_str(json, "path", field->path);
+    json_open_object(json, "types");
+    for (ValueType type = 0; type < VALUE_TYPES; type++) {
+        if (stats->of_type[type]) json_put_size(json, TYPE_NAMES[type], stats->of_type[type]);
+    }
+    json_close_object(json);
+    if (field->absent) json_put_size(json, "absent", field->absent);
+    put_ranges(json, stats);
+    if (stats->tallied && !stats->overflowed) json_put_size(json, "distinct", stats->tallied);
+    if (count) json_open_array(json, "common");
+    for (size_t i = 0; i < count; i++) {
+        json_open_object(json, NULL);
+        put_value(json, "value", &common[i].text, common[i].type);
+        json_put_size(json, stats->overflowed ? "at_least" : "count", common[i].count);
+        json_close_object(json);
+    }
+    if (count) json_close_array(json);
+    json_close_object(json);
+}
+
+void view_write_json(const View *view, Detail detail, Buf *out) {
+    JsonWriter json = {.out = out};
+    json_open_object(&json, NULL);
+    json_put_bool(&json, "ok", true);
+    json_put_bool(&json, "lossless", false);
+    json_put_str(&json, "name", view->name);
+    json_put_c(&json, "kind", view->scan->dialect.kind->name);
+    json_put_size(&json, "bytes", view->scan->bytes);
+    json_put_size(&json, "rows",
+                  view->records ? view->records->stats.total : view->scan->shape.root->stats.longest_array);
+    json_put_str(&json, "rows_path", view->records_path);
+    json_put_bool(&json, "truncated", detail.fields < view->fields.count || view->scan->shape.is_partial);
+    json_open_array(&json, "fields");
+    for (size_t i = 0; i < view->fields.count; i++) {
+        if (view->fields.items[i].rank < detail.fields) put_field(&json, &view->fields.items[i], detail.values);
+    }
+    json_close_array(&json);
+    json_open_array(&json, "samples");
+    for (size_t i = 0; i < sample_count(view, detail); i++) {
+        json_put_str(&json, NULL, buf_str(&view->records->samples.texts[sample_slot(view, detail, i)]));
+    }
+    json_close_array(&json);
+    json_close_object(&json);
+    buf_add_char(out, '\n');
+}

@@ -1,0 +1,22 @@
+/* What a report says about the model: its tokenizer, and the limits that Codex's configuration or a catalog gives. */
+#ifndef DATA_PROFILE_H
+#define DATA_PROFILE_H
+
+#include "tokens/model.h"
+
+#define PROFILE_DEFAULT_MODEL "gpt-5.4-mini"
+
+typedef struct {
+    Model model;
+    Str slug;
+    Str provider;
+    int64_t context_window; /* 0 when unknown */
+    int64_t auto_compact_token_limit;
+    Str source; /* where the limits came from */
+} Profile;
+
+/* `slug` and `provider` may be empty. Reads the environment, and config.toml in CODEX_HOME and in `cwd`/.codex.
+ * Fails only as model_resolve does: the limits are for information, so an unreadable file of them is passed over. */
+bool profile_resolve(Arena *arena, Str slug, Str provider, Str cwd, Profile *out, Error *err);
+
+#endif

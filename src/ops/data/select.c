@@ -1,0 +1,165 @@
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "data/report.h"
+#include "data/verify.h"
+#include "ops/data/operations.h"
+
+static bool read_size(const Request *request, const char *name, size_t *out, Error *err) {
+    int64_t value = request_integer(request, name);
+    *out = (size_t)value;
+    return value >= 0 || error_set(err, ERROR_USAGE, "%s must not be negative", name);
+}
+
+static bool read_options(const Request *request, SelectOptions *options, Error *err) {
+    Arena *arena = request->arena;
+    *options = (SelectOptions){.adapter = request_text(request, "adapter"),
+                               .data_dir = request->data_dir,
+                               .tier = tier_find(request_text(request, "candidate_tier")),
+                               .min_savings_ratio = request_number(request, "min_savings_ratio"),
+                               .include_candidates = request_flag(request, "include_candidates"),
+                               .verify_report = request_flag(request, "verify_report")};
+    if (options->min_savings_ratio < 0) return error_set(err, ERROR_USAGE, "min_savings_ratio must not be negative");
+    if (!read_size(request, "max_bytes", &options->max_bytes, err) ||
+        !read_size(request, "min_saved_tokens", &options->min_saved_tokens, err) ||
+        !read_size(request, "preview_above_tokens", &options->preview_above_tokens, err) ||
+        !read_size(request, "max_cache_bytes", &options->max_cache_bytes, err) ||
+        !fs_resolve(arena, request_text(request, "cwd"), &options->cwd, err)) {
+        return false;
+    }
+    options->out_dir = request_has(request, "out_dir")
+                           ? select_resolve(arena, options->cwd, request_text(request, "out_dir"))
+                           : path_join(arena, request->data_dir, S("sidecars"));
+    return profile_resolve(arena, request_text(request, "model"), request_text(request, "model_provider"), options->cwd,
+                           &options->profile, err);
+}
+
+enum { COLUMN_COUNT = 5 };
+
+typedef struct {
+    Str cells[COLUMN_COUNT];
+} Line;
+
+static Str printable(Arena *arena, Str text) {
+    Buf out = {0};
+    text_add_one_line(&out, text);
+    return buf_finish(&out, arena);
+}
+
+static Str describe_saving(Arena *arena, size_t raw, size_t tokens) {
+    return str_format(arena, "%lld (%.0f%%)", (long long)raw - (long long)tokens, 100 * savings_ratio(raw, tokens));
+}
+
+static Line line_of(Arena *arena, Str path, const Selection *selection) {
+    bool selected = selection->decision == DECISION_SELECTED;
+    return (Line){{printable(arena, path), str_from(DECISION_NAMES[selection->decision]),
+                   selected ? str_from(candidate_name(&selection->best)) : S("-"),
+                   selected ? describe_saving(arena, selection->raw_tokens, selection->best.tokens) : S("0"),
+                   printable(arena, selection_read_path(selection))}};
+}
+
+static void add_line(Buf *out, const Line *line, const size_t *widths) {
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        buf_add(out, line->cells[i]);
+        if (i + 1 < COLUMN_COUNT) buf_format(out, "%*s", (int)(widths[i] - utf8_count(line->cells[i]) + 2), "");
+    }
+    buf_add_char(out, '\n');
+}
+
+static void add_remark(Arena *arena, Buf *out, const char *lead, Str text) {
+    if (text.len) buf_format(out, "  %s%s\n", lead, printable(arena, text).data);
+}
+
+static void add_remarks(Arena *arena, Buf *out, const SelectOptions *options, const Selection *selection) {
+    add_remark(arena, out, "", selection->error);
+    if (selection->decision == DECISION_TOO_LARGE) {
+        buf_format(out, "  %zu bytes, over the limit of %zu: raise --max-bytes, or try 'winnow preview'\n",
+                   selection->bytes, options->max_bytes);
+    }
+    for (size_t i = 0; i < selection->notes.count; i++) {
+        if (!str_is(selection->notes.items[i], NOTE_VERIFIED)) add_remark(arena, out, "", selection->notes.items[i]);
+    }
+    for (size_t i = 0; i < selection->candidate_count; i++) {
+        buf_format(out, "  %-13s %zu tokens\n", candidate_name(&selection->candidates[i]),
+                   selection->candidates[i].tokens);
+    }
+    add_remark(arena, out, "lossy preview: ", selection->preview_path);
+}
+
+static void write_text(Arena *arena, const SelectOptions *options, const StrList *paths, const Selection *selections,
+                       Buf *out) {
+    Line *lines = ARENA_NEW(arena, Line, paths->count + 1);
+    size_t widths[COLUMN_COUNT] = {0};
+    lines[0] = (Line){{S("file"), S("decision"), S("format"), S("saved"), S("read_path")}};
+    for (size_t i = 0; i < paths->count; i++) lines[i + 1] = line_of(arena, paths->items[i], &selections[i]);
+    for (size_t i = 0; i <= paths->count; i++) {
+        for (size_t k = 0; k < COLUMN_COUNT; k++) widths[k] = MAX(widths[k], utf8_count(lines[i].cells[k]));
+    }
+    for (size_t i = 0; i <= paths->count; i++) {
+        add_line(out, &lines[i], widths);
+        if (i) add_remarks(arena, out, options, &selections[i - 1]);
+    }
+    Totals totals = report_totals(selections, paths->count);
+    buf_format(out, "saved %s of %zu tokens, %s for %s\n",
+               describe_saving(arena, totals.raw_tokens, totals.selected_tokens).data, totals.raw_tokens,
+               model_count_label(&options->profile.model), printable(arena, options->profile.slug).data);
+}
+
+static bool run(const Request *request, Reply *reply, Error *err) {
+    Arena *arena = request->arena;
+    const StrList *paths = request_list(request, "paths");
+    SelectOptions options;
+    if (!read_options(request, &options, err)) return false;
+    const Selection *selections = select_files(arena, &options, paths, request->progress);
+    report_write(&options, selections, paths->count, &reply->body);
+    Str report = buf_str(&reply->body);
+    if (options.verify_report && !verify_report(S("the report"), report, true, err)) return false;
+    if (request_has(request, "report_out") &&
+        !report_save(select_resolve(arena, options.cwd, request_text(request, "report_out")), report, selections,
+                     paths->count, err)) {
+        return false;
+    }
+    if (request->json) return true;
+    reply->body.len = 0;
+    write_text(arena, &options, paths, selections, &reply->body);
+    return true;
+}
+
+static const Param PARAMS[] = {
+    {"paths", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_REPEATED, "PATH",
+     .help = "local .json, .jsonl, .csv or .tsv files"},
+    {"cwd", PARAM_PATH, 0, "DIR", .help = "what relative paths start from", .fallback = "."},
+    {"model", PARAM_TEXT, 0, "NAME", .help = "whose tokens to count; " PROFILE_DEFAULT_MODEL " unless given"},
+    {"model_provider", PARAM_TEXT, 0, "NAME", .help = "the provider to name in the report"},
+    {"adapter", PARAM_TEXT, 0, "NAME", .help = "the caller to name in the report", .fallback = "generic-cli"},
+    {"candidate_tier", PARAM_TEXT, 0, "TIER", .help = "which formats to try", .fallback = "best",
+     .choices = TIER_NAMES},
+    {"min_savings_ratio", PARAM_NUMBER, 0, "RATIO", .help = "the least share of tokens worth saving",
+     .fallback = SELECT_MIN_SAVINGS_RATIO},
+    {"min_saved_tokens", PARAM_INTEGER, 0, "N", .help = "the fewest tokens worth saving",
+     .fallback = SELECT_MIN_SAVED_TOKENS},
+    {"max_bytes", PARAM_INTEGER, 0, "N", .help = "leave larger files alone", .fallback = SELECT_MAX_BYTES},
+    {"out_dir", PARAM_PATH, 0, "DIR", .help = "where sidecars go, in place of the data directory"},
+    {"max_cache_bytes", PARAM_INTEGER, 0, "N", .help = "remove the least recently used sidecars above this",
+     .fallback = SELECT_MAX_CACHE_BYTES},
+    {"report_out", PARAM_PATH, 0, "FILE", .help = "also save the JSON report"},
+    {"preview_above_tokens", PARAM_INTEGER, 0, "N",
+     .help = "also write a lossy preview of a file that still costs more"},
+    {"include_candidates", PARAM_FLAG, 0, NULL, .help = "list what every format would cost"},
+    {"verify_report", PARAM_FLAG, 0, NULL, .help = "check the report against the files before printing it"},
+    {0},
+};
+
+const Operation OPERATION_SELECT = {
+    .name = "select",
+    .summary = "Find the cheapest lossless form of data files",
+    .details =
+        "Read each file's read_path. It is a sidecar that has been decoded and compared with the source when the\n"
+        "decision is 'selected', and the source itself otherwise. A file that cannot be read gets the decision\n"
+        "'error'; the others are still done, and the exit status is 0.",
+    .examples = "winnow select orders.json events.jsonl\n"
+                "winnow select --model claude-opus-4-6 --report-out report.json --verify-report data/*.csv",
+    .params = PARAMS,
+    .run = run,
+};
