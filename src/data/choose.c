@@ -3,13 +3,8 @@
 #include "data/portable.h"
 #include "data/sidecar.h"
 
-enum {
-    /* A large candidate is dropped uncounted when slices of it cost clearly more than the best so far. */
-    SLICES = 64,
-    SLICE_BYTES = 512,
-    SLICED_FROM_BYTES = 4 * SLICES * SLICE_BYTES,
-    HOPELESS_PERCENT = 108,
-};
+/* An encoding is passed over when a sample of the rows shows that it would cost clearly more than the best so far. */
+enum { SAMPLE_ROWS = 256, SAMPLED_FROM_ROWS = 4 * SAMPLE_ROWS, HOPELESS_PERCENT = 105 };
 
 typedef struct {
     Arena *arena;
@@ -18,19 +13,42 @@ typedef struct {
     bool all;
     TokenCounter counter;
     Buf trial;
+    Document sample;
+    double sample_share; /* of the data; 0 when there is no sample */
     Choice *choice;
 } Chooser;
 
-static bool is_hopeless(TokenCounter *counter, Str text, size_t best) {
-    if (text.len < SLICED_FROM_BYTES) return false;
-    size_t tokens = 0;
-    for (size_t i = 0; i < SLICES; i++) {
-        size_t start = i * (text.len / SLICES);
-        tokens += token_counter_count(counter, str_slice(text, start, start + SLICE_BYTES));
+static size_t weight_of(const Json *value) {
+    size_t weight = value->span;
+    for (const Json *node = value; node < value + value->span; node++)
+        weight += node->type < JSON_ARRAY ? node->len : 0;
+    return weight;
+}
+
+static void take_sample(Chooser *chooser) {
+    const Json *root = document_root(chooser->document);
+    size_t rows = root->type == JSON_ARRAY ? json_count(root) : 0;
+    if (rows < SAMPLED_FROM_ROWS) return;
+    JsonTape *tape = &chooser->sample.tape;
+    size_t index = 0;
+    chooser->sample.dialect = chooser->document->dialect;
+    json_tape_add(tape, JSON_ARRAY, S(""));
+    JSON_EACH (row, root) {
+        if (index++ * SAMPLE_ROWS % rows >= SAMPLE_ROWS) continue;
+        for (const Json *node = row; node < row + row->span; node++) {
+            size_t position = json_tape_add(tape, JSON_NULL, S(""));
+            tape->nodes[position] = *node;
+        }
     }
-    /* Each cut can make one token two. */
-    double estimate = (double)(tokens - MIN(tokens, SLICES)) * (double)text.len / (SLICES * SLICE_BYTES);
-    return 100 * estimate > (double)(HOPELESS_PERCENT * best);
+    json_tape_close(tape, 0);
+    chooser->sample_share = (double)weight_of(tape->nodes) / (double)weight_of(root);
+}
+
+static bool is_hopeless(Chooser *chooser, const Encoding *encoding) {
+    if (!chooser->sample_share || encoding->looks_across_rows) return false;
+    if (!sidecar_encode(&chooser->sample, chooser->name, encoding, &chooser->counter, &chooser->trial)) return false;
+    size_t tokens = token_counter_count(&chooser->counter, sidecar_payload(buf_str(&chooser->trial)));
+    return 100 * (double)tokens / chooser->sample_share > (double)(HOPELESS_PERCENT * chooser->choice->best.tokens);
 }
 
 static bool decodes_to_source(const Chooser *chooser) {
@@ -53,9 +71,9 @@ static void list_candidate(Chooser *chooser, Candidate candidate) {
 static void try_encoding(Chooser *chooser, const Encoding *encoding) {
     Choice *choice = chooser->choice;
     TokenCounter *counter = &chooser->counter;
+    if (is_hopeless(chooser, encoding)) return;
     if (!sidecar_encode(chooser->document, chooser->name, encoding, counter, &chooser->trial)) return;
     Str sidecar = buf_str(&chooser->trial);
-    if (!chooser->all && is_hopeless(counter, sidecar, choice->best.tokens)) return;
     size_t limit = chooser->all ? SIZE_MAX : choice->best.tokens;
     Candidate candidate = {.encoding = encoding, .tokens = token_counter_count_up_to(counter, sidecar, limit)};
     if (candidate.tokens >= limit) return;
@@ -65,7 +83,7 @@ static void try_encoding(Chooser *chooser, const Encoding *encoding) {
         return;
     }
     candidate.instruction_tokens = token_counter_count(counter, sidecar_instructions(sidecar));
-    candidate.payload_tokens = token_counter_count(counter, sidecar_payload(sidecar));
+    candidate.payload_tokens = token_counter_count_after_line(counter, sidecar, candidate.tokens);
     if (chooser->all) list_candidate(chooser, candidate);
     if (candidate.tokens >= choice->best.tokens) return;
     Buf spare = choice->sidecar;
@@ -85,6 +103,7 @@ void choose(Arena *arena, const Document *document, Str name, Tier tier, bool al
     size_t raw = token_counter_count(&chooser.counter, document->text);
     *out = (Choice){.raw_tokens = raw, .best = {.tokens = raw, .payload_tokens = raw}};
     if (all) list_candidate(&chooser, out->best);
+    if (!all) take_sample(&chooser);
     if (document->declined) tier = 0;
     const char *obstacle = tier && tier != TIER_BEST ? portability_obstacle(document) : NULL;
     if (obstacle) {
@@ -93,6 +112,7 @@ void choose(Arena *arena, const Document *document, Str name, Tier tier, bool al
     for (const Encoding *const *encoding = ENCODINGS; *encoding && !obstacle; encoding++) {
         if ((*encoding)->tiers & tier) try_encoding(&chooser, *encoding);
     }
+    document_free(&chooser.sample);
     buf_free(&chooser.trial);
     token_counter_free(&chooser.counter);
 }

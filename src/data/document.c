@@ -89,7 +89,7 @@ bool document_parse_value(Arena *arena, Str name, Document *document, Error *err
     const char *problem = scan_whole(&document->tape, document->text, &at,
                                      "more text after the value; a value to a line needs the extension .jsonl");
     if (problem) return document_error(name, document->text, at, problem, err);
-    spelling_normalize(arena, &document->tape);
+    spelling_normalize(arena, document->text, &document->tape);
     return true;
 }
 
@@ -100,7 +100,7 @@ bool document_parse(Arena *arena, Str name, Document *document, Error *err) {
     if (kind->delimiter) return grid_read(arena, name, document, err);
     if (!kind->by_line) return document_parse_value(arena, name, document, err);
     if (!parse_lines(name, document, err)) return false;
-    spelling_normalize(arena, &document->tape);
+    spelling_normalize(arena, document->text, &document->tape);
     return true;
 }
 

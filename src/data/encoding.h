@@ -45,8 +45,9 @@ typedef struct {
 struct Encoding {
     const char *name;
     unsigned tiers;
-    const char *legend; /* what a reader must be told */
-    char delimiter;     /* for encodings that differ in nothing else */
+    const char *legend;     /* what a reader must be told */
+    char delimiter;         /* for encodings that differ in nothing else */
+    bool looks_across_rows; /* so a sample of the rows does not tell what it costs */
     /* False when the data has a shape that the encoding cannot hold. */
     bool (*encode)(Encoder *encoder);
     bool (*decode)(Decoder *decoder);

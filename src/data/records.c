@@ -107,6 +107,7 @@ static bool plan_fields(const Planner *planner, const JsonList *objects, Place p
     size_t common_members = 0;
     for (size_t i = 0; i < survey.common.count; i++) common_members += survey.common.items[i]->count;
     if (2 * common_members < survey.members) return false;
+    if (!place.depth) place.columns_max = MAX(survey.common.count, MIN(place.columns_max, planner->rules->opened_max));
     into->children = ARENA_NEW(planner->arena, Field, survey.common.count);
     size_t extras = survey.members;
     for (size_t i = 0; i < survey.common.count; i++) {

@@ -43,6 +43,7 @@ typedef struct {
     /* Every key gets a column and every object is opened, whether or not that saves anything. */
     bool exhaustive;
     size_t columns_max;
+    size_t opened_max;         /* nested objects are opened only while the columns stay within this */
     size_t filled_percent_min; /* of the cells */
     /* Unless NULL, the tokens that a value saves on lines of its own. A key whose values gain so gets no column. */
     size_t (*block_gain)(const void *context, const Json *value);

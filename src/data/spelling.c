@@ -70,7 +70,16 @@ static void add_string(Buf *out, Str text, bool has_escapes) {
 
 void spelling_add_string(Buf *out, Str text) { add_string(out, text, false); }
 
-void spelling_normalize(Arena *arena, JsonTape *tape) {
+/* Quotes and control characters can be in a JSON string only after a backslash. */
+static bool may_need_respelling(Str text) {
+    for (const char *byte = "\\\x7F\xC2\xE2"; *byte; byte++) {
+        if (str_find_char(text, *byte) != STR_NONE) return true;
+    }
+    return false;
+}
+
+void spelling_normalize(Arena *arena, Str text, JsonTape *tape) {
+    if (!may_need_respelling(text)) return;
     Buf spelled = {0};
     for (size_t i = 0; i < tape->count; i++) {
         Json *node = &tape->nodes[i];

@@ -8,8 +8,8 @@
 #include "base/buf.h"
 #include "base/json.h"
 
-/* Respells the strings on a tape. New text lives in `arena`. */
-void spelling_normalize(Arena *arena, JsonTape *tape);
+/* Respells the strings on the tape of `text`. New text lives in `arena`. */
+void spelling_normalize(Arena *arena, Str text, JsonTape *tape);
 
 /* Appends UTF-8 text as a string. */
 void spelling_add_string(Buf *out, Str text);

@@ -23,9 +23,14 @@ static bool fault(const Checker *checker, const char *key, const Error *err) {
     return false;
 }
 
-static void recount(Checker *checker, const char *key, Str text) {
-    int64_t count = (int64_t)token_counter_count(&checker->counter, text);
-    verifier_expect(checker->verifier, checker->result, key, count, "that is what the file counts");
+static void expect_count(const Checker *checker, const char *key, size_t count) {
+    verifier_expect(checker->verifier, checker->result, key, (int64_t)count, "that is what the file counts");
+}
+
+static size_t recount(Checker *checker, const char *key, Str text) {
+    size_t count = token_counter_count(&checker->counter, text);
+    expect_count(checker, key, count);
+    return count;
 }
 
 static bool read_hashed(Checker *checker, const char *path_key, const char *hash_key, Str *bytes) {
@@ -66,8 +71,8 @@ static void check_sidecar(Checker *checker, Document *source) {
         fault(checker, "read_path", &err);
     }
     document_free(source);
-    recount(checker, "selected_tokens", sidecar);
-    recount(checker, "payload_tokens", sidecar_payload(sidecar));
+    size_t total = recount(checker, "selected_tokens", sidecar);
+    expect_count(checker, "payload_tokens", token_counter_count_after_line(&checker->counter, sidecar, total));
     recount(checker, "instruction_tokens", sidecar_instructions(sidecar));
 }
 

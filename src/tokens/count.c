@@ -114,6 +114,18 @@ size_t token_counter_count(TokenCounter *counter, Str text) {
     return token_counter_count_up_to(counter, text, SIZE_MAX);
 }
 
+static bool is_visible(char c) { return c > ' ' && c < 0x7F; }
+
+size_t token_counter_count_after_line(TokenCounter *counter, Str text, size_t total) {
+    Str line = str_slice(text, 0, str_find_char(text, '\n'));
+    Str rest = str_skip(text, line.len + 1);
+    /* Every pattern ends a piece at a line end between visible characters, unless a slash follows. */
+    bool splits_there = !counter->tokenizer->added && line.len && is_visible(line.data[line.len - 1]) && rest.len &&
+                        is_visible(rest.data[0]) && rest.data[0] != '/';
+    return splits_there ? total - token_counter_count(counter, str_slice(text, 0, line.len + 1))
+                        : token_counter_count(counter, rest);
+}
+
 size_t tokens_count(const Tokenizer *tokenizer, Str text) {
     TokenCounter counter = token_counter_new(tokenizer, text.len);
     size_t total = token_counter_count(&counter, text);

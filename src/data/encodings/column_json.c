@@ -194,6 +194,7 @@ const Encoding ENCODING_CODEBOOK_JSON = {
     .name = "codebook-json",
     .tiers = TIER_EXPERIMENTAL,
     .legend = "Below: [names,codebooks,rows]. A codebook is [column,values]; that column's cells index it from 0.",
+    .looks_across_rows = true,
     .encode = encode_codebooks,
     .decode = decode,
 };

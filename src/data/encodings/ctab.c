@@ -4,7 +4,8 @@
 #include "data/records.h"
 #include "data/spelling.h"
 
-static const RecordRules RULES = {.exhaustive = true, .columns_max = 4096, .filled_percent_min = 60};
+static const RecordRules RULES = {
+    .exhaustive = true, .columns_max = 4096, .opened_max = 4096, .filled_percent_min = 60};
 
 static bool has_any(Str text, const char *characters) {
     for (; *characters; characters++) {

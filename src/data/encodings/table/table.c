@@ -4,6 +4,7 @@ const Encoding ENCODING_TABLE = {
     .name = "table",
     .tiers = TIER_BEST,
     .legend = "",
+    .looks_across_rows = true,
     .encode = table_encode,
     .decode = table_decode,
 };

@@ -9,6 +9,8 @@ enum {
     COLUMNS_ALWAYS_FINE = 32,
     COLUMNS_PER_ROW = 16,
     COLUMNS_MAX = 1024,
+    OPENED_COLUMNS_MAX = 64,
+    EMPTY_RUN_MAX = 12, /* a row with more empty cells than this before a filled one is written with its keys */
     /* A value of this many nodes is broken into lines if its parts are not tiny, even when that saves nothing. */
     LONG_VALUE = 400,
     LONG_PART = 8,
@@ -32,8 +34,8 @@ typedef enum {
 } Use;
 
 static const char *const LEGEND[USES_COUNT] = {
-    [USES_TABLE] = "[N]: names the columns of N rows.",
-    [USES_KEYED] = "{N}: is an object, a row per key.",
+    [USES_TABLE] = "After [N]: come column names, then N rows.",
+    [USES_KEYED] = "{N}: heads an object as a table, a row per key.",
     [USES_LIST] = "A bare [N]: heads N items, one per line.",
     [USES_PATHS] = "a.b is b inside a.",
     [USES_TEXT_MARK] = ":str marks strings.",
@@ -107,24 +109,36 @@ static void add_cell(Writer *writer, const Table *table, const Json *value, Slot
     }
 }
 
-static void add_cells(Writer *writer, const Table *table, size_t row) {
+static bool is_written_whole(const Table *table, size_t row) {
+    const Json **cells = records_row(&table->records, row);
+    for (size_t i = 0, empty = 0; i < table->records.columns.count; i++) {
+        if (table->sharing.roles[i] != ROLE_CELL) continue;
+        if (cells[i] && empty > EMPTY_RUN_MAX) return true;
+        empty = cells[i] ? 0 : empty + 1;
+    }
+    return !is_record(table->records.rows[row].value);
+}
+
+/* False when the row was written whole, extras and all. */
+static bool add_cells(Writer *writer, const Table *table, size_t row) {
     const Json *value = table->records.rows[row].value;
     const Json **cells = records_row(&table->records, row);
     if (table->keyed) {
         inline_add_value(writer->out, value - 1, (Slot){table->delimiter, true});
         buf_add_char(writer->out, table->delimiter);
     }
-    if (!is_record(value)) {
+    if (is_written_whole(table, row)) {
         buf_add_char(writer->out, '=');
         inline_add_value(writer->out, value, (Slot){0});
         writer->uses[USES_WHOLE] = true;
-        return;
+        return false;
     }
     for (size_t i = 0, written = 0; i < table->records.columns.count; i++) {
         if (table->sharing.roles[i] != ROLE_CELL) continue;
         if (written++) buf_add_char(writer->out, table->delimiter);
         add_cell(writer, table, cells[i], (Slot){table->delimiter, table->is_text[i]});
     }
+    return true;
 }
 
 /* Ends the row's line. Once one extra has gone below it, the rest follow there, to keep their order. */
@@ -254,6 +268,7 @@ static bool plan_table(Writer *writer, Arena *arena, const Json *value, Table *t
     size_t columns_max = MAX(COLUMNS_ALWAYS_FINE, COLUMNS_PER_ROW * json_count(value));
     RecordRules rules = {.exhaustive = table->is_grid,
                          .columns_max = table->is_grid ? SIZE_MAX : MIN(columns_max, COLUMNS_MAX),
+                         .opened_max = OPENED_COLUMNS_MAX,
                          .block_gain = block_gain,
                          .context = &writer->gains};
     if (!records_lay_out(arena, value, &rules, &table->records)) return false;
@@ -277,8 +292,11 @@ static void add_table(Writer *writer, const Table *table, Place place) {
         const bool *starts_run = table->sharing.starts_run;
         if (starts_run && starts_run[row]) add_heading(writer, table, ROLE_RUN, row, indent);
         add_indent(writer->out, indent);
-        add_cells(writer, table, row);
-        add_extras(writer, table, row, place);
+        if (add_cells(writer, table, row)) {
+            add_extras(writer, table, row, place);
+        } else {
+            buf_add_char(writer->out, '\n');
+        }
     }
 }
 
