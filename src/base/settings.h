@@ -1,0 +1,24 @@
+/* Named settings from the environment and from the working directory's .env and .env.local.
+ *
+ * The first value wins, in that order, as with Node's loadEnvFile. The process's environment is never changed, so a
+ * secret in a file reaches no child process. */
+#ifndef BASE_SETTINGS_H
+#define BASE_SETTINGS_H
+
+#include "base/error.h"
+#include "base/map.h"
+
+typedef struct {
+    Map names; /* to positions in `values` */
+    StrList values;
+} Settings;
+
+/* Reads the two files into `arena`. One that is missing, or is a directory such as a Python environment, is passed
+ * over; one that cannot be read is an error. */
+bool settings_load(Arena *arena, Settings *out, Error *err);
+/* Adds the NAME=value lines of one file's text. Takes `export`, quotes and comments; ignores any other line. */
+void settings_parse(Arena *arena, Str text, Settings *settings);
+/* "" when it is not set. */
+Str settings_get(const Settings *settings, const char *name);
+
+#endif
