@@ -32,7 +32,7 @@ PROJECT_CFLAGS = $(WARNINGS) -fPIE -pthread $(CFLAGS) $(if $(SANITIZE),$(SANITIZ
 PROJECT_LDFLAGS := -pie -Wl,-z,relro,-z,now
 
 # Linked from their archives: each shared library would add to every start.
-STATIC_LIBRARIES := sqlite3 stemmer utf8proc nettle
+STATIC_LIBRARIES := sqlite3 stemmer utf8proc nettle yaml
 LIBRARIES = -Wl,-Bstatic $(addprefix -l,$(STATIC_LIBRARIES)) -Wl,-Bdynamic -lm -ldl
 
 SOURCES := $(sort $(shell find src -name '*.c'))

@@ -1,0 +1,60 @@
+/* A run: every trial of every ask, and what they add up to. It is whole and true after each trial that is recorded, so
+ * it can be shown while it grows, or when it is cut short. One thread at a time uses it; all of it lives in one arena.
+ */
+#ifndef GUIDANCE_RUN_H
+#define GUIDANCE_RUN_H
+
+#include "guidance/asks.h"
+#include "guidance/scores.h"
+#include "guidance/selector.h"
+
+typedef struct {
+    TrialStatus status;
+    Picks picks;     /* in the selector's order */
+    StrList unknown; /* ids that are not on the menu; they never lower a score */
+    Str text;
+    Str error;
+    size_t attempts;
+} Trial;
+
+typedef struct {
+    const Ask *ask;
+    Picks expected;
+    Picks poison;
+    Trial *trials;
+    size_t counts[TRIAL_STATUSES];
+    size_t *picked; /* for each item, the number of trials that picked it */
+    size_t version; /* rises with each trial that is recorded */
+} AskResult;
+
+typedef struct {
+    Arena *arena;
+    const Catalog *catalog;
+    const Selector *selector;
+    size_t ask_count;
+    size_t trial_count; /* for each ask */
+    AskResult *results;
+    Scores *scores; /* for each ask */
+    size_t *picked; /* for each item, over all asks */
+    size_t counts[TRIAL_STATUSES];
+    Map unknown_ids; /* to the number of times that each was given */
+    Map errors;      /* from the cause of a failed or unparsed trial to the number of them */
+    Usage usage;
+    Str stopped; /* why it was cut short, or empty */
+} Run;
+
+/* Every trial starts as TRIAL_SKIPPED. The catalog, the asks and the selector must outlive the run. */
+Run run_new(Arena *arena, const Catalog *catalog, const AskList *asks, const Selector *selector, size_t trials);
+/* Copies what it needs from `answer`. Each trial is recorded at most once. */
+void run_record(Run *run, size_t ask, size_t trial, const Answer *answer);
+
+static inline bool trial_is_scored(TrialStatus status) { return status == TRIAL_ANSWERED || status == TRIAL_EMPTY; }
+static inline size_t trials_scored(const size_t *counts) { return counts[TRIAL_ANSWERED] + counts[TRIAL_EMPTY]; }
+
+/* "answered", "empty", "unparsed", "failed" or "skipped". */
+const char *trial_status_name(TrialStatus status);
+
+/* The number of items that some trial picked. */
+size_t run_selected_ever(const Run *run);
+
+#endif

@@ -1,0 +1,38 @@
+#include "guidance/selector.h"
+
+#include "base/buf.h"
+
+extern const SelectorType SELECTOR_FAKE_LEXICAL;
+extern const SelectorType SELECTOR_OPENAI_COMPATIBLE;
+
+static const SelectorType *const TYPES[] = {&SELECTOR_FAKE_LEXICAL, &SELECTOR_OPENAI_COMPATIBLE};
+
+StrList selector_names(Arena *arena, const Settings *settings) {
+    StrList names = {0};
+    for (Availability wanted = SELECTOR_PREFERRED; wanted > SELECTOR_UNAVAILABLE; wanted--) {
+        for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
+            Availability availability = TYPES[i]->availability ? TYPES[i]->availability(settings) : SELECTOR_AVAILABLE;
+            if (availability == wanted) vec_push(arena, &names, str_from(TYPES[i]->name));
+        }
+    }
+    return names;
+}
+
+bool selector_open(Arena *arena, Str name, const Catalog *catalog, const SelectorOptions *options, Selector *out,
+                   Error *err) {
+    StrList available = selector_names(arena, options->settings);
+    if (!name.len && available.count) name = available.items[0];
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
+        if (!str_is(name, TYPES[i]->name)) continue;
+        *out = (Selector){.type = TYPES[i]};
+        return TYPES[i]->open(arena, catalog, options, out, err);
+    }
+    Buf known = {0};
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++) buf_format(&known, "%s%s", i ? ", " : "", TYPES[i]->name);
+    return error_set(err, ERROR_USAGE, "unknown model '%.*s'; the selectors are %s", STR_ARG(name),
+                     buf_finish(&known, arena).data);
+}
+
+void selector_close(Selector *selector) {
+    if (selector->type->close) selector->type->close(selector->state);
+}

@@ -1,0 +1,85 @@
+/* A selector is one function: an ask, a menu and a trial number in, ids out. It never generates anything.
+ *
+ * A kind of selector is one SelectorType in selectors/ and one row in selector.c. */
+#ifndef GUIDANCE_SELECTOR_H
+#define GUIDANCE_SELECTOR_H
+
+#include <stdatomic.h>
+
+#include "base/settings.h"
+#include "guidance/catalog.h"
+
+/* All that a model is told besides the menu. It adds no rule of its own, so that the menu alone is measured. */
+#define SELECTOR_SYSTEM_PROMPT                                                                                   \
+    "The user's message holds a task and a menu of guidance. Following that message, decide which ids apply to " \
+    "the task. Do not carry out the task. Reply with only a JSON array of the ids, or [] if none applies."
+
+/* Only the first two are choices, and only they are scored. */
+typedef enum {
+    TRIAL_ANSWERED,
+    TRIAL_EMPTY,    /* the selector chose nothing */
+    TRIAL_UNPARSED, /* a reply came, with no list of ids in it */
+    TRIAL_FAILED,   /* no usable reply came */
+    TRIAL_SKIPPED,  /* not run, or not yet */
+    TRIAL_STATUSES,
+} TrialStatus;
+
+typedef struct {
+    size_t prompt;
+    size_t completion;
+    size_t cached;    /* part of `prompt` */
+    size_t reasoning; /* part of `completion` */
+} Usage;
+
+typedef struct {
+    Str ask;
+    Str menu; /* empty unless the type reads it */
+    size_t trial;
+    const atomic_bool *cancelled; /* once true, return soon, as TRIAL_SKIPPED if there is no answer yet */
+} Question;
+
+typedef struct {
+    TrialStatus status;
+    StrList ids; /* as the selector gave them: they may repeat, or not be on the menu */
+    Str text;    /* the raw reply */
+    Str error;
+    bool hopeless; /* it failed for a reason that the next trial will meet too */
+    size_t attempts;
+    Usage usage;
+} Answer;
+
+typedef struct {
+    const Settings *settings;
+    int64_t timeout_ms; /* for each request */
+    size_t retries;
+} SelectorOptions;
+
+typedef enum { SELECTOR_UNAVAILABLE, SELECTOR_AVAILABLE, SELECTOR_PREFERRED } Availability;
+
+typedef struct SelectorType SelectorType;
+
+typedef struct {
+    const SelectorType *type;
+    Str model; /* the model behind it, if there is one */
+    void *state;
+} Selector;
+
+struct SelectorType {
+    const char *name;
+    bool is_remote; /* it is sent the menu's text, and its trials wait on a server, not on a processor */
+    Availability (*availability)(const Settings *settings); /* NULL: always available */
+    bool (*open)(Arena *arena, const Catalog *catalog, const SelectorOptions *options, Selector *out, Error *err);
+    /* Called from several threads at once, each with its own arena for the answer. */
+    Answer (*select)(void *state, Arena *arena, const Question *question);
+    void (*close)(void *state); /* may be NULL */
+};
+
+/* The names of the selectors that can run, the default first. */
+StrList selector_names(Arena *arena, const Settings *settings);
+
+/* An empty name opens the default. The catalog must outlive the selector. After success, call selector_close. */
+bool selector_open(Arena *arena, Str name, const Catalog *catalog, const SelectorOptions *options, Selector *out,
+                   Error *err);
+void selector_close(Selector *selector);
+
+#endif

@@ -1,0 +1,34 @@
+/* YAML as a small tree, and the frontmatter of a Markdown file. Everything lives in the arena or in the text. */
+#ifndef GUIDANCE_YAML_H
+#define GUIDANCE_YAML_H
+
+#include "base/error.h"
+
+/* YAML_OTHER is a bare number or boolean. */
+typedef enum { YAML_NULL, YAML_TEXT, YAML_OTHER, YAML_LIST, YAML_MAP } YamlType;
+
+typedef struct Yaml {
+    YamlType type;
+    Str key;  /* of a map's member */
+    Str text; /* of a scalar */
+    size_t line;
+    VEC(struct Yaml) children;
+} Yaml;
+
+typedef struct {
+    size_t line;
+    Str cause;
+} YamlFault;
+
+/* Parses one document, whose first line is `first_line` of its file. An empty one is YAML_NULL. */
+bool yaml_read(Arena *arena, Str text, size_t first_line, Yaml *out, YamlFault *fault);
+
+/* NULL when `map` is NULL, is no map, or lacks the key. */
+const Yaml *yaml_get(const Yaml *map, const char *key);
+/* "" unless the value is a scalar. */
+static inline Str yaml_text(const Yaml *value) { return value && value->type != YAML_NULL ? value->text : S(""); }
+
+/* Splits a text that opens with a block between "---" lines, which starts on line 2. False when it has none. */
+bool frontmatter_split(Str text, Str *block, Str *body);
+
+#endif
