@@ -63,6 +63,30 @@ bool request_set(Request *request, const Param *param, Str value, Error *err) {
     return true;
 }
 
+static bool set_from_json(Request *request, const Param *param, const Json *value, Error *err) {
+    if (json_is(value, JSON_ARRAY) || json_is(value, JSON_OBJECT)) {
+        return error_set(err, ERROR_USAGE, "%s must not be a list or an object", param->name);
+    }
+    Str text = json_is(value, JSON_STRING) ? json_text(request->arena, value) : json_source(value);
+    return !text.len || json_is(value, JSON_NULL) || request_set(request, param, text, err);
+}
+
+bool request_set_document(Request *request, const Json *object, Error *err) {
+    if (!json_is(object, JSON_OBJECT)) return error_set(err, ERROR_USAGE, "request body must be a JSON object");
+    request->document = object;
+    for (const Param *param = request->operation->params; param->name; param++) {
+        const Json *value = param->traits & PARAM_LOCAL ? NULL : json_get(object, param->name);
+        if (param->traits & PARAM_REPEATED && json_is(value, JSON_ARRAY)) {
+            JSON_EACH (item, value) {
+                if (!set_from_json(request, param, item, err)) return false;
+            }
+        } else if (!set_from_json(request, param, value, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool request_set_data_dir(Request *request, Str chosen, Error *err) {
     Arena *arena = request->arena;
     Str xdg = str_from(getenv("XDG_DATA_HOME"));
@@ -125,4 +149,12 @@ JsonWriter reply_open_json(Reply *reply) {
 void reply_close_json(JsonWriter *json) {
     json_close_object(json);
     buf_add_char(json->out, '\n');
+}
+
+void reply_add_json_error(Buf *out, const char *message) {
+    JsonWriter json = {.out = out};
+    json_open_object(&json, NULL);
+    json_put_bool(&json, "ok", false);
+    json_put_c(&json, "error", message);
+    reply_close_json(&json);
 }

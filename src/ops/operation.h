@@ -7,6 +7,7 @@
 
 #include "base/buf.h"
 #include "base/error.h"
+#include "base/json.h"
 #include "base/json_writer.h"
 #include "base/progress.h"
 
@@ -17,6 +18,7 @@ typedef enum {
     PARAM_POSITIONAL = 2, /* given without a flag on the command line, in the order of declaration */
     PARAM_REPEATED = 4,   /* a list; as a positional it takes all the remaining words */
     PARAM_PHRASE = 8,     /* a positional that joins the remaining words, and reads standard input for "-" */
+    PARAM_LOCAL = 16,     /* set only by whoever starts winnow, never by a client: it names a program or a file */
 } ParamTrait;
 
 typedef struct {
@@ -31,6 +33,15 @@ typedef struct {
 
 typedef struct Operation Operation;
 
+/* The one who waits for a slow reply. Use it only from the thread that runs the handler. */
+typedef struct {
+    /* Whether the work should stop and reply with what it has. */
+    bool (*has_cancelled)(void *context);
+    /* Delivers one line of JSON ahead of the reply. NULL when the caller wants only the reply. */
+    void (*send_update)(void *context, Str line);
+    void *context;
+} Caller;
+
 typedef struct {
     Arena *arena; /* holds everything that the request makes */
     const Operation *operation;
@@ -38,6 +49,8 @@ typedef struct {
     Str data_dir;             /* absolute; it may not exist yet */
     bool json;                /* reply in JSON, not text */
     const Progress *progress; /* or NULL */
+    const Caller *caller;     /* or NULL */
+    const Json *document;     /* the object that a client sent, for input that is no flat parameter; or NULL */
 } Request;
 
 typedef struct {
@@ -45,6 +58,7 @@ typedef struct {
     bool gate_failed; /* the work ran, and a check that the caller asked for did not pass */
     bool failed;      /* the body is complete, but reports an error in part of the work */
     bool verbatim;    /* the body is a user's data, to be passed on byte for byte and never styled */
+    Str failure;      /* with `failed`: the error in a line, for a person; may be empty */
 } Reply;
 
 struct Operation {
@@ -54,6 +68,7 @@ struct Operation {
     const char *examples; /* one command a line, or NULL */
     const Param *params;  /* ends with a zeroed entry */
     bool (*run)(const Request *request, Reply *reply, Error *err);
+    bool cancellable; /* the handler asks its Caller, so an interrupt can end it gently */
 };
 
 typedef struct {
@@ -72,6 +87,9 @@ Request request_new(Arena *arena, const Operation *operation);
 /* Checks `value` against the parameter's type and choices; a flag takes "true" or "false". A later value replaces an
  * earlier one, unless the parameter is a list. `value` must outlive the request. Fails with ERROR_USAGE. */
 bool request_set(Request *request, const Param *param, Str value, Error *err);
+/* Sets each parameter that the JSON object names, but for the local ones. A number may be a string; null and "" mean
+ * the default; other keys are ignored. Fails with ERROR_USAGE. */
+bool request_set_document(Request *request, const Json *object, Error *err);
 /* Sets the data directory: `chosen` unless empty, else WINNOW_DATA_DIR, else winnow's XDG data directory. */
 bool request_set_data_dir(Request *request, Str chosen, Error *err);
 
@@ -89,5 +107,7 @@ const StrList *request_list(const Request *request, const char *name);
 /* Opens the reply's JSON object with `"ok": true`, and closes it with a line end. */
 JsonWriter reply_open_json(Reply *reply);
 void reply_close_json(JsonWriter *json);
+/* Appends `{"ok": false, "error": message}` and a line end. */
+void reply_add_json_error(Buf *out, const char *message);
 
 #endif

@@ -1,5 +1,5 @@
-#include "ops/operation.h"
+#include "ops/guidance/guidance.h"
 
-static const Operation *const OPERATIONS[] = {NULL};
+static const Operation *const OPERATIONS[] = {&OPERATION_CATALOG, &OPERATION_BENCH, &OPERATION_REPLAY, NULL};
 
 const OperationGroup GUIDANCE_OPERATIONS = {"Guidance", OPERATIONS};

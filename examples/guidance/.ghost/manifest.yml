@@ -1,0 +1,3 @@
+schema: ghost.package/v1
+id: ferry
+cover: brand

@@ -1,0 +1,31 @@
+/* What the guidance operations have in common. */
+#ifndef OPS_GUIDANCE_SHARED_H
+#define OPS_GUIDANCE_SHARED_H
+
+#include "guidance/catalog.h"
+#include "ops/guidance/guidance.h"
+
+typedef bool CatalogHandler(const Request *request, const Catalog *catalog, Reply *reply, Error *err);
+
+/* Opens the catalog that the request names, runs `handler`, and closes it. */
+bool with_catalog(const Request *request, CatalogHandler *handler, Reply *reply, Error *err);
+
+/* Checks `concurrency`, `timeout` and `retries`. */
+bool check_model_limits(const Request *request, Error *err);
+
+/* Appends a user's text on one line, with nothing in it that could steer a terminal. */
+void add_inline(Arena *arena, Buf *out, Str text);
+/* Appends ids with commas between them. */
+void add_ids(Buf *out, const StrList *ids);
+
+/* A catalog's problems: a section of text, or the member `problems`. */
+void add_problems(Buf *out, const Catalog *catalog);
+void put_problems(JsonWriter *json, const Catalog *catalog);
+
+/* A tally's entries, the largest first: "a (3), b (1)" for at most `limit` of them, or a list of {name, count}. */
+void add_tally(Arena *arena, Buf *out, const Map *tally, size_t limit);
+void put_tally(Arena *arena, JsonWriter *json, const char *key, const char *name, const Map *tally);
+/* The entries themselves, in `arena`. */
+MapEntry *tally_sorted(Arena *arena, const Map *tally);
+
+#endif
