@@ -19,6 +19,8 @@ OUT := build$(if $(SANITIZE),/sanitize)
 SHARED := build/shared
 MODULES := deps/node_modules
 MODULES_READY := $(MODULES)/.installed
+TOOLS := node_modules/.bin
+TOOLS_READY := node_modules/.installed
 VENV := build/venv
 VENV_READY := $(VENV)/.installed
 
@@ -31,13 +33,15 @@ PROJECT_CPPFLAGS := -std=c11 -D_GNU_SOURCE -Isrc
 PROJECT_CFLAGS = $(WARNINGS) -fPIE -pthread $(CFLAGS) $(if $(SANITIZE),$(SANITIZERS),$(HARDENING))
 PROJECT_LDFLAGS := -pie -Wl,-z,relro,-z,now
 
-# Linked from their archives: each shared library would add to every start.
+# Linked from their archives: each shared library would add to every start. Debian has no archive of civetweb.
 STATIC_LIBRARIES := sqlite3 stemmer utf8proc nettle yaml
-LIBRARIES = -Wl,-Bstatic $(addprefix -l,$(STATIC_LIBRARIES)) -Wl,-Bdynamic -lm -ldl
+LIBRARIES = -Wl,-Bstatic $(addprefix -l,$(STATIC_LIBRARIES)) -Wl,-Bdynamic -lcivetweb -lm -ldl
 
 SOURCES := $(sort $(shell find src -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o)
 MAIN := $(OUT)/obj/src/front/main.o
+# The old names of src/front/names.c.
+LINKS := $(OUT)/context-control
 UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(OUT)/tests/%)
 
@@ -47,15 +51,19 @@ TEST_NEEDS :=
 LINTERS :=
 include $(sort $(wildcard mk/*.mk))
 
-.PHONY: all demo test run-tests unit-tests cli-tests packages clean
+.PHONY: all demo test run-tests unit-tests cli-tests browser-tests packages clean
 
-all: $(OUT)/winnow
+all: $(OUT)/winnow $(LINKS)
 
 packages:
 	@scripts/packages check build
 
 $(MODULES_READY): deps/package-lock.json | packages
 	cd deps && npm ci --silent
+	@touch $@
+
+$(TOOLS_READY): package-lock.json
+	npm ci --silent
 	@touch $@
 
 $(VENV_READY): deps/requirements.txt
@@ -76,6 +84,9 @@ $(OUT)/winnow: $(MAIN) $(OUT)/libwinnow.a
 	@echo "LINK $@"
 	@$(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
+$(LINKS): | $(OUT)/winnow
+	@ln -sf winnow $@
+
 $(OUT)/tests/%: $(OUT)/obj/tests/unit/%.o $(OUT)/libwinnow.a
 	@mkdir -p $(@D)
 	@$(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
@@ -91,13 +102,18 @@ test:
 
 run-tests: unit-tests
 	@$(MAKE) cli-tests
+	@$(MAKE) browser-tests
 
 unit-tests: $(UNIT_TESTS) | $(OUT)/winnow
 	@for test in $(UNIT_TESTS); do $$test || exit 1; done
 
 # PYTEST_ARGS picks tests: make cli-tests PYTEST_ARGS='-k budget'
-cli-tests: $(OUT)/winnow $(VENV_READY) $(TEST_NEEDS)
+cli-tests: all $(VENV_READY) $(TEST_NEEDS)
 	WINNOW=$(CURDIR)/$(OUT)/winnow $(VENV)/bin/pytest $(PYTEST_ARGS)
+
+# BROWSER_ARGS picks tests: make browser-tests BROWSER_ARGS=--test-name-pattern=cancel. CHROMIUM names the browser.
+browser-tests: all $(TOOLS_READY)
+	WINNOW=$(CURDIR)/$(OUT)/winnow node --test --test-reporter=spec $(BROWSER_ARGS) tests/browser/test_*.js
 
 clean:
 	rm -rf build

@@ -5,10 +5,11 @@ PROJECT_FILES = $(sort $(shell find $(wildcard src tests benchmarks scripts inte
 C_FILES = $(filter %.c %.h,$(PROJECT_FILES))
 PYTHON_SOURCES = $(filter-out tests/%,$(filter %.py,$(PROJECT_FILES)))
 SHELL_FILES = $(shell grep -lIE '^#!.*[/ ](ba)?sh$$' $(PROJECT_FILES))
+WEB_FILES := ui tests/browser eslint.config.js
 TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-LINTERS += lint-format lint-tidy lint-layers lint-python lint-shell
-.PHONY: lint format lint-format lint-tidy lint-layers lint-python lint-shell
+LINTERS += lint-format lint-tidy lint-layers lint-python lint-shell lint-web
+.PHONY: lint format lint-format lint-tidy lint-layers lint-python lint-shell lint-web
 
 lint:
 	@scripts/packages install build test lint
@@ -36,7 +37,13 @@ lint-python: $(VENV_READY)
 lint-shell:
 	shellcheck $(SHELL_FILES)
 
-format: $(VENV_READY)
+lint-web: $(TOOLS_READY)
+	$(TOOLS)/eslint --max-warnings 0 .
+	$(TOOLS)/tsc
+	$(TOOLS)/prettier --log-level warn --check $(WEB_FILES)
+
+format: $(VENV_READY) $(TOOLS_READY)
+	@$(TOOLS)/prettier --log-level warn --write $(WEB_FILES)
 	@clang-format -i $(C_FILES)
 	$(VENV)/bin/ruff format .
 

@@ -4,6 +4,7 @@
 
 #include "base/fs.h"
 #include "base/text.h"
+#include "front/commands.h"
 
 enum { STDIN_BYTES_MAX = 16 << 20, SUGGEST_EDITS_MAX = 2 };
 
@@ -43,7 +44,7 @@ static const Param *find_flag(Arena *arena, const Operation *operation, Str flag
 }
 
 static bool takes_value_anywhere(Arena *arena, Str flag) {
-    for (const OperationGroup *const *group = OPERATION_GROUPS; *group; group++) {
+    for (const OperationGroup *const *group = command_groups(arena); *group; group++) {
         for (const Operation *const *operation = (*group)->operations; *operation; operation++) {
             const Param *param = find_flag(arena, *operation, flag);
             if (param && param->type != PARAM_FLAG) return true;
@@ -73,7 +74,7 @@ static bool unknown(Arena *arena, const char *what, Str word, const StrList *kno
 
 static bool unknown_command(Arena *arena, Str word, Error *err) {
     StrList known = {0};
-    for (const OperationGroup *const *group = OPERATION_GROUPS; *group; group++) {
+    for (const OperationGroup *const *group = command_groups(arena); *group; group++) {
         for (const Operation *const *operation = (*group)->operations; *operation; operation++) {
             vec_push(arena, &known, str_from((*operation)->name));
         }
@@ -186,7 +187,7 @@ bool arguments_parse(Arena *arena, const StrList *words, Invocation *out, Error 
         command = find_command(arena, words, command + 1);
     }
     if (command < words->count) {
-        out->operation = operation_find(words->items[command]);
+        out->operation = command_find(words->items[command]);
         if (!out->operation) return unknown_command(arena, words->items[command], err);
         out->request = request_new(arena, out->operation);
         out->request.json = out->json;

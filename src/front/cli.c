@@ -9,28 +9,30 @@
 #include "base/version.h"
 #include "front/arguments.h"
 #include "front/help.h"
+#include "front/interrupt.h"
+#include "front/names.h"
 #include "front/terminal.h"
 
-static ExitCode report_error(const Invocation *invocation, const Error *err) {
+static ExitCode report_error(Arena *arena, const Invocation *invocation, const Error *err) {
     Buf out = {0};
     if (invocation->json) {
-        JsonWriter json = {.out = &out};
-        json_open_object(&json, NULL);
-        json_put_bool(&json, "ok", false);
-        json_put_c(&json, "error", err->message);
-        reply_close_json(&json);
+        reply_add_json_error(&out, err->message);
     } else {
-        const Operation *operation = invocation->operation;
         buf_add_c(&out, "error: ");
         text_add_printable(&out, str_from(err->message));
         buf_add_char(&out, '\n');
         if (err->kind == ERROR_USAGE) {
-            buf_format(&out, "Try 'winnow %s%s--help'.\n", operation ? operation->name : "", operation ? " " : "");
+            buf_format(&out, "Try '%s --help'.\n", help_command_line(arena, invocation->operation).data);
         }
     }
     fs_write_all(STDERR_FILENO, buf_str(&out));
     buf_free(&out);
     return err->kind == ERROR_USAGE ? EXIT_USAGE : EXIT_ERROR;
+}
+
+static bool was_interrupted(void *context) {
+    (void)context;
+    return interrupt_seen();
 }
 
 static bool print_reply(const Invocation *invocation, const Reply *reply, Error *err) {
@@ -48,13 +50,15 @@ static bool make_reply(Arena *arena, const Invocation *invocation, Reply *reply,
     if (invocation->version) {
         buf_add_c(&reply->body, "winnow " WINNOW_VERSION "\n");
     } else if (!invocation->operation) {
-        help_overview(&reply->body);
+        help_overview(arena, &reply->body);
     } else if (invocation->help) {
         help_operation(arena, invocation->operation, &reply->body);
     } else {
         ProgressBar bar;
         Request request = invocation->request;
         request.progress = terminal_progress(&bar);
+        request.caller = &(Caller){.has_cancelled = was_interrupted};
+        if (request.operation->cancellable) interrupt_catch();
         bool ok = operation_run(&request, reply, err);
         terminal_clear_progress(&bar);
         return ok;
@@ -68,17 +72,27 @@ static ExitCode exit_code(const Invocation *invocation, const Reply *reply) {
     return reply->gate_failed ? EXIT_GATE : EXIT_OK;
 }
 
+static StrList command_line(Arena *arena, int argc, char **argv) {
+    StrList words = {0};
+    Str defaults = str_from(program_name()->defaults);
+    if (program_name()->command) vec_push(arena, &words, str_from(program_name()->command));
+    for (Str word; str_next(&defaults, ' ', &word);) vec_push(arena, &words, word);
+    for (int i = 1; i < argc; i++) vec_push(arena, &words, str_from(argv[i]));
+    return words;
+}
+
 ExitCode cli_main(int argc, char **argv) {
     Arena arena = {0};
-    StrList words = {0};
     Invocation invocation;
     Reply reply = {0};
     Error err = {0};
     signal(SIGPIPE, SIG_IGN);
-    for (int i = 1; i < argc; i++) vec_push(&arena, &words, str_from(argv[i]));
+    program_name_choose(str_from(argv[0]));
+    StrList words = command_line(&arena, argc, argv);
     bool ok = arguments_parse(&arena, &words, &invocation, &err) && make_reply(&arena, &invocation, &reply, &err) &&
               print_reply(&invocation, &reply, &err);
-    ExitCode code = ok ? exit_code(&invocation, &reply) : report_error(&invocation, &err);
+    if (ok && reply.failure.len) ok = error_set(&err, ERROR_INPUT, "%.*s", STR_ARG(reply.failure));
+    ExitCode code = ok ? exit_code(&invocation, &reply) : report_error(&arena, &invocation, &err);
     buf_free(&reply.body);
     arena_free(&arena);
     return code;

@@ -1,6 +1,8 @@
 #include "front/help.h"
 
 #include "front/arguments.h"
+#include "front/commands.h"
+#include "front/names.h"
 
 enum { PAGE_WIDTH = 100, LABEL_WIDTH = 26, COMMAND_WIDTH = 13 };
 
@@ -36,9 +38,9 @@ static void add_common_flags(Buf *out) {
             LABEL_WIDTH);
 }
 
-void help_overview(Buf *out) {
+void help_overview(Arena *arena, Buf *out) {
     buf_add_c(out, "winnow decides what gets into an AI agent's context window.\n\nUsage: winnow COMMAND [FLAGS]\n");
-    for (const OperationGroup *const *group = OPERATION_GROUPS; *group; group++) {
+    for (const OperationGroup *const *group = command_groups(arena); *group; group++) {
         buf_format(out, "\n%s:\n", (*group)->title);
         for (const Operation *const *operation = (*group)->operations; *operation; operation++) {
             add_row(out, str_from((*operation)->name), str_from((*operation)->summary), COMMAND_WIDTH);
@@ -51,8 +53,14 @@ void help_overview(Buf *out) {
     buf_add_c(out, "\nExit status: 0 success (also with no results), 1 error, 2 wrong usage, 3 a check failed.\n");
 }
 
-static void add_usage(Buf *out, const Operation *operation) {
-    buf_format(out, "Usage: winnow %s", operation->name);
+Str help_command_line(Arena *arena, const Operation *operation) {
+    const ProgramName *program = program_name();
+    return operation && !program->command ? str_format(arena, "%s %s", program->name, operation->name)
+                                          : str_from(program->name);
+}
+
+static void add_usage(Arena *arena, Buf *out, const Operation *operation) {
+    buf_format(out, "Usage: %s", help_command_line(arena, operation).data);
     for (const Param *param = operation->params; param->name; param++) {
         if (!(param->traits & PARAM_POSITIONAL)) continue;
         buf_format(out, param->traits & PARAM_REQUIRED ? " %s%s" : " [%s%s]", param->placeholder,
@@ -75,7 +83,7 @@ static void add_param(Arena *arena, Buf *out, const Param *param) {
 
 void help_operation(Arena *arena, const Operation *operation, Buf *out) {
     buf_format(out, "%s\n\n", operation->summary);
-    add_usage(out, operation);
+    add_usage(arena, out, operation);
     Str details = str_from(operation->details);
     for (Str paragraph; str_next_line(&details, &paragraph);) add_wrapped(out, paragraph, 0);
     if (operation->details) buf_add_char(out, '\n');

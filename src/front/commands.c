@@ -1,0 +1,21 @@
+#include "front/commands.h"
+
+extern const Operation COMMAND_SERVE;
+
+static const Operation *const FRONT_ENDS[] = {&COMMAND_SERVE, NULL};
+static const OperationGroup FRONT_END_GROUP = {"Serving", FRONT_ENDS};
+
+const OperationGroup *const *command_groups(Arena *arena) {
+    VEC(const OperationGroup *) groups = {0};
+    for (const OperationGroup *const *group = OPERATION_GROUPS; *group; group++) vec_push(arena, &groups, *group);
+    vec_push(arena, &groups, &FRONT_END_GROUP);
+    vec_push(arena, &groups, NULL);
+    return groups.items;
+}
+
+const Operation *command_find(Str name) {
+    for (const Operation *const *command = FRONT_ENDS; *command; command++) {
+        if (str_is(name, (*command)->name)) return *command;
+    }
+    return operation_find(name);
+}

@@ -1,0 +1,218 @@
+#include "front/http.h"
+
+#include <civetweb.h>
+#include <errno.h>
+#include <limits.h>
+#include <netinet/in.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/http_client.h"
+#include "ops/operation.h"
+
+enum { BODY_BYTES_MAX = 16 << 20, READ_STEP = 64 << 10, NAP_MS = 5, GRACE_MS = 3000 };
+
+#define WORKER_THREADS "16"
+
+/* The page may load only its own files, may run no inline script, and may not be framed. */
+#define COMMON_HEADERS                                                                                             \
+    "Cache-Control: no-store\r\n"                                                                                  \
+    "Connection: close\r\n"                                                                                        \
+    "Content-Security-Policy: default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n" \
+    "Cross-Origin-Resource-Policy: same-origin\r\n"                                                                \
+    "Referrer-Policy: same-origin\r\n"                                                                             \
+    "X-Content-Type-Options: nosniff\r\n"
+
+struct HttpServer {
+    struct mg_context *civet;
+    HttpHandler *handler;
+    const void *context;
+    atomic_size_t under_way;
+};
+
+/* What civetweb last complained of on this thread: its only account of why it could not start. */
+static _Thread_local Error complaint;
+
+Str http_header(const Exchange *exchange, const char *name) {
+    return str_from(mg_get_header(exchange->connection, name));
+}
+
+static Str url_decode(Arena *arena, Str text) {
+    char *out = arena_bytes(arena, text.len + 1);
+    int len = mg_url_decode(text.data, (int)text.len, out, (int)text.len + 1, 1);
+    return (Str){out, (size_t)MAX(len, 0)};
+}
+
+bool http_next_parameter(Arena *arena, Str *query, Str *name, Str *value) {
+    Str pair;
+    if (!str_next(query, '&', &pair)) return false;
+    size_t equals = MIN(str_find_char(pair, '='), pair.len);
+    *name = url_decode(arena, str_slice(pair, 0, equals));
+    *value = url_decode(arena, str_skip(pair, equals + 1));
+    return true;
+}
+
+static void send_head(const Exchange *exchange, int status, const char *type, Str framing) {
+    mg_printf(exchange->connection, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%.*s\r\n" COMMON_HEADERS "\r\n", status,
+              mg_get_response_code_text(NULL, status), type, STR_ARG(framing));
+}
+
+void http_respond(Exchange *exchange, int status, const char *type, Str body) {
+    send_head(exchange, status, type, str_format(exchange->arena, "Content-Length: %zu", body.len));
+    if (body.len && !str_is(exchange->method, "HEAD")) mg_write(exchange->connection, body.data, body.len);
+}
+
+void http_respond_error(Exchange *exchange, int status, const char *message) {
+    Buf body = {0};
+    reply_add_json_error(&body, message);
+    http_respond(exchange, status, HTTP_JSON, buf_finish(&body, exchange->arena));
+}
+
+bool http_stream(Exchange *exchange, const char *type, Str part) {
+    if (!exchange->is_streaming) send_head(exchange, 200, type, S("Transfer-Encoding: chunked"));
+    exchange->is_streaming = true;
+    return !part.len || (part.len <= INT_MAX && mg_send_chunk(exchange->connection, part.data, (unsigned)part.len) > 0);
+}
+
+/* A page elsewhere can make a browser send requests here: under its own host name, by rebinding that name to this
+ * machine, or under ours, and then the browser says where it came from. The port in Host is free, for tunnels. */
+static const char *refusal(const Exchange *exchange) {
+    Str host = http_header(exchange, "Host");
+    Str own = str_format(exchange->arena, "http://%.*s", STR_ARG(host));
+    if (!http_is_loopback(host)) return "refused: the Host must be 127.0.0.1 or localhost";
+    if (mg_get_header(exchange->connection, "Origin") && !str_equal_caseless(http_header(exchange, "Origin"), own)) {
+        return "refused: the request comes from another origin";
+    }
+    bool opens_page = str_is(http_header(exchange, "Sec-Fetch-Mode"), "navigate") && str_is(exchange->path, "/");
+    bool is_foreign = str_among(http_header(exchange, "Sec-Fetch-Site"), "cross-site same-site");
+    return is_foreign && !opens_page ? "refused: the request comes from another site" : NULL;
+}
+
+/* Responds itself when it fails. */
+static bool read_body(Exchange *exchange, long long promised) {
+    Buf body = {0};
+    int got = 0;
+    if (promised <= BODY_BYTES_MAX && str_equal_caseless(http_header(exchange, "Expect"), S("100-continue"))) {
+        mg_printf(exchange->connection, "HTTP/1.1 100 Continue\r\n\r\n");
+    }
+    bool has_body = promised > 0 || http_header(exchange, "Transfer-Encoding").len;
+    while (has_body && promised <= BODY_BYTES_MAX && body.len <= BODY_BYTES_MAX &&
+           (got = mg_read(exchange->connection, buf_reserve(&body, READ_STEP), READ_STEP)) > 0) {
+        body.len += (size_t)got;
+    }
+    exchange->body = buf_finish(&body, exchange->arena);
+    if (promised > BODY_BYTES_MAX || exchange->body.len > BODY_BYTES_MAX) {
+        http_respond_error(exchange, 413, "the request body is larger than 16 MiB");
+        return false;
+    }
+    if (got >= 0 && (long long)exchange->body.len >= promised) return true;
+    http_respond_error(exchange, 400, "the request body ended early");
+    return false;
+}
+
+static void *serve_exchange(void *connection) {
+    const struct mg_request_info *info = mg_get_request_info(connection);
+    HttpServer *server = info->user_data;
+    atomic_fetch_add(&server->under_way, 1);
+    Arena arena = {0};
+    Exchange exchange = {.arena = &arena,
+                         .method = str_from(info->request_method),
+                         .path = str_from(info->local_uri),
+                         .query = str_from(info->query_string),
+                         .connection = connection};
+    const char *reason = refusal(&exchange);
+    if (reason) {
+        http_respond_error(&exchange, 403, reason);
+    } else if (read_body(&exchange, info->content_length)) {
+        server->handler(server->context, &exchange);
+    }
+    if (exchange.is_streaming) mg_send_chunk(connection, "", 0);
+    arena_free(&arena);
+    atomic_fetch_sub(&server->under_way, 1);
+    return NULL;
+}
+
+/* Takes every request, so that civetweb's own file serving and CGI never run. Its threads have stacks of 100 KB, too
+ * small for deeply nested input, so the work moves to an ordinary thread. */
+static int begin_request(struct mg_connection *connection) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, serve_exchange, connection) == 0) {
+        pthread_join(thread, NULL);
+    } else {
+        mg_send_http_error(connection, 503, "%s", "no thread is free");
+    }
+    return 1;
+}
+
+static int note_complaint(const struct mg_connection *connection, const char *message) {
+    if (!complaint.kind) error_format(&complaint, ERROR_SYSTEM, "%s", message);
+    (void)connection;
+    return 1;
+}
+
+bool http_start(int port, HttpHandler *handler, const void *context, HttpServer **out, Error *err) {
+    Arena scratch = {0};
+    const char *address = str_format(&scratch, "127.0.0.1:%d", port).data;
+    const char *options[] = {"listening_ports", address, "num_threads", WORKER_THREADS, "tcp_nodelay", "1", NULL};
+    struct mg_callbacks callbacks = {.begin_request = begin_request, .log_message = note_complaint};
+    HttpServer *server = memory_zeroed(1, sizeof *server);
+    *server = (HttpServer){.handler = handler, .context = context};
+    mg_init_library(0);
+    server->civet = mg_start(&callbacks, server, options);
+    arena_free(&scratch);
+    if (server->civet) {
+        *out = server;
+        return true;
+    }
+    free(server);
+    mg_exit_library();
+    if (strstr(complaint.message, strerror(EADDRINUSE))) {
+        return error_set(err, ERROR_SYSTEM,
+                         "port %d is already in use: stop what is listening there, or choose another with --port "
+                         "(0 takes any free one)",
+                         port);
+    }
+    return error_set(err, ERROR_SYSTEM, "cannot listen on port %d: %s", port, complaint.message);
+}
+
+int http_port(const HttpServer *server) {
+    struct mg_server_port port = {0};
+    mg_get_server_ports(server->civet, 1, &port);
+    return port.port;
+}
+
+static void nap(void) { nanosleep(&(struct timespec){.tv_nsec = NAP_MS * NS_PER_MS}, NULL); }
+
+static void *stop_civet(void *civet) {
+    mg_stop(civet);
+    return NULL;
+}
+
+/* civetweb looks at its stop flag every two seconds, or when someone connects. */
+static void stop_promptly(const HttpServer *server) {
+    struct sockaddr_in own = {AF_INET, htons((uint16_t)http_port(server)), {htonl(INADDR_LOOPBACK)}, {0}};
+    pthread_t stopper;
+    if (pthread_create(&stopper, NULL, stop_civet, server->civet) != 0) {
+        mg_stop(server->civet);
+        return;
+    }
+    for (bool listening = true; listening;) {
+        nap();
+        int knock = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        if (knock < 0) break;
+        listening = connect(knock, (const struct sockaddr *)&own, sizeof own) == 0;
+        close(knock);
+        if (pthread_tryjoin_np(stopper, NULL) == 0) return;
+    }
+    pthread_join(stopper, NULL);
+}
+
+void http_stop(HttpServer *server) {
+    /* Once told to stop, civetweb writes nothing more. */
+    for (int waited = 0; atomic_load(&server->under_way) && waited < GRACE_MS; waited += NAP_MS) nap();
+    stop_promptly(server);
+    mg_exit_library();
+    free(server);
+}

@@ -1,0 +1,13 @@
+/* Turns the first SIGINT, SIGTERM or SIGHUP into a request to stop. The same signal again ends the process at once. */
+#ifndef FRONT_INTERRUPT_H
+#define FRONT_INTERRUPT_H
+
+#include <stdbool.h>
+
+void interrupt_catch(void);
+/* Any thread may ask. */
+bool interrupt_seen(void);
+/* Sleeps until one has been seen. */
+void interrupt_wait(void);
+
+#endif

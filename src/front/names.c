@@ -1,0 +1,20 @@
+#include "front/names.h"
+
+#include "base/path.h"
+
+/* The Makefile makes a link for each row after the first. */
+static const ProgramName NAMES[] = {
+    {"winnow", NULL, NULL},
+    /* Naming the package makes its absence an error, as it was for context-control. */
+    {"context-control", "serve", "--package ./.ghost"},
+};
+
+static const ProgramName *chosen = NAMES;
+
+void program_name_choose(Str path) {
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        if (str_is(path_name(path), NAMES[i].name)) chosen = &NAMES[i];
+    }
+}
+
+const ProgramName *program_name(void) { return chosen; }

@@ -1,0 +1,216 @@
+"""The openai-compatible selector, against a mock on loopback."""
+
+import email.utils
+import json
+import signal
+import socket
+import threading
+import time
+
+import pytest
+from guidance_support import (
+    DROP,
+    HANG,
+    KEY,
+    make_package,
+    mock_model,
+    model_settings,
+    said,
+    start,
+    wait_for,
+    without_ghost,
+    write,
+)
+
+GOOD = '["rule.color"]'
+
+
+@pytest.fixture(autouse=True)
+def _package(winnow):
+    without_ghost(winnow)
+    make_package(winnow)
+
+
+def bench(winnow, *args, trials=1, status=0):
+    flags = ["--expect", "rule.color", "--trials", trials, "--concurrency", 1]
+    return winnow.json("bench", "An ask", *flags, *args, status=status)
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "detail"),
+    [
+        (f"```json\n{GOOD}\n```", "answered", None),
+        (f'<think>Maybe [color], or ["rule.voice"].</think>{GOOD}', "answered", None),
+        (f'Maybe ["rule.voice"].</think>\n{GOOD}', "answered", None),
+        (f"- [ ] See [1] and items[] on [color]. I pick {GOOD}.", "answered", None),
+        (f'Not ["rule.voice"], but:\n{GOOD}\n', "answered", None),
+        (f'{{"ids": {GOOD}}}', "answered", None),
+        (said([{"type": "text", "text": GOOD}]), "answered", None),
+        (said(f"{GOOD} because", "length"), "answered", None),
+        ("[]", "empty", None),
+        ("None applies: []", "empty", None),
+        ("I would use the color rule.", "unparsed", "no JSON array"),
+        ("[rule.color]", "unparsed", "no JSON array"),
+        ('[{"id": "rule.color"}]', "unparsed", "no JSON array"),
+        ("[" * 100000, "unparsed", "no JSON array"),
+        (f'Either {GOOD} or ["rule.voice"].', "unparsed", "several different lists"),
+        (f"<think>Perhaps {GOOD}", "unparsed", "inside a think block"),
+        (said(None), "failed", "no content"),
+        (said(""), "failed", "no content"),
+        (said(None, "length"), "failed", "token limit"),
+        (said('["rule.co', "length"), "failed", "token limit"),
+        (
+            (200, {"error": {"message": "Upstream said no", "code": 400}}, {}),
+            "failed",
+            "inside HTTP 200: Upstream said",
+        ),
+        ((200, {"choices": [{"error": {"message": "Midway"}}]}, {}), "failed", "inside HTTP 200: Midway"),
+        ((400, [{"error": {"message": "Too long"}}], {}), "failed", "HTTP 400: Too long"),
+        ((200, "<html>A login page</html>", {}), "failed", "not a chat completion"),
+        ((307, "", {"Location": "/elsewhere"}), "failed", "redirect"),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_each_kind_of_reply_is_told_apart_and_only_a_choice_is_scored(winnow, reply, status, detail):
+    with mock_model(winnow, [GOOD, GOOD, reply]) as model:
+        (result,) = bench(winnow, trials=3)["results"]
+    last = result["replies"][2]
+    assert (last["status"], len(model.requests)) == (status, 3)
+    assert detail in last["error"] if detail else "error" not in last
+    assert result["trials"] == [["rule.color"]] * 2 + {"answered": [["rule.color"]], "empty": [[]]}.get(status, [])
+    assert result["scores"]["recall"] == pytest.approx(2 / 3 if status == "empty" else 1)
+    assert not isinstance(reply, str) or last["text"] == reply[: 64 << 10]
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [(429, "", {}), (500, "", {}), (503, "busy", {}), (200, {"error": {"code": 502}}, {}), HANG, DROP],
+    ids=["429", "500", "503", "502 in a 200", "hang", "drop"],
+)
+def test_a_failure_that_may_pass_is_retried(winnow, failure):
+    with mock_model(winnow, [failure, GOOD]):
+        (result,) = bench(winnow, "--timeout", 2)["results"]
+    assert result["replies"] == [{"status": "answered", "text": GOOD, "attempts": 2}]
+
+
+@pytest.mark.parametrize("form", ["seconds", "milliseconds", "date"])
+def test_retry_after_is_honoured(winnow, form):
+    def script(_):
+        headers = {
+            "seconds": {"Retry-After": "1"},
+            "milliseconds": {"retry-after-ms": "1000", "Retry-After": "0"},
+            "date": {"Retry-After": email.utils.formatdate(time.time() + 3, usegmt=True)},
+        }
+        return GOOD if len(model.requests) > 1 else (429, "", headers[form])
+
+    with mock_model(winnow, script) as model:
+        bench(winnow)
+    assert model.requests[1]["at"] - model.requests[0]["at"] >= 0.99
+
+
+def test_retry_after_holds_back_the_other_trials_too(winnow):
+    with mock_model(winnow, [(429, "", {"Retry-After": "1"}), GOOD]) as model:
+        run = bench(winnow, "--retries", 0, trials=2)
+    assert run["summary"]["counts"]["failed"] == 1 and model.requests[1]["at"] - model.requests[0]["at"] >= 0.99
+
+
+def test_a_wait_of_an_hour_is_reported_instead_of_taken(winnow):
+    with mock_model(winnow, [(429, "Quota", {"Retry-After": "3600"})]):
+        assert "asks for a wait of more than 120 s" in bench(winnow, status=1)["error"]
+
+
+def test_trials_that_use_up_their_retries_are_counted_apart_and_the_rest_is_kept(winnow):
+    busy = (503, "Overloaded", {"Retry-After": "0"})
+    with mock_model(winnow, [busy, busy, busy, HANG, GOOD]) as model:
+        run = bench(winnow, "--retries", 1, "--timeout", 2, trials=3)
+    assert run["summary"]["counts"] == {"answered": 1, "empty": 0, "unparsed": 0, "failed": 2, "skipped": 0}
+    assert [error["message"] for error in run["summary"]["errors"]] == [
+        "HTTP 503: Overloaded",
+        f"no reply from 127.0.0.1:{model.server_port} within 2 s",
+    ]
+    assert run["results"][0]["scores"] == {"precision": 1, "recall": 1}
+
+
+def test_a_run_with_nothing_to_score_has_no_scores_and_is_an_error(winnow):
+    with mock_model(winnow, [said(None)]):
+        run = bench(winnow, trials=2, status=1)
+    assert (run["ok"], run["error"]) == (False, "no trial could be scored: the reply has no content")
+    assert "consistency" not in run["summary"] and run["results"][0]["scores"] == {} and run["coverage"]["dead"] == []
+
+
+def test_a_dead_endpoint_stops_the_run_early_with_its_address(winnow):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unheard.getsockname()[1]}"
+        winnow.env |= model_settings(f"http://user:hunter2@{address}/v1")
+        done = winnow.run("bench", "x", "--trials", 50, "--retries", 0, "--concurrency", 1, status=1)
+    assert f"stopped after 3 of 50 trials: cannot reach {address}: Connection refused" in done.stderr.decode()
+    assert b"3 failed, 47 skipped" in done.stdout and b"hunter2" not in done.stdout + done.stderr
+
+
+def test_the_key_goes_to_the_endpoint_and_nowhere_else(winnow):
+    escaped = json.dumps({"detail": f"Bad {KEY}"}).replace("/", "\\/")
+    script = [f'["{KEY}"]', (401, {"error": {"message": "x" * 290 + KEY}}, {}), (400, escaped, {}), (400, KEY, {})]
+    with mock_model(winnow, script) as model:
+        output = json.dumps(bench(winnow, trials=4))
+    assert model.requests[0]["headers"]["Authorization"] == f"Bearer {KEY}"
+    assert "sk-test" not in output and "Bad [key]" in output and "check CONTEXT_CONTROL_API_KEY" in output
+
+
+def test_a_key_cannot_add_a_header(winnow):
+    with mock_model(winnow, [GOOD]) as model:
+        error = winnow.error("bench", "x", status=2, env={"CONTEXT_CONTROL_API_KEY": "a\r\nX-Other: b"})
+    assert "line break" in error and not model.requests
+
+
+def test_trials_run_together_up_to_the_limit(winnow):
+    three_at_once = threading.Barrier(3, timeout=30)
+    arrived = []
+
+    def script(_):
+        if three_at_once.wait() == 0:
+            time.sleep(0.2)
+            arrived.append(len(model.requests))
+        three_at_once.wait()
+        return GOOD
+
+    with mock_model(winnow, script) as model:
+        bench(winnow, "--concurrency", 3, trials=9)
+    assert arrived == [3, 6, 9]
+
+
+def test_token_usage_is_totalled_over_every_reply(winnow):
+    usage = {"prompt_tokens": 100, "completion_tokens": 7, "prompt_tokens_details": {"cached_tokens": 64}}
+    usage |= {"completion_tokens_details": {"reasoning_tokens": 2}}
+    with mock_model(winnow, [said(GOOD, usage=usage), said(None, usage=usage), GOOD]):
+        totals = bench(winnow, trials=3)["summary"]["usage"]
+    assert totals == {"promptTokens": 200, "completionTokens": 14, "cachedTokens": 128, "reasoningTokens": 4}
+
+
+def test_the_environment_beats_env_which_beats_env_local(winnow):
+    with mock_model(winnow, [GOOD]) as model:
+        del winnow.env["CONTEXT_CONTROL_BASE_URL"], winnow.env["CONTEXT_CONTROL_API_KEY"]
+        first = '\ufeffexport CONTEXT_CONTROL_API_KEY="a#b" # why\r\nCONTEXT_CONTROL_MODEL=file\r\n'
+        second = f"OTHER='x\nCONTEXT_CONTROL_BASE_URL=no\n'\nCONTEXT_CONTROL_BASE_URL = {model.url}/ # local\n"
+        write(winnow.cwd, {".env": first, ".env.local": second + "CONTEXT_CONTROL_API_KEY=late"})
+        assert bench(winnow)["summary"]["model"] == "openai-compatible"
+    (request,) = model.requests
+    assert (request["path"], request["body"]["model"]) == ("/v1/chat/completions", "mock")
+    assert request["headers"]["Authorization"] == "Bearer a#b"
+
+
+def test_a_keyless_server_works_when_named_but_is_not_the_default(winnow):
+    with mock_model(winnow, [GOOD]) as model:
+        del winnow.env["CONTEXT_CONTROL_API_KEY"]
+        assert bench(winnow)["summary"]["model"] == "fake-lexical"
+        bench(winnow, "--model", "openai-compatible")
+    assert [request["headers"]["Authorization"] for request in model.requests] == [None]
+
+
+def test_an_interrupt_prints_what_has_finished(winnow):
+    with mock_model(winnow, [GOOD, GOOD, HANG]) as model, start(winnow, "bench", "x", "--concurrency", 1) as process:
+        wait_for(lambda: len(model.requests) == 3)
+        process.send_signal(signal.SIGINT)
+        output, errors = process.communicate(timeout=30)
+    assert (process.returncode, errors) == (1, b"error: the run stopped after 2 of 5 trials: it was cancelled\n")
+    assert b"trials: 2 answered, 3 skipped" in output

@@ -1,0 +1,82 @@
+"""The tape, through `winnow replay`."""
+
+import json
+
+import pytest
+from guidance_support import make_package
+
+
+def gather(ask, **more):
+    return {"ts": "2026-01-01T00:00:00.000Z", "event": "gather", "ask": ask, "menu": ["a", "b"]} | more
+
+
+def pull(*ids, **more):
+    return {"ts": "2026-01-01T00:00:01.000Z", "event": "pull", "ids": list(ids)} | more
+
+
+def lines(*events):
+    return "".join(json.dumps(event, ensure_ascii=False) + "\n" for event in events)
+
+
+def outline(tape):
+    return [
+        (session["gather"] and session["gather"]["ask"], [p["ids"] for p in session["pulls"]], session["regather"])
+        for session in tape["sessions"]
+    ]
+
+
+def test_agents_that_run_together_are_kept_apart_by_run_id(winnow):
+    events = [pull("early"), gather("one", run="x"), gather("two", run="y", novel=1), pull("a", run="x")]
+    events += [pull("b", run="y"), gather("three", run="x"), pull("c", run="x"), pull("a", run="y"), pull("d", run="z")]
+    make_package(winnow, files={".events": lines(*events)})
+    tape = winnow.json("replay")
+    assert tape["events"] == events
+    assert outline(tape) == [
+        (None, [["early"]], False),
+        ("one", [["a"]], False),
+        ("two", [["b"], ["a"]], False),
+        ("three", [["c"]], True),
+        (None, [["d"]], False),
+    ]
+    assert tape["summary"]["pulled"][0] == {"id": "a", "count": 2}
+    assert outline(winnow.json("replay", "--run", "y")) == [("two", [["b"], ["a"]], False)]
+
+
+def test_without_run_ids_only_a_repeated_ask_is_a_regather(winnow):
+    make_package(winnow, files={".events": lines(gather("one"), gather("one"), gather("two"))})
+    assert [session["regather"] for session in winnow.json("replay")["sessions"]] == [False, True, False]
+
+
+def test_misses_are_shown_by_name_and_text_stays_text(winnow):
+    missed = [{"requested": "colr", "suggested": ["color", "core"]}]
+    make_package(winnow, files={".events": lines(gather("a\x1b[2J\n## b"), pull(missed=missed), pull())})
+    assert winnow.text("replay").splitlines()[-3:] == [
+        "asked   a\\x1b[2J ## b (menu of 2)",
+        "missed  colr; ghost suggested color, core",
+        "pulled  only the cover",
+    ]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [b'{"ts":"2026","event":"pu\n', b'{"ts":"2026","ask":"\xc3', b"\0" * 40, b'{"ts":"1","event":"new"}\n', b"[1]\n"],
+    ids=["torn", "torn inside a character, with no line end", "zeroed", "unknown event", "not an object"],
+)
+def test_a_bad_line_is_named_and_costs_no_other_event(winnow, damage):
+    make_package(winnow, files={".events": lines(gather("café")).encode() + damage + lines(pull("a")).encode()})
+    tape = winnow.json("replay")
+    assert outline(tape) == [("café", [["a"]], False)]
+    assert [skipped["line"] for skipped in tape["skipped"]] == [2]
+    assert ".events:2: skipped: it " in winnow.text("replay")
+
+
+def test_no_tape_is_an_empty_one(winnow):
+    make_package(winnow)
+    assert winnow.json("replay")["sessions"] == [] and winnow.text("replay").startswith("no sessions in ")
+
+
+def test_a_long_tape_prints_its_end_unless_all_is_asked_for(winnow):
+    make_package(winnow, files={".events": lines(*(gather(f"ask {i}") for i in range(40)))})
+    text = winnow.text("replay")
+    assert text.startswith("40 sessions") and "ask 39 " in text and "ask 9 " not in text
+    assert winnow.text("replay", "--all").count("asked ") == 40

@@ -1,0 +1,142 @@
+// The heatmap with its search, its sorting and its legend.
+import { counted, h, matches } from "../lib/dom.js";
+import { emptyState, field, searchBox } from "../lib/parts.js";
+import { showNode, showTrials } from "./drawers.js";
+import { createHeatmap, paintCell } from "./heatmap.js";
+import { shareOf } from "./results.js";
+
+/** @import { MenuNode, Result } from "./types.js" */
+/** @import { Row } from "./heatmap.js" */
+
+/**
+ * Each order is a key, and the lowest comes first.
+ * @type {Record<string, (row: Row) => number>}
+ */
+const ROW_ORDERS = {
+  "Menu order": () => 0,
+  "Most picked": (row) => -row.picked,
+  "Least picked": (row) => row.picked,
+  "Most missed": (row) => -row.missed,
+  "Most unsteady": (row) => -row.unsteady,
+};
+
+/** @type {Record<string, (result: Result) => number>} */
+const COLUMN_ORDERS = {
+  "Suite order": () => 0,
+  "Lowest recall": (result) => result.scores.recall ?? 2,
+  "Lowest precision": (result) => result.scores.precision ?? 2,
+  "Least consistent": (result) => result.scores.consistency ?? 2,
+  "Most poison": (result) => -(result.scores.poisonRate ?? 0),
+};
+
+/** @type {[share: number | undefined, role: string, name: string, meaning: string][]} */
+const LEGEND = [
+  [1, "", "Solid", "every trial: a confident “for”"],
+  [0.5, "", "Speckled", "some trials: a coin flip"],
+  [0, "", "Empty row", "never picked: a dead node"],
+  [0, "expected", "Blue outline", "expected"],
+  [0, "poison", "Cross", "poison"],
+  [undefined, "", "Hatched", "no scored trial"],
+];
+
+/**
+ * @param {MenuNode} node
+ * @param {Result[]} scored
+ * @returns {Row}
+ */
+function rowOf(node, scored) {
+  const row = { node, picked: 0, missed: 0, unsteady: 0, dead: false };
+  for (const result of scored) {
+    const share = shareOf(result, node.id);
+    row.picked += share;
+    row.unsteady += share * (1 - share);
+    if (result.expected?.includes(node.id)) row.missed += 1 - share;
+  }
+  row.dead = scored.length > 0 && row.picked === 0;
+  return row;
+}
+
+/**
+ * @template Item
+ * @param {Item[]} items
+ * @param {(item: Item) => number} key
+ */
+function sortedBy(items, key) {
+  return items.toSorted((a, b) => key(a) - key(b));
+}
+
+function legend() {
+  const entries = LEGEND.map(([share, role, name, meaning]) => {
+    const swatch = h("span", { "aria-hidden": "true" });
+    paintCell(swatch, share, role);
+    return h("li", {}, swatch, h("span", {}, h("strong", {}, name), ` ${meaning}`));
+  });
+  return h("ul", { class: "legend", "aria-label": "Legend" }, entries);
+}
+
+export function createMapPanel() {
+  /** @type {Row[]} */
+  let rows = [];
+  /** @type {Result[]} */
+  let results = [];
+  const heatmap = createHeatmap((node, result) => (result ? showTrials(result, node) : node && showNode(node.id)));
+  /** @param {object} orders */
+  const orderMenu = (orders) =>
+    h(
+      "select",
+      { onchange: rearrange },
+      Object.keys(orders).map((name) => h("option", {}, name)),
+    );
+  const nodeSearch = searchBox("Search nodes", rearrange);
+  const askSearch = searchBox("Search asks", rearrange);
+  const rowOrder = orderMenu(ROW_ORDERS);
+  const columnOrder = orderMenu(COLUMN_ORDERS);
+  const size = h("p", { class: "muted" });
+  const nothing = emptyState("Nothing to draw", "No node or no ask matches the search.");
+  const element = h(
+    "div",
+    { class: "card", hidden: true },
+    h(
+      "div",
+      { class: "toolbar" },
+      nodeSearch,
+      field("Sort nodes", rowOrder),
+      askSearch,
+      field("Sort asks", columnOrder),
+      size,
+    ),
+    [heatmap.element, nothing, legend()],
+  );
+
+  function draw() {
+    const shownRows = rows.filter(({ node }) => matches(nodeSearch.value, [node.id, node.for]));
+    const columns = results.filter((result) =>
+      matches(askSearch.value, [result.title, result.ask, ...(result.expected ?? [])]),
+    );
+    size.textContent = `${counted(shownRows.length, "node")} × ${counted(columns.length, "ask")}`;
+    nothing.hidden = shownRows.length > 0 && columns.length > 0;
+    heatmap.element.hidden = !nothing.hidden;
+    heatmap.show(sortedBy(shownRows, ROW_ORDERS[rowOrder.value]), sortedBy(columns, COLUMN_ORDERS[columnOrder.value]));
+  }
+
+  function rearrange() {
+    heatmap.element.scrollTo(0, 0);
+    draw();
+  }
+
+  return {
+    element,
+    hide: () => void (element.hidden = true),
+    /**
+     * @param {MenuNode[]} nodes
+     * @param {Result[]} latest
+     */
+    show(nodes, latest) {
+      const scored = latest.filter((result) => result.trials.length > 0);
+      rows = nodes.map((node) => rowOf(node, scored));
+      results = latest;
+      element.hidden = false;
+      draw();
+    },
+  };
+}

@@ -1,0 +1,61 @@
+// What stands above the map: the run's scores, and the trials that could not be scored.
+import { counted, h } from "../lib/dom.js";
+import { code, notice, tile } from "../lib/parts.js";
+import { readerName } from "./drawers.js";
+import { scoreTiles } from "./results.js";
+
+/** @import { Run, Summary } from "./types.js" */
+
+const NAMES_SHOWN = 30;
+const CAUSES_SHOWN = 6;
+
+/** @param {Summary} summary */
+export function describeRun({ asks, trials, model, modelId, reader, counts, usage }) {
+  const tallies = Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .map(([status, count]) => `${count.toLocaleString("en")} ${status === "skipped" ? "not run" : status}`);
+  const tokens = `${usage.promptTokens.toLocaleString("en")} tokens in, ${usage.completionTokens.toLocaleString("en")} out`;
+  return [
+    `${counted(asks, "ask")} × ${counted(trials, "trial")}`,
+    modelId ?? model,
+    `menu from ${readerName(reader)}`,
+    tallies.join(", "),
+    usage.promptTokens > 0 && tokens,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** @param {Summary} summary */
+function unscoredNotice({ counts, errors }) {
+  const lines = errors.slice(0, CAUSES_SHOWN).map(({ message, count }) => `${count} × ${message}`);
+  if (errors.length > CAUSES_SHOWN) lines.push(`and ${counted(errors.length - CAUSES_SHOWN, "other cause")}`);
+  return (
+    errors.length > 0 &&
+    notice("warning", `${counted(counts.failed + counts.unparsed, "trial")} left out of the scores`, lines)
+  );
+}
+
+/** @param {Summary} summary */
+function unknownNotice({ unknownIds }) {
+  const names = unknownIds.slice(0, NAMES_SHOWN).flatMap(({ id, count }) => [code(id), ` ×${count}  `]);
+  if (unknownIds.length > NAMES_SHOWN) names.push(`and ${unknownIds.length - NAMES_SHOWN} more`);
+  return names.length > 0 && notice("warning", "The selector gave ids that are not on the menu", [names]);
+}
+
+/** @param {Run} run */
+export function summaryParts({ summary, coverage }) {
+  const { nodes, selectedEver } = coverage;
+  const unknown = summary.unknownIds.length;
+  return [
+    h(
+      "dl",
+      { class: "tiles" },
+      scoreTiles(summary),
+      tile("Ever selected", `${selectedEver}/${nodes}`, "nodes, in any trial", { share: selectedEver / (nodes || 1) }),
+      tile("Unknown ids", unknown, "picks that are not on the menu", { share: 0, alarm: unknown > 0 }),
+    ),
+    unscoredNotice(summary),
+    unknownNotice(summary),
+  ];
+}

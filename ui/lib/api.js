@@ -1,0 +1,90 @@
+// Requests to the server that sent this page. Each failure is an Error whose message is fit to show.
+
+/**
+ * @param {string} path
+ * @param {RequestInit} [options]
+ */
+async function send(path, options) {
+  let response;
+  try {
+    response = await fetch(path, options);
+  } catch (error) {
+    throw options?.signal?.aborted ? error : new Error("winnow is not answering. Is `winnow serve` still running?");
+  }
+  if (response.ok) return response;
+  const reply = await response.json().catch(() => ({}));
+  throw new Error(reply.error ?? `The server replied with status ${response.status}.`);
+}
+
+/**
+ * @param {unknown} body
+ * @param {string} accept
+ */
+function posting(body, accept) {
+  return {
+    method: "POST",
+    body: JSON.stringify(body),
+    headers: { "Content-Type": "application/json", Accept: accept },
+  };
+}
+
+/**
+ * A GET, or with `body` a POST.
+ * @param {string} path
+ * @param {unknown} [body]
+ * @returns {Promise<any>}
+ */
+export async function request(path, body) {
+  return (await send(path, body === undefined ? {} : posting(body, "application/json"))).json();
+}
+
+/**
+ * Posts, and yields each update and then the reply. Aborting the signal cancels the work on the server.
+ * @param {string} path
+ * @param {unknown} body
+ * @param {AbortSignal} signal
+ * @returns {AsyncGenerator<any>}
+ */
+export async function* stream(path, body, signal) {
+  const response = await send(path, { ...posting(body, "application/x-ndjson"), signal });
+  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  let pending = "";
+  for (;;) {
+    const { done, value } = await reader.read().catch(() => ({ done: true, value: undefined }));
+    signal.throwIfAborted();
+    if (done || value === undefined) throw new Error("The connection to winnow broke before the work was done.");
+    const lines = value.split("\n");
+    lines[0] = pending + lines[0];
+    pending = lines.pop() ?? "";
+    for (const line of lines) {
+      const message = JSON.parse(line);
+      yield message;
+      if (!message.partial) return;
+    }
+  }
+}
+
+/**
+ * A function that reads `path` again, and calls back only if the answer differs from the last one shown, so that a
+ * refresh disturbs neither the focus nor a selection.
+ * @param {string} path
+ * @param {(reply: any) => void} onReply
+ * @param {(error: unknown) => void} onError
+ */
+export function watcher(path, onReply, onError) {
+  let shown = "";
+  let reads = 0;
+  return async () => {
+    const read = ++reads;
+    try {
+      const text = await (await send(path)).text();
+      if (read !== reads || text === shown) return;
+      shown = text;
+      onReply(JSON.parse(text));
+    } catch (error) {
+      if (read !== reads) return;
+      shown = "";
+      onError(error);
+    }
+  };
+}
