@@ -26,7 +26,7 @@ enum { REPLY_BYTES_MAX = 8 << 20, CONNECT_MS_MAX = 10000, MS_PER_SECOND = 1000 }
     X(getdate)
 
 static struct {
-#define DECLARE(name) __typeof__(curl_##name) *(name)
+#define DECLARE(name) __typeof__(&curl_##name) name /* NOLINT(bugprone-macro-parentheses): a declaration */
     CURL_FUNCTIONS(DECLARE);
     bool ready;
 } curl;

@@ -87,8 +87,8 @@ static void a_list_on_its_own_line_is_found_after_any_thinking(void **state) {
         Arena *arena = unit_arena(state);
         Str thinking = scramble(arena, &seed, pieces, COUNT_OF(pieces));
         StrList ids = {0};
-        (void)id_list_find(arena, thinking, &ids);
-        assert_null(id_list_find(arena, str_format(arena, "%s</think>\n[\"a\"]", thinking.data), &ids));
+        (void)id_list_find(arena, thinking, true, &ids);
+        assert_null(id_list_find(arena, str_format(arena, "%s</think>\n[\"a\"]", thinking.data), false, &ids));
         assert_int_equal(ids.count, 1);
         assert_str(ids.items[0], "a");
         arena_free(arena);

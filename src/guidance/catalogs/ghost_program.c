@@ -149,8 +149,8 @@ static void adopt_items(Arena *arena, Catalog *catalog) {
     }
     if (unread) {
         Str message = str_format(arena,
-                                 "this ghost shows no text for %zu node%s with some: ghost 0.25 reads 'description', "
-                                 "and later versions read 'for'",
+                                 "this ghost ignores the line of %zu node%s: ghost 0.25 reads only 'description', "
+                                 "and later versions only 'for'",
                                  unread, plural(unread));
         vec_push(arena, &catalog->problems, (Problem){.message = message});
     }

@@ -54,8 +54,25 @@ static Str after_thinking(Str reply) {
     return reply;
 }
 
-const char *id_list_find(Arena *arena, Str reply, StrList *ids) {
-    Str text = after_thinking(reply);
+/* NULL unless it is an array. Small models often quote as Python does. */
+static const Json *parse_array(Arena *arena, Str text) {
+    if (str_find_char(text, '"') == STR_NONE) {
+        char *requoted = arena_bytes(arena, text.len);
+        for (size_t i = 0; i < text.len; i++) requoted[i] = (char)(text.data[i] == '\'' ? '"' : text.data[i]);
+        text.data = requoted;
+    }
+    const Json *array;
+    Error ignored;
+    return json_parse(arena, S("reply"), text, &array, &ignored) ? array : NULL;
+}
+
+static bool opens_list(Str text) {
+    Str inside = str_trim(str_skip(text, 1));
+    return str_starts(inside, S("\"")) || str_starts(inside, S("'"));
+}
+
+const char *id_list_find(Arena *arena, Str reply, bool was_cut, StrList *ids) {
+    Str text = str_trim(after_thinking(reply));
     if (str_contains(text, S("<think>"))) return "the reply ends inside a think block";
     Reading alone = {0};
     Reading in_prose = {0};
@@ -63,9 +80,9 @@ const char *id_list_find(Arena *arena, Str reply, StrList *ids) {
         if (text.data[at] != '[') continue;
         tried++;
         size_t end = at + bracketed_length(str_skip(text, at));
-        const Json *array;
-        Error ignored;
-        if (!json_parse(arena, S("reply"), str_slice(text, at, end), &array, &ignored)) continue;
+        if (end == at && opens_list(str_skip(text, at))) return "a list in the reply is never closed";
+        const Json *array = end > at ? parse_array(arena, str_slice(text, at, end)) : NULL;
+        if (!array) continue;
         StrList found = {0};
         JSON_EACH (id, array) {
             if (json_is(id, JSON_STRING)) vec_push(arena, &found, json_text(arena, id));
@@ -74,7 +91,8 @@ const char *id_list_find(Arena *arena, Str reply, StrList *ids) {
         bool is_alone = stands_alone(text, at, end);
         bool is_code = at && (ascii_is_alnum(text.data[at - 1]) || text.data[at - 1] == '(');
         bool is_empty = !json_first(array) && (is_alone || end - at == strlen("[]"));
-        if (!is_code && (found.count || is_empty)) add_reading(is_alone ? &alone : &in_prose, found);
+        bool is_aside = was_cut && at && !is_alone;
+        if (!is_code && !is_aside && (found.count || is_empty)) add_reading(is_alone ? &alone : &in_prose, found);
         at = end - 1;
     }
     const Reading *reading = alone.found ? &alone : &in_prose;

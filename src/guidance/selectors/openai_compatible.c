@@ -158,7 +158,7 @@ static void read_choice(const Endpoint *endpoint, Arena *arena, const Json *choi
     const char *fault = "the reply has no content";
     if (str_trim(content).len) {
         answer->text = content;
-        fault = id_list_find(arena, content, &answer->ids);
+        fault = id_list_find(arena, content, was_cut, &answer->ids);
         answer->status = fault ? TRIAL_UNPARSED : answer->ids.count ? TRIAL_ANSWERED : TRIAL_EMPTY;
     }
     if (fault && was_cut) {

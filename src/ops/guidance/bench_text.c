@@ -26,7 +26,8 @@ static void add_score(Buf *out, double score, int width) {
     if (isnan(score)) {
         buf_format(out, "%*s", width, "-");
     } else {
-        buf_format(out, "%*.*f", width, score > 0 && score < 0.1 ? 3 : 2, score);
+        /* The nudge rounds an exact half upwards, as the page does: 0.125 is 0.13. */
+        buf_format(out, "%*.*f", width, score > 0 && score < 0.1 ? 3 : 2, nextafter(score, 2));
     }
 }
 
