@@ -38,13 +38,13 @@ static DecodedText from_utf16(Arena *arena, Str bytes, TextEncoding encoding) {
     return (DecodedText){buf_finish(&out, arena), encoding, guessed};
 }
 
-/* Whether nine units in ten are printable ASCII when `bytes` is read in that order. */
+/* Whether nine units in ten are printable Latin-1 when `bytes` is read in that order. */
 static bool looks_like_utf16(Str bytes, TextEncoding encoding) {
     size_t units = MIN(bytes.len, SNIFF_BYTES) / 2;
     size_t plain = 0;
     for (size_t i = 0; i < units; i++) {
         uint32_t unit = utf16_unit(bytes, 2 * i, encoding);
-        plain += unit < 0x7F && (unit >= ' ' || ascii_is_space((char)unit));
+        plain += unit <= 0xFF && (unit >= ' ' || ascii_is_space((char)unit));
     }
     return bytes.len % 2 == 0 && units > 1 && plain * 10 >= units * 9;
 }

@@ -26,6 +26,12 @@ Node node_for_ref(Repo *repo, FileIndex file, size_t ref) {
 
 bool node_is_external(Repo *repo, Node node) { return node.index >= repo_outline(repo, node.file)->symbols.count; }
 
+static Str as_written(Arena *arena, Str expression) {
+    Buf out = {0};
+    for (Str part; str_next(&expression, ':', &part);) buf_format(&out, "%s%.*s", out.len ? "::" : "", STR_ARG(part));
+    return buf_finish(&out, arena);
+}
+
 static Symbol stub_symbol(Arena *arena, const Outline *outline, size_t number) {
     Symbol stub = {.kind = SYMBOL_MODULE, .first_line = 1};
     if (number < outline->imports.count) {
@@ -37,7 +43,8 @@ static Symbol stub_symbol(Arena *arena, const Outline *outline, size_t number) {
     } else if (number - outline->imports.count < outline->refs.count) {
         const Ref *ref = &outline->refs.items[number - outline->imports.count];
         bool readable = ref->expression.len && !strchr("?!@^", ref->expression.data[0]);
-        stub.name = readable ? ref->expression : expression_last_name(ref->expression);
+        stub.name = readable && !str_contains(ref->expression, S("()")) ? as_written(arena, ref->expression)
+                                                                        : expression_last_name(ref->expression);
         stub.kind = SYMBOL_FUNCTION;
         stub.first_line = ref->line;
     }

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from code_repo import repo  # noqa: F401
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("WINNOW", ROOT / "build/winnow"))

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "code/parse/expression.h"
 
-enum { STEPS_MAX = 300, TYPE_PARAMETER_BYTES_MAX = 2 };
+enum { STEPS_MAX = 300, NESTING_MAX = 8, TYPE_PARAMETER_BYTES_MAX = 2 };
 
 typedef enum {
     VALUE_NONE, /* a lookup found nothing */
@@ -40,6 +40,11 @@ static Value of_node(ValueKind kind, Node node) {
 }
 
 static Value or_else(Value value, ValueKind kind) { return value.kind ? value : plain(kind); }
+
+static void start_binding(Binder *binder, FileIndex from) {
+    binder->from = from;
+    binder->steps = STEPS_MAX;
+}
 
 static bool take_step(Binder *binder) { return binder->steps && binder->steps--; }
 
@@ -132,7 +137,11 @@ static Nodes bases_of(Binder *binder, Node type) {
     size_t number = int_map_number(repo->arena, &binder->base_numbers, node_key(type));
     if (number < binder->bases.count) return binder->bases.items[number];
     vec_push(repo->arena, &binder->bases, (Nodes){0}); /* a cycle of bases finds this */
-    unsigned steps = binder->steps;
+    if (binder->nesting == NESTING_MAX) return (Nodes){0};
+    binder->nesting++;
+    /* The answer is kept, so it must not depend on who asked first. */
+    Binder asker = *binder;
+    start_binding(binder, type.file);
     Nodes bases = {0};
     add_written_bases(binder, type, &bases);
     const Language *language = repo_language(repo, type.file);
@@ -140,13 +149,15 @@ static Nodes bases_of(Binder *binder, Node type) {
                                                                   : (Nodes){0};
     for (size_t i = 0; i < blocks.count; i++) {
         const Symbol *block = node_symbol(repo, blocks.items[i]);
-        binder->steps = steps;
+        start_binding(binder, blocks.items[i].file);
         if (block->kind == SYMBOL_IMPL &&
             node_equal(type_named(binder, node_parent(repo, blocks.items[i]), block->value), type)) {
             add_written_bases(binder, blocks.items[i], &bases);
         }
     }
-    binder->steps = steps;
+    binder->nesting--;
+    binder->from = asker.from;
+    binder->steps = asker.steps;
     return binder->bases.items[number] = bases;
 }
 
@@ -238,29 +249,39 @@ static bool is_top_level(Repo *repo, Node node, const Language *language) {
            strcmp(own->family, language->family) == 0;
 }
 
-/* The top-level definition among the files of `module`, or of the whole repository when that is NULL. */
+/* The directories that two files' paths have in common, as a length. */
+static size_t nearness(const Repo *repo, FileIndex a, FileIndex b) {
+    Str path = repo_path(repo, a);
+    return path_parent(str_slice(path, 0, str_shared_prefix(path, repo_path(repo, b)))).len;
+}
+
+/* The top-level definition among the files of `module`, or of the whole repository when that is NULL. Of several, as
+ * for each platform, it is the one nearest to the reference. */
 static Value sole_definition(Binder *binder, const Language *language, const Module *module, Str name) {
     Repo *repo = binder->repo;
     Nodes candidates = named(binder, S(""), name);
-    Node definition = NO_NODE;
+    Node best = NO_NODE;
     Node placeholder = NO_NODE;
+    bool tied = false;
     for (size_t i = 0; i < candidates.count; i++) {
         Node node = candidates.items[i];
         const Symbol *symbol = node_symbol(repo, node);
-        bool hidden =
-            symbol->flags & SYMBOL_FILE_LOCAL && !str_starts(path_extension(repo_path(repo, node.file)), S("h"));
+        Str path = repo_path(repo, node.file);
+        bool hidden = symbol->flags & SYMBOL_FILE_LOCAL && !str_starts(path_extension(path), S("h"));
         if (hidden || !is_top_level(repo, node, language) ||
             (module && !module_holds(&binder->modules, *module, node.file)))
             continue;
         if (is_placeholder(symbol)) {
             placeholder = node;
-        } else if (!node_exists(definition)) {
-            definition = node;
-        } else if (definition.file != node.file) {
-            return plain(VALUE_UNKNOWN_DEFINITION);
+        } else if (!node_exists(best) ||
+                   nearness(repo, node.file, binder->from) > nearness(repo, best.file, binder->from)) {
+            best = node;
+            tied = false;
+        } else if (nearness(repo, node.file, binder->from) == nearness(repo, best.file, binder->from)) {
+            tied |= !str_equal(path_without_extension(path), path_without_extension(repo_path(repo, best.file)));
         }
     }
-    return of_node(VALUE_SYMBOL, node_exists(definition) ? definition : placeholder);
+    return tied ? plain(VALUE_UNKNOWN_DEFINITION) : of_node(VALUE_SYMBOL, node_exists(best) ? best : placeholder);
 }
 
 static Value module_member(Binder *binder, Value value, Step step) {
@@ -436,16 +457,42 @@ static Binding to_binding(Binder *binder, Value value) {
     }
 }
 
+/* Lower is better: the same count, else more (defaults), else fewer (a variable list); then one with a body. */
+static size_t arity_misfit(const Symbol *symbol, uint32_t arity) {
+    size_t misfit = symbol->arity >= arity ? symbol->arity - arity : ARITY_MAX + arity - symbol->arity;
+    return 2 * misfit + is_placeholder(symbol);
+}
+
+static Node choose_overload(Binder *binder, Node first, uint32_t arity) {
+    Repo *repo = binder->repo;
+    const Symbol *symbol = node_symbol(repo, first);
+    if (!arity || !symbol->arity || !arity_misfit(symbol, arity)) return first;
+    Nodes overloads = named(binder, outline_owner_name(repo_outline(repo, first.file), symbol), symbol->name);
+    Str stem = path_without_extension(repo_path(repo, first.file));
+    Node best = first;
+    for (size_t i = 0; i < overloads.count; i++) {
+        Node other = overloads.items[i];
+        const Symbol *candidate = node_symbol(repo, other);
+        if (!candidate->arity || candidate->kind != symbol->kind ||
+            !str_equal(path_without_extension(repo_path(repo, other.file)), stem))
+            continue;
+        if (arity_misfit(candidate, arity) < arity_misfit(node_symbol(repo, best), arity)) best = other;
+    }
+    return best;
+}
+
 Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
-    binder->steps = STEPS_MAX;
+    start_binding(binder, file);
     Node scope = {file, ref->from};
     /* In `class A(A)`, the base is not the class itself. */
     if (ref->kind == REF_BASE) scope = node_parent(binder->repo, scope);
-    return to_binding(binder, evaluate(binder, scope, ref->expression));
+    Binding binding = to_binding(binder, evaluate(binder, scope, ref->expression));
+    if (binding.kind == BOUND) binding.target = choose_overload(binder, binding.target, ref->arity);
+    return binding;
 }
 
 Binding bind_import(Binder *binder, FileIndex file, const Import *import) {
-    binder->steps = STEPS_MAX;
+    start_binding(binder, file);
     Value value = imported(binder, file, import);
     if (value.kind != VALUE_MODULE) return to_binding(binder, value);
     if (value.module.kind == MODULE_FILE) return (Binding){BOUND, {value.module.file, 0}, false};
@@ -453,7 +500,7 @@ Binding bind_import(Binder *binder, FileIndex file, const Import *import) {
 }
 
 Node bind_owner(Binder *binder, Node member) {
-    binder->steps = STEPS_MAX;
+    start_binding(binder, member.file);
     return owner_of(binder, member);
 }
 
@@ -467,6 +514,7 @@ static bool inherits(Binder *binder, Node type, Node ancestor) {
 }
 
 bool bind_inherits(Binder *binder, Node type, Node ancestor) {
-    binder->steps = STEPS_MAX;
-    return node_exists(type) && node_exists(ancestor) && inherits(binder, type, ancestor);
+    if (!node_exists(type) || !node_exists(ancestor)) return false;
+    start_binding(binder, type.file);
+    return inherits(binder, type, ancestor);
 }

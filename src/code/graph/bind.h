@@ -29,7 +29,9 @@ typedef struct {
     VEC(Nodes) bases;
     Map name_numbers;
     VEC(Nodes) named;
-    unsigned steps; /* left for the binding in progress: imports and aliases can form cycles */
+    FileIndex from;   /* of the reference being bound */
+    unsigned nesting; /* of searches for bases */
+    unsigned steps;   /* left for the binding in progress: imports and aliases can form cycles */
 } Binder;
 
 static inline Binder binder_new(Repo *repo) { return (Binder){.repo = repo, .modules.repo = repo}; }

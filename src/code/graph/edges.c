@@ -6,6 +6,11 @@
 enum { GUESSES_MAX = 3 };
 
 typedef struct {
+    FileIndex file;
+    size_t nearness;
+} Candidate;
+
+typedef struct {
     Binder *binder;
     Repo *repo;
     Node node;
@@ -13,6 +18,10 @@ typedef struct {
     const Language *language;
     Node owner;
     bool is_constructor;
+    bool is_default_export;    /* so each importer chooses its name */
+    StrList names;             /* that references to it may use */
+    VEC(Candidate) candidates; /* the files that use one of them */
+    IntMap seen;
     Edges edges;
 } Finder;
 
@@ -79,6 +88,7 @@ bool edges_same_thing(Repo *repo, Node one, Node other) {
     const Symbol *a = node_symbol(repo, one);
     const Symbol *b = node_symbol(repo, other);
     if (!str_equal(a->name, b->name) || symbol_is_type(a->kind) != symbol_is_type(b->kind)) return false;
+    if (a->arity && b->arity && a->arity != b->arity) return false;
     if (one.file == other.file && a->parent == b->parent && str_equal(a->owner, b->owner)) return true;
     const Language *language = repo_language(repo, one.file);
     unsigned flags = a->flags | b->flags;
@@ -94,21 +104,35 @@ static bool same_thing(const Finder *finder, Node other) { return edges_same_thi
 static bool may_override(const Finder *finder, Node bound) {
     if (finder->symbol->kind != SYMBOL_METHOD || finder->is_constructor) return false;
     Node base = bind_owner(finder->binder, bound);
-    if (!node_exists(base)) return false;
+    if (!node_exists(base) || node_equal(base, finder->owner)) return false;
     if (finder->language->structural && node_symbol(finder->repo, base)->kind == SYMBOL_INTERFACE) return true;
     return bind_inherits(finder->binder, finder->owner, base);
+}
+
+/* False only when one of our overloads fits the call's arguments and we do not. */
+static bool arity_fits(const Finder *finder, const Ref *ref) {
+    if (!ref->arity || !finder->symbol->arity || ref->arity == finder->symbol->arity) return true;
+    const Outline *outline = repo_outline(finder->repo, finder->node.file);
+    for (size_t i = 1; i < outline->symbols.count; i++) {
+        const Symbol *other = &outline->symbols.items[i];
+        if (other->arity == ref->arity && other->parent == finder->symbol->parent &&
+            str_equal(other->name, finder->symbol->name))
+            return false;
+    }
+    return true;
 }
 
 static void consider_ref(Finder *finder, FileIndex file, const Ref *ref, bool own_name) {
     Binding binding = bind_ref(finder->binder, file, ref);
     Node from = {file, ref->from};
     if (binding.kind != BOUND) {
-        if (own_name && may_mean(finder->repo, binding, file, finder->node))
+        if (own_name && arity_fits(finder, ref) && may_mean(finder->repo, binding, file, finder->node))
             add_ref_edge(finder, EDGE_NAME_ONLY, from, file, ref);
     } else if (same_thing(finder, binding.target) ||
-               (finder->is_constructor && ref->kind == REF_CALL && node_equal(binding.target, finder->owner))) {
+               (finder->is_constructor && ref->kind == REF_CALL && arity_fits(finder, ref) &&
+                node_equal(binding.target, finder->owner))) {
         add_ref_edge(finder, EDGE_CERTAIN, from, file, ref);
-    } else if (own_name && binding.dispatched && may_override(finder, binding.target)) {
+    } else if (own_name && binding.dispatched && arity_fits(finder, ref) && may_override(finder, binding.target)) {
         add_ref_edge(finder, EDGE_NAME_ONLY, from, file, ref);
     }
 }
@@ -117,8 +141,8 @@ static void consider_ref(Finder *finder, FileIndex file, const Ref *ref, bool ow
 static bool imports_node(Finder *finder, FileIndex file, const Import *import) {
     if (str_equal(import->module, THIS_MODULE)) return false;
     if (finder->node.index) {
-        if (!str_equal(import->name, finder->symbol->name) && !str_equal(import->alias, finder->symbol->name))
-            return false;
+        bool by_default = finder->is_default_export && str_is(import->name, "default");
+        if (!by_default && !str_list_has(&finder->names, import->name)) return false;
         Binding binding = bind_import(finder->binder, file, import);
         return binding.kind == BOUND && same_thing(finder, binding.target);
     }
@@ -129,17 +153,24 @@ static bool imports_node(Finder *finder, FileIndex file, const Import *import) {
     return bind_import(finder->binder, file, import).target.file == finder->node.file;
 }
 
+static bool is_default_export(const Outline *outline, const Symbol *symbol) {
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        if (str_is(import->alias, "default") && str_equal(import->name, symbol->name)) return true;
+    }
+    return str_is(symbol->name, "default") && !symbol->parent;
+}
+
 static void scan_file(Finder *finder, FileIndex file) {
     const Outline *outline = repo_outline(finder->repo, file);
-    Str type_name = finder->is_constructor ? node_symbol(finder->repo, finder->owner)->name : S("");
     bool builds_own_type =
         file == finder->node.file && (finder->is_constructor || symbol_is_type(finder->symbol->kind));
     for (size_t i = 0; finder->node.index && i < outline->refs.count; i++) {
         const Ref *ref = &outline->refs.items[i];
         Str name = outline_target_name(outline, ref);
-        bool own_name = str_equal(name, finder->symbol->name);
-        if (own_name || str_equal(name, type_name) || (builds_own_type && str_is(name, "@")))
-            consider_ref(finder, file, ref, own_name);
+        if (str_list_has(&finder->names, name) || (builds_own_type && str_is(name, "@"))) {
+            consider_ref(finder, file, ref, str_equal(name, finder->symbol->name));
+        }
     }
     for (size_t i = 0; i < outline->imports.count && file != finder->node.file; i++) {
         const Import *import = &outline->imports.items[i];
@@ -154,43 +185,58 @@ static void scan_file(Finder *finder, FileIndex file) {
     }
 }
 
-typedef struct {
-    FileIndex file;
-    size_t nearness;
-} Candidate;
-
-typedef VEC(Candidate) Candidates;
-
 static int nearest_first(const void *left, const void *right) {
     const Candidate *a = left;
     const Candidate *b = right;
     return a->nearness != b->nearness ? COMPARE(b->nearness, a->nearness) : COMPARE(a->file, b->file);
 }
 
-static void add_candidate(const Finder *finder, FileIndex file, IntMap *seen, Candidates *candidates) {
-    if (!same_family(finder, file) || !int_map_add(finder->repo->arena, seen, file)) return;
-    size_t nearness = str_shared_prefix(repo_path(finder->repo, file), repo_path(finder->repo, finder->node.file));
-    vec_push(finder->repo->arena, candidates, (Candidate){file, nearness});
+static void add_candidate(Finder *finder, FileIndex file) {
+    Repo *repo = finder->repo;
+    if (!same_family(finder, file) || !int_map_add(repo->arena, &finder->seen, file)) return;
+    vec_push(repo->arena, &finder->candidates,
+             (Candidate){file, str_shared_prefix(repo_path(repo, file), repo_path(repo, finder->node.file))});
 }
 
-static Candidates candidate_files(const Finder *finder) {
-    Str path = path_without_extension(repo_path(finder->repo, finder->node.file));
-    Str names[] = {finder->symbol->name,
-                   finder->is_constructor ? node_symbol(finder->repo, finder->owner)->name : S("")};
-    if (!finder->node.index) {
+static void add_files_naming(Finder *finder, Str name) {
+    PostingList list = repo_postings(finder->repo, key_of_reference(name));
+    for (size_t i = 0; i < list.count; i++) add_candidate(finder, list.items[i].file);
+}
+
+static void add_name(Finder *finder, Str name) {
+    vec_push(finder->repo->arena, &finder->names, name);
+    add_files_naming(finder, name);
+}
+
+/* `import a as b` gives our node another name, which files that import from there use. */
+static void add_aliases(Finder *finder, FileIndex file) {
+    const Outline *outline = repo_outline(finder->repo, file);
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        bool by_default = finder->is_default_export && (!import->name.len || str_is(import->name, "default"));
+        if (!by_default && !str_list_has(&finder->names, import->name)) continue;
+        if (!import->alias.len || str_is(import->alias, "default") || str_list_has(&finder->names, import->alias))
+            continue;
+        Binding binding = bind_ref(finder->binder, file, &(Ref){.expression = import->alias});
+        if (binding.kind == BOUND && (same_thing(finder, binding.target) || node_equal(binding.target, finder->owner)))
+            add_name(finder, import->alias);
+    }
+}
+
+static void find_candidates(Finder *finder, size_t file_limit) {
+    Repo *repo = finder->repo;
+    add_candidate(finder, finder->node.file);
+    if (finder->node.index) add_name(finder, finder->symbol->name);
+    if (finder->is_constructor) add_name(finder, node_symbol(repo, finder->owner)->name);
+    if (!finder->node.index || finder->is_default_export) {
         /* A file is imported by its own name or by its directory's. */
-        names[0] = path_name(path);
-        names[1] = path_name(path_parent(path_join(finder->repo->arena, finder->repo->root, path)));
+        Str path = path_join(repo->arena, repo->root, path_without_extension(repo_path(repo, finder->node.file)));
+        add_files_naming(finder, path_name(path));
+        add_files_naming(finder, path_name(path_parent(path)));
     }
-    Candidates candidates = {0};
-    IntMap seen = {0};
-    add_candidate(finder, finder->node.file, &seen, &candidates);
-    for (size_t i = 0; i < COUNT_OF(names) && names[i].len; i++) {
-        PostingList list = repo_postings(finder->repo, key_of_reference(names[i]));
-        for (size_t j = 0; j < list.count; j++) add_candidate(finder, list.items[j].file, &seen, &candidates);
-    }
-    vec_sort(&candidates, nearest_first);
-    return candidates;
+    vec_sort(&finder->candidates, nearest_first);
+    for (size_t i = 0; finder->node.index && i < MIN(finder->candidates.count, file_limit); i++)
+        add_aliases(finder, finder->candidates.items[i].file);
 }
 
 Edges edges_incoming(Binder *binder, Node node, size_t file_limit) {
@@ -205,9 +251,11 @@ Edges edges_incoming(Binder *binder, Node node, size_t file_limit) {
                                     ? str_among(finder.symbol->name, constructors)
                                     : str_equal(finder.symbol->name, node_symbol(finder.repo, finder.owner)->name);
     }
-    Candidates candidates = candidate_files(&finder);
-    finder.edges.partial = candidates.count > file_limit;
-    for (size_t i = 0; i < MIN(candidates.count, file_limit); i++) scan_file(&finder, candidates.items[i].file);
+    finder.is_default_export = is_default_export(repo_outline(finder.repo, node.file), finder.symbol);
+    find_candidates(&finder, file_limit);
+    finder.edges.partial = finder.candidates.count > file_limit;
+    for (size_t i = 0; i < MIN(finder.candidates.count, file_limit); i++)
+        scan_file(&finder, finder.candidates.items[i].file);
     vec_sort(&finder.edges.list, compare_edges);
     return finder.edges;
 }

@@ -33,7 +33,7 @@ typedef struct {
 Edges edges_incoming(Binder *binder, Node node, size_t file_limit);
 Edges edges_outgoing(Binder *binder, Node node);
 
-/* Overloads count as one thing, and so do a declaration and its definition. */
+/* Overloads with as many parameters count as one thing, and so do a declaration and its definition. */
 bool edges_same_thing(Repo *repo, Node one, Node other);
 
 /* "CALLS" and so on. */

@@ -70,6 +70,19 @@ static bool holds_identifier(Str line, Str name) {
     return false;
 }
 
+static bool is_comment(Str line) {
+    line = str_trim(line);
+    return str_starts(line, S("//")) || str_starts(line, S("/*")) || str_starts(line, S("* ")) ||
+           str_starts(line, S("# "));
+}
+
+/* A member is used after its receiver; anywhere else its name is some other thing's, or just a word. */
+static bool mentions_symbol(Str line, const Symbol *symbol) {
+    if (!holds_identifier(line, symbol->name) || is_comment(line)) return false;
+    size_t at = str_find(line, symbol->name);
+    return symbol->kind != SYMBOL_METHOD || (at && strchr(".>:", line.data[at - 1]));
+}
+
 static uint64_t place_key(FileIndex file, uint32_t line) { return (uint64_t)file << 32 | line; }
 
 /* Marks the lines that define the name. False when something else has it too. */
@@ -80,13 +93,9 @@ static bool mark_definitions(Repo *repo, Node node, IntMap *known) {
         Node other = namesakes.items[i];
         const Symbol *namesake = node_symbol(repo, other);
         if (!str_equal(namesake->name, symbol->name) || !symbol_is_definition(namesake->kind)) continue;
-        bool declared =
-            (namesake->flags | symbol->flags) & SYMBOL_DECLARATION || str_equal(namesake->value, namesake->name);
-        if (other.file == node.file) {
-            int_map_add(repo->arena, known, place_key(other.file, namesake->name_line));
-        } else if (!declared) {
-            return false;
-        }
+        bool declared = namesake->flags & SYMBOL_DECLARATION || str_equal(namesake->value, namesake->name);
+        int_map_add(repo->arena, known, place_key(other.file, namesake->name_line));
+        if (!declared && !edges_same_thing(repo, node, other)) return false;
     }
     return true;
 }
@@ -106,7 +115,7 @@ Mentions impact_mentions(Repo *repo, Node node, const Edges *incoming) {
         if (!repo_language(repo, file) || (symbol->flags & SYMBOL_FILE_LOCAL && file != node.file)) continue;
         const Source *source = repo_source(repo, file);
         for (uint32_t line = 1; line <= source->line_count; line++) {
-            if (!holds_identifier(source->lines[line], symbol->name) ||
+            if (!mentions_symbol(source->lines[line], symbol) ||
                 int_map_find(&known, place_key(file, line)) != INT_MAP_NONE)
                 continue;
             vec_push(repo->arena, &mentions,

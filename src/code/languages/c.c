@@ -9,6 +9,7 @@ const TSLanguage *tree_sitter_cpp(void);
 typedef struct {
     TSNode name;
     Str owner;
+    TSNode parameters;
     bool is_function;
 } Declared;
 
@@ -17,7 +18,10 @@ static Declared read_declarator(Extractor *extractor, TSNode declarator) {
     Declared found = {0};
     for (TSNode at = declarator; !ts_node_is_null(at);) {
         found.name = at;
-        if (node_is(at, "function_declarator")) found.is_function = true;
+        if (node_is(at, "function_declarator")) {
+            found.is_function = true;
+            found.parameters = node_field(at, "parameters");
+        }
         if (node_is(at, "pointer_declarator")) found.is_function = false;
         if (node_is(at, "qualified_identifier")) {
             found.owner = expression_from_type(extractor->arena, node_text(extractor, node_field(at, "scope")), NULL);
@@ -42,6 +46,15 @@ static unsigned storage_flags(const Extractor *extractor, TSNode node) {
     return is_static && extract_enclosing(extractor)->kind == SYMBOL_FILE ? SYMBOL_FILE_LOCAL : 0;
 }
 
+/* Braces that differ between #if branches, or a macro, can leave a definition open to the end of the file. Something
+ * that starts at the margin inside a broken one is really after it. */
+static void recover_at_margin(Extractor *extractor, TSNode node) {
+    if (extractor->scopes.count == 1 || ts_node_start_point(node).column) return;
+    bool in_class = extractor->language->implicit_self && extract_enclosing(extractor)->kind == SYMBOL_CLASS;
+    if (!in_class && ts_node_has_error(node_ancestor(extractor, extractor->ancestors.count - 1)))
+        extract_close_scopes(extractor, node);
+}
+
 static void define_function(Extractor *extractor, TSNode node, Declared declared, TSNode body) {
     extract_define(extractor, (Definition){.kind = SYMBOL_FUNCTION,
                                            .name = node_text(extractor, declared.name),
@@ -51,7 +64,8 @@ static void define_function(Extractor *extractor, TSNode node, Declared declared
                                                     (ts_node_is_null(body) ? SYMBOL_DECLARATION : 0),
                                            .node = node,
                                            .name_node = declared.name,
-                                           .body = body});
+                                           .body = body,
+                                           .parameters = declared.parameters});
 }
 
 /* `TEST(Suite, Name) { }` and its kin: a macro that opens a function, named by its arguments. */
@@ -72,6 +86,7 @@ static bool define_macro_function(Extractor *extractor, TSNode node, TSNode decl
 }
 
 static void act_function(Extractor *extractor, TSNode node, const Rule *rule) {
+    recover_at_margin(extractor, node);
     /* Inside a function, this is a loop macro that the grammar misread. */
     if (extract_in_code(extractor)) return;
     TSNode declarator = node_field(node, "declarator");
@@ -84,6 +99,7 @@ static void act_function(Extractor *extractor, TSNode node, const Rule *rule) {
 static void act_declaration(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode type = node_field(node, rule->type);
     NodeList declarators = node_children(extractor, node, "declarator");
+    recover_at_margin(extractor, node);
     for (size_t i = 0; i < declarators.count; i++) {
         Declared declared = read_declarator(extractor, declarators.items[i]);
         if (ts_node_is_null(declared.name)) continue;
@@ -111,6 +127,7 @@ static void act_c_parameter(Extractor *extractor, TSNode node, const Rule *rule)
 static void act_record(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode body = node_field(node, rule->body);
     if (ts_node_is_null(body)) return;
+    recover_at_margin(extractor, node);
     TSNode name = read_declarator(extractor, node_field(node, rule->name)).name;
     const Symbol *around = extract_enclosing(extractor);
     bool named_by_typedef =
@@ -125,6 +142,7 @@ static void act_typedef(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode type = node_field(node, rule->type);
     TSNode body = node_field(type, "body");
     bool has_body = !ts_node_is_null(body);
+    recover_at_margin(extractor, node);
     extract_define(
         extractor,
         (Definition){.kind = has_body && !node_is(type, "enum_specifier") ? SYMBOL_CLASS : SYMBOL_TYPE,
@@ -204,6 +222,7 @@ const Language LANGUAGE_CPP = {
     .self_names = "this",
     .wrapper_types = "unique_ptr shared_ptr weak_ptr optional reference_wrapper iterator const_iterator decltype",
     .implicit_self = true,
+    .overloads = true,
     .reach = NAMES_FROM_ANYWHERE,
     .modules = MODULES_INCLUDE,
 };

@@ -2,7 +2,7 @@
 
 #include "code/parse/expression.h"
 
-enum { ARGUMENT_BYTES_MAX = 300, MACRO_NAME_MIN = 3 };
+enum { ARGUMENT_BYTES_MAX = 300, MACRO_NAME_MIN = 3, SCOPE_NAMES_MAX = 8 };
 
 static size_t skip_space(Str text, size_t at) {
     while (at < text.len && ascii_is_space(text.data[at])) at++;
@@ -56,62 +56,85 @@ static size_t skip_non_code(Str text, size_t at) {
 
 /* Whether a type and then a name start at `at`: what precedes them cannot be the type. */
 static bool starts_declaration(Str text, size_t at) {
-    Str type = name_at(text, at);
-    if (!type.len || ascii_is_digit(type.data[0])) return false;
-    at = skip_space(text, at + type.len);
-    char next = char_at(text, at);
-    if (next == ':' && char_at(text, at + 1) == ':') return starts_declaration(text, at + 2);
-    return is_name_byte(next) || next == '*' || next == '&' || next == '<';
+    for (size_t scopes = 0; scopes < SCOPE_NAMES_MAX; scopes++, at += strlen("::")) {
+        Str type = name_at(text, at);
+        if (!type.len || ascii_is_digit(type.data[0])) return false;
+        at = skip_space(text, at + type.len);
+        char next = char_at(text, at);
+        if (!str_starts(str_skip(text, at), S("::")))
+            return is_name_byte(next) || next == '*' || next == '&' || next == '<';
+    }
+    return false;
 }
 
-static bool stands_alone(Str text, size_t start, size_t end) {
-    return (!start || text.data[start - 1] == '\n') && char_at(text, end) == '\n';
+static bool ends_its_line(Str text, size_t at) {
+    while (char_at(text, at) == ' ' || char_at(text, at) == '\t') at++;
+    return char_at(text, at) == '\n' || char_at(text, at) == '/';
 }
 
-/* `before` is the last token that was kept. */
-static bool is_annotation(Str text, Str before, Str name, size_t end) {
-    size_t start = (size_t)(name.data - text.data);
-    size_t after = skip_space(text, end);
-    char next = char_at(text, after);
-    Str next_name = name_at(text, after);
-    if (str_among(before, "class struct")) {
-        char beyond = char_at(text, skip_space(text, after + next_name.len));
+/* A macro in the text, and what is on each side of it. */
+typedef struct {
+    Str text;
+    Str before;            /* the last token that was kept */
+    bool after_parameters; /* `before` closes a bracket that a name opened: not a cast's, nor an if's */
+    Str name;
+    size_t end; /* past its arguments */
+    size_t next;
+} Use;
+
+static bool is_annotation(const Use *use) {
+    Str text = use->text;
+    char next = char_at(text, use->next);
+    Str next_name = name_at(text, use->next);
+    char beyond = char_at(text, skip_space(text, use->next + next_name.len));
+    bool bare = text.data + use->end == use->name.data + use->name.len;
+    if (str_among(use->before, "class struct")) {
         return next_name.len && !str_is(next_name, "final") && (beyond == '{' || beyond == ':' || is_name_byte(beyond));
     }
-    if (str_among(before, ") noexcept override") || (str_is(before, "const") && (next == '{' || next == ';'))) {
-        /* Not `if (x) CHECK(y);`, which is far commoner than an annotation with arguments on a prototype. */
-        bool has_arguments = end > start + name.len;
-        bool statement = has_arguments && next == ';' && str_is(before, ")");
-        return !statement && (next == '{' || next == ';' || looks_like_macro(next_name));
+    if (use->after_parameters || str_among(use->before, "const noexcept override")) {
+        return next == '{' || next == ';' || next == ':' || (use->after_parameters && looks_like_macro(next_name));
     }
-    if (!before.len || str_among(before, "; { } : > static inline extern virtual constexpr")) {
-        if (starts_declaration(text, after)) return true;
-        return stands_alone(text, start, end) && end == start + name.len && str_find_char(name, '_') != STR_NONE &&
-               !str_is(before, "static");
+    if (!use->before.len || str_among(use->before, "; { } : > static inline extern virtual constexpr")) {
+        if (starts_declaration(text, use->next)) return true;
+        /* Alone on its line, it stands for whole declarations. */
+        bool statement_starts = !use->before.len || str_among(use->before, "; { }");
+        return bare && statement_starts && ends_its_line(text, use->end) && str_find_char(use->name, '_') != STR_NONE &&
+               (!next || next_name.len || strchr("}/#", next));
     }
     /* Between a return type and the function's name: `int WINAPI f(`. */
-    return (is_name_byte(before.data[0]) || str_is(before, "*")) &&
-           !str_among(before, "const return else typedef unsigned new case") && end == start + name.len &&
-           next_name.len && !looks_like_macro(next_name) && char_at(text, after + next_name.len) == '(';
+    bool after_type = (is_name_byte(use->before.data[0]) || str_is(use->before, "*")) &&
+                      !str_among(use->before, "return else typedef unsigned new case");
+    return after_type && bare && next_name.len && !looks_like_macro(next_name) && beyond == '(';
 }
 
 void c_mask_macros(char *bytes, size_t len) {
     Str text = {bytes, len};
-    Str before = S("");
+    Use use = {.text = text};
+    uint64_t opened_by_name = 0; /* a bit for each open bracket */
     for (size_t at = skip_space(text, 0); at < len; at = skip_space(text, at)) {
         size_t past = skip_non_code(text, at);
         if (past > at) {
-            if (bytes[at] == '"' || bytes[at] == '\'') before = S("\"");
+            if (bytes[at] == '"' || bytes[at] == '\'') use = (Use){text, .before = S("\"")};
             at = past;
             continue;
         }
-        Str name = name_at(text, at);
-        size_t end = looks_like_macro(name) ? skip_arguments(text, at + name.len) : 0;
-        if (end && is_annotation(text, before, name, end)) {
-            for (; at < end; at++) bytes[at] = (char)(bytes[at] == '\n' ? '\n' : ' ');
-            continue;
+        use.name = name_at(text, at);
+        if (looks_like_macro(use.name)) {
+            use.end = skip_arguments(text, at + use.name.len);
+            use.next = skip_space(text, use.end);
+            if (is_annotation(&use)) {
+                for (; at < use.end; at++) bytes[at] = (char)(bytes[at] == '\n' ? '\n' : ' ');
+                continue;
+            }
         }
-        before = name.len ? name : str_slice(text, at, at + 1);
-        at += before.len;
+        if (bytes[at] == '(') {
+            bool by_name = use.before.len && is_name_byte(use.before.data[0]) &&
+                           !str_among(use.before, "if while for switch return else case sizeof");
+            opened_by_name = opened_by_name << 1 | by_name;
+        }
+        use.after_parameters = bytes[at] == ')' && opened_by_name & 1;
+        if (bytes[at] == ')') opened_by_name >>= 1;
+        use.before = use.name.len ? use.name : str_slice(text, at, at + 1);
+        at += use.before.len;
     }
 }

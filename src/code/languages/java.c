@@ -89,6 +89,7 @@ const Language LANGUAGE_JAVA = {
     .base_names = "super",
     .wrapper_types = "Object",
     .implicit_self = true,
+    .overloads = true,
     .methods_apart = true,
     .reach = NAMES_FROM_DIRECTORY,
     .modules = MODULES_PACKAGE,

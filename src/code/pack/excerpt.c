@@ -5,7 +5,14 @@
 #include "base/text.h"
 #include "base/utf8.h"
 
-enum { LINE_BYTES_MAX = 400, SIGNATURE_LINES_MAX = 6, FOCUS_REACH = 2, DOC_LINES_FIRST = 3, TERMS_PER_LINE_MAX = 32 };
+enum {
+    LINE_BYTES_MAX = 400,
+    SIGNATURE_LINES_MAX = 6,
+    FOCUS_REACH = 2,
+    DOC_LINES_FIRST = 3,
+    COMMENT_LINES_MAX = 10, /* of a comment above the definition */
+    TERMS_PER_LINE_MAX = 32
+};
 
 /* A line's heat, next to the best matching line's 1. */
 #define SIGNATURE_HEAT 100.0
@@ -53,11 +60,12 @@ static bool in_doc(const Heat *heat, uint32_t line) {
     return end > heat->symbol->doc.start && end - text.len < heat->symbol->doc.end;
 }
 
-/* Returns the line that matches best, or 0. */
+/* Returns the line of code that matches best, or 0. */
 static uint32_t heat_by_words(Heat *heat, const Scores *scores) {
     const Symbol *symbol = heat->symbol;
     const uint32_t *owners = outline_line_owners(heat->repo->arena, heat->outline);
     double most = 0;
+    double most_in_code = 0;
     uint32_t best = 0;
     for (uint32_t line = symbol->first_line; line <= symbol->end_line; line++) {
         bool heading = line >= symbol->name_line && line <= symbol->body_line && symbol->name.len;
@@ -65,7 +73,10 @@ static uint32_t heat_by_words(Heat *heat, const Scores *scores) {
         if (owners[line] != heat->node.index && !symbol_is_callable(symbol->kind)) worth *= INNER_FACTOR;
         if (in_doc(heat, line)) worth *= OPENING_HEAT;
         *line_at(heat, line) = (Line){line, worth};
-        if (worth > most) best = line;
+        if (worth > most_in_code && (!in_doc(heat, line) || !heat->node.index)) {
+            best = line;
+            most_in_code = worth;
+        }
         most = MAX(most, worth);
     }
     for (size_t i = 0; most > 0 && i < heat->count; i++) heat->lines[i].heat /= most;
@@ -139,8 +150,10 @@ Excerpt excerpt_plan(Repo *repo, const Scores *scores, const Hit *hit, const Nod
     for (uint32_t line = symbol->name_line; symbol->name.len && line < signature_end; line++)
         raise_heat(&heat, line, SIGNATURE_HEAT);
     sort_items(heat.lines, heat.count, sizeof *heat.lines, hottest_first);
+    size_t comment_lines = 0;
     for (size_t i = 0; i < heat.count; i++) {
         Line line = heat.lines[i];
+        if (line.line < symbol->start_line && ++comment_lines > COMMENT_LINES_MAX) continue;
         if (line.heat < SIGNATURE_HEAT && is_apart(repo, apart, line.line)) continue;
         vec_push(repo->arena, &excerpt.order, line.line);
         excerpt.signature_lines += line.heat >= SIGNATURE_HEAT;

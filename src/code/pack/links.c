@@ -3,7 +3,10 @@
 #include "code/search/priors.h"
 
 /* FILES_READ_MAX keeps a much-used name quick. Past GUESSES_LISTED_MAX, any few name-only users would be arbitrary. */
-enum { FILES_READ_MAX = 40, GUESSES_LISTED_MAX = 8 };
+enum { FILES_READ_MAX = 60, GUESSES_LISTED_MAX = 8 };
+
+/* A neighbour in a test, an example or a vendored copy, going by its prior next to the hit's. */
+#define ASIDE_BELOW 0.6
 
 static int best_first(const void *left, const void *right) {
     return COMPARE(((const Link *)left)->rank, ((const Link *)right)->rank);
@@ -13,13 +16,16 @@ static void add_side(Repo *repo, Node node, const Edges *edges, bool incoming, s
     VEC(Link) side = {0};
     IntMap seen = {0};
     size_t guesses = 0;
+    double own_prior = prior_of_file(repo, node.file, false);
     int_map_add(repo->arena, &seen, node_key(node));
     for (size_t i = 0; i < edges->list.count; i++) {
         Edge edge = edges->list.items[i];
         bool wanted = edge.kind == EDGE_IMPORTS ? !node.index && incoming : !edge_is_structure(&edge);
         if (!wanted || edge.certainty == EDGE_OUTSIDE || !int_map_add(repo->arena, &seen, node_key(edge.node)))
             continue;
-        size_t tier = 2 * (size_t)prior_is_test(repo, edge.node) + edge.certainty;
+        bool aside =
+            prior_of_file(repo, edge.node.file, false) < ASIDE_BELOW * own_prior || prior_is_test(repo, edge.node);
+        size_t tier = 2 * (size_t)aside + edge.certainty;
         vec_push(repo->arena, &side, (Link){edge, incoming, tier * edges->list.count + i});
         guesses += edge.certainty == EDGE_NAME_ONLY;
     }
@@ -35,8 +41,8 @@ static void add_side(Repo *repo, Node node, const Edges *edges, bool incoming, s
     }
 }
 
-Links links_gather(Binder *binder, Node node, size_t limit) {
-    Edges incoming = edges_incoming(binder, node, FILES_READ_MAX);
+Links links_gather(Binder *binder, Node node, bool with_incoming, size_t limit) {
+    Edges incoming = with_incoming ? edges_incoming(binder, node, FILES_READ_MAX) : (Edges){0};
     Edges outgoing = edges_outgoing(binder, node);
     Links links = {.partial = incoming.partial};
     add_side(binder->repo, node, &incoming, true, limit, &links);

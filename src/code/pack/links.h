@@ -18,6 +18,6 @@ typedef struct {
 } Links;
 
 /* At most `limit` on each side, one for each neighbour: code before tests, certain before name-only. */
-Links links_gather(Binder *binder, Node node, size_t limit);
+Links links_gather(Binder *binder, Node node, bool with_incoming, size_t limit);
 
 #endif

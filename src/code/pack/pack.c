@@ -123,7 +123,12 @@ static void gather_links(Planner *planner) {
     Binder binder = binder_new(pack->repo);
     for (size_t i = 0; i < MIN(pack->items.count, PACK_LINKED_HITS); i++) {
         PackItem *item = &pack->items.items[i];
-        if (item->included) item->links = links_gather(&binder, item->hit->node, i ? LINKS_OF_OTHERS : LINKS_OF_FIRST);
+        bool repeat = false;
+        for (size_t j = 0; j < i; j++)
+            repeat |= edges_same_thing(pack->repo, pack->items.items[j].hit->node, item->hit->node);
+        if (!item->included) continue;
+        /* A declaration and its definition have the same callers. */
+        item->links = links_gather(&binder, item->hit->node, !repeat, i ? LINKS_OF_OTHERS : LINKS_OF_FIRST);
     }
     rank_links(planner);
 }

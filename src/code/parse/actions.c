@@ -16,6 +16,7 @@ void act_define(Extractor *extractor, TSNode node, const Rule *rule) {
                        .node = node,
                        .name_node = name,
                        .body = body,
+                       .parameters = node_field(node, "parameters"),
                    });
 }
 

@@ -4,7 +4,7 @@
 #include "code/parse/outline.h"
 
 /* Both limits keep a long chain of calls from costing the square of its length. */
-enum { LINKS_MAX = 6, BRACKET_BYTES_MAX = 400 };
+enum { LINKS_MAX = 10, BRACKET_BYTES_MAX = 400 };
 
 typedef struct {
     Str name;

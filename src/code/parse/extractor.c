@@ -60,6 +60,24 @@ static void take_lead(Extractor *extractor, Symbol *symbol, uint32_t index) {
     }
 }
 
+static uint32_t arity_of(Extractor *extractor, TSNode list) {
+    if (!extractor->language->overloads || ts_node_is_null(list)) return 0;
+    size_t count = node_children(extractor, list, NULL).count;
+    return (uint32_t)MIN(count + 1, ARITY_MAX);
+}
+
+void extract_close_scopes(Extractor *extractor, TSNode node) {
+    for (; extractor->scopes.count > 1; extractor->scopes.count--) {
+        Symbol *open = extract_enclosing(extractor);
+        uint32_t before = extractor->lead.last_line + 1 == node_line(node) && extractor->lead.first_line
+                              ? extractor->lead.first_line
+                              : node_line(node);
+        if (vec_last(&extractor->scopes)->symbol)
+            open->end_line = MAX(MIN(open->end_line, before - 1), open->body_line);
+    }
+    extractor->locals.count = 0;
+}
+
 Symbol *extract_define(Extractor *extractor, Definition definition) {
     if (!definition.name.len || extractor->scopes.count >= SCOPES_MAX) return NULL;
     if (ts_node_is_null(definition.name_node)) definition.name_node = definition.node;
@@ -74,6 +92,7 @@ Symbol *extract_define(Extractor *extractor, Definition definition) {
         .value = definition.value,
         .kind = definition.kind == SYMBOL_FUNCTION && member ? SYMBOL_METHOD : definition.kind,
         .flags = definition.flags,
+        .arity = arity_of(extractor, definition.parameters),
         .parent = vec_last(&extractor->scopes)->symbol,
         .end_line = MIN(node_last_line(definition.node), file_end),
     };
@@ -128,8 +147,10 @@ void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t li
     if (!plain || !extractor->language->methods_apart) expression = substitute(extractor, expression);
     Str name = expression_last_name(expression);
     if (str_among(name, "? !") || str_ends(expression, S("()")) || name.len > NAME_BYTES_MAX) return;
+    uint32_t arity =
+        extractor->language->overloads ? arity_of(extractor, node_field(node_ancestor(extractor, 0), "arguments")) : 0;
     vec_push(extractor->arena, &extractor->outline->refs,
-             (Ref){expression, kind, vec_last(&extractor->scopes)->symbol, line});
+             (Ref){expression, kind, arity, vec_last(&extractor->scopes)->symbol, line});
 }
 
 void extract_call(Extractor *extractor, Str code, uint32_t line) {

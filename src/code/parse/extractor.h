@@ -86,10 +86,13 @@ typedef struct {
     TSNode node; /* all of it */
     TSNode name_node;
     TSNode body; /* null when the signature is the whole node */
+    TSNode parameters;
 } Definition;
 
 /* Adds a symbol and enters it. The result is valid until the next one is added; NULL when it has no name. */
 Symbol *extract_define(Extractor *extractor, Definition definition);
+/* Ends the definitions that the walk is inside, before `node`: for when a syntax error has left them open. */
+void extract_close_scopes(Extractor *extractor, TSNode node);
 /* `expression` is as written: locals and the language's words for self are replaced here. */
 void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t line);
 /* A call of the chain that ends `code`, whose last line is `line`. */

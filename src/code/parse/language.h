@@ -50,6 +50,7 @@ typedef struct {
     const char *package_files; /* the stems of files that stand for their directory */
     bool implicit_self;        /* a method may use its type's members by their plain names */
     bool methods_apart;        /* a plain call is of a method even when a variable has that name */
+    bool overloads;            /* functions of one name differ by their parameters */
     bool structural;           /* a type implements an interface without naming it */
     NameReach reach;
     ModuleStyle modules;

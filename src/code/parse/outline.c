@@ -50,6 +50,7 @@ static void put_symbol(Encoder *encoder, const Symbol *symbol) {
     put_string(encoder, symbol->value);
     wire_put(out, symbol->kind);
     wire_put(out, symbol->flags);
+    wire_put(out, symbol->arity);
     wire_put(out, symbol->parent);
     wire_put(out, symbol->first_line);
     wire_put(out, symbol->start_line - symbol->first_line);
@@ -68,6 +69,7 @@ static void get_symbol(Decoder *decoder, size_t index, uint32_t last, Symbol *sy
     symbol->value = get_string(decoder);
     symbol->kind = wire_get_below(in, SYMBOL_KINDS);
     symbol->flags = wire_get32(in);
+    symbol->arity = wire_get32(in);
     symbol->parent = wire_get_below(in, MAX(index, 1));
     symbol->first_line = wire_get_below(in, last + 1);
     symbol->start_line = symbol->first_line + wire_get_below(in, last + 1 - symbol->first_line);
@@ -89,7 +91,8 @@ void outline_encode(const Outline *outline, Buf *out) {
     for (size_t i = 0; i < outline->refs.count; i++) {
         const Ref *ref = &outline->refs.items[i];
         put_string(&encoder, ref->expression);
-        wire_put(out, (uint64_t)ref->from * REF_KINDS + ref->kind);
+        wire_put(out, ref->arity * REF_KINDS + ref->kind);
+        wire_put(out, ref->from);
         wire_put(out, ref->line);
     }
     for (size_t i = 0; i < outline->imports.count; i++) {
@@ -130,9 +133,10 @@ bool outline_decode(Arena *arena, Str bytes, Outline *out) {
     for (size_t i = 0; i < out->refs.count; i++) {
         Ref *ref = &out->refs.items[i];
         ref->expression = get_string(&decoder);
-        uint32_t packed = wire_get_below(in, symbols * REF_KINDS);
-        ref->from = packed / REF_KINDS;
+        uint32_t packed = wire_get32(in);
+        ref->arity = packed / REF_KINDS;
         ref->kind = packed % REF_KINDS;
+        ref->from = wire_get_below(in, symbols);
         ref->line = wire_get32(in);
     }
     for (size_t i = 0; i < out->imports.count; i++) {

@@ -32,6 +32,9 @@ typedef enum {
     SYMBOL_FILE_LOCAL = 2,  /* cannot be seen from other files: C's static */
 } SymbolFlag;
 
+/* An arity is a count plus one, so that 0 can mean unknown. */
+enum { ARITY_MAX = 31 };
+
 typedef struct {
     uint32_t start;
     uint32_t end;
@@ -50,6 +53,7 @@ typedef struct {
     Str value; /* an expression: what a variable holds, a function returns or an alias names; or empty */
     SymbolKind kind;
     unsigned flags;
+    uint32_t arity;      /* its parameters, in a language with overloads */
     uint32_t parent;     /* an earlier symbol; the file is its own parent */
     uint32_t first_line; /* with the comment above it */
     uint32_t start_line; /* with its decorators */
@@ -65,7 +69,8 @@ typedef enum { REF_CALL, REF_BASE, REF_KINDS } RefKind;
 typedef struct {
     Str expression;
     RefKind kind;
-    uint32_t from; /* the symbol that it is written in */
+    uint32_t arity; /* its arguments, likewise */
+    uint32_t from;  /* the symbol that it is written in */
     uint32_t line;
 } Ref;
 

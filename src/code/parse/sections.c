@@ -8,13 +8,21 @@ typedef struct {
     Arena *arena;
     Str text;
     Outline *outline;
-    uint32_t last_text_line; /* where the open section ends so far */
+    uint32_t last_text_line;   /* where the open section ends so far */
+    uint32_t text_line_before; /* and without that line, which may turn out to be a heading */
 } Document;
+
+static void note_line(Document *document, Str line, uint32_t number) {
+    if (!str_trim(line).len) return;
+    document->text_line_before = document->last_text_line;
+    document->last_text_line = number;
+}
 
 static void close_section(Document *document, uint32_t before_line) {
     if (document->outline->symbols.count == 1) return;
     Symbol *open = vec_last(&document->outline->symbols);
-    open->end_line = MAX(MIN(document->last_text_line, before_line - 1), open->body_line);
+    uint32_t end = document->last_text_line < before_line ? document->last_text_line : document->text_line_before;
+    open->end_line = MAX(end, open->body_line);
 }
 
 static void open_section(Document *document, Str title, uint32_t line, uint32_t body_line) {
@@ -80,7 +88,7 @@ void sections_from_markdown(Arena *arena, Str text, Outline *outline) {
         if (underline) open_section(&document, paragraph, number - 1, number);
         paragraph = prose && after_blank && !title.len && !underline ? str_trim(line) : S("");
         after_blank = !str_trim(line).len || title.len || underline;
-        if (str_trim(line).len) document.last_text_line = number;
+        note_line(&document, line, number);
     }
     close_section(&document, number + 1);
 }
@@ -96,7 +104,7 @@ void sections_from_rst(Arena *arena, Str text, Outline *outline) {
         if (title.len && !is_rule(title, MARKS, 1) && is_rule(line, MARKS, MAX(utf8_count(title), FENCE_MIN))) {
             open_section(&document, title, number - 1, number);
         }
-        if (str_trim(line).len) document.last_text_line = number;
+        note_line(&document, line, number);
     }
     close_section(&document, number + 1);
 }

@@ -36,28 +36,30 @@ static Str leading_name(Str text) {
     return str_slice(text, 0, end);
 }
 
-/* Python's and pytest's ", in name" after the place; Java's and Node's "at a.b.name(" before it. */
-static Str frame_function(Str line, Str after) {
-    size_t in = str_find(after, S(" in "));
-    if (in != STR_NONE && in < strlen("\", line 1234567, ")) {
-        Str rest = str_trim(str_skip(after, in + strlen(" in ")));
-        Str name = leading_name(rest);
-        return name.len == rest.len || rest.data[name.len] == '(' ? expression_last_name(name) : S("");
-    }
+/* "a.b.name" of Java's and Node's "at a.b.name(", or "". */
+static Str method_after_at(Str line) {
     line = str_trim(line);
-    if (!str_starts(line, S("at "))) return S("");
-    line = str_skip(line, strlen("at "));
-    if (str_starts(line, S("async "))) line = str_skip(line, strlen("async "));
-    Str name = leading_name(line);
-    Str rest = str_trim(str_skip(line, name.len));
-    return str_starts(rest, S("(")) ? expression_last_name(name) : S("");
+    size_t bracket = str_find_char(line, '(');
+    if (!str_starts(line, S("at ")) || bracket == STR_NONE) return S("");
+    Str method = str_trim(str_slice(line, strlen("at "), MIN(bracket, str_find(line, S(" [as ")))));
+    size_t space = str_find_last(method, ' ');
+    return path_name(space == STR_NONE ? method : str_skip(method, space + 1));
+}
+
+/* Python and pytest put ", in name" after the place. */
+static Str frame_function(Str line, Str after) {
+    size_t in = str_find(str_slice(after, 0, strlen("\", line 1234567, in ")), S(" in "));
+    if (in == STR_NONE) return expression_last_name(leading_name(method_after_at(line)));
+    Str rest = str_trim(str_skip(after, in + strlen(" in ")));
+    Str name = leading_name(rest);
+    return name.len == rest.len || rest.data[name.len] == '(' ? expression_last_name(name) : S("");
 }
 
 /* Java gives a file's bare name, and its package in the method's name. */
 static Str with_package(Arena *arena, Str line, Str path) {
-    Str method = leading_name(str_skip(str_trim(line), strlen("at ")));
+    Str method = method_after_at(line);
     size_t class_at = str_find(method, str_format(arena, ".%.*s", STR_ARG(path_without_extension(path))));
-    if (!str_starts(str_trim(line), S("at ")) || class_at == STR_NONE) return path;
+    if (class_at == STR_NONE) return path;
     Buf out = {0};
     for (size_t i = 0; i <= class_at; i++) buf_add_char(&out, (char)(method.data[i] == '.' ? '/' : method.data[i]));
     buf_add(&out, path);
@@ -98,9 +100,8 @@ static void read_line(Arena *arena, Str line, Found *found) {
         }
         location.function = frame_function(line, after);
         if (str_find_char(location.path, '/') == STR_NONE) location.path = with_package(arena, line, location.path);
-        bool python_frame =
-            str_is(path_extension(written), "py") &&
-            (str_starts(after, S("\"")) || location.function.len || str_starts(str_trim(line), written));
+        bool python_frame = str_is(path_extension(written), "py") &&
+                            (str_starts(after, S("\"")) || str_starts(str_trim(line), written));
         vec_push(arena, python_frame ? &found->outermost_first : &found->deepest_first, location);
     }
 }

@@ -73,6 +73,16 @@ static void find_definitions(Repo *repo, Name name, Str in_path, FoundList *foun
     }
 }
 
+/* `export default () => ...` goes by the name of its file. */
+static void add_nameless_export(Repo *repo, FoundList *found, FileIndex file, Str name) {
+    if (!str_equal(path_without_extension(path_name(repo_path(repo, file))), name)) return;
+    const Outline *outline = repo_outline(repo, file);
+    for (uint32_t i = 1; i < outline->symbols.count; i++) {
+        const Symbol *symbol = &outline->symbols.items[i];
+        if (!symbol->parent && str_is(symbol->name, "default")) add_found(repo, found, (Node){file, i}, 1);
+    }
+}
+
 Nodes lookup_exact(Repo *repo, Str text) {
     FoundList found = {0};
     text = str_trim(text);
@@ -87,6 +97,7 @@ Nodes lookup_exact(Repo *repo, Str text) {
     if (!found.count) find_definitions(repo, (Name){.name = text}, S(""), &found);
     if (!found.count) find_definitions(repo, query_split_name(repo->arena, text), S(""), &found);
     for (FileIndex file = 0; colon == STR_NONE && file < repo->files.count; file++) {
+        add_nameless_export(repo, &found, file, text);
         if (path_ends_with(repo_path(repo, file), path))
             add_found(repo, &found, (Node){file, 0}, str_equal(repo_path(repo, file), path));
     }

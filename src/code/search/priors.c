@@ -14,7 +14,8 @@ static const struct {
     const char *names;
     const double *factor;
 } DIRECTORIES[] = {
-    {"example examples _examples samples demo demos benchmark benchmarks benches bench docs_src", &WEIGHTS.example},
+    {"example examples _examples samples demo demos benchmark benchmarks benches bench docs_src docs doc",
+     &WEIGHTS.example},
     {"compat _compat legacy deprecated v1", &WEIGHTS.legacy},
     {"vendor vendored _vendor third_party thirdparty third-party node_modules dist", &WEIGHTS.vendored},
     {"internal detail details private", &WEIGHTS.internal},
@@ -63,10 +64,11 @@ static double prior_of_format(const Repo *repo, FileIndex file) {
 double prior_of_file(const Repo *repo, FileIndex file, bool about_tests) {
     Str path = repo_path(repo, file);
     double prior = prior_of_format(repo, file);
+    bool is_code = !str_among(path_extension(path), DOCUMENT_EXTENSIONS);
     if (repo->files.items[file].flags & FILE_GENERATED) prior *= WEIGHTS.generated;
     if (!about_tests && is_test_file(repo, path)) prior *= WEIGHTS.test;
     for (size_t i = 0; i < COUNT_OF(DIRECTORIES); i++) {
-        if (in_directory(path, DIRECTORIES[i].names)) prior *= *DIRECTORIES[i].factor;
+        if (is_code && in_directory(path, DIRECTORIES[i].names)) prior *= *DIRECTORIES[i].factor;
     }
     return prior;
 }

@@ -99,11 +99,11 @@ static void add_locations(Ranker *ranker) {
 }
 
 /* How well a definition answers to a name, from 0 to 1. */
-static double name_fit(const Ranker *ranker, const Name *name, Node node) {
+static double name_fit(const Ranker *ranker, const Name *name, Node node, bool some_in_same_case) {
     Repo *repo = ranker->repo;
     const Symbol *symbol = node_symbol(repo, node);
     if (!symbol_is_definition(symbol->kind)) return 0;
-    double fit = str_equal(symbol->name, name->name) ? 1 : ranker->query->is_name ? 0.5 : 0;
+    double fit = str_equal(symbol->name, name->name) ? 1 : !ranker->query->is_name ? 0 : some_in_same_case ? 0.3 : 0.8;
     if (name->qualifier.len && !lookup_qualifies(repo, node, name->qualifier))
         fit *= symbol->parent || symbol->owner.len ? 0.3 : 0.7;
     return fit;
@@ -123,9 +123,12 @@ static void add_name(Ranker *ranker, const Name *name) {
     if (!qualified && (files <= NAMESAKES_MAX || ranker->query->is_name)) nodes = nodes_named(repo, S(""), name->name);
     double strength = qualified ? sqrt(name->strength) : name->strength;
     if (!qualified && !ranker->query->is_name) strength /= 1 + log((double)MAX(files, 1));
+    bool same_case = false;
+    for (size_t i = 0; i < nodes.count; i++)
+        same_case |= str_equal(node_symbol(repo, nodes.items[i])->name, name->name);
     for (size_t i = 0; i < nodes.count; i++) {
         Node node = nodes.items[i];
-        double fit = name_fit(ranker, name, node);
+        double fit = name_fit(ranker, name, node, same_case);
         if (fit <= 0) continue;
         Why why = fit < 0.5 || name->strength <= WEIGHTS.capitalised_word ? WHY_TEXT
                   : qualified                                             ? WHY_QUALIFIED_NAME

@@ -45,7 +45,7 @@ static size_t write_group(Buf *out, Repo *repo, const Edge *group, size_t count,
         count = distinct.list.count;
     }
     if (!count) return 0;
-    size_t shown = MIN(count, limit);
+    size_t shown = incoming && edge_is_structure(group) ? count : MIN(count, limit);
     buf_format(out, "%s%s (%zu):\n", edge_phrase(group->kind, incoming), CERTAINTIES[group->certainty], count);
     if (group->certainty == EDGE_OUTSIDE) write_outside(out, repo, group, shown);
     for (size_t i = 0; i < shown && group->certainty != EDGE_OUTSIDE; i++) {
@@ -57,8 +57,8 @@ static size_t write_group(Buf *out, Repo *repo, const Edge *group, size_t count,
         }
         buf_add_char(out, '\n');
     }
-    if (shown < count) buf_format(out, "  and %zu more\n", count - shown);
-    return shown;
+    if (shown < count) buf_format(out, shown ? "  and %zu more\n" : "  %zu not listed\n", count - shown);
+    return MIN(shown, limit);
 }
 
 void write_edges(Buf *out, Repo *repo, const Edges *edges, bool incoming, bool with_structure, size_t limit) {
@@ -72,13 +72,28 @@ void write_edges(Buf *out, Repo *repo, const Edges *edges, bool incoming, bool w
     }
 }
 
+/* When some are spelled exactly as asked, the others are not meant. */
+static Nodes in_same_case(Repo *repo, Nodes nodes, Str text) {
+    size_t kept = 0;
+    bool some_exact = false;
+    for (size_t i = 0; i < nodes.count; i++) {
+        Str name = node_name(repo, nodes.items[i]);
+        Str asked = str_skip(text, text.len - MIN(text.len, name.len));
+        some_exact |= str_equal(asked, name);
+        if (!some_exact || str_equal(asked, name) || !str_equal_caseless(asked, name))
+            nodes.items[kept++] = nodes.items[i];
+    }
+    nodes.count = kept;
+    return nodes;
+}
+
 Nodes find_targets(Repo *repo, Str text) {
     Node node = node_from_id(repo, text);
     Locations locations = locations_read(repo->arena, text);
     uint32_t line;
     if (!node_exists(node) && locations.count && locations.items[0].line)
         node = location_find(repo, &locations.items[0], &line);
-    if (!node_exists(node)) return lookup_exact(repo, text);
+    if (!node_exists(node)) return in_same_case(repo, lookup_exact(repo, text), text);
     Nodes nodes = {0};
     vec_push(repo->arena, &nodes, node);
     return nodes;

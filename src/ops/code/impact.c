@@ -1,10 +1,12 @@
 #include "code/graph/impact.h"
 
 #include "base/text.h"
-#include "code/search/lookup.h"
+#include "code/search/priors.h"
 #include "ops/code/edge_lists.h"
 
 enum { NODES_MAX = 10000, FARTHER_LISTED_MAX = 12, MENTIONS_LISTED_MAX = 20 };
+
+#define LIKELY_SHARE 0.75
 
 typedef struct {
     FileIndex file;
@@ -238,6 +240,15 @@ static Nodes without_repeats(Repo *repo, Nodes nodes) {
     return nodes;
 }
 
+/* Namesakes in tests, stubs and vendored copies are rarely the ones meant. They sort last. */
+static size_t count_likely(Repo *repo, const Nodes *targets) {
+    size_t count = 0;
+    while (count < targets->count && prior_of_file(repo, targets->items[count].file, false) >=
+                                         LIKELY_SHARE * prior_of_file(repo, targets->items[0].file, false))
+        count++;
+    return count;
+}
+
 static Nodes best_match(Repo *repo, Str text) {
     Query query = query_read(repo->arena, repo->stemmer, text);
     Ranking ranking = rank_query(repo, &query, &(RankOptions){.limit = 1});
@@ -252,7 +263,8 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     Nodes targets = without_repeats(repo, find_targets(repo, text));
     bool exact = targets.count > 0;
     if (!exact) targets = best_match(repo, text);
-    size_t shown = MIN(targets.count, code_count(request, "limit", 1));
+    size_t shown = MIN(request_has(request, "limit") ? targets.count : count_likely(repo, &targets),
+                       code_count(request, "limit", 1));
     Binder binder = binder_new(repo);
     Buf *out = &reply->body;
     JsonWriter json = {0};

@@ -33,7 +33,7 @@ static void write_unlisted(const Links *links, const size_t *listed, Buf *out) {
     buf_add_c(out, "callers not shown: ");
     if (certain) buf_format(out, "%zu%s%s", certain, more, name_only ? ", and " : "");
     if (name_only) buf_format(out, "%zu%s by name only", name_only, more);
-    buf_add_c(out, certain || name_only ? "\n" : "maybe some\n");
+    buf_add_c(out, certain || name_only ? "\n" : "any in files farther off\n");
 }
 
 static void write_links(const Pack *pack, const Links *links, Buf *out) {

@@ -1,0 +1,128 @@
+"""Scores search and context on labelled questions: NDCG@10, and recall at token budgets.
+
+SET holds queries.jsonl and repos.tsv in the layout of semble's benchmark. CLONES holds a checkout for each repository,
+under its name and at its revision; repositories that are missing there are passed over.
+"""
+
+import argparse
+import csv
+import json
+import math
+import os
+import re
+import subprocess
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from tokens_common import WINNOW
+
+BUDGETS = (500, 1000, 2000)
+RUN_OF_LINES = 5
+HEADING = re.compile(r"## (.+?):(\d+)(?:-(\d+))?(?:  |$)")
+
+
+@dataclass
+class Target:
+    path: str
+    start: int = 1
+    end: int = 1 << 30
+
+    def meets(self, path: str, start: int, end: int) -> bool:
+        same_file = f"/{self.path}".endswith(f"/{path}") or f"/{path}".endswith(f"/{self.path}")
+        return same_file and start <= self.end and end >= self.start
+
+
+@dataclass
+class Score:
+    query: dict[str, Any]
+    ndcg: float
+    recalls: list[float]
+    weak: bool
+
+
+def read_target(label: str | dict[str, Any]) -> Target:
+    if isinstance(label, str):
+        return Target(label)
+    return Target(label["path"], label.get("start_line") or 1, label.get("end_line") or 1 << 30)
+
+
+def ndcg(results: list[dict[str, Any]], targets: list[Target]) -> float:
+    ranks = set()
+    for target in targets:
+        met = [
+            rank for rank, hit in enumerate(results) if target.meets(hit["path"], hit["start_line"], hit["end_line"])
+        ]
+        ranks.update(met[:1])
+    return sum(1 / math.log2(rank + 2) for rank in ranks) / sum(
+        1 / math.log2(i + 2) for i in range(min(len(targets), 10))
+    )
+
+
+def shown_runs(pack: str) -> list[tuple[str, int, int]]:
+    """The places where a pack shows a whole definition, or enough lines in a row."""
+    runs = []
+    for item in re.split(r"^(?=## )", pack, flags=re.MULTILINE):
+        if heading := HEADING.match(item.partition("\n")[0]):
+            path, start, end = heading[1], int(heading[2]), int(heading[3] or heading[2])
+            lines = {int(number) for number in re.findall(r"^(\d+)(?: |$)", item, flags=re.MULTILINE)}
+            spans = [(start, end)] + [(line, line + RUN_OF_LINES - 1) for line in lines]
+            runs += [(path, first, last) for first, last in spans if lines.issuperset(range(first, last + 1))]
+    return runs
+
+
+def score(query: dict[str, Any], root: Path, data_dir: str, budgets: tuple[int, ...]) -> Score:
+    def ask(*args: str) -> str:
+        command = [str(WINNOW), *args, "-", "--repo", str(root), "--data-dir", data_dir]
+        return subprocess.run(command, input=query["query"], capture_output=True, text=True, check=True).stdout
+
+    targets = [read_target(label) for label in query["relevant"] + query["secondary"]]
+    found = json.loads(ask("search", "--json", "--limit", "10"))
+    recalls = []
+    for budget in budgets:
+        runs = shown_runs(ask("context", "--budget", str(budget)))
+        recalls.append(mean(any(target.meets(*run) for run in runs) for target in targets))
+    return Score(query, ndcg(found["results"], targets), recalls, found["match"] != "good")
+
+
+def print_row(label: str, repos: list[tuple[list[Score], float]]) -> None:
+    scores = [score for own, _ in repos for score in own]
+    ours = mean(mean(score.ndcg for score in own) for own, _ in repos)
+    recalls = "".join(f"{mean(column):8.3f}" for column in zip(*(score.recalls for score in scores), strict=True))
+    weak = mean(score.weak for score in scores)
+    print(f"{label:12}{len(repos):6}{ours:8.3f}{mean(peer for _, peer in repos):8.3f}{weak:8.1%}{recalls}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("set", type=Path, metavar="SET")
+    parser.add_argument("clones", type=Path, metavar="CLONES")
+    parser.add_argument("--worst", type=int, default=0, metavar="N", help="list the N worst queries")
+    args = parser.parse_args()
+    queries = [json.loads(line) for line in (args.set / "queries.jsonl").read_text().splitlines()]
+    by_language: dict[str, list[tuple[list[Score], float]]] = defaultdict(list)
+    with tempfile.TemporaryDirectory() as data_dir, ThreadPoolExecutor(os.cpu_count()) as pool:
+        for repo in csv.DictReader((args.set / "repos.tsv").read_text().splitlines(), delimiter="\t"):
+            root = args.clones / repo["name"] / repo["root"]
+            if root.is_dir():
+                jobs = [
+                    pool.submit(score, query, root, data_dir, BUDGETS)
+                    for query in queries
+                    if query["repo"] == repo["name"]
+                ]
+                by_language[repo["language"]].append(([job.result() for job in jobs], float(repo["semble_ndcg10"])))
+    print(f"{'language':12}{'repos':>6}{'NDCG':>8}{'semble':>8}{'weak':>8}" + "".join(f"{f'@{b}':>8}" for b in BUDGETS))
+    for language, repos in sorted(by_language.items()):
+        print_row(language, repos)
+    everything = [repo for repos in by_language.values() for repo in repos]
+    print_row("all", everything)
+    for worst in sorted((score for own, _ in everything for score in own), key=lambda score: score.ndcg)[: args.worst]:
+        print(f"{worst.ndcg:.2f} {worst.query['repo']}: {worst.query['query']} -> {worst.query['relevant']}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,86 @@
+"""impact, neighbors and node ids."""
+
+import pytest
+
+NODE_KEYS = set(
+    "id repo_id owner_path kind name qname path start_line end_line signature doc confidence content_hash rank extra".split()
+)
+
+
+@pytest.fixture
+def chain(repo):
+    return repo.write(
+        {
+            "low.py": "class Disk:\n    def write(self):\n        sync()\ndef sync(): pass\n",
+            "mid.py": "from low import Disk\ndef save():\n    Disk().write()\n    Disk().write()\ndef guess(x):\n    x.write()\n",
+            "top.py": "import mid\ndef main():\n    mid.save()\n    mid.guess(1)\ndef other():\n    mid.guess(2)\nHOOKS = [mid.save]\n",
+        }
+    )
+
+
+def reached(result, side):
+    return [(entry["node"]["name"], entry["distance"], entry["confidence"]) for entry in result["blast_radius"][side]]
+
+
+def test_impact_follows_certain_edges_and_lists_guesses_without_following_them(chain):
+    (result,) = chain.json("impact", "Disk.write")["results"]
+    assert set(result["target"]) == NODE_KEYS
+    assert [(n["edge"]["line"], n["edge"]["certain"]) for n in result["callers"]] == [(3, True), (4, True), (6, False)]
+    assert reached(result, "upstream") == [("save", 1, "resolved"), ("guess", 1, "heuristic"), ("main", 2, "resolved")]
+    assert reached(result, "downstream") == [("sync", 1, "strong")]
+    assert result["files"] == ["low.py", "mid.py", "top.py"]
+    assert (
+        result["summary"] | {"callers": 3, "upstream": 3, "depth": None, "depth_label": "all", "truncated": False}
+        == result["summary"]
+    )
+
+
+def test_impact_can_be_bounded(chain):
+    (result,) = chain.json("impact", "Disk.write", "--depth", 1, "--direction", "up", "--neighbor-limit", 1)["results"]
+    assert (len(result["callers"]), result["summary"]["callers"], result["summary"]["depth"]) == (1, 3, 1)
+    assert [name for name, _, _ in reached(result, "upstream")] == ["save", "guess"] and not reached(
+        result, "downstream"
+    )
+    assert chain.json("impact", "Disk.write", "--max-nodes", -5)["results"][0]["summary"]["truncated"]
+
+
+def test_impact_as_text_keeps_certain_and_name_only_apart(chain):
+    assert chain.text("impact", "Disk.write", "--direction", "up").splitlines() == [
+        "## low.py:2-3  Disk.write",
+        "called by (2):",
+        "  mid.py:3  save | Disk().write()",
+        "  mid.py:4  save | Disk().write()",
+        "called by, by name only (1):",
+        "  mid.py:6  guess | x.write()",
+        "farther upstream (1 in 1 file):",
+        "  top.py:2  main  via save",
+    ]
+
+
+def test_impact_shows_a_function_that_is_passed_and_not_called(chain):
+    assert chain.json("impact", "save")["results"][0]["mentions"] == [
+        {"qname": "top.HOOKS", "path": "top.py", "line": 7}
+    ]
+
+
+def test_impact_of_a_file_reaches_its_importers_importers(chain):
+    upstream = chain.json("impact", "low.py")["results"][0]["blast_radius"]["upstream"]
+    assert [(e["node"]["path"], e["distance"]) for e in upstream if e["scope"] == "conservative_file"] == [
+        ("mid.py", 1),
+        ("top.py", 2),
+    ]
+
+
+def test_an_id_survives_edits_above_it_and_leads_back_to_its_repository(chain, winnow):
+    node_id = chain.json("symbol", "sync")["results"][0]["id"]
+    chain.write({"low.py": "import os\n\ndef first(): pass\n" + (chain.root / "low.py").read_text()})
+    reply = winnow.json("neighbors", node_id, cwd=winnow.home)
+    assert (reply["node"]["name"], reply["node"]["start_line"]) == ("sync", 7)
+    assert chain.json("impact", node_id)["results"][0]["target"]["id"] == node_id
+
+
+def test_what_is_not_there_is_an_empty_success(chain):
+    reply = chain.json("neighbors", "0" * 24)
+    assert (reply["node"], reply["incoming"], reply["outgoing"]) == (None, [], [])
+    assert chain.json("impact", "no_such_thing")["results"] == []
+    assert chain.text("impact", "no_such_thing") == "Nothing is named no_such_thing.\n"

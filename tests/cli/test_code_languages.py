@@ -1,0 +1,362 @@
+"""What each grammar yields, and how references are bound.
+
+Each case is a small project that states its own answers. A line with `=> X` in a comment uses X for certain, and one
+with `~> X` by name only. For every X that a case names, those lines must be all of its users.
+"""
+
+import re
+import textwrap
+from collections import defaultdict
+
+import pytest
+
+PYTHON = {
+    "shop/__init__.py": "from .cart import Cart as Basket\n",
+    "shop/base.py": """
+        class Model:
+            def __init__(self): pass
+            def save(self): pass
+            def store(self):
+                self.save()  # => Model.save ~> Cart.save
+        def filter(items): pass
+        def timed(function): pass
+    """,
+    "shop/cart.py": '''
+        import json
+        from . import base
+        from .base import Model, timed as clocked
+        LIMIT = 10
+        class Cart(Model):  # => Model
+            """Holds items."""
+            def __init__(self):
+                super().__init__()  # => Model.__init__
+                self.ledger = Ledger()  # => Ledger
+            @clocked  # => timed
+            def save(self):
+                super().save()  # => Model.save
+                self.ledger.dumps()  # => Ledger.dumps
+                json.dumps({})
+                "text".save()
+                filter(None, [])
+                base.filter([])  # => filter
+        class Ledger:
+            def dumps(self): pass
+        def make() -> Cart: pass
+    ''',
+    "main.py": """
+        import shop.cart
+        from shop import Basket
+        def run(anything, typed: Basket, timed):
+            Basket().store()  # => Model.store
+            typed.save()  # => Cart.save
+            anything.save()  # ~> Cart.save ~> Model.save
+            shop.cart.make().save()  # => make => Cart.save
+            timed()
+    """,
+}
+
+JAVASCRIPT = {
+    "lib/store.js": """
+        export class Store {
+          constructor() { this.log = new Log(); }  // => Log
+          load() { this.log.write(); }  // => Log.write
+        }
+        class Log { write() {} }
+        export const open = (name) => new Store();  // => Store
+        export default function connect() {}
+    """,
+    "lib/index.js": "export * from './store.js';\n",
+    "lib/old.cjs": """
+        function Queue() {}
+        Queue.prototype.push = function () {};
+        exports.drain = function () {};
+    """,
+    "app.jsx": """
+        import dial from './lib/store';
+        import { open as begin, Store } from './lib';
+        import * as fs from 'fs';
+        const { drain } = require('./lib/old.cjs');
+        class Cached extends Store {}  // => Store
+        const Panel = () => <div />;
+        export function App(props) {
+          begin('a');  // => open
+          fs.open('a');
+          dial();  // => connect
+          drain();  // => drain
+          props.queue.push(1);  // ~> Queue.push
+          new Cached().load();  // => Store.load
+          return <Panel />;  // => Panel
+        }
+    """,
+}
+
+TYPESCRIPT = {
+    "src/db.ts": """
+        export interface Source { read(id: string): string }
+        export class Db implements Source {  // => Source
+          read(id: string): string { return id; }
+        }
+        export type Id = string;
+        export enum Mode { Fast }
+        export namespace Util { export function trim() {} }
+    """,
+    "src/view.tsx": """
+        import { Db, Source, Util } from '@/db';
+        export class View {
+          constructor(private db: Db) {}
+          draw(source: Source) {
+            this.db.read('a');  // => Db.read
+            source.read('a');  // => Source.read ~> Db.read
+            Util.trim();  // => trim
+            return <b />;
+          }
+        }
+    """,
+}
+
+GO = {
+    "go.mod": "module example.com/app/v2\n",
+    "store/store.go": """
+        package store
+        type Reader interface { Get() string }
+        type base struct{}
+        func (b *base) Close() {}
+        // Store keeps things.
+        type Store struct {
+            base  // => base
+        }
+        const Size = 3
+        func (s *Store) Get() string { return helper() }  // => helper
+    """,
+    "store/new.go": """
+        package store
+        func New() (*Store, error) { return &Store{}, nil }  // => store/store.go:Store
+        func helper() string { return "" }
+    """,
+    "main.go": """
+        package main
+        import (
+            "errors"
+            "example.com/app/v2/store"
+        )
+        func run(r store.Reader) {
+            s, _ := store.New()  // => New
+            s.Get()  // => Store.Get
+            s.Close()  // => base.Close
+            r.Get()  // => Reader.Get ~> Store.Get
+            errors.New("x")
+        }
+    """,
+}
+
+RUST = {
+    "Cargo.toml": '[package]\nname = "my-app"\n',
+    "src/lib.rs": "pub mod pool;\npub use pool::Pool;\n",
+    "src/pool.rs": """
+        /// Holds connections.
+        #[derive(Debug)]
+        pub struct Pool { size: u8 }
+        pub trait Drain { fn drain(&self) {} }
+        impl Pool {
+            pub fn new() -> Self { Self { size: 1 } }
+            pub fn take(&self) -> u8 { self.drain(); check() }  // => Drain.drain => check
+        }
+        impl Drain for Pool {}  // => Drain
+        pub fn check() -> u8 { 0 }
+        pub const MAX: u8 = 9;
+    """,
+    "tests/pool.rs": """
+        use my_app::{pool::{self, check as verify}, Pool};
+        fn works() {
+            let p = Pool::new();  // => Pool.new
+            assert_eq!(p.take(), verify());  // => Pool.take => check
+            pool::check();  // => check
+            Vec::new();
+        }
+    """,
+}
+
+C = {
+    "include/list.h": """
+        #ifndef LIST_H
+        #define LIST_H
+        #define LIST_MAX 8
+        #define EACH(x) x
+        typedef struct list {
+          LIST_FIELDS
+        } list_t;
+        API_EXPORT int list_add(list_t *list) NONNULL_ARG(1);
+        #endif
+    """,
+    "src/list.c": """
+        #include "list.h"
+        static int grow(void) { return 0; }
+        int list_add(list_t *list) { return grow(); }  // => src/list.c:grow
+    """,
+    "src/main.c": """
+        #include "list.h"
+        static int grow(void) { return 1; }
+        int main(void) {
+          if (grow()) EACH(1);  // => src/main.c:grow => EACH
+          return list_add((list_t *)LIST_MAX);  // => list_add
+        }
+    """,
+}
+
+CPP = {
+    "shape.h": """
+        namespace geo {
+        NAMESPACE_BEGIN
+        class GEO_API Shape {
+         public:
+          virtual int area() const;
+          int scale(int by);
+          int scale(int x, int y);
+        };
+        template <typename T>
+        class Box : public Shape {  // => Shape
+          int area() const override { return scale(1); }  // => shape.cc:3
+        };
+        int count();
+        }
+    """,
+    "shape.cc": """
+        #include "shape.h"
+        int geo::Shape::area() const { return 0; }
+        int geo::Shape::scale(int by) { return scale(by, by); }  // => shape.cc:4
+        int geo::Shape::scale(int x, int y) { return 0; }
+        namespace geo { int count() { return 0; } }
+        int total(const geo::Shape *shape) {
+          std::count();
+          return shape->area() + geo::count();  // => Shape.area ~> Box.area => count
+        }
+    """,
+}
+
+JAVA = {
+    "src/main/java/a/util/Text.java": """
+        package a.util;
+        /** Helps with text. */
+        public class Text {
+            public static final int WIDTH = 80;
+            public static String cut(String s) { return cut(s, WIDTH); }  // => Text.java:6
+            public static String cut(String s, int width) { return s.trim(); }
+            public String trim() { return ""; }
+        }
+    """,
+    "src/main/java/a/Job.java": "package a;\npublic interface Job { void run(); }\n",
+    "src/test/java/a/Print.java": """
+        package a;
+        import static a.util.Text.cut;
+        import a.util.Text;
+        class Print implements Job {  // => Job
+            private Text text;
+            @Override
+            public void run() {
+                cut("a");  // => Text.java:5
+                text.trim();  // => Text.trim
+            }
+            void start(Job job) { job.run(); }  // => Job.run ~> Print.run
+        }
+    """,
+}
+
+PROJECTS = {
+    "python": PYTHON,
+    "javascript": JAVASCRIPT,
+    "typescript": TYPESCRIPT,
+    "go": GO,
+    "rust": RUST,
+    "c": C,
+    "cpp": CPP,
+    "java": JAVA,
+}
+
+
+@pytest.mark.parametrize("language", PROJECTS)
+def test_references_bind_as_the_language_binds_them(repo, language):
+    repo.write(PROJECTS[language])
+    expected = defaultdict(list)
+    for path, source in PROJECTS[language].items():
+        for number, line in enumerate(textwrap.dedent(source).lstrip("\n").splitlines(), 1):
+            for arrow, target in re.findall(r"([=~])> (\S+)", "".join(re.split("(?:#|//) ", line, maxsplit=1)[1:])):
+                expected[target].append(f"{path}:{number}{'?' if arrow == '~' else ''}")
+    assert len(expected) >= 4
+    found = {target: sorted(repo.users(target) + repo.users(target, "EXTENDS")) for target in expected}
+    assert found == {target: sorted(places) for target, places in expected.items()}
+    assert "syntax_error" not in repo.status()["warnings"]
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "kind", "lines", "signature", "doc"),
+    [
+        ("python", "Cart", "Class", (5, 17), "class Cart(Model)", "Holds items."),
+        ("python", "Cart.save", "Method", (10, 17), "def save(self)", ""),
+        ("python", "LIMIT", "Variable", (4, 4), "LIMIT = 10", ""),
+        ("javascript", "open", "Function", (6, 6), "open = (name) =>", ""),
+        ("javascript", "Queue.push", "Method", (2, 2), "Queue.prototype.push = function ()", ""),
+        ("typescript", "Id", "Class", (5, 5), "type Id = string", ""),
+        ("typescript", "Mode", "Class", (6, 6), "enum Mode", ""),
+        ("go", "store/store.go:Store", "Class", (6, 8), "Store struct", "Store keeps things."),
+        ("go", "Size", "Variable", (9, 9), "Size = 3", ""),
+        ("rust", "Pool", "Class", (2, 3), "pub struct Pool", "Holds connections."),
+        ("rust", "MAX", "Variable", (11, 11), "pub const MAX: u8 = 9", ""),
+        ("c", "list_t", "Class", (5, 7), "typedef struct list", ""),
+        ("c", "LIST_MAX", "Variable", (3, 3), "#define LIST_MAX 8", ""),
+        ("cpp", "Box", "Class", (9, 12), "class Box : public Shape", ""),
+        ("java", "Text", "Class", (3, 8), "public class Text", "Helps with text."),
+        ("java", "Print.run", "Method", (6, 10), "public void run()", ""),
+    ],
+)
+def test_definitions_have_their_kind_lines_signature_and_doc(repo, language, name, kind, lines, signature, doc):
+    node = repo.write(PROJECTS[language]).json("symbol", name)["results"][0]
+    assert (node["kind"], (node["start_line"], node["end_line"])) == (kind, lines)
+    assert (node["signature"].split("  //")[0].split(" # ")[0].rstrip(": "), node["doc"]) == (signature, doc)
+
+
+def test_a_file_knows_who_imports_it(repo):
+    repo.write(PYTHON | JAVASCRIPT | C)
+    assert repo.users("shop/base.py", "IMPORTS") == ["shop/cart.py:2"]
+    assert repo.users("lib/store.js", "IMPORTS") == ["app.jsx:1", "lib/index.js:1"]
+    assert repo.users("include/list.h", "IMPORTS") == ["src/list.c:1", "src/main.c:1"]
+
+
+def test_a_package_as_the_root_resolves_imports_of_its_own_name(repo):
+    repo.write({"__init__.py": "", "json.py": "def loads(): pass\n"})
+    repo.write({"a.py": "import json\nfrom project import json as own\njson.loads()\nown.loads()\n"})
+    assert repo.users("loads") == ["a.py:4"]
+
+
+def test_calling_a_class_calls_its_constructor(repo):
+    assert repo.write(PYTHON).users("Cart.__init__") == ["main.py:4"]
+
+
+def test_cycles_of_imports_aliases_and_bases_end(repo):
+    repo.write({"a.py": "from b import *\nfrom b import B\nclass A(B): pass\nx = y\ny = x\nA().f()\nx.f()\ng()\n"})
+    repo.write({"b.py": "from a import *\nclass B(A): pass\nclass C:\n    def f(self): pass\n"})
+    repo.write({"c.ts": "type P = Q; type Q = P;\nclass R { f() {} }\nfunction g(p: P) { p.f(); }\n"})
+    assert repo.users("C.f") == ["a.py:6?", "a.py:7?"]
+    assert repo.users("R.f") == ["c.ts:3?"]
+
+
+def test_markdown_is_cut_at_headings_but_not_inside_code(repo):
+    repo.write(
+        {"guide.md": "---\ntitle: x\n---\n# Install\n\n```sh\n# not a heading\n```\n\nUpgrading\n---------\nUse apt.\n"}
+    )
+    sections = [n["node"] for n in repo.json("neighbors", "guide.md")["outgoing"]]
+    assert [(n["qname"], n["kind"], n["start_line"], n["end_line"]) for n in sections] == [
+        ("guide.md#install", "DocSection", 4, 8),
+        ("guide.md#upgrading", "DocSection", 10, 12),
+    ]
+
+
+def test_other_text_is_found_by_the_window_that_holds_it(repo):
+    repo.write({"settings.yaml": "".join(f"key{n}: {'needle' if n == 300 else 'hay'}\n" for n in range(1, 500))})
+    node = repo.json("search", "needle")["results"][0]
+    assert node["kind"] == "ConfigFile"
+    assert node["start_line"] <= 300 <= node["end_line"] < node["start_line"] + 50
+
+
+def test_a_script_is_known_by_its_first_line(repo):
+    repo.write({"bin/deploy": "#!/usr/bin/env python3\ndef roll_out(): pass\n"})
+    assert repo.json("symbol", "roll_out")["results"][0]["kind"] == "Function"

@@ -1,0 +1,128 @@
+#include "unit.h"
+
+#include <signal.h>
+
+#include "base/workers.h"
+#include "code/parse/expression.h"
+#include "code/parse/parser.h"
+#include "code/tree/ignore.h"
+#include "terms/terms.h"
+
+static Str words_of(Arena *arena, const char *text) {
+    Stemmer *stemmer = stemmer_new(STEMMER_FOR_QUERY);
+    Buf out = {0};
+    for (Terms terms = terms_of(stemmer, str_from(text)); terms_next(&terms);) {
+        buf_format(&out, "%s%.*s", out.len ? " " : "", STR_ARG(terms.word));
+    }
+    stemmer_free(stemmer);
+    return buf_finish(&out, arena);
+}
+
+static void identifiers_split_into_words(void **state) {
+    Arena *arena = unit_arena(state);
+    assert_str(words_of(arena, "parseHTTPHeader"), "parse HTTP Header parseHTTPHeader");
+    assert_str(words_of(arena, "__init__(utf8Text)"), "init utf8 Text utf8Text");
+    assert_str(words_of(arena, "allURLs"), "all URLs allURLs");
+    assert_str(words_of(arena, "上传失败"), "上传 传失 失败 上传失败");
+}
+
+static void inflection_case_and_accents_do_not_matter(void **state) {
+    (void)state;
+    Stemmer *stemmer = stemmer_new(STEMMER_FOR_QUERY);
+    assert_int_equal(stemmer_term(stemmer, S("Rotated")), stemmer_term(stemmer, S("rotation")));
+    assert_int_equal(stemmer_term(stemmer, S("query_sets")), stemmer_term(stemmer, S("QuerySet")));
+    assert_int_equal(stemmer_term(stemmer, S("CAFÉ")), stemmer_term(stemmer, S("cafe\xCC\x81")));
+    assert_int_not_equal(stemmer_term(stemmer, S("token")), stemmer_term(stemmer, S("taken")));
+    stemmer_free(stemmer);
+}
+
+static void code_and_types_become_expressions(void **state) {
+    Arena *arena = unit_arena(state);
+    size_t start;
+    assert_str(expression_from_code(arena, S("x + a->b(1, (2))\n  ?.c::<T>"), &start), "a.b().c");
+    assert_int_equal(start, 4);
+    assert_str(expression_from_code(arena, S("xs[0].c"), &start), "?.c");
+    assert_str(expression_from_code(arena, S("', '.join"), &start), "!.join");
+    assert_str(expression_from_type(arena, S("const a::B<int> &"), NULL), "a:B");
+    assert_str(expression_from_type(arena, S("&'a mut Pool"), NULL), "Pool");
+    assert_str(expression_from_type(arena, S("Cart | None"), NULL), "Cart");
+    assert_str(expression_from_type(arena, S("Arc<Pool>"), "Box Arc"), "?");
+}
+
+static void globs_cross_slashes_only_with_two_stars(void **state) {
+    (void)state;
+    assert_true(glob_matches(S("a/**/b"), S("a/b")));
+    assert_true(glob_matches(S("**/x/*.[ch]"), S("x/y/x/z.c")));
+    assert_false(glob_matches(S("a/*"), S("a/b/c")));
+    assert_false(glob_matches(S("a/**"), S("a")));
+    assert_false(glob_matches(S("**/a/**/a/**/a/**/a/**/b"), S("a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a/a")));
+}
+
+static void assert_outline_is_sound(Arena *arena, const Outline *outline) {
+    Buf bytes = {0};
+    outline_encode(outline, &bytes);
+    Outline decoded;
+    assert_true(outline_decode(arena, buf_finish(&bytes, arena), &decoded));
+    assert_int_equal(decoded.symbols.count, outline->symbols.count);
+}
+
+/* The decoder refuses lines out of order or past the end, so this checks what broken source does to the extractor. */
+static void any_jumble_of_source_gives_a_sound_outline(void **state) {
+    static const char *const PIECES[] = {
+        "class ",  "def ",     "fn ",      "func ",    "function ", "struct ", "impl ",    "import ", "use ", "from ",
+        "export ", "default ", "typedef ", "template", "A_B",       "a",       "b",        "self",    "this", "(",
+        ")",       "{",        "}",        "<",        ">",         ":",       "::",       ".",       ";",    ",",
+        "=",       "\n",       "\n    ",   " ",        "@",         "#",       "//",       "/*",      "*/",   "\"",
+        "```",     "# ",       "---",      "=>",       "*",         "f(x) {",  "#define ", "é",
+    };
+    static const char *const FORMATS[] = {"python", "javascript", "typescript", "tsx",      "go", "rust",
+                                          "c",      "cpp",        "java",       "markdown", "rst"};
+    Parser *parser = parser_new();
+    uint64_t seed = 7;
+    for (size_t round = 0; round < 2200; round++) {
+        Buf text = {0};
+        for (uint64_t i = unit_random(&seed, 40); i > 0; i--)
+            buf_add_c(&text, PIECES[unit_random(&seed, COUNT_OF(PIECES))]);
+        Arena *arena = unit_arena(state);
+        Outline outline =
+            parser_outline(parser, arena, str_from(FORMATS[round % COUNT_OF(FORMATS)]), buf_finish(&text, arena));
+        assert_outline_is_sound(arena, &outline);
+        arena_free(arena);
+    }
+    parser_free(parser);
+}
+
+static void echo_crash_or_hang(void **state, Str input, Buf *output) {
+    (void)state;
+    if (str_is(input, "crash")) raise(SIGKILL);
+    for (volatile bool hang = str_is(input, "hang"); hang;) continue;
+    buf_add(output, input);
+}
+
+static void a_job_that_crashes_or_hangs_costs_only_itself(void **state) {
+    (void)state;
+    static const char *const JOBS[] = {"one", "crash", "two", "hang", "three"};
+    Workers *workers = workers_new(echo_crash_or_hang, 1);
+    for (size_t i = 0; i < COUNT_OF(JOBS); i++) {
+        Error err;
+        bool lost = i % 2;
+        assert_true(workers_submit(workers, i, str_from(JOBS[i]), lost ? 50 : 60000, &err));
+        WorkerResult result = workers_collect(workers);
+        assert_int_equal(result.job, i);
+        assert_int_equal(result.lost, lost);
+        if (!lost) assert_str(result.output, JOBS[i]);
+    }
+    workers_free(workers);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        UNIT_TEST(identifiers_split_into_words),
+        UNIT_TEST(inflection_case_and_accents_do_not_matter),
+        UNIT_TEST(code_and_types_become_expressions),
+        UNIT_TEST(globs_cross_slashes_only_with_two_stars),
+        UNIT_TEST(any_jumble_of_source_gives_a_sound_outline),
+        UNIT_TEST(a_job_that_crashes_or_hangs_costs_only_itself),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
