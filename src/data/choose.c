@@ -4,7 +4,7 @@
 #include "data/sidecar.h"
 
 /* An encoding is passed over when a sample of the rows shows that it would cost clearly more than the best so far. */
-enum { SAMPLE_ROWS = 256, SAMPLED_FROM_ROWS = 4 * SAMPLE_ROWS, HOPELESS_PERCENT = 105 };
+enum { SAMPLE_ROWS = 256, SAMPLED_FROM_ROWS = 4 * SAMPLE_ROWS, OUTLIER_TIMES_MEAN = 4, HOPELESS_PERCENT = 105 };
 
 typedef struct {
     Arena *arena;
@@ -25,23 +25,33 @@ static size_t weight_of(const Json *value) {
     return weight;
 }
 
+static void add_copy(JsonTape *tape, const Json *value) {
+    for (const Json *node = value; node < value + value->span; node++) {
+        size_t position = json_tape_add(tape, JSON_NULL, S(""));
+        tape->nodes[position] = *node;
+    }
+}
+
+/* Outsize rows would sway the sample, so they are taken to cost nothing: an estimate may only err low. */
 static void take_sample(Chooser *chooser) {
     const Json *root = document_root(chooser->document);
     size_t rows = root->type == JSON_ARRAY ? json_count(root) : 0;
     if (rows < SAMPLED_FROM_ROWS) return;
     JsonTape *tape = &chooser->sample.tape;
+    size_t weight_max = OUTLIER_TIMES_MEAN * weight_of(root) / rows;
+    size_t total = 0;
     size_t index = 0;
     chooser->sample.dialect = chooser->document->dialect;
     json_tape_add(tape, JSON_ARRAY, S(""));
     JSON_EACH (row, root) {
-        if (index++ * SAMPLE_ROWS % rows >= SAMPLE_ROWS) continue;
-        for (const Json *node = row; node < row + row->span; node++) {
-            size_t position = json_tape_add(tape, JSON_NULL, S(""));
-            tape->nodes[position] = *node;
-        }
+        size_t weight = weight_of(row);
+        if (weight > weight_max) continue;
+        total += weight;
+        /* Scrambled, so that no pattern in the rows can keep step with the sample. */
+        if ((++index * UINT64_C(0x9E3779B97F4A7C15) >> 32) * rows >> 32 < SAMPLE_ROWS) add_copy(tape, row);
     }
     json_tape_close(tape, 0);
-    chooser->sample_share = (double)weight_of(tape->nodes) / (double)weight_of(root);
+    chooser->sample_share = (double)weight_of(tape->nodes) / (double)total;
 }
 
 static bool is_hopeless(Chooser *chooser, const Encoding *encoding) {

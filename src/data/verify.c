@@ -187,7 +187,8 @@ static void check_summary(Verifier *verifier, const Json *summary, Totals totals
 /* Readers differ on which of two equal keys counts, so a report with any could be checked one way and used another. */
 static void check_unique_keys(Verifier *verifier, const Json *object) {
     Map seen = {0};
-    JSON_EACH (key, is_object(object) ? object : NULL) {
+    if (!is_object(object)) return;
+    JSON_EACH (key, object) {
         Str text = json_text(verifier->arena, key);
         if (!map_add(verifier->arena, &seen, text, 0))
             verifier_fault(verifier, str_c(verifier->arena, text), "is given twice");

@@ -6,7 +6,7 @@
 
 #include "tokens/tokenizer.h"
 
-enum { BATCH = 256, CACHED_BYTES_MAX = 14, CACHE_BITS_MIN = 2, CACHE_BITS_MAX = 14, TEXT_BYTES_PER_ENTRY = 16 };
+enum { BATCH = 256, CACHED_BYTES_MAX = 14, CACHE_BITS_MIN = 2, CACHE_BITS_MAX = 16, TEXT_BYTES_PER_ENTRY = 16 };
 
 /* A short piece's bytes, then its length, then its count. */
 struct CachedPiece {

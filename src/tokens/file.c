@@ -135,6 +135,9 @@ static bool read_vocabulary(Loader *loader, const Json *vocab) {
             vec_push(&loader->scratch, &tokens, str_copy(&loader->scratch, buf_str(&bytes)));
         }
     }
+    size_t single_bytes = 0;
+    for (size_t i = 0; i < tokens.count; i++) single_bytes += tokens.items[i].len == 1;
+    loader->tokenizer->lacks_bytes = single_bytes <= UINT8_MAX;
     bytes.len = 0;
     vocabulary_build(&tokens, &bytes);
     loader->tokenizer->vocabulary = memcpy(arena_array(loader->arena, bytes.len, 1), bytes.data, bytes.len);
@@ -166,10 +169,10 @@ static bool read_merges(Loader *loader, const Json *merges) {
     uint32_t count = 0;
     Buf bytes = {0};
     bool ok = json_is(merges, JSON_ARRAY);
-    JSON_EACH (merge, ok ? merges : NULL) {
+    JSON_EACH (merge, merges) {
         size_t left_len = 0;
         uint32_t token = merged_token(loader, merge, &bytes, &left_len);
-        ok = token != RANK_NONE && count < MERGE_RULES_MAX;
+        ok = ok && token != RANK_NONE && count < MERGE_RULES_MAX;
         if (!ok) break;
         rules[count] = (MergeRule){(uint32_t)left_len, first_rule[token]};
         first_rule[token] = count++;
@@ -214,7 +217,9 @@ static bool read_tokenizer(Loader *loader, const Json *root) {
     return read_pre_tokenizer(loader, json_get(root, "pre_tokenizer")) &&
            read_normalizer(loader, json_get(root, "normalizer")) &&
            read_added_tokens(loader, json_get(root, "added_tokens")) &&
-           read_vocabulary(loader, json_get(model, "vocab")) && read_merges(loader, json_get(model, "merges"));
+           read_vocabulary(loader, json_get(model, "vocab")) && read_merges(loader, json_get(model, "merges")) &&
+           (!loader->tokenizer->lacks_bytes || !is_set(model, "unk_token") ||
+            refuse(loader, "BPE that needs an", S("unk_token")));
 }
 
 bool tokenizer_load(Arena *arena, Str path, const Tokenizer **out, Error *err) {

@@ -120,10 +120,22 @@ static size_t count_in_windows(const Tokenizer *tokenizer, Str piece, size_t win
     return count;
 }
 
-size_t merge_count(const Tokenizer *tokenizer, Str piece) {
-    if (piece.len == 1) return 1;
+static size_t count_known(const Tokenizer *tokenizer, Str piece) {
+    if (piece.len <= 1) return piece.len;
     if (!tokenizer->always_merges && vocabulary_rank(tokenizer->vocabulary, piece) != RANK_NONE) return 1;
     if (piece.len <= SHORT_PIECE) return count_short(tokenizer, piece);
     size_t count = count_in_windows(tokenizer, piece, WINDOW, WINDOW_KEPT);
     return count ? count : count_in_windows(tokenizer, piece, piece.len, piece.len);
+}
+
+size_t merge_count(const Tokenizer *tokenizer, Str piece) {
+    if (!tokenizer->lacks_bytes) return count_known(tokenizer, piece);
+    Buf known = {0};
+    for (size_t i = 0; i < piece.len; i++) {
+        Str byte = str_slice(piece, i, i + 1);
+        if (vocabulary_rank(tokenizer->vocabulary, byte) != RANK_NONE) buf_add(&known, byte);
+    }
+    size_t count = count_known(tokenizer, buf_str(&known));
+    buf_free(&known);
+    return count;
 }

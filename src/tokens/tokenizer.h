@@ -36,6 +36,7 @@ struct Tokenizer {
     const uint32_t *first_rule;
     const AddedTokens *added; /* or NULL */
     bool always_merges;       /* a piece that is a token is built up by merging all the same */
+    bool lacks_bytes;         /* some bytes are no token: they are dropped */
     bool composes;            /* text is put in Unicode's form NFC first */
 };
 

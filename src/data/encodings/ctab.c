@@ -109,7 +109,7 @@ static bool encode(Encoder *encoder) {
     const Json *root = document_root(encoder->document);
     bool by_member = is_record(root);
     bool has_table = false;
-    JSON_EACH (key, by_member ? root : NULL) by_member &= is_plain(key, "\\[{");
+    JSON_EACH (key, root) by_member = by_member && is_plain(key, "\\[{");
     if (!by_member) return add_section(encoder, S(""), root);
     JSON_EACH (key, root) {
         if (key != root + 1) buf_add_char(encoder->out, '\n');

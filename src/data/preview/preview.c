@@ -8,8 +8,14 @@ enum { NAME_BYTES_MAX = 60 };
 
 /* Tried in turn with every field. If none fits, the last is used with fewer fields. */
 static const Detail DETAILS[] = {
-    {.values = 12, .samples = 8}, {.values = 6, .samples = 4}, {.values = 3, .samples = 3},
-    {.values = 3, .samples = 2},  {.values = 3, .samples = 1}, {.values = 0, .samples = 1},
+    {.values = 12, .samples = 8},
+    {.values = 6, .samples = 4},
+    {.values = 3, .samples = 3},
+    {.values = 3, .samples = 2},
+    {.values = 3, .samples = 1},
+    {.values = 3, .samples = 1, .terse = true},
+    {.values = 1, .samples = 1, .terse = true},
+    {.values = 0, .samples = 1, .terse = true},
 };
 
 typedef struct {
@@ -31,7 +37,8 @@ static bool fit(Fitter *fitter) {
     size_t too_many = fitter->view->fields.count;
     Detail detail = {0};
     for (size_t i = 0; i < COUNT_OF(DETAILS); i++) {
-        detail = (Detail){too_many, DETAILS[i].values, DETAILS[i].samples};
+        detail = DETAILS[i];
+        detail.fields = too_many;
         if (fits(fitter, detail, budget)) return true;
     }
     /* A sample must not crowd out the fields. */
@@ -41,7 +48,8 @@ static bool fit(Fitter *fitter) {
         too_many++;
     }
     while (detail.fields + 1 < too_many) {
-        Detail trial = {(detail.fields + too_many) / 2, detail.values, detail.samples};
+        Detail trial = detail;
+        trial.fields = (detail.fields + too_many) / 2;
         if (fits(fitter, trial, budget)) {
             detail = trial;
         } else {

@@ -23,6 +23,7 @@ typedef struct {
     size_t fields;
     size_t values; /* of each field */
     size_t samples;
+    bool terse;
 } Detail;
 
 View view_new(Arena *arena, const Scan *scan, Str name);

@@ -47,7 +47,13 @@ static void add_range(Buf *out, const Clip *low, const Clip *high, ValueType typ
     add_value(out, high, type);
 }
 
-static void add_types(Buf *out, const Stats *stats, bool with_ranges) {
+/* The alphabetical range of words says little, so it goes first when room is short. That of dates says much. */
+static bool has_telling_range(const Stats *stats) {
+    Str first = clip_text(&stats->first_string);
+    return (first.len && ascii_is_digit(first.data[0])) || str_equal(first, clip_text(&stats->last_string));
+}
+
+static void add_types(Buf *out, const Stats *stats, bool with_ranges, bool terse) {
     size_t shown = 0;
     for (ValueType type = 0; type < VALUE_TYPES; type++) {
         if (!stats->of_type[type]) continue;
@@ -58,19 +64,21 @@ static void add_types(Buf *out, const Stats *stats, bool with_ranges) {
             buf_format(out, " to %zu", stats->longest_array);
         if (!with_ranges) continue;
         if (type == VALUE_NUMBER) add_range(out, &stats->least_number.text, &stats->greatest_number.text, type);
-        if (type == VALUE_STRING) add_range(out, &stats->first_string, &stats->last_string, type);
+        if (type == VALUE_STRING && (!terse || has_telling_range(stats)))
+            add_range(out, &stats->first_string, &stats->last_string, type);
     }
     if (!shown) buf_add(out, S("no values"));
 }
 
-static void add_field(Buf *out, const ViewField *field, size_t values) {
+static void add_field(Buf *out, const ViewField *field, Detail detail) {
     const Stats *stats = &field->node->stats;
     Tallied common[TALLY_SLOTS];
-    size_t count = stats->total > 1 ? common_values(stats, values, common) : 0;
+    size_t values = stats->of_type[VALUE_BOOLEAN] ? MAX(detail.values, 2) : detail.values;
+    size_t count = stats->total > 1 || stats->of_type[VALUE_BOOLEAN] ? common_values(stats, values, common) : 0;
     bool lists_all = count && count == stats->tallied && !stats->overflowed;
     text_add_one_line(out, field->path);
     buf_add(out, S(": "));
-    add_types(out, stats, !lists_all);
+    add_types(out, stats, !lists_all, detail.terse);
     if (field->absent) buf_format(out, ", absent (%zu)", field->absent);
     if (values && !stats->overflowed && !lists_all && stats->tallied > 1)
         buf_format(out, "; %zu distinct", stats->tallied);
@@ -135,7 +143,7 @@ void view_write_text(const View *view, Detail detail, Buf *out) {
     add_label(out, view);
     if (view->fields.count) buf_add(out, S("## Fields\n"));
     for (size_t i = 0; i < view->fields.count; i++) {
-        if (view->fields.items[i].rank < detail.fields) add_field(out, &view->fields.items[i], detail.values);
+        if (view->fields.items[i].rank < detail.fields) add_field(out, &view->fields.items[i], detail);
     }
     size_t left_out = view->fields.count - detail.fields;
     if (left_out) buf_format(out, "left out: %zu more field%s\n", left_out, plural(left_out));

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "ops/data/operations.h"
-#include "tokens/count.h"
+#include "tokens/model.h"
 
 enum { FILE_BYTES_MAX = 2000 << 20, TYPICAL_BYTES = 1 << 20 };
 
@@ -38,11 +38,12 @@ static FileCount count_file(Arena *arena, TokenCounter *counter, Str path) {
     return file;
 }
 
-static void write_json(Reply *reply, const Tokenizer *tokenizer, const FileCount *files, size_t count, size_t total) {
+static void write_json(Reply *reply, const Model *model, const FileCount *files, size_t count, size_t total) {
     JsonWriter json = {.out = &reply->body};
     json_open_object(&json, NULL);
     json_put_bool(&json, "ok", !reply->failed);
-    json_put_c(&json, "encoding", tokenizer_name(tokenizer));
+    json_put_c(&json, "encoding", tokenizer_name(model->tokenizer));
+    json_put_c(&json, "token_counter_label", model_count_label(model));
     json_put_size(&json, "tokens", total);
     json_open_array(&json, "files");
     for (const FileCount *file = files; file < files + count; file++) {
@@ -74,11 +75,21 @@ static void write_text(Arena *arena, Buf *out, const FileCount *files, size_t co
     if (count > 1) buf_format(out, "%zu total\n", total);
 }
 
+static bool find_model(const Request *request, Model *model, Error *err) {
+    if (!request_has(request, "model")) {
+        *model = (Model){.tokenizer = tokenizer_find(request_text(request, "encoding")), .exact = true};
+        return true;
+    }
+    if (request_has(request, "encoding")) return error_set(err, ERROR_USAGE, "give either model or encoding, not both");
+    return model_resolve(request->arena, model_choice_from_environment(request_text(request, "model")), model, err);
+}
+
 static bool run(const Request *request, Reply *reply, Error *err) {
-    const Tokenizer *tokenizer = tokenizer_find(request_text(request, "encoding"));
+    Model model;
+    if (!find_model(request, &model, err)) return false;
     const StrList *paths = request_list(request, "paths");
     FileCount *files = ARENA_NEW(request->arena, FileCount, paths->count);
-    TokenCounter counter = token_counter_new(tokenizer, TYPICAL_BYTES);
+    TokenCounter counter = token_counter_new(model.tokenizer, TYPICAL_BYTES);
     size_t total = 0;
     for (size_t i = 0; i < paths->count; i++) {
         files[i] = count_file(request->arena, &counter, paths->items[i]);
@@ -88,9 +99,10 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     token_counter_free(&counter);
     if (paths->count == 1 && reply->failed) return error_set(err, ERROR_INPUT, "%.*s", STR_ARG(files[0].problem));
     if (request->json) {
-        write_json(reply, tokenizer, files, paths->count, total);
+        write_json(reply, &model, files, paths->count, total);
     } else {
         write_text(request->arena, &reply->body, files, paths->count, total);
+        if (!model.exact) buf_format(&reply->body, "estimated, with %s\n", tokenizer_name(model.tokenizer));
     }
     return true;
 }
@@ -106,6 +118,7 @@ static const Param PARAMS[] = {
      .help = "the tokenizer, by tiktoken's name for it",
      .fallback = "o200k_base",
      .choices = "o200k_base cl100k_base"},
+    {.name = "model", .placeholder = "NAME", .help = "count for this model, as 'winnow select' does"},
     {0},
 };
 
