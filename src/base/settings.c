@@ -20,7 +20,8 @@ static Str take_value(Str value, Str *rest) {
     return str_trim(str_slice(value, 0, str_find_char(value, '#')));
 }
 
-void settings_parse(Arena *arena, Str text, Settings *settings) {
+/* Takes `export`, quotes and comments, and ignores any line that is not NAME=value. */
+static void parse_settings(Arena *arena, Str text, Settings *settings) {
     for (Str line; str_next_line(&text, &line);) {
         line = str_trim(line);
         if (str_starts(line, S("export "))) line = str_trim(str_skip(line, strlen("export")));
@@ -35,14 +36,18 @@ void settings_parse(Arena *arena, Str text, Settings *settings) {
 
 bool settings_load(Arena *arena, Settings *out, Error *err) {
     const Str files[] = {S(".env"), S(".env.local")};
+    bool ok = true;
     *out = (Settings){0};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Str text;
         if (fs_info(files[i]).kind != FS_FILE) continue;
-        if (!text_file_read(arena, files[i], FILE_BYTES_MAX, &text, err)) return false;
-        settings_parse(arena, text, out);
+        if (text_file_read(arena, files[i], FILE_BYTES_MAX, &text, err)) {
+            parse_settings(arena, text, out);
+        } else {
+            ok = false;
+        }
     }
-    return true;
+    return ok;
 }
 
 Str settings_get(const Settings *settings, const char *name) {

@@ -14,10 +14,8 @@ typedef struct {
 } Settings;
 
 /* Reads the two files into `arena`. One that is missing, or is a directory such as a Python environment, is passed
- * over; one that cannot be read is an error. */
+ * over. One that cannot be read is an error, after which `out` still holds the rest. */
 bool settings_load(Arena *arena, Settings *out, Error *err);
-/* Adds the NAME=value lines of one file's text. Takes `export`, quotes and comments; ignores any other line. */
-void settings_parse(Arena *arena, Str text, Settings *settings);
 /* "" when it is not set. */
 Str settings_get(const Settings *settings, const char *name);
 

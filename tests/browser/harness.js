@@ -7,14 +7,14 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BINARY = process.env.WINNOW ?? join(ROOT, "build/winnow");
 
-export function launch() {
+function launch() {
   const candidates = ["chromium", "google-chrome", "chromium-browser"].flatMap((name) =>
     process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
   );
@@ -22,9 +22,6 @@ export function launch() {
   assert.ok(executablePath, "install chromium, or name it in CHROMIUM");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
-
-let browser;
-after(async () => (await browser)?.close());
 
 class World {
   folder = mkdtempSync(join(tmpdir(), "winnow-browser-"));
@@ -78,13 +75,14 @@ class World {
     const [banner] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
     const { url } = JSON.parse(banner);
 
-    browser ??= launch();
-    const page = await (await browser).newPage({ viewport: { width: 1280, height: 900 }, ...options });
+    const browser = await launch();
+    this.cleanUps.push(() => browser.close());
+    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
     page.on("request", (request) => request.url().startsWith(`${url}/`) || faults.push(request.url()));
-    this.cleanUps.push(() => page.close().then(() => assert.deepEqual(faults, [])));
+    this.cleanUps.push(() => assert.deepEqual(faults, []));
     await page.goto(`${url}/#${screen}`);
     return page;
   }

@@ -124,6 +124,13 @@ def test_description_is_read_only_in_a_package_that_has_no_for(winnow):
     assert "for" not in menu["nodes"][0] and "rename it to 'for'" in menu["problems"][0]["message"]
 
 
+@pytest.mark.parametrize(("line", "advice"), [("For: x", "rename it"), ("for:\u00a0x", "space"), ("for:x", "space")])
+def test_a_line_that_ghost_would_not_see_is_explained(winnow, line, advice):
+    make_package(winnow, {}, {"a.md": f"---\n{line}\n---\n"})
+    menu = winnow.json("catalog")
+    assert menu["coverage"]["withoutFor"] == 1 and advice in menu["problems"][0]["message"]
+
+
 def test_a_missing_or_broken_manifest_is_explained(winnow):
     assert "no ghost package at" in winnow.error("catalog")
     write(winnow.cwd, {".ghost/a.md": node("A")})

@@ -202,6 +202,13 @@ def test_the_environment_beats_env_which_beats_env_local(winnow):
     assert request["headers"]["Authorization"] == "Bearer a#b"
 
 
+def test_an_unreadable_env_file_stops_only_a_run_that_might_need_it(winnow):
+    write(winnow.cwd, {".env": b"\0encrypted\0"})
+    assert ".env is not text" in winnow.error("bench", "x")
+    assert ".env is not text" in winnow.error("bench", "x", "--model", "openai-compatible", status=2)
+    assert bench(winnow, "--model", "fake-lexical")["ok"]
+
+
 def test_a_keyless_server_works_when_named_but_is_not_the_default(winnow):
     with mock_model(winnow, [GOOD]) as model:
         del winnow.env["CONTEXT_CONTROL_API_KEY"]

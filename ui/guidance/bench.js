@@ -1,7 +1,7 @@
 // The bench screen: starts and cancels runs, and shows each as it grows.
 import { request, stream, watcher } from "../lib/api.js";
 import { counted, fill, h } from "../lib/dom.js";
-import { code, emptyState, failure, field, heading } from "../lib/parts.js";
+import { code, emptyState, failure, field, heading, notice } from "../lib/parts.js";
 import { createMapPanel } from "./map-panel.js";
 import { problemNotices } from "./package.js";
 import { pendingResult } from "./results.js";
@@ -175,7 +175,7 @@ export function benchScreen() {
     watcher(
       "/api/models",
       (reply) => {
-        fill(modelFault);
+        fill(modelFault, reply.warning && notice("warning", "Some settings were not read", [reply.warning]));
         controls.offerModels(reply.models);
       },
       (error) => fill(modelFault, failure("The selectors could not be listed", error)),

@@ -13,7 +13,7 @@ import { shareOf } from "./results.js";
  * @type {Record<string, (row: Row) => number>}
  */
 const ROW_ORDERS = {
-  "Menu order": () => 0,
+  "By id": () => 0,
   "Most picked": (row) => -row.picked,
   "Least picked": (row) => row.picked,
   "Most missed": (row) => -row.missed,

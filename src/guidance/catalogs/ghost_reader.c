@@ -155,10 +155,22 @@ static const char *payload_key(const Reader *reader) {
     return has_old_key ? "description" : "for";
 }
 
+/* For a node whose author plainly meant to give it a line. */
+static void explain_invisible(const Reader *reader, const GhostFile *file) {
+    if (file->fields.type == YAML_TEXT) {
+        warn(reader, file->path, file->fields.line, S("its frontmatter has no keys: put a plain space after 'for:'"));
+    }
+    for (size_t i = 0; i < file->fields.children.count; i++) {
+        const Yaml *field = &file->fields.children.items[i];
+        if (!str_among(field->key, "description context For FOR") || !yaml_text(field).len) continue;
+        warn(reader, file->path, field->line,
+             str_format(reader->arena, "ghost does not read '%.*s': rename it to 'for'", STR_ARG(field->key)));
+    }
+}
+
 static Item make_item(const Reader *reader, const GhostFile *file, const char *key) {
     GhostBody body = ghost_body(reader->arena, file->body);
     const Yaml *materials = yaml_get(&file->fields, "materials");
-    const Yaml *old = yaml_get(&file->fields, "description");
     Str id = path_without_extension(file->path);
     size_t dot = str_find_char(path_name(id), '.');
     Item item = {.id = id,
@@ -169,9 +181,7 @@ static Item make_item(const Reader *reader, const GhostFile *file, const char *k
                  .materials = materials ? materials->children.count : 0,
                  .has_example = body.has_example,
                  .has_skeleton = body.has_skeleton};
-    if (!item.description.len && yaml_text(old).len) {
-        warn(reader, file->path, old->line, S("ghost no longer reads 'description': rename it to 'for'"));
-    }
+    if (!item.description.len) explain_invisible(reader, file);
     return item;
 }
 

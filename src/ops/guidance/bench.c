@@ -107,20 +107,31 @@ static void write_reply(const Request *request, const Run *run, Reply *reply) {
     reply_close_json(&json);
 }
 
+/* An unreadable .env, such as an encrypted one, stops only a run that might depend on it. */
+static bool open_selector(const Request *request, const Catalog *catalog, Selector *selector, Error *err) {
+    Settings *settings = ARENA_NEW(request->arena, Settings, 1);
+    SelectorOptions options = {settings, (int64_t)(request_number(request, "timeout") * MS_PER_SECOND),
+                               (size_t)request_integer(request, "retries")};
+    Error unread;
+    bool complete = settings_load(request->arena, settings, &unread);
+    if (!complete && !request_has(request, "model")) {
+        return error_set(err, ERROR_INPUT, "%s; mend it, or name a selector with --model", unread.message);
+    }
+    if (selector_open(request->arena, request_text(request, "model"), catalog, &options, selector, err)) return true;
+    return complete ? false : error_set(err, err->kind, "%s (%s)", err->message, unread.message);
+}
+
 static bool bench_catalog(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
     Arena *arena = request->arena;
     AskList asks = {0};
-    Settings settings;
     Selector selector;
-    SelectorOptions options = {&settings, (int64_t)(request_number(request, "timeout") * MS_PER_SECOND),
-                               (size_t)request_integer(request, "retries")};
     size_t trials = (size_t)request_integer(request, "trials");
-    if (!gather_asks(request, catalog, &asks, err) || !settings_load(arena, &settings, err)) return false;
+    if (!gather_asks(request, catalog, &asks, err)) return false;
     if (asks.count * (catalog->items.count + trials) > CELLS_MAX) {
         return error_set(err, ERROR_LIMIT, "%zu asks by %zu nodes is too much for one run: split the suite", asks.count,
                          catalog->items.count);
     }
-    if (!selector_open(arena, request_text(request, "model"), catalog, &options, &selector, err)) return false;
+    if (!open_selector(request, catalog, &selector, err)) return false;
     Run run = run_new(arena, catalog, &asks, &selector, trials);
     Watch watch = {request, ARENA_NEW(arena, size_t, asks.count), SIZE_MAX};
     trials_run(&run, (size_t)request_integer(request, "concurrency"), watch_run, &watch);
@@ -167,10 +178,11 @@ static bool run_asks(const Request *request, Reply *reply, Error *err) {
 
 static bool run_models(const Request *request, Reply *reply, Error *err) {
     Settings settings;
-    if (!settings_load(request->arena, &settings, err)) return false;
+    bool complete = settings_load(request->arena, &settings, err);
     StrList names = selector_names(request->arena, &settings);
     JsonWriter json = reply_open_json(reply);
     json_put_strs(&json, "models", &names);
+    if (!complete) json_put_c(&json, "warning", err->message);
     reply_close_json(&json);
     return true;
 }
