@@ -128,6 +128,8 @@ static void configure(CURL *handle, Transfer *transfer, struct curl_slist *heade
     const HttpPost *post = transfer->post;
     curl.easy_setopt(handle, CURLOPT_URL, str_c(transfer->arena, post->url));
     if (http_is_loopback(http_url_authority(post->url))) curl.easy_setopt(handle, CURLOPT_PROXY, "");
+    const char *authorities = getenv("SSL_CERT_FILE");
+    if (authorities && *authorities) curl.easy_setopt(handle, CURLOPT_CAINFO, authorities);
     curl.easy_setopt(handle, CURLOPT_USERAGENT, "winnow/" WINNOW_VERSION);
     curl.easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
     curl.easy_setopt(handle, CURLOPT_POSTFIELDS, post->body.data);

@@ -1,7 +1,8 @@
 /* Posts JSON over HTTP or HTTPS. libcurl is loaded by the first client, because linking it would slow every start.
  *
  * Any number of threads may post through one client, which keeps their connections open. Redirects are not followed,
- * so a token goes only to the address that was named. */
+ * so a token goes only to the address that was named. Certificates are checked against the system's authorities, or
+ * those in SSL_CERT_FILE. */
 #ifndef BASE_HTTP_CLIENT_H
 #define BASE_HTTP_CLIENT_H
 

@@ -101,8 +101,11 @@ def model_settings(url):
 
 
 @contextlib.contextmanager
-def mock_model(winnow, script):
+def mock_model(winnow, script, tls=None):
     with Model(script) as model:
+        if tls:
+            model.socket = tls.wrap_socket(model.socket, server_side=True)
+            model.url = model.url.replace("http:", "https:")
         threading.Thread(target=model.serve_forever, args=[0.01]).start()
         winnow.env |= model_settings(model.url)
         try:

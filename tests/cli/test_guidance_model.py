@@ -4,6 +4,8 @@ import email.utils
 import json
 import signal
 import socket
+import ssl
+import subprocess
 import threading
 import time
 
@@ -158,6 +160,17 @@ def test_the_key_goes_to_the_endpoint_and_nowhere_else(winnow):
         output = json.dumps(bench(winnow, trials=4))
     assert model.requests[0]["headers"]["Authorization"] == f"Bearer {KEY}"
     assert "sk-test" not in output and "Bad [key]" in output and "check CONTEXT_CONTROL_API_KEY" in output
+
+
+def test_https_needs_a_trusted_certificate(winnow):
+    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=mock -addext subjectAltName=IP:127.0.0.1 -keyout key -out cert"
+    subprocess.run(["openssl", *make.split()], cwd=winnow.cwd, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(winnow.cwd / "cert", winnow.cwd / "key")
+    with mock_model(winnow, [GOOD], tls) as model:
+        assert "certificate" in bench(winnow, "--retries", 0, status=1)["error"] and not model.requests
+        winnow.env["SSL_CERT_FILE"] = "cert"
+        assert bench(winnow)["summary"]["recall"] == 1
 
 
 def test_a_key_cannot_add_a_header(winnow):

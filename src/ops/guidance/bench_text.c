@@ -8,9 +8,10 @@
 
 enum { BAND_ASKS = 20, ROWS_MAX = 40, ID_WIDTH_MAX = 36, TITLE_BYTES_MAX = 56, NAMES_SHOWN = 12, TENTHS = 10 };
 
-#define LEGEND                                                                                                     \
-    "# every trial picked it: a confident `for`. 1-9 about that many tenths did: a coin flip. A row of dots is a " \
-    "dead "                                                                                                        \
+#define LEGEND                                                                                                        \
+    "Legend: # every trial picked it: a confident `for`. 1-9 about that many tenths did: a coin flip. A row of dots " \
+    "is a "                                                                                                           \
+    "dead "                                                                                                           \
     "node.\n[ ] expected, ! ! poison, ? no trial was scored.\n"
 #define CAVEAT "A live agent also has open files and prior turns, which a single-shot trial lacks.\n"
 
