@@ -127,6 +127,27 @@ static bool scan_number(Parser *parser) {
     return scan_digits(parser);
 }
 
+/* Adds the likely cause, for what people often write that JSON does not allow. */
+static bool fail_for_value(Parser *parser) {
+    static const struct {
+        const char *start;
+        const char *problem;
+    } SLIPS[] = {
+        {"]", "expected a value; JSON allows no trailing comma"},
+        {"NaN", "expected a value; JSON has no NaN"},
+        {"Infinity", "expected a value; JSON has no Infinity"},
+        {"/", "expected a value; JSON has no comments"},
+        {"#", "expected a value; JSON has no comments"},
+        {"'", "expected a value; JSON strings take double quotes"},
+        {"```", "expected a value; remove the Markdown fence"},
+    };
+    for (size_t i = 0; i < COUNT_OF(SLIPS); i++) {
+        if (str_starts(str_skip(parser->text, parser->at), str_from(SLIPS[i].start)))
+            return fail(parser, SLIPS[i].problem);
+    }
+    return fail(parser, "expected a value");
+}
+
 static bool scan_word(Parser *parser, Str word) {
     if (!str_starts(str_skip(parser->text, parser->at), word)) return fail(parser, "expected a value");
     parser->at += word.len;
@@ -137,6 +158,7 @@ static bool parse_value(Parser *parser, size_t depth);
 
 static bool parse_key(Parser *parser, size_t depth) {
     skip_space(parser);
+    if (peek(parser) == '}') return fail(parser, "expected a key in double quotes; JSON allows no trailing comma");
     if (peek(parser) != '"') return fail(parser, "expected a key in double quotes");
     if (!parse_value(parser, depth)) return false;
     return accept(parser, ':') || fail(parser, "expected ':' after the key");
@@ -165,7 +187,7 @@ static bool scan_value(Parser *parser, size_t depth, JsonType *type) {
     case 'n': *type = JSON_NULL; return scan_word(parser, S("null"));
     default:
         *type = JSON_NUMBER;
-        return first == '-' || ascii_is_digit(first) ? scan_number(parser) : fail(parser, "expected a value");
+        return first == '-' || ascii_is_digit(first) ? scan_number(parser) : fail_for_value(parser);
     }
 }
 

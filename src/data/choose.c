@@ -14,7 +14,7 @@ typedef struct {
     TokenCounter counter;
     Buf trial;
     Document sample;
-    double sample_share; /* of the data; 0 when there is no sample */
+    double sample_share; /* of the data */
     Choice *choice;
 } Chooser;
 
@@ -55,7 +55,7 @@ static void take_sample(Chooser *chooser) {
 }
 
 static bool is_hopeless(Chooser *chooser, const Encoding *encoding) {
-    if (!chooser->sample_share || encoding->looks_across_rows) return false;
+    if (!chooser->sample.tape.count || encoding->looks_across_rows) return false;
     if (!sidecar_encode(&chooser->sample, chooser->name, encoding, &chooser->counter, &chooser->trial)) return false;
     size_t tokens = token_counter_count(&chooser->counter, sidecar_payload(buf_str(&chooser->trial)));
     return 100 * (double)tokens / chooser->sample_share > (double)(HOPELESS_PERCENT * chooser->choice->best.tokens);

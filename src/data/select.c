@@ -59,7 +59,7 @@ static void adopt(Selector *selector, const CacheEntry *entry, Selection *select
     add_notes(selector->arena, &selection->notes, &entry->notes);
     if (selection->decision != DECISION_SELECTED) return;
     selection->output_sha256 = str_copy(selector->arena, entry->sidecar_sha256);
-    selection->output_path = sidecar_path(selector, selection, entry->sidecar_sha256, entry->best.encoding->name);
+    selection->output_path = sidecar_path(selector, selection, entry->sidecar_sha256, candidate_name(&entry->best));
 }
 
 static bool recall(Selector *selector, Str entry_path, Selection *selection) {

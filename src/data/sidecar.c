@@ -16,6 +16,8 @@ static void add_shape(Buf *out, const Document *document) {
     const Json *rows = document_rows(document);
     const Kind *kind = document->dialect.kind;
     size_t count = json_count(rows);
+    /* A blank line is kept, but is no row to a reader. */
+    JSON_EACH (row, rows) count -= kind->delimiter && row->span == 1;
     if (rows->type == JSON_OBJECT) {
         buf_format(out, ", an object of %zu key%s", count, plural(count));
     } else if (rows->type == JSON_ARRAY) {

@@ -86,7 +86,7 @@ void spelling_normalize(Arena *arena, Str text, JsonTape *tape) {
         if (node->type != JSON_STRING || plain_length(spelling_body(node)) == node->len - 2U) continue;
         spelled.len = 0;
         add_string(&spelled, spelling_body(node), true);
-        if (str_equal(buf_str(&spelled), json_source(node))) continue;
+        if (str_equal(str_slice(buf_str(&spelled), 1, spelled.len - 1), spelling_body(node))) continue;
         node->start = str_copy(arena, buf_str(&spelled)).data;
         node->len = (uint32_t)spelled.len;
     }

@@ -56,6 +56,7 @@ static size_t count_pieces(TokenCounter counter, Str text, size_t limit) {
     size_t lengths[BATCH];
     size_t total = 0;
     Str rest = text;
+    if (!text.data) return 0;
     for (size_t count; total <= limit && (count = split_pieces(&counter.tokenizer->split, &rest, lengths, BATCH));) {
         for (size_t i = 0; i < count; i++) {
             total += count_piece(&counter, (Str){text.data, lengths[i]}, text.len);

@@ -1,6 +1,7 @@
 """How the `table` format looks to a reader."""
 
-from data_support import ANY_SAVING, ORDERS, csv_text, select, sidecar_of
+from conftest import ROOT
+from data_support import ANY_SAVING, ORDERS, csv_text, select, sidecar_of, write
 
 
 def table_of(winnow, value, name="data.json"):
@@ -64,3 +65,10 @@ def test_the_delimiter_is_chosen_by_cost(winnow):
 def test_a_very_sparse_row_keeps_its_keys(winnow):
     rows = [{f"field_{k}": n * k for k in range(1, 21)} for n in range(20)] + [{"field_20": 5}]
     assert table_of(winnow, rows)[-1] == "={field_20:5}"
+
+
+def test_the_example_in_the_specification_means_what_it_says(winnow):
+    page = (ROOT / "docs/formats.md").read_text()
+    payload = page.split("## table")[1].split("```\n")[1]
+    write(winnow, "example", "[winnow/1 table view, lossless. On disk: JSON]\n" + payload)
+    assert page.split("Order 18 is `")[1].split("`")[0] in winnow.text("restore", "example")

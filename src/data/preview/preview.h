@@ -10,6 +10,8 @@
 #include "tokens/count.h"
 
 enum { PREVIEW_BUDGET = 1500, PREVIEW_BUDGET_MIN = 200 };
+/* The same default, for an operation's table. */
+#define PREVIEW_BUDGET_TEXT "1500"
 
 typedef struct {
     const Tokenizer *tokenizer;

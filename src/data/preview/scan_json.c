@@ -3,7 +3,7 @@
 
 #include "data/preview/scan.h"
 
-enum { WINDOW_BYTES = 1 << 20, LONGEST_ATOM = 6 /* bytes of an escape, a character or a word like false */ };
+enum { WINDOW_BYTES = 1 << 20, LONGEST_ATOM = 8 /* bytes of an escape, a character or a word like false */ };
 
 typedef struct {
     Stream *stream;

@@ -14,8 +14,8 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 
 static const Param PARAMS[] = {
     {"path", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL, "FILE",
-     .help = "a .json, .jsonl, .csv or .tsv file of any size"},
-    {"budget", PARAM_INTEGER, 0, "N", .help = "the most tokens to print", .fallback = "1500"},
+     .help = "A .json, .jsonl, .csv or .tsv file of any size"},
+    {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print", .fallback = PREVIEW_BUDGET_TEXT},
     {0},
 };
 
@@ -23,7 +23,7 @@ const Operation OPERATION_PREVIEW = {
     .name = "preview",
     .summary = "Sketch a data file that is too big to read (lossy)",
     .details =
-        "Gives the shape, types, row count, ranges, common values and some records: enough to write code against\n"
+        "Gives the shape, types, row count, ranges, common values and some records: enough to write code against "
         "the file, not to answer from.",
     .examples = "winnow preview events.jsonl --budget 800",
     .params = PARAMS,

@@ -31,7 +31,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 }
 
 static const Param PARAMS[] = {
-    {"sidecar", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL, "SIDECAR", .help = "a read_path from 'winnow select'"},
+    {"sidecar", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL, "SIDECAR", .help = "A read_path from 'winnow select'"},
     {0},
 };
 

@@ -128,26 +128,26 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 
 static const Param PARAMS[] = {
     {"paths", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_REPEATED, "PATH",
-     .help = "local .json, .jsonl, .csv or .tsv files"},
-    {"cwd", PARAM_PATH, 0, "DIR", .help = "what relative paths start from", .fallback = "."},
-    {"model", PARAM_TEXT, 0, "NAME", .help = "whose tokens to count; " PROFILE_DEFAULT_MODEL " unless given"},
-    {"model_provider", PARAM_TEXT, 0, "NAME", .help = "the provider to name in the report"},
-    {"adapter", PARAM_TEXT, 0, "NAME", .help = "the caller to name in the report", .fallback = "generic-cli"},
-    {"candidate_tier", PARAM_TEXT, 0, "TIER", .help = "which formats to try", .fallback = "best",
+     .help = "Local .json, .jsonl, .csv or .tsv files"},
+    {"cwd", PARAM_PATH, 0, "DIR", .help = "What relative paths start from", .fallback = "."},
+    {"model", PARAM_TEXT, 0, "NAME", .help = "Whose tokens to count; " PROFILE_DEFAULT_MODEL " unless given"},
+    {"model_provider", PARAM_TEXT, 0, "NAME", .help = "The provider to name in the report"},
+    {"adapter", PARAM_TEXT, 0, "NAME", .help = "The caller to name in the report", .fallback = "generic-cli"},
+    {"candidate_tier", PARAM_TEXT, 0, "TIER", .help = "Which formats to try", .fallback = "best",
      .choices = TIER_NAMES},
-    {"min_savings_ratio", PARAM_NUMBER, 0, "RATIO", .help = "the least share of tokens worth saving",
+    {"min_savings_ratio", PARAM_NUMBER, 0, "RATIO", .help = "The least share of tokens worth saving",
      .fallback = SELECT_MIN_SAVINGS_RATIO},
-    {"min_saved_tokens", PARAM_INTEGER, 0, "N", .help = "the fewest tokens worth saving",
+    {"min_saved_tokens", PARAM_INTEGER, 0, "N", .help = "The fewest tokens worth saving",
      .fallback = SELECT_MIN_SAVED_TOKENS},
-    {"max_bytes", PARAM_INTEGER, 0, "N", .help = "leave larger files alone", .fallback = SELECT_MAX_BYTES},
-    {"out_dir", PARAM_PATH, 0, "DIR", .help = "where sidecars go, in place of the data directory"},
-    {"max_cache_bytes", PARAM_INTEGER, 0, "N", .help = "remove the least recently used sidecars above this",
+    {"max_bytes", PARAM_INTEGER, 0, "N", .help = "Leave larger files alone", .fallback = SELECT_MAX_BYTES},
+    {"out_dir", PARAM_PATH, PARAM_LOCAL, "DIR", .help = "Where sidecars go, in place of the data directory"},
+    {"max_cache_bytes", PARAM_INTEGER, PARAM_LOCAL, "N", .help = "Remove the least recently used sidecars above this",
      .fallback = SELECT_MAX_CACHE_BYTES},
-    {"report_out", PARAM_PATH, 0, "FILE", .help = "also save the JSON report"},
+    {"report_out", PARAM_PATH, 0, "FILE", .help = "Also save the JSON report"},
     {"preview_above_tokens", PARAM_INTEGER, 0, "N",
-     .help = "also write a lossy preview of a file that still costs more"},
-    {"include_candidates", PARAM_FLAG, 0, NULL, .help = "list what every format would cost"},
-    {"verify_report", PARAM_FLAG, 0, NULL, .help = "check the report against the files before printing it"},
+     .help = "Also write a lossy preview of a file that still costs more"},
+    {"include_candidates", PARAM_FLAG, 0, NULL, .help = "List what every format would cost"},
+    {"verify_report", PARAM_FLAG, 0, NULL, .help = "Check the report against the files before printing it"},
     {0},
 };
 
@@ -155,8 +155,8 @@ const Operation OPERATION_SELECT = {
     .name = "select",
     .summary = "Find the cheapest lossless form of data files",
     .details =
-        "Read each file's read_path. It is a sidecar that has been decoded and compared with the source when the\n"
-        "decision is 'selected', and the source itself otherwise. A file that cannot be read gets the decision\n"
+        "Read each file's read_path. It is a sidecar that has been decoded and compared with the source when the "
+        "decision is 'selected', and the source itself otherwise. A file that cannot be read gets the decision "
         "'error'; the others are still done, and the exit status is 0.",
     .examples = "winnow select orders.json events.jsonl\n"
                 "winnow select --model claude-opus-4-6 --report-out report.json --verify-report data/*.csv",

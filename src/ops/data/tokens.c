@@ -112,13 +112,13 @@ static const Param PARAMS[] = {
      .type = PARAM_PATH,
      .traits = PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_REPEATED,
      .placeholder = "FILE",
-     .help = "text files to count"},
+     .help = "Text files to count"},
     {.name = "encoding",
      .placeholder = "NAME",
-     .help = "the tokenizer, by tiktoken's name for it",
+     .help = "The tokenizer, by tiktoken's name for it",
      .fallback = "o200k_base",
      .choices = "o200k_base cl100k_base"},
-    {.name = "model", .placeholder = "NAME", .help = "count for this model, as 'winnow select' does"},
+    {.name = "model", .placeholder = "NAME", .help = "Count for this model, as 'winnow select' does"},
     {0},
 };
 

@@ -31,8 +31,8 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 
 static const Param PARAMS[] = {
     {"report", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_PHRASE, "REPORT",
-     .help = "a report from 'winnow select', or - for standard input"},
-    {"check_files", PARAM_FLAG, 0, NULL, .help = "also hash the files, decode the sidecars and count the tokens again"},
+     .help = "A report from 'winnow select', or - for standard input"},
+    {"check_files", PARAM_FLAG, 0, NULL, .help = "Also hash the files, decode the sidecars and count the tokens again"},
     {0},
 };
 

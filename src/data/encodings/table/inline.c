@@ -61,11 +61,10 @@ static bool add_unescaped(Buf *out, Str text) {
 static void add_string(Buf *out, const Json *string, unsigned ends, bool is_text) {
     Str text = spelling_body(string);
     unsigned marks = marks_in(text);
-    if (marks & ends || !has_plain_edges(text) || (!is_text && inline_looks_typed(string))) {
-        buf_add(out, json_source(string));
-    } else if (!(marks & BACKSLASH)) {
+    bool is_plain = !(marks & ends) && has_plain_edges(text) && (is_text || !inline_looks_typed(string));
+    if (is_plain && !(marks & BACKSLASH)) {
         buf_add(out, text);
-    } else if (!add_unescaped(out, text)) {
+    } else if (!is_plain || !add_unescaped(out, text)) {
         buf_add(out, json_source(string));
     }
 }
