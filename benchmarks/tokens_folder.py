@@ -2,13 +2,12 @@
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-from tokens_common import WINNOW, load_tiktoken
+from tokens_common import WINNOW, children_seconds, load_tiktoken
 
 FILES_PER_CALL = 4000
 
@@ -22,11 +21,6 @@ def read_texts(folder: Path) -> dict[str, str]:
             except UnicodeDecodeError:
                 continue
     return texts
-
-
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def winnow_counts(paths: list[str], encoding: str) -> list[int]:
