@@ -133,7 +133,6 @@ static bool fail_for_value(Parser *parser) {
         const char *start;
         const char *problem;
     } SLIPS[] = {
-        {"]", "expected a value; JSON allows no trailing comma"},
         {"NaN", "expected a value; JSON has no NaN"},
         {"Infinity", "expected a value; JSON has no Infinity"},
         {"/", "expected a value; JSON has no comments"},

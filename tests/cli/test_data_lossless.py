@@ -160,7 +160,7 @@ def test_a_file_as_people_save_it_gives_the_same_table(winnow, kind):
     ("name", "content", "message"),
     [
         ("a.json", "", "a.json:1:1: the file is empty"),
-        ("a.json", '[\n  {"é": 1},\n]', "a.json:3:1: expected a value; JSON allows no trailing comma"),
+        ("a.json", '[\n  {"é": 1},\n]', "a.json:3:1: expected a value"),
         ("a.json", '{"a": NaN}', "a.json:1:7: expected a value; JSON has no NaN"),
         ("a.json", '{"a": 1}\n{"a": 2}', "a.json:2:1: more text after the value; a value to a line needs"),
         ("a.json", "[" * 600 + "]" * 600, "a.json:1:513: nested more than 512 levels deep"),

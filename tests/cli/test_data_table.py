@@ -70,5 +70,5 @@ def test_a_very_sparse_row_keeps_its_keys(winnow):
 def test_the_example_in_the_specification_means_what_it_says(winnow):
     page = (ROOT / "docs/formats.md").read_text()
     payload = page.split("## table")[1].split("```\n")[1]
-    write(winnow, "example", "[winnow/1 table view, lossless. On disk: JSON]\n" + payload)
+    write(winnow, "example", "[winnow/1 table view, lossless. On disk: JSON.]\n" + payload)
     assert page.split("Order 18 is `")[1].split("`")[0] in winnow.text("restore", "example")
