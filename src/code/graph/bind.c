@@ -214,7 +214,7 @@ static Value imported(Binder *binder, FileIndex file, const Import *import) {
     return str_is(import->name, "default") && value.kind == VALUE_UNKNOWN_DEFINITION ? module : value;
 }
 
-static Value module_member(Binder *binder, Value module, Step step);
+static Value module_member(Binder *binder, Value value, Step step);
 
 /* A name at the top of a file: defined there, or imported. */
 static Value file_member(Binder *binder, FileIndex file, Step step) {

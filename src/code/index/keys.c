@@ -35,6 +35,12 @@ Str keys_module_name(Str module) {
     return language_may_parse(name) ? path_without_extension(name) : name;
 }
 
+Str keys_file_title(Str path) {
+    Str stem = path_without_extension(path_name(path));
+    Str directory = path_name(path_parent(path));
+    return directory.len && str_among(stem, "__init__ index mod init") ? directory : stem;
+}
+
 double posting_length(uint8_t size) { return exp2((double)size / SIZE_STEPS_PER_DOUBLING) - 1; }
 
 static uint8_t size_of(uint32_t terms) { return (uint8_t)lround(log2(1.0 + terms) * SIZE_STEPS_PER_DOUBLING); }
@@ -136,7 +142,7 @@ static void add_references(Collector *collector) {
 }
 
 static void add_path(Collector *collector, Str path) {
-    size_t name_start = path.len - path_name(path).len;
+    size_t name_start = (size_t)(keys_file_title(path).data - path.data);
     for (Terms terms = terms_of(collector->stemmer, path_without_extension(path)); terms_next(&terms);) {
         bool in_name = (size_t)(terms.word.data - path.data) >= name_start;
         add(collector, key_of_path_word(terms.term), 0, in_name ? IN_NAME : IN_BODY);

@@ -21,6 +21,9 @@ Key key_of_reference(Str name);
 /* The part of a module's path that names it: "b" for "a.b", "../a/b.js" and "a::b". */
 Str keys_module_name(Str module);
 
+/* The part of a path that names the file: its stem, or its directory for one like `__init__.py` or `index.js`. */
+Str keys_file_title(Str path);
+
 typedef struct {
     uint32_t symbol;
     uint8_t body; /* how often, up to 15 */

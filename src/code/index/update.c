@@ -125,6 +125,7 @@ static bool collect(Run *run, Error *err) {
 }
 
 static bool run_jobs(Run *run, Error *err) {
+    if (!run->jobs.items) return true;
     size_t next = 0;
     while (next < run->jobs.count || workers_are_busy(run->workers)) {
         bool can_start = next < run->jobs.count && workers_have_room(run->workers);

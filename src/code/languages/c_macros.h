@@ -5,6 +5,6 @@
 
 #include <stddef.h>
 
-void c_mask_macros(char *text, size_t len);
+void c_mask_macros(char *bytes, size_t len);
 
 #endif

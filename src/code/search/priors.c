@@ -89,6 +89,7 @@ bool prior_is_test(Repo *repo, Node node) {
 double prior_of_symbol(Repo *repo, Node node, bool about_tests) {
     const Symbol *symbol = node_symbol(repo, node);
     double prior = symbol->flags & SYMBOL_DECLARATION || symbol->kind == SYMBOL_IMPL ? WEIGHTS.declaration : 1;
+    if (symbol_is_type(symbol->kind)) prior *= WEIGHTS.type;
     if (symbol->kind == SYMBOL_VARIABLE) prior *= WEIGHTS.variable;
     if ((symbol->kind == SYMBOL_FILE || symbol->kind == SYMBOL_WINDOW) && repo_language(repo, node.file))
         prior *= WEIGHTS.loose_lines;

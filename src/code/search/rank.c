@@ -110,7 +110,7 @@ static double name_fit(const Ranker *ranker, const Name *name, Node node, bool s
 }
 
 static bool file_is_named_after(Repo *repo, Node node) {
-    Str stem = path_without_extension(path_name(repo_path(repo, node.file)));
+    Str stem = keys_file_title(repo_path(repo, node.file));
     return stemmer_term(repo->stemmer, stem) == stemmer_term(repo->stemmer, node_symbol(repo, node)->name);
 }
 
@@ -123,6 +123,11 @@ static void add_name(Ranker *ranker, const Name *name) {
     if (!qualified && (files <= NAMESAKES_MAX || ranker->query->is_name)) nodes = nodes_named(repo, S(""), name->name);
     double strength = qualified ? sqrt(name->strength) : name->strength;
     if (!qualified && !ranker->query->is_name) strength /= 1 + log((double)MAX(files, 1));
+    if (!ranker->query->is_name) {
+        double users = (double)repo_postings(repo, key_of_reference(name->name)).count;
+        strength /= 1 + WEIGHTS.name_popularity * log(1 + users) +
+                    WEIGHTS.name_crowding * log((double)ranker->query->names.count);
+    }
     bool same_case = false;
     for (size_t i = 0; i < nodes.count; i++)
         same_case |= str_equal(node_symbol(repo, nodes.items[i])->name, name->name);
@@ -168,7 +173,7 @@ static void add_neighbourhood(Ranker *ranker) {
 static double file_part(const Ranker *ranker, FileIndex file) {
     const FileScore *score = &ranker->scores->files[file];
     return WEIGHTS.file_score * score->score / ranker->best_file + WEIGHTS.path_score * score->path +
-           ranker->file_bonus[file];
+           ranker->file_bonus[file] + WEIGHTS.file_size * log(ranker->repo->files.items[file].symbols);
 }
 
 static int best_first(const void *left, const void *right) {
@@ -184,7 +189,7 @@ static void add_best_symbols(Ranker *ranker, FileIndex file, size_t limit) {
     VEC(Candidate) symbols = {0};
     for (uint32_t i = 0; scores && i < ranker->repo->files.items[file].symbols; i++) {
         if (scores[i].score > 0)
-            vec_push(ranker->repo->arena, &symbols, (Candidate){.hit = {{file, i}, scores[i].score}});
+            vec_push(ranker->repo->arena, &symbols, (Candidate){.hit = {{file, i}, .score = scores[i].score}});
     }
     vec_sort(&symbols, best_first);
     for (size_t i = 0; i < MIN(symbols.count, limit); i++) candidate_for(ranker, symbols.items[i].hit.node);
@@ -234,7 +239,7 @@ static void score_candidate(const Ranker *ranker, Candidate *candidate) {
     double score = (symbols ? symbols[node.index].score / ranker->best_symbol : 0) + file_part(ranker, node.file) +
                    candidate->bonus;
     score += WEIGHTS.name_covered * covered(ranker, node_symbol(repo, node)->name);
-    score += WEIGHTS.file_name_covered * covered(ranker, path_without_extension(path_name(repo_path(repo, node.file))));
+    score += WEIGHTS.file_name_covered * covered(ranker, keys_file_title(repo_path(repo, node.file)));
     candidate->prior = prior_of_file(repo, node.file, ranker->query->about_tests) *
                        prior_of_symbol(repo, node, ranker->query->about_tests);
     candidate->hit.score = score * candidate->prior;

@@ -18,6 +18,9 @@ typedef struct {
     double capitalised_word;
     double name_in_body; /* a factor, below a title */
 
+    double name_crowding;   /* how much each name loses when the query has many */
+    double name_popularity; /* how much one in prose loses when many files use it */
+
     /* BM25 over symbols. A word in the body counts 1. */
     double in_name, in_heading, in_doc;
     double symbol_k, symbol_b;
@@ -30,6 +33,7 @@ typedef struct {
     double path_score;
     double file_name_covered; /* the share of the file's name that the query has */
     double name_covered;      /* the same for the symbol's name */
+    double file_size;         /* times the logarithm of its symbols: more happens in a larger file */
     double named;             /* the query names it */
     double named_file;        /* the query has its file's path */
     double named_in_own_file; /* a factor: the file is named after it */
@@ -39,7 +43,7 @@ typedef struct {
 
     /* Factors on the score. */
     double test, example, legacy, vendored, generated, document, other_text, data, type_stub, package_file, internal;
-    double declaration, variable, loose_lines;
+    double declaration, type, variable, loose_lines;
     double same_file; /* for each better hit in its file */
 
     /* A match is weak when the best hit has less than both of these. */

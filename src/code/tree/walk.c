@@ -136,11 +136,10 @@ static bool walk_directory(Walker *walker, const IgnoreRules *rules, Str directo
         Str path = str_skip(child, walker->walk->root.len + 1);
         if (str_among(entry.name, VERSION_CONTROL) || ignore_matches(rules, child, entry.kind == FS_DIRECTORY))
             continue;
-        if (entry.kind != FS_DIRECTORY) {
-            add_entry(walker, path);
-        } else if (watch(walker, path, WATCH_DIRECTORY) && !walk_directory(walker, rules, path, err)) {
-            add_entry(walker, path);
-        }
+        /* A directory that is watched already has been read, or will be. */
+        bool entered = entry.kind == FS_DIRECTORY &&
+                       (!watch(walker, path, WATCH_DIRECTORY) || walk_directory(walker, rules, path, err));
+        if (!entered) add_entry(walker, path);
     }
     return true;
 }

@@ -278,7 +278,7 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
         text_add_one_line(out, text);
         buf_add_c(out, targets.count ? ". The best match:\n" : ".\n");
     }
-    for (size_t i = 0; i < shown; i++) {
+    for (size_t i = 0; i < targets.count && i < shown; i++) {
         Impact impact = assess(request, &binder, targets.items[i]);
         if (request->json) {
             put_impact(&json, &impact);

@@ -1,0 +1,76 @@
+"""Scores search and context on real bug reports: is the file, and the function, that the fix changed near the top?
+
+TASKS is a JSONL file of SWE-bench tasks with repo, base_commit, query, gold_files and gold_symbols. CLONES holds a git
+clone of each repository under its name; tasks whose clone or commit is missing are passed over. Each task's tree is
+written to a scratch folder, so the clones are left as they are.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from code_retrieval import shown_runs
+from tokens_common import WINNOW
+
+
+def commit_time(clone: Path, commit: str) -> int | None:
+    done = subprocess.run(["git", "-C", clone, "log", "-1", "--format=%ct", commit], capture_output=True, text=True)
+    return int(done.stdout) if done.returncode == 0 else None
+
+
+def check_out(clone: Path, commit: str, tree: Path) -> None:
+    tree.mkdir(exist_ok=True)
+    command = ["git", "-C", str(clone), "--work-tree", str(tree), "read-tree", "--reset", "-u", commit]
+    subprocess.run(command, env=os.environ | {"GIT_INDEX_FILE": f"{tree}.index"}, check=True)
+
+
+def score(task: dict[str, Any], tree: Path) -> tuple[int | None, bool | None]:
+    """The rank of the fixed file, and whether the default pack shows a fixed function (None if the fix changed none)."""
+
+    def ask(*args: str, text: str = task["query"]) -> str:
+        command = [str(WINNOW), *args, "-", "--repo", str(tree), "--data-dir", f"{tree}.data"]
+        return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+
+    files = list(dict.fromkeys(hit["path"] for hit in json.loads(ask("search", "--json", "--limit", "50"))["results"]))
+    rank = min((files.index(path) + 1 for path in task["gold_files"] if path in files), default=None)
+    fixed = [
+        node for name in task["gold_symbols"] for node in json.loads(ask("symbol", "--json", text=name))["results"]
+    ]
+    runs = shown_runs(ask("context"))
+    shown = any(
+        path == node["path"] and node["start_line"] <= first and last <= node["end_line"]
+        for node in fixed
+        for path, first, last in runs
+    )
+    return rank, shown if task["gold_symbols"] else None
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("tasks", type=Path, metavar="TASKS")
+    parser.add_argument("clones", type=Path, metavar="CLONES")
+    args = parser.parse_args()
+    tasks = [json.loads(line) for line in args.tasks.read_text().splitlines()]
+    dated = []
+    for task in tasks:
+        name = task["repo"].partition("/")[2]
+        if (time := commit_time(args.clones / name, task["base_commit"])) is not None:
+            dated.append((name, time, task))
+    scores = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, _, task in sorted(dated, key=lambda entry: entry[:2]):
+            check_out(args.clones / name, task["base_commit"], Path(scratch) / name)
+            scores.append(score(task, Path(scratch) / name))
+    print(f"{len(scores)} of {len(tasks)} tasks")
+    for top in (1, 5):
+        print(f"file in the top {top}: {mean(rank is not None and rank <= top for rank, _ in scores):.1%}")
+    print(f"a fixed function in the default pack: {mean(shown for _, shown in scores if shown is not None):.1%}")
+
+
+if __name__ == "__main__":
+    main()
