@@ -3,9 +3,11 @@
 TREE_SITTER := $(MODULES)/tree-sitter/vendor/tree-sitter/lib
 # Each is a folder under node_modules that holds src/parser.c and perhaps src/scanner.c.
 GRAMMARS := tree-sitter-python tree-sitter-javascript tree-sitter-typescript/typescript tree-sitter-typescript/tsx \
-	tree-sitter-go tree-sitter-rust tree-sitter-c tree-sitter-cpp tree-sitter-java
+	tree-sitter-go tree-sitter-rust tree-sitter-c tree-sitter-cpp tree-sitter-java tree-sitter-c-sharp \
+	tree-sitter-ruby tree-sitter-php/php tree-sitter-swift tree-sitter-scala tree-sitter-bash tree-sitter-elixir \
+	tree-sitter-haskell $(addprefix @tree-sitter-grammars/tree-sitter-,kotlin lua zig)
 
-THIRD_PARTY_CFLAGS := -std=c11 -D_GNU_SOURCE -DNDEBUG -O2 -fPIE -fvisibility=hidden -w
+THIRD_PARTY_CFLAGS := -std=c11 -D_GNU_SOURCE -DNDEBUG -O2 -fno-strict-aliasing -fPIE -fvisibility=hidden -w
 PROJECT_CPPFLAGS += -isystem $(TREE_SITTER)/include
 EXTRA_OBJECTS += $(SHARED)/tree-sitter.o $(GRAMMARS:%=$(SHARED)/grammars/%.o)
 
@@ -17,4 +19,5 @@ $(SHARED)/tree-sitter.o: $(MODULES_READY)
 $(SHARED)/grammars/%.o: $(MODULES_READY)
 	@mkdir -p $(@D)
 	@echo "CC $*"
-	@$(CC) $(THIRD_PARTY_CFLAGS) -I$(MODULES)/$*/src -nostdlib -r $(MODULES)/$*/src/*.c -o $@
+	@$(CC) $(THIRD_PARTY_CFLAGS) -I$(MODULES)/$*/src -nostdlib -r -o $@ \
+		$$(ls $(MODULES)/$*/src/*.c | grep -E '/(parser|scanner)\.c$$')

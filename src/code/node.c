@@ -7,11 +7,11 @@
 enum { ID_REPO_DIGITS = 6, ID_PATH_DIGITS = 8, ID_DIGITS = 24, SIGNATURE_BYTES_MAX = 400 };
 
 static const char *const KIND_NAMES[SYMBOL_KINDS] = {
-    [SYMBOL_FILE] = "File",         [SYMBOL_MODULE] = "Module", [SYMBOL_CLASS] = "Class",
-    [SYMBOL_INTERFACE] = "Class",   [SYMBOL_TYPE] = "Class",    [SYMBOL_IMPL] = "Impl",
-    [SYMBOL_FUNCTION] = "Function", [SYMBOL_METHOD] = "Method", [SYMBOL_MACRO] = "Function",
-    [SYMBOL_VARIABLE] = "Variable", [SYMBOL_TEST] = "Function", [SYMBOL_SECTION] = "DocSection",
-    [SYMBOL_WINDOW] = "Window",
+    [SYMBOL_FILE] = "File",          [SYMBOL_MODULE] = "Module", [SYMBOL_CLASS] = "Class",
+    [SYMBOL_INTERFACE] = "Class",    [SYMBOL_TYPE] = "Class",    [SYMBOL_IMPL] = "Impl",
+    [SYMBOL_FUNCTION] = "Function",  [SYMBOL_METHOD] = "Method", [SYMBOL_MACRO] = "Function",
+    [SYMBOL_VARIABLE] = "Variable",  [SYMBOL_TEST] = "Function", [SYMBOL_ROUTE] = "Route",
+    [SYMBOL_SECTION] = "DocSection", [SYMBOL_WINDOW] = "Window",
 };
 
 static const char CONFIG_EXTENSIONS[] = "json jsonc yaml yml toml ini cfg conf properties";
@@ -89,7 +89,7 @@ Str node_name(Repo *repo, Node node) {
 Str node_label(Repo *repo, Node node) {
     const Symbol *symbol = node_symbol(repo, node);
     Str outer = symbol->owner.len ? expression_last_name(symbol->owner) : S("");
-    if (!outer.len && symbol->parent) outer = node_label(repo, node_parent(repo, node));
+    if (!outer.len && symbol->parent && symbol->kind != SYMBOL_ROUTE) outer = node_label(repo, node_parent(repo, node));
     if (!outer.len) return symbol->name;
     return str_format(repo->arena, "%.*s%s%.*s", STR_ARG(outer), symbol->kind == SYMBOL_TEST ? " > " : ".",
                       STR_ARG(symbol->name));
@@ -113,6 +113,7 @@ Str node_qname(Repo *repo, Node node) {
     Str path = repo_path(repo, node.file);
     if (node_is_external(repo, node)) return str_format(repo->arena, "external:%.*s", STR_ARG(symbol->name));
     if (symbol->kind == SYMBOL_FILE) return path;
+    if (symbol->kind == SYMBOL_ROUTE) return str_format(repo->arena, "route:%.*s", STR_ARG(symbol->name));
     if (symbol->kind == SYMBOL_WINDOW) return str_format(repo->arena, "%.*s#L%u", STR_ARG(path), symbol->start_line);
     Buf out = {0};
     if (symbol->kind == SYMBOL_SECTION) {

@@ -4,6 +4,7 @@ Each case is a small project that states its own answers. A line with `=> X` in 
 with `~> X` by name only. For every X that a case names, those lines must be all of its users.
 """
 
+import json
 import re
 import textwrap
 from collections import defaultdict
@@ -261,7 +262,253 @@ JAVA = {
     """,
 }
 
+CSHARP = {
+    "Store.cs": """
+        namespace App.Data;
+        public interface IStore { void Save(); }
+        public class Store : IStore {  // => IStore
+            public void Save() { Flush(1); }  // => Store.cs:7
+            public static Store Open() { return null; }
+            void Flush() {}
+            void Flush(int times) {}
+        }
+    """,
+    "Main.cs": """
+        using App.Data;
+        namespace App {
+            class Program {
+                IStore Backing { get; set; }
+                void Run() {
+                    var store = Store.Open();  // => Open
+                    store.Save();  // => Store.Save
+                    Backing?.Save();  // => IStore.Save ~> Store.Save
+                }
+            }
+        }
+    """,
+}
+
+RUBY = {
+    "lib/shop/cart.rb": """
+        module Shop
+          module Audited
+            def audit!; end
+          end
+          class Cart
+            include Audited  # => Audited
+            def initialize
+              @ledger = Ledger.new  # => Ledger
+            end
+            def pay(card)
+              audit!  # => audit!
+              @ledger.record(1)  # => record
+              card.record(2)  # ~> record
+            end
+          end
+        end
+    """,
+    "lib/shop/ledger.rb": "class Ledger\n  def record(amount); end\nend\n",
+    "run.rb": "cart = Shop::Cart.new\ncart.pay(1)  # => pay\n",
+}
+
+PHP = {
+    "src/Mailer.php": """
+        <?php
+        namespace App\\Mail;
+        trait Logs { function log() {} }
+        class Mailer {
+            use Logs;  // => Logs
+            function send() { $this->log(); }  // => Logs.log
+            static function make(): self { return new self(); }
+        }
+    """,
+    "src/Job.php": """
+        <?php
+        namespace App\\Jobs;
+        use App\\Mail\\{Mailer as Post};
+        class Job {
+            function __construct(private Post $post) {}
+            function run($other) {
+                $this->post->send();  // => send
+                Post::make()->send();  // => make => send
+                $other->send();  // ~> send
+            }
+        }
+    """,
+}
+
+KOTLIN = {
+    "core/Pool.kt": """
+        package app.core
+        interface Source {
+            fun take(): Int
+        }
+        class Pool(val size: Int) : Source {  // => Source
+            override fun take(): Int = limit()  // => limit
+        }
+        fun limit() = 1
+        fun Pool.drain() {}
+    """,
+    "Main.kt": """
+        package app
+        import app.core.*
+        fun main(source: Source) {
+            val pool = Pool(1)  // => Pool
+            pool.drain()  // => drain
+            source.take()  // => Source.take ~> Pool.take
+        }
+    """,
+}
+
+SWIFT = {
+    "Sources/View.swift": """
+        protocol Drawable { func draw() }
+        struct View {
+            let canvas: Canvas
+            func show() { clear() }  // => clear
+        }
+        class Canvas { func fill() {} }
+    """,
+    "Sources/View+Draw.swift": """
+        extension View: Drawable {  // => Drawable
+            func clear() { canvas.fill() }  // => fill
+            func draw() {}
+        }
+        func render(into view: View) { view.show() }  // => show
+    """,
+}
+
+SCALA = {
+    "Codec.scala": """
+        package app.json
+        trait Codec { def name: String }
+        class Parser extends Codec {  // => Codec
+          def parse(text: String): Int = 1
+        }
+        object Parser {
+          def create(): Parser = new Parser()  // => Parser
+        }
+    """,
+    "Main.scala": """
+        package app
+        import app.json.{Parser => Reader}
+        object Main {
+          def run(): Int = Reader.create().parse("")  // => create => parse
+        }
+    """,
+}
+
+BASH = {
+    "lib/log.sh": """
+        log-line() { format "$1"; }  # => format
+        format() { echo "$1"; }
+        function die { log-line "$1"; }  # => log-line
+    """,
+    "bin/run": """
+        #!/usr/bin/env bash
+        source "$HERE/log.sh"
+        main() {
+          false || die "no"  # => die
+        }
+        main  # => main
+    """,
+}
+
+LUA = {
+    "lua/app/util/init.lua": """
+        local M = {}
+        local function trim(s) return s end
+        function M.clean(s) return trim(s) end  -- => trim
+        function M:reset() self:clear() end  -- => clear
+        M.clear = function() end
+        return M
+    """,
+    "lua/app/main.lua": """
+        local util = require("app.util")
+        local function run(other)
+          util.clean("a")  -- => clean
+          util:reset()  -- => reset
+          other.clean("a")  -- ~> clean
+        end
+    """,
+}
+
+ELIXIR = {
+    "lib/repo.ex": """
+        defmodule App.Repo do
+          def get(nil), do: nil
+          def get(id) when id > 0, do: fetch(id)  # => fetch
+          defp fetch(id), do: Enum.map(id, & &1)
+        end
+        defmodule App.Enum do
+          def map(a), do: a
+        end
+    """,
+    "lib/web.ex": """
+        defmodule App.Web do
+          alias App.Repo, as: Db
+          def show(id), do: id |> Db.get() |> render()  # => get => render
+          def render(item), do: App.Enum.map(item)  # => map
+        end
+    """,
+}
+
+HASKELL = {
+    "src/App/Text.hs": """
+        module App.Text where
+        class Shown a where
+          shown :: a -> String
+        clean :: String -> String
+        clean [] = []
+        clean text = squeeze text  -- => squeeze
+        squeeze = id
+        pad text = text
+    """,
+    "Main.hs": """
+        module Main where
+        import qualified App.Text as T
+        import App.Text (pad, Shown)
+        data Row = Row
+        instance Shown Row where  -- => Shown
+          shown _ = pad ""  -- => pad
+        run squeeze = T.clean (squeeze "")  -- => clean
+    """,
+}
+
+ZIG = {
+    "src/list.zig": """
+        pub const List = struct {
+            pub fn init() List { return .{}; }
+            pub fn add(self: *List) void { self.grow(); }  // => grow
+            fn grow(self: *List) void {}
+        };
+        pub fn limit() u8 { return 1; }
+    """,
+    "src/main.zig": """
+        const std = @import("std");
+        const lists = @import("list.zig");
+        const List = @import("list.zig").List;
+        pub fn main() void {
+            var list = List.init();  // => init
+            list.add();  // => add
+            _ = lists.limit();  // => limit
+            std.add();
+        }
+    """,
+}
+
 PROJECTS = {
+    "csharp": CSHARP,
+    "ruby": RUBY,
+    "php": PHP,
+    "kotlin": KOTLIN,
+    "swift": SWIFT,
+    "scala": SCALA,
+    "bash": BASH,
+    "lua": LUA,
+    "elixir": ELIXIR,
+    "haskell": HASKELL,
+    "zig": ZIG,
     "python": PYTHON,
     "javascript": JAVASCRIPT,
     "typescript": TYPESCRIPT,
@@ -279,7 +526,7 @@ def test_references_bind_as_the_language_binds_them(repo, language):
     expected = defaultdict(list)
     for path, source in PROJECTS[language].items():
         for number, line in enumerate(textwrap.dedent(source).lstrip("\n").splitlines(), 1):
-            for arrow, target in re.findall(r"([=~])> (\S+)", "".join(re.split("(?:#|//) ", line, maxsplit=1)[1:])):
+            for arrow, target in re.findall(r"([=~])> (\S+)", "".join(re.split("(?:#|//|--) ", line, maxsplit=1)[1:])):
                 expected[target].append(f"{path}:{number}{'?' if arrow == '~' else ''}")
     assert len(expected) >= 4
     found = {target: sorted(repo.users(target) + repo.users(target, "EXTENDS")) for target in expected}
@@ -360,3 +607,49 @@ def test_other_text_is_found_by_the_window_that_holds_it(repo):
 def test_a_script_is_known_by_its_first_line(repo):
     repo.write({"bin/deploy": "#!/usr/bin/env python3\ndef roll_out(): pass\n"})
     assert repo.json("symbol", "roll_out")["results"][0]["kind"] == "Function"
+
+
+@pytest.mark.parametrize("name", ["Card.vue", "Card.svelte"])
+def test_a_components_script_is_code_and_its_markup_is_text(repo, name):
+    repo.write({"api.ts": "export function load() {}\n"})
+    repo.write(
+        {
+            name: "<p>greeting</p>\n<script lang=\"ts\">\nimport { load } from './api'\nfunction refresh() { load() }\n</script>\n"
+        }
+    )
+    assert repo.users("load") == [f"{name}:4"] and repo.paths("greeting") == {name}
+
+
+def test_a_notebooks_code_keeps_the_line_numbers_of_its_file(repo):
+    cells = [
+        {"cell_type": "markdown", "source": ["Trains the model"]},
+        {
+            "cell_type": "code",
+            "outputs": [{"text": ["noise"]}],
+            "source": ["%time\n", "def train():\n", '    print("a")'],
+        },
+    ]
+    text = json.dumps({"cells": cells}, indent=1)
+    line = next(number for number, content in enumerate(text.splitlines(), 1) if "def train" in content)
+    pack = repo.write({"run.ipynb": text}).text("context", "train")
+    assert f'{line} def train():\n{line + 1}     print("a")\n' in pack and repo.paths("noise") == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "route"),
+    [
+        ("flask.py", "@app.route('/users')\n@cached\ndef users(): pass\n", "ANY /users"),
+        ("fast.py", "@router.post('/users/{id}')\ndef users(): pass\n", "POST /users/{id}"),
+        ("urls.py", "class users: pass\nurlpatterns = [path('users/', users.as_view())]\n", "ANY /users/"),
+        ("app.js", "function users() {}\napp.get('/users', auth, users);\naxios.get('/other', users);\n", "GET /users"),
+        ("chi.go", 'package p\nfunc users() {}\nfunc set() {\n r.Delete("/users", users)\n}\n', "DELETE /users"),
+        (
+            "std.go",
+            'package p\nfunc users() {}\nfunc set() {\n http.HandleFunc("PUT /users", users)\n}\n',
+            "PUT /users",
+        ),
+    ],
+)
+def test_a_route_leads_to_its_handler(repo, name, source, route):
+    (result,) = repo.write({name: source}).json("impact", "users")["results"]
+    assert [entry["node"]["qname"] for entry in result["blast_radius"]["entrypoints"]] == [f"route:{route}"]

@@ -69,17 +69,21 @@ static void assert_outline_is_sound(Arena *arena, const Outline *outline) {
 /* The decoder refuses lines out of order or past the end, so this checks what broken source does to the extractor. */
 static void any_jumble_of_source_gives_a_sound_outline(void **state) {
     static const char *const PIECES[] = {
-        "class ",  "def ",     "fn ",      "func ",    "function ", "struct ", "impl ",    "import ", "use ", "from ",
-        "export ", "default ", "typedef ", "template", "A_B",       "a",       "b",        "self",    "this", "(",
-        ")",       "{",        "}",        "<",        ">",         ":",       "::",       ".",       ";",    ",",
-        "=",       "\n",       "\n    ",   " ",        "@",         "#",       "//",       "/*",      "*/",   "\"",
-        "```",     "# ",       "---",      "=>",       "*",         "f(x) {",  "#define ", "é",
+        "class ",   "<?php ", "<script>",   "end",      " do ",     "fun ",     "let ",      "const ",  "instance ",
+        "require ", "$a",     "get(\"/\",", "def ",     "fn ",      "func ",    "function ", "struct ", "impl ",
+        "import ",  "use ",   "from ",      "export ",  "default ", "typedef ", "template",  "A_B",     "a",
+        "b",        "self",   "this",       "(",        ")",        "{",        "}",         "<",       ">",
+        ":",        "::",     ".",          ";",        ",",        "=",        "\n",        "\n    ",  " ",
+        "@",        "#",      "//",         "/*",       "*/",       "\"",       "```",       "# ",      "---",
+        "=>",       "*",      "f(x) {",     "#define ", "é",
     };
-    static const char *const FORMATS[] = {"python", "javascript", "typescript", "tsx",      "go", "rust",
-                                          "c",      "cpp",        "java",       "markdown", "rst"};
+    static const char *const FORMATS[] = {"python", "javascript", "typescript", "tsx",      "go",        "rust",
+                                          "c",      "cpp",        "java",       "markdown", "component", "csharp",
+                                          "ruby",   "php",        "kotlin",     "swift",    "scala",     "bash",
+                                          "lua",    "elixir",     "haskell",    "zig",      "rst"};
     Parser *parser = parser_new();
     uint64_t seed = 7;
-    for (size_t round = 0; round < 2200; round++) {
+    for (size_t round = 0; round < 4600; round++) {
         Buf text = {0};
         for (uint64_t i = unit_random(&seed, 40); i > 0; i--)
             buf_add_c(&text, PIECES[unit_random(&seed, COUNT_OF(PIECES))]);

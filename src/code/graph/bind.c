@@ -50,6 +50,7 @@ static bool take_step(Binder *binder) { return binder->steps && binder->steps--;
 
 static Value evaluate(Binder *binder, Node scope, Str expression);
 static Value member_of(Binder *binder, Value value, Step step);
+static Value symbol_member(Binder *binder, Node node, Step step);
 
 static Nodes named(Binder *binder, Str owner, Str name) {
     Arena *arena = binder->repo->arena;
@@ -145,8 +146,8 @@ static Nodes bases_of(Binder *binder, Node type) {
     Nodes bases = {0};
     add_written_bases(binder, type, &bases);
     const Language *language = repo_language(repo, type.file);
-    Nodes blocks = language && language->modules == MODULES_CARGO ? named(binder, S(""), node_symbol(repo, type)->name)
-                                                                  : (Nodes){0};
+    Nodes blocks =
+        language && language->has_impl_blocks ? named(binder, S(""), node_symbol(repo, type)->name) : (Nodes){0};
     for (size_t i = 0; i < blocks.count; i++) {
         const Symbol *block = node_symbol(repo, blocks.items[i]);
         start_binding(binder, blocks.items[i].file);
@@ -245,7 +246,8 @@ static Value file_member(Binder *binder, FileIndex file, Step step) {
 static bool is_top_level(Repo *repo, Node node, const Language *language) {
     const Symbol *symbol = node_symbol(repo, node);
     const Language *own = repo_language(repo, node.file);
-    return !symbol->parent && !symbol->owner.len && symbol_is_definition(symbol->kind) && own &&
+    bool visible = !symbol->parent || (language->nested_types_visible && symbol_is_type(symbol->kind));
+    return visible && !symbol->owner.len && symbol_is_definition(symbol->kind) && own &&
            strcmp(own->family, language->family) == 0;
 }
 
@@ -289,7 +291,11 @@ static Value module_member(Binder *binder, Value value, Step step) {
     Value member = plain(VALUE_NONE);
     if (module.kind == MODULE_FILE) {
         member = file_member(binder, module.file, step);
-    } else if (value.language->reach == NAMES_FROM_DIRECTORY) {
+        Value exported = member.kind || str_is(step.name, "default")
+                             ? plain(VALUE_NONE)
+                             : file_member(binder, module.file, (Step){.name = S("default")});
+        if (exported.kind == VALUE_SYMBOL) member = symbol_member(binder, exported.node, step);
+    } else if (module.kind == MODULE_PACKAGE || value.language->reach == NAMES_FROM_DIRECTORY) {
         member = sole_definition(binder, value.language, &module, step.name);
     }
     if (member.kind) return member;
@@ -319,7 +325,10 @@ static Value symbol_member(Binder *binder, Node node, Step step) {
 static Value member_of(Binder *binder, Value value, Step step) {
     switch (value.kind) {
     case VALUE_OUTSIDE: return value;
-    case VALUE_FOREIGN: return plain(VALUE_FOREIGN_MEMBER);
+    case VALUE_FOREIGN:
+        return plain(repo_language(binder->repo, binder->from)->unresolved == UNRESOLVED_MAY_BE_MEMBER
+                         ? VALUE_UNKNOWN
+                         : VALUE_FOREIGN_MEMBER);
     case VALUE_UNKNOWN_DEFINITION: return value;
     case VALUE_MODULE:
         return or_else(module_member(binder, value, step),
@@ -349,6 +358,16 @@ static Value result_of_call(Binder *binder, Value value, Str name) {
                                                                  : plain(VALUE_UNKNOWN);
 }
 
+/* A name in the file's own package, or in one around it. */
+static Value package_member(Binder *binder, FileIndex file, const Language *language, Step step) {
+    Str package = repo_outline(binder->repo, file)->symbols.items[0].value;
+    Module module = modules_resolve(&binder->modules, file, package.len ? package : ROOT_PACKAGE);
+    for (;; module.path = path_parent(module.path)) {
+        Value value = sole_definition(binder, language, &module, step.name);
+        if (value.kind || !module.path.len || !language->outer_packages_visible) return value;
+    }
+}
+
 static Value lexical_lookup(Binder *binder, Node scope, const Language *language, Step step) {
     for (Node at = scope; at.index; at = node_parent(binder->repo, at)) {
         const Symbol *symbol = node_symbol(binder->repo, at);
@@ -356,22 +375,25 @@ static Value lexical_lookup(Binder *binder, Node scope, const Language *language
         Value value = plain(VALUE_NONE);
         if (language->implicit_self && (is_type || symbol->owner.len)) {
             Node type = is_type ? at : owner_of(binder, at);
+            if (symbol->kind == SYMBOL_IMPL) type = type_named(binder, node_parent(binder->repo, at), symbol->value);
             if (node_exists(type) && str_equal(node_symbol(binder->repo, type)->name, step.name))
                 return of_node(VALUE_SYMBOL, type);
-            if (node_exists(type)) value = type_member(binder, type, step, false);
+            if (node_exists(type) || is_type) value = type_member(binder, node_exists(type) ? type : at, step, false);
             value.dispatched = true;
         } else if (!is_type && symbol->kind != SYMBOL_VARIABLE) {
             value = of_node(VALUE_SYMBOL, child_named(binder, at, step.name));
         }
         if (value.kind) return value;
     }
-    return file_member(binder, scope.file, step);
+    Value value = file_member(binder, scope.file, step);
+    return value.kind || language->modules != MODULES_PACKAGE ? value
+                                                              : package_member(binder, scope.file, language, step);
 }
 
 static Value unresolved_name(Binder *binder, Node scope, const Language *language, Step step) {
     if (step.scope && language->modules == MODULES_CARGO)
         return of_module(modules_resolve(&binder->modules, scope.file, step.name), language);
-    if (language->reach == NAMES_FROM_ANYWHERE && !step.called && !str_is(step.name, "std")) {
+    if (language->open_namespaces && !step.called && !str_is(step.name, "std")) {
         /* A namespace, which is passed through; else a variable declared somewhere. */
         return step.scope ? (Value){.kind = VALUE_MODULE, .node = NO_NODE, .language = language} : plain(VALUE_UNKNOWN);
     }
@@ -379,6 +401,8 @@ static Value unresolved_name(Binder *binder, Node scope, const Language *languag
     bool variable = !step.called && !step.scope && ascii_is_lower(step.name.data[0]) &&
                     !str_among(step.name, "console window document process java dict str");
     if (variable) return plain(VALUE_UNKNOWN);
+    if (step.called && language->unresolved && !ascii_is_upper(step.name.data[0]))
+        return plain(language->unresolved == UNRESOLVED_MAY_BE_MEMBER ? VALUE_UNKNOWN : VALUE_UNKNOWN_DEFINITION);
     /* Scripts that import nothing share one global scope. */
     bool script = language->modules == MODULES_NODE && !repo_outline(binder->repo, scope.file)->imports.count;
     return plain(script && step.called ? VALUE_UNKNOWN_DEFINITION : VALUE_OUTSIDE);
@@ -431,7 +455,7 @@ static Value evaluate(Binder *binder, Node scope, Str expression) {
         }
         expression = str_skip(expression, 1);
         step = next_step(&expression);
-        bool in_namespace = value.kind == VALUE_MODULE && value.language->reach == NAMES_FROM_ANYWHERE;
+        bool in_namespace = value.kind == VALUE_MODULE && value.module.kind == MODULE_OUTSIDE;
         value = in_namespace ? namespace_member(binder, value, step) : member_of(binder, value, step);
     }
     return value;

@@ -26,7 +26,7 @@ typedef struct {
 } Finder;
 
 const char *edge_kind_name(EdgeKind kind) {
-    static const char *const NAMES[] = {"CALLS", "EXTENDS", "IMPORTS", "CONTAINS", "DEFINES"};
+    static const char *const NAMES[] = {"CALLS", "EXTENDS", "HANDLES", "IMPORTS", "CONTAINS", "DEFINES"};
     return NAMES[kind];
 }
 
@@ -53,8 +53,10 @@ static Finder finder_for(Binder *binder, Node node) {
 static void add_edge(Finder *finder, Edge edge) { vec_push(finder->repo->arena, &finder->edges.list, edge); }
 
 static void add_ref_edge(Finder *finder, Certainty certainty, Node other, FileIndex file, const Ref *ref) {
-    add_edge(finder, (Edge){ref->kind == REF_BASE ? EDGE_EXTENDS : EDGE_CALLS, certainty, other, file, ref->line,
-                            expression_last_name(ref->expression)});
+    static const EdgeKind KINDS[REF_KINDS] = {
+        [REF_CALL] = EDGE_CALLS, [REF_BASE] = EDGE_EXTENDS, [REF_HANDLER] = EDGE_HANDLES};
+    add_edge(finder,
+             (Edge){KINDS[ref->kind], certainty, other, file, ref->line, expression_last_name(ref->expression)});
 }
 
 static void add_structure_edge(Finder *finder, Node child, Node other) {
@@ -80,6 +82,7 @@ static bool may_mean(Repo *repo, Binding binding, FileIndex file, Node node) {
     const Symbol *symbol = node_symbol(repo, node);
     if (!symbol_is_definition(symbol->kind) || binding.kind == BOUND_OUTSIDE) return false;
     if (binding.kind == ANY_MEMBER) return is_member(repo, node) && symbol->kind != SYMBOL_VARIABLE;
+    if (symbol_is_type(symbol->kind)) return true;
     return !symbol->parent && !symbol->owner.len && (!(symbol->flags & SYMBOL_FILE_LOCAL) || file == node.file);
 }
 

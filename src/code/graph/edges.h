@@ -4,7 +4,7 @@
 
 #include "code/graph/bind.h"
 
-typedef enum { EDGE_CALLS, EDGE_EXTENDS, EDGE_IMPORTS, EDGE_CONTAINS, EDGE_DEFINES } EdgeKind;
+typedef enum { EDGE_CALLS, EDGE_EXTENDS, EDGE_HANDLES, EDGE_IMPORTS, EDGE_CONTAINS, EDGE_DEFINES } EdgeKind;
 
 typedef enum {
     EDGE_CERTAIN,

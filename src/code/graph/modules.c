@@ -238,6 +238,12 @@ static Module resolve_include(const Search *search, Str import) {
         best = file;
         best_shared = shared;
     }
+    if (best == NO_FILE && search->language->package_files &&
+        !str_among(path_without_extension(path_name(import)), search->language->package_files)) {
+        return resolve_include(search,
+                               str_format(search->arena, "%.*s/%s.%.*s", STR_ARG(path_without_extension(import)),
+                                          search->language->package_files, STR_ARG(path_extension(import))));
+    }
     return best == NO_FILE ? OUTSIDE : (Module){MODULE_FILE, best, {0}};
 }
 
@@ -267,8 +273,7 @@ Module modules_child(Modules *modules, const Language *language, Module parent, 
 
 bool module_holds(Modules *modules, Module module, FileIndex file) {
     Repo *repo = modules->repo;
-    Str directory = path_parent(repo_path(repo, file));
     if (module.kind == MODULE_PACKAGE)
-        return path_ends_with(path_join(repo->arena, repo->root, directory), module.path);
-    return module.kind == MODULE_DIRECTORY && str_equal(directory, module.path);
+        return str_equal(with_slashes(repo->arena, repo_outline(repo, file)->symbols.items[0].value, '.'), module.path);
+    return module.kind == MODULE_DIRECTORY && str_equal(path_parent(repo_path(repo, file)), module.path);
 }

@@ -10,7 +10,7 @@ typedef enum {
     MODULE_UNKNOWN, /* in this repository, perhaps, but where is a matter of build settings */
     MODULE_FILE,
     MODULE_DIRECTORY, /* the files directly in `path` */
-    MODULE_PACKAGE,   /* the files in any directory that ends in `path` */
+    MODULE_PACKAGE,   /* the files that declare the package `path` */
 } ModuleKind;
 
 typedef struct {

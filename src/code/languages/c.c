@@ -206,6 +206,7 @@ const Language LANGUAGE_C = {
     .grammar = tree_sitter_c,
     .rules = C_RULES,
     .mask = c_mask_macros,
+    .open_namespaces = true,
     .reach = NAMES_FROM_ANYWHERE,
     .modules = MODULES_INCLUDE,
 };
@@ -222,6 +223,7 @@ const Language LANGUAGE_CPP = {
     .self_names = "this",
     .wrapper_types = "unique_ptr shared_ptr weak_ptr optional reference_wrapper iterator const_iterator decltype",
     .implicit_self = true,
+    .open_namespaces = true,
     .overloads = true,
     .reach = NAMES_FROM_ANYWHERE,
     .modules = MODULES_INCLUDE,

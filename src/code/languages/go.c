@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "code/parse/extractor.h"
+#include "code/parse/routes.h"
 
 const TSLanguage *tree_sitter_go(void);
 
@@ -97,7 +98,7 @@ static const Rule RULES[] = {
     {"range_clause", act_parameter, .name = "left"},
     {"type_switch_statement", act_parameter, .name = "alias"},
     {"func_literal function_type", .action = act_closure},
-    {"call_expression", act_call, .name = "function"},
+    {"call_expression", act_call_or_registration, .name = "function"},
     {"composite_literal", act_literal, .type = "type"},
     {"import_spec", act_import, .name = "name", .value = "path"},
     {"comment", .action = act_comment},

@@ -39,20 +39,12 @@ static void act_method_reference(Extractor *extractor, TSNode node, const Rule *
 static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
     Str path = node_text(extractor, node_child(node, 0));
-    Str name = expression_last_name(path);
     if (node_is(node_child(node, 1), "asterisk")) {
         extract_import(extractor, path, S("*"), S(""), node);
-    } else if (name.len < path.len) {
-        extract_import(extractor, str_slice(path, 0, path.len - name.len - 1), name, name, node);
+    } else {
+        extract_import_path(extractor, path, S(""), node);
     }
     extractor->skip_children = true;
-}
-
-/* A package's classes may lie in several source roots, such as main and test. */
-static void act_package(Extractor *extractor, TSNode node, const Rule *rule) {
-    (void)rule;
-    uint32_t count = ts_node_named_child_count(node);
-    extract_import(extractor, node_text(extractor, node_child(node, count - 1)), S("*"), S(""), node);
 }
 
 static const Rule RULES[] = {
@@ -74,7 +66,7 @@ static const Rule RULES[] = {
     {"superclass", .action = act_bases},
     {"type_list", .action = act_type_list},
     {"import_declaration", .action = act_import},
-    {"package_declaration", .action = act_package},
+    {"package_declaration", act_package, .name = ">scoped_identifier identifier"},
     {"line_comment block_comment", .action = act_comment},
     {0},
 };
@@ -91,6 +83,5 @@ const Language LANGUAGE_JAVA = {
     .implicit_self = true,
     .overloads = true,
     .methods_apart = true,
-    .reach = NAMES_FROM_DIRECTORY,
     .modules = MODULES_PACKAGE,
 };

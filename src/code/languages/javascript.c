@@ -1,6 +1,7 @@
 /* JavaScript, and TypeScript and TSX, whose grammars extend it. */
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
+#include "code/parse/routes.h"
 
 const TSLanguage *tree_sitter_javascript(void);
 const TSLanguage *tree_sitter_typescript(void);
@@ -72,15 +73,11 @@ static void act_pair(Extractor *extractor, TSNode node, const Rule *rule) {
     define_value(extractor, node, node_field(node, rule->name), S(""), value);
 }
 
-static void mark_default_export(Extractor *extractor, Str name, TSNode node) {
-    extract_import(extractor, THIS_MODULE, name, S("default"), node);
-}
-
 static void export_default(Extractor *extractor, TSNode node, TSNode value) {
     TSNode function = defined_value(value, false);
     TSNode name = node_is(value, "identifier") ? value : node_field(value, "name");
     Str text = ts_node_is_null(name) ? S("default") : node_text(extractor, name);
-    if (!ts_node_is_null(name)) mark_default_export(extractor, text, node);
+    if (!ts_node_is_null(name)) extract_default_export(extractor, text, node);
     if (ts_node_is_null(function)) return;
     extract_define(extractor, (Definition){node_is(function, "class") ? SYMBOL_CLASS : SYMBOL_FUNCTION, text,
                                            .node = node, .body = node_field(function, "body")});
@@ -147,7 +144,8 @@ static void act_export(Extractor *extractor, TSNode node, const Rule *rule) {
     } else if (!ts_node_is_null(value)) {
         export_default(extractor, node, value);
     } else if (str_starts(node_text(extractor, node), S("export default"))) {
-        mark_default_export(extractor, node_text(extractor, node_field(node_field(node, "declaration"), "name")), node);
+        extract_default_export(extractor, node_text(extractor, node_field(node_field(node, "declaration"), "name")),
+                               node);
     }
 }
 
@@ -164,7 +162,7 @@ static void act_call_or_test(Extractor *extractor, TSNode node, const Rule *rule
             return;
         }
     }
-    act_call(extractor, node, rule);
+    act_call_or_registration(extractor, node, rule);
 }
 
 /* <Button> calls the component; <div> calls nothing. */
@@ -178,8 +176,7 @@ static void act_typed_parameter(Extractor *extractor, TSNode node, const Rule *r
     act_parameter(extractor, node, rule);
     if (node_is(node_child(node, 0), "accessibility_modifier") ||
         str_starts(node_text(extractor, node), S("readonly "))) {
-        extract_field(extractor, node_text(extractor, node_field(node, rule->name)),
-                      extract_instance(extractor, node_field(node, rule->type)));
+        act_typed_field(extractor, node, rule);
     }
 }
 
@@ -189,8 +186,7 @@ static void act_signature(Extractor *extractor, TSNode node, const Rule *rule) {
     if (rule->body) {
         act_define(extractor, node, rule);
     } else {
-        extract_field(extractor, node_text(extractor, node_field(node, rule->name)),
-                      extract_instance(extractor, node_field(node, rule->type)));
+        act_typed_field(extractor, node, rule);
     }
 }
 
@@ -246,6 +242,7 @@ static const Rule TYPESCRIPT_RULES[] = {
 const Language LANGUAGE_JAVASCRIPT = {
     .name = "javascript",
     .extensions = "js jsx mjs cjs",
+    .interpreters = "node",
     .grammar = tree_sitter_javascript,
     .rules = JAVASCRIPT_RULES,
     JAVASCRIPT_FAMILY,
@@ -257,6 +254,27 @@ const Language LANGUAGE_TYPESCRIPT = {
     .grammar = tree_sitter_typescript,
     .rules = TYPESCRIPT_RULES,
     .more_rules = JAVASCRIPT_RULES,
+    JAVASCRIPT_FAMILY,
+};
+
+/* Blanks all of a Vue or Svelte component but its scripts. The rest is still searched, as text. */
+static void keep_scripts(char *bytes, size_t len) {
+    for (size_t at = 0; at < len;) {
+        Str rest = {bytes + at, len - at};
+        Str tag = str_skip(rest, str_find(rest, S("<script")));
+        Str script = str_skip(tag, MIN(str_find_char(tag, '>'), tag.len) + 1);
+        for (; bytes + at < script.data; at++) bytes[at] = (char)(bytes[at] == '\n' ? '\n' : ' ');
+        at += MIN(str_find(script, S("</script")), script.len);
+    }
+}
+
+const Language LANGUAGE_COMPONENT = {
+    .name = "component",
+    .extensions = "vue svelte",
+    .grammar = tree_sitter_typescript,
+    .rules = TYPESCRIPT_RULES,
+    .more_rules = JAVASCRIPT_RULES,
+    .mask = keep_scripts,
     JAVASCRIPT_FAMILY,
 };
 

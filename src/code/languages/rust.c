@@ -126,5 +126,6 @@ const Language LANGUAGE_RUST = {
     .wrapper_types = "Box Arc Rc Pin Cow Option Result Ref RefMut MutexGuard",
     .constructors = "",
     .package_files = "mod lib main",
+    .has_impl_blocks = true,
     .modules = MODULES_CARGO,
 };

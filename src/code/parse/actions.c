@@ -22,6 +22,7 @@ void act_define(Extractor *extractor, TSNode node, const Rule *rule) {
 
 void act_call(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode name = node_field(node, rule->name);
+    if (node_is(name, "generic_function")) name = node_field(name, "function");
     if (ts_node_is_null(name)) return;
     TSNode receiver = node_field(node, rule->value);
     uint32_t start = ts_node_start_byte(ts_node_is_null(receiver) ? name : receiver);
@@ -32,20 +33,28 @@ void act_bases(Extractor *extractor, TSNode node, const Rule *rule) {
     NodeList bases = node_children(extractor, node, rule->name);
     for (size_t i = 0; i < bases.count; i++) {
         TSNode base = bases.items[i];
-        if (node_is(base, "access_specifier keyword_argument type_arguments lifetime")) continue;
+        if (node_is(base, "access_specifier keyword_argument type_arguments lifetime argument_list")) continue;
         extract_ref(extractor, REF_BASE, expression_from_type(extractor->arena, node_text(extractor, base), NULL),
                     node_line(base));
     }
 }
 
+static const char NAMES[] =
+    "identifier simple_identifier variable_name variable shorthand_property_identifier_pattern field_identifier "
+    "property_identifier private_property_identifier constant";
+
 static void bind_pattern(Extractor *extractor, TSNode pattern, Str value, size_t depth) {
-    if (node_is(pattern, "identifier shorthand_property_identifier_pattern")) {
+    if (node_is(pattern, NAMES)) {
         extract_local(extractor, node_text(extractor, pattern), value, 0);
         return;
     }
     /* These hold names that they read, not names that they bind. */
-    if (depth > SCOPES_MAX || node_is(pattern, "attribute subscript scoped_identifier")) return;
-    if (node_is(pattern, "assignment_pattern object_assignment_pattern default_parameter")) {
+    if (depth > SCOPES_MAX || node_is(pattern, "attribute subscript scoped_identifier member_access_expression "
+                                               "subscript_expression call element_reference"))
+        return;
+    if (node_is(
+            pattern,
+            "assignment_pattern object_assignment_pattern default_parameter optional_parameter keyword_parameter")) {
         bind_pattern(extractor, node_child(pattern, 0), S("?"), depth + 1);
         return;
     }
@@ -57,9 +66,11 @@ static void bind_pattern(Extractor *extractor, TSNode pattern, Str value, size_t
     }
 }
 
+void extract_pattern(Extractor *extractor, TSNode pattern, Str value) { bind_pattern(extractor, pattern, value, 0); }
+
 void act_variable(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode name = node_field(node, rule->name);
-    if (node_is(name, "identifier field_identifier property_identifier private_property_identifier")) {
+    if (node_is(name, NAMES)) {
         Str value = extract_value(extractor, node_field(node, rule->type), node_field(node, rule->value));
         extract_variable(extractor, node, name, value);
     } else if (extract_in_code(extractor)) {
@@ -81,12 +92,26 @@ void act_parameter(Extractor *extractor, TSNode node, const Rule *rule) {
     }
 }
 
+void act_typed_field(Extractor *extractor, TSNode node, const Rule *rule) {
+    extract_field(extractor, node_text(extractor, node_field(node, rule->name)),
+                  extract_instance(extractor, node_field(node, rule->type)));
+}
+
 void act_closure(Extractor *extractor, TSNode node, const Rule *rule) {
     if (extractor->scopes.count >= SCOPES_MAX) return;
     Scope scope = {vec_last(&extractor->scopes)->symbol, ts_node_end_byte(node), extractor->locals.count, true};
     vec_push(extractor->arena, &extractor->scopes, scope);
     TSNode parameter = node_field(node, rule->name);
     if (node_is(parameter, "identifier")) extract_local(extractor, node_text(extractor, parameter), S("?"), 0);
+}
+
+void act_package(Extractor *extractor, TSNode node, const Rule *rule) {
+    Symbol *file = extractor->outline->symbols.items;
+    Buf package = {0};
+    if (file->value.len) buf_format(&package, "%.*s.", STR_ARG(file->value));
+    Str name = node_text(extractor, node_field(node, rule->name));
+    for (size_t i = 0; i < name.len; i++) buf_add_char(&package, (char)(name.data[i] == '\\' ? '.' : name.data[i]));
+    file->value = buf_finish(&package, extractor->arena);
 }
 
 /* Joins a node to the lead, or starts a new lead with it. False for one that trails other code on its line. */

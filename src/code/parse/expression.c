@@ -95,7 +95,8 @@ static Str leading_name(Str text) {
 
 /* Skips what comes before a type's name: punctuation, qualifiers and lifetimes. */
 static Str skip_type_prefix(Str type) {
-    static const char QUALIFIERS[] = "const volatile struct union enum class typename mut dyn impl final readonly";
+    static const char QUALIFIERS[] =
+        "const volatile struct union enum class typename mut dyn impl final readonly some any inout";
     while (type.len) {
         Str name = leading_name(type);
         bool lifetime = type.data[0] == '\'' && str_find_char(str_skip(type, 1), '\'') == STR_NONE;
@@ -103,7 +104,7 @@ static Str skip_type_prefix(Str type) {
             type = str_skip(type, 1 + leading_name(str_skip(type, 1)).len);
         } else if (name.len && str_among(name, QUALIFIERS)) {
             type = str_skip(type, name.len);
-        } else if (ascii_is_space(type.data[0]) || strchr(":&*\"'->", type.data[0])) {
+        } else if (ascii_is_space(type.data[0]) || strchr(":&*\"'->?!<", type.data[0])) {
             type = str_skip(type, 1);
         } else {
             break;
@@ -121,9 +122,12 @@ static bool is_nullable_only(Str alternatives) {
 
 Str expression_from_type(Arena *arena, Str type, const char *wrappers) {
     type = str_trim_end(skip_type_prefix(type));
+    if (str_starts(type, S("("))) return S("?");
     if (str_starts(type, S("[")) || str_ends(type, S("[]"))) return S("!");
     size_t bar = str_find_char(type, '|');
     if (bar != STR_NONE && !is_nullable_only(str_skip(type, bar + 1))) return S("?");
+    size_t backslash = str_find_last(type, '\\');
+    if (backslash != STR_NONE) type = str_skip(type, backslash + 1);
     size_t end = 0;
     while (end < type.len && (is_name_byte(type.data[end]) || type.data[end] == '.' || type.data[end] == ':')) end++;
     size_t start;

@@ -101,7 +101,7 @@ Symbol *extract_define(Extractor *extractor, Definition definition) {
     place_signature(extractor, &definition, &symbol);
     take_lead(extractor, &symbol, index);
     vec_push(extractor->arena, &outline->symbols, symbol);
-    bool is_code = symbol_is_callable(symbol.kind) || symbol.kind == SYMBOL_TEST;
+    bool is_code = symbol_is_callable(symbol.kind) || symbol.kind == SYMBOL_TEST || symbol.kind == SYMBOL_ROUTE;
     vec_push(extractor->arena, &extractor->scopes,
              (Scope){index, ts_node_end_byte(definition.node), extractor->locals.count, is_code});
     return vec_last(&outline->symbols);
@@ -163,6 +163,32 @@ void extract_import(Extractor *extractor, Str module, Str name, Str alias, TSNod
         vec_push(extractor->arena, &extractor->outline->imports, (Import){module, name, alias, node_line(node)});
 }
 
+void extract_import_path(Extractor *extractor, Str path, Str alias, TSNode node) {
+    Str name = expression_last_name(path);
+    Str package = name.len < path.len ? str_slice(path, 0, path.len - name.len - 1) : ROOT_PACKAGE;
+    extract_import(extractor, package.len ? package : ROOT_PACKAGE, name, alias.len ? alias : name, node);
+}
+
+void extract_default_export(Extractor *extractor, Str name, TSNode node) {
+    extract_import(extractor, THIS_MODULE, name, S("default"), node);
+}
+
+bool extract_continue(Extractor *extractor, Str name, TSNode node) {
+    Outline *outline = extractor->outline;
+    uint32_t parent = vec_last(&extractor->scopes)->symbol;
+    uint32_t index = (uint32_t)outline->symbols.count - 1;
+    while (index > parent && outline->symbols.items[index].parent != parent)
+        index = outline->symbols.items[index].parent;
+    Symbol *earlier = &outline->symbols.items[index];
+    if (index <= parent || !symbol_is_callable(earlier->kind) || !str_equal(earlier->name, name)) return false;
+    earlier->end_line = MAX(earlier->end_line, MIN(node_last_line(node), outline->symbols.items[0].end_line));
+    earlier->flags &= ~(unsigned)SYMBOL_DECLARATION;
+    extractor->lead = (Lead){0};
+    vec_push(extractor->arena, &extractor->scopes,
+             (Scope){index, ts_node_end_byte(node), extractor->locals.count, true});
+    return true;
+}
+
 void extract_local(Extractor *extractor, Str name, Str value, uint32_t from_byte) {
     /* A variable that gets two different values may hold either at any later point. */
     const Local *earlier = find_local(extractor, name, UINT32_MAX);
@@ -194,7 +220,7 @@ void extract_variable(Extractor *extractor, TSNode node, TSNode name_node, Str v
     if (extract_in_code(extractor)) {
         extract_local(extractor, name, value, ts_node_end_byte(node));
     } else if (symbol_has_members(around) && !is_constant_name(name)) {
-        extract_field(extractor, name, value);
+        extract_field(extractor, str_skip(name, str_starts(name, S("$"))), value);
     } else if (around != SYMBOL_VARIABLE && !str_is(name, "_")) {
         extract_define(extractor,
                        (Definition){SYMBOL_VARIABLE, name, .value = value, .node = node, .name_node = name_node});
@@ -219,7 +245,8 @@ static Str value_of(Extractor *extractor, TSNode value) {
         value = node_child(value, ts_node_named_child_count(value) - 1);
     }
     if (node_is(value, LITERALS)) return S("!");
-    if (node_is(value, "composite_literal object_creation_expression new_expression struct_expression")) {
+    if (node_is(value,
+                "composite_literal object_creation_expression new_expression struct_expression instance_expression")) {
         TSNode type = node_field(value, "type");
         if (ts_node_is_null(type)) type = node_child(value, 0);
         return extract_instance(extractor, type);

@@ -51,8 +51,12 @@ Action act_bases;
 Action act_variable;
 /* Each identifier in `name`, or in the node itself, becomes a local of `type`. */
 Action act_parameter;
+/* `name` is a data member of `type`. */
+Action act_typed_field;
 /* An anonymous function: its parameters and variables end with it. */
 Action act_closure;
+/* The file is in the package `name`, inside any that it named before. */
+Action act_package;
 Action act_comment;
 /* Something that belongs to the definition below it. */
 Action act_attribute;
@@ -62,7 +66,8 @@ Action act_decorator;
 uint32_t node_line(TSNode node);
 uint32_t node_last_line(TSNode node);
 
-/* These take and give null nodes. */
+/* These take and give null nodes. A `field` is a field's name, "#N" for the Nth named child from 0, or ">a b" for the
+ * first child of one of those types. */
 TSNode node_field(TSNode node, const char *field);
 TSNode node_child(TSNode node, uint32_t named_index);
 /* Whether its type is one of the space-separated `types`. */
@@ -98,11 +103,21 @@ void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t li
 /* A call of the chain that ends `code`, whose last line is `line`. */
 void extract_call(Extractor *extractor, Str code, uint32_t line);
 void extract_import(Extractor *extractor, Str module, Str name, Str alias, TSNode node);
+/* Imports the last name of a dotted path from the rest, as `alias` if that is not empty. */
+void extract_import_path(Extractor *extractor, Str path, Str alias, TSNode node);
+/* What importing the whole file gives is its `name`. */
+void extract_default_export(Extractor *extractor, Str name, TSNode node);
+/* If the definition before `node` is a function of that name, `node` is one more clause of it: extends it, enters it
+ * and returns true. */
+bool extract_continue(Extractor *extractor, Str name, TSNode node);
 /* A variable, placed as act_variable places it. `node` is its declaration. */
 void extract_variable(Extractor *extractor, TSNode node, TSNode name, Str value);
 void extract_local(Extractor *extractor, Str name, Str value, uint32_t from_byte);
 /* A data member of the enclosing type. */
 void extract_field(Extractor *extractor, Str name, Str value);
+
+/* Binds each name in a parameter or pattern; a plain one gets `value`. */
+void extract_pattern(Extractor *extractor, TSNode pattern, Str value);
 
 /* Expressions for a type, for an instance of it, and for what a variable holds by its type or else its value. */
 Str extract_type(Extractor *extractor, TSNode type);

@@ -2,13 +2,15 @@
 
 #include "base/path.h"
 
-extern const Language LANGUAGE_PYTHON, LANGUAGE_JAVASCRIPT, LANGUAGE_TYPESCRIPT, LANGUAGE_TSX, LANGUAGE_GO,
-    LANGUAGE_RUST, LANGUAGE_CPP, LANGUAGE_C, LANGUAGE_JAVA;
+#define EACH_LANGUAGE(X)                                                                                       \
+    X(PYTHON)                                                                                                  \
+    X(JAVASCRIPT) X(TYPESCRIPT) X(TSX) X(COMPONENT) X(GO) X(RUST) X(CPP) X(C) X(JAVA) X(CSHARP) X(RUBY) X(PHP) \
+        X(KOTLIN) X(SWIFT) X(SCALA) X(BASH) X(LUA) X(ELIXIR) X(HASKELL) X(ZIG)
+#define DECLARE(name) extern const Language LANGUAGE_##name;
+#define ROW(name) &LANGUAGE_##name,
 
-const Language *const LANGUAGES[] = {
-    &LANGUAGE_PYTHON, &LANGUAGE_JAVASCRIPT, &LANGUAGE_TYPESCRIPT, &LANGUAGE_TSX,  &LANGUAGE_GO,
-    &LANGUAGE_RUST,   &LANGUAGE_CPP,        &LANGUAGE_C,          &LANGUAGE_JAVA, NULL,
-};
+EACH_LANGUAGE(DECLARE)
+const Language *const LANGUAGES[] = {EACH_LANGUAGE(ROW) NULL};
 
 static bool has_extension(const Language *language, Str extension) {
     Str rest = str_from(language->extensions);
@@ -18,21 +20,26 @@ static bool has_extension(const Language *language, Str extension) {
     return false;
 }
 
-/* A script with no extension is known by its "#!" line. */
-static Str script_extension(Str text) {
+/* "python" for "#!/usr/bin/env python3.12". */
+static Str interpreter_of(Str text) {
     Str line;
     if (!str_starts(text, S("#!")) || !str_next_line(&text, &line)) return S("");
-    if (str_contains(line, S("python"))) return S("py");
-    return str_contains(line, S("node")) ? S("js") : S("");
+    line = str_skip(line, strlen("#!"));
+    for (Str word; str_next(&line, ' ', &word);) {
+        Str name = path_name(word);
+        while (name.len && !ascii_is_alpha(name.data[name.len - 1])) name.len--;
+        if (name.len && !str_is(name, "env") && name.data[0] != '-') return name;
+    }
+    return S("");
 }
 
 const Language *language_of(Str path, Str text) {
     Str extension = path_extension(path);
-    if (!extension.len) extension = script_extension(text);
+    Str interpreter = extension.len ? S("") : interpreter_of(text);
     for (const Language *const *language = LANGUAGES; *language; language++) {
-        if (has_extension(*language, extension) && (!(*language)->claims || (*language)->claims(extension, text))) {
+        if (str_among(interpreter, (*language)->interpreters)) return *language;
+        if (has_extension(*language, extension) && (!(*language)->claims || (*language)->claims(extension, text)))
             return *language;
-        }
     }
     return NULL;
 }

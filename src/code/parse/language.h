@@ -1,5 +1,5 @@
 /* A language is a tree-sitter grammar and a table that says what each kind of node means. Each has one file in
- * code/languages/ and one row in LANGUAGES. */
+ * code/languages/ and one entry in language.c. */
 #ifndef CODE_LANGUAGE_H
 #define CODE_LANGUAGE_H
 
@@ -13,7 +13,7 @@ typedef struct Rule Rule;
 /* Called on entering a node; extractor.h has the common ones. */
 typedef void Action(Extractor *extractor, TSNode node, const Rule *rule);
 
-/* The names are of the node's fields; NULL where it has none. What they mean is up to the action. */
+/* The strings pick children as node_field does; NULL where there is none. What they mean is up to the action. */
 struct Rule {
     const char *nodes; /* node types, separated by spaces */
     Action *action;
@@ -27,13 +27,21 @@ struct Rule {
 /* Where a plain name that a file neither defines nor imports can come from. */
 typedef enum { NAMES_FROM_NOWHERE, NAMES_FROM_DIRECTORY, NAMES_FROM_ANYWHERE } NameReach;
 
+/* What a plain call may be when no scope or import has its name. */
+typedef enum {
+    UNRESOLVED_IS_BUILTIN,
+    UNRESOLVED_MAY_BE_MEMBER,     /* types can be extended, mixed in or implied, a library's too */
+    UNRESOLVED_MAY_BE_DEFINITION, /* modules pass on what they import */
+} Unresolved;
+
 /* How an import's text leads to a file: see graph/modules.c. */
 typedef enum { MODULES_PYTHON, MODULES_PACKAGE, MODULES_NODE, MODULES_GO, MODULES_CARGO, MODULES_INCLUDE } ModuleStyle;
 
 typedef struct {
     const char *name;
-    const char *family;     /* languages of one family can call each other */
-    const char *extensions; /* separated by spaces, like every list here */
+    const char *family;       /* languages of one family can call each other */
+    const char *extensions;   /* separated by spaces, like every list here */
+    const char *interpreters; /* that a script with no extension names in its first line */
     const TSLanguage *(*grammar)(void);
     const Rule *rules;      /* ends with a zeroed rule */
     const Rule *more_rules; /* shared with another language, or NULL; `rules` win */
@@ -43,16 +51,21 @@ typedef struct {
     /* Blanks what would mislead the grammar, in a copy of the text. Or NULL. */
     void (*mask)(char *text, size_t len);
 
-    const char *self_names;    /* the enclosing type or its instance */
-    const char *base_names;    /* its base */
-    const char *wrapper_types; /* types whose values have the members of another type */
-    const char *constructors;  /* the methods that a call of a type runs; NULL when named after the type */
-    const char *package_files; /* the stems of files that stand for their directory */
-    bool implicit_self;        /* a method may use its type's members by their plain names */
-    bool methods_apart;        /* a plain call is of a method even when a variable has that name */
-    bool overloads;            /* functions of one name differ by their parameters */
-    bool structural;           /* a type implements an interface without naming it */
+    const char *self_names;      /* the enclosing type or its instance */
+    const char *base_names;      /* its base */
+    const char *wrapper_types;   /* types whose values have the members of another type */
+    const char *constructors;    /* the methods that a call of a type runs; NULL when named after the type */
+    const char *package_files;   /* the stems of files that stand for their directory */
+    bool implicit_self;          /* a method may use its type's members by their plain names */
+    bool methods_apart;          /* a plain call is of a method even when a variable has that name */
+    bool overloads;              /* functions of one name differ by their parameters */
+    bool structural;             /* a type implements an interface without naming it */
+    bool nested_types_visible;   /* a type inside another is found by its own name from anywhere */
+    bool outer_packages_visible; /* code in a.b sees what is in a */
+    bool open_namespaces;        /* outlines leave namespaces out, so a scope that is no type is passed through */
+    bool has_impl_blocks;
     NameReach reach;
+    Unresolved unresolved;
     ModuleStyle modules;
 } Language;
 

@@ -1,8 +1,22 @@
 /* Reading syntax nodes, with null nodes allowed everywhere. */
 #include "code/parse/extractor.h"
 
+static TSNode first_of_type(TSNode node, const char *types) {
+    TSNode found = {0};
+    TSTreeCursor cursor = ts_tree_cursor_new(node);
+    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more && ts_node_is_null(found);
+         more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+        TSNode child = ts_tree_cursor_current_node(&cursor);
+        if (ts_node_is_named(child) && node_is(child, types)) found = child;
+    }
+    ts_tree_cursor_delete(&cursor);
+    return found;
+}
+
 TSNode node_field(TSNode node, const char *field) {
     if (!field || ts_node_is_null(node)) return (TSNode){0};
+    if (field[0] == '#') return ts_node_named_child(node, (uint32_t)(field[1] - '0'));
+    if (field[0] == '>') return first_of_type(node, field + 1);
     return ts_node_child_by_field_name(node, field, (uint32_t)strlen(field));
 }
 
@@ -40,6 +54,11 @@ TSNode node_ancestor(const Extractor *extractor, size_t levels) {
 NodeList node_children(Extractor *extractor, TSNode node, const char *field) {
     NodeList children = {0};
     if (ts_node_is_null(node)) return children;
+    if (field && !ascii_is_alpha(field[0])) {
+        TSNode only = node_field(node, field);
+        if (!ts_node_is_null(only)) vec_push(extractor->arena, &children, only);
+        return children;
+    }
     TSTreeCursor cursor = ts_tree_cursor_new(node);
     for (bool more = ts_tree_cursor_goto_first_child(&cursor); more; more = ts_tree_cursor_goto_next_sibling(&cursor)) {
         TSNode child = ts_tree_cursor_current_node(&cursor);

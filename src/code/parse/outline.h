@@ -8,7 +8,7 @@
 #include "base/buf.h"
 
 /* Raise this when extraction or the keys made from it change. An index with another number is rebuilt. */
-enum { EXTRACTOR_VERSION = 1 };
+enum { EXTRACTOR_VERSION = 2 };
 
 typedef enum {
     SYMBOL_FILE,
@@ -21,7 +21,8 @@ typedef enum {
     SYMBOL_METHOD,
     SYMBOL_MACRO,
     SYMBOL_VARIABLE,
-    SYMBOL_TEST, /* a test that is a call with a title, not a named function */
+    SYMBOL_TEST,  /* a test that is a call with a title, not a named function */
+    SYMBOL_ROUTE, /* a web route, named "GET /path" */
     SYMBOL_SECTION,
     SYMBOL_WINDOW, /* a run of lines that belongs to no definition */
     SYMBOL_KINDS,
@@ -50,7 +51,8 @@ typedef struct {
 typedef struct {
     Str name;
     Str owner; /* the type that a method is written outside of, or empty */
-    Str value; /* an expression: what a variable holds, a function returns or an alias names; or empty */
+    Str value; /* an expression: what a variable holds, a function returns or an alias names; the file's package; or
+                  empty */
     SymbolKind kind;
     unsigned flags;
     uint32_t arity;      /* its parameters, in a language with overloads */
@@ -64,7 +66,7 @@ typedef struct {
     Span doc;
 } Symbol;
 
-typedef enum { REF_CALL, REF_BASE, REF_KINDS } RefKind;
+typedef enum { REF_CALL, REF_BASE, REF_HANDLER, REF_KINDS } RefKind;
 
 typedef struct {
     Str expression;
@@ -76,6 +78,9 @@ typedef struct {
 
 /* The module of an import that only gives one of the file's own names a second name. */
 #define THIS_MODULE S("#")
+
+/* The package of files that declare none. */
+#define ROOT_PACKAGE S(".")
 
 typedef struct {
     Str module; /* as the language writes it */

@@ -174,8 +174,20 @@ static Str without_noise(Arena *arena, Str text) {
     return (Str){copy, text.len};
 }
 
+/* Output that was piped from a program may still have its colour codes. */
+static Str without_colour(Arena *arena, Str text) {
+    Buf out = {0};
+    for (size_t at; (at = str_find(text, S("\033["))) != STR_NONE;) {
+        buf_add(&out, str_slice(text, 0, at));
+        for (at += 2; at < text.len && (ascii_is_digit(text.data[at]) || text.data[at] == ';');) at++;
+        text = str_skip(text, at + 1);
+    }
+    buf_add(&out, text);
+    return buf_finish(&out, arena);
+}
+
 Query query_read(Arena *arena, Stemmer *stemmer, Str text) {
-    text = str_trim(text);
+    text = str_trim(without_colour(arena, text));
     Query query = {.text = text, .locations = locations_read(arena, text)};
     Reading reading = {.arena = arena, .stemmer = stemmer, .query = &query};
     Str bare = str_starts(text, S("`")) && str_ends(text, S("`")) ? str_slice(text, 1, text.len - 1) : text;

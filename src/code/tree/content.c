@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "code/parse/language.h"
+#include "code/tree/notebook.h"
 
 enum {
     CODE_BYTES_MAX = 4 << 20,
@@ -96,6 +97,7 @@ Content content_read(Arena *arena, Str root, Str path, FsKind kind) {
     DecodedText decoded = text_decode(arena, bytes);
     if (decoded.encoding == TEXT_BINARY) return (Content){.skip = SKIP_BINARY};
     Str text = text_unix_lines(arena, decoded.text);
+    if (str_is(path_extension(path), "ipynb")) text = notebook_source(arena, text);
     if (is_private_key(text)) return (Content){.skip = SKIP_SECRET};
     if (is_minified(path_name(path), text)) return (Content){.skip = SKIP_MINIFIED};
     return (Content){.text = text, .guessed = decoded.guessed, .generated = has_generated_banner(arena, text)};

@@ -22,7 +22,9 @@ typedef struct {
     Edges incoming;
     Edges outgoing;
     Mentions mentions;
-    Radius radius[2];       /* by Direction */
+    Radius radius[2]; /* by Direction */
+    Radius routes;    /* those of upstream that are web routes */
+    Radius tests;
     VEC(ReachedFile) files; /* nearest first */
 } Impact;
 
@@ -51,6 +53,18 @@ static void gather_files(Impact *impact) {
     impact->files.count = kept;
 }
 
+static void gather_routes_and_tests(Impact *impact) {
+    Repo *repo = impact->repo;
+    for (size_t i = 0; i < impact->radius[UPSTREAM].list.count; i++) {
+        Reached reached = impact->radius[UPSTREAM].list.items[i];
+        SymbolKind kind = node_symbol(repo, reached.edge.node)->kind;
+        bool in_tests = prior_is_test(repo, reached.edge.node);
+        if (kind == SYMBOL_ROUTE && !in_tests) vec_push(repo->arena, &impact->routes.list, reached);
+        if (in_tests && (symbol_is_callable(kind) || kind == SYMBOL_TEST))
+            vec_push(repo->arena, &impact->tests.list, reached);
+    }
+}
+
 static Impact assess(const Request *request, Binder *binder, Node target) {
     Impact impact = {binder->repo, target, request_text(request, "direction"), code_count(request, "depth", 0),
                      .neighbor_limit = code_count(request, "neighbor_limit", 1)};
@@ -63,6 +77,7 @@ static Impact assess(const Request *request, Binder *binder, Node target) {
     if (!str_is(impact.direction, "up"))
         impact.radius[DOWNSTREAM] = impact_radius(binder, target, DOWNSTREAM, impact.depth, node_limit);
     gather_files(&impact);
+    gather_routes_and_tests(&impact);
     return impact;
 }
 
@@ -87,6 +102,12 @@ static void put_reached(JsonWriter *json, Repo *repo, const Reached *reached, co
     json_close_object(json);
 }
 
+static void put_radius(JsonWriter *json, const char *key, Repo *repo, const Radius *radius, const char *direction) {
+    json_open_array(json, key);
+    for (size_t i = 0; i < radius->list.count; i++) put_reached(json, repo, &radius->list.items[i], direction);
+    json_close_array(json);
+}
+
 static void put_extent(JsonWriter *json, const Impact *impact) {
     if (impact->depth) {
         json_put_size(json, "depth", impact->depth);
@@ -102,7 +123,8 @@ static void put_totals(JsonWriter *json, const Impact *impact) {
     json_put_size(json, "upstream", impact->radius[UPSTREAM].list.count);
     json_put_size(json, "downstream", impact->radius[DOWNSTREAM].list.count);
     json_put_size(json, "files", impact->files.count);
-    json_put_size(json, "entrypoints", 0);
+    json_put_size(json, "entrypoints", impact->routes.list.count);
+    json_put_size(json, "tests", impact->tests.list.count);
 }
 
 static void put_blast_radius(JsonWriter *json, const Impact *impact) {
@@ -112,14 +134,12 @@ static void put_blast_radius(JsonWriter *json, const Impact *impact) {
     json_put_str(json, "target_id", node_id(impact->repo, impact->target));
     put_extent(json, impact);
     for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
-        json_open_array(json, SIDES[side]);
-        for (size_t i = 0; i < impact->radius[side].list.count; i++) {
-            put_reached(json, impact->repo, &impact->radius[side].list.items[i], SIDES[side]);
-            imports += impact->radius[side].list.items[i].edge.kind == EDGE_IMPORTS;
-        }
-        json_close_array(json);
+        const Radius *radius = &impact->radius[side];
+        put_radius(json, SIDES[side], impact->repo, radius, SIDES[side]);
+        for (size_t i = 0; i < radius->list.count; i++) imports += radius->list.items[i].edge.kind == EDGE_IMPORTS;
     }
-    json_put_source(json, "entrypoints", S("[]")); /* lode's are routes, which are not extracted */
+    put_radius(json, "entrypoints", impact->repo, &impact->routes, "upstream");
+    put_radius(json, "tests", impact->repo, &impact->tests, "upstream");
     json_open_array(json, "files");
     for (size_t i = 0; i < impact->files.count; i++) {
         json_open_object(json, NULL);
@@ -210,6 +230,17 @@ static void write_farther(Buf *out, const Impact *impact, Direction side) {
     buf_free(&listed);
 }
 
+static void write_reaching(Buf *out, Repo *repo, const char *what, const Radius *radius) {
+    size_t count = radius->list.count;
+    if (count) buf_format(out, "%s that reach it (%zu):\n", what, count);
+    for (size_t i = 0; i < MIN(count, FARTHER_LISTED_MAX); i++) {
+        buf_add_c(out, "  ");
+        add_target(out, repo, radius->list.items[i].edge.node);
+        buf_add_c(out, radius->list.items[i].edge.certainty == EDGE_CERTAIN ? "\n" : "  (by name only)\n");
+    }
+    if (count > FARTHER_LISTED_MAX) buf_format(out, "  and %zu more (--json lists them)\n", count - FARTHER_LISTED_MAX);
+}
+
 static void write_impact(Buf *out, const Impact *impact) {
     buf_add_c(out, "## ");
     add_node(out, impact->repo, impact->target);
@@ -220,6 +251,8 @@ static void write_impact(Buf *out, const Impact *impact) {
         if (out->len == before) buf_add_c(out, "no callers found\n");
         write_mentions(out, impact);
         write_farther(out, impact, UPSTREAM);
+        write_reaching(out, impact->repo, "routes", &impact->routes);
+        write_reaching(out, impact->repo, "tests", &impact->tests);
     }
     if (!str_is(impact->direction, "up")) {
         write_edges(out, impact->repo, &impact->outgoing, false, false, impact->neighbor_limit);

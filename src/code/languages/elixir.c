@@ -1,0 +1,99 @@
+/* In Elixir's grammar everything is a call. A module is a type, known by the last part of its name. */
+#include "code/parse/extractor.h"
+
+const TSLanguage *tree_sitter_elixir(void);
+
+/* A project's own Project.Enum must not take their calls. */
+static const char STANDARD_MODULES[] =
+    "Enum Map MapSet List String Keyword Kernel Atom Integer Float Tuple Stream IO File Path Process "
+    "Agent Task GenServer Supervisor Application Module Macro Code System Regex URI Logger Date Time DateTime";
+static const char SPECIAL_FORMS[] =
+    "if unless case cond with for fn try receive quote unquote raise require defstruct defexception defoverridable";
+
+static void define_function(Extractor *extractor, TSNode node, TSNode head, SymbolKind kind) {
+    if (node_is(head, "binary_operator")) head = node_field(head, "left");
+    TSNode name = node_is(head, "call") ? node_field(head, "target") : head;
+    Str text = node_text(extractor, name);
+    if (!node_is(name, "identifier") || extract_continue(extractor, text, node)) return;
+    extract_define(extractor, (Definition){kind, text, .node = node, .name_node = name});
+}
+
+static void take_alias(Extractor *extractor, TSNode node, TSNode module) {
+    Str path = node_text(extractor, module);
+    TSNode renamed = node_field(node_child(node_field(node_field(node, ">arguments"), ">keywords"), 0), "value");
+    Str name = expression_last_name(path);
+    if (!node_is(module, "alias")) return;
+    extract_local(extractor, node_is(renamed, "alias") ? node_text(extractor, renamed) : name, name, 0);
+}
+
+static bool is_definition_head(const Extractor *extractor) {
+    size_t levels = node_is(node_ancestor(extractor, 1), "binary_operator") ? 2 : 1;
+    return node_is(node_ancestor(extractor, levels), "arguments") &&
+           str_starts(node_text(extractor, node_field(node_ancestor(extractor, levels + 1), "target")), S("def"));
+}
+
+static void take_call(Extractor *extractor, TSNode target) {
+    Str name = node_text(extractor, node_is(target, "dot") ? node_field(target, "right") : target);
+    TSNode module = node_field(target, "left");
+    Str module_name = node_text(extractor, module);
+    if (node_is(target, "identifier") && !str_among(name, SPECIAL_FORMS) && !is_definition_head(extractor)) {
+        extract_ref(extractor, REF_CALL, name, node_line(target));
+    } else if (node_is(module, "alias") && !str_among(module_name, STANDARD_MODULES)) {
+        extract_ref(
+            extractor, REF_CALL,
+            str_format(extractor->arena, "%.*s.%.*s", STR_ARG(expression_last_name(module_name)), STR_ARG(name)),
+            node_last_line(target));
+    }
+}
+
+static void act_form(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode target = node_field(node, rule->name);
+    TSNode first = node_child(node_field(node, ">arguments"), 0);
+    Str word = node_text(extractor, target);
+    Str argument = node_unquoted(extractor, first);
+    if (str_among(word, "defmodule defprotocol defimpl")) {
+        extract_define(extractor, (Definition){str_is(word, "defimpl") ? SYMBOL_IMPL : SYMBOL_CLASS,
+                                               expression_last_name(argument), .node = node});
+    } else if (str_among(word, "def defp defdelegate defguard defguardp defmacro defmacrop")) {
+        define_function(extractor, node, first, SYMBOL_FUNCTION);
+    } else if (str_among(word, "test describe") && node_is(first, "string")) {
+        extract_define(extractor, (Definition){SYMBOL_TEST, argument, .node = node});
+    } else if (str_is(word, "alias")) {
+        take_alias(extractor, node, first);
+    } else if (str_among(word, "import use")) {
+        if (node_is(first, "alias")) extract_ref(extractor, REF_BASE, expression_last_name(argument), node_line(node));
+    } else {
+        take_call(extractor, target);
+    }
+}
+
+/* `@moduledoc` describes what it is in; `@doc`, `@spec` and `@impl` belong to what follows. */
+static void act_module_attribute(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (!str_starts(node_text(extractor, node), S("@"))) return;
+    Str name = node_text(extractor, node_field(node_field(node, rule->name), "target"));
+    if (str_is(name, "moduledoc"))
+        extract_enclosing(extractor)->doc = (Span){ts_node_start_byte(node), ts_node_end_byte(node)};
+    if (str_among(name, "doc spec impl")) act_comment(extractor, node, rule);
+    extractor->skip_children = true;
+}
+
+static const Rule RULES[] = {
+    {"call", act_form, .name = "target"},
+    {"unary_operator", act_module_attribute, .name = "operand"},
+    {"comment", .action = act_comment},
+    {0},
+};
+
+const Language LANGUAGE_ELIXIR = {
+    .name = "elixir",
+    .family = "elixir",
+    .extensions = "ex exs",
+    .interpreters = "elixir",
+    .grammar = tree_sitter_elixir,
+    .rules = RULES,
+    .constructors = "",
+    .implicit_self = true,
+    .nested_types_visible = true,
+    .reach = NAMES_FROM_ANYWHERE,
+    .modules = MODULES_INCLUDE,
+};

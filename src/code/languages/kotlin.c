@@ -1,0 +1,82 @@
+#include "code/parse/extractor.h"
+
+const TSLanguage *tree_sitter_kotlin(void);
+
+#define TYPES ">user_type nullable_type function_type"
+
+/* A type before the name is the receiver of an extension; one after it is the result. */
+static void act_function(Extractor *extractor, TSNode node, const Rule *rule) {
+    Definition function = {SYMBOL_FUNCTION, .node = node, .name_node = node_field(node, rule->name),
+                           .body = node_field(node, rule->body)};
+    function.name = node_unquoted(extractor, function.name_node);
+    function.flags = ts_node_is_null(function.body) ? SYMBOL_DECLARATION : 0;
+    NodeList parts = node_children(extractor, node, NULL);
+    for (size_t i = 0; i < parts.count && function.name.len; i++) {
+        if (!node_is(parts.items[i], "user_type nullable_type")) continue;
+        if (ts_node_start_byte(parts.items[i]) < ts_node_start_byte(function.name_node)) {
+            function.owner = extract_type(extractor, parts.items[i]);
+        } else {
+            function.value = extract_instance(extractor, parts.items[i]);
+        }
+    }
+    extract_define(extractor, function);
+}
+
+static void act_class(Extractor *extractor, TSNode node, const Rule *rule) {
+    Rule specific = *rule;
+    TSNode name = node_field(node, rule->name);
+    Str before =
+        ts_node_is_null(name) ? S("") : str_slice(extractor->text, ts_node_start_byte(node), ts_node_start_byte(name));
+    if (str_ends(before, S("interface "))) specific.kind = SYMBOL_INTERFACE;
+    act_define(extractor, node, &specific);
+}
+
+static void act_property(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode variable = node_field(node, rule->name);
+    TSNode last = node_child(node, ts_node_named_child_count(node) - 1);
+    if (ts_node_is_null(variable)) return;
+    extract_variable(extractor, node, node_child(variable, 0),
+                     extract_value(extractor, node_field(variable, rule->type),
+                                   node_is(last, "call_expression") ? last : (TSNode){0}));
+}
+
+static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
+    Str path = node_text(extractor, node_field(node, rule->name));
+    if (str_contains(node_text(extractor, node), S(".*"))) {
+        extract_import(extractor, path, S("*"), S(""), node);
+    } else {
+        extract_import_path(extractor, path, node_text(extractor, node_field(node, ">identifier")), node);
+    }
+}
+
+static const Rule RULES[] = {
+    {"class_declaration object_declaration", act_class, SYMBOL_CLASS, .name = "name",
+     .body = ">class_body enum_class_body"},
+    {"type_alias", act_define, SYMBOL_TYPE, .name = "type", .type = TYPES},
+    {"function_declaration", act_function, .name = "name", .body = ">function_body"},
+    {"property_declaration", act_property, .name = ">variable_declaration", .type = TYPES},
+    {"class_parameter", act_typed_field, .name = ">identifier", .type = TYPES},
+    {"parameter", act_parameter, .name = ">identifier", .type = TYPES},
+    {"lambda_parameters", .action = act_parameter},
+    {"lambda_literal anonymous_initializer secondary_constructor getter setter", .action = act_closure},
+    {"call_expression", act_call, .name = "#0"},
+    {"delegation_specifiers", .action = act_bases},
+    {"import", act_import, .name = ">qualified_identifier"},
+    {"package_header", act_package, .name = ">qualified_identifier"},
+    {"line_comment block_comment", .action = act_comment},
+    {0},
+};
+
+const Language LANGUAGE_KOTLIN = {
+    .name = "kotlin",
+    .family = "java",
+    .extensions = "kt kts",
+    .grammar = tree_sitter_kotlin,
+    .rules = RULES,
+    .self_names = "this",
+    .base_names = "super",
+    .wrapper_types = "Any",
+    .implicit_self = true,
+    .unresolved = UNRESOLVED_MAY_BE_MEMBER,
+    .modules = MODULES_PACKAGE,
+};

@@ -1,0 +1,78 @@
+#include "code/parse/extractor.h"
+
+const TSLanguage *tree_sitter_scala(void);
+
+/* An object with the name of a class or trait above it is its companion: more members of that type. */
+static void act_object(Extractor *extractor, TSNode node, const Rule *rule) {
+    Rule specific = *rule;
+    Str name = node_text(extractor, node_field(node, rule->name));
+    const Outline *outline = extractor->outline;
+    for (size_t i = 1; i < outline->symbols.count; i++) {
+        const Symbol *earlier = &outline->symbols.items[i];
+        if (!symbol_is_type(earlier->kind) || earlier->parent != vec_last(&extractor->scopes)->symbol ||
+            !str_equal(earlier->name, name))
+            continue;
+        specific.kind = SYMBOL_IMPL;
+        specific.type = rule->name;
+    }
+    act_define(extractor, node, &specific);
+}
+
+static void import_selector(Extractor *extractor, Str package, TSNode selector) {
+    bool renamed = node_is(selector, "arrow_renamed_identifier as_renamed_identifier");
+    Str name = node_text(extractor, renamed ? node_field(selector, "name") : selector);
+    if (node_is(selector, "namespace_wildcard")) {
+        extract_import(extractor, package, S("*"), S(""), selector);
+    } else {
+        extract_import(extractor, package, name, renamed ? node_text(extractor, node_field(selector, "alias")) : name,
+                       selector);
+    }
+}
+
+static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    NodeList parts = node_children(extractor, node, NULL);
+    if (parts.count < 2) return;
+    Str package =
+        str_slice(extractor->text, ts_node_start_byte(parts.items[0]), ts_node_end_byte(parts.items[parts.count - 2]));
+    TSNode last = *vec_last(&parts);
+    NodeList selectors =
+        node_is(last, "namespace_selectors") ? node_children(extractor, last, NULL) : (NodeList){&last, 1, 1};
+    for (size_t i = 0; i < selectors.count; i++) import_selector(extractor, package, selectors.items[i]);
+}
+
+static const Rule RULES[] = {
+    {"class_definition enum_definition", act_define, SYMBOL_CLASS, .name = "name", .body = "body"},
+    {"trait_definition", act_define, SYMBOL_INTERFACE, .name = "name", .body = "body"},
+    {"object_definition", act_object, SYMBOL_CLASS, .name = "name", .body = "body"},
+    {"type_definition", act_define, SYMBOL_TYPE, .name = "name", .type = "type"},
+    {"function_definition function_declaration", act_define, SYMBOL_FUNCTION, .name = "name", .body = "body",
+     .type = "return_type"},
+    {"val_definition var_definition", act_variable, .name = "pattern", .type = "type", .value = "value"},
+    {"class_parameter", act_typed_field, .name = "name", .type = "type"},
+    {"parameter", act_parameter, .name = "name", .type = "type"},
+    {"lambda_expression case_clause", act_closure, .name = "parameters"},
+    {"call_expression", act_call, .name = "function"},
+    {"instance_expression", act_call, .name = ">type_identifier stable_type_identifier"},
+    {"extends_clause", act_bases, .name = "type"},
+    {"import_declaration", .action = act_import},
+    {"package_clause", act_package, .name = "name"},
+    {"comment block_comment", .action = act_comment},
+    {0},
+};
+
+const Language LANGUAGE_SCALA = {
+    .name = "scala",
+    .family = "java",
+    .extensions = "scala sc",
+    .grammar = tree_sitter_scala,
+    .rules = RULES,
+    .self_names = "this",
+    .base_names = "super",
+    .wrapper_types = "Any AnyRef",
+    .constructors = "apply",
+    .implicit_self = true,
+    .outer_packages_visible = true,
+    .unresolved = UNRESOLVED_MAY_BE_MEMBER,
+    .modules = MODULES_PACKAGE,
+};
