@@ -1,5 +1,6 @@
 #include "code/repo.h"
 
+#include "base/path.h"
 #include "code/index/registry.h"
 
 /* A file that changes during every one of these tries is shown without its text. */
@@ -19,7 +20,10 @@ static bool open_repo(Repo *repo, Str path, const Progress *progress, Error *err
     repo->files.count = 0;
     for (size_t i = 0; i < snapshot.files.count; i++) {
         FileRow file = snapshot.files.items[i];
-        if (file.skip) continue;
+        if (file.skip) {
+            vec_push(repo->arena, &repo->skipped_files, file);
+            continue;
+        }
         if (!int_map_add(repo->arena, &repo->file_ids, file.id)) store_report_damage(repo->store, "list of files");
         repo->files.items[repo->files.count++] = file;
     }
@@ -67,6 +71,16 @@ FileIndex repo_first_from(const Repo *repo, Str path) {
 FileIndex repo_find(const Repo *repo, Str path) {
     FileIndex file = repo_first_from(repo, path);
     return file < repo->files.count && str_equal(repo_path(repo, file), path) ? file : NO_FILE;
+}
+
+Str repo_explain_skip(const Repo *repo, Str text) {
+    for (size_t i = 0; i < repo->skipped_files.count; i++) {
+        const FileRow *file = &repo->skipped_files.items[i];
+        if (path_ends_with(file->path, text))
+            return str_format(repo->arena, "%.*s is not indexed: %s.", STR_ARG(text),
+                              SKIP_REMARKS[file->skip].explanation);
+    }
+    return S("");
 }
 
 const Language *repo_language(const Repo *repo, FileIndex file) {

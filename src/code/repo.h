@@ -27,7 +27,8 @@ typedef struct {
     Str root;
     Str id;
     FileRows files; /* the indexed ones, sorted by path */
-    size_t skipped;
+    FileRows skipped_files;
+    size_t skipped;       /* their count */
     UpdateCounts changes; /* what opening it brought up to date */
     Stemmer *stemmer;
 
@@ -52,6 +53,8 @@ bool repo_query(Arena *arena, const RepoPlace *place, RepoQuery *query, void *co
 static inline Str repo_path(const Repo *repo, FileIndex file) { return repo->files.items[file].path; }
 /* NO_FILE when it is not indexed. */
 FileIndex repo_find(const Repo *repo, Str path);
+/* "PATH is not indexed: REASON." if `text` names a skipped file, else "". */
+Str repo_explain_skip(const Repo *repo, Str text);
 /* The first file whose path is not less than `path`; the files of a directory follow one another. */
 FileIndex repo_first_from(const Repo *repo, Str path);
 

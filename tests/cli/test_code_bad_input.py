@@ -80,6 +80,9 @@ def test_awkward_files_are_counted_and_explained(repo):
     }
     assert "2 skipped: symbolic link (never followed)\n    link.py\n    loop\n" in repo.text("status")
     assert all(repo.json("symbol", name)["exact"] for name in ["fine", "café", "before", "after"])
+    assert all(
+        "huge.txt is not indexed: too large" in repo.text(command, "huge.txt") for command in ["context", "impact"]
+    )
     assert repo.paths("private_thing") == set()
 
 

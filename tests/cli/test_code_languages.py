@@ -129,6 +129,13 @@ GO = {
         const Size = 3
         func (s *Store) Get() string { return helper() }  // => helper
     """,
+    "store/all.go": """
+        package store
+        type Shelf struct { stores []*Store }
+        func (s *Shelf) Shut() {
+            for _, each := range s.stores { each.Close() }  // => base.Close
+        }
+    """,
     "store/new.go": """
         package store
         func New() (*Store, error) { return &Store{}, nil }  // => store/store.go:Store
@@ -559,6 +566,24 @@ def test_definitions_have_their_kind_lines_signature_and_doc(repo, language, nam
     node = repo.write(PROJECTS[language]).json("symbol", name)["results"][0]
     assert (node["kind"], (node["start_line"], node["end_line"])) == (kind, lines)
     assert (node["signature"].split("  //")[0].split(" # ")[0].rstrip(": "), node["doc"]) == (signature, doc)
+
+
+def test_overloads_that_only_types_tell_apart_are_matched_by_name(repo):
+    repo.write({"O.java": 'class O {\nvoid put(int a) {}\nvoid put(String a) {}\nvoid f() { put("s"); }\n}\n'})
+    repo.write({"o.cc": "namespace a { void run() {} }\nnamespace b { void run() {} }\nvoid f() { b::run(); }\n"})
+    assert repo.users("O.java:2") == repo.users("O.java:3") == ["O.java:4?"]
+    assert repo.users("o.cc:1") == repo.users("o.cc:2") == ["o.cc:3?"]
+
+
+def test_each_platforms_definition_has_the_callers_of_the_declaration(repo):
+    repo.write({"api.h": "int run(void);\n", "main.c": "int main(void) { return run(); }\n"})
+    repo.write({f"{platform}/run.c": "int run(void) { return 0; }\n" for platform in ("unix", "win")})
+    assert repo.users("unix/run.c:1") == repo.users("win/run.c:1") == ["main.c:1"]
+
+
+def test_conditionals_inside_a_statement_do_not_derail_c(repo):
+    source = "int f(int a) {\n#ifdef X\n if (a) {\n#else\n if (!a) {\n#endif\n g(); }\n}\n#if 0\nit's off {\n#endif\nint g(void) {}\n"
+    assert repo.write({"a.c": source}).users("g") == ["a.c:7"] and not repo.status()["warnings"]
 
 
 def test_a_file_knows_who_imports_it(repo):

@@ -60,6 +60,11 @@ def test_the_best_hit(project, query, qname):
     ("pasted", "qname"),
     [
         ("app/upload.py:12", "app.upload.Uploader.resume"),
+        ("web/form.js:2:1: warning: unused\napp/upload.py:12:3: error: no", "app.upload.Uploader.resume"),
+        (
+            "warning: unused\n --> web/form.js:2:1\npanicked at \x1b[1mapp/upload.py\x1b[0m:12:3:",
+            "app.upload.Uploader.resume",
+        ),
         ("upload.py#L8", "app.upload.Uploader.send"),
         ('File "C:\\Users\\A B\\proj\\app\\upload.py", line 12, in resume', "app.upload.Uploader.resume"),
         ('File "/old/checkout/app/upload.py", line 7, in resume', "app.upload.Uploader.resume"),

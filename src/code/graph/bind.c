@@ -15,6 +15,7 @@ typedef enum {
     VALUE_MODULE,
     VALUE_SYMBOL,
     VALUE_INSTANCE, /* of the type `node` */
+    VALUE_LIST,     /* of such instances */
     VALUE_BASE,     /* the bases of the type `node` */
 } ValueKind;
 
@@ -187,7 +188,8 @@ static Value own_field(Binder *binder, Node type, Str name) {
     if (!value.len) return plain(VALUE_NONE);
     /* A subclass may give a field another class or function, so only its instances are trusted. */
     Value held = evaluate(binder, type, value);
-    return held.kind == VALUE_INSTANCE || held.kind == VALUE_FOREIGN ? held : plain(VALUE_UNKNOWN);
+    return held.kind == VALUE_INSTANCE || held.kind == VALUE_LIST || held.kind == VALUE_FOREIGN ? held
+                                                                                                : plain(VALUE_UNKNOWN);
 }
 
 static Value type_member(Binder *binder, Node type, Step step, bool bases_only) {
@@ -253,6 +255,7 @@ static bool is_top_level(Repo *repo, Node node, const Language *language) {
 
 /* The directories that two files' paths have in common, as a length. */
 static size_t nearness(const Repo *repo, FileIndex a, FileIndex b) {
+    if (b == NO_FILE) return 0;
     Str path = repo_path(repo, a);
     return path_parent(str_slice(path, 0, str_shared_prefix(path, repo_path(repo, b)))).len;
 }
@@ -283,6 +286,8 @@ static Value sole_definition(Binder *binder, const Language *language, const Mod
             tied |= !str_equal(path_without_extension(path), path_without_extension(repo_path(repo, best.file)));
         }
     }
+    /* In C, the definitions for each platform are all the one function that a header declares. */
+    if (tied && node_exists(placeholder) && !language->overloads) return of_node(VALUE_SYMBOL, placeholder);
     return tied ? plain(VALUE_UNKNOWN_DEFINITION) : of_node(VALUE_SYMBOL, node_exists(best) ? best : placeholder);
 }
 
@@ -322,13 +327,16 @@ static Value symbol_member(Binder *binder, Node node, Step step) {
     return member_of(binder, evaluate(binder, node_parent(binder->repo, node), symbol->value), step);
 }
 
+static bool can_extend_types(const Language *language) {
+    return language && (language->has_impl_blocks || language->unresolved == UNRESOLVED_MAY_BE_MEMBER);
+}
+
 static Value member_of(Binder *binder, Value value, Step step) {
     switch (value.kind) {
     case VALUE_OUTSIDE: return value;
     case VALUE_FOREIGN:
-        return plain(repo_language(binder->repo, binder->from)->unresolved == UNRESOLVED_MAY_BE_MEMBER
-                         ? VALUE_UNKNOWN
-                         : VALUE_FOREIGN_MEMBER);
+        return plain(can_extend_types(repo_language(binder->repo, binder->from)) ? VALUE_UNKNOWN
+                                                                                 : VALUE_FOREIGN_MEMBER);
     case VALUE_UNKNOWN_DEFINITION: return value;
     case VALUE_MODULE:
         return or_else(module_member(binder, value, step),
@@ -439,7 +447,11 @@ static Step next_step(Str *rest) {
 }
 
 static Value namespace_member(Binder *binder, Value namespace, Step step) {
+    /* The namespace, which is not recorded, decides between definitions; how near they are does not. */
+    FileIndex from = binder->from;
+    binder->from = NO_FILE;
     Value value = sole_definition(binder, namespace.language, NULL, step.name);
+    binder->from = from;
     return value.kind ? value : step.scope ? namespace : plain(VALUE_OUTSIDE);
 }
 
@@ -451,6 +463,13 @@ static Value evaluate(Binder *binder, Node scope, Str expression) {
         if (str_starts(expression, S("()"))) {
             expression = str_skip(expression, 2);
             value = result_of_call(binder, value, step.name);
+            continue;
+        }
+        if (str_starts(expression, S("["))) {
+            bool wraps = str_starts(expression, S("[]"));
+            expression = str_skip(expression, strlen(wraps ? "[]" : "[*]"));
+            bool fits = value.kind == (wraps ? VALUE_INSTANCE : VALUE_LIST);
+            value = fits ? of_node(wraps ? VALUE_LIST : VALUE_INSTANCE, value.node) : plain(VALUE_UNKNOWN);
             continue;
         }
         expression = str_skip(expression, 1);
@@ -469,15 +488,15 @@ static Binding to_binding(Binder *binder, Value value) {
     }
     switch (value.kind) {
     case VALUE_SYMBOL:
-    case VALUE_INSTANCE: return (Binding){BOUND, value.node, value.dispatched};
+    case VALUE_INSTANCE: return (Binding){BOUND, value.node, .dispatched = value.dispatched};
     case VALUE_BASE: {
         Nodes bases = bases_of(binder, value.node);
-        return bases.count ? (Binding){BOUND, bases.items[0], false} : (Binding){BOUND_OUTSIDE, NO_NODE, false};
+        return bases.count ? (Binding){BOUND, .target = bases.items[0]} : (Binding){BOUND_OUTSIDE, .target = NO_NODE};
     }
-    case VALUE_UNKNOWN: return (Binding){ANY_MEMBER, NO_NODE, true};
+    case VALUE_UNKNOWN: return (Binding){ANY_MEMBER, NO_NODE, .dispatched = true};
     case VALUE_MODULE:
-    case VALUE_UNKNOWN_DEFINITION: return (Binding){ANY_DEFINITION, NO_NODE, false};
-    default: return (Binding){BOUND_OUTSIDE, NO_NODE, false};
+    case VALUE_UNKNOWN_DEFINITION: return (Binding){ANY_DEFINITION, .target = NO_NODE};
+    default: return (Binding){BOUND_OUTSIDE, .target = NO_NODE};
     }
 }
 
@@ -487,22 +506,24 @@ static size_t arity_misfit(const Symbol *symbol, uint32_t arity) {
     return 2 * misfit + is_placeholder(symbol);
 }
 
-static Node choose_overload(Binder *binder, Node first, uint32_t arity) {
+static void choose_overload(Binder *binder, Binding *binding, uint32_t arity) {
     Repo *repo = binder->repo;
+    Node first = binding->target;
     const Symbol *symbol = node_symbol(repo, first);
-    if (!arity || !symbol->arity || !arity_misfit(symbol, arity)) return first;
+    if (!arity || !symbol->arity) return;
     Nodes overloads = named(binder, outline_owner_name(repo_outline(repo, first.file), symbol), symbol->name);
     Str stem = path_without_extension(repo_path(repo, first.file));
-    Node best = first;
+    size_t best = SIZE_MAX;
     for (size_t i = 0; i < overloads.count; i++) {
         Node other = overloads.items[i];
         const Symbol *candidate = node_symbol(repo, other);
-        if (!candidate->arity || candidate->kind != symbol->kind ||
-            !str_equal(path_without_extension(repo_path(repo, other.file)), stem))
+        bool beside = str_equal(path_without_extension(repo_path(repo, other.file)), stem);
+        if (!beside || !candidate->arity || candidate->kind != symbol->kind || arity_misfit(candidate, arity) > best)
             continue;
-        if (arity_misfit(candidate, arity) < arity_misfit(node_symbol(repo, best), arity)) best = other;
+        binding->ambiguous = arity_misfit(candidate, arity) == best;
+        if (!binding->ambiguous) binding->target = other;
+        best = arity_misfit(candidate, arity);
     }
-    return best;
 }
 
 Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
@@ -511,7 +532,7 @@ Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
     /* In `class A(A)`, the base is not the class itself. */
     if (ref->kind == REF_BASE) scope = node_parent(binder->repo, scope);
     Binding binding = to_binding(binder, evaluate(binder, scope, ref->expression));
-    if (binding.kind == BOUND) binding.target = choose_overload(binder, binding.target, ref->arity);
+    if (binding.kind == BOUND) choose_overload(binder, &binding, ref->arity);
     return binding;
 }
 
@@ -519,8 +540,8 @@ Binding bind_import(Binder *binder, FileIndex file, const Import *import) {
     start_binding(binder, file);
     Value value = imported(binder, file, import);
     if (value.kind != VALUE_MODULE) return to_binding(binder, value);
-    if (value.module.kind == MODULE_FILE) return (Binding){BOUND, {value.module.file, 0}, false};
-    return (Binding){ANY_DEFINITION, NO_NODE, false};
+    if (value.module.kind == MODULE_FILE) return (Binding){BOUND, .target = {value.module.file, 0}};
+    return (Binding){ANY_DEFINITION, .target = NO_NODE};
 }
 
 Node bind_owner(Binder *binder, Node member) {

@@ -18,6 +18,7 @@ typedef enum {
 typedef struct {
     BindingKind kind;
     Node target;
+    bool ambiguous;  /* other overloads fit its arguments as well as `target` does */
     bool dispatched; /* called through an instance, so an override may be what runs */
 } Binding;
 

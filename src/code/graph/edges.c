@@ -91,7 +91,9 @@ bool edges_same_thing(Repo *repo, Node one, Node other) {
     const Symbol *a = node_symbol(repo, one);
     const Symbol *b = node_symbol(repo, other);
     if (!str_equal(a->name, b->name) || symbol_is_type(a->kind) != symbol_is_type(b->kind)) return false;
-    if (a->arity && b->arity && a->arity != b->arity) return false;
+    if (a->arity && b->arity &&
+        (a->arity != b->arity || (a->flags & SYMBOL_DECLARATION) == (b->flags & SYMBOL_DECLARATION)))
+        return false;
     if (one.file == other.file && a->parent == b->parent && str_equal(a->owner, b->owner)) return true;
     const Language *language = repo_language(repo, one.file);
     unsigned flags = a->flags | b->flags;
@@ -125,12 +127,24 @@ static bool arity_fits(const Finder *finder, const Ref *ref) {
     return true;
 }
 
+static bool is_rival_overload(const Finder *finder, Node bound) {
+    Repo *repo = finder->repo;
+    const Symbol *other = node_symbol(repo, bound);
+    return other->arity == finder->symbol->arity &&
+           str_equal(path_without_extension(repo_path(repo, bound.file)),
+                     path_without_extension(repo_path(repo, finder->node.file))) &&
+           str_equal(outline_owner_name(repo_outline(repo, bound.file), other),
+                     outline_owner_name(repo_outline(repo, finder->node.file), finder->symbol));
+}
+
 static void consider_ref(Finder *finder, FileIndex file, const Ref *ref, bool own_name) {
     Binding binding = bind_ref(finder->binder, file, ref);
     Node from = {file, ref->from};
     if (binding.kind != BOUND) {
         if (own_name && arity_fits(finder, ref) && may_mean(finder->repo, binding, file, finder->node))
             add_ref_edge(finder, EDGE_NAME_ONLY, from, file, ref);
+    } else if (binding.ambiguous && is_rival_overload(finder, binding.target)) {
+        add_ref_edge(finder, EDGE_NAME_ONLY, from, file, ref);
     } else if (same_thing(finder, binding.target) ||
                (finder->is_constructor && ref->kind == REF_CALL && arity_fits(finder, ref) &&
                 node_equal(binding.target, finder->owner))) {
@@ -307,7 +321,7 @@ Edges edges_outgoing(Binder *binder, Node node) {
         if (ref->from != node.index) continue;
         Binding binding = bind_ref(binder, node.file, ref);
         if (binding.kind == BOUND) {
-            add_ref_edge(&finder, EDGE_CERTAIN, binding.target, node.file, ref);
+            add_ref_edge(&finder, binding.ambiguous ? EDGE_NAME_ONLY : EDGE_CERTAIN, binding.target, node.file, ref);
         } else if (!add_guesses(&finder, binding, ref)) {
             add_ref_edge(&finder, EDGE_OUTSIDE, node_for_ref(finder.repo, node.file, i), node.file, ref);
         }

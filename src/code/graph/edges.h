@@ -33,7 +33,7 @@ typedef struct {
 Edges edges_incoming(Binder *binder, Node node, size_t file_limit);
 Edges edges_outgoing(Binder *binder, Node node);
 
-/* Overloads with as many parameters count as one thing, and so do a declaration and its definition. */
+/* A declaration and its definition are one thing; so are two definitions in one scope, unless they are overloads. */
 bool edges_same_thing(Repo *repo, Node one, Node other);
 
 /* "CALLS" and so on. */

@@ -2,7 +2,7 @@
 
 #include "code/parse/expression.h"
 
-enum { ARGUMENT_BYTES_MAX = 300, MACRO_NAME_MIN = 3, SCOPE_NAMES_MAX = 8 };
+enum { ARGUMENT_BYTES_MAX = 300, MACRO_NAME_MIN = 3, SCOPE_NAMES_MAX = 8, CONDITIONALS_MAX = 32 };
 
 static size_t skip_space(Str text, size_t at) {
     while (at < text.len && ascii_is_space(text.data[at])) at++;
@@ -107,7 +107,75 @@ static bool is_annotation(const Use *use) {
     return after_type && bare && next_name.len && !looks_like_macro(next_name) && beyond == '(';
 }
 
+static void blank(char *bytes, size_t from, size_t to) {
+    for (size_t at = from; at < to; at++) bytes[at] = (char)(bytes[at] == '\n' ? '\n' : ' ');
+}
+
+/* An open #if. */
+typedef struct {
+    long depth; /* of brackets, where it began */
+    bool dropping;
+    bool drop_rest;
+} Conditional;
+
+typedef struct {
+    Conditional open[CONDITIONALS_MAX];
+    size_t count; /* may exceed what `open` holds */
+    long depth;
+    char last; /* the last character of code */
+} Branches;
+
+static bool is_dropping(const Branches *branches) {
+    return branches->count && branches->open[MIN(branches->count, CONDITIONALS_MAX) - 1].dropping;
+}
+
+/* False for a directive that is no conditional. */
+static bool take_directive(Branches *branches, Str directive) {
+    Str word = name_at(directive, skip_space(directive, 1));
+    Conditional *top =
+        branches->count && branches->count <= CONDITIONALS_MAX ? &branches->open[branches->count - 1] : NULL;
+    if (str_among(word, "if ifdef ifndef")) {
+        bool outer = is_dropping(branches);
+        bool never = str_is(word, "if") &&
+                     str_is(str_trim(str_skip(directive, (size_t)(word.data - directive.data) + word.len)), "0");
+        if (branches->count < CONDITIONALS_MAX)
+            branches->open[branches->count] = (Conditional){branches->depth, outer || never, outer};
+        branches->count++;
+    } else if (str_among(word, "else elif elifdef elifndef")) {
+        if (!top) return true;
+        top->drop_rest |= !top->dropping && (branches->depth != top->depth || !strchr(";{},:", branches->last));
+        top->dropping = top->drop_rest;
+    } else if (str_is(word, "endif")) {
+        branches->count -= branches->count > 0;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* The grammars take #if only between whole declarations. So the directives go, and every branch stays, unless one ends
+ * in the middle of something: then the others are alternatives to it, and go too. */
+static void mask_conditionals(char *bytes, size_t len) {
+    Str text = {bytes, len};
+    Branches branches = {.last = ';'};
+    for (size_t at = skip_space(text, 0); at < len; at = skip_space(text, at)) {
+        size_t past = MAX(skip_non_code(text, at), at + 1);
+        char c = bytes[at];
+        if ((c == '#' && take_directive(&branches, str_slice(text, at, past))) || is_dropping(&branches)) {
+            /* A comment that starts on the directive's line may run on. */
+            size_t comment = c == '#' ? str_find(str_slice(text, at, past), S("/*")) : STR_NONE;
+            if (comment != STR_NONE) past = at + comment;
+            blank(bytes, at, past);
+        } else if (past == at + 1) {
+            branches.depth += (c == '{' || c == '(') - (c == '}' || c == ')');
+            branches.last = c;
+        }
+        at = past;
+    }
+}
+
 void c_mask_macros(char *bytes, size_t len) {
+    mask_conditionals(bytes, len);
     Str text = {bytes, len};
     Use use = {.text = text};
     uint64_t opened_by_name = 0; /* a bit for each open bracket */
@@ -123,7 +191,8 @@ void c_mask_macros(char *bytes, size_t len) {
             use.end = skip_arguments(text, at + use.name.len);
             use.next = skip_space(text, use.end);
             if (is_annotation(&use)) {
-                for (; at < use.end; at++) bytes[at] = (char)(bytes[at] == '\n' ? '\n' : ' ');
+                blank(bytes, at, use.end);
+                at = use.end;
                 continue;
             }
         }

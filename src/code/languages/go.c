@@ -58,6 +58,17 @@ static void act_variables(Extractor *extractor, TSNode node, const Rule *rule) {
     }
 }
 
+/* `for i, item := range items` */
+static void act_range(Extractor *extractor, TSNode node, const Rule *rule) {
+    NodeList names = node_children(extractor, node_field(node, rule->name), NULL);
+    Str items = extract_value(extractor, (TSNode){0}, node_field(node, rule->value));
+    for (size_t i = 0; i < names.count; i++) {
+        extract_local(extractor, node_text(extractor, names.items[i]),
+                      i == 1 ? str_format(extractor->arena, "%.*s[*]", STR_ARG(items)) : S("?"),
+                      ts_node_end_byte(node));
+    }
+}
+
 static void act_literal(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode type = node_field(node, rule->type);
     if (node_is(type, "type_identifier qualified_type generic_type")) {
@@ -95,9 +106,9 @@ static const Rule RULES[] = {
     {"short_var_declaration", act_variables, .name = "left", .value = "right"},
     {"parameter_declaration", act_parameter, .name = "name", .type = "type"},
     {"variadic_parameter_declaration", act_parameter, .name = "name"},
-    {"range_clause", act_parameter, .name = "left"},
+    {"range_clause", act_range, .name = "left", .value = "right"},
     {"type_switch_statement", act_parameter, .name = "alias"},
-    {"func_literal function_type", .action = act_closure},
+    {"func_literal function_type for_statement", .action = act_closure},
     {"call_expression", act_call_or_registration, .name = "function"},
     {"composite_literal", act_literal, .type = "type"},
     {"import_spec", act_import, .name = "name", .value = "path"},

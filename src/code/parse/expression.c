@@ -83,7 +83,7 @@ Str expression_from_code(Arena *arena, Str code, size_t *start) {
 
 Str expression_first_name(Str expression) {
     size_t end = 0;
-    while (end < expression.len && !strchr(".:(", expression.data[end])) end++;
+    while (end < expression.len && !strchr(".:([", expression.data[end])) end++;
     return str_slice(expression, 0, end);
 }
 

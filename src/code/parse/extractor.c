@@ -146,7 +146,9 @@ void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t li
     bool plain = expression_last_name(expression).len == expression.len;
     if (!plain || !extractor->language->methods_apart) expression = substitute(extractor, expression);
     Str name = expression_last_name(expression);
-    if (str_among(name, "? !") || str_ends(expression, S("()")) || name.len > NAME_BYTES_MAX) return;
+    if (str_among(name, "? !") || str_ends(expression, S("()")) || str_ends(expression, S("]")) ||
+        name.len > NAME_BYTES_MAX)
+        return;
     uint32_t arity =
         extractor->language->overloads ? arity_of(extractor, node_field(node_ancestor(extractor, 0), "arguments")) : 0;
     vec_push(extractor->arena, &extractor->outline->refs,
@@ -234,6 +236,10 @@ Str extract_type(Extractor *extractor, TSNode type) {
 }
 
 Str extract_instance(Extractor *extractor, TSNode type) {
+    if (node_is(type, "slice_type")) {
+        Str item = extract_type(extractor, node_field(type, "element"));
+        if (item.len > 1) return str_format(extractor->arena, "%.*s()[]", STR_ARG(item));
+    }
     Str name = extract_type(extractor, type);
     return !name.len || str_among(name, "? ! @") ? name : str_format(extractor->arena, "%.*s()", STR_ARG(name));
 }

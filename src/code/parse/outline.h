@@ -8,7 +8,7 @@
 #include "base/buf.h"
 
 /* Raise this when extraction or the keys made from it change. An index with another number is rebuilt. */
-enum { EXTRACTOR_VERSION = 2 };
+enum { EXTRACTOR_VERSION = 3 };
 
 typedef enum {
     SYMBOL_FILE,
@@ -46,6 +46,7 @@ typedef struct {
  *
  *     "Cache().get"   the member get of a Cache, or of what the function Cache returns
  *     "@.save"        "@" is the enclosing type's instance, "^" its base
+ *     "Job()[]"       a list of Jobs; "jobs[*]" is an item of the list jobs
  *     "?.save"        "?" is something unknown, "!" something built into the language */
 
 typedef struct {

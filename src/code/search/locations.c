@@ -84,8 +84,17 @@ static Str path_at(Str line, size_t at) {
 typedef struct {
     Locations outermost_first; /* Python's order */
     Locations deepest_first;
+    Locations warnings;
     Locations bare;
+    Str previous_line;
 } Found;
+
+/* gcc says so after the place; rustc on the line above it. */
+static bool is_warning(Str previous_line, Str line, Str after) {
+    Str label = str_slice(after, 0, strlen(":1234567:1234: DeprecationWarning:"));
+    if (str_contains(label, S("arning:")) || str_contains(label, S(" note:"))) return true;
+    return str_starts(str_trim(line), S("-->")) && !str_starts(previous_line, S("error"));
+}
 
 static void read_line(Arena *arena, Str line, Found *found) {
     for (size_t at = 0; at < line.len; at++) {
@@ -102,7 +111,8 @@ static void read_line(Arena *arena, Str line, Found *found) {
         if (str_find_char(location.path, '/') == STR_NONE) location.path = with_package(arena, line, location.path);
         bool python_frame = str_is(path_extension(written), "py") &&
                             (str_starts(after, S("\"")) || str_starts(str_trim(line), written));
-        vec_push(arena, python_frame ? &found->outermost_first : &found->deepest_first, location);
+        Locations *list = python_frame ? &found->outermost_first : &found->deepest_first;
+        vec_push(arena, is_warning(found->previous_line, line, after) ? &found->warnings : list, location);
     }
 }
 
@@ -115,13 +125,14 @@ static void add_distinct(Arena *arena, Map *seen, Locations *all, Location locat
 
 Locations locations_read(Arena *arena, Str text) {
     Found found = {0};
-    for (Str line; str_next_line(&text, &line);) read_line(arena, line, &found);
+    for (Str line; str_next_line(&text, &line); found.previous_line = line) read_line(arena, line, &found);
     Locations all = {0};
     Map seen = {0};
     for (size_t i = found.outermost_first.count; i-- > 0;)
         add_distinct(arena, &seen, &all, found.outermost_first.items[i]);
     for (size_t i = 0; i < found.deepest_first.count; i++)
         add_distinct(arena, &seen, &all, found.deepest_first.items[i]);
+    for (size_t i = 0; i < found.warnings.count; i++) add_distinct(arena, &seen, &all, found.warnings.items[i]);
     for (size_t i = 0; i < found.bare.count; i++) add_distinct(arena, &seen, &all, found.bare.items[i]);
     return all;
 }

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef VEC(Location) Locations;
 
-/* Those with a line come first, the deepest frame at the front. */
+/* Those with a line come first, the deepest frame at the front and warnings after errors. */
 Locations locations_read(Arena *arena, Str text);
 
 /* The node at a location, or NO_NODE when the place is not in this repository. When the frame's function is no longer

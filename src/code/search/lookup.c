@@ -25,7 +25,10 @@ bool lookup_qualifies(Repo *repo, Node node, Str qualifier) {
     Str label = node_label(repo, node);
     Str outer = str_slice(label, 0, label.len - MIN(label.len, node_symbol(repo, node)->name.len + 1));
     Str last = expression_last_name(qualifier);
+    if (!last.len) return false;
     if (outer.len) return str_equal_caseless(expression_last_name(outer), last);
+    const Language *language = repo_language(repo, node.file);
+    if (language && language->open_namespaces && ascii_is_lower(last.data[0])) return true;
     Str module = path_without_extension(repo_path(repo, node.file));
     return has_part(module, '/', last) || str_equal_caseless(path_name(repo->root), last);
 }

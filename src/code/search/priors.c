@@ -55,7 +55,7 @@ static double prior_of_format(const Repo *repo, FileIndex file) {
     Str stem = path_without_extension(name);
     const Language *language = repo_language(repo, file);
     if (str_ends(name, S(".d.ts")) || str_is(extension, "pyi")) return WEIGHTS.type_stub;
-    if (language) return str_is(stem, "__init__") ? WEIGHTS.package_file : 1;
+    if (language) return 1;
     if (str_among(extension, DATA_EXTENSIONS) || str_among(name, DATA_NAMES) || str_among(stem, HISTORY_STEMS))
         return WEIGHTS.data;
     return str_among(extension, DOCUMENT_EXTENSIONS) ? WEIGHTS.document : WEIGHTS.other_text;

@@ -15,6 +15,11 @@ static const char ASKING[] =
     "call calls called caller callers implement implements implemented implementation code work works "
     "defined definition find show used use uses using happen happens break breaks change logic function";
 
+/* What runtimes print round every error. */
+static const char *const BOILERPLATE[] = {
+    "Traceback (most recent call last)", "During handling of the above exception, another exception occurred",
+    "The above exception was the direct cause of the following exception", "Exception in thread"};
+
 typedef struct {
     Arena *arena;
     Stemmer *stemmer;
@@ -82,7 +87,13 @@ Name query_split_name(Arena *arena, Str text) {
     text = str_trim(text);
     if (str_ends(text, S("()"))) text.len -= 2;
     Buf dotted = {0};
+    size_t whole = text.len;
     while (text.len) {
+        /* Go prints a method as (*Type).name. */
+        if (strchr("(*)", text.data[0]) && dotted.len + 1 < whole) {
+            text = str_skip(text, 1);
+            continue;
+        }
         size_t separator = separator_length(text);
         bool between = separator && dotted.len && buf_str(&dotted).data[dotted.len - 1] != '.';
         buf_add_char(&dotted, (char)(between ? '.' : text.data[0]));
@@ -154,9 +165,14 @@ static void add_phrases(Arena *arena, Query *query, Str text) {
     }
 }
 
-/* A copy without another machine's directories and without web addresses, whose words would only mislead. */
+/* A copy without boilerplate, web addresses and another machine's directories, whose words would only mislead. */
 static Str without_noise(Arena *arena, Str text) {
     char *copy = memcpy(arena_bytes(arena, text.len), text.data, text.len);
+    for (size_t i = 0; i < COUNT_OF(BOILERPLATE); i++) {
+        Str phrase = str_from(BOILERPLATE[i]);
+        for (size_t at = 0, found; (found = str_find(str_skip(text, at), phrase)) != STR_NONE; at += found + phrase.len)
+            memset(copy + at + found, ' ', phrase.len);
+    }
     for (size_t at = 0; at < text.len; at++) {
         size_t end = at;
         while (end < text.len && !ascii_is_space(text.data[end])) end++;
@@ -204,7 +220,7 @@ Query query_read(Arena *arena, Stemmer *stemmer, Str text) {
     add_words(&reading, clean, 1, false);
     if (!query.terms.count) add_words(&reading, text, 1, true);
     add_names(&reading, clean, titled ? WEIGHTS.name_in_body : 1);
-    add_phrases(arena, &query, text);
+    add_phrases(arena, &query, clean);
 
     Term test = stemmer_term(stemmer, S("test"));
     for (size_t i = 0; i < query.terms.count; i++) {

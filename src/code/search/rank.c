@@ -87,7 +87,8 @@ static void add_locations(Ranker *ranker) {
         if (!node_exists(node)) continue;
         bool whole_query = location->written.len == ranker->query->text.len;
         if (!location->line && !whole_query) {
-            ranker->file_bonus[node.file] = WEIGHTS.named_file;
+            bool with_directory = str_find_char(location->path, '/') != STR_NONE;
+            ranker->file_bonus[node.file] = WEIGHTS.named_file * (with_directory ? WEIGHTS.named_path : 1);
             continue;
         }
         if (candidate_for(ranker, node)->hit.why == WHY_LOCATION) continue;
@@ -299,6 +300,17 @@ static void spread_over_files(Ranker *ranker) {
     }
 }
 
+/* Scores also share out a pack's room. A pinned hit is as good as what follows it; and in a question, a hit that is
+ * named or pointed at leads without dwarfing the hits that answer the rest of it. */
+static void even_out(const Query *query, Ranking *ranking) {
+    Hit *hits = ranking->hits.items;
+    for (size_t i = ranking->hits.count; i-- > 1;) {
+        hits[i - 1].score = MAX(hits[i - 1].score, hits[i].score);
+        if (!query->is_name && hits[i - 1].why >= WHY_NAME)
+            hits[i - 1].score = MIN(hits[i - 1].score, hits[i].score * WEIGHTS.named_lead);
+    }
+}
+
 Ranking rank_query(Repo *repo, const Query *query, const RankOptions *options) {
     Ranking ranking = {.scores = scores_compute(repo, query)};
     Ranker ranker = {repo, query, options, &ranking.scores, .best_symbol = 1e-9, .best_file = 1e-9};
@@ -324,9 +336,7 @@ Ranking rank_query(Repo *repo, const Query *query, const RankOptions *options) {
 
     for (size_t i = 0; i < MIN(ranker.candidates.count, options->limit); i++)
         vec_push(repo->arena, &ranking.hits, ranker.candidates.items[i].hit);
-    /* A pinned hit is at least as good as what follows it. */
-    for (size_t i = ranking.hits.count; i-- > 1;)
-        ranking.hits.items[i - 1].score = MAX(ranking.hits.items[i - 1].score, ranking.hits.items[i].score);
+    even_out(query, &ranking);
     verdict_judge(repo, query, &ranking);
     return ranking;
 }

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     VEC(Hit) hits; /* best first */
     Match match;
-    Str advice; /* why the match is weak or missing, as a sentence; else "" */
+    Str advice; /* why the match is weak or missing, or which words of a question no file has; else "" */
     Scores scores;
 } Ranking;
 

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "code/search/weights.h"
 
-enum { HITS_JUDGED = 3, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40 };
+enum { HITS_JUDGED = 3, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40, QUESTION_BYTES_MAX = 200 };
 
 /* A word elsewhere in the hit's file counts half. */
 static double matched_worth(const Scores *scores, Node node) {
@@ -28,7 +28,10 @@ static double best_matched_worth(const Ranking *ranking) {
 static Str explain(Repo *repo, const Query *query, const Ranking *ranking) {
     const StrList *unknown = &ranking->scores.unknown_words;
     Buf out = {0};
-    if (!repo->files.count) {
+    Str skipped = repo_explain_skip(repo, query->text);
+    if (skipped.len) {
+        buf_add(&out, skipped);
+    } else if (!repo->files.count) {
         buf_add_c(&out, "There is no text file to search here.");
     } else if (query->is_name) {
         buf_format(&out, "Nothing here is named %.*s.", STR_ARG(utf8_truncate(query->text, 2 * WORD_BYTES_MAX)));
@@ -54,6 +57,9 @@ void verdict_judge(Repo *repo, const Query *query, Ranking *ranking) {
     if (query->is_name && scores->unknown_words.count) enough = false;
     if (has_direct_evidence(ranking) || (enough && ranking->hits.count)) {
         ranking->match = MATCH_GOOD;
+        if (scores->unknown_words.count && !query->is_name && query->text.len <= QUESTION_BYTES_MAX &&
+            !query->locations.count)
+            ranking->advice = explain(repo, query, ranking);
         return;
     }
     if (matched <= 0) ranking->hits.count = 0;

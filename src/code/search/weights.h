@@ -36,13 +36,15 @@ typedef struct {
     double file_size;         /* times the logarithm of its symbols: more happens in a larger file */
     double named;             /* the query names it */
     double named_file;        /* the query has its file's path */
+    double named_path;        /* a factor: with a directory too */
+    double named_lead;        /* the most that a named hit scores over the next, as a factor */
     double named_in_own_file; /* a factor: the file is named after it */
     double quoted;            /* the query quotes it */
     double used_by_file;      /* the file at hand (--from-path) uses something in its file */
     double beside_file;       /* it is in the same directory as the file at hand */
 
     /* Factors on the score. */
-    double test, example, legacy, vendored, generated, document, other_text, data, type_stub, package_file, internal;
+    double test, example, legacy, vendored, generated, document, other_text, data, type_stub, internal;
     double declaration, type, variable, loose_lines;
     double same_file; /* for each better hit in its file */
 

@@ -90,9 +90,11 @@ static Nodes in_same_case(Repo *repo, Nodes nodes, Str text) {
 Nodes find_targets(Repo *repo, Str text) {
     Node node = node_from_id(repo, text);
     Locations locations = locations_read(repo->arena, text);
-    uint32_t line;
-    if (!node_exists(node) && locations.count && locations.items[0].line)
+    uint32_t line = 0;
+    if (!node_exists(node) && locations.count && locations.items[0].line) {
         node = location_find(repo, &locations.items[0], &line);
+        if (node_exists(node) && !line) return (Nodes){0};
+    }
     if (!node_exists(node)) return in_same_case(repo, lookup_exact(repo, text), text);
     Nodes nodes = {0};
     vec_push(repo->arena, &nodes, node);

@@ -65,6 +65,12 @@ static void gather_routes_and_tests(Impact *impact) {
     }
 }
 
+static void skip_edges(Edges *edges, size_t count) {
+    count = MIN(count, edges->list.count);
+    if (count) edges->list.items += count;
+    edges->list.count -= count;
+}
+
 static Impact assess(const Request *request, Binder *binder, Node target) {
     Impact impact = {binder->repo, target, request_text(request, "direction"), code_count(request, "depth", 0),
                      .neighbor_limit = code_count(request, "neighbor_limit", 1)};
@@ -76,6 +82,7 @@ static Impact assess(const Request *request, Binder *binder, Node target) {
         impact.radius[UPSTREAM] = impact_radius(binder, target, UPSTREAM, impact.depth, node_limit);
     if (!str_is(impact.direction, "up"))
         impact.radius[DOWNSTREAM] = impact_radius(binder, target, DOWNSTREAM, impact.depth, node_limit);
+    skip_edges(&impact.incoming, code_count(request, "offset", 0));
     gather_files(&impact);
     gather_routes_and_tests(&impact);
     return impact;
@@ -245,10 +252,16 @@ static void write_impact(Buf *out, const Impact *impact) {
     buf_add_c(out, "## ");
     add_node(out, impact->repo, impact->target);
     buf_add_char(out, '\n');
+    uint32_t error_line = repo_outline(impact->repo, impact->target.file)->error_line;
+    if (error_line)
+        buf_format(out, "note: the grammar rejects line %u of this file, so this may be incomplete\n", error_line);
     if (!str_is(impact->direction, "down")) {
         size_t before = out->len;
         write_edges(out, impact->repo, &impact->incoming, true, false, impact->neighbor_limit);
-        if (out->len == before) buf_add_c(out, "no callers found\n");
+        if (out->len == before)
+            buf_add_c(out, repo_language(impact->repo, impact->target.file)
+                               ? "no calls found\n"
+                               : "callers unknown: this kind of file is searched as text only\n");
         write_mentions(out, impact);
         write_farther(out, impact, UPSTREAM);
         write_reaching(out, impact->repo, "routes", &impact->routes);
@@ -284,8 +297,9 @@ static size_t count_likely(Repo *repo, const Nodes *targets) {
 
 static Nodes best_match(Repo *repo, Str text) {
     Query query = query_read(repo->arena, repo->stemmer, text);
-    Ranking ranking = rank_query(repo, &query, &(RankOptions){.limit = 1});
     Nodes nodes = {0};
+    if (query.locations.count) return nodes;
+    Ranking ranking = rank_query(repo, &query, &(RankOptions){.limit = 1});
     if (ranking.match == MATCH_GOOD) vec_push(repo->arena, &nodes, ranking.hits.items[0].node);
     return nodes;
 }
@@ -309,7 +323,10 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     } else if (!exact) {
         buf_add_c(out, "Nothing is named ");
         text_add_one_line(out, text);
-        buf_add_c(out, targets.count ? ". The best match:\n" : ".\n");
+        Str skipped = repo_explain_skip(repo, text);
+        buf_add_c(out, skipped.len ? ". " : ".");
+        text_add_one_line(out, skipped);
+        buf_add_c(out, targets.count ? " The best match:\n" : "\n");
     }
     for (size_t i = 0; i < targets.count && i < shown; i++) {
         Impact impact = assess(request, &binder, targets.items[i]);
@@ -340,6 +357,7 @@ static const Param PARAMS[] = {
     REPO_PARAM,
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most targets, when several have the name", .fallback = "5"},
     {"neighbor_limit", PARAM_INTEGER, 0, "N", .help = "The most direct edges in each direction", .fallback = "200"},
+    {"offset", PARAM_INTEGER, 0, "N", .help = "Pass over this many incoming edges, to page through them"},
     {"depth", PARAM_INTEGER, 0, "N", .help = "How many edges away to look (default: all)"},
     {"max_nodes", PARAM_INTEGER, 0, "N", .help = "The most nodes to reach in each direction, up to 10000",
      .fallback = "1000"},
