@@ -27,7 +27,8 @@ static ExitCode report_error(Arena *arena, const Invocation *invocation, const E
     }
     fs_write_all(STDERR_FILENO, buf_str(&out));
     buf_free(&out);
-    return err->kind == ERROR_USAGE ? EXIT_USAGE : EXIT_ERROR;
+    bool unattended = invocation->operation && invocation->operation->unattended;
+    return err->kind == ERROR_USAGE && !unattended ? EXIT_USAGE : EXIT_ERROR;
 }
 
 static bool was_interrupted(void *context) {

@@ -1,8 +1,8 @@
 #include "front/commands.h"
 
-extern const Operation COMMAND_SERVE;
+extern const Operation COMMAND_SERVE, COMMAND_MCP, COMMAND_HOOK;
 
-static const Operation *const FRONT_ENDS[] = {&COMMAND_SERVE, NULL};
+static const Operation *const FRONT_ENDS[] = {&COMMAND_SERVE, &COMMAND_MCP, &COMMAND_HOOK, NULL};
 static const OperationGroup FRONT_END_GROUP = {"Serving", FRONT_ENDS};
 
 const OperationGroup *const *command_groups(Arena *arena) {

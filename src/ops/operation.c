@@ -29,6 +29,14 @@ Request request_new(Arena *arena, const Operation *operation) {
     return (Request){.arena = arena, .operation = operation, .values = ARENA_NEW(arena, StrList, count)};
 }
 
+Request request_nested(const Request *outer, const Operation *operation) {
+    Request request = request_new(outer->arena, operation);
+    request.data_dir = outer->data_dir;
+    request.progress = outer->progress;
+    request.json = true;
+    return request;
+}
+
 static StrList *values_of(const Request *request, const Param *param) {
     return &request->values[param - request->operation->params];
 }
@@ -109,10 +117,21 @@ bool operation_run(const Request *request, Reply *reply, Error *err) {
     return request->operation->run(request, reply, err);
 }
 
+bool operation_ask(const Request *request, const Json **out, Error *err) {
+    Reply reply = {0};
+    bool ok = operation_run(request, &reply, err);
+    Str body = buf_finish(&reply.body, request->arena);
+    return ok && json_parse(request->arena, str_from(request->operation->name), body, out, err);
+}
+
 static const Param *declared(const Request *request, const char *name) {
     const Param *param = operation_param(request->operation, str_from(name));
     assert(param);
     return param;
+}
+
+bool request_put(Request *request, const char *name, Str value, Error *err) {
+    return request_set(request, declared(request, name), value, err);
 }
 
 const StrList *request_list(const Request *request, const char *name) {

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/json_writer.h"
+#include "base/ledger.h"
 #include "base/progress.h"
 
 typedef enum { PARAM_TEXT, PARAM_PATH, PARAM_INTEGER, PARAM_NUMBER, PARAM_FLAG } ParamType;
@@ -19,6 +20,7 @@ typedef enum {
     PARAM_REPEATED = 4,   /* a list; as a positional it takes all the remaining words */
     PARAM_PHRASE = 8,     /* a positional that joins the remaining words, and reads standard input for "-" */
     PARAM_LOCAL = 16,     /* set only by whoever starts winnow, never by a client: it names a program or a file */
+    PARAM_IN_REPO = 32,   /* a path that only picks among a repository's indexed files, and is never opened */
 } ParamTrait;
 
 typedef struct {
@@ -51,6 +53,7 @@ typedef struct {
     const Progress *progress; /* or NULL */
     const Caller *caller;     /* or NULL */
     const Json *document;     /* the object that a client sent, for input that is no flat parameter; or NULL */
+    Ledger *ledger;           /* for a caller that stays connected; or NULL */
 } Request;
 
 typedef struct {
@@ -69,6 +72,7 @@ struct Operation {
     const Param *params;  /* ends with a zeroed entry */
     bool (*run)(const Request *request, Reply *reply, Error *err);
     bool cancellable; /* the handler asks its Caller, so an interrupt can end it gently */
+    bool unattended;  /* an agent's host runs it, and would take the exit status 2 as an order to block the agent */
 };
 
 typedef struct {
@@ -84,9 +88,13 @@ const Operation *operation_find(Str name);
 const Param *operation_param(const Operation *operation, Str name);
 
 Request request_new(Arena *arena, const Operation *operation);
+/* A request by which one handler runs another operation for its own caller. It has no values yet, and asks for JSON. */
+Request request_nested(const Request *outer, const Operation *operation);
 /* Checks `value` against the parameter's type and choices; a flag takes "true" or "false". A later value replaces an
  * earlier one, unless the parameter is a list. `value` must outlive the request. Fails with ERROR_USAGE. */
 bool request_set(Request *request, const Param *param, Str value, Error *err);
+/* The same by name, which must be declared. */
+bool request_put(Request *request, const char *name, Str value, Error *err);
 /* Sets each parameter that the JSON object names, but for the local ones. A number may be a string; null and "" mean
  * the default; other keys are ignored. Fails with ERROR_USAGE. */
 bool request_set_document(Request *request, const Json *object, Error *err);
@@ -95,6 +103,9 @@ bool request_set_data_dir(Request *request, Str chosen, Error *err);
 
 /* Checks that the required parameters are there, and runs the handler. */
 bool operation_run(const Request *request, Reply *reply, Error *err);
+
+/* The same for a request in JSON, giving the parsed reply, which lives in the request's arena. */
+bool operation_ask(const Request *request, const Json **out, Error *err);
 
 /* For handlers. Each gives the value, else the fallback, else nothing ("", 0 or false). `name` must be declared. */
 bool request_has(const Request *request, const char *name);

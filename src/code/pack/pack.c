@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/hash.h"
 #include "tokens/count.h"
 
 enum {
@@ -98,6 +99,49 @@ static void plan_excerpts(Pack *pack) {
         item->excerpt = excerpt_plan(repo, &pack->ranking->scores, item->hit, &apart);
         item->wanted_lines = lines_wanted(pack, item);
         item->included = true;
+    }
+}
+
+/* Stands for a definition's place and whole text. Edits elsewhere in its file keep it. */
+static uint64_t fingerprint(Repo *repo, Node node) {
+    const Symbol *symbol = node_symbol(repo, node);
+    uint64_t hash = hash64_seeded(node_id(repo, node), hash64(repo->root));
+    for (uint32_t line = symbol->first_line; line <= symbol->end_line; line++)
+        hash = hash64_seeded(repo_line(repo, node.file, line), hash);
+    return hash;
+}
+
+static uint64_t line_key(Repo *repo, const PackItem *item, uint64_t definition, size_t position) {
+    uint32_t offset = item->excerpt.order.items[position] - node_symbol(repo, item->hit->node)->first_line;
+    return hash64_seeded((Str){(const char *)&offset, sizeof offset}, definition);
+}
+
+/* The signature stays while any other line does, so that those have a heading. */
+static void drop_known_lines(Repo *repo, PackItem *item, const IntMap *known) {
+    Excerpt *excerpt = &item->excerpt;
+    uint64_t definition = fingerprint(repo, item->hit->node);
+    size_t kept = 0;
+    bool has_news = false;
+    for (size_t i = 0; i < item->wanted_lines; i++) {
+        bool is_new = int_map_find(known, line_key(repo, item, definition, i)) == INT_MAP_NONE;
+        if (is_new || i < excerpt->signature_lines) excerpt->order.items[kept++] = excerpt->order.items[i];
+        has_news |= is_new;
+    }
+    if (has_news && kept == item->wanted_lines) return;
+    item->sent = has_news ? SENT_PART : SENT_ALL;
+    excerpt->order.count = item->wanted_lines = has_news ? kept : 0;
+    excerpt->least_lines = MIN(excerpt->least_lines, item->wanted_lines);
+    excerpt->signature_lines = MIN(excerpt->signature_lines, item->wanted_lines);
+}
+
+static void record_shown_lines(const Pack *pack, Ledger *ledger) {
+    ledger->added.count = 0;
+    for (size_t i = 0; i < pack->items.count; i++) {
+        const PackItem *item = &pack->items.items[i];
+        if (!item->included) continue;
+        uint64_t definition = fingerprint(pack->repo, item->hit->node);
+        for (size_t line = 0; line < item->lines; line++)
+            vec_push(pack->repo->arena, &ledger->added, line_key(pack->repo, item, definition, line));
     }
 }
 
@@ -228,7 +272,7 @@ static size_t fit_frame(Planner *planner) {
     return measure(planner);
 }
 
-void pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
+Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
                 const PackFormat *format, Buf *out) {
     Planner planner = {.format = format};
     Pack *pack = &planner.pack;
@@ -243,6 +287,9 @@ void pack_write(Repo *repo, const Query *query, const Ranking *ranking, const Pa
     for (size_t i = 0; i < ranking->hits.count; i++)
         vec_push(repo->arena, &pack->items, (PackItem){.hit = &ranking->hits.items[i]});
     plan_excerpts(pack);
+    for (size_t i = 0; options->ledger && options->ledger->known.count && i < pack->items.count; i++) {
+        if (pack->items.items[i].wanted_lines) drop_known_lines(repo, &pack->items.items[i], &options->ledger->known);
+    }
     if (options->with_links && ranking->match == MATCH_GOOD) gather_links(&planner);
     size_t extras = cost_of_extras(&planner);
     size_t frame = fit_frame(&planner);
@@ -254,4 +301,6 @@ void pack_write(Repo *repo, const Query *query, const Ranking *ranking, const Pa
     for (size_t cost; (cost = measure(&planner)) < pack->tokens;) pack->tokens = cost;
     buf_add(out, buf_str(&planner.trial));
     buf_free(&planner.trial);
+    if (options->ledger) record_shown_lines(pack, options->ledger);
+    return *pack;
 }

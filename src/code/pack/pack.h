@@ -5,10 +5,14 @@
 #ifndef CODE_PACK_H
 #define CODE_PACK_H
 
+#include "base/ledger.h"
 #include "code/pack/excerpt.h"
 #include "code/pack/links.h"
 
 enum { PACK_BUDGET_MIN = 200, PACK_LINKED_HITS = 5 };
+
+/* How much of an item is left out because the caller has it already, unchanged. */
+typedef enum { SENT_NONE, SENT_PART, SENT_ALL } Sent;
 
 typedef struct {
     const Hit *hit;
@@ -17,6 +21,7 @@ typedef struct {
     size_t wanted_lines; /* what it would get from a budget without limit */
     size_t lines;        /* what it gets */
     bool included;       /* with no lines, by name alone */
+    Sent sent;
 } PackItem;
 
 typedef struct {
@@ -45,10 +50,12 @@ typedef struct {
 typedef struct {
     size_t budget; /* at least PACK_BUDGET_MIN */
     bool with_links;
+    Ledger *ledger; /* or NULL. Its known lines are left out, and the lines shown are added to it. */
 } PackOptions;
 
-/* Appends the pack to `out`. It counts at most the budget in o200k_base. */
-void pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
+/* Appends the pack to `out`. It counts at most the budget in o200k_base. The plan that is returned lives in the
+ * repository's arena. */
+Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
                 const PackFormat *format, Buf *out);
 
 static inline bool pack_shows_link(const Pack *pack, const Link *link) { return link->rank < pack->link_count; }

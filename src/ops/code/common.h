@@ -16,8 +16,11 @@
         "query", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_PHRASE, "QUERY",                             \
             .help = "A task, a question, a name, a file:line or a pasted traceback; - reads it from standard input" \
     }
-#define EXCLUDE_PARAM \
-    { "exclude_path", PARAM_PATH, PARAM_REPEATED, "PATH", .help = "Leave out this file, directory or glob" }
+#define EXCLUDE_PARAM                                                       \
+    {                                                                       \
+        "exclude_path", PARAM_PATH, PARAM_REPEATED | PARAM_IN_REPO, "PATH", \
+            .help = "Leave out this file, directory or glob"                \
+    }
 
 /* Writes a reply from an open repository. It may run more than once; the reply is empty each time. */
 typedef bool CodeHandler(const Request *request, Repo *repo, Reply *reply, Error *err);

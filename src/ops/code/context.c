@@ -12,7 +12,8 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     if (request_has(request, "from_path"))
         options.from_path = code_path_in_repo(repo, request_text(request, "from_path"));
     Ranking ranking = rank_query(repo, &query, &options);
-    PackOptions pack = {(size_t)request_integer(request, "budget"), !request_flag(request, "no_related")};
+    PackOptions pack = {(size_t)request_integer(request, "budget"), !request_flag(request, "no_related"),
+                        request->ledger};
     pack_write(repo, &query, &ranking, &pack, request->json ? &PACK_AS_JSON : &PACK_AS_TEXT, &reply->body);
     return true;
 }
@@ -32,7 +33,7 @@ static const Param PARAMS[] = {
     {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print, in o200k_base; at least 200",
      .fallback = "3000"},
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most hits to consider", .fallback = "10"},
-    {"from_path", PARAM_PATH, 0, "PATH", .help = "The file being worked on: what it uses ranks higher"},
+    {"from_path", PARAM_PATH, PARAM_IN_REPO, "PATH", .help = "The file being worked on: what it uses ranks higher"},
     EXCLUDE_PARAM,
     {"no_related", PARAM_FLAG, .help = "Leave out callers and callees"},
     {"rerank", PARAM_FLAG, .help = "Accepted for lode's callers; ranking needs no second pass"},

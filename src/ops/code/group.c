@@ -1,6 +1,4 @@
-#include "ops/operation.h"
-
-extern const Operation OP_CONTEXT, OP_SEARCH, OP_SYMBOL, OP_IMPACT, OP_NEIGHBORS, OP_INDEX, OP_STATUS;
+#include "ops/code/operations.h"
 
 static const Operation *const OPERATIONS[] = {&OP_CONTEXT,   &OP_SEARCH, &OP_SYMBOL, &OP_IMPACT,
                                               &OP_NEIGHBORS, &OP_INDEX,  &OP_STATUS, NULL};

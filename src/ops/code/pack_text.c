@@ -8,6 +8,8 @@ static void write_item(const Pack *pack, const PackItem *item, Buf *out) {
     buf_add_c(out, "## ");
     add_node(out, pack->repo, item->hit->node);
     if (item->hit->why != WHY_TEXT) buf_format(out, "  (%s)", why_text(item->hit->why));
+    if (item->sent)
+        buf_add_c(out, item->sent == SENT_ALL ? "  (sent earlier, unchanged)" : "  (more; part sent earlier)");
     buf_add_char(out, '\n');
     excerpt_write(pack->repo, &item->excerpt, item->lines, out);
 }

@@ -1,0 +1,301 @@
+#include "front/mcp/protocol.h"
+
+#include "base/clock.h"
+#include "base/version.h"
+#include "front/mcp/tools.h"
+
+#define META_VERSION "io.modelcontextprotocol/protocolVersion"
+#define META_CAPABILITIES "io.modelcontextprotocol/clientCapabilities"
+#define SERVER_INFO "{\"name\":\"winnow\",\"version\":\"" WINNOW_VERSION "\"}"
+#define INSTRUCTIONS "To find or understand code, call context before searching or reading files."
+
+typedef enum {
+    REVISION_FIRST,
+    REVISION_SOFT_ERRORS = 3, /* from here on, a wrong argument goes to the model as the tool's result */
+    REVISION_STATELESS,       /* no handshake: each request names its revision */
+    REVISION_COUNT,
+} Revision;
+
+static const char *const REVISIONS[REVISION_COUNT] = {"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25",
+                                                      "2026-07-28"};
+
+enum { PROGRESS_GAP_MS = 200, LIST_TTL_MS = 3600 * 1000, SENT_LINES_MAX = 1 << 17 };
+
+typedef struct {
+    Delivery *delivery;
+    Arena *arena;
+    const Json *params;
+    const Json *meta;
+    Revision revision;
+    JsonWriter result; /* with its object open */
+    Ledger ledger;
+    int64_t next_progress_ns;
+    size_t progress_done;
+    int code; /* of the error, once there is one */
+    Error err;
+} Call;
+
+#define refuse(call, error_code, ...) ((call)->code = (error_code), error_set(&(call)->err, ERROR_USAGE, __VA_ARGS__))
+
+static Revision find_revision(Str name) {
+    Revision revision = REVISION_FIRST;
+    while (revision < REVISION_COUNT && !str_is(name, REVISIONS[revision])) revision++;
+    return revision;
+}
+
+static void put_revisions(JsonWriter *json, const char *key) {
+    json_open_array(json, key);
+    for (size_t i = REVISION_COUNT; i--;) json_put_c(json, NULL, REVISIONS[i]);
+    json_close_array(json);
+}
+
+static JsonWriter open_message(Buf *out) {
+    JsonWriter json = {.out = out};
+    json_open_object(&json, NULL);
+    json_put_c(&json, "jsonrpc", "2.0");
+    return json;
+}
+
+static bool is_id(const Json *value) { return json_is(value, JSON_STRING) || json_is(value, JSON_NUMBER); }
+
+static void put_offer(Call *call) {
+    json_put_source(&call->result, "capabilities", S("{\"tools\":{}}"));
+    json_put_c(&call->result, "instructions", INSTRUCTIONS);
+}
+
+static void put_cache_hints(Call *call) {
+    if (call->revision < REVISION_STATELESS) return;
+    json_put_int(&call->result, "ttlMs", LIST_TTL_MS);
+    json_put_c(&call->result, "cacheScope", "public");
+}
+
+static bool initialize(Call *call) {
+    const Json *wanted = json_get(call->params, "protocolVersion");
+    if (!json_is(wanted, JSON_STRING)) return refuse(call, RPC_INVALID_PARAMS, "protocolVersion must be a string");
+    call->revision = MIN(find_revision(json_text(call->arena, wanted)), REVISION_STATELESS - 1);
+    atomic_store(&call->delivery->connection->revision, call->revision);
+    json_put_c(&call->result, "protocolVersion", REVISIONS[call->revision]);
+    json_put_source(&call->result, "serverInfo", S(SERVER_INFO));
+    put_offer(call);
+    return true;
+}
+
+static bool discover(Call *call) {
+    call->revision = REVISION_STATELESS;
+    put_revisions(&call->result, "supportedVersions");
+    put_offer(call);
+    put_cache_hints(call);
+    return true;
+}
+
+static bool ping(Call *call) {
+    (void)call;
+    return true;
+}
+
+static bool list_tools(Call *call) {
+    tools_put_list(&call->result, call->arena);
+    put_cache_hints(call);
+    return true;
+}
+
+/* The protocol wants each figure higher than the last, so a later stage is silent until it passes the first. */
+static void send_progress(void *context, const char *stage, size_t done, size_t total) {
+    Call *call = context;
+    int64_t now = clock_steady_ns();
+    bool too_soon = now < call->next_progress_ns && done < total;
+    if (too_soon || done <= call->progress_done || atomic_load(&call->delivery->cancelled)) return;
+    call->next_progress_ns = now + PROGRESS_GAP_MS * NS_PER_MS;
+    call->progress_done = done;
+    Buf line = {0};
+    JsonWriter json = open_message(&line);
+    json_put_c(&json, "method", "notifications/progress");
+    json_open_object(&json, "params");
+    json_put_source(&json, "progressToken", json_source(json_get(call->meta, "progressToken")));
+    json_put_size(&json, "progress", done);
+    json_put_size(&json, "total", total);
+    json_put_c(&json, "message", stage);
+    json_close_object(&json);
+    reply_close_json(&json);
+    call->delivery->connection->send(buf_str(&line));
+    buf_free(&line);
+}
+
+/* A copy, so that calls run side by side. */
+static IntMap recall_sent(Connection *connection, Arena *arena) {
+    pthread_mutex_lock(&connection->lock);
+    IntMap copy = connection->sent;
+    size_t size = copy.slot_count * sizeof(IntSlot);
+    if (size) copy.slots = memcpy(ARENA_NEW(arena, IntSlot, copy.slot_count), copy.slots, size);
+    pthread_mutex_unlock(&connection->lock);
+    return copy;
+}
+
+/* Forgetting is safe: code is then sent again. */
+static void remember_sent(Connection *connection, const Ledger *ledger) {
+    pthread_mutex_lock(&connection->lock);
+    if (connection->sent.count > SENT_LINES_MAX) {
+        arena_free(&connection->arena);
+        connection->sent = (IntMap){0};
+    }
+    for (size_t i = 0; i < ledger->added.count; i++)
+        int_map_add(&connection->arena, &connection->sent, ledger->added.items[i]);
+    pthread_mutex_unlock(&connection->lock);
+}
+
+static bool run_tool(Call *call, const Operation *operation, const Json *arguments, Reply *reply) {
+    Connection *connection = call->delivery->connection;
+    Progress progress = {send_progress, call};
+    Request request = request_new(call->arena, operation);
+    request.data_dir = connection->data_dir;
+    request.ledger = &call->ledger;
+    if (is_id(json_get(call->meta, "progressToken"))) request.progress = &progress;
+    if (json_is(json_get(arguments, TOOL_SKIP_SENT), JSON_TRUE))
+        call->ledger.known = recall_sent(connection, call->arena);
+    bool takes_repo = connection->repo.len && operation_param(operation, S("repo"));
+    return (!takes_repo || request_put(&request, "repo", connection->repo, &call->err)) &&
+           tools_read_arguments(&request, arguments, &call->err) && operation_run(&request, reply, &call->err);
+}
+
+static bool call_tool(Call *call) {
+    Str name = json_text(call->arena, json_get(call->params, "name"));
+    const Json *arguments = json_get(call->params, "arguments");
+    const Operation *operation = tools_find(name);
+    if (!operation) return refuse(call, RPC_INVALID_PARAMS, "unknown tool '%.*s'", STR_ARG(name));
+    if (arguments && !json_is(arguments, JSON_OBJECT) && !json_is(arguments, JSON_NULL))
+        return refuse(call, RPC_INVALID_PARAMS, "arguments must be an object");
+    Reply reply = {0};
+    bool ok = run_tool(call, operation, arguments, &reply);
+    Str text = buf_finish(&reply.body, call->arena);
+    if (!ok && call->err.kind == ERROR_USAGE && call->revision < REVISION_SOFT_ERRORS) {
+        call->code = RPC_INVALID_PARAMS;
+        return false;
+    }
+    if (ok && !atomic_load(&call->delivery->cancelled)) remember_sent(call->delivery->connection, &call->ledger);
+    json_open_array(&call->result, "content");
+    json_open_object(&call->result, NULL);
+    json_put_c(&call->result, "type", "text");
+    json_put_str(&call->result, "text", ok ? text : str_from(call->err.message));
+    json_close_object(&call->result);
+    json_close_array(&call->result);
+    json_put_bool(&call->result, "isError", !ok || reply.failed);
+    return true;
+}
+
+static const struct {
+    const char *name;
+    bool (*answer)(Call *call);
+} METHODS[] = {
+    {"initialize", initialize}, {"server/discover", discover}, {"ping", ping},
+    {"tools/list", list_tools}, {"tools/call", call_tool},
+};
+
+static bool choose_revision(Call *call) {
+    const Json *named = json_get(call->meta, META_VERSION);
+    call->revision = named ? find_revision(json_text(call->arena, named))
+                           : (Revision)atomic_load(&call->delivery->connection->revision);
+    if (call->revision == REVISION_COUNT) return refuse(call, RPC_UNSUPPORTED_VERSION, "unsupported protocol version");
+    return call->revision < REVISION_STATELESS || json_is(json_get(call->meta, META_CAPABILITIES), JSON_OBJECT) ||
+           refuse(call, RPC_INVALID_PARAMS, "_meta lacks " META_CAPABILITIES);
+}
+
+static bool dispatch(Call *call, const Json *message) {
+    const Json *method = json_get(message, "method");
+    if (!str_is(json_text(call->arena, json_get(message, "jsonrpc")), "2.0") || !json_is(method, JSON_STRING) ||
+        !is_id(json_get(message, "id"))) {
+        return refuse(call, RPC_INVALID_REQUEST,
+                      "a request needs jsonrpc \"2.0\", a method, and a string or number id");
+    }
+    if (call->params && !json_is(call->params, JSON_OBJECT) && !json_is(call->params, JSON_NULL))
+        return refuse(call, RPC_INVALID_PARAMS, "params must be an object");
+    Str name = json_text(call->arena, method);
+    for (size_t i = 0; i < COUNT_OF(METHODS); i++) {
+        if (str_is(name, METHODS[i].name)) return choose_revision(call) && METHODS[i].answer(call);
+    }
+    return refuse(call, RPC_METHOD_NOT_FOUND, "unknown method '%.*s'", STR_ARG(name));
+}
+
+static void put_error(JsonWriter *json, int code, const char *message, const Json *meta) {
+    json_open_object(json, "error");
+    json_put_int(json, "code", code);
+    json_put_c(json, "message", message);
+    if (code == RPC_UNSUPPORTED_VERSION) {
+        json_open_object(json, "data");
+        put_revisions(json, "supported");
+        json_put_source(json, "requested", json_source(json_get(meta, META_VERSION)));
+        json_close_object(json);
+    }
+    json_close_object(json);
+}
+
+static bool wants_response(const Json *message) {
+    const Json *method = json_get(message, "method");
+    bool is_notification = json_is(method, JSON_STRING) && !json_get(message, "id");
+    bool is_response = !method && (json_get(message, "result") || json_get(message, "error"));
+    return !is_notification && !is_response;
+}
+
+static void add_response(Delivery *delivery, const Json *message, Buf *out) {
+    Buf result = {0};
+    const Json *params = json_get(message, "params");
+    const Json *id = json_get(message, "id");
+    Call call = {delivery, &delivery->arena, params, json_get(params, "_meta"), .result = {.out = &result}};
+    JsonWriter json = open_message(out);
+    json_put_source(&json, "id", is_id(id) ? json_source(id) : S("null"));
+    json_open_object(&call.result, NULL);
+    if (dispatch(&call, message)) {
+        if (call.revision >= REVISION_STATELESS) {
+            json_put_c(&call.result, "resultType", "complete");
+            json_put_source(&call.result, "_meta", S("{\"io.modelcontextprotocol/serverInfo\":" SERVER_INFO "}"));
+        }
+        json_close_object(&call.result);
+        json_put_source(&json, "result", buf_str(&result));
+    } else {
+        put_error(&json, call.code, call.err.message, call.meta);
+    }
+    json_close_object(&json);
+    buf_free(&result);
+}
+
+static bool is_batch(const Json *message) { return json_is(message, JSON_ARRAY) && json_first(message); }
+
+static bool has_method(Delivery *delivery, const char *name) {
+    return str_is(json_text(&delivery->arena, json_get(delivery->message, "method")), name);
+}
+
+bool protocol_is_slow(Delivery *delivery) { return is_batch(delivery->message) || has_method(delivery, "tools/call"); }
+
+const Json *protocol_cancelled_id(Delivery *delivery) {
+    if (!has_method(delivery, "notifications/cancelled")) return NULL;
+    return json_get(json_get(delivery->message, "params"), "requestId");
+}
+
+void protocol_answer(Delivery *delivery) {
+    Buf line = {0};
+    if (atomic_load(&delivery->cancelled)) return;
+    if (is_batch(delivery->message)) {
+        JSON_EACH (message, delivery->message) {
+            if (!wants_response(message)) continue;
+            buf_add_char(&line, line.len ? ',' : '[');
+            add_response(delivery, message, &line);
+        }
+        if (line.len) buf_add_char(&line, ']');
+    } else if (wants_response(delivery->message)) {
+        add_response(delivery, delivery->message, &line);
+    }
+    if (line.len && !atomic_load(&delivery->cancelled)) {
+        buf_add_char(&line, '\n');
+        delivery->connection->send(buf_str(&line));
+    }
+    buf_free(&line);
+}
+
+void protocol_reject(const Connection *connection, int code, const char *message) {
+    Buf line = {0};
+    JsonWriter json = open_message(&line);
+    json_put_null(&json, "id");
+    put_error(&json, code, message, NULL);
+    reply_close_json(&json);
+    connection->send(buf_str(&line));
+    buf_free(&line);
+}

@@ -1,0 +1,46 @@
+/* Answers MCP messages, in the stateless revision and in those with a handshake. It knows no transport. */
+#ifndef FRONT_MCP_PROTOCOL_H
+#define FRONT_MCP_PROTOCOL_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "ops/operation.h"
+
+enum {
+    RPC_PARSE_ERROR = -32700,
+    RPC_INVALID_REQUEST = -32600,
+    RPC_METHOD_NOT_FOUND = -32601,
+    RPC_INVALID_PARAMS = -32602,
+    RPC_UNSUPPORTED_VERSION = -32022,
+};
+
+/* What lasts as long as a connection. Start with `lock` initialised and the rest zeroed. */
+typedef struct {
+    Str data_dir;
+    Str repo;               /* for a call that names none; may be empty */
+    void (*send)(Str line); /* any thread may call it */
+    atomic_size_t revision; /* the one that the handshake chose, counted from the oldest */
+    pthread_mutex_t lock;   /* for the two below */
+    Arena arena;
+    IntMap sent;
+} Connection;
+
+/* One line from the client: a message or a batch. */
+typedef struct {
+    Connection *connection;
+    Arena arena;
+    const Json *message;
+    atomic_bool cancelled; /* then nothing more is sent for it */
+} Delivery;
+
+/* Whether answering may take long enough to keep other messages waiting. */
+bool protocol_is_slow(Delivery *delivery);
+/* The id of the request that the message cancels, or NULL. */
+const Json *protocol_cancelled_id(Delivery *delivery);
+/* Sends the progress and the response that are due, if any. Several threads may answer at once. */
+void protocol_answer(Delivery *delivery);
+/* Sends an error for a line that holds no message. */
+void protocol_reject(const Connection *connection, int code, const char *message);
+
+#endif

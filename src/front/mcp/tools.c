@@ -1,0 +1,107 @@
+#include "front/mcp/tools.h"
+
+#include "front/schema.h"
+#include "ops/agents/agents.h"
+#include "ops/code/operations.h"
+#include "ops/data/operations.h"
+
+typedef struct {
+    const char *name;
+    const char *hint; /* or NULL */
+} Argument;
+
+typedef struct {
+    const Operation *operation;
+    const char *description;
+    const Argument *arguments; /* ends with a zeroed entry */
+    bool writes;
+} Tool;
+
+/* Every word here is paid for in every conversation. The tests hold the whole list to 700 tokens. */
+static const Tool TOOLS[] = {
+    {&OP_CONTEXT,
+     "Use first for any code task, before grep or reading files. Returns the relevant source, with callers and "
+     "callees, "
+     "within a token budget. Always current.",
+     .arguments = (const Argument[]){{"query", "Task, question, name or traceback"},
+                                     {"budget", NULL},
+                                     {TOOL_SKIP_SENT, "Only name unchanged code you already got"},
+                                     {"repo", "Default: this project"},
+                                     {0}}},
+    {&OP_SEARCH, "Ranked list of definitions and passages matching some words, one line each.",
+     .arguments = (const Argument[]){{"query", NULL}, {"limit", NULL}, {"repo", NULL}, {0}}},
+    {&OP_SYMBOL, "Where a function, class or Class.method is defined.",
+     .arguments = (const Argument[]){{"name", NULL}, {"repo", NULL}, {0}}},
+    {&OP_IMPACT, "Before changing a symbol or file: every call site, and what the change can reach.",
+     .arguments = (const Argument[]){{"target", NULL}, {"direction", NULL}, {"depth", NULL}, {"repo", NULL}, {0}}},
+    {&OPERATION_PREVIEW, "Shape, types and sample rows of a JSON, JSONL, CSV or TSV file too big to read. Lossy.",
+     .arguments = (const Argument[]){{"path", NULL}, {"budget", NULL}, {0}}},
+    {&OPERATION_CONTEXT_SELECTOR,
+     "Before reading JSON, JSONL, CSV or TSV files whole: finds a verified lossless form with fewer tokens. Then read "
+     "each result's read_path.",
+     .arguments = (const Argument[]){{"repo_root", NULL},
+                                     {"cwd", NULL},
+                                     {"model", NULL},
+                                     {"paths", NULL},
+                                     {"adapter_name", NULL},
+                                     {"include_candidates", NULL},
+                                     {"report_out", NULL},
+                                     {0}},
+     .writes = true},
+};
+
+/* It belongs to the connection, so no operation declares it. */
+static const Param SKIP_SENT = {TOOL_SKIP_SENT, .type = PARAM_FLAG};
+
+static void put_schema(JsonWriter *json, Arena *arena, const Tool *tool) {
+    StrList required = {0};
+    json_open_object(json, "inputSchema");
+    json_put_c(json, "type", "object");
+    json_open_object(json, "properties");
+    for (const Argument *argument = tool->arguments; argument->name; argument++) {
+        const Param *param = operation_param(tool->operation, str_from(argument->name));
+        if (!param) param = &SKIP_SENT;
+        if (param->traits & PARAM_REQUIRED) vec_push(arena, &required, str_from(param->name));
+        json_open_object(json, param->name);
+        schema_put_type(json, arena, param);
+        if (param->type == PARAM_INTEGER) schema_put_default(json, param, param->fallback);
+        if (argument->hint) json_put_c(json, "description", argument->hint);
+        json_close_object(json);
+    }
+    json_close_object(json);
+    json_put_strs(json, "required", &required);
+    json_close_object(json);
+}
+
+void tools_put_list(JsonWriter *json, Arena *arena) {
+    json_open_array(json, "tools");
+    for (const Tool *tool = TOOLS; tool < TOOLS + COUNT_OF(TOOLS); tool++) {
+        json_open_object(json, NULL);
+        json_put_c(json, "name", tool->operation->name);
+        json_put_c(json, "description", tool->description);
+        put_schema(json, arena, tool);
+        json_put_source(json, "annotations",
+                        tool->writes ? S("{\"destructiveHint\":false,\"openWorldHint\":false}")
+                                     : S("{\"readOnlyHint\":true}"));
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+const Operation *tools_find(Str name) {
+    for (size_t i = 0; i < COUNT_OF(TOOLS); i++) {
+        if (str_is(name, TOOLS[i].operation->name)) return TOOLS[i].operation;
+    }
+    return NULL;
+}
+
+bool tools_read_arguments(Request *request, const Json *arguments, Error *err) {
+    if (!json_is(arguments, JSON_OBJECT)) return true;
+    for (const Param *param = request->operation->params; param->name; param++) {
+        if (!schema_check(param, json_get(arguments, param->name), err)) return false;
+    }
+    const Json *skip = json_get(arguments, TOOL_SKIP_SENT);
+    if (skip && !str_among(json_source(skip), "true false null"))
+        return error_set(err, ERROR_USAGE, TOOL_SKIP_SENT " must be true or false");
+    return request_set_document(request, arguments, err);
+}

@@ -1,0 +1,25 @@
+#include "hosts/host.h"
+
+Str edit_splice(Arena *arena, Str text, size_t from, size_t to, Str insert) {
+    Buf out = {0};
+    buf_add(&out, str_slice(text, 0, from));
+    buf_add(&out, insert);
+    buf_add(&out, str_skip(text, to));
+    return buf_finish(&out, arena);
+}
+
+Str edit_quote(Arena *arena, Str text) {
+    Buf out = {0};
+    json_add_quoted(&out, text);
+    return buf_finish(&out, arena);
+}
+
+Str edit_server_arguments(const Edit *edit) {
+    Buf out = {0};
+    for (Str rest = str_from(edit->host->server_arguments), word; str_next(&rest, ' ', &word);) {
+        buf_add_c(&out, out.len ? ", " : "[");
+        json_add_quoted(&out, word);
+    }
+    buf_add_char(&out, ']');
+    return buf_finish(&out, edit->arena);
+}

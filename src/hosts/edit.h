@@ -1,0 +1,40 @@
+/* Puts winnow's entry into the text of a host's file, or takes it out. Every other byte stays as it is. */
+#ifndef HOSTS_EDIT_H
+#define HOSTS_EDIT_H
+
+#include "base/error.h"
+
+enum { CONFIG_BYTES_MAX = 256 << 20 };
+
+typedef struct Host Host;
+
+typedef struct {
+    Arena *arena;
+    const Host *host;
+    Str path;    /* for errors */
+    Str program; /* what the entry is to start */
+    bool remove;
+
+    Str text;    /* the file before, and then after */
+    bool found;  /* it had an entry */
+    Str started; /* what that entry started, if anything */
+} Edit;
+
+/* An entry that is there keeps all that the user added to it. Fails on a file that cannot be understood. */
+typedef bool Editor(Edit *edit, Error *err);
+
+Editor edit_json_server, edit_json_hook, edit_toml_server, edit_skill;
+
+/* "GROUP:HOOK", the position of winnow's hook in the file at `path`; "" when it has none. */
+Str hook_position(Arena *arena, const Host *host, Str path);
+
+/* `text` with `insert` in place of the bytes `from` up to `to`. */
+Str edit_splice(Arena *arena, Str text, size_t from, size_t to, Str insert);
+/* The line end that `text` uses. */
+static inline Str edit_line_end(Str text) { return str_contains(text, S("\r\n")) ? S("\r\n") : S("\n"); }
+/* `text` in double quotes, as both JSON and TOML read it. */
+Str edit_quote(Arena *arena, Str text);
+/* The host's arguments for the server, as a list that both JSON and TOML read. */
+Str edit_server_arguments(const Edit *edit);
+
+#endif

@@ -1,0 +1,37 @@
+/* How each host tells a hook of a read, and how a hook gives it something else to show.
+ *
+ * No route here grants a permission. Where the host allows it, the swap comes after the read: the host has then applied
+ * its rules to the real file, and knows that file as read. */
+#ifndef HOSTS_HOOK_H
+#define HOSTS_HOOK_H
+
+#include "base/json.h"
+#include "base/json_writer.h"
+
+/* A read of whole files. */
+typedef struct {
+    const Json *event;
+    StrList paths; /* as the agent gave them */
+    bool is_done;  /* the host has read them already, and is about to show `shown` */
+    Str shown;
+    size_t bytes_max; /* of a view that the host is sure to pass on whole */
+    const char *hint; /* a last line for the view, on how to get the exact text */
+} WholeRead;
+
+typedef struct {
+    Str text;
+    StrList sidecars; /* the files that the text came from */
+} View;
+
+typedef struct {
+    /* False when the event is anything else. */
+    bool (*find_read)(Arena *arena, const Json *event, WholeRead *out);
+    /* Writes the reply's members, inside an object that is open. */
+    void (*put_swap)(Arena *arena, const WholeRead *read, const View *view, JsonWriter *json);
+    const char *message_key; /* the member that is shown to the user */
+    const char *model;       /* whose tokens to count when the event names none */
+} HookRoute;
+
+extern const HookRoute HOOK_CLAUDE, HOOK_CODEX, HOOK_CURSOR;
+
+#endif

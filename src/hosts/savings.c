@@ -1,0 +1,81 @@
+#include "hosts/savings.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/fs.h"
+#include "base/json.h"
+#include "base/json_writer.h"
+#include "base/path.h"
+#include "base/text_file.h"
+
+enum { LOG_VERSION = 1, LOG_BYTES_MAX = 1 << 30 };
+
+Str savings_path(Arena *arena, Str data_dir) { return path_join(arena, data_dir, S("savings.jsonl")); }
+
+/* A full disk can leave half a line, which must not spoil the next. */
+static bool ends_mid_line(int fd) {
+    char last = '\n';
+    off_t size = lseek(fd, 0, SEEK_END);
+    return size > 0 && pread(fd, &last, 1, size - 1) == 1 && last != '\n';
+}
+
+bool savings_append(Arena *arena, Str data_dir, const Saving *saving, Error *err) {
+    Str path = savings_path(arena, data_dir);
+    if (!fs_make_directories(data_dir, err)) return false;
+    int fd = open(path.data, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    if (fd < 0) return error_system(err, "open", path);
+    Buf line = {0};
+    if (ends_mid_line(fd)) buf_add_char(&line, '\n');
+    JsonWriter json = {.out = &line};
+    json_open_object(&json, NULL);
+    json_put_int(&json, "version", LOG_VERSION);
+    json_put_int(&json, "time", saving->time);
+    json_put_str(&json, "adapter", saving->adapter);
+    json_put_str(&json, "source", saving->source);
+    json_put_str(&json, "report", saving->report);
+    json_put_int(&json, "raw_tokens", saving->raw_tokens);
+    json_put_int(&json, "tokens", saving->tokens);
+    json_put_bool(&json, "exact", saving->exact);
+    json_put_bool(&json, "delivered", saving->delivered);
+    json_close_object(&json);
+    buf_add_char(&line, '\n');
+    bool ok = fs_write_all(fd, buf_finish(&line, arena)) || error_system(err, "write", path);
+    close(fd);
+    return ok;
+}
+
+static bool read_line(Arena *arena, Str line, Saving *out) {
+    const Json *entry;
+    Error ignored;
+    int64_t version;
+    if (!json_parse(arena, S(""), line, &entry, &ignored)) return false;
+    *out = (Saving){.adapter = json_text(arena, json_get(entry, "adapter")),
+                    .source = json_text(arena, json_get(entry, "source")),
+                    .report = json_text(arena, json_get(entry, "report")),
+                    .exact = json_is(json_get(entry, "exact"), JSON_TRUE),
+                    .delivered = json_is(json_get(entry, "delivered"), JSON_TRUE)};
+    return json_integer(json_get(entry, "version"), &version) && version == LOG_VERSION &&
+           json_integer(json_get(entry, "time"), &out->time) &&
+           json_integer(json_get(entry, "raw_tokens"), &out->raw_tokens) &&
+           json_integer(json_get(entry, "tokens"), &out->tokens) && out->source.len && out->tokens >= 0 &&
+           out->tokens <= out->raw_tokens && out->raw_tokens <= INT32_MAX;
+}
+
+bool savings_read(Arena *arena, Str data_dir, SavingVisitor *visit, void *context, size_t *skipped, Error *err) {
+    Str rest;
+    *skipped = 0;
+    if (!text_file_read(arena, savings_path(arena, data_dir), LOG_BYTES_MAX, &rest, err))
+        return err->kind == ERROR_NOT_FOUND;
+    for (Str line; str_next_line(&rest, &line);) {
+        Arena scratch = {0};
+        Saving saving;
+        if (read_line(&scratch, line, &saving)) {
+            visit(context, &saving);
+        } else if (str_trim(line).len) {
+            ++*skipped;
+        }
+        arena_free(&scratch);
+    }
+    return true;
+}

@@ -1,0 +1,66 @@
+/* winnow's server in Codex's config.toml. */
+#include "base/text.h"
+#include "hosts/edit.h"
+#include "hosts/toml.h"
+
+#define TABLE "mcp_servers.winnow"
+
+static bool is_ours(Str name) { return str_is(name, TABLE) || str_starts(name, S(TABLE ".")); }
+
+/* TOML forbids a header for a table that is also written inline or with dotted keys. */
+static bool check_form(const Edit *edit, const TomlLines *lines, Error *err) {
+    for (const TomlLine *line = lines->items; line && line < lines->items + lines->count; line++) {
+        bool blocks_header = str_is(line->name, "mcp_servers") && !edit->remove;
+        if (!line->value.len || is_ours(line->table) || !(is_ours(line->name) || blocks_header)) continue;
+        size_t row, column;
+        text_position(edit->text, line->start, &row, &column);
+        return error_set(err, ERROR_INPUT,
+                         "%.*s:%zu: %.*s is written inline: give each server a [mcp_servers.NAME] table",
+                         STR_ARG(edit->path), row, STR_ARG(line->name));
+    }
+    return true;
+}
+
+static void add_table(Edit *edit) {
+    const char *end = edit_line_end(edit->text).data;
+    bool ends_line = !edit->text.len || str_ends(edit->text, S("\n"));
+    Str table = str_format(edit->arena, "%s[" TABLE "]%scommand = %s%sargs = %s%s", edit->text.len ? end : "", end,
+                           edit_quote(edit->arena, edit->program).data, end, edit_server_arguments(edit).data,
+                           ends_line ? end : "");
+    edit->text = edit_splice(edit->arena, edit->text, edit->text.len, edit->text.len, table);
+}
+
+/* From the end, so that the earlier places stay true. A header takes with it the line end that add_table put first. */
+static void remove_tables(Edit *edit, const TomlLines *lines) {
+    Str end = edit_line_end(edit->text);
+    bool ends_line = str_ends(edit->text, S("\n"));
+    for (size_t i = lines->count; i--;) {
+        const TomlLine *line = &lines->items[i];
+        if (!is_ours(line->table)) continue;
+        Str before = str_slice(edit->text, 0, line->start);
+        bool follows_blank = str_ends(before, str_format(edit->arena, "\n%s", end.data));
+        bool ends_file = !ends_line && line->end >= edit->text.len && str_ends(before, end);
+        size_t from = line->start - (!line->value.len && (follows_blank || ends_file) ? end.len : 0);
+        edit->text = edit_splice(edit->arena, edit->text, from, line->end, S(""));
+    }
+}
+
+bool edit_toml_server(Edit *edit, Error *err) {
+    TomlLines lines;
+    if (!toml_scan(edit->arena, edit->path, edit->text, &lines, err) || !check_form(edit, &lines, err)) return false;
+    const TomlLine *command = toml_find(&lines, S(TABLE ".command"));
+    edit->found = command != NULL;
+    if (!command && toml_find(&lines, S(TABLE)))
+        return error_set(err, ERROR_INPUT, "%.*s has another server named winnow", STR_ARG(edit->path));
+    if (command) edit->started = toml_text(edit->arena, command->value);
+    if (edit->remove) {
+        remove_tables(edit, &lines);
+    } else if (!command) {
+        add_table(edit);
+    } else if (!str_equal(edit->started, edit->program)) {
+        size_t at = (size_t)(command->value.data - edit->text.data);
+        edit->text =
+            edit_splice(edit->arena, edit->text, at, at + command->value.len, edit_quote(edit->arena, edit->program));
+    }
+    return true;
+}

@@ -1,0 +1,26 @@
+/* Plans, and then makes, the change to one of a host's files. */
+#ifndef HOSTS_WIRING_H
+#define HOSTS_WIRING_H
+
+#include "hosts/host.h"
+
+typedef struct {
+    const Host *host;
+    Part part;
+    Str project; /* empty for the user's own files */
+    bool remove;
+} Wiring;
+
+typedef struct {
+    Edit edit;
+    Str before;
+    bool changes;
+    bool deletes; /* nothing but winnow's entry was in the file */
+} Plan;
+
+/* Reads the file and writes nothing. `out->edit.path` is set even after a failure. */
+bool wiring_plan(Arena *arena, const Wiring *wiring, Plan *out, Error *err);
+/* Replaces the file in one step, keeping its mode, its owner and any symlink to it. */
+bool wiring_apply(const Plan *plan, Error *err);
+
+#endif

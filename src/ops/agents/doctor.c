@@ -1,0 +1,91 @@
+#include <unistd.h>
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "code/tree/root.h"
+#include "ops/agents/agents.h"
+#include "ops/agents/findings.h"
+
+#define WIRED "wired"
+#define MISSING "missing"
+
+static bool can_start(Arena *arena, Str program) {
+    if (str_find_char(program, '/') == STR_NONE) return host_find_program(arena, program).len > 0;
+    return access(str_c(arena, program), X_OK) == 0;
+}
+
+static Finding judge(Finding row, const char *state, Str detail) {
+    row.state = state;
+    row.detail = detail;
+    return row;
+}
+
+static Finding examine(Arena *arena, const Wiring *wiring) {
+    const Host *host = wiring->host;
+    Plan plan;
+    Error err;
+    bool ok = wiring_plan(arena, wiring, &plan, &err);
+    const Edit *edit = &plan.edit;
+    Finding row = {host, wiring->part, WIRED, edit->path, S("")};
+    Str remedy = str_format(arena, "run: winnow install %s%s", host->name, wiring->project.len ? " --project" : "");
+    if (!ok) return judge(row, "unreadable", str_copy(arena, str_from(err.message)));
+    if (!edit->found) return judge(row, MISSING, remedy);
+    if (edit->started.len && !can_start(arena, edit->started))
+        return judge(row, "broken",
+                     str_format(arena, "%.*s cannot be started; %s", STR_ARG(edit->started), remedy.data));
+    const char *obstacle =
+        wiring->part == PART_HOOK && host->hook_obstacle ? host->hook_obstacle(arena, host, edit->path) : NULL;
+    if (obstacle) return judge(row, "blocked", str_from(obstacle));
+    if (!plan.changes) return row;
+    Str what = edit->started.len ? str_format(arena, "it starts %.*s", STR_ARG(edit->started)) : S("it is out of date");
+    return judge(row, WIRED, str_format(arena, "%s; for this winnow, %s", what.data, remedy.data));
+}
+
+static bool is(const Finding *row, const char *state) { return str_is(str_from(row->state), state); }
+
+/* Either the user's entry or the project's will do. */
+static Finding examine_both(Arena *arena, const Host *host, Part part, Str project) {
+    Finding user = examine(arena, &(Wiring){host, part, S(""), false});
+    if (!project.len) return user;
+    Finding own = examine(arena, &(Wiring){host, part, project, false});
+    return is(&own, MISSING) ? user : own;
+}
+
+static bool can_write_in(Arena *arena, Str folder) {
+    while (folder.len > 1 && fs_info(folder).kind == FS_MISSING) folder = path_parent(folder);
+    return fs_info(folder).kind == FS_DIRECTORY && access(str_c(arena, folder), W_OK) == 0;
+}
+
+static bool run(const Request *request, Reply *reply, Error *err) {
+    Arena *arena = request->arena;
+    Findings findings = {0};
+    Str project;
+    if (!root_choose(arena, S(""), &project, err)) project = S("");
+    for (const Host *host = HOSTS; host->name; host++) {
+        if (findings_cover(request, host)) {
+            for (Part part = 0; part < PART_COUNT; part++) {
+                vec_push(arena, &findings.rows, examine_both(arena, host, part, project));
+                reply->gate_failed |= !is(vec_last(&findings.rows), WIRED);
+            }
+        } else if (!request_has(request, "host")) {
+            vec_push(arena, &findings.notes,
+                     str_format(arena, "%s was not found: it is not in PATH, and there is no ~/%s.", host->title,
+                                host->folder));
+        }
+    }
+    bool writable = can_write_in(arena, request->data_dir);
+    vec_push(arena, &findings.notes,
+             str_format(arena, "Data directory: %.*s%s", STR_ARG(request->data_dir),
+                        writable ? "" : " cannot be written, so tools fail and hooks do nothing."));
+    reply->gate_failed |= !writable || !findings.rows.count;
+    findings_write(request, &findings, reply);
+    return true;
+}
+
+const Operation OPERATION_DOCTOR = {
+    .name = "doctor",
+    .summary = "Say what is wired into each agent, what is not, and why",
+    .details = "Looks at the user's files and this project's, and writes nothing. Exits with 3 unless all is wired.",
+    .params = (const Param[]){HOST_PARAM(0, "Only this host, found or not"), {0}},
+    .run = run,
+};

@@ -1,0 +1,232 @@
+/* Decides whether a whole-file read of data becomes a read of its sidecars. All of its files are swapped, or none. */
+#include <fnmatch.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/fs.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "data/document.h"
+#include "data/select.h"
+#include "ops/agents/agents.h"
+#include "ops/agents/evidence.h"
+#include "ops/data/operations.h"
+
+#define PREFIX "CONTEXT_OPTIMIZER_"
+
+enum { TIME_LIMIT_MS = 500, TIME_LIMIT_MAX_MS = 3600 * 1000 };
+
+static const struct {
+    const char *variable;
+    const char *param;
+} SELECT_SETTINGS[] = {
+    {PREFIX "MAX_BYTES", "max_bytes"},
+    {PREFIX "MIN_SAVINGS_RATIO", "min_savings_ratio"},
+    {PREFIX "MIN_SAVED_TOKENS", "min_saved_tokens"},
+    {PREFIX "CANDIDATE_TIER", "candidate_tier"},
+};
+
+/* Settings, not data: an agent reads these in order to edit them, and needs their exact text. */
+static const char *const EDITED_BY_HAND[] = {
+    ".*",           "package.json", "composer.json",     "deno.json",  "manifest.json",
+    "*config.json", "tsconfig.*",   "*settings*.json",   "hooks.json", "mcp.json",
+    "launch.json",  "tasks.json",   "devcontainer.json",
+};
+
+typedef struct {
+    const Request *request;
+    Arena *arena;
+    const Host *host;
+    int64_t started_ns;
+    WholeRead read;
+    Request select;
+    Evidence evidence;
+    View view;
+    VEC(Saving) savings;
+    int64_t saved_tokens;
+} Swap;
+
+static Str setting(const char *variable) { return str_trim(str_from(getenv(variable))); }
+
+/* Leaves `*value` alone when the variable is not set. */
+static bool read_number(const char *variable, double *value, Error *err) {
+    Str text = setting(variable);
+    char *end;
+    if (!text.len) return true;
+    double number = strtod(text.data, &end);
+    if (end != text.data + text.len || !(number >= 0))
+        return error_set(err, ERROR_USAGE, "%s must be a number from 0 up (got '%.*s')", variable, STR_ARG(text));
+    *value = number;
+    return true;
+}
+
+int64_t hook_time_limit_ms(void) {
+    double limit = TIME_LIMIT_MS;
+    Error reported_later;
+    read_number(PREFIX "MAX_HOOK_LATENCY_MS", &limit, &reported_later);
+    return limit > 0 ? (int64_t)MAX(MIN(limit, TIME_LIMIT_MAX_MS), 1) : 0;
+}
+
+static bool is_data(Arena *arena, Str path) {
+    const char *name = str_c(arena, path_name(path));
+    for (size_t i = 0; i < COUNT_OF(EDITED_BY_HAND); i++) {
+        if (fnmatch(EDITED_BY_HAND[i], name, 0) == 0) return false;
+    }
+    return kind_of_path(path) != NULL;
+}
+
+static bool find_data_read(Swap *swap, Str text) {
+    const Json *event;
+    Error ignored;
+    if (str_starts(text, S("\uFEFF"))) text = str_skip(text, strlen("\uFEFF"));
+    if (!json_parse(swap->arena, S("event"), text, &event, &ignored) ||
+        !swap->host->hook->find_read(swap->arena, event, &swap->read)) {
+        return false;
+    }
+    for (size_t i = 0; i < swap->read.paths.count; i++) {
+        if (!is_data(swap->arena, swap->read.paths.items[i])) return false;
+    }
+    return true;
+}
+
+static Str event_text(const Swap *swap, const Json *object, const char *key, Str fallback) {
+    Str text = json_text(swap->arena, json_get(object, key));
+    return text.len ? text : fallback;
+}
+
+static bool run_select(Swap *swap, Error *err) {
+    const Json *event = swap->read.event;
+    const Json *input = json_get(event, "tool_input");
+    Str model = setting("CONTEXT_SELECTOR_MODEL");
+    Str cwd = event_text(swap, input, "working_directory", event_text(swap, event, "cwd", S("")));
+    if (!model.len) model = event_text(swap, event, "model", str_from(swap->host->hook->model));
+    Request *select = &swap->select;
+    *select = request_nested(swap->request, &OPERATION_SELECT);
+    bool ok = request_put(select, "cwd", cwd, err) && request_put(select, "model", model, err) &&
+              request_put(select, "adapter", str_format(swap->arena, "%s-hook", swap->host->name), err);
+    for (size_t i = 0; ok && i < swap->read.paths.count; i++)
+        ok = request_put(select, "paths", swap->read.paths.items[i], err);
+    for (size_t i = 0; ok && i < COUNT_OF(SELECT_SETTINGS); i++) {
+        Str value = setting(SELECT_SETTINGS[i].variable);
+        ok = !value.len || request_put(select, SELECT_SETTINGS[i].param, value, err) ||
+             error_set(err, ERROR_USAGE, "%s: %s", SELECT_SETTINGS[i].variable, err->message);
+    }
+    return ok && evidence_gather(select, &swap->evidence, err);
+}
+
+/* Reads one of a result's files, as it was when the report was verified. */
+static bool read_verified(const Swap *swap, const Json *result, const char *path_key, const char *hash_key, Str *out,
+                          Error *err) {
+    Str path = event_text(swap, result, path_key, S(""));
+    if (!fs_read(swap->arena, path, JSON_BYTES_MAX, out, err)) return false;
+    return str_equal(hash_sha256(swap->arena, *out), event_text(swap, result, hash_key, S(""))) ||
+           error_set(err, ERROR_INPUT, "%.*s changed while it was read", STR_ARG(path));
+}
+
+/* Hosts drop a byte order mark, carriage returns and white space at the ends. */
+static Str as_shown(Arena *arena, Str bytes) {
+    return str_trim(text_unix_lines(arena, text_decode(arena, bytes).text));
+}
+
+static bool add_file(Swap *swap, const Json *result, Buf *sources, Buf *view, Error *err) {
+    Saving saving = evidence_saving(swap->arena, &swap->evidence, result);
+    Str source, sidecar;
+    if (!json_is(json_get(result, "selected"), JSON_TRUE)) {
+        Str why = event_text(swap, result, "error", event_text(swap, result, "decision", S("")));
+        return error_set(err, ERROR_INPUT, "%.*s: %.*s", STR_ARG(path_name(saving.source)), STR_ARG(why));
+    }
+    if (!read_verified(swap, result, "source", "sha256", &source, err) ||
+        !read_verified(swap, result, "read_path", "output_sha256", &sidecar, err)) {
+        return false;
+    }
+    buf_add(sources, source);
+    buf_add(view, sidecar);
+    if (!str_ends(sidecar, S("\n"))) buf_add_char(view, '\n');
+    saving.delivered = swap->read.is_done;
+    vec_push(swap->arena, &swap->savings, saving);
+    vec_push(swap->arena, &swap->view.sidecars, event_text(swap, result, "read_path", S("")));
+    swap->saved_tokens += saving.raw_tokens - saving.tokens;
+    return true;
+}
+
+/* The hint, and the line ends that join the sidecars, are charged to the last file. */
+static bool add_hint(Swap *swap, Buf *view, Error *err) {
+    Model model;
+    if (!swap->read.is_done || !swap->savings.count) return true;
+    if (!model_resolve(swap->arena, model_choice_from_environment(request_text(&swap->select, "model")), &model, err))
+        return false;
+    buf_add_c(view, swap->read.hint);
+    int64_t extra = (int64_t)tokens_count(model.tokenizer, buf_str(view));
+    for (size_t i = 0; i < swap->savings.count; i++) extra -= swap->savings.items[i].tokens;
+    Saving *last = vec_last(&swap->savings);
+    last->tokens += extra;
+    swap->saved_tokens -= extra;
+    return last->tokens < last->raw_tokens || error_set(err, ERROR_INPUT, "the view would save nothing");
+}
+
+static bool build_view(Swap *swap, Error *err) {
+    Buf sources = {0};
+    Buf view = {0};
+    bool ok = true;
+    JSON_EACH (result, json_get(swap->evidence.report, "results"))
+        ok = ok && add_file(swap, result, &sources, &view, err);
+    ok = ok && add_hint(swap, &view, err);
+    swap->view.text = buf_finish(&view, swap->arena);
+    Str whole = buf_finish(&sources, swap->arena);
+    /* So the view holds just what the host was about to show: nothing that it withheld, cut or read at another time. */
+    return ok &&
+           (!swap->read.is_done || str_equal(as_shown(swap->arena, whole), as_shown(swap->arena, swap->read.shown)) ||
+            error_set(err, ERROR_INPUT, "the host's output is not the whole file as it is now"));
+}
+
+static bool check_limits(const Swap *swap, Error *err) {
+    double chars_max = (double)swap->read.bytes_max;
+    double tokens_per_second = 0;
+    double least_ms = 0;
+    double time_limit = 0;
+    if (!read_number(PREFIX "INLINE_MAX_CHARS", &chars_max, err) ||
+        !read_number(PREFIX "PROVIDER_INPUT_TOKENS_PER_SECOND", &tokens_per_second, err) ||
+        !read_number(PREFIX "MIN_NET_LATENCY_SAVED_MS", &least_ms, err) ||
+        !read_number(PREFIX "MAX_HOOK_LATENCY_MS", &time_limit, err)) {
+        return false;
+    }
+    if (swap->view.text.len > swap->read.bytes_max || (double)utf8_count(swap->view.text) > chars_max)
+        return error_set(err, ERROR_LIMIT, "a view of %zu bytes might be cut", swap->view.text.len);
+    double spent_ms = (double)(clock_steady_ns() - swap->started_ns) / (double)NS_PER_MS;
+    return tokens_per_second == 0 || 1000 * (double)swap->saved_tokens / tokens_per_second - spent_ms >= least_ms ||
+           error_set(err, ERROR_LIMIT, "the swap would save too little time");
+}
+
+static void put_message(const Swap *swap, JsonWriter *json, const char *variable, Str message) {
+    Buf line = {0};
+    text_add_one_line(&line, message);
+    if (str_is(setting(variable), "1")) json_put_str(json, swap->host->hook->message_key, buf_str(&line));
+    buf_free(&line);
+}
+
+void hook_answer(const Request *request, Str event, void (*commit)(void), Buf *out) {
+    Arena *arena = request->arena;
+    Swap swap = {request, arena, host_find(request_text(request, "host")), .started_ns = clock_steady_ns()};
+    if (!find_data_read(&swap, event)) {
+        buf_add_c(out, HOOK_NO_CHANGE);
+        return;
+    }
+    Error err;
+    JsonWriter json = {.out = out};
+    json_open_object(&json, NULL);
+    if (run_select(&swap, &err) && build_view(&swap, &err) && check_limits(&swap, &err)) {
+        swap.host->hook->put_swap(arena, &swap.read, &swap.view, &json);
+        put_message(&swap, &json, PREFIX "EXPLAIN_REWRITES",
+                    str_format(arena, "winnow: a lossless view saved %lld tokens. Report: %.*s",
+                               (long long)swap.saved_tokens, STR_ARG(swap.evidence.path)));
+        commit();
+        for (size_t i = 0; i < swap.savings.count; i++)
+            savings_append(arena, request->data_dir, &swap.savings.items[i], &err);
+    } else {
+        put_message(&swap, &json, PREFIX "REPORT_SKIPS",
+                    str_format(arena, "winnow left a read alone: %s", err.message));
+    }
+    reply_close_json(&json);
+}

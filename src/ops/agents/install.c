@@ -1,0 +1,85 @@
+#include "base/fs.h"
+#include "code/tree/root.h"
+#include "ops/agents/agents.h"
+#include "ops/agents/findings.h"
+
+/* The part of `text` that differs from `other`. */
+static Str difference(Str text, Str other) {
+    size_t from = str_shared_prefix(text, other);
+    size_t tail = 0;
+    while (tail < MIN(text.len, other.len) - from && text.data[text.len - 1 - tail] == other.data[other.len - 1 - tail])
+        tail++;
+    return str_slice(text, from, text.len - tail);
+}
+
+/* Only winnow's own bytes are shown: their neighbours may be secrets. */
+static Str describe_change(const Plan *plan, Part part) {
+    const Edit *edit = &plan->edit;
+    if (part == PART_SKILL || edit->remove) return S("");
+    if (edit->found)
+        return str_format(edit->arena, "%.*s becomes %.*s", STR_ARG(edit->started), STR_ARG(edit->program));
+    Str added = difference(edit->text, plan->before);
+    return str_trim(str_skip(added, str_starts(added, S(","))));
+}
+
+static const char *state_of(const Plan *plan) {
+    if (!plan->changes) return "unchanged";
+    return plan->edit.remove ? "removed" : plan->edit.found ? "updated" : "added";
+}
+
+/* True when the file changes. */
+static bool wire_part(const Request *request, const Wiring *wiring, Findings *findings, Reply *reply) {
+    bool dry_run = request_flag(request, "dry_run");
+    Plan plan;
+    Error err;
+    bool ok = wiring_plan(request->arena, wiring, &plan, &err) && (dry_run || wiring_apply(&plan, &err));
+    Finding row = {wiring->host, wiring->part, ok ? state_of(&plan) : "failed", plan.edit.path, S("")};
+    if (ok && dry_run && plan.changes) row.detail = describe_change(&plan, wiring->part);
+    if (!ok) {
+        row.detail = str_copy(request->arena, str_from(err.message));
+        reply->failed = true;
+        reply->failure = row.detail;
+    }
+    vec_push(request->arena, &findings->rows, row);
+    return ok && plan.changes;
+}
+
+static bool run(const Request *request, Reply *reply, Error *err) {
+    Arena *arena = request->arena;
+    Wiring wiring = {.remove = request_flag(request, "remove")};
+    Findings findings = {0};
+    bool dry_run = request_flag(request, "dry_run");
+    if (request_flag(request, "project") && !root_choose(arena, S(""), &wiring.project, err))
+        return error_set(err, ERROR_INPUT, "this is not a project: run --project inside one");
+    if (!fs_home().len) return error_set(err, ERROR_INPUT, "there is no home directory: set HOME");
+    for (wiring.host = HOSTS; wiring.host->name; wiring.host++) {
+        if (!findings_cover(request, wiring.host)) continue;
+        bool changed = false;
+        for (wiring.part = 0; wiring.part < PART_COUNT; wiring.part++)
+            changed |= wire_part(request, &wiring, &findings, reply);
+        if (changed && !wiring.remove && !dry_run) vec_push(arena, &findings.notes, str_from(wiring.host->next_step));
+    }
+    if (!findings.rows.count)
+        return error_set(err, ERROR_NOT_FOUND, "no agent was found here: name one to install anyway (" HOST_NAMES ")");
+    if (dry_run) vec_push(arena, &findings.notes, S("A dry run: nothing was written."));
+    findings_write(request, &findings, reply);
+    return true;
+}
+
+static const Param PARAMS[] = {
+    HOST_PARAM(0, "Only this host, found or not"),
+    {"project", PARAM_FLAG, .help = "Write this project's files, not the user's"},
+    {"dry_run", PARAM_FLAG, .help = "Show what would change, and write nothing"},
+    {"remove", PARAM_FLAG, .help = "Take winnow out again"},
+    {0},
+};
+
+const Operation OPERATION_INSTALL = {
+    .name = "install",
+    .summary = "Register the MCP server, the hook and a skill with the agents on this machine",
+    .details = "Every other byte of each file stays as it is, and a file that cannot be parsed is left untouched. A "
+               "second run changes nothing. No permission is granted: the agent asks as it does for any tool.",
+    .examples = "winnow install\nwinnow install claude --project --dry-run\nwinnow install --remove",
+    .params = PARAMS,
+    .run = run,
+};

@@ -1,0 +1,13 @@
+/* The code operations, for the front ends that name them. */
+#ifndef OPS_CODE_OPERATIONS_H
+#define OPS_CODE_OPERATIONS_H
+
+#include "ops/operation.h"
+
+extern const Operation OP_CONTEXT, OP_SEARCH, OP_SYMBOL, OP_IMPACT, OP_NEIGHBORS, OP_INDEX, OP_STATUS;
+/* For the page: the pack that `context` prints, taken apart. It replies only in JSON. */
+extern const Operation OP_PACK_PARTS;
+
+extern const OperationGroup CODE_OPERATIONS;
+
+#endif

@@ -1,0 +1,166 @@
+"""install and doctor, on config files as people keep them."""
+
+import json
+import os
+import shutil
+import tomllib
+
+import pytest
+
+JSON_FILES = [".claude.json", ".claude/settings.json", ".codex/hooks.json", ".cursor/mcp.json", ".cursor/hooks.json"]
+THEIRS = {
+    "mcpServers": {"other": {"command": "x // y"}},
+    "hooks": {"PostToolUse": [{"matcher": "Edit", "hooks": [{"type": "command", "command": "fmt"}]}]},
+}
+
+
+@pytest.fixture(autouse=True)
+def _no_hosts(winnow):
+    (winnow.home / "bin").mkdir()
+    (winnow.home / "bin/git").symlink_to(shutil.which("git"))
+    winnow.env["PATH"] = str(winnow.home / "bin")
+
+
+def put(winnow, files):
+    for name, text in files.items():
+        (winnow.home / name).parent.mkdir(parents=True, exist_ok=True)
+        (winnow.home / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def states(reply):
+    return [part["state"] for part in reply["parts"]]
+
+
+def is_subsequence(small, large):
+    rest = iter(large)
+    return all(byte in rest for byte in small)
+
+
+def test_it_wires_the_hosts_that_it_finds_once_and_takes_all_out_again(winnow):
+    assert "no agent was found" in winnow.error("install")
+    for folder in (".claude", ".cursor"):
+        (winnow.home / folder).mkdir()
+    before = sorted(winnow.home.rglob("*"))
+    assert states(winnow.json("doctor", status=3)) == ["missing"] * 6
+    assert '"mcpServers"' in winnow.text("install", "--dry-run") and sorted(winnow.home.rglob("*")) == before
+    assert states(winnow.json("install")) == ["added"] * 6
+    server = json.loads((winnow.home / ".claude.json").read_text())["mcpServers"]["winnow"]
+    assert server == {"type": "stdio", "command": str(winnow.binary.resolve()), "args": ["mcp"]}
+    assert json.loads((winnow.home / ".cursor/hooks.json").read_text())["version"] == 1
+    wired = snapshot(winnow.home)
+    assert states(winnow.json("install")) == ["unchanged"] * 6 and snapshot(winnow.home) == wired
+    assert states(winnow.json("doctor")) == ["wired"] * 6
+    assert states(winnow.json("install", "--remove")) == ["removed"] * 6 and sorted(winnow.home.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}",
+        '{"mcpServers": {}, "hooks": {"PostToolUse": [], "preToolUse": []}}\n',
+        json.dumps(THEIRS, separators=(",", ":")),
+        json.dumps(THEIRS, indent="\t") + "\n",
+        "\ufeff" + json.dumps(THEIRS, indent=4).replace("\n", "\r\n"),
+        '// mine, {\n{\n  /* a, "b" */ "n": 1.50, // why\n  "mcpServers": { // none\n  },\n}\n',
+    ],
+)
+def test_the_rest_of_a_json_file_stays_byte_for_byte(winnow, text):
+    put(winnow, dict.fromkeys(JSON_FILES, text))
+    assert states(winnow.json("install")) == ["added"] * 9
+    for name in JSON_FILES:
+        after = (winnow.home / name).read_bytes()
+        assert is_subsequence(text.encode(), after) and (
+            b"\r" not in after or after.count(b"\n") == after.count(b"\r\n")
+        )
+        assert text.startswith("//") or "winnow" in json.dumps(json.loads(after))
+    assert states(winnow.json("install")) == ["unchanged"] * 9
+    winnow.run("install", "--remove")
+    assert [(winnow.home / name).read_bytes() for name in JSON_FILES] == [text.encode()] * len(JSON_FILES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'model = "x" # no line end',
+        '\ufeff# c\r\n[mcp_servers.other]\r\nargs = [\r\n  "a", # b\r\n  { c = 1979-05-27 07:32:00 },\r\n]\r\n\r\n',
+        'note = """\n[mcp_servers.winnow]\ncommand = "x"\n"""\n[[a."b.c"]]\npath = \'C:\\\'\n',
+    ],
+)
+def test_the_rest_of_a_toml_file_stays_byte_for_byte(winnow, text):
+    put(winnow, {".codex/config.toml": text})
+    config = winnow.home / ".codex/config.toml"
+    winnow.run("install")
+    assert config.read_bytes().startswith(text.encode())
+    assert tomllib.loads(config.read_text("utf-8-sig"))["mcp_servers"]["winnow"]["args"] == ["mcp"]
+    assert states(winnow.json("install")) == ["unchanged"] * 3
+    winnow.run("install", "--remove")
+    assert config.read_bytes() == text.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        (".claude.json", '{\n  "a": oops}', ".claude.json:2:8"),
+        (".claude.json", "[]", "does not hold a JSON object"),
+        (".claude.json", '{"mcpServers": {"winnow": {"url": "x"}}}', "another server named winnow"),
+        (".claude/settings.json", '{"hooks": []}', ':1:11: "hooks" is not an object'),
+        (".claude/settings.json", "{}".encode("utf-16"), "save it as UTF-8"),
+        (".codex/config.toml", 'a = 1\nb = "open\n', "config.toml:2:5: this string never ends"),
+        (".codex/config.toml", "mcp_servers = {}\n", "written inline"),
+    ],
+)
+def test_a_file_that_cannot_be_understood_is_left_untouched(winnow, name, text, message):
+    put(winnow, {name: text})
+    host = name[1:].replace(".", "/").split("/")[0]
+    before = (winnow.home / name).read_bytes()
+    assert message in winnow.error("install", host) and (winnow.home / name).read_bytes() == before
+    assert "unreadable" in states(winnow.json("doctor", host, status=3))
+
+
+def test_a_symlink_a_mode_and_the_users_additions_are_kept(winnow):
+    ours = {"type": "command", "command": "/gone/winnow hook claude"}
+    theirs = {"type": "command", "command": "fmt"}
+    put(
+        winnow,
+        {
+            "dotfiles/settings.json": json.dumps({"hooks": {"PostToolUse": [{"hooks": [ours, theirs]}]}}),
+            ".claude.json": json.dumps({"mcpServers": {"winnow": {"command": "/gone/winnow", "env": {"A": "1"}}}}),
+            ".claude/skills/winnow/SKILL.md": "My own.",
+        },
+    )
+    settings = winnow.home / ".claude/settings.json"
+    settings.symlink_to("../dotfiles/settings.json")
+    settings.chmod(0o640)
+    assert states(winnow.json("doctor", status=3)) == ["broken", "broken", "wired"]
+    assert states(winnow.json("install")) == ["updated", "updated", "unchanged"]
+    assert json.loads((winnow.home / ".claude.json").read_text())["mcpServers"]["winnow"]["env"] == {"A": "1"}
+    winnow.run("install", "--remove")
+    assert settings.is_symlink() and settings.stat().st_mode & 0o777 == 0o640
+    assert json.loads(settings.read_text()) == {"hooks": {"PostToolUse": [{"hooks": [theirs]}]}}
+    assert (winnow.home / ".claude/skills/winnow/SKILL.md").read_text() == "My own."
+
+
+def test_a_project_gets_files_that_a_team_can_share(winnow, repo):
+    (winnow.home / "bin/winnow").symlink_to(winnow.binary)
+    repo.write({"src/a.py": ""}).commit()
+    winnow.run("install", "claude", "--project", cwd=repo.root / "src")
+    assert json.loads((repo.root / ".mcp.json").read_text())["mcpServers"]["winnow"]["command"] == "winnow"
+    assert not (winnow.home / ".claude").exists() and states(repo.json("doctor", "claude")) == ["wired"] * 3
+    repo.write({".claude/settings.local.json": '{"disableAllHooks": true}'})
+    assert "disableAllHooks is set" in repo.text("doctor", "claude", status=3)
+    assert "not a project" in winnow.error("install", "claude", "--project")
+
+
+def test_moved_folders_and_an_awkward_program_path_work(winnow):
+    winnow.binary = shutil.copy(winnow.binary, winnow.home / "bin/it's $my winnow")
+    winnow.env |= {"CLAUDE_CONFIG_DIR": str(winnow.home / "c"), "CODEX_HOME": str(winnow.home / "x")}
+    winnow.run("install", "claude")
+    winnow.run("install", "codex")
+    assert (winnow.home / "c/.claude.json").exists() and "/hooks" in winnow.text("doctor", "codex", status=3)
+    hook = json.loads((winnow.home / "c/settings.json").read_text())["hooks"]["PostToolUse"][0]["hooks"][0]
+    with os.popen(f"{hook['command']} --data-dir /dev/null </dev/null") as output:
+        assert output.read() == "{}\n"

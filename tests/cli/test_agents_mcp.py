@@ -1,0 +1,182 @@
+"""The MCP server: through the official SDK's client, and line by line."""
+
+import json
+import sqlite3
+import subprocess
+import sys
+
+import pytest
+from agents_support import ORDERS, ROOT, UPLOAD, connected
+
+STATELESS = {"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}}
+
+
+@pytest.fixture(autouse=True)
+def _files(repo):
+    repo.write({"upload.py": UPLOAD, "orders.json": ORDERS})
+
+
+def selector_arguments(repo, **more):
+    return {"repo_root": "/nowhere", "cwd": str(repo.root), "model": "gpt-5.5", "paths": ["orders.json"], **more}
+
+
+@pytest.mark.parametrize(("mode", "version"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])
+def test_the_official_client_lists_and_calls_every_tool(winnow, repo, mode, version):
+    calls = {
+        "context": ({"query": "retry upload"}, "return transmit(blob, delay)"),
+        "search": ({"query": "delay"}, "upload.py:7-8  next_delay"),
+        "symbol": ({"name": "retry_upload"}, "upload.py:1-4"),
+        "impact": ({"target": "next_delay", "direction": "up"}, "upload.py:3"),
+        "preview": ({"path": "orders.json"}, "customer"),
+        "context_selector": (selector_arguments(repo), '"decision": "selected"'),
+    }
+    arguments = json.dumps({name: call[0] for name, call in calls.items()})
+    command = ["node", ROOT / "tests/cli/mcp_client.js", winnow.binary, json.dumps(mode), arguments]
+    seen = json.loads(subprocess.check_output(command, cwd=repo.root, env=winnow.env, timeout=120))
+    assert seen["version"] == version and [tool["name"] for tool in seen["tools"]] == list(calls)
+    for name, (_, expected) in calls.items():
+        assert not seen["results"][name]["isError"] and expected in seen["results"][name]["content"][0]["text"]
+
+
+def test_the_tool_list_costs_at_most_700_tokens_and_keeps_the_published_schema(winnow, repo, tiktoken_encoding):
+    with connected(winnow, repo.root) as mcp:
+        mcp.start("tools/list", _meta=STATELESS)
+        line = mcp.process.stdout.readline().decode()
+    assert len(tiktoken_encoding("o200k_base").encode(line)) <= 700
+    schema = json.loads(line)["result"]["tools"][-1]["inputSchema"]
+    assert schema["required"] == ["repo_root", "cwd", "model", "paths"]
+    assert list(schema["properties"])[4:] == ["adapter_name", "include_candidates", "report_out"]
+
+
+def test_revisions_are_negotiated_with_and_without_a_handshake(winnow, repo):
+    with connected(winnow, repo.root) as mcp:
+        for wanted, chosen in [("2024-11-05",) * 2, ("2025-06-18",) * 2, ("2099-01-01", "2025-11-25")]:
+            assert mcp.ask("initialize", protocolVersion=wanted)["result"]["protocolVersion"] == chosen
+        mcp.send({"jsonrpc": "2.0", "method": "notifications/initialized"})
+        assert mcp.ask("ping")["result"] == {}
+        assert mcp.ask("server/discover", _meta=STATELESS)["result"]["resultType"] == "complete"
+        error = mcp.ask("tools/list", _meta=STATELESS | {"io.modelcontextprotocol/protocolVersion": "1999"})["error"]
+        assert (error["code"], error["data"]["requested"]) == (-32022, "1999")
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        (b"{oops", -32700),
+        (b"\xff\xfe", -32700),
+        (b"[" * 100000, -32700),
+        (b"[]", -32600),
+        (b"7", -32600),
+        (b'{"id":1,"method":"ping"}', -32600),
+        (b'{"jsonrpc":"2.0","id":{},"method":"ping"}', -32600),
+        (b'"' + b"x" * (17 << 20) + b'"', -32600),
+        (b'{"jsonrpc":"2.0","id":1,"method":"nope"}', -32601),
+        (b'{"jsonrpc":"2.0","id":1,"method":"tools/call","params":[]}', -32602),
+        (b'{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"install"}}', -32602),
+        (b'{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"search","arguments":{"query":7}}}', -32602),
+    ],
+    ids=lambda value: str(value)[:50],
+)
+def test_a_bad_message_gets_its_error_and_the_server_goes_on(winnow, repo, line, code):
+    with connected(winnow, repo.root) as mcp:
+        mcp.send(line)
+        assert mcp.receive()["error"]["code"] == code
+        assert "next_delay" in mcp.call("symbol", name="next_delay")
+
+
+def test_newer_revisions_show_a_wrong_argument_to_the_model(winnow, repo):
+    with connected(winnow, repo.root) as mcp:
+        mcp.ask("initialize", protocolVersion="2025-11-25")
+        assert "budget must be an integer" in mcp.call("context", fails=True, query="x", budget="lots")
+        assert "missing required field: query" in mcp.call("context", fails=True)
+        assert "gone.json" in mcp.call("preview", fails=True, path="gone.json")
+
+
+def test_a_batch_gets_one_array_and_a_bom_or_crlf_changes_nothing(winnow, repo):
+    batch = [{"jsonrpc": "2.0", "id": "a", "method": "ping"}, {"jsonrpc": "2.0", "method": "x"}, 1]
+    with connected(winnow, repo.root) as mcp:
+        mcp.send(b"\xef\xbb\xbf" + json.dumps(batch).encode() + b"\r\n\r")
+        assert [(reply["id"], "error" in reply) for reply in mcp.receive()] == [("a", False), (None, True)]
+
+
+def test_a_first_call_reports_rising_progress(winnow, repo):
+    repo.write({f"m{n}.py": f"def f{n}(): pass\n" for n in range(40)})
+    with connected(winnow, repo.root) as mcp:
+        mcp.start("tools/call", name="symbol", arguments={"name": "f7"}, _meta={"progressToken": "t"})
+        notes = []
+        while "id" not in (message := mcp.receive()):
+            notes.append(message["params"])
+    done = [note["progress"] for note in notes]
+    assert done and done == sorted(set(done)) and {note["progressToken"] for note in notes} == {"t"}
+
+
+def test_a_waiting_call_blocks_no_ping_and_once_cancelled_gets_no_reply(winnow, repo):
+    writer = sqlite3.connect(repo.status()["index_path"], isolation_level=None)
+    writer.execute("BEGIN IMMEDIATE")
+    repo.write({"new.py": "def fresh(): pass\n"})
+    with connected(winnow, repo.root) as mcp:
+        waiting = mcp.start("tools/call", name="symbol", arguments={"name": "fresh"})
+        mcp.send({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": waiting}})
+        assert mcp.ask("ping")["result"] == {}
+        writer.close()
+        assert "new.py:1" in mcp.call("symbol", name="fresh")
+
+
+def test_a_client_that_vanishes_ends_the_server_quietly(winnow, repo):
+    pipes = {name: subprocess.PIPE for name in ("stdin", "stdout", "stderr")}
+    with subprocess.Popen([winnow.binary, "mcp"], cwd=repo.root, env=winnow.env, **pipes) as process:
+        process.stdout.close()
+        process.stdin.write(b'{"jsonrpc":"2.0","id":1,"method":"ping"}\n')
+        process.stdin.flush()
+        assert (process.wait(60), process.stderr.read()) == (0, b"")
+
+
+def test_code_already_sent_is_named_only_on_request_and_until_it_changes(winnow, repo):
+    body = "return transmit(blob, delay)"
+    with connected(winnow, winnow.home, "--repo", repo.root) as mcp:
+        assert body in mcp.call("context", query="retry_upload", skip_sent=True)
+        assert body in mcp.call("context", query="retry_upload")
+        repo.write({"upload.py": "import os\n\n\n" + (repo.root / "upload.py").read_text()})
+        named = mcp.call("context", query="retry_upload", skip_sent=True)
+        assert "upload.py:4-7  retry_upload  (name match)  (sent earlier, unchanged)" in named and body not in named
+        repo.write({"upload.py": UPLOAD.replace("next_delay(3)", "next_delay(4)")})
+        assert body in mcp.call("context", query="retry_upload", skip_sent=True)
+    with connected(winnow, repo.root) as mcp:
+        assert body in mcp.call("context", query="retry_upload", skip_sent=True)
+
+
+def test_lines_that_a_budget_cut_are_not_taken_for_sent(winnow, repo):
+    lines = [f"    step_{n} = compute({n})" for n in range(80)]
+    repo.write({"long.py": "def lengthy():\n" + "\n".join(lines) + "\n"})
+    with connected(winnow, repo.root) as mcp:
+        first = mcp.call("context", query="lengthy", budget=200)
+        second = mcp.call("context", query="lengthy", skip_sent=True)
+    assert "part sent earlier" in second and all((line in first) != (line in second) for line in lines)
+
+
+def test_the_selector_saves_a_report_that_verifies_and_replaces_nothing_else(winnow, repo):
+    with connected(winnow, repo.root) as mcp:
+        report = json.loads(mcp.call("context_selector", **selector_arguments(repo)))
+        for _ in range(2):
+            mcp.call("context_selector", **selector_arguments(repo, report_out="out/r.json"))
+        refusal = mcp.ask(
+            "tools/call", name="context_selector", arguments=selector_arguments(repo, report_out="upload.py")
+        )
+    (saved,) = (winnow.data_dir / "reports").iterdir()
+    assert json.loads(saved.read_text()) == report and report["adapter"] == "mcp-context-selector"
+    winnow.run("verify", "--check-files", repo.root / "out/r.json")
+    assert "not a report" in refusal["error"]["message"] and "def " in (repo.root / "upload.py").read_text()
+    gain = winnow.json("gain")
+    assert (gain["total"]["saved_tokens"], gain["offered"]["reads"]) == (0, 3)
+
+
+def test_the_shell_backed_tool_is_the_same_tool(winnow, repo):
+    def run(text, *args):
+        command = [sys.executable, ROOT / "integrations/context_selector.py", *args]
+        env = winnow.env | {"WINNOW": str(winnow.binary)}
+        return subprocess.run(command, input=text, env=env, capture_output=True, text=True, timeout=60)
+
+    report = json.loads(run(json.dumps(selector_arguments(repo))).stdout)
+    assert report["adapter"] == "generic-tool" and report["results"][0]["selected"]
+    assert "paths" in json.loads(run("", "--schema").stdout)["inputSchema"]["required"]
+    assert (run("{}").returncode, run("{}").stderr) == (1, "error: missing required field: repo_root\n")

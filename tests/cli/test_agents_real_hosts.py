@@ -1,0 +1,76 @@
+"""The real Claude Code and Codex, after `winnow install`."""
+
+import json
+import re
+
+import pytest
+from agents_hosts import QUIET_CODEX, approve_codex_hooks, run_claude, run_codex
+from agents_support import ORDERS, UPLOAD, sidecar_of
+
+SKILL = "Use before grepping or reading whole files"
+
+
+@pytest.fixture(autouse=True)
+def _files(repo):
+    repo.write({"upload.py": UPLOAD, "orders.json": ORDERS, "secret.json": ORDERS}).commit()
+
+
+def without_line_numbers(text):
+    return re.sub(r"(?m)^ *\d+[\t→]", "", text)
+
+
+@pytest.mark.parametrize("scope", [[], ["--project"]], ids=["user", "project"])
+def test_claude_code_calls_context_reads_the_sidecar_edits_the_file_and_keeps_a_deny_rule(winnow, repo, scope):
+    (winnow.home / ".claude").mkdir()
+    (winnow.home / ".claude/settings.json").write_text('{"permissions": {"deny": ["Read(./secret.json)"]}}')
+    repo.text("install", "claude", *scope)
+    orders = str(repo.root / "orders.json")
+    sidecar = sidecar_of(winnow, orders)
+    calls = [
+        ("mcp__winnow__context", {"query": "retry upload"}),
+        ("Bash", {"command": "cat orders.json"}),
+        ("Read", {"file_path": orders}),
+        ("Read", {"file_path": orders, "offset": 1, "limit": 2000}),
+        ("Edit", {"file_path": orders, "old_string": '"name-7"', "new_string": '"edited"'}),
+        ("Read", {"file_path": str(repo.root / "secret.json")}),
+        ("Bash", {"command": "cat secret.json"}),
+    ]
+    results, requests = run_claude(winnow, repo.root, calls, "--allowedTools", "mcp__winnow,Edit")
+    pack, printed, read, exact, _, *denied = results
+    assert "return transmit(blob, delay)" in pack and SKILL in json.dumps(requests)
+    assert sidecar in printed and sidecar in without_line_numbers(read) and '"customer": "name-7"' in exact
+    assert json.loads((repo.root / "orders.json").read_text())[7]["customer"] == "edited"
+    assert len(denied) == 2 and all("denied" in text and "name-" not in text for text in denied), denied
+    assert winnow.json("gain")["total"]["reads"] == 2
+
+
+def test_claude_code_edits_straight_after_a_swapped_read_and_shows_a_long_line_whole(winnow, repo):
+    nested = {f"k{n}": {f"a{n}": [n, {f"b{n}": f"value-{n}"}]} for n in range(400)}
+    repo.write({"nested.json": json.dumps(nested, indent=1)})
+    path = str(repo.root / "nested.json")
+    winnow.env["CONTEXT_OPTIMIZER_CANDIDATE_TIER"] = "safe"
+    repo.text("install", "claude")
+    calls = [("Read", {"file_path": path}), ("Edit", {"file_path": path, "old_string": "value-399", "new_string": "z"})]
+    (read, _), _ = run_claude(winnow, repo.root, calls, "--allowedTools", "Edit")
+    assert json.dumps(nested, separators=(",", ":")) in read
+    assert '"z"' in (repo.root / "nested.json").read_text()
+
+
+def test_codex_calls_context_and_reads_the_sidecar_once_the_hook_is_approved(winnow, repo):
+    (winnow.home / ".codex").mkdir()
+    (winnow.home / ".codex/config.toml").write_text(QUIET_CODEX)
+    winnow.run("install", "codex")
+    assert "approve" in winnow.text("doctor", "codex", status=3)
+    approve_codex_hooks(winnow, repo.root)
+    winnow.run("doctor", "codex")
+    repo.write({"many.json": json.dumps([{"key": n * 7919 % 10007, "n": n} for n in range(1000)], indent=1)})
+    calls = [
+        ({"namespace": "mcp__winnow", "name": "context"}, {"query": "retry upload"}),
+        ({"name": "exec_command"}, {"cmd": "cat orders.json"}),
+        ({"name": "exec_command"}, {"cmd": "cat many.json"}),
+    ]
+    (pack, printed, near_the_limit), requests = run_codex(winnow, repo.root, calls)
+    assert "return transmit(blob, delay)" in pack and "winnow/SKILL.md" in json.dumps(requests)
+    assert sidecar_of(winnow, repo.root / "orders.json") in printed and '"customer"' not in printed
+    large = sidecar_of(winnow, repo.root / "many.json")
+    assert 8000 < len(large) < 9500 and large in near_the_limit
