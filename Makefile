@@ -41,7 +41,7 @@ SOURCES := $(sort $(shell find src -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o)
 MAIN := $(OUT)/obj/src/front/main.o
 # The old names of src/front/names.c.
-LINKS := $(OUT)/context-control
+LINKS := $(OUT)/context-control $(OUT)/lode $(OUT)/loded
 UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(OUT)/tests/%)
 

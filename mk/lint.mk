@@ -5,7 +5,7 @@ PROJECT_FILES = $(sort $(shell find $(wildcard src tests benchmarks scripts inte
 C_FILES = $(filter %.c %.h,$(PROJECT_FILES))
 PYTHON_SOURCES = $(filter-out tests/%,$(filter %.py,$(PROJECT_FILES)))
 SHELL_FILES = $(shell grep -lIE '^#!.*[/ ](ba)?sh$$' $(PROJECT_FILES))
-WEB_FILES := ui tests/browser eslint.config.js
+WEB_FILES := ui tests/browser tests/cli/mcp_client.js eslint.config.js
 TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 LINTERS += lint-format lint-tidy lint-layers lint-python lint-shell lint-web

@@ -1,7 +1,10 @@
 // The frame of the page: its screens, the theme and the keyboard shortcuts. A new screen is one row in SCREENS.
+import { codeScreen } from "./code/pack.js";
+import { dataScreen } from "./data/sidecar.js";
 import { benchScreen } from "./guidance/bench.js";
 import { packageScreen } from "./guidance/package.js";
 import { replayScreen } from "./guidance/replay.js";
+import { request } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { closeDrawer } from "./lib/drawer.js";
 
@@ -9,6 +12,8 @@ const SCREENS = [
   { id: "package", title: "Package", create: packageScreen },
   { id: "bench", title: "Bench", create: benchScreen },
   { id: "replay", title: "Replay", create: replayScreen },
+  { id: "code", title: "Code", create: codeScreen },
+  { id: "data", title: "Data", create: dataScreen },
 ].map(({ id, title, create }, index) => {
   const screen = create();
   return {
@@ -70,7 +75,9 @@ function takeShortcut(event) {
   if (screen) location.hash = screen.id;
   if (event.key === "/") {
     event.preventDefault();
-    /** @type {HTMLElement | null} */ (currentScreen().section.querySelector("[type=search]"))?.focus();
+    /** @type {HTMLElement | null} */ (
+      currentScreen().section.querySelector("[type=search], .controls textarea")
+    )?.focus();
   }
 }
 
@@ -81,4 +88,6 @@ addEventListener("hashchange", showScreen);
 addEventListener("keydown", takeShortcut);
 // Someone who comes back from an editor sees the edit.
 addEventListener("focus", () => currentScreen().refresh());
+// Most projects have no ghost package, and should not be greeted with that.
+if (!location.hash) await request("/api/menu").catch(() => location.hash || history.replaceState(null, "", "#code"));
 showScreen();

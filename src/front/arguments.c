@@ -5,6 +5,8 @@
 #include "base/fs.h"
 #include "base/text.h"
 #include "front/commands.h"
+#include "front/lode.h"
+#include "front/names.h"
 
 enum { STDIN_BYTES_MAX = 16 << 20, SUGGEST_EDITS_MAX = 2 };
 
@@ -187,7 +189,7 @@ bool arguments_parse(Arena *arena, const StrList *words, Invocation *out, Error 
         command = find_command(arena, words, command + 1);
     }
     if (command < words->count) {
-        out->operation = command_find(words->items[command]);
+        out->operation = command_find(arena, words->items[command]);
         if (!out->operation) return unknown_command(arena, words->items[command], err);
         out->request = request_new(arena, out->operation);
         out->request.json = out->json;
@@ -196,5 +198,6 @@ bool arguments_parse(Arena *arena, const StrList *words, Invocation *out, Error 
     Parser parser = {.arena = arena, .words = words, .out = out};
     if (!read_words(&parser, command, err)) return false;
     if (!out->operation) return true;
+    if (!parser.data_dir.len && program_name()->is_lode) parser.data_dir = lode_data_dir(arena);
     return assign_positionals(&parser, err) && request_set_data_dir(&out->request, parser.data_dir, err);
 }

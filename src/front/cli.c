@@ -10,12 +10,13 @@
 #include "front/arguments.h"
 #include "front/help.h"
 #include "front/interrupt.h"
+#include "front/lode.h"
 #include "front/names.h"
 #include "front/terminal.h"
 
 static ExitCode report_error(Arena *arena, const Invocation *invocation, const Error *err) {
     Buf out = {0};
-    if (invocation->json) {
+    if (invocation->json && !(program_name()->is_lode && err->kind == ERROR_USAGE)) {
         reply_add_json_error(&out, err->message);
     } else {
         buf_add_c(&out, "error: ");
@@ -60,7 +61,8 @@ static bool make_reply(Arena *arena, const Invocation *invocation, Reply *reply,
         request.progress = terminal_progress(&bar);
         request.caller = &(Caller){.has_cancelled = was_interrupted};
         if (request.operation->cancellable) interrupt_catch();
-        bool ok = operation_run(&request, reply, err);
+        bool ok =
+            program_name()->is_lode ? lode_run_command(&request, reply, err) : operation_run(&request, reply, err);
         terminal_clear_progress(&bar);
         return ok;
     }

@@ -1,11 +1,15 @@
 #include "front/commands.h"
 
+#include "front/lode.h"
+#include "front/names.h"
+
 extern const Operation COMMAND_SERVE, COMMAND_MCP, COMMAND_HOOK;
 
 static const Operation *const FRONT_ENDS[] = {&COMMAND_SERVE, &COMMAND_MCP, &COMMAND_HOOK, NULL};
 static const OperationGroup FRONT_END_GROUP = {"Serving", FRONT_ENDS};
 
 const OperationGroup *const *command_groups(Arena *arena) {
+    if (program_name()->is_lode) return LODE_GROUPS;
     VEC(const OperationGroup *) groups = {0};
     for (const OperationGroup *const *group = OPERATION_GROUPS; *group; group++) vec_push(arena, &groups, *group);
     vec_push(arena, &groups, &FRONT_END_GROUP);
@@ -13,9 +17,11 @@ const OperationGroup *const *command_groups(Arena *arena) {
     return groups.items;
 }
 
-const Operation *command_find(Str name) {
-    for (const Operation *const *command = FRONT_ENDS; *command; command++) {
-        if (str_is(name, (*command)->name)) return *command;
+const Operation *command_find(Arena *arena, Str name) {
+    for (const OperationGroup *const *group = command_groups(arena); *group; group++) {
+        for (const Operation *const *command = (*group)->operations; *command; command++) {
+            if (str_is(name, (*command)->name)) return *command;
+        }
     }
-    return operation_find(name);
+    return NULL;
 }

@@ -7,6 +7,6 @@
 /* In the order of the help page. Ends with NULL. */
 const OperationGroup *const *command_groups(Arena *arena);
 /* NULL when there is none of that name. */
-const Operation *command_find(Str name);
+const Operation *command_find(Arena *arena, Str name);
 
 #endif

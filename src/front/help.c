@@ -3,6 +3,7 @@
 #include "front/arguments.h"
 #include "front/commands.h"
 #include "front/names.h"
+#include "ops/code/lode.h"
 
 enum { PAGE_WIDTH = 100, LABEL_WIDTH = 26, COMMAND_WIDTH = 13 };
 
@@ -33,13 +34,16 @@ static void add_row(Buf *out, Str label, Str text, int width) {
 static void add_common_flags(Buf *out) {
     add_row(out, S("--json"), S("Reply in JSON"), LABEL_WIDTH);
     add_row(out, S("--data-dir DIR"),
-            S("Where winnow keeps its files (default: $WINNOW_DATA_DIR, else $XDG_DATA_HOME/winnow, else "
-              "~/.local/share/winnow)"),
+            program_name()->is_lode
+                ? S("Where the indexes are (default: $LODE_DATA_DIR, else $KG_DATA_DIR, else ~/.local/share/lode)")
+                : S("Where winnow keeps its files (default: $WINNOW_DATA_DIR, else $XDG_DATA_HOME/winnow, else "
+                    "~/.local/share/winnow)"),
             LABEL_WIDTH);
 }
 
 void help_overview(Arena *arena, Buf *out) {
-    buf_add_c(out, "winnow decides what gets into an AI agent's context window.\n\nUsage: winnow COMMAND [FLAGS]\n");
+    buf_format(out, "winnow decides what gets into an AI agent's context window.\n\nUsage: %s COMMAND [FLAGS]\n",
+               program_name()->name);
     for (const OperationGroup *const *group = command_groups(arena); *group; group++) {
         buf_format(out, "\n%s:\n", (*group)->title);
         for (const Operation *const *operation = (*group)->operations; *operation; operation++) {
@@ -69,14 +73,15 @@ static void add_usage(Arena *arena, Buf *out, const Operation *operation) {
     buf_add_c(out, " [FLAGS]\n\n");
 }
 
-static void add_param(Arena *arena, Buf *out, const Param *param) {
+static void add_param(Arena *arena, Buf *out, const Operation *operation, const Param *param) {
     Str label = arguments_label(arena, param);
     bool is_flag = !(param->traits & PARAM_POSITIONAL);
     if (is_flag && param->placeholder) label = str_format(arena, "%.*s %s", STR_ARG(label), param->placeholder);
     Buf text = {0};
     buf_add_c(&text, param->help);
     if (param->choices) buf_format(&text, " (one of: %s)", param->choices);
-    if (param->fallback) buf_format(&text, " (default: %s)", param->fallback);
+    const char *fallback = program_name()->is_lode ? lode_fallback(operation, param) : param->fallback;
+    if (fallback) buf_format(&text, " (default: %s)", fallback);
     if (is_flag && param->traits & PARAM_REPEATED) buf_add_c(&text, " (repeatable)");
     add_row(out, label, buf_finish(&text, arena), LABEL_WIDTH);
 }
@@ -87,7 +92,7 @@ void help_operation(Arena *arena, const Operation *operation, Buf *out) {
     Str details = str_from(operation->details);
     for (Str paragraph; str_next_line(&details, &paragraph);) add_wrapped(out, paragraph, 0);
     if (operation->details) buf_add_char(out, '\n');
-    for (const Param *param = operation->params; param->name; param++) add_param(arena, out, param);
+    for (const Param *param = operation->params; param->name; param++) add_param(arena, out, operation, param);
     add_common_flags(out);
     Str examples = str_from(operation->examples);
     if (examples.len) buf_add_c(out, "\nExamples:\n");

@@ -1,5 +1,6 @@
 #include "front/http.h"
 
+#include <arpa/inet.h>
 #include <civetweb.h>
 #include <errno.h>
 #include <limits.h>
@@ -9,10 +10,11 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/http_client.h"
 #include "ops/operation.h"
 
-enum { BODY_BYTES_MAX = 16 << 20, READ_STEP = 64 << 10, NAP_MS = 5, GRACE_MS = 3000 };
+enum { BODY_BYTES_MAX = 16 << 20, READ_STEP = 64 << 10, NAP_MS = 5, GRACE_MS = 3000, ID_BYTES_MAX = 200 };
 
 #define WORKER_THREADS "16"
 
@@ -27,8 +29,7 @@ enum { BODY_BYTES_MAX = 16 << 20, READ_STEP = 64 << 10, NAP_MS = 5, GRACE_MS = 3
 
 struct HttpServer {
     struct mg_context *civet;
-    HttpHandler *handler;
-    const void *context;
+    HttpOptions options;
     atomic_size_t under_way;
 };
 
@@ -54,9 +55,14 @@ bool http_next_parameter(Arena *arena, Str *query, Str *name, Str *value) {
     return true;
 }
 
-static void send_head(const Exchange *exchange, int status, const char *type, Str framing) {
-    mg_printf(exchange->connection, "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%.*s\r\n" COMMON_HEADERS "\r\n", status,
-              mg_get_response_code_text(NULL, status), type, STR_ARG(framing));
+static void send_head(Exchange *exchange, int status, const char *type, Str framing) {
+    const HttpServer *server = mg_get_request_info(exchange->connection)->user_data;
+    exchange->status = status;
+    server->options.observe(server->options.context, exchange);
+    mg_printf(exchange->connection,
+              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%.*s\r\nx-request-id: %.*s\r\n%s" COMMON_HEADERS "\r\n", status,
+              mg_get_response_code_text(NULL, status), type, STR_ARG(framing), STR_ARG(exchange->id),
+              status == 401 ? "WWW-Authenticate: Bearer\r\n" : "");
 }
 
 void http_respond(Exchange *exchange, int status, const char *type, Str body) {
@@ -78,16 +84,34 @@ bool http_stream(Exchange *exchange, const char *type, Str part) {
 
 /* A page elsewhere can make a browser send requests here: under its own host name, by rebinding that name to this
  * machine, or under ours, and then the browser says where it came from. The port in Host is free, for tunnels. */
-static const char *refusal(const Exchange *exchange) {
+static const char *refusal(const Exchange *exchange, bool has_token) {
     Str host = http_header(exchange, "Host");
     Str own = str_format(exchange->arena, "http://%.*s", STR_ARG(host));
-    if (!http_is_loopback(host)) return "refused: the Host must be 127.0.0.1 or localhost";
+    if (!has_token && !http_is_loopback(host)) return "refused: the Host must be 127.0.0.1 or localhost";
     if (mg_get_header(exchange->connection, "Origin") && !str_equal_caseless(http_header(exchange, "Origin"), own)) {
         return "refused: the request comes from another origin";
     }
     bool opens_page = str_is(http_header(exchange, "Sec-Fetch-Mode"), "navigate") && str_is(exchange->path, "/");
     bool is_foreign = str_among(http_header(exchange, "Sec-Fetch-Site"), "cross-site same-site");
     return is_foreign && !opens_page ? "refused: the request comes from another site" : NULL;
+}
+
+/* Hashes are compared, so the time taken says nothing of the token. */
+static bool bears_token(const Exchange *exchange, Str token) {
+    Str given = http_header(exchange, "Authorization");
+    Str scheme = S("Bearer ");
+    return str_equal_caseless(str_slice(given, 0, scheme.len), scheme) &&
+           str_equal(hash_sha256(exchange->arena, str_skip(given, scheme.len)), hash_sha256(exchange->arena, token));
+}
+
+static Str choose_id(const Exchange *exchange) {
+    static atomic_uint serial;
+    Str id = http_header(exchange, "x-request-id");
+    bool usable = id.len && id.len <= ID_BYTES_MAX;
+    for (size_t i = 0; i < id.len; i++) usable = usable && id.data[i] >= ' ' && id.data[i] <= '~';
+    if (usable) return id;
+    return str_format(exchange->arena, "%016llx%08x%08x", (unsigned long long)clock_wall_ns(), (unsigned)getpid(),
+                      atomic_fetch_add(&serial, 1));
 }
 
 /* Responds itself when it fails. */
@@ -121,12 +145,17 @@ static void *serve_exchange(void *connection) {
                          .method = str_from(info->request_method),
                          .path = str_from(info->local_uri),
                          .query = str_from(info->query_string),
+                         .started_ns = clock_steady_ns(),
                          .connection = connection};
-    const char *reason = refusal(&exchange);
+    const HttpOptions *options = &server->options;
+    const char *reason = refusal(&exchange, options->token.len > 0);
+    exchange.id = choose_id(&exchange);
     if (reason) {
         http_respond_error(&exchange, 403, reason);
+    } else if (options->token.len && !bears_token(&exchange, options->token)) {
+        http_respond_error(&exchange, 401, "refused: the bearer token is missing or wrong");
     } else if (read_body(&exchange, info->content_length)) {
-        server->handler(server->context, &exchange);
+        options->handle(options->context, &exchange);
     }
     if (exchange.is_streaming) mg_send_chunk(connection, "", 0);
     arena_free(&arena);
@@ -152,15 +181,39 @@ static int note_complaint(const struct mg_connection *connection, const char *me
     return 1;
 }
 
-bool http_start(int port, HttpHandler *handler, const void *context, HttpServer **out, Error *err) {
+static Str with_port(Arena *arena, Str host, int port) {
+    return str_format(arena, str_find_char(host, ':') == STR_NONE ? "%.*s:%d" : "[%.*s]:%d", STR_ARG(host), port);
+}
+
+static Str bound_host(const HttpOptions *options) {
+    return str_is(options->host, "localhost") ? S("127.0.0.1") : options->host;
+}
+
+static bool check_host(Arena *arena, const HttpOptions *options, Error *err) {
+    struct in6_addr parsed;
+    Str host = bound_host(options);
+    const char *text = str_c(arena, host);
+    if (inet_pton(AF_INET, text, &parsed) != 1 && inet_pton(AF_INET6, text, &parsed) != 1)
+        return error_set(err, ERROR_USAGE, "host must be an IP address or localhost (got '%s')", text);
+    return options->token.len || str_among(host, "127.0.0.1 ::1") ||
+           error_set(err, ERROR_USAGE,
+                     "other machines could reach %s: set WINNOW_TOKEN to a secret for clients to bear", text);
+}
+
+bool http_start(const HttpOptions *options, HttpServer **out, Error *err) {
     Arena scratch = {0};
-    const char *address = str_format(&scratch, "127.0.0.1:%d", port).data;
-    const char *options[] = {"listening_ports", address, "num_threads", WORKER_THREADS, "tcp_nodelay", "1", NULL};
+    int port = options->port;
+    if (!check_host(&scratch, options, err)) {
+        arena_free(&scratch);
+        return false;
+    }
+    const char *address = with_port(&scratch, bound_host(options), port).data;
+    const char *settings[] = {"listening_ports", address, "num_threads", WORKER_THREADS, "tcp_nodelay", "1", NULL};
     struct mg_callbacks callbacks = {.begin_request = begin_request, .log_message = note_complaint};
     HttpServer *server = memory_zeroed(1, sizeof *server);
-    *server = (HttpServer){.handler = handler, .context = context};
+    *server = (HttpServer){.options = *options};
     mg_init_library(0);
-    server->civet = mg_start(&callbacks, server, options);
+    server->civet = mg_start(&callbacks, server, settings);
     arena_free(&scratch);
     if (server->civet) {
         *out = server;
@@ -177,10 +230,14 @@ bool http_start(int port, HttpHandler *handler, const void *context, HttpServer 
     return error_set(err, ERROR_SYSTEM, "cannot listen on port %d: %s", port, complaint.message);
 }
 
-int http_port(const HttpServer *server) {
+static int http_port(const HttpServer *server) {
     struct mg_server_port port = {0};
     mg_get_server_ports(server->civet, 1, &port);
     return port.port;
+}
+
+Str http_url(Arena *arena, const HttpServer *server) {
+    return str_format(arena, "http://%s", with_port(arena, server->options.host, http_port(server)).data);
 }
 
 static void nap(void) { nanosleep(&(struct timespec){.tv_nsec = NAP_MS * NS_PER_MS}, NULL); }
@@ -194,7 +251,8 @@ static void *stop_civet(void *civet) {
 static void stop_promptly(const HttpServer *server) {
     struct sockaddr_in own = {AF_INET, htons((uint16_t)http_port(server)), {htonl(INADDR_LOOPBACK)}, {0}};
     pthread_t stopper;
-    if (pthread_create(&stopper, NULL, stop_civet, server->civet) != 0) {
+    bool can_knock = str_among(bound_host(&server->options), "127.0.0.1 0.0.0.0");
+    if (!can_knock || pthread_create(&stopper, NULL, stop_civet, server->civet) != 0) {
         mg_stop(server->civet);
         return;
     }

@@ -1,5 +1,5 @@
-/* An HTTP server on 127.0.0.1. It refuses any request that another site's page could have sent, reads the body, and
- * hands the rest to one function. This is the only part that knows civetweb. */
+/* An HTTP server. It refuses any request that another site's page could have sent or that lacks the token, reads the
+ * body, and hands the rest to one function. This is the only part that knows civetweb. */
 #ifndef FRONT_HTTP_H
 #define FRONT_HTTP_H
 
@@ -16,6 +16,9 @@ typedef struct {
     Str path;  /* decoded */
     Str query; /* not decoded */
     Str body;
+    Str id;     /* the client's x-request-id, or a new one */
+    int status; /* once the response has begun */
+    int64_t started_ns;
     void *connection;
     bool is_streaming;
 } Exchange;
@@ -23,9 +26,18 @@ typedef struct {
 /* Called on several threads at once. It must respond, or stream. */
 typedef void HttpHandler(const void *context, Exchange *exchange);
 
-/* Port 0 takes any free one. */
-bool http_start(int port, HttpHandler *handler, const void *context, HttpServer **out, Error *err);
-int http_port(const HttpServer *server);
+typedef struct {
+    Str host;  /* an IP address, or localhost */
+    int port;  /* 0 takes any free one */
+    Str token; /* if not empty, each request must bear it. Any host but this machine's loopback needs one. */
+    HttpHandler *handle;
+    HttpHandler *observe; /* told of each exchange, also a refused one, once its status is known */
+    const void *context;
+} HttpOptions;
+
+bool http_start(const HttpOptions *options, HttpServer **out, Error *err);
+/* "http://127.0.0.1:4114" */
+Str http_url(Arena *arena, const HttpServer *server);
 /* Gives the requests under way a few seconds to respond, and releases the server. */
 void http_stop(HttpServer *server);
 

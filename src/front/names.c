@@ -4,9 +4,11 @@
 
 /* The Makefile makes a link for each row after the first. */
 static const ProgramName NAMES[] = {
-    {"winnow", NULL, NULL},
+    {"winnow", NULL, NULL, false},
     /* Naming the package makes its absence an error, as it was for context-control. */
-    {"context-control", "serve", "--package ./.ghost"},
+    {"context-control", "serve", "--package ./.ghost", false},
+    {"lode", NULL, NULL, true},
+    {"loded", "serve", NULL, true},
 };
 
 static const ProgramName *chosen = NAMES;

@@ -9,6 +9,7 @@ typedef struct {
     const char *name;
     const char *command;  /* the command that the name stands for, or NULL */
     const char *defaults; /* words that go before the user's own, which can override them; or NULL */
+    bool is_lode;         /* lode's commands, data directory and output: see lode.h */
 } ProgramName;
 
 /* Chooses the name by the program's path, before any thread starts. Any unknown name is winnow. */

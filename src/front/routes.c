@@ -1,26 +1,68 @@
 #include "front/routes.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/fs.h"
 #include "base/path.h"
+#include "base/utf8.h"
 #include "front/assets.h"
-#include "front/interrupt.h"
+#include "front/metrics.h"
+#include "front/openapi.h"
+#include "front/route_run.h"
+#include "ops/code/operations.h"
+#include "ops/data/operations.h"
 #include "ops/guidance/guidance.h"
 
-#define JSON_LINES "application/x-ndjson"
+/* So that a line of the log is one write to a pipe. */
+enum { LOGGED_PATH_BYTES = 500 };
 
-typedef struct {
-    const char *path;
-    const char *methods;
-    const Operation *operation;
-} Route;
+static void send_health(const Site *site, Exchange *exchange) {
+    (void)site;
+    http_respond(exchange, 200, HTTP_JSON, S("{\"ok\":true,\"service\":\"lode\"}\n"));
+}
 
-static const Route ROUTES[] = {
-    {"/api/menu", "GET HEAD", &OPERATION_CATALOG},
-    {"/api/pull", "GET HEAD", &OPERATION_PULL},
-    {"/api/prompt", "GET HEAD POST", &OPERATION_PROMPT},
-    {"/api/models", "GET HEAD", &OPERATION_MODELS},
-    {"/api/asks", "GET HEAD", &OPERATION_ASKS},
-    {"/api/tape", "GET HEAD", &OPERATION_REPLAY},
-    {"/api/bench", "POST", &OPERATION_BENCH},
+static void send_metrics(const Site *site, Exchange *exchange) {
+    (void)site;
+    Buf body = {0};
+    if (str_is(str_from(getenv("LODE_FEATURE_METRICS")), "0")) {
+        http_respond_error(exchange, 404, "not found");
+        return;
+    }
+    metrics_write(&body);
+    http_respond(exchange, 200, METRICS_TYPE, buf_finish(&body, exchange->arena));
+}
+
+static void send_description(const Site *site, Exchange *exchange) {
+    Buf body = {0};
+    openapi_write(exchange->arena, site, &body);
+    http_respond(exchange, 200, HTTP_JSON, buf_finish(&body, exchange->arena));
+}
+
+const Route ROUTES[] = {
+    {"/context", "POST", &OP_CONTEXT, .kind = ROUTE_LODE},
+    {"/search", "GET POST", &OP_SEARCH, .kind = ROUTE_LODE},
+    {"/symbol", "GET POST", &OP_SYMBOL, .kind = ROUTE_LODE},
+    {"/impact", "GET POST", &OP_IMPACT, .kind = ROUTE_LODE},
+    {"/neighbors", "GET POST", &OP_NEIGHBORS, .kind = ROUTE_LODE},
+    {"/index", "POST", &OP_INDEX, .kind = ROUTE_LODE},
+    {"/status", "GET", &OP_STATUS, .kind = ROUTE_LODE},
+    {"/select", "POST", &OPERATION_SELECT, .kind = ROUTE_LODE},
+    {"/health", "GET", .respond = send_health, .summary = "Whether the server is up"},
+    {"/metrics", "GET", .respond = send_metrics, .summary = "Request counts, in Prometheus's text format"},
+    {"/openapi.json", "GET", .respond = send_description, .summary = "This description"},
+    {"/api/pack", "POST", &OP_PACK_PARTS, .kind = ROUTE_IN_PROJECT},
+    {"/api/files", "GET", &OPERATION_DATA_FILES, .kind = ROUTE_IN_PROJECT},
+    {"/api/sidecar", "POST", &OPERATION_SIDECAR, .kind = ROUTE_LODE},
+    {"/api/menu", "GET", &OPERATION_CATALOG, .kind = ROUTE_PLAIN},
+    {"/api/pull", "GET", &OPERATION_PULL, .kind = ROUTE_PLAIN},
+    {"/api/prompt", "GET POST", &OPERATION_PROMPT, .kind = ROUTE_PLAIN},
+    {"/api/models", "GET", &OPERATION_MODELS, .kind = ROUTE_PLAIN},
+    {"/api/asks", "GET", &OPERATION_ASKS, .kind = ROUTE_PLAIN},
+    {"/api/tape", "GET", &OPERATION_REPLAY, .kind = ROUTE_PLAIN},
+    {"/api/bench", "POST", &OPERATION_BENCH, .kind = ROUTE_PLAIN},
+    {0},
 };
 
 static const struct {
@@ -32,80 +74,6 @@ static const struct {
     {"js", "text/javascript; charset=utf-8"},
     {"svg", "image/svg+xml"},
 };
-
-typedef struct {
-    Exchange *exchange;
-    bool has_gone;
-} Client;
-
-static void send_update(void *context, Str line) {
-    Client *client = context;
-    client->has_gone = client->has_gone || !http_stream(client->exchange, JSON_LINES, line);
-}
-
-/* Only a write shows that a client has gone, so a stream gets a space, which JSON ignores, at each asking. */
-static bool has_cancelled(void *context) {
-    Client *client = context;
-    if (client->exchange->is_streaming) send_update(client, S(" "));
-    return client->has_gone || interrupt_seen();
-}
-
-static bool inherit_settings(Request *request, const Request *settings, Error *err) {
-    request->data_dir = settings->data_dir;
-    for (const Param *param = request->operation->params; param->name; param++) {
-        if (!operation_param(settings->operation, str_from(param->name))) continue;
-        const StrList *values = request_list(settings, param->name);
-        for (size_t i = 0; i < values->count; i++) {
-            if (!request_set(request, param, values->items[i], err)) return false;
-        }
-    }
-    return true;
-}
-
-static bool read_input(Request *request, const Exchange *exchange, Error *err) {
-    if (str_is(exchange->method, "POST")) {
-        const Json *document;
-        Str body = str_trim(exchange->body).len ? exchange->body : S("{}");
-        if (str_starts(body, S("\uFEFF"))) body = str_skip(body, strlen("\uFEFF"));
-        if (json_parse(request->arena, S("request body"), body, &document, err)) {
-            return request_set_document(request, document, err);
-        }
-        err->kind = ERROR_USAGE;
-        return false;
-    }
-    Str query = exchange->query;
-    for (Str name, value; http_next_parameter(request->arena, &query, &name, &value);) {
-        const Param *param = operation_param(request->operation, name);
-        if (param && !(param->traits & PARAM_LOCAL) && value.len && !request_set(request, param, value, err))
-            return false;
-    }
-    return true;
-}
-
-static int status_of(ErrorKind kind) { return kind == ERROR_USAGE ? 400 : kind == ERROR_NOT_FOUND ? 404 : 500; }
-
-static void run_route(const Route *route, const Request *settings, Exchange *exchange) {
-    Client client = {.exchange = exchange};
-    bool wants_updates = str_contains(http_header(exchange, "Accept"), S(JSON_LINES));
-    Caller caller = {has_cancelled, wants_updates ? send_update : NULL, &client};
-    Request request = request_new(exchange->arena, route->operation);
-    request.json = true;
-    request.caller = &caller;
-    Reply reply = {0};
-    Error err = {0};
-    bool ok = inherit_settings(&request, settings, &err) && read_input(&request, exchange, &err) &&
-              operation_run(&request, &reply, &err);
-    if (!ok) {
-        reply.body.len = 0;
-        reply_add_json_error(&reply.body, err.message);
-    }
-    if (exchange->is_streaming) {
-        send_update(&client, buf_str(&reply.body));
-    } else {
-        http_respond(exchange, ok ? 200 : status_of(err.kind), HTTP_JSON, buf_str(&reply.body));
-    }
-    buf_free(&reply.body);
-}
 
 static bool send_asset(Exchange *exchange) {
     Str path = str_is(exchange->path, "/") ? S("/index.html") : exchange->path;
@@ -119,12 +87,40 @@ static bool send_asset(Exchange *exchange) {
     return false;
 }
 
-void routes_handle(const void *settings, Exchange *exchange) {
-    for (size_t i = 0; i < COUNT_OF(ROUTES); i++) {
-        if (!str_is(exchange->path, ROUTES[i].path) || !str_among(exchange->method, ROUTES[i].methods)) continue;
-        run_route(&ROUTES[i], settings, exchange);
-        return;
+/* NULL when there is none. */
+static const Route *find_route(Str path) {
+    const Route *route = ROUTES;
+    while (route->path && !str_is(path, route->path)) route++;
+    return route->path ? route : NULL;
+}
+
+void routes_handle(const void *context, Exchange *exchange) {
+    const Route *route = find_route(exchange->path);
+    Str method = str_is(exchange->method, "HEAD") ? S("GET") : exchange->method;
+    if (!str_among(method, "GET POST")) {
+        http_respond_error(exchange, 501, "unsupported method");
+    } else if (!route || !str_among(method, route->methods)) {
+        if (!str_is(method, "GET") || !send_asset(exchange)) http_respond_error(exchange, 404, "not found");
+    } else if (route->operation) {
+        route_run(route, context, exchange);
+    } else {
+        route->respond(context, exchange);
     }
-    if (!str_among(exchange->method, "GET HEAD") || !send_asset(exchange))
-        http_respond_error(exchange, 404, "not found");
+}
+
+void routes_observe(const void *context, Exchange *exchange) {
+    const Site *site = context;
+    const Route *route = find_route(exchange->path);
+    metrics_count(exchange->method, route ? route->path : "other", exchange->status);
+    if (!site->is_daemon) return;
+    Buf line = {0};
+    JsonWriter json = {.out = &line};
+    json_open_object(&json, NULL);
+    json_put_str(&json, "request_id", exchange->id);
+    json_put_str(&json, "method", exchange->method);
+    json_put_str(&json, "path", utf8_truncate(exchange->path, LOGGED_PATH_BYTES));
+    json_put_int(&json, "status", exchange->status);
+    json_put_int(&json, "duration_ms", (clock_steady_ns() - exchange->started_ns) / NS_PER_MS);
+    reply_close_json(&json);
+    fs_write_all(STDERR_FILENO, buf_finish(&line, exchange->arena));
 }

@@ -1,4 +1,5 @@
-/* The `serve` command: runs the server until it is interrupted. */
+/* The `serve` command, winnow's and lode's: runs the server until it is interrupted. */
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/fs.h"
@@ -7,16 +8,22 @@
 #include "front/names.h"
 #include "front/routes.h"
 #include "ops/guidance/guidance.h"
+#include "ops/roots.h"
 
 enum { PORT_MAX = 65535 };
 
-static void announce(const Request *request, int port, Str package) {
-    Str url = str_format(request->arena, "http://127.0.0.1:%d", port);
+static void announce(const Site *site, Str url, Str package) {
+    const Request *request = site->settings;
     Reply line = {0};
-    if (request->json) {
+    if (site->is_daemon) {
+        buf_format(&line.body, "loded listening on %s data_dir=", url.data);
+        text_add_one_line(&line.body, request->data_dir);
+        buf_add_char(&line.body, '\n');
+    } else if (request->json) {
         JsonWriter json = reply_open_json(&line);
         json_put_str(&json, "url", url);
         json_put_str(&json, "package", package);
+        json_put_strs(&json, "roots", &site->roots);
         reply_close_json(&json);
     } else {
         buf_format(&line.body, "%s: %s  (package: ", program_name()->name, url.data);
@@ -27,35 +34,76 @@ static void announce(const Request *request, int port, Str package) {
     buf_free(&line.body);
 }
 
-static bool run_serve(const Request *request, Reply *reply, Error *err) {
-    (void)reply;
+static bool serve(Site *site, Str package, Error *err) {
+    const Request *request = site->settings;
     int64_t port = request_integer(request, "port");
-    Str package;
-    HttpServer *server;
     if (port < 0 || port > PORT_MAX) return error_set(err, ERROR_USAGE, "port must be from 0 to %d", PORT_MAX);
-    if (!guidance_check_settings(request, &package, err)) return false;
-    if (!http_start((int)port, routes_handle, request, &server, err)) return false;
-    announce(request, http_port(server), package);
+    HttpOptions options = {request_text(request, "host"),
+                           (int)port,
+                           str_from(getenv("WINNOW_TOKEN")),
+                           routes_handle,
+                           routes_observe,
+                           site};
+    HttpServer *server;
+    site->needs_token = options.token.len > 0;
+    if (!http_start(&options, &server, err)) return false;
+    announce(site, http_url(request->arena, server), package);
     interrupt_wait();
     http_stop(server);
     return true;
 }
 
+static bool run_serve(const Request *request, Reply *reply, Error *err) {
+    (void)reply;
+    Site site = {.settings = request};
+    Str package;
+    return guidance_check_settings(request, &package, err) &&
+           roots_choose(request->arena, request_list(request, "root"), &site.roots, err) && serve(&site, package, err);
+}
+
+static bool run_daemon(const Request *request, Reply *reply, Error *err) {
+    (void)reply;
+    return serve(&(Site){.settings = request, .is_daemon = true}, S(""), err);
+}
+
+#define PARAM_HOST                                                                                           \
+    {                                                                                                        \
+        "host", PARAM_TEXT, PARAM_LOCAL, "ADDRESS", "Where to listen; any other address needs WINNOW_TOKEN", \
+            "127.0.0.1", NULL                                                                                \
+    }
+#define PARAM_PORT(fallback) \
+    { "port", PARAM_INTEGER, PARAM_LOCAL, "N", "The port; 0 takes any free one", fallback, NULL }
+
 const Operation COMMAND_SERVE = {
     .name = "serve",
-    .summary = "Serve the page and its HTTP routes on this machine",
-    .details = "Listens on 127.0.0.1 and prints its address. The page shows the package, benches selection and replays "
-               "the tape. Files are read afresh for each request, so an edit needs no restart.",
+    .summary = "Serve the page and the HTTP routes on this machine",
+    .details = "Prints its address. The page shows code packs, data sidecars and the guidance bench; /openapi.json "
+               "describes the routes. Clients can read only under the roots and in repositories that are indexed "
+               "already. Files are read afresh for each request, so an edit needs no restart.",
     .examples = "winnow serve --asks asks.md\n"
-                "winnow serve --package design/.ghost --port 0",
-    .params = (const Param[]){PARAM_PACKAGE,
-                              PARAM_ASKS,
-                              {"port", PARAM_INTEGER, PARAM_LOCAL, "N", "The port; 0 takes any free one", "4114", NULL},
-                              PARAM_GHOST,
-                              PARAM_CONCURRENCY,
-                              PARAM_TIMEOUT,
-                              PARAM_RETRIES,
-                              {0}},
+                "winnow serve --root ~/src/app --root ~/exports --port 0",
+    .params =
+        (const Param[]){
+            {"root", PARAM_PATH, PARAM_LOCAL | PARAM_REPEATED, "DIR",
+             .help = "A folder that clients may read; the first is the default repository (default: this project)"},
+            PARAM_PACKAGE,
+            PARAM_ASKS,
+            PARAM_HOST,
+            PARAM_PORT("4114"),
+            PARAM_GHOST,
+            PARAM_CONCURRENCY,
+            PARAM_TIMEOUT,
+            PARAM_RETRIES,
+            {0}},
     .run = run_serve,
+    .cancellable = true,
+};
+
+const Operation COMMAND_LODE_SERVE = {
+    .name = "serve",
+    .summary = "Serve lode's HTTP routes",
+    .details = "Clients can read the indexed repositories, and POST /index adds one.",
+    .params = (const Param[]){PARAM_HOST, PARAM_PORT("7979"), {0}},
+    .run = run_daemon,
     .cancellable = true,
 };

@@ -7,15 +7,6 @@
 #include "base/fs.h"
 #include "base/path.h"
 
-const Operation *operation_find(Str name) {
-    for (const OperationGroup *const *group = OPERATION_GROUPS; *group; group++) {
-        for (const Operation *const *operation = (*group)->operations; *operation; operation++) {
-            if (str_is(name, (*operation)->name)) return *operation;
-        }
-    }
-    return NULL;
-}
-
 const Param *operation_param(const Operation *operation, Str name) {
     for (const Param *param = operation->params; param->name; param++) {
         if (str_is(name, param->name)) return param;

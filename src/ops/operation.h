@@ -84,7 +84,6 @@ typedef struct {
 extern const OperationGroup *const OPERATION_GROUPS[];
 
 /* NULL when there is none of that name. */
-const Operation *operation_find(Str name);
 const Param *operation_param(const Operation *operation, Str name);
 
 Request request_new(Arena *arena, const Operation *operation);

@@ -60,7 +60,7 @@ class Mcp:
 @contextlib.contextmanager
 def connected(winnow, cwd, *args):
     """A connection that must end cleanly, with nothing left unread."""
-    pipes = {name: subprocess.PIPE for name in ("stdin", "stdout", "stderr")}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([winnow.binary, "mcp", *args], cwd=cwd, env=winnow.env, **pipes) as process:
         yield Mcp(process)
         process.stdin.close()

@@ -157,7 +157,7 @@ class Server:
         self.process = process
         self.banner = process.stdout.readline().decode()
         assert "http://127.0.0.1:" in self.banner, process.stderr.read()
-        self.port = int(self.banner.split()[1].rsplit(":", 1)[1])
+        self.port = int(self.banner.split("127.0.0.1:")[1].split()[0])
 
     def open(self, path, body=None, headers=None, method=None):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)

@@ -123,7 +123,7 @@ def test_a_waiting_call_blocks_no_ping_and_once_cancelled_gets_no_reply(winnow, 
 
 
 def test_a_client_that_vanishes_ends_the_server_quietly(winnow, repo):
-    pipes = {name: subprocess.PIPE for name in ("stdin", "stdout", "stderr")}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([winnow.binary, "mcp"], cwd=repo.root, env=winnow.env, **pipes) as process:
         process.stdout.close()
         process.stdin.write(b'{"jsonrpc":"2.0","id":1,"method":"ping"}\n')

@@ -88,3 +88,35 @@ export function watcher(path, onReply, onError) {
     }
   };
 }
+
+/**
+ * A function that posts, for a control that changes faster than the server answers. One request is under way at a time,
+ * only the newest waits, and a reply like the last is not shown again. With no arguments it drops what is under way.
+ * @param {(reply: any) => void} onReply
+ * @param {(error: unknown) => void} onError
+ * @returns {(path?: string, body?: unknown) => Promise<void>}
+ */
+export function latest(onReply, onError) {
+  let shown = "";
+  let calls = 0;
+  let queue = Promise.resolve();
+  return (path, body) => {
+    const call = ++calls;
+    if (!path) {
+      shown = "";
+      return Promise.resolve();
+    }
+    queue = queue.then(async () => {
+      try {
+        const text = call === calls && (await (await send(path, posting(body, "application/json"))).text());
+        if (!text || call !== calls || text === shown) return;
+        shown = text;
+        onReply(JSON.parse(text));
+      } catch (error) {
+        shown = "";
+        if (call === calls) onError(error);
+      }
+    });
+    return queue;
+  };
+}

@@ -115,3 +115,14 @@ export function verbatim(label, text) {
   const parts = text.split(/^(#{1,6} .*)$/m).map((part, index) => (index % 2 ? h("b", {}, part) : part));
   return h("figure", { class: "verbatim" }, h("figcaption", {}, label, copy), h("pre", {}, parts));
 }
+
+/**
+ * Token counts as bars, each against the largest.
+ * @param {string} title
+ * @param {{ name: string, tokens: number }[]} rows
+ */
+export function costs(title, rows) {
+  const most = Math.max(...rows.map((row) => row.tokens));
+  const items = rows.map(({ name, tokens }) => h("li", {}, code(name), h("span", {}, tokens), bar(tokens / most)));
+  return h("div", { class: "card ranking" }, h("h2", {}, title), h("ol", { "aria-label": title }, items));
+}

@@ -1,4 +1,5 @@
 #include "ops/code/common.h"
+#include "ops/code/operations.h"
 #include "ops/code/pack_forms.h"
 
 /* Planning tries each hit against the whole pack, so its time grows with the square of this. */
@@ -14,7 +15,10 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     Ranking ranking = rank_query(repo, &query, &options);
     PackOptions pack = {(size_t)request_integer(request, "budget"), !request_flag(request, "no_related"),
                         request->ledger};
-    pack_write(repo, &query, &ranking, &pack, request->json ? &PACK_AS_JSON : &PACK_AS_TEXT, &reply->body);
+    bool in_parts = request->operation == &OP_PACK_PARTS;
+    const PackFormat *format = request->json && !in_parts ? &PACK_AS_JSON : &PACK_AS_TEXT;
+    Pack plan = pack_write(repo, &query, &ranking, &pack, format, &reply->body);
+    if (in_parts) pack_take_apart(&plan, reply);
     return true;
 }
 
@@ -50,6 +54,13 @@ const Operation OP_CONTEXT = {
     .examples = "winnow context \"who retries a failed upload\"\n"
                 "winnow context Uploader.send --budget 800\n"
                 "pytest 2>&1 | winnow context -",
+    .params = PARAMS,
+    .run = run,
+};
+
+const Operation OP_PACK_PARTS = {
+    .name = "pack",
+    .summary = "The text that context prints, with the reason for each part and its cost",
     .params = PARAMS,
     .run = run,
 };

@@ -38,7 +38,7 @@ static void write_unlisted(const Links *links, const size_t *listed, Buf *out) {
     buf_add_c(out, certain || name_only ? "\n" : "any in files farther off\n");
 }
 
-static void write_links(const Pack *pack, const Links *links, Buf *out) {
+void pack_write_links(const Pack *pack, const Links *links, Buf *out) {
     size_t listed[2] = {0, 0};
     size_t at = 0;
     for (; at < links->list.count && links->list.items[at].incoming; at++) {
@@ -81,7 +81,7 @@ static void write_pack(const Pack *pack, Buf *out) {
         const PackItem *item = &pack->items.items[i];
         if (!item->included) continue;
         write_item(pack, item, out);
-        write_links(pack, &item->links, out);
+        pack_write_links(pack, &item->links, out);
         buf_add_char(out, '\n');
     }
     if (str_ends(buf_str(out), S("\n\n"))) out->len--;

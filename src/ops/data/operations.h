@@ -10,4 +10,8 @@ extern const Operation OPERATION_RESTORE;
 extern const Operation OPERATION_PREVIEW;
 extern const Operation OPERATION_TOKENS;
 
+/* For the page. They reply only in JSON. */
+extern const Operation OPERATION_DATA_FILES;
+extern const Operation OPERATION_SIDECAR;
+
 #endif

@@ -143,7 +143,7 @@ static const Param PARAMS[] = {
     {"out_dir", PARAM_PATH, PARAM_LOCAL, "DIR", .help = "Where sidecars go, in place of the data directory"},
     {"max_cache_bytes", PARAM_INTEGER, PARAM_LOCAL, "N", .help = "Remove the least recently used sidecars above this",
      .fallback = SELECT_MAX_CACHE_BYTES},
-    {"report_out", PARAM_PATH, 0, "FILE", .help = "Also save the JSON report"},
+    {"report_out", PARAM_PATH, PARAM_LOCAL, "FILE", .help = "Also save the JSON report"},
     {"preview_above_tokens", PARAM_INTEGER, 0, "N",
      .help = "Also write a lossy preview of a file that still costs more"},
     {"include_candidates", PARAM_FLAG, 0, NULL, .help = "List what every format would cost"},

@@ -1,0 +1,101 @@
+/* What the page's data screen asks for. */
+#include <unistd.h>
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/utf8.h"
+#include "data/document.h"
+#include "ops/data/operations.h"
+
+enum { FILES_MAX = 500, FOLDERS_MAX = 5000, HEAD_BYTES = 20000 };
+
+static void put_file(JsonWriter *json, Str root, Str path) {
+    json_open_object(json, NULL);
+    json_put_str(json, "path", path);
+    json_put_str(json, "name", str_skip(path, root.len + 1));
+    json_put_size(json, "bytes", fs_info(path).size);
+    json_close_object(json);
+}
+
+/* Shallow files first. Ignore files are not consulted: data is often ignored. */
+static bool list_files(const Request *request, Reply *reply, Error *err) {
+    Arena *arena = request->arena;
+    Str root = request_text(request, "repo");
+    StrList folders = {0};
+    size_t found = 0;
+    size_t next = 0;
+    vec_push(arena, &folders, root);
+    JsonWriter json = reply_open_json(reply);
+    json_put_str(&json, "root", root);
+    json_open_array(&json, "files");
+    for (; next < MIN(folders.count, FOLDERS_MAX) && found <= FILES_MAX; next++) {
+        FsEntries entries = {0};
+        if (!fs_list(arena, folders.items[next], &entries, err) && !next) return false;
+        for (size_t i = 0; i < entries.count; i++) {
+            FsEntry entry = entries.items[i];
+            if (str_starts(entry.name, S(".")) || str_among(entry.name, "node_modules venv __pycache__")) continue;
+            Str path = path_join(arena, folders.items[next], entry.name);
+            if (entry.kind == FS_DIRECTORY) vec_push(arena, &folders, path);
+            if (entry.kind == FS_FILE && kind_of_path(path) && found++ < FILES_MAX) put_file(&json, root, path);
+        }
+    }
+    json_close_array(&json);
+    json_put_bool(&json, "truncated", found > FILES_MAX || next < folders.count);
+    reply_close_json(&json);
+    return true;
+}
+
+static bool put_head(JsonWriter *json, Arena *arena, const char *key, Str path, Error *err) {
+    int fd;
+    FsInfo info;
+    if (!fs_open(path, &fd, &info, err)) return false;
+    char *bytes = arena_bytes(arena, HEAD_BYTES);
+    ssize_t got = read(fd, bytes, HEAD_BYTES);
+    close(fd);
+    if (got < 0) return error_system(err, "read", path);
+    Str head = {bytes, (size_t)got};
+    bool truncated = head.len < info.size;
+    /* Half a character at the end would make the whole look like another encoding. */
+    if (truncated && head.len - utf8_valid_length(head) < sizeof(uint32_t)) head.len = utf8_valid_length(head);
+    json_open_object(json, key);
+    json_put_str(json, "text", text_unix_lines(arena, text_decode(arena, head).text));
+    json_put_bool(json, "truncated", truncated);
+    json_close_object(json);
+    return true;
+}
+
+static bool show_sidecar(const Request *request, Reply *reply, Error *err) {
+    Arena *arena = request->arena;
+    Request select = request_nested(request, &OPERATION_SELECT);
+    const Json *report;
+    if (!request_put(&select, "paths", request_text(request, "path"), err) ||
+        !request_put(&select, "include_candidates", S("true"), err) ||
+        !request_put(&select, "verify_report", S("true"), err) || !operation_ask(&select, &report, err)) {
+        return false;
+    }
+    const Json *result = json_first(json_get(report, "results"));
+    if (json_get(result, "error"))
+        return error_set(err, ERROR_INPUT, "%.*s", STR_ARG(json_text(arena, json_get(result, "error"))));
+    JsonWriter json = reply_open_json(reply);
+    json_put_source(&json, "result", json_source(result));
+    bool ok = put_head(&json, arena, "source", json_text(arena, json_get(result, "source")), err) &&
+              (!json_is(json_get(result, "selected"), JSON_TRUE) ||
+               put_head(&json, arena, "sidecar", json_text(arena, json_get(result, "read_path")), err));
+    reply_close_json(&json);
+    return ok;
+}
+
+const Operation OPERATION_DATA_FILES = {
+    .name = "files",
+    .summary = "The data files in a project",
+    .params = (const Param[]){{"repo", PARAM_PATH, PARAM_REQUIRED, .help = "The project"}, {0}},
+    .run = list_files,
+};
+
+const Operation OPERATION_SIDECAR = {
+    .name = "sidecar",
+    .summary = "What each format costs for a data file, with the start of the file and of its sidecar",
+    .params = (const Param[]){{"path", PARAM_PATH, PARAM_REQUIRED, .help = "A data file"}, {0}},
+    .run = show_sidecar,
+};
