@@ -70,6 +70,13 @@ bool str_next_line(Str *rest, Str *line) {
     return true;
 }
 
+bool str_is_hex(Str s) {
+    for (size_t i = 0; i < s.len; i++) {
+        if (!ascii_is_digit(s.data[i]) && (s.data[i] < 'a' || s.data[i] > 'f')) return false;
+    }
+    return true;
+}
+
 bool str_to_int(Str s, int64_t *out) {
     bool negative = str_starts(s, S("-"));
     if (negative || str_starts(s, S("+"))) s = str_skip(s, 1);

@@ -76,6 +76,8 @@ bool str_next(Str *rest, char separator, Str *part);
 /* Takes the next line off `rest`, without its LF or CRLF. False once `rest` is empty. */
 bool str_next_line(Str *rest, Str *line);
 
+/* Whether it is all lower-case hex digits. */
+bool str_is_hex(Str s);
 /* A whole decimal integer with an optional sign. False on anything else, or on overflow. */
 bool str_to_int(Str s, int64_t *out);
 

@@ -116,12 +116,15 @@ static bool start(const Workers *workers, Child *child, Error *err) {
     return pid > 0;
 }
 
-static void stop(Child *child) {
-    if (!child->pid) return;
+/* Returns whether SIGKILL ended it. One that is dead already keeps its own cause. */
+static bool stop(Child *child) {
+    if (!child->pid) return false;
     close(child->socket);
     kill(child->pid, SIGKILL);
-    while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR) continue;
+    int status = 0;
+    while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR) continue;
     child->pid = 0;
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
 }
 
 Workers *workers_new(WorkerFunction *function, size_t limit) {
@@ -174,8 +177,8 @@ WorkerResult workers_collect(Workers *workers) {
     Child *child = wait_for_any(workers);
     Header header;
     bool lost = !receive_message(child->socket, &header, &workers->output);
-    if (lost) stop(child);
+    bool killed = lost && stop(child);
     child->busy = false;
     workers->busy--;
-    return (WorkerResult){child->job, lost, buf_str(&workers->output)};
+    return (WorkerResult){child->job, lost, killed, buf_str(&workers->output)};
 }

@@ -14,9 +14,10 @@ typedef struct Workers Workers;
 typedef void WorkerFunction(void **state, Str input, Buf *output);
 
 typedef struct {
-    size_t job; /* the number given to workers_submit */
-    bool lost;  /* the child died or passed the deadline */
-    Str output; /* valid until the next call on the pool */
+    size_t job;  /* the number given to workers_submit */
+    bool lost;   /* the child died or passed the deadline */
+    bool killed; /* lost, but ended from outside, as for lack of memory: not the job's own doing */
+    Str output;  /* valid until the next call on the pool */
 } WorkerResult;
 
 /* Children start when first needed, up to `limit` of them. */

@@ -169,18 +169,29 @@ static Str id_start(Repo *repo, FileIndex file) {
     return str_format(repo->arena, "%.*s%08x", ID_REPO_DIGITS, repo->id.data, (unsigned)hash64(repo_path(repo, file)));
 }
 
-/* Overloads and windows share a name, so each also counts those of its name before it. */
-static uint64_t identity(Repo *repo, Node node) {
-    const Symbol *symbol = node_symbol(repo, node);
-    if (node_is_external(repo, node)) return hash64_seeded(symbol->name, SYMBOL_KINDS + symbol->kind);
-    const Symbol *symbols = repo_outline(repo, node.file)->symbols.items;
-    uint64_t earlier = 0;
-    for (uint32_t i = symbol->parent + 1; i < node.index; i++) {
-        earlier += symbols[i].parent == symbol->parent && str_equal(symbols[i].name, symbol->name) &&
-                   str_equal(symbols[i].owner, symbol->owner);
+/* What each of a file's symbols is, apart from where it is. An overload is also its signature and a window its first
+ * line, so that an id never passes to a neighbour; only exact repeats are told apart by their order. */
+static const uint64_t *identities(Repo *repo, FileIndex file) {
+    uint64_t **known = repo_identities(repo, file);
+    if (*known) return *known;
+    const Outline *outline = repo_outline(repo, file);
+    uint64_t *all = ARENA_NEW(repo->arena, uint64_t, outline->symbols.count);
+    IntMap numbers = {0};
+    uint32_t *repeats = ARENA_NEW(repo->arena, uint32_t, outline->symbols.count);
+    for (uint32_t i = 1; i < outline->symbols.count; i++) {
+        const Symbol *symbol = &outline->symbols.items[i];
+        Str text = symbol->arity ? node_signature(repo, (Node){file, i}) : symbol->name;
+        if (symbol->kind == SYMBOL_WINDOW) text = repo_line(repo, file, symbol->start_line);
+        uint64_t hash = hash64_seeded(text, hash64_seeded(symbol->owner, all[symbol->parent]));
+        all[i] = hash64_seeded(symbol->name, hash + repeats[int_map_number(repo->arena, &numbers, hash)]++);
     }
-    uint64_t outer = node.index ? identity(repo, node_parent(repo, node)) : 0;
-    return hash64_seeded(symbol->name, hash64_seeded(symbol->owner, outer + earlier));
+    return *known = all;
+}
+
+static uint64_t identity(Repo *repo, Node node) {
+    if (!node_is_external(repo, node)) return identities(repo, node.file)[node.index];
+    const Symbol *stub = node_symbol(repo, node);
+    return hash64_seeded(stub->name, SYMBOL_KINDS + stub->kind);
 }
 
 Str node_id(Repo *repo, Node node) {
@@ -188,12 +199,7 @@ Str node_id(Repo *repo, Node node) {
                       (unsigned long long)(identity(repo, node) >> 24));
 }
 
-Str node_id_repository(Str id) {
-    for (size_t i = 0; i < id.len; i++) {
-        if (!ascii_is_digit(id.data[i]) && (id.data[i] < 'a' || id.data[i] > 'f')) return S("");
-    }
-    return str_slice(id, 0, id.len == ID_DIGITS ? ID_REPO_DIGITS : 0);
-}
+Str node_id_repository(Str id) { return str_slice(id, 0, id.len == ID_DIGITS && str_is_hex(id) ? ID_REPO_DIGITS : 0); }
 
 Node node_from_id(Repo *repo, Str id) {
     if (!node_id_repository(id).len) return NO_NODE;

@@ -9,6 +9,8 @@ enum { TRIES = 5 };
 struct LoadedFile {
     Outline outline;
     Source source;
+    const uint32_t *owners;
+    uint64_t *identities;
 };
 
 static bool open_repo(Repo *repo, Str path, const Progress *progress, Error *err) {
@@ -119,6 +121,14 @@ const Source *repo_source(Repo *repo, FileIndex file) {
     for (uint32_t line = 1; line <= source->line_count && str_next_line(&rest, &source->lines[line]);) line++;
     return source;
 }
+
+const uint32_t *repo_line_owners(Repo *repo, FileIndex file) {
+    LoadedFile *known = loaded(repo, file);
+    if (!known->owners) known->owners = outline_line_owners(repo->arena, repo_outline(repo, file));
+    return known->owners;
+}
+
+uint64_t **repo_identities(Repo *repo, FileIndex file) { return &loaded(repo, file)->identities; }
 
 Str repo_line(Repo *repo, FileIndex file, uint32_t line) {
     const Source *source = repo_source(repo, file);

@@ -62,6 +62,10 @@ FileIndex repo_first_from(const Repo *repo, Str path);
 const Language *repo_language(const Repo *repo, FileIndex file);
 const Outline *repo_outline(Repo *repo, FileIndex file);
 const Source *repo_source(Repo *repo, FileIndex file);
+/* See outline_line_owners. */
+const uint32_t *repo_line_owners(Repo *repo, FileIndex file);
+/* Where node.c keeps a file's ids. */
+uint64_t **repo_identities(Repo *repo, FileIndex file);
 /* "" past the end. */
 Str repo_line(Repo *repo, FileIndex file, uint32_t line);
 

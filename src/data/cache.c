@@ -131,6 +131,11 @@ static bool has_label(Str path) {
     return found;
 }
 
+static bool has_entry_name(Str name) {
+    enum { SHA256_DIGITS = 64 };
+    return str_is(str_skip(name, SHA256_DIGITS), ".json") && str_is_hex(str_slice(name, 0, SHA256_DIGITS));
+}
+
 /* `keep` is NULL for the directory of entries, where every file is winnow's. */
 static void trim_directory(Arena *arena, Str directory, uint64_t bytes_max, const StrList *keep) {
     FsEntries entries;
@@ -140,7 +145,8 @@ static void trim_directory(Arena *arena, Str directory, uint64_t bytes_max, cons
     for (const FsEntry *entry = entries.items; entries.count--; entry++) {
         Str path = path_join(arena, directory, entry->name);
         struct stat status;
-        if (entry->kind != FS_FILE || (keep && !has_sidecar_name(entry->name)) || stat(path.data, &status)) continue;
+        bool ours = keep ? has_sidecar_name(entry->name) : has_entry_name(entry->name);
+        if (entry->kind != FS_FILE || !ours || stat(path.data, &status)) continue;
         vec_push(arena, &files, (Stored){path, (uint64_t)status.st_size, clock_ns_of(status.st_atim)});
     }
     vec_sort(&files, newest_first);

@@ -58,7 +58,8 @@ def test_awkward_files_are_counted_and_explained(repo):
             "huge.txt": b"word \n" * 200_000,
             "bundle.js": b"function a(){return b};" * 1000,
             ".env": "PASSWORD=private_thing\n",
-            "deploy": "-----BEGIN OPENSSH PRIVATE KEY-----\nprivate_thing\n",
+            "prod.env": "PASSWORD=private_thing\n",
+            "deploy": "Bag Attributes\n-----BEGIN OPENSSH PRIVATE KEY-----\nprivate_thing\n",
             "latin.py": b"def caf\xe9(): pass\n",
             "broken.py": "def before(): pass\ndef (:\ndef after(): pass\n",
             "empty.py": "",
@@ -74,7 +75,7 @@ def test_awkward_files_are_counted_and_explained(repo):
         "minified": ["bundle.js"],
         "symlink": ["link.py", "loop"],
         "special": ["pipe.py"],
-        "secret": [".env", "deploy"],
+        "secret": [".env", "deploy", "prod.env"],
         "invalid_utf8": ["latin.py"],
         "syntax_error": ["broken.py"],
     }
@@ -137,13 +138,16 @@ def test_a_file_gives_the_same_pack_however_it_was_saved(repo, save):
         ("nested.js", "function f() {\n" * 3000 + "}\n" * 3000),
         ("chain.js", "a" + "\n.b()" * 20_000),
         ("wide.go", "package p\nvar " + ",\n".join(f"v{n}" for n in range(5000)) + " int\n"),
+        ("Long.java", "import " + "A.\n" * 50_000 + "Foo;\nclass B { void f() { Foo(); } }\n"),
+        ("empty.lua", 'local a = require("plugins.")\nlocal b = require("")\na.f()\n'),
         ("scopes.cc", "API_X " + "a::\n" * 50_000 + "b c;\n"),
     ],
     ids=lambda value: value[:9],
 )
-def test_extreme_source_is_indexed(repo, name, source):
+def test_extreme_source_is_indexed_and_answered(repo, name, source):
     repo.write(GOOD | {name: source + "\n# marker\n"})
-    assert repo.paths("marker") == {name} and "fine" in repo.text("context", "fine")
+    assert repo.paths("marker") == {name} and "parser_failed" not in repo.status()["warnings"]
+    assert name in repo.text("context", name) and name in repo.text("impact", name, "--max-nodes", 20)
 
 
 def test_a_terminal_gets_colour_unless_it_is_refused(repo, winnow):

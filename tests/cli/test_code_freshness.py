@@ -171,6 +171,28 @@ def test_a_data_directory_inside_the_repository_stays_out_of_git_and_of_the_inde
     assert repo.git("status", "--porcelain") == b""
 
 
+def test_a_users_own_folder_named_code_is_left_alone(repo):
+    repo.write({"code/a.txt": "marker\n", "code/app.sqlite": ""})
+    assert repo.paths("marker", "--data-dir", ".") == {"code/a.txt"}
+    assert len(repo.json("status", "--data-dir", ".")["repos"]) == 1
+    assert (repo.root / "code/app.sqlite").read_bytes() == b"" and not (repo.root / "code/.gitignore").exists()
+
+
+def test_git_is_asked_again_after_it_failed(repo):
+    repo.write({"kept.log": "marker\n"}).commit().write({".gitignore": "*.log\n"})
+    time.sleep(SETTLE_SECONDS)
+    assert repo.json("search", "marker", env={"PATH": "/nowhere"})["results"] == []
+    assert repo.paths("marker") == {"kept.log"}
+
+
+def test_an_included_git_config_is_watched(repo):
+    repo.commit().write({"notes.org": "marker\n"}).git("config", "--global", "include.path", "more")
+    settle(repo)
+    (repo.winnow.home / "ignore").write_text("*.org\n")
+    (repo.winnow.home / "more").write_text("[core]\nexcludesFile = ~/ignore\n")
+    assert repo.paths("marker") == set()
+
+
 def test_a_repositorys_git_config_runs_no_program(repo):
     repo.write({"a.txt": "marker\n"}).commit().git("config", "core.fsmonitor", f"touch {repo.winnow.home}/ran; true")
     assert repo.paths("marker") == {"a.txt"} and not (repo.winnow.home / "ran").exists()

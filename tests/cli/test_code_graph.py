@@ -84,3 +84,16 @@ def test_what_is_not_there_is_an_empty_success(chain):
     assert (reply["node"], reply["incoming"], reply["outgoing"]) == (None, [], [])
     assert chain.json("impact", "no_such_thing")["results"] == []
     assert chain.text("impact", "no_such_thing") == "Nothing is named no_such_thing.\n"
+
+
+def test_an_id_stays_with_its_overload(repo):
+    node_id = repo.write({"O.java": "class O {\nvoid go(int a) {}\n}\n"}).json("symbol", "go")["results"][0]["id"]
+    repo.write({"O.java": "class O {\nvoid go(long a) {}\nvoid go(int a) {}\n}\n"})
+    assert repo.json("neighbors", node_id)["node"]["signature"] == "void go(int a)"
+
+
+def test_impact_names_the_tests_that_reach_a_symbol_and_pages_through_callers(chain):
+    chain.write({"tests/test_top.py": "import mid\ndef test_save():\n    mid.save()\n"})
+    (result,) = chain.json("impact", "Disk.write", "--offset", 1, "--neighbor-limit", 1)["results"]
+    assert [entry["node"]["name"] for entry in result["blast_radius"]["tests"]] == ["test_save"]
+    assert [n["edge"]["line"] for n in result["callers"]] == [4]

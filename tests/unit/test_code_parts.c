@@ -114,6 +114,7 @@ static void a_job_that_crashes_or_hangs_costs_only_itself(void **state) {
         WorkerResult result = workers_collect(workers);
         assert_int_equal(result.job, i);
         assert_int_equal(result.lost, lost);
+        assert_int_equal(result.killed, i == 1);
         if (!lost) assert_str(result.output, JOBS[i]);
     }
     workers_free(workers);

@@ -73,18 +73,27 @@ static bool is_placeholder(const Symbol *symbol) {
     return symbol->flags & SYMBOL_DECLARATION || str_equal(symbol->name, symbol->value);
 }
 
-static Node child_named(Binder *binder, Node parent, Str name) {
-    const Outline *outline = repo_outline(binder->repo, parent.file);
-    Node placeholder = NO_NODE;
-    for (uint32_t i = parent.index + 1; i < outline->symbols.count; i++) {
+static uint64_t child_key(Node parent, Str name) { return hash64_seeded(name, node_key(parent)); }
+
+/* Notes each definition of a file under its parent and name: the first with substance, else the first. */
+static void index_children(Binder *binder, FileIndex file) {
+    Arena *arena = binder->repo->arena;
+    const Outline *outline = repo_outline(binder->repo, file);
+    for (uint32_t i = 1; i < outline->symbols.count; i++) {
         const Symbol *symbol = &outline->symbols.items[i];
-        if (symbol->parent < parent.index) break;
-        if (symbol->parent != parent.index || !str_equal(symbol->name, name)) continue;
         if (symbol->owner.len || !symbol_is_definition(symbol->kind)) continue;
-        if (!is_placeholder(symbol)) return (Node){parent.file, i};
-        if (!node_exists(placeholder)) placeholder = (Node){parent.file, i};
+        size_t number =
+            int_map_number(arena, &binder->child_numbers, child_key((Node){file, symbol->parent}, symbol->name));
+        if (number == binder->children.count) vec_push(arena, &binder->children, (Node){file, i});
+        Node *child = &binder->children.items[number];
+        if (is_placeholder(node_symbol(binder->repo, *child)) && !is_placeholder(symbol)) *child = (Node){file, i};
     }
-    return placeholder;
+}
+
+static Node child_named(Binder *binder, Node parent, Str name) {
+    if (int_map_add(binder->repo->arena, &binder->indexed_files, parent.file)) index_children(binder, parent.file);
+    size_t number = int_map_find(&binder->child_numbers, child_key(parent, name));
+    return number < binder->children.count ? binder->children.items[number] : NO_NODE;
 }
 
 /* Follows aliases. VALUE_INSTANCE when the value is a type of this repository. */
@@ -292,6 +301,7 @@ static Value sole_definition(Binder *binder, const Language *language, const Mod
 }
 
 static Value module_member(Binder *binder, Value value, Step step) {
+    if (!take_step(binder)) return plain(VALUE_UNKNOWN_DEFINITION);
     Module module = value.module;
     Value member = plain(VALUE_NONE);
     if (module.kind == MODULE_FILE) {

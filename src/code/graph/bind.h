@@ -28,6 +28,9 @@ typedef struct {
     Modules modules;
     IntMap base_numbers;
     VEC(Nodes) bases;
+    IntMap indexed_files;
+    IntMap child_numbers;
+    Nodes children;
     Map name_numbers;
     VEC(Nodes) named;
     FileIndex from;   /* of the reference being bound */

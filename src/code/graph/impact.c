@@ -118,8 +118,7 @@ Mentions impact_mentions(Repo *repo, Node node, const Edges *incoming) {
             if (!mentions_symbol(source->lines[line], symbol) ||
                 int_map_find(&known, place_key(file, line)) != INT_MAP_NONE)
                 continue;
-            vec_push(repo->arena, &mentions,
-                     (Mention){{file, outline_symbol_at(repo_outline(repo, file), line)}, line});
+            vec_push(repo->arena, &mentions, (Mention){{file, repo_line_owners(repo, file)[line]}, line});
         }
     }
     return mentions;

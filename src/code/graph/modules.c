@@ -224,7 +224,7 @@ static Module resolve_cargo(const Search *search, Str import) {
 }
 
 /* The include path is not known, so the nearest file with that ending stands in for it. */
-static Module resolve_include(const Search *search, Str import) {
+static Module find_included(const Search *search, Str import) {
     FileIndex best = repo_find(search->repo, join(search, search->directory, import));
     if (best != NO_FILE) return (Module){MODULE_FILE, best, {0}};
     size_t best_shared = 0;
@@ -238,13 +238,15 @@ static Module resolve_include(const Search *search, Str import) {
         best = file;
         best_shared = shared;
     }
-    if (best == NO_FILE && search->language->package_files &&
-        !str_among(path_without_extension(path_name(import)), search->language->package_files)) {
-        return resolve_include(search,
-                               str_format(search->arena, "%.*s/%s.%.*s", STR_ARG(path_without_extension(import)),
-                                          search->language->package_files, STR_ARG(path_extension(import))));
-    }
     return best == NO_FILE ? OUTSIDE : (Module){MODULE_FILE, best, {0}};
+}
+
+static Module resolve_include(const Search *search, Str import) {
+    Module module = find_included(search, import);
+    const char *package_file = search->language->package_files;
+    if (found(module) || !package_file) return module;
+    return find_included(search, str_format(search->arena, "%.*s/%s.%.*s", STR_ARG(path_without_extension(import)),
+                                            package_file, STR_ARG(path_extension(import))));
 }
 
 static Module (*const RESOLVERS[])(const Search *, Str) = {

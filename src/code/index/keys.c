@@ -8,7 +8,7 @@
 #include "code/parse/language.h"
 
 enum { SEED_PATH = 1, SEED_DEFINITION, SEED_REFERENCE };
-enum { BODY_MAX = 15, DOC_MAX = 3, SIZE_STEPS_PER_DOUBLING = 8, NAME_BYTES_HASHED = 256 };
+enum { BODY_MAX = 15, DOC_MAX = 3, SIZE_STEPS_PER_DOUBLING = 8, NAME_BYTES_HASHED = 256, PATH_PREFIX_BYTES = 6 };
 
 Key key_of_path_word(Term term) {
     return hash64_seeded((Str){(const char *)&term, sizeof term}, SEED_PATH) & TERM_MASK;
@@ -146,6 +146,10 @@ static void add_path(Collector *collector, Str path) {
     for (Terms terms = terms_of(collector->stemmer, path_without_extension(path)); terms_next(&terms);) {
         bool in_name = (size_t)(terms.word.data - path.data) >= name_start;
         add(collector, key_of_path_word(terms.term), 0, in_name ? IN_NAME : IN_BODY);
+        /* So that "formatting", which a query shortens too, meets formatter.ts. */
+        if (terms.compound || terms.word.len <= PATH_PREFIX_BYTES) continue;
+        add(collector, key_of_path_word(stemmer_term(collector->stemmer, str_slice(terms.word, 0, PATH_PREFIX_BYTES))),
+            0, in_name ? IN_NAME : IN_BODY);
     }
 }
 

@@ -12,10 +12,11 @@ bool registry_prepare(Arena *arena, Str data_dir, Str root, Str *path, Error *er
     Str folder = folder_in(arena, data_dir);
     *path = str_format(arena, "%.*s/%.*s.sqlite", STR_ARG(folder), STR_ARG(registry_id(arena, root)));
     if (fs_info(*path).kind != FS_MISSING) return true;
-    /* If the data directory is inside a repository, this keeps it out of both git and the index. */
-    Str rules = path_join(arena, folder, S(".gitignore"));
-    bool ok = fs_make_directories(folder, err) &&
-              (fs_info(rules).kind != FS_MISSING || fs_write_atomic(rules, S("*\n"), FS_PRIVATE, err));
+    /* If the data directory is inside a repository, this keeps it out of both git and the index. A folder that was
+     * there already may be the user's own. */
+    bool ok = fs_info(folder).kind == FS_DIRECTORY ||
+              (fs_make_directories(folder, err) &&
+               fs_write_atomic(path_join(arena, folder, S(".gitignore")), S("*\n"), FS_PRIVATE, err));
     return ok ||
            error_set(err, ERROR_SYSTEM, "%s; choose a writable place with --data-dir or WINNOW_DATA_DIR", err->message);
 }
@@ -36,6 +37,10 @@ static Registered read_index(Arena *arena, Str id, Str path) {
     return index;
 }
 
+static bool is_index_name(Str name) {
+    return str_is(str_skip(name, ID_DIGITS), ".sqlite") && str_is_hex(str_slice(name, 0, ID_DIGITS));
+}
+
 static int newest_first(const void *a, const void *b) {
     return COMPARE(((const Registered *)b)->state.indexed_ns, ((const Registered *)a)->state.indexed_ns);
 }
@@ -48,7 +53,7 @@ Registry registry_list(Arena *arena, Str data_dir, Str prefix) {
     fs_list(arena, folder, &entries, &ignored);
     for (size_t i = 0; i < entries.count; i++) {
         Str name = entries.items[i].name;
-        if (!str_starts(name, prefix) || !str_is(path_extension(name), "sqlite")) continue;
+        if (!str_starts(name, prefix) || !is_index_name(name)) continue;
         Registered index = read_index(arena, path_without_extension(name), path_join(arena, folder, name));
         if (index.problem || index.state.root.len) vec_push(arena, &registry, index);
     }

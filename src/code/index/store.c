@@ -12,7 +12,7 @@
 #define TEXT_OF(number) #number
 #define TEXT(number) TEXT_OF(number)
 
-enum { WRITER_WAIT_MS = 15 * 60 * 1000, RETRY_MS = 5 };
+enum { WRITER_WAIT_MS = 5 * 60 * 1000, RETRY_MS = 5 };
 
 static const char SCHEMA[] =
     "CREATE TABLE state (only INTEGER PRIMARY KEY, root BLOB, generation INT, extractor INT, indexed_ns INT,"
@@ -74,7 +74,9 @@ static void note(Store *store, int code) {
     /* SQLITE_ERROR here means that a table or column is missing. */
     bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR || code == SQLITE_CONSTRAINT;
     error_format(&store->failure, damaged ? ERROR_DAMAGED : ERROR_SYSTEM, "cannot use the index %.*s: %s",
-                 STR_ARG(store->path), sqlite3_errmsg(store->db));
+                 STR_ARG(store->path),
+                 code == SQLITE_BUSY ? "another winnow has been writing it for five minutes; is one suspended?"
+                                     : sqlite3_errmsg(store->db));
 }
 
 void store_report_damage(Store *store, const char *what) {

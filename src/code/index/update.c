@@ -17,6 +17,7 @@ typedef struct {
     const Entry *entry;
     const FileRow *before; /* or NULL */
     FileRow row;
+    bool retry_later;
 } Job;
 
 typedef struct {
@@ -73,6 +74,7 @@ static bool start(Run *run, size_t number, unsigned flags, Error *err) {
     Content content = content_read(&arena, run->update->state->root, job->entry->path, job->entry->kind);
     flags |= (content.guessed ? FILE_GUESSED_ENCODING : 0U) | (content.generated ? FILE_GENERATED : 0U);
     job->row = (FileRow){.path = job->entry->path, .skip = content.skip, .flags = flags, .stamp = job->entry->stamp};
+    if (content.may_pass || job->retry_later) job->row.stamp = STAMP_UNSETTLED;
     if (!content.skip) {
         job->row.format = str_from(flags & FILE_PARSER_FAILED ? "text" : parser_format_of(job->row.path, content.text));
         job->row.hash = update_content_hash(job->row.format, content.text);
@@ -118,6 +120,7 @@ static bool collect(Run *run, Error *err) {
         record(run, job, &analysis);
         return true;
     }
+    job->retry_later |= result.killed;
     if (!(job->row.flags & FILE_PARSER_FAILED)) return start(run, result.job, FILE_PARSER_FAILED, err);
     job->row.skip = SKIP_UNREADABLE;
     finish(run, job);

@@ -111,6 +111,25 @@ static void blank(char *bytes, size_t from, size_t to) {
     for (size_t at = from; at < to; at++) bytes[at] = (char)(bytes[at] == '\n' ? '\n' : ' ');
 }
 
+/* `PRIVATE_UNLESS_TESTED:` */
+static bool is_label(const Use *use) {
+    size_t after = (size_t)(use->name.data - use->text.data) + use->name.len;
+    return char_at(use->text, after) == ':' && ends_its_line(use->text, after + 1) && str_among(use->before, "; { }");
+}
+
+/* `TEST_CASE("a title") {` reads as a function once its title is one name. */
+static bool is_titled_test(const Use *use) {
+    Str after = str_skip(use->text, (size_t)(use->name.data - use->text.data) + use->name.len);
+    bool closed = use->text.data[use->end - 1] == ')';
+    return closed && str_contains(use->name, S("TEST")) && str_starts(after, S("(\"")) &&
+           char_at(use->text, use->next) == '{';
+}
+
+static void join_title(char *bytes, size_t from, size_t to) {
+    for (size_t at = from; at < to; at++)
+        bytes[at] = (char)(ascii_is_alnum(bytes[at]) || bytes[at] == '\n' ? bytes[at] : '_');
+}
+
 /* An open #if. */
 typedef struct {
     long depth; /* of brackets, where it began */
@@ -190,7 +209,9 @@ void c_mask_macros(char *bytes, size_t len) {
         if (looks_like_macro(use.name)) {
             use.end = skip_arguments(text, at + use.name.len);
             use.next = skip_space(text, use.end);
-            if (is_annotation(&use)) {
+            if (is_label(&use)) use.end++;
+            if (is_titled_test(&use)) join_title(bytes, at + use.name.len + 1, use.end - 1);
+            if (is_label(&use) || is_annotation(&use)) {
                 blank(bytes, at, use.end);
                 at = use.end;
                 continue;

@@ -63,7 +63,7 @@ static bool in_doc(const Heat *heat, uint32_t line) {
 /* Returns the line of code that matches best, or 0. */
 static uint32_t heat_by_words(Heat *heat, const Scores *scores) {
     const Symbol *symbol = heat->symbol;
-    const uint32_t *owners = outline_line_owners(heat->repo->arena, heat->outline);
+    const uint32_t *owners = repo_line_owners(heat->repo, heat->node.file);
     double most = 0;
     double most_in_code = 0;
     uint32_t best = 0;

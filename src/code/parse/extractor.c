@@ -7,6 +7,7 @@
 
 enum {
     NAME_BYTES_MAX = 200,
+    MODULE_BYTES_MAX = 500,
     EXPRESSION_BYTES_MAX = 160,
     SIGNATURE_LINES_MAX = 30,
     LOCALS_SEARCHED_MAX = 256, /* keeps a function with thousands of variables linear */
@@ -161,7 +162,7 @@ void extract_call(Extractor *extractor, Str code, uint32_t line) {
 }
 
 void extract_import(Extractor *extractor, Str module, Str name, Str alias, TSNode node) {
-    if (module.len)
+    if (module.len && module.len <= MODULE_BYTES_MAX)
         vec_push(extractor->arena, &extractor->outline->imports, (Import){module, name, alias, node_line(node)});
 }
 

@@ -7,8 +7,9 @@
 
 #include "base/buf.h"
 
-/* Raise this when extraction or the keys made from it change. An index with another number is rebuilt. */
-enum { EXTRACTOR_VERSION = 3 };
+/* Raise this when extraction, the keys made from it, or the rules for skipping files change. An index with another
+ * number is rebuilt. */
+enum { EXTRACTOR_VERSION = 5 };
 
 typedef enum {
     SYMBOL_FILE,

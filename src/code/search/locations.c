@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "code/parse/expression.h"
 
-enum { EXTENSION_BYTES_MAX = 10, LOCATIONS_MAX = 200 };
+enum { EXTENSION_BYTES_MAX = 10, LOCATIONS_MAX = 200, FRAME_BYTES_MAX = 500 };
 
 static bool is_path_byte(char c) { return is_name_byte(c) || (c && strchr("/\\.-+@~", c)); }
 
@@ -38,7 +38,7 @@ static Str leading_name(Str text) {
 
 /* "a.b.name" of Java's and Node's "at a.b.name(", or "". */
 static Str method_after_at(Str line) {
-    line = str_trim(line);
+    line = str_trim(str_slice(line, 0, FRAME_BYTES_MAX));
     size_t bracket = str_find_char(line, '(');
     if (!str_starts(line, S("at ")) || bracket == STR_NONE) return S("");
     Str method = str_trim(str_slice(line, strlen("at "), MIN(bracket, str_find(line, S(" [as ")))));

@@ -23,7 +23,6 @@ enum {
 typedef struct {
     Hit hit;
     double bonus;
-    double prior;
     double pin; /* orders the hits that come before all others; or 0 */
 } Candidate;
 
@@ -39,9 +38,12 @@ typedef struct {
     VEC(Candidate) candidates;
 } Ranker;
 
+const char *const PART_NAMES[PARTS] = {"words", "file", "path", "name_words", "named", "quoted", "prior", "repeat"};
+
 const char *why_text(Why why) {
     static const char *const TEXTS[] = {"full-text match", "path match",           "quoted text",
-                                        "name match",      "qualified-name match", "location match"};
+                                        "name match",      "qualified-name match", "location match",
+                                        "changed",         "calls changed code",   "tests changed code"};
     return TEXTS[why];
 }
 
@@ -50,12 +52,12 @@ const char *match_text(Match match) {
     return TEXTS[match];
 }
 
-static bool is_excluded(const Ranker *ranker, FileIndex file) {
-    const StrList *excluded = &ranker->options->excluded_paths;
+bool rank_excludes(const RankOptions *options, Str file) {
+    const StrList *excluded = &options->excluded_paths;
     for (size_t i = 0; i < excluded->count; i++) {
         bool any_depth =
             str_find_char(excluded->items[i], '/') == STR_NONE && str_find_char(excluded->items[i], '*') != STR_NONE;
-        for (Str path = repo_path(ranker->repo, file); path.len; path = path_parent(path)) {
+        for (Str path = file; path.len; path = path_parent(path)) {
             if (str_equal(excluded->items[i], path) ||
                 glob_matches(excluded->items[i], any_depth ? path_name(path) : path))
                 return true;
@@ -161,13 +163,14 @@ static void add_neighbourhood(Ranker *ranker) {
     if (from == NO_FILE) return;
     Binder binder = binder_new(repo);
     IntMap used = {0};
-    for (Node node = {from, 0}; node.index < repo_outline(repo, from)->symbols.count; node.index++) {
-        Edges edges = edges_outgoing(&binder, node);
-        for (size_t i = 0; i < edges.list.count; i++) {
-            Node target = edges.list.items[i].node;
-            if (edges.list.items[i].certainty != EDGE_CERTAIN || target.file == from) continue;
-            if (int_map_add(repo->arena, &used, target.file)) ranker->file_bonus[target.file] += WEIGHTS.used_by_file;
-        }
+    const Outline *outline = repo_outline(repo, from);
+    for (size_t i = 0; i < outline->imports.count + outline->refs.count; i++) {
+        bool imported = i < outline->imports.count;
+        Binding binding = imported ? bind_import(&binder, from, &outline->imports.items[i])
+                                   : bind_ref(&binder, from, &outline->refs.items[i - outline->imports.count]);
+        if (binding.kind != BOUND || binding.target.file == from) continue;
+        if (int_map_add(repo->arena, &used, binding.target.file))
+            ranker->file_bonus[binding.target.file] += WEIGHTS.used_by_file;
     }
 }
 
@@ -202,22 +205,26 @@ static void add_text_matches(Ranker *ranker) {
     VEC(Candidate) files = {0};
     for (FileIndex file = 0; file < repo->files.count; file++) {
         const FileScore *score = &ranker->scores->files[file];
-        if ((!score->symbols && score->path <= 0) || is_excluded(ranker, file)) continue;
+        if ((!score->symbols && score->path <= 0) || rank_excludes(ranker->options, repo_path(repo, file))) continue;
         double prior = prior_of_file(repo, file, ranker->query->about_tests);
-        vec_push(repo->arena, &files, (Candidate){.hit.node = {file, 0}, .prior = prior});
+        vec_push(repo->arena, &files, (Candidate){.hit.node = {file, 0}, .hit.parts[PART_PRIOR] = prior});
         ranker->best_symbol = MAX(ranker->best_symbol, score->best_symbol * prior);
         ranker->best_file = MAX(ranker->best_file, score->score * prior);
     }
     for (size_t i = 0; i < files.count; i++) {
         Hit *hit = &files.items[i].hit;
-        hit->score = files.items[i].prior * (ranker->scores->files[hit->node.file].best_symbol / ranker->best_symbol +
-                                             file_part(ranker, hit->node.file));
+        hit->score = hit->parts[PART_PRIOR] * (ranker->scores->files[hit->node.file].best_symbol / ranker->best_symbol +
+                                               file_part(ranker, hit->node.file));
     }
     vec_sort(&files, best_first);
     size_t limit = ranker->options->limit;
     size_t taken = MIN(files.count, MAX(limit, FILES_MIN));
-    for (size_t i = 0; i < taken; i++)
-        add_best_symbols(ranker, files.items[i].hit.node.file, MAX(SYMBOLS_PER_FILE, limit / taken + 1));
+    for (size_t i = 0; i < taken; i++) {
+        FileIndex file = files.items[i].hit.node.file;
+        size_t users = repo_postings(repo, key_of_reference(keys_file_title(repo_path(repo, file)))).count;
+        ranker->file_bonus[file] += WEIGHTS.file_users * log(1 + (double)users);
+        add_best_symbols(ranker, file, MAX(SYMBOLS_PER_FILE, limit / taken + 1));
+    }
 }
 
 /* The share of a name's words that the query has. */
@@ -233,17 +240,27 @@ static double covered(const Ranker *ranker, Str name) {
     return words ? (double)found / (double)words : 0;
 }
 
+static void add_up(Hit *hit) {
+    hit->score = 0;
+    for (Part part = 0; part < PART_PRIOR; part++) hit->score += hit->parts[part];
+    hit->score *= hit->parts[PART_PRIOR] * hit->parts[PART_REPEAT];
+}
+
 static void score_candidate(const Ranker *ranker, Candidate *candidate) {
     Repo *repo = ranker->repo;
     Node node = candidate->hit.node;
-    const SymbolScore *symbols = ranker->scores->files[node.file].symbols;
-    double score = (symbols ? symbols[node.index].score / ranker->best_symbol : 0) + file_part(ranker, node.file) +
-                   candidate->bonus;
-    score += WEIGHTS.name_covered * covered(ranker, node_symbol(repo, node)->name);
-    score += WEIGHTS.file_name_covered * covered(ranker, keys_file_title(repo_path(repo, node.file)));
-    candidate->prior = prior_of_file(repo, node.file, ranker->query->about_tests) *
-                       prior_of_symbol(repo, node, ranker->query->about_tests);
-    candidate->hit.score = score * candidate->prior;
+    const FileScore *file = &ranker->scores->files[node.file];
+    double *parts = candidate->hit.parts;
+    double path = WEIGHTS.path_score * file->path;
+    parts[PART_WORDS] = file->symbols ? file->symbols[node.index].score / ranker->best_symbol : 0;
+    parts[PART_FILE] = file_part(ranker, node.file) - path;
+    parts[PART_PATH] = path + WEIGHTS.file_name_covered * covered(ranker, keys_file_title(repo_path(repo, node.file)));
+    parts[PART_NAME_WORDS] = WEIGHTS.name_covered * covered(ranker, node_symbol(repo, node)->name);
+    parts[PART_NAMED] = candidate->bonus;
+    parts[PART_PRIOR] = prior_of_file(repo, node.file, ranker->query->about_tests) *
+                        prior_of_symbol(repo, node, ranker->query->about_tests);
+    parts[PART_REPEAT] = 1;
+    add_up(&candidate->hit);
 }
 
 /* The longest run of the query's words in the symbol's own lines, and the line that it starts on. */
@@ -251,7 +268,7 @@ static size_t longest_quote(const Ranker *ranker, Node node, uint32_t *line) {
     Repo *repo = ranker->repo;
     const Symbol *symbol = node_symbol(repo, node);
     const Source *source = repo_source(repo, node.file);
-    const uint32_t *owners = outline_line_owners(repo->arena, repo_outline(repo, node.file));
+    const uint32_t *owners = repo_line_owners(repo, node.file);
     Phrases phrases = {0};
     size_t run = 0;
     size_t longest = 0;
@@ -279,7 +296,8 @@ static void reward_quotes(Ranker *ranker) {
         if (run < MIN(phrases, QUOTE_RUN_MIN)) continue;
         /* A long run is a quotation; so is a short one that is most of the query. */
         double strength = MIN(1, (double)run / (double)MIN(phrases + 1, QUOTE_RUN_FULL));
-        candidate->hit.score += WEIGHTS.quoted * strength * strength * candidate->prior;
+        candidate->hit.parts[PART_QUOTED] = WEIGHTS.quoted * strength * strength;
+        add_up(&candidate->hit);
         if (strength >= 0.5) candidate->hit.why = MAX(candidate->hit.why, WHY_QUOTE);
         if (!candidate->hit.line) candidate->hit.line = line;
     }
@@ -295,7 +313,8 @@ static void spread_over_files(Ranker *ranker) {
         Str label = node_label(repo, hit->node);
         bool repeat = label.len && !int_map_add(repo->arena, &labels, hash64_seeded(label, hit->node.file));
         if (repeat || hit->why < WHY_NAME)
-            hit->score *= pow(WEIGHTS.same_file, (double)(earlier[hit->node.file] + repeat));
+            hit->parts[PART_REPEAT] = pow(WEIGHTS.same_file, (double)(earlier[hit->node.file] + repeat));
+        add_up(hit);
         earlier[hit->node.file]++;
     }
 }
@@ -323,7 +342,7 @@ Ranking rank_query(Repo *repo, const Query *query, const RankOptions *options) {
     size_t kept = 0;
     for (size_t i = 0; i < ranker.candidates.count; i++) {
         Candidate candidate = ranker.candidates.items[i];
-        if (is_excluded(&ranker, candidate.hit.node.file)) continue;
+        if (rank_excludes(options, repo_path(repo, candidate.hit.node.file))) continue;
         score_candidate(&ranker, &candidate);
         ranker.candidates.items[kept++] = candidate;
     }

@@ -5,13 +5,39 @@
 #include "code/search/scores.h"
 
 /* The strongest evidence for a hit, weakest first. */
-typedef enum { WHY_TEXT, WHY_PATH, WHY_QUOTE, WHY_NAME, WHY_QUALIFIED_NAME, WHY_LOCATION } Why;
+typedef enum {
+    WHY_TEXT,
+    WHY_PATH,
+    WHY_QUOTE,
+    WHY_NAME,
+    WHY_QUALIFIED_NAME,
+    WHY_LOCATION,
+    WHY_CHANGED,
+    WHY_CALLS_CHANGED,
+    WHY_TESTS_CHANGED
+} Why;
+
+/* What a score is made of: the sum of the first six, times the last two. */
+typedef enum {
+    PART_WORDS,
+    PART_FILE,
+    PART_PATH,
+    PART_NAME_WORDS,
+    PART_NAMED,
+    PART_QUOTED,
+    PART_PRIOR,
+    PART_REPEAT,
+    PARTS
+} Part;
+
+extern const char *const PART_NAMES[PARTS];
 
 typedef struct {
     Node node;
     double score;
     Why why;
     uint32_t line; /* that the query points at or quotes; or 0 */
+    double parts[PARTS];
 } Hit;
 
 typedef enum { MATCH_NONE, MATCH_WEAK, MATCH_GOOD } Match;
@@ -30,6 +56,8 @@ typedef struct {
 } Ranking;
 
 Ranking rank_query(Repo *repo, const Query *query, const RankOptions *options);
+
+bool rank_excludes(const RankOptions *options, Str file);
 
 /* "name match" and so on. */
 const char *why_text(Why why);

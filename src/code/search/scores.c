@@ -110,7 +110,7 @@ Scores scores_compute(Repo *repo, const Query *query) {
         if (known) vec_push(repo->arena, &lookups, lookup);
         if (!term->written) continue;
         if (!known) vec_push(repo->arena, &scores.unknown_words, term->word);
-        scores.written_worth += term->weight * lookup.rarity;
+        scores.written_worth += term->weight * lookup.rarity * (known ? 1 : WEIGHTS.unknown_word);
         written_weight += term->weight;
     }
     vec_sort(&lookups, most_telling_first);

@@ -11,14 +11,14 @@ const Weights WEIGHTS = {
 
     .name_in_prose = 0.6,
     .capitalised_word = 0.2,
-    .name_in_body = 0.5,
+    .name_in_body = 0.35,
     .name_crowding = 0.1,
     .name_popularity = 0.1,
 
     .in_name = 3,
     .in_heading = 1,
     .in_doc = 2,
-    .symbol_k = 2,
+    .symbol_k = 3,
     .symbol_b = 0.6,
     .file_k = 2,
     .file_b = 0.5,
@@ -30,6 +30,7 @@ const Weights WEIGHTS = {
     .file_name_covered = 0.3,
     .name_covered = 0.3,
     .file_size = 0.02,
+    .file_users = 0.02,
     .named = 2,
     .named_file = 1,
     .named_path = 1.5,
@@ -56,5 +57,6 @@ const Weights WEIGHTS = {
     .same_file = 0.7,
 
     .enough_share = 0.4,
-    .enough_words = 2.5,
+    .unknown_word = 1.5,
+    .enough_words = 3,
 };

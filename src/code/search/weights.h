@@ -34,6 +34,7 @@ typedef struct {
     double file_name_covered; /* the share of the file's name that the query has */
     double name_covered;      /* the same for the symbol's name */
     double file_size;         /* times the logarithm of its symbols: more happens in a larger file */
+    double file_users;        /* times the logarithm of the files that use its name */
     double named;             /* the query names it */
     double named_file;        /* the query has its file's path */
     double named_path;        /* a factor: with a directory too */
@@ -50,6 +51,7 @@ typedef struct {
 
     /* A match is weak when the best hit has less than both of these. */
     double enough_share; /* of the query's words, by rarity */
+    double unknown_word; /* a word that no file has counts this many times in that whole */
     double enough_words; /* in all, counted in the rarest possible words */
 } Weights;
 

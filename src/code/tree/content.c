@@ -33,16 +33,21 @@ static const char BINARY_EXTENSIONS[] = "png jpg jpeg gif ico webp pdf zip gz bz
 
 static bool is_secret_name(Str name) {
     Str extension = path_extension(name);
-    if (str_starts(name, S(".env")) && (name.len == strlen(".env") || name.data[strlen(".env")] == '.')) {
-        return !str_among(extension, "example sample template dist defaults");
+    if (str_starts(name, S(".env")) || str_is(extension, "env")) {
+        return !str_contains(name, S("example")) && !str_contains(name, S("sample")) &&
+               !str_among(extension, "template dist defaults");
     }
     return str_among(extension, "pem key p12 pfx jks keystore") ||
            str_among(name, "id_rsa id_dsa id_ecdsa id_ed25519 .netrc .pgpass .pypirc .git-credentials");
 }
 
 static bool is_private_key(Str text) {
-    Str first;
-    return str_next_line(&text, &first) && str_starts(first, S("-----BEGIN ")) && str_contains(first, S("PRIVATE KEY"));
+    if (!str_contains(text, S("PRIVATE KEY"))) return false;
+    if (str_contains(text, S("\"private_key\": \"-----BEGIN"))) return true;
+    for (Str line; str_next_line(&text, &line);) {
+        if (str_starts(line, S("-----BEGIN ")) && str_contains(line, S("PRIVATE KEY"))) return true;
+    }
+    return false;
 }
 
 /* Prose may have long lines too, but it has spaces in them; or it is in a script that needs none. */
@@ -92,13 +97,14 @@ Content content_read(Arena *arena, Str root, Str path, FsKind kind) {
     Str bytes;
     Error err;
     if (!fs_read(arena, full, language_may_parse(path) ? CODE_BYTES_MAX : TEXT_BYTES_MAX, &bytes, &err)) {
-        return (Content){.skip = err.kind == ERROR_LIMIT ? SKIP_TOO_LARGE : SKIP_UNREADABLE};
+        return (Content){.skip = err.kind == ERROR_LIMIT ? SKIP_TOO_LARGE : SKIP_UNREADABLE,
+                         .may_pass = err.kind != ERROR_LIMIT && access(full.data, R_OK) == 0};
     }
     DecodedText decoded = text_decode(arena, bytes);
     if (decoded.encoding == TEXT_BINARY) return (Content){.skip = SKIP_BINARY};
     Str text = text_unix_lines(arena, decoded.text);
     if (str_is(path_extension(path), "ipynb")) text = notebook_source(arena, text);
-    if (is_private_key(text)) return (Content){.skip = SKIP_SECRET};
+    if (!language_may_parse(path) && is_private_key(text)) return (Content){.skip = SKIP_SECRET};
     if (is_minified(path_name(path), text)) return (Content){.skip = SKIP_MINIFIED};
     return (Content){.text = text, .guessed = decoded.guessed, .generated = has_generated_banner(arena, text)};
 }

@@ -28,6 +28,7 @@ extern const Remark SKIP_REMARKS[SKIP_REASONS];
 typedef struct {
     SkipReason skip;
     Str text;       /* UTF-8 with LF line ends, however the file was saved */
+    bool may_pass;  /* it was skipped for a fault that the next try may not meet */
     bool guessed;   /* it was not valid UTF-8 */
     bool generated; /* it says so in a banner */
 } Content;

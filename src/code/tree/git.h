@@ -1,11 +1,12 @@
-/* The little that the walk needs from git. All paths are absolute, and all results live in `arena`.
+/* What winnow asks of git. All paths are absolute, and all results live in `arena`.
  *
- * Git is run only to read. The one setting through which a repository's config could make those commands start a
- * program, core.fsmonitor, is switched off. Without git installed, the answers are empty. */
+ * Git never changes a repository here, and the settings through which a repository's config could start a program
+ * (fsmonitor, hooks, filters, lazy fetches) are switched off. Calls that cannot fail give nothing when git is missing.
+ */
 #ifndef CODE_GIT_H
 #define CODE_GIT_H
 
-#include "base/str.h"
+#include "base/error.h"
 
 typedef struct {
     Str own;    /* holds this checkout's index; empty when `checkout` is none */
@@ -17,13 +18,25 @@ GitDirectories git_directories(Arena *arena, Str checkout);
 /* The nearest checkout at or above `directory`, or "". */
 Str git_enclosing_checkout(Arena *arena, Str directory);
 
-/* The user's config files, whether they exist or not. */
-StrList git_user_configs(Arena *arena);
-/* The user's own ignore file, whether it exists or not. */
-Str git_excludes_file(Arena *arena, Str checkout);
+typedef struct {
+    StrList files;     /* that git reads its settings from, or would if they existed */
+    Str excludes_file; /* the user's own ignore rules */
+} GitConfig;
+
+GitConfig git_config(Arena *arena, Str checkout, GitDirectories directories);
 
 /* Files under `directory`, relative to it, that git tracks although its rules or `patterns` (one a line) ignore them.
+ * False when git cannot say. */
+bool git_tracked_but_ignored(Arena *arena, Str directory, Str patterns, StrList *out);
+
+/* Runs git in `directory`, with its own index unless `index_file` names another. Fails with git's first line of error.
  */
-StrList git_tracked_but_ignored(Arena *arena, Str directory, Str patterns);
+bool git_run(Arena *arena, Str directory, const StrList *words, const char *index_file, Str *output, Error *err);
+/* Split at spaces. */
+StrList git_words(Arena *arena, const char *words);
+/* The same, after settings that switch off every configured filter: for commands that read or write files' content. */
+bool git_without_filters(Arena *arena, Str directory, const char *words, StrList *out, Error *err);
+/* The id of the commit that `revision` names. */
+bool git_commit(Arena *arena, Str directory, Str revision, Str *id, Error *err);
 
 #endif

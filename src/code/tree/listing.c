@@ -58,7 +58,7 @@ static bool keep_entries(const Entries *known, Entries *now) {
 }
 
 /* Keeps the watches that are still there, and names the directories to read again. False when that is not enough. */
-static bool keep_watches(Walk *walk, const Watches *known, StrList *changed, bool *git_index_changed) {
+static bool keep_watches(Walk *walk, const Watches *known, StrList *changed, const Watch **git_index) {
     Watches *now = &walk->out->watches;
     size_t kept = 0;
     for (size_t i = 0; i < known->count; i++) {
@@ -68,7 +68,7 @@ static bool keep_watches(Walk *walk, const Watches *known, StrList *changed, boo
             continue;
         }
         if (watch.kind == WATCH_GIT_INDEX) {
-            *git_index_changed = true;
+            *git_index = &known->items[i];
         } else if (watch.kind == WATCH_DIRECTORY) {
             FsKind kind = fs_info_at(walk->root_fd, watch.path.len ? watch.path.data : ".").kind;
             if (kind == FS_MISSING) continue;
@@ -101,10 +101,10 @@ static bool refresh_in_part(Walk *walk, const Listing *known) {
     if (!known->watches.count) return false;
     *walk->out = restat_all(walk, known);
     StrList changed = {0};
-    bool git_index_changed = false;
+    const Watch *git_index = NULL; /* as it was, if it changed */
     if (!keep_entries(&known->entries, &walk->out->entries)) return false;
-    if (!keep_watches(walk, &known->watches, &changed, &git_index_changed)) return false;
-    if (git_index_changed && !walk_tracked_are_same(walk)) return false;
+    if (!keep_watches(walk, &known->watches, &changed, &git_index)) return false;
+    if (git_index && !walk_tracked_are_same(walk, git_index->stamp)) return false;
     if (!changed.count) return true;
     if (!walk_changed(walk, &changed)) return false;
     sort_without_repeats(&walk->out->entries);

@@ -13,6 +13,9 @@ enum { RULES_BYTES_MAX = 4 << 20 };
     S("node_modules/\n__pycache__/\n.venv/\nsite-packages/\n.tox/\n.mypy_cache/\n.pytest_cache/\n.ruff_cache/\n" \
       ".DS_Store\n")
 
+/* No file has it: real stamps are odd. */
+#define STAMP_GIT_FAILED ((Stamp)2)
+
 static const char VERSION_CONTROL[] = ".git .hg .svn .jj";
 
 typedef struct {
@@ -60,10 +63,9 @@ static const IgnoreRules *checkout_rules(Walker *walker, Str checkout, GitDirect
     Arena *arena = walker->walk->arena;
     const IgnoreRules *rules = ignore_push(arena, NULL, checkout, BUILT_IN_RULES);
     if (!git.own.len) return rules;
-    StrList configs = git_user_configs(arena);
-    vec_push(arena, &configs, path_join(arena, git.common, S("config")));
-    for (size_t i = 0; i < configs.count; i++) watch_rules(walker, configs.items[i], WATCH_RULES);
-    rules = read_rules(walker, rules, checkout, git_excludes_file(arena, checkout));
+    GitConfig config = git_config(arena, checkout, git);
+    for (size_t i = 0; i < config.files.count; i++) watch_rules(walker, config.files.items[i], WATCH_RULES);
+    rules = read_rules(walker, rules, checkout, config.excludes_file);
     return read_rules(walker, rules, checkout, path_join(arena, git.common, S("info/exclude")));
 }
 
@@ -144,14 +146,20 @@ static bool walk_directory(Walker *walker, const IgnoreRules *rules, Str directo
     return true;
 }
 
-static StrList tracked_files(const Walk *walk) {
-    return git_tracked_but_ignored(walk->arena, walk->root, BUILT_IN_RULES);
+/* False when git cannot say; the watch on its index then notes that, so that it is asked again. */
+static bool tracked_files(const Walk *walk, StrList *out) {
+    if (git_tracked_but_ignored(walk->arena, walk->root, BUILT_IN_RULES, out)) return true;
+    for (size_t i = 0; i < walk->out->watches.count; i++) {
+        if (walk->out->watches.items[i].kind == WATCH_GIT_INDEX) walk->out->watches.items[i].stamp = STAMP_GIT_FAILED;
+    }
+    return false;
 }
 
 static void add_tracked_files(Walker *walker) {
     Arena *arena = walker->walk->arena;
     watch(walker, walker->git_index, WATCH_GIT_INDEX);
-    StrList tracked = tracked_files(walker->walk);
+    StrList tracked;
+    tracked_files(walker->walk, &tracked);
     for (size_t i = 0; i < tracked.count; i++) {
         Str path = tracked.items[i];
         Str real;
@@ -198,8 +206,10 @@ bool walk_changed(Walk *walk, const StrList *changed) {
     return !walker.rules_differ;
 }
 
-bool walk_tracked_are_same(Walk *walk) {
-    StrList tracked = tracked_files(walk);
+bool walk_tracked_are_same(Walk *walk, Stamp index_before) {
+    StrList tracked;
+    if (!tracked_files(walk, &tracked)) return true;
+    if (index_before == STAMP_GIT_FAILED) return false;
     size_t matched = 0;
     for (size_t i = 0; i < walk->out->watches.count; i++) {
         const Watch *known = &walk->out->watches.items[i];

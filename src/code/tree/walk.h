@@ -22,7 +22,7 @@ bool walk_all(Walk *walk, Error *err);
 bool walk_changed(Walk *walk, const StrList *changed);
 
 /* Whether the files that git tracks though ignored are still the ones that the listing watches. */
-bool walk_tracked_are_same(Walk *walk);
+bool walk_tracked_are_same(Walk *walk, Stamp index_before);
 
 /* A watch's stamp as it is now. */
 Stamp walk_stamp(const Walk *walk, Str path, WatchKind kind);

@@ -1,0 +1,143 @@
+#include "code/history/changes.h"
+
+#include "code/graph/impact.h"
+#include "code/search/priors.h"
+#include "code/tree/git.h"
+
+enum { USERS_PER_CHANGE = 3, TEST_DEPTH = 3, REACHED_MAX = 200, CHANGES_FOLLOWED_MAX = 40 };
+
+/* Scores share out the pack's room. */
+#define CHANGED_CODE 1.0
+#define CHANGED_OTHER 0.8 /* a test, a document or loose lines */
+#define CALLER 0.65
+#define TEST 0.6
+
+typedef struct {
+    Repo *repo;
+    const RankOptions *options;
+    Ranking *ranking;
+    IntMap seen;
+} Review;
+
+static bool add_hit(Review *review, Node node, uint32_t line, double score, Why why) {
+    if (rank_excludes(review->options, repo_path(review->repo, node.file))) return false;
+    if (!int_map_add(review->repo->arena, &review->seen, node_key(node))) return false;
+    vec_push(review->repo->arena, &review->ranking->hits,
+             (Hit){.node = node, .score = score, .why = why, .line = line});
+    return true;
+}
+
+static void add_lines(Review *review, FileIndex file, uint32_t first, uint32_t count) {
+    Repo *repo = review->repo;
+    if (file == NO_FILE) return;
+    const Outline *outline = repo_outline(repo, file);
+    uint32_t end = outline->symbols.items[0].end_line;
+    const uint32_t *owners = repo_line_owners(repo, file);
+    first = MAX(first, 1);
+    /* Lines that were only deleted count as the line before them. */
+    for (uint32_t line = first; line <= end && line - first < MAX(count, 1); line++) {
+        Node node = {file, owners[line]};
+        if (count && !str_trim(repo_line(repo, file, line)).len) continue;
+        bool is_code = symbol_is_definition(node_symbol(repo, node)->kind) && !prior_is_test(repo, node);
+        add_hit(review, node, line, is_code ? CHANGED_CODE : CHANGED_OTHER, WHY_CHANGED);
+    }
+}
+
+/* The path of a "+++ b/path" line, which git quotes when it holds a tab, a quote or a backslash. */
+static Str new_path(Arena *arena, Str line) {
+    Str path = str_skip(line, strlen("+++ "));
+    path = str_slice(path, 0, str_find_char(path, '\t'));
+    if (!str_starts(path, S("\""))) return str_skip(path, strlen("b/"));
+    Buf out = {0};
+    for (size_t i = strlen("\"b/"); i + 1 < path.len; i++) {
+        bool escaped = path.data[i] == '\\';
+        char c = path.data[i += escaped];
+        buf_add_char(&out, (char)(escaped && c == 't' ? '\t' : escaped && c == 'n' ? '\n' : c));
+    }
+    return buf_finish(&out, arena);
+}
+
+/* The "+first,count" of a hunk's heading. */
+static void add_hunk(Review *review, FileIndex file, Str heading) {
+    Str range = str_skip(heading, str_find_char(heading, '+'));
+    range = str_slice(range, 1, str_find_char(range, ' '));
+    Str first_text = S("");
+    int64_t first;
+    int64_t count = 1;
+    str_next(&range, ',', &first_text);
+    if (str_to_int(first_text, &first) && (!range.len || str_to_int(range, &count)))
+        add_lines(review, file, (uint32_t)first, (uint32_t)count);
+}
+
+static void add_diff(Review *review, Str diff) {
+    FileIndex file = NO_FILE;
+    bool in_header = false;
+    for (Str line; str_next(&diff, '\n', &line);) {
+        if (str_starts(line, S("diff "))) in_header = true;
+        if (in_header && str_starts(line, S("+++ ")))
+            file = repo_find(review->repo, new_path(review->repo->arena, line));
+        if (!str_starts(line, S("@@ "))) continue;
+        in_header = false;
+        add_hunk(review, file, line);
+    }
+}
+
+static bool add_changes(Review *review, Str revision, Error *err) {
+    static const char DIFF[] =
+        "-c core.quotePath=false diff -U0 --inter-hunk-context=0 --no-color --no-ext-diff --no-textconv "
+        "--ignore-submodules --relative --src-prefix=a/ --dst-prefix=b/ --merge-base";
+    Repo *repo = review->repo;
+    StrList words;
+    StrList list_untracked = git_words(repo->arena, "ls-files -z --others --exclude-standard");
+    Str commit;
+    Str diff;
+    Str untracked;
+    if (!git_commit(repo->arena, repo->root, revision, &commit, err) ||
+        !git_without_filters(repo->arena, repo->root, DIFF, &words, err))
+        return false;
+    vec_push(repo->arena, &words, commit);
+    if (!git_run(repo->arena, repo->root, &words, NULL, &diff, err) ||
+        !git_run(repo->arena, repo->root, &list_untracked, NULL, &untracked, err))
+        return false;
+    add_diff(review, diff);
+    for (Str path; str_next(&untracked, '\0', &path);) add_lines(review, repo_find(repo, path), 1, UINT32_MAX);
+    return true;
+}
+
+static void add_users(Review *review, Binder *binder, Node changed) {
+    Radius radius = impact_radius(binder, changed, UPSTREAM, TEST_DEPTH, REACHED_MAX);
+    size_t callers = 0;
+    size_t tests = 0;
+    for (size_t i = 0; i < radius.list.count; i++) {
+        const Edge *edge = &radius.list.items[i].edge;
+        if (edge->kind == EDGE_IMPORTS || edge->certainty != EDGE_CERTAIN) continue;
+        if (prior_is_test(review->repo, edge->node)) {
+            if (tests < USERS_PER_CHANGE) tests += add_hit(review, edge->node, edge->line, TEST, WHY_TESTS_CHANGED);
+        } else if (radius.list.items[i].distance == 1 && callers < USERS_PER_CHANGE) {
+            callers += add_hit(review, edge->node, edge->line, CALLER, WHY_CALLS_CHANGED);
+        }
+    }
+}
+
+static int best_first(const void *left, const void *right) {
+    const Hit *a = left;
+    const Hit *b = right;
+    return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(node_key(a->node), node_key(b->node));
+}
+
+bool changes_rank(Repo *repo, Str revision, const RankOptions *options, Ranking *out, Error *err) {
+    *out = (Ranking){.match = MATCH_GOOD};
+    Review review = {.repo = repo, .options = options, .ranking = out};
+    if (!add_changes(&review, revision, err)) return false;
+    vec_sort(&out->hits, best_first);
+    size_t changed = out->hits.count;
+    Binder binder = binder_new(repo);
+    for (size_t i = 0; i < MIN(changed, CHANGES_FOLLOWED_MAX) && out->hits.items[i].score == CHANGED_CODE; i++)
+        add_users(&review, &binder, out->hits.items[i].node);
+    vec_sort(&out->hits, best_first);
+    out->hits.count = MIN(out->hits.count, options->limit);
+    if (changed > options->limit)
+        out->advice = str_format(repo->arena, "%zu more changed places are past --limit.", changed - options->limit);
+    if (!changed) *out = (Ranking){.match = MATCH_NONE, .advice = S("No indexed file has changed.")};
+    return true;
+}
