@@ -38,7 +38,7 @@ typedef struct {
     VEC(Candidate) candidates;
 } Ranker;
 
-const char *const PART_NAMES[PARTS] = {"words", "file", "path", "name_words", "named", "quoted", "prior", "repeat"};
+const char *const SCORE_PART_NAMES[PARTS] = {"words", "file", "path", "name_words", "named", "quoted", "prior", "repeat"};
 
 const char *why_text(Why why) {
     static const char *const TEXTS[] = {"full-text match", "path match",           "quoted text",

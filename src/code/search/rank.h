@@ -30,7 +30,7 @@ typedef enum {
     PARTS
 } Part;
 
-extern const char *const PART_NAMES[PARTS];
+extern const char *const SCORE_PART_NAMES[PARTS];
 
 typedef struct {
     Node node;
