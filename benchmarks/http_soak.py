@@ -71,12 +71,17 @@ def main() -> None:
                     samples.append(resident_megabytes(server.pid))
                     time.sleep(SAMPLE_SECONDS)
                 totals = sum((each.result() for each in clients), Counter[str]())
+                at_rest = resident_megabytes(server.pid)
             finally:
                 server.terminate()
     print(", ".join(f"{totals[name]} {name}" for name in ("answers", "edits", "errors", "stale")))
     step = max(len(samples) // PERIODS, 1)
     periods = [median(samples[start : start + step]) for start in range(0, len(samples) - step + 1, step)]
-    print("resident MB, the median of each period:", *(f"{size:.0f}" for size in periods), f"(peak {max(samples):.0f})")
+    print(
+        "resident MB, the median of each period:",
+        *(f"{size:.0f}" for size in periods),
+        f"(peak {max(samples):.0f}, then {at_rest:.0f} at rest)",
+    )
     raise SystemExit(bool(totals["errors"] or totals["stale"]))
 
 

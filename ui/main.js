@@ -75,9 +75,7 @@ function takeShortcut(event) {
   if (screen) location.hash = screen.id;
   if (event.key === "/") {
     event.preventDefault();
-    /** @type {HTMLElement | null} */ (
-      currentScreen().section.querySelector("[type=search], .controls textarea")
-    )?.focus();
+    /** @type {HTMLElement | null} */ (currentScreen().section.querySelector("[type=search], .task textarea"))?.focus();
   }
 }
 

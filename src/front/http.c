@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "base/heap.h"
 #include "base/http_client.h"
 #include "ops/operation.h"
 
@@ -169,6 +170,7 @@ static int begin_request(struct mg_connection *connection) {
     pthread_t thread;
     if (pthread_create(&thread, NULL, serve_exchange, connection) == 0) {
         pthread_join(thread, NULL);
+        heap_give_back();
     } else {
         mg_send_http_error(connection, 503, "%s", "no thread is free");
     }
@@ -212,6 +214,7 @@ bool http_start(const HttpOptions *options, HttpServer **out, Error *err) {
     struct mg_callbacks callbacks = {.begin_request = begin_request, .log_message = note_complaint};
     HttpServer *server = memory_zeroed(1, sizeof *server);
     *server = (HttpServer){.options = *options};
+    heap_keep_small();
     mg_init_library(0);
     server->civet = mg_start(&callbacks, server, settings);
     arena_free(&scratch);

@@ -30,7 +30,7 @@ static void put_others(JsonWriter *json, Arena *arena, const Json *object, const
 /* `output` is NULL before the command has run. */
 static bool find_cat(Arena *arena, const Json *event, const Json *output, size_t bytes_max, WholeRead *out) {
     Str command = json_text(arena, json_get(json_get(event, "tool_input"), "command"));
-    *out = (WholeRead){event, shell_cat_files(arena, command), output != NULL, S(""), bytes_max, SHELL_HINT};
+    *out = (WholeRead){event, shell_cat_files(arena, command), output != NULL, S(""), bytes_max, SHELL_HINT, false};
     if (out->paths.count) out->shown = json_text(arena, output);
     return out->paths.count > 0;
 }
@@ -49,7 +49,8 @@ static bool find_claude_read(Arena *arena, const Json *event, WholeRead *out) {
         is_set(json_get(file, "truncatedByTokenCap"))) {
         return false;
     }
-    *out = (WholeRead){event, {0}, true, json_text(arena, json_get(file, "content")), CLAUDE_READ_BYTES, READ_HINT};
+    *out =
+        (WholeRead){event, {0}, true, json_text(arena, json_get(file, "content")), CLAUDE_READ_BYTES, READ_HINT, true};
     vec_push(arena, &out->paths, json_text(arena, json_get(input, "file_path")));
     return true;
 }

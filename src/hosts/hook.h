@@ -14,8 +14,9 @@ typedef struct {
     StrList paths; /* as the agent gave them */
     bool is_done;  /* the host has read them already, and is about to show `shown` */
     Str shown;
-    size_t bytes_max; /* of a view that the host is sure to pass on whole */
-    const char *hint; /* a last line for the view, on how to get the exact text */
+    size_t bytes_max;   /* of a view that the host is sure to pass on whole */
+    const char *hint;   /* a last line for the view, on how to get the exact text */
+    bool numbers_lines; /* the host puts a number before each line */
 } WholeRead;
 
 typedef struct {

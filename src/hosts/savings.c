@@ -33,6 +33,7 @@ bool savings_append(Arena *arena, Str data_dir, const Saving *saving, Error *err
     json_put_int(&json, "time", saving->time);
     json_put_str(&json, "adapter", saving->adapter);
     json_put_str(&json, "source", saving->source);
+    json_put_str(&json, "call", saving->call);
     json_put_str(&json, "report", saving->report);
     json_put_int(&json, "raw_tokens", saving->raw_tokens);
     json_put_int(&json, "tokens", saving->tokens);
@@ -52,6 +53,7 @@ static bool read_line(Arena *arena, Str line, Saving *out) {
     if (!json_parse(arena, S(""), line, &entry, &ignored)) return false;
     *out = (Saving){.adapter = json_text(arena, json_get(entry, "adapter")),
                     .source = json_text(arena, json_get(entry, "source")),
+                    .call = json_text(arena, json_get(entry, "call")),
                     .report = json_text(arena, json_get(entry, "report")),
                     .exact = json_is(json_get(entry, "exact"), JSON_TRUE),
                     .delivered = json_is(json_get(entry, "delivered"), JSON_TRUE)};

@@ -8,6 +8,7 @@ typedef struct {
     int64_t time; /* seconds since the epoch */
     Str adapter;
     Str source;
+    Str call;   /* the host's id for the read, which two hooks may both have logged; or empty */
     Str report; /* the path of the evidence */
     int64_t raw_tokens;
     int64_t tokens; /* of all that took the source's place */

@@ -35,7 +35,7 @@ static void skip_blanks(Scanner *scanner) {
 static bool take_line_end(Scanner *scanner) {
     skip_blanks(scanner);
     if (peek(scanner) == '#') {
-        while (peek(scanner) && peek(scanner) != '\n') scanner->at++;
+        while (peek(scanner) && !strchr("\r\n", peek(scanner))) scanner->at++;
     }
     return take(scanner, S("\n")) || take(scanner, S("\r\n"));
 }
@@ -143,6 +143,7 @@ bool toml_scan(Arena *arena, Str name, Str text, TomlLines *out, Error *err) {
         TomlLine line;
         if (!scan_line(&scanner, &table, &line)) {
             size_t row, column;
+            if (peek(&scanner) == '\r') scanner.problem = "a line ends in a bare CR";
             text_position(text, scanner.at, &row, &column);
             return error_set(err, ERROR_INPUT, "%.*s:%zu:%zu: %s", STR_ARG(name), row, column, scanner.problem);
         }

@@ -171,3 +171,18 @@ def test_gain_totals_exactly_what_was_handed_over(winnow, tiktoken_encoding):
         "few.json",
     ]
     assert "/old\\x1b.csv" in winnow.text("gain")
+
+
+def test_a_read_that_two_hooks_answer_counts_once_with_its_line_numbers(winnow, tiktoken_encoding):
+    def cost(text):
+        numbered = "\n".join(f"{number}\t{line}" for number, line in enumerate(text.splitlines(), 1))
+        return len(tiktoken_encoding("o200k_base").encode(numbered))
+
+    for _ in range(2):
+        reply = hook(winnow, "claude", read(winnow) | {"tool_use_id": "toolu_1"})
+    view = reply["hookSpecificOutput"]["updatedToolOutput"]["file"]["content"]
+    assert winnow.json("gain")["total"] == {
+        "reads": 1,
+        "raw_tokens": cost(ORDERS),
+        "saved_tokens": cost(ORDERS) - cost(view),
+    }

@@ -110,6 +110,7 @@ def test_the_rest_of_a_toml_file_stays_byte_for_byte(winnow, text):
         (".claude/settings.json", '{"hooks": []}', ':1:11: "hooks" is not an object'),
         (".claude/settings.json", "{}".encode("utf-16"), "save it as UTF-8"),
         (".codex/config.toml", 'a = 1\nb = "open\n', "config.toml:2:5: this string never ends"),
+        (".codex/config.toml", "# old Mac\ra = 1\r", "bare CR"),
         (".codex/config.toml", "mcp_servers = {}\n", "written inline"),
     ],
 )

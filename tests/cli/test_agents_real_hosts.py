@@ -41,7 +41,7 @@ def test_claude_code_calls_context_reads_the_sidecar_edits_the_file_and_keeps_a_
     assert sidecar in printed and sidecar in without_line_numbers(read) and '"customer": "name-7"' in exact
     assert json.loads((repo.root / "orders.json").read_text())[7]["customer"] == "edited"
     assert len(denied) == 2 and all("denied" in text and "name-" not in text for text in denied), denied
-    assert winnow.json("gain")["total"]["reads"] == 2
+    assert read.startswith("1\t[winnow/") and winnow.json("gain")["total"]["reads"] == 2
 
 
 def test_claude_code_edits_straight_after_a_swapped_read_and_shows_a_long_line_whole(winnow, repo):

@@ -11,25 +11,12 @@ from urllib.parse import urlencode
 import pytest
 from code_repo import Repo
 from guidance_support import Server
+from test_code_context import ITEM_KEYS, PACK_KEYS
 
 NODE_KEYS = {"id", "repo_id", "owner_path", "kind", "name", "qname", "path", "start_line", "end_line", "signature"}
 NODE_KEYS |= {"doc", "confidence", "content_hash", "rank", "extra"}
 INDEX_KEYS = {"repo_id", "root", "scanned", "indexed", "skipped_unchanged", "removed", "nodes", "edges"}
 INDEX_KEYS |= {"resolved_imports", "resolved_calls", "resolved_extends"}
-ITEM_KEYS = {
-    "node_id",
-    "kind",
-    "name",
-    "qname",
-    "path",
-    "start_line",
-    "end_line",
-    "signature",
-    "doc",
-    "why",
-    "confidence",
-}
-PACK_KEYS = {"query", "budget", "summary", "confidence", "notes", "must_read", "top_hits", "related"}
 IMPACT_KEYS = {"target", "summary", "files", "callers", "callees", "blast_radius", "incoming", "outgoing"}
 REPO_KEYS = {"id", "root", "name", "indexed_at", "files", "nodes"}
 QUERY = "OrderStore keep_order"

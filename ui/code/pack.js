@@ -122,7 +122,8 @@ export function codeScreen() {
   const repos = h("select", {}, h("option", { value: "" }, "This project"));
   const ask = latest(
     (/** @type {Pack} */ reply) => {
-      status.textContent = `From ${reply.root}`;
+      status.textContent = `From ${reply.root.split("/").at(-1)}`;
+      status.title = reply.root;
       fill(result, packView(reply));
     },
     (error) => fill(result, failure("No pack could be made", error)),
@@ -163,7 +164,7 @@ export function codeScreen() {
       heading("What an agent would read", ["The same pack as ", code("winnow context"), " prints."], status),
       h(
         "div",
-        { class: "row controls" },
+        { class: "row task" },
         field("Task", task),
         field("Budget", budget),
         budgetText,

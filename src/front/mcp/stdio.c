@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/fs.h"
+#include "base/heap.h"
 #include "front/mcp/protocol.h"
 
 enum { LINE_BYTES_MAX = 16 << 20, READ_STEP = 64 << 10, THREADS_MAX = 4 };
@@ -72,6 +73,7 @@ static void *work(void *context) {
         server->job_count--;
         pthread_mutex_unlock(&server->lock);
         free_job(job);
+        heap_give_back();
     }
     return NULL;
 }
@@ -160,6 +162,7 @@ static bool run_mcp(const Request *request, Reply *reply, Error *err) {
         if (!fs_resolve(request->arena, request_text(request, "repo"), repo, err)) return false;
         if (chdir(str_c(request->arena, *repo)) != 0) return error_system(err, "enter", *repo);
     }
+    heap_keep_small();
     read_lines(&server);
     pthread_mutex_lock(&server.lock);
     server.input_ended = true;

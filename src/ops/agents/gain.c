@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "hosts/savings.h"
@@ -26,6 +27,7 @@ typedef struct {
     Row offered;
     Table days;
     Table files;
+    IntMap calls;
     size_t skipped;
 } Gain;
 
@@ -49,6 +51,10 @@ static void count_saving(void *context, const Saving *saving) {
     char day[sizeof "2000-01-01"];
     struct tm parts;
     if (saving->time < gain->since) return;
+    /* The user's hook and the project's may both answer one read. */
+    if (saving->call.len &&
+        !int_map_add(gain->arena, &gain->calls, hash64_seeded(saving->call, hash64(saving->source))))
+        return;
     add_to(saving->delivered ? &gain->delivered : &gain->offered, saving);
     if (!saving->delivered) return;
     if (!saving->exact) add_to(&gain->estimated, saving);

@@ -145,24 +145,37 @@ static bool add_file(Swap *swap, const Json *result, Buf *sources, Buf *view, Er
     buf_add(view, sidecar);
     if (!str_ends(sidecar, S("\n"))) buf_add_char(view, '\n');
     saving.delivered = swap->read.is_done;
+    saving.call = event_text(swap, swap->read.event, "tool_use_id", S(""));
     vec_push(swap->arena, &swap->savings, saving);
     vec_push(swap->arena, &swap->view.sidecars, event_text(swap, result, "read_path", S("")));
-    swap->saved_tokens += saving.raw_tokens - saving.tokens;
     return true;
 }
 
-/* The hint, and the line ends that join the sidecars, are charged to the last file. */
-static bool add_hint(Swap *swap, Buf *view, Error *err) {
+static int64_t count_as_shown(const Swap *swap, const Tokenizer *tokenizer, Str text) {
+    if (!swap->read.numbers_lines) return (int64_t)tokens_count(tokenizer, text);
+    Buf numbered = {0};
+    size_t number = 0;
+    for (Str line; str_next_line(&text, &line);) buf_format(&numbered, "%zu\t%.*s\n", ++number, STR_ARG(line));
+    size_t tokens = tokens_count(tokenizer, str_trim_end(buf_str(&numbered)));
+    buf_free(&numbered);
+    return (int64_t)tokens;
+}
+
+/* The model pays for more than the report counted: the hint, and any line numbers. The last file bears the difference.
+ */
+static bool count_savings(Swap *swap, Error *err) {
     Model model;
-    if (!swap->read.is_done || !swap->savings.count) return true;
+    if (!swap->savings.count) return error_set(err, ERROR_INPUT, "the report names no file");
     if (!model_resolve(swap->arena, model_choice_from_environment(request_text(&swap->select, "model")), &model, err))
         return false;
-    buf_add_c(view, swap->read.hint);
-    int64_t extra = (int64_t)tokens_count(model.tokenizer, buf_str(view));
-    for (size_t i = 0; i < swap->savings.count; i++) extra -= swap->savings.items[i].tokens;
     Saving *last = vec_last(&swap->savings);
-    last->tokens += extra;
-    swap->saved_tokens -= extra;
+    last->tokens = count_as_shown(swap, model.tokenizer, swap->view.text);
+    if (swap->read.numbers_lines) last->raw_tokens = count_as_shown(swap, model.tokenizer, swap->read.shown);
+    for (const Saving *saving = swap->savings.items; saving < last; saving++) {
+        last->tokens -= saving->tokens;
+        swap->saved_tokens += saving->raw_tokens - saving->tokens;
+    }
+    swap->saved_tokens += last->raw_tokens - last->tokens;
     return last->tokens < last->raw_tokens || error_set(err, ERROR_INPUT, "the view would save nothing");
 }
 
@@ -172,7 +185,7 @@ static bool build_view(Swap *swap, Error *err) {
     bool ok = true;
     JSON_EACH (result, json_get(swap->evidence.report, "results"))
         ok = ok && add_file(swap, result, &sources, &view, err);
-    ok = ok && add_hint(swap, &view, err);
+    if (swap->read.is_done) buf_add_c(&view, swap->read.hint);
     swap->view.text = buf_finish(&view, swap->arena);
     Str whole = buf_finish(&sources, swap->arena);
     /* So the view holds just what the host was about to show: nothing that it withheld, cut or read at another time. */
@@ -216,7 +229,7 @@ void hook_answer(const Request *request, Str event, void (*commit)(void), Buf *o
     Error err;
     JsonWriter json = {.out = out};
     json_open_object(&json, NULL);
-    if (run_select(&swap, &err) && build_view(&swap, &err) && check_limits(&swap, &err)) {
+    if (run_select(&swap, &err) && build_view(&swap, &err) && count_savings(&swap, &err) && check_limits(&swap, &err)) {
         swap.host->hook->put_swap(arena, &swap.read, &swap.view, &json);
         put_message(&swap, &json, PREFIX "EXPLAIN_REWRITES",
                     str_format(arena, "winnow: a lossless view saved %lld tokens. Report: %.*s",

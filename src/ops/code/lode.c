@@ -124,7 +124,8 @@ static bool merge_json(Request *request, Str subject, const StrList *roots, Repl
     if (!gather(request, roots, &results, err)) return false;
     JsonWriter json = open_reply(request, subject, reply);
     json_open_array(&json, "results");
-    for (size_t i = 0; i < MIN(results.count, code_count(request, "limit", 1)); i++) {
+    size_t limit = code_count(request, "limit", 1);
+    for (size_t i = 0; i < results.count && i < limit; i++) {
         /* As in one repository, a near name is listed only when there is no exact one. */
         if (request->operation != &OP_SEARCH && results.items[i].is_good != results.items[0].is_good) break;
         json_put_source(&json, NULL, json_source(results.items[i].source));
