@@ -25,7 +25,7 @@ def time_hook(label: str, event: dict[str, object], scratch: Path, swaps: bool) 
         with payload.open() as stdin, tempfile.TemporaryFile() as stdout:
             actions = [(os.POSIX_SPAWN_DUP2, stdin.fileno(), 0), (os.POSIX_SPAWN_DUP2, stdout.fileno(), 1)]
             start = time.perf_counter()
-            pid = os.posix_spawn(WINNOW, [WINNOW, "hook", "claude"], os.environ, file_actions=actions)
+            pid = os.posix_spawn(WINNOW, ["winnow", "hook", "claude"], os.environ, file_actions=actions)
             _, status, usage = os.wait4(pid, 0)
             walls.append(time.perf_counter() - start)
             cpus.append(usage.ru_utime + usage.ru_stime)

@@ -15,7 +15,9 @@
 
 const char *const PART_NAMES[PART_COUNT] = {"server", "hook", "skill"};
 
-static const char *claude_obstacle(Arena *arena, const Host *host, Str path) {
+static const char *claude_obstacle(Arena *arena, const Host *host, Part part, Str project) {
+    if (part != PART_HOOK) return NULL;
+    Str path = host_path(arena, host, part, project);
     Str files[] = {path, path_join(arena, path_parent(path), S("settings.local.json")),
                    host_path(arena, host, PART_HOOK, S(""))};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
@@ -31,17 +33,23 @@ static const char *claude_obstacle(Arena *arena, const Host *host, Str path) {
     return NULL;
 }
 
-/* Codex runs a hook only once the user has approved it, and notes that under the hook's file and position. */
-static const char *codex_obstacle(Arena *arena, const Host *host, Str path) {
+/* The user's config.toml notes which projects are trusted, and which hooks are approved, by file and position. */
+static const char *codex_obstacle(Arena *arena, const Host *host, Part part, Str project) {
+    if (part == PART_SKILL) return NULL;
     Str config = host_path(arena, host, PART_SERVER, S(""));
+    Str text;
+    TomlLines lines = {0};
+    Error ignored;
+    if (text_file_read(arena, config, CONFIG_BYTES_MAX, &text, &ignored))
+        toml_scan(arena, config, text, &lines, &ignored);
+    const TomlLine *trust = toml_find(&lines, str_format(arena, "projects.%.*s.trust_level", STR_ARG(project)));
+    if (project.len && !(trust && str_is(toml_text(arena, trust->value), "trusted")))
+        return "Codex skips it until you trust this project: start codex here, and it will ask";
+    if (part != PART_HOOK) return NULL;
+    Str path = host_path(arena, host, part, project);
     Str approval = str_format(arena, "hooks.state.%.*s:post_tool_use:%.*s.trusted_hash", STR_ARG(path),
                               STR_ARG(hook_position(arena, host, path)));
-    Str text;
-    TomlLines lines;
-    Error ignored;
-    bool approved = text_file_read(arena, config, CONFIG_BYTES_MAX, &text, &ignored) &&
-                    toml_scan(arena, config, text, &lines, &ignored) && toml_find(&lines, approval);
-    return approved ? NULL : "Codex skips it until you approve it: start codex and enter /hooks";
+    return toml_find(&lines, approval) ? NULL : "Codex skips it until you approve it: start codex and enter /hooks";
 }
 
 const Host HOSTS[] = {
@@ -50,14 +58,13 @@ const Host HOSTS[] = {
                {edit_json_hook, "settings.json", "settings.json", EMPTY_OBJECT},
                SKILL_FILE},
      .server_arguments = "mcp", .hook = &HOOK_CLAUDE, .hook_event = "PostToolUse", .hook_matcher = "Read|Bash",
-     .groups_hooks = true, .next_step = "Restart Claude Code.", .hook_obstacle = claude_obstacle},
+     .groups_hooks = true, .next_step = "Restart Claude Code.", .obstacle = claude_obstacle},
     {"codex", "Codex", "codex", ".codex", "CODEX_HOME",
      .files = {{edit_toml_server, "config.toml", "config.toml", ""},
                {edit_json_hook, "hooks.json", "hooks.json", EMPTY_OBJECT},
                SKILL_FILE},
      .server_arguments = "mcp", .hook = &HOOK_CODEX, .hook_event = "PostToolUse", .hook_matcher = "Bash",
-     .groups_hooks = true, .next_step = "Restart Codex, and approve the hook in /hooks.",
-     .hook_obstacle = codex_obstacle},
+     .groups_hooks = true, .next_step = "Restart Codex, and approve the hook in /hooks.", .obstacle = codex_obstacle},
     {"cursor", "Cursor", "cursor cursor-agent", ".cursor", NULL,
      .files = {{edit_json_server, "mcp.json", "mcp.json", EMPTY_OBJECT},
                {edit_json_hook, "hooks.json", "hooks.json", "{\n  \"version\": 1\n}\n"},

@@ -32,8 +32,8 @@ struct Host {
     const char *hook_matcher;
     bool groups_hooks;     /* a matcher holds a list of hooks, not one command */
     const char *next_step; /* what the user does after an install */
-    /* Why the host would pass over the hook that is in `path`, or NULL. May itself be NULL. */
-    const char *(*hook_obstacle)(Arena *arena, const Host *host, Str path);
+                           /* Why the host would pass over a part that is in place, or NULL. May itself be NULL. */
+    const char *(*obstacle)(Arena *arena, const Host *host, Part part, Str project);
 };
 
 /* Ends with a zeroed entry. */

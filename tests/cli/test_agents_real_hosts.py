@@ -56,13 +56,17 @@ def test_claude_code_edits_straight_after_a_swapped_read_and_shows_a_long_line_w
     assert '"z"' in (repo.root / "nested.json").read_text()
 
 
-def test_codex_calls_context_and_reads_the_sidecar_once_the_hook_is_approved(winnow, repo):
+@pytest.mark.parametrize("scope", [[], ["--project"]], ids=["user", "project"])
+def test_codex_calls_context_and_reads_the_sidecar_once_the_hook_is_approved(winnow, repo, scope):
     (winnow.home / ".codex").mkdir()
     (winnow.home / ".codex/config.toml").write_text(QUIET_CODEX)
-    winnow.run("install", "codex")
-    assert "approve" in winnow.text("doctor", "codex", status=3)
+    repo.text("install", "codex", *scope)
+    assert ("trust this project" in repo.text("doctor", "codex", status=3)) == bool(scope)
+    with (winnow.home / ".codex/config.toml").open("a") as config:
+        config.write(f'[projects."{repo.root}"]\ntrust_level = "trusted"\n')
+    assert "approve" in repo.text("doctor", "codex", status=3)
     approve_codex_hooks(winnow, repo.root)
-    winnow.run("doctor", "codex")
+    repo.text("doctor", "codex")
     repo.write({"many.json": json.dumps([{"key": n * 7919 % 10007, "n": n} for n in range(1000)], indent=1)})
     calls = [
         ({"namespace": "mcp__winnow", "name": "context"}, {"query": "retry upload"}),

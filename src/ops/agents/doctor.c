@@ -33,8 +33,7 @@ static Finding examine(Arena *arena, const Wiring *wiring) {
     if (edit->started.len && !can_start(arena, edit->started))
         return judge(row, "broken",
                      str_format(arena, "%.*s cannot be started; %s", STR_ARG(edit->started), remedy.data));
-    const char *obstacle =
-        wiring->part == PART_HOOK && host->hook_obstacle ? host->hook_obstacle(arena, host, edit->path) : NULL;
+    const char *obstacle = host->obstacle ? host->obstacle(arena, host, wiring->part, wiring->project) : NULL;
     if (obstacle) return judge(row, "blocked", str_from(obstacle));
     if (!plan.changes) return row;
     Str what = edit->started.len ? str_format(arena, "it starts %.*s", STR_ARG(edit->started)) : S("it is out of date");
