@@ -504,7 +504,96 @@ ZIG = {
     """,
 }
 
+PYTHON_SCOPES = {
+    "kit/__init__.py": "",
+    "kit/tools.py": """
+        from typing import Optional, Self
+        def cut(): pass
+        def glue(): pass
+        class Lock:
+            def __enter__(self) -> Self: pass
+            def release(self): pass
+        class Latch(Lock):
+            def jam(self): pass
+        class Door:
+            def __enter__(self): pass
+            def release(self): pass
+        def hold(maybe: Optional[Lock], quoted: Optional["Door"]):
+            maybe.release()  # => Lock.release
+            quoted.release()  # => Door.release
+            with Lock() as lock, Door() as unknown:
+                lock.release()  # => Lock.release
+                unknown.release()  # ~> Lock.release ~> Door.release
+            with Latch() as latch:
+                latch.jam()  # => Latch.jam
+    """,
+    "kit/jobs.py": """
+        def first():
+            from .tools import cut as tool
+            tool()  # => cut
+        def second():
+            from .tools import glue as tool
+            tool()  # => glue
+    """,
+}
+
+TYPESCRIPT_OBJECTS = {
+    "tsconfig.json": '{"extends": ["library/tsconfig", "./config/base"], /* "paths": {} */}',
+    "config/base.json": """
+        {
+          "extends": "../tsconfig.json", // a circle
+          "compilerOptions": {"paths": {"@in/*": ["../gone/*", "../src/*"], "@in/deep/*": ["../src/other/*"],},},
+        }
+    """,
+    "src/text.ts": "export function trim() {}\nexport class Pen { draw() {} }\nexport class Desk { pen: Pen }\n",
+    "src/deep/text.ts": "export function pad() {}\n",
+    "src/other/text.ts": "export function pad() {}\n",
+    "src/watch.ts": "export function watch(source) { source.listen({ stop() {} }); }\n",
+    "test/server.ts": """
+        import { trim, Desk } from '@in/text';
+        import { pad } from '@in/deep/text';
+        function serve() {
+          return {
+            trim: () => {
+              trim();  // => src/text.ts:trim
+            },
+            stop() {
+              stop();
+            },
+          };
+        }
+        function run(desk: Desk) {
+          serve().stop();  // ~> test/server.ts:stop
+          const { stop: halt } = serve();
+          halt();  // ~> test/server.ts:stop
+          const { pen } = desk;
+          pen.draw();  // => Pen.draw
+          pad();  // => src/other/text.ts:pad
+        }
+    """,
+}
+
+GO_RECEIVERS = {
+    "pipe.go": """
+        package pipe
+        type inner struct{}
+        func (inner) Flush() {}
+        func (inner) Close() {}
+        type outer struct{ *inner }  // => inner
+        func (o outer) Flush() { o.inner.Flush() }  // => inner.Flush
+        func drain(value any) {
+            if o, ok := value.(*outer); ok {
+                o.Flush()  // => outer.Flush
+                o.Close()  // => inner.Close
+            }
+        }
+    """,
+}
+
 PROJECTS = {
+    "python_scopes": PYTHON_SCOPES,
+    "typescript_objects": TYPESCRIPT_OBJECTS,
+    "go_receivers": GO_RECEIVERS,
     "csharp": CSHARP,
     "ruby": RUBY,
     "php": PHP,
@@ -627,6 +716,28 @@ def test_other_text_is_found_by_the_window_that_holds_it(repo):
     node = repo.json("search", "needle")["results"][0]
     assert node["kind"] == "ConfigFile"
     assert node["start_line"] <= 300 <= node["end_line"] < node["start_line"] + 50
+
+
+def test_a_checkout_named_after_its_package_does_not_hide_it(repo):
+    name = repo.root.name
+    repo.write({f"src/{name}/__init__.py": "def start(): pass\n", "tests/use.py": f"import {name}\n{name}.start()\n"})
+    assert repo.users("start") == ["tests/use.py:2"]
+
+
+def test_a_callback_in_an_argument_is_not_guessed_from_other_files(repo):
+    repo.write(TYPESCRIPT_OBJECTS)
+    assert repo.users("src/watch.ts:stop") == []
+
+
+def test_a_base_url_makes_an_import_a_path(repo):
+    repo.write(
+        {
+            "web/jsconfig.json": '{"compilerOptions": {"baseUrl": "lib"}}',
+            "web/lib/api.js": "export function load() {}\n",
+        }
+    )
+    repo.write(dict.fromkeys(("web/page.js", "outside.js"), "import { load } from 'api';\nload();\n"))
+    assert repo.users("load") == ["web/page.js:2"]
 
 
 def test_a_script_is_known_by_its_first_line(repo):

@@ -25,6 +25,7 @@ typedef struct {
     Module module;
     const Language *language; /* of a module */
     bool dispatched;
+    Node receiver; /* the type whose instance it is a member of; index 0 when there is none */
 } Value;
 
 /* One name of an expression. */
@@ -81,7 +82,7 @@ static void index_children(Binder *binder, FileIndex file) {
     const Outline *outline = repo_outline(binder->repo, file);
     for (uint32_t i = 1; i < outline->symbols.count; i++) {
         const Symbol *symbol = &outline->symbols.items[i];
-        if (symbol->owner.len || !symbol_is_definition(symbol->kind)) continue;
+        if (symbol->owner.len || symbol->flags & SYMBOL_PROPERTY || !symbol_is_definition(symbol->kind)) continue;
         size_t number =
             int_map_number(arena, &binder->child_numbers, child_key((Node){file, symbol->parent}, symbol->name));
         if (number == binder->children.count) vec_push(arena, &binder->children, (Node){file, i});
@@ -353,10 +354,12 @@ static Value member_of(Binder *binder, Value value, Step step) {
                        value.module.kind == MODULE_PACKAGE ? VALUE_OUTSIDE : VALUE_UNKNOWN_DEFINITION);
     case VALUE_SYMBOL: return or_else(symbol_member(binder, value.node, step), VALUE_UNKNOWN);
     case VALUE_BASE: return or_else(type_member(binder, value.node, step, true), VALUE_FOREIGN_MEMBER);
-    case VALUE_INSTANCE:
-        value = or_else(type_member(binder, value.node, step, false), VALUE_UNKNOWN);
-        value.dispatched = true;
-        return value;
+    case VALUE_INSTANCE: {
+        Value member = or_else(type_member(binder, value.node, step, false), VALUE_UNKNOWN);
+        member.dispatched = true;
+        member.receiver = value.node;
+        return member;
+    }
     default: return plain(VALUE_UNKNOWN);
     }
 }
@@ -372,8 +375,10 @@ static Value result_of_call(Binder *binder, Value value, Str name) {
     if (value.kind != VALUE_SYMBOL) return plain(VALUE_UNKNOWN);
     const Symbol *symbol = node_symbol(binder->repo, value.node);
     if (symbol_is_type(symbol->kind)) return instance_of(binder, value);
-    return symbol_is_callable(symbol->kind) && symbol->value.len ? evaluate(binder, value.node, symbol->value)
-                                                                 : plain(VALUE_UNKNOWN);
+    if (!symbol_is_callable(symbol->kind) || !symbol->value.len) return plain(VALUE_UNKNOWN);
+    /* An inherited method that returns Self returns the heir. */
+    if (value.receiver.index && str_is(symbol->value, "@")) return of_node(VALUE_INSTANCE, value.receiver);
+    return evaluate(binder, value.node, symbol->value);
 }
 
 /* A name in the file's own package, or in one around it. */
@@ -400,6 +405,8 @@ static Value lexical_lookup(Binder *binder, Node scope, const Language *language
             value.dispatched = true;
         } else if (!is_type && symbol->kind != SYMBOL_VARIABLE) {
             value = of_node(VALUE_SYMBOL, child_named(binder, at, step.name));
+            const Import *import = outline_local_import(repo_outline(binder->repo, at.file), at.index, step.name);
+            if (!value.kind && import) value = imported(binder, at.file, import);
         }
         if (value.kind) return value;
     }

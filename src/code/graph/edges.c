@@ -74,16 +74,18 @@ static bool same_family(const Finder *finder, FileIndex file) {
 static bool is_member(Repo *repo, Node node) {
     const Symbol *symbol = node_symbol(repo, node);
     SymbolKind around = node_symbol(repo, node_parent(repo, node))->kind;
-    return symbol->owner.len || symbol_has_members(around) || around == SYMBOL_VARIABLE;
+    return symbol->owner.len || symbol->flags & SYMBOL_PROPERTY || symbol_has_members(around) ||
+           around == SYMBOL_VARIABLE;
 }
 
 /* Whether a reference that could not be bound may mean this definition. */
 static bool may_mean(Repo *repo, Binding binding, FileIndex file, Node node) {
     const Symbol *symbol = node_symbol(repo, node);
     if (!symbol_is_definition(symbol->kind) || binding.kind == BOUND_OUTSIDE) return false;
-    if (binding.kind == ANY_MEMBER) return is_member(repo, node) && symbol->kind != SYMBOL_VARIABLE;
+    bool hidden = symbol->flags & SYMBOL_FILE_LOCAL && file != node.file;
+    if (binding.kind == ANY_MEMBER) return !hidden && is_member(repo, node) && symbol->kind != SYMBOL_VARIABLE;
     if (symbol_is_type(symbol->kind)) return true;
-    return !symbol->parent && !symbol->owner.len && (!(symbol->flags & SYMBOL_FILE_LOCAL) || file == node.file);
+    return !symbol->parent && !symbol->owner.len && !hidden;
 }
 
 bool edges_same_thing(Repo *repo, Node one, Node other) {
@@ -91,6 +93,7 @@ bool edges_same_thing(Repo *repo, Node one, Node other) {
     const Symbol *a = node_symbol(repo, one);
     const Symbol *b = node_symbol(repo, other);
     if (!str_equal(a->name, b->name) || symbol_is_type(a->kind) != symbol_is_type(b->kind)) return false;
+    if ((a->flags | b->flags) & SYMBOL_PROPERTY) return false;
     if (a->arity && b->arity &&
         (a->arity != b->arity || (a->flags & SYMBOL_DECLARATION) == (b->flags & SYMBOL_DECLARATION)))
         return false;
@@ -111,7 +114,7 @@ static bool may_override(const Finder *finder, Node bound) {
     Node base = bind_owner(finder->binder, bound);
     if (!node_exists(base) || node_equal(base, finder->owner)) return false;
     if (finder->language->structural && node_symbol(finder->repo, base)->kind == SYMBOL_INTERFACE) return true;
-    return bind_inherits(finder->binder, finder->owner, base);
+    return !finder->language->embeds && bind_inherits(finder->binder, finder->owner, base);
 }
 
 /* False only when one of our overloads fits the call's arguments and we do not. */

@@ -106,7 +106,10 @@ static Module resolve_python(const Search *search, Str import) {
         if (!directory.len) break;
     }
     Module module = probe_from_above(search, path);
-    return found(module) ? module : probe_elsewhere(search, path);
+    if (module.kind == MODULE_FILE) return module;
+    /* A checkout is often named after the package in its src/. */
+    Module elsewhere = probe_elsewhere(search, path);
+    return found(elsewhere) || !found(module) ? elsewhere : module;
 }
 
 static Module resolve_package(const Search *search, Str import) {
@@ -177,10 +180,17 @@ static Module probe_project(const Search *search, Str directory, Str rest) {
     return module.kind == MODULE_FILE ? module : UNKNOWN;
 }
 
+/* "a.js" may mean a.ts. */
+static Module probe_script(const Search *search, Str path) {
+    return probe(search, language_may_parse(path) ? path_without_extension(path) : path);
+}
+
 static Module resolve_node(const Search *search, Str import) {
-    if (str_starts(import, S("."))) {
-        return probe(search, join(search, search->directory,
-                                  language_may_parse(import) ? path_without_extension(import) : import));
+    if (str_starts(import, S("."))) return probe_script(search, join(search, search->directory, import));
+    StrList mapped = aliases_expand(&search->modules->aliases, search->repo, search->directory, import);
+    for (size_t i = 0; i < mapped.count; i++) {
+        Module module = probe_script(search, mapped.items[i]);
+        if (module.kind == MODULE_FILE) return module;
     }
     if (str_starts(import, S("@/")) || str_starts(import, S("~/"))) {
         for (Str directory = search->directory;; directory = path_parent(directory)) {

@@ -3,6 +3,7 @@
 #define CODE_MODULES_H
 
 #include "base/map.h"
+#include "code/graph/aliases.h"
 #include "code/repo.h"
 
 typedef enum {
@@ -34,6 +35,7 @@ typedef struct {
     VEC(Module) answers;
     Manifests manifests[MODULES_INCLUDE + 1];
     bool have_manifests[MODULES_INCLUDE + 1];
+    Aliases aliases;
 } Modules;
 
 /* `from` must be in a parsed language. */

@@ -30,12 +30,16 @@ static void act_type(Extractor *extractor, TSNode node, const Rule *rule) {
     act_define(extractor, node, &specific);
 }
 
-/* A field with no name embeds its type. */
+/* A field with no name embeds its type, and is named after it. */
 static void act_field(Extractor *extractor, TSNode node, const Rule *rule) {
     if (extract_in_code(extractor) || !symbol_is_type(extract_enclosing(extractor)->kind)) return;
     TSNode type = node_field(node, rule->type);
     NodeList names = node_children(extractor, node, rule->name);
-    if (!names.count) extract_ref(extractor, REF_BASE, extract_type(extractor, type), node_line(node));
+    if (!names.count) {
+        Str embedded = extract_type(extractor, type);
+        extract_ref(extractor, REF_BASE, embedded, node_line(node));
+        extract_field(extractor, expression_last_name(embedded), extract_instance(extractor, type));
+    }
     for (size_t i = 0; i < names.count; i++) {
         extract_field(extractor, node_text(extractor, names.items[i]), extract_instance(extractor, type));
     }
@@ -125,6 +129,7 @@ const Language LANGUAGE_GO = {
     .wrapper_types = "any interface struct",
     .constructors = "",
     .structural = true,
+    .embeds = true,
     .reach = NAMES_FROM_DIRECTORY,
     .modules = MODULES_GO,
 };

@@ -56,21 +56,62 @@ static bool take_require(Extractor *extractor, TSNode target, TSNode value) {
     return true;
 }
 
+/* In `const { a, b: c } = x`, a holds x.a and c holds x.b. */
+static void take_members(Extractor *extractor, TSNode node, TSNode pattern, Str object) {
+    NodeList parts = node_children(extractor, pattern, NULL);
+    for (size_t i = 0; i < parts.count; i++) {
+        TSNode part = parts.items[i];
+        bool renamed = node_is(part, "pair_pattern");
+        TSNode key = renamed ? node_field(part, "key") : part;
+        TSNode name = renamed ? node_field(part, "value") : part;
+        if (node_is(key, "property_identifier shorthand_property_identifier_pattern") &&
+            node_is(name, "identifier shorthand_property_identifier_pattern")) {
+            Str member = str_format(extractor->arena, "%.*s.%.*s", STR_ARG(object), STR_ARG(node_text(extractor, key)));
+            extract_local(extractor, node_text(extractor, name), member, ts_node_end_byte(node));
+        } else {
+            extract_pattern(extractor, renamed ? name : part, S("?"));
+        }
+    }
+}
+
 static void act_declarator(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode name = node_field(node, rule->name);
     TSNode value = node_field(node, rule->value);
     if (take_require(extractor, name, value)) return;
+    if (node_is(name, "object_pattern") && extract_in_code(extractor)) {
+        Str object = extract_value(extractor, node_field(node, rule->type), value);
+        take_members(extractor, node, name, object.len <= EXPRESSION_BYTES_MAX ? object : S("?"));
+        return;
+    }
     bool named = !node_is(name, "object_pattern array_pattern computed_property_name");
     if (!named || !define_value(extractor, node, name, S(""), defined_value(value, !extract_in_code(extractor)))) {
         act_variable(extractor, node, rule);
     }
 }
 
+/* Marks the symbol that was added after the first `count`, if there is one. Callbacks that are handed to a call share
+ * a few names, such as `next` and `error`, so a use of the name in another file says nothing about them. */
+static void mark_property(Extractor *extractor, size_t count) {
+    if (extractor->outline->symbols.count == count) return;
+    bool handed_over = node_is(node_ancestor(extractor, 2), "arguments pair");
+    extract_enclosing(extractor)->flags |= SYMBOL_PROPERTY | (handed_over ? SYMBOL_FILE_LOCAL : 0);
+}
+
+static void act_method(Extractor *extractor, TSNode node, const Rule *rule) {
+    bool is_property = extract_in_code(extractor);
+    size_t count = extractor->outline->symbols.count;
+    act_define(extractor, node, rule);
+    if (is_property) mark_property(extractor, count);
+}
+
 static void act_pair(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode value = defined_value(node_field(node, rule->value), false);
     /* Inside a function, a one-line callback reads better as part of it. */
-    if (extract_in_code(extractor) && node_line(node) == node_last_line(node)) return;
+    bool is_property = extract_in_code(extractor);
+    if (is_property && node_line(node) == node_last_line(node)) return;
+    size_t count = extractor->outline->symbols.count;
     define_value(extractor, node, node_field(node, rule->name), S(""), value);
+    if (is_property) mark_property(extractor, count);
 }
 
 static void export_default(Extractor *extractor, TSNode node, TSNode value) {
@@ -198,8 +239,9 @@ static void act_nothing(Extractor *extractor, TSNode node, const Rule *rule) {
 
 static const Rule JAVASCRIPT_RULES[] = {
     {"class_declaration abstract_class_declaration", act_define, SYMBOL_CLASS, .name = "name", .body = "body"},
-    {"function_declaration generator_function_declaration method_definition function_signature", act_define,
-     SYMBOL_FUNCTION, .name = "name", .body = "body", .type = "return_type"},
+    {"function_declaration generator_function_declaration function_signature", act_define, SYMBOL_FUNCTION,
+     .name = "name", .body = "body", .type = "return_type"},
+    {"method_definition", act_method, SYMBOL_FUNCTION, .name = "name", .body = "body", .type = "return_type"},
     {"variable_declarator public_field_definition", act_declarator, .name = "name", .type = "type", .value = "value"},
     {"field_definition", act_declarator, .name = "property", .value = "value"},
     {"pair", act_pair, .name = "key", .value = "value"},

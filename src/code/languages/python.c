@@ -53,6 +53,20 @@ static void act_call_or_route(Extractor *extractor, TSNode node, const Rule *rul
     }
 }
 
+/* `with x as name` gives it what x.__enter__ returns. */
+static void act_target(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode name = node_child(node, 0);
+    TSNode statement = node_ancestor(extractor, 4);
+    if (!extract_in_code(extractor) || !node_is(name, "identifier") || !node_is(statement, "with_statement")) {
+        act_parameter(extractor, node, rule);
+        return;
+    }
+    Str manager = extract_value(extractor, (TSNode){0}, node_child(node_ancestor(extractor, 1), 0));
+    bool is_async = str_starts(node_text(extractor, statement), S("async"));
+    Str value = str_format(extractor->arena, "%.*s.__%senter__()", STR_ARG(manager), is_async ? "a" : "");
+    extract_local(extractor, node_text(extractor, name), value, ts_node_end_byte(node));
+}
+
 static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     Str from = node_text(extractor, node_field(node, rule->value));
     NodeList names = node_children(extractor, node, rule->name);
@@ -83,7 +97,8 @@ static const Rule RULES[] = {
     {"assignment", act_assignment, .name = "left", .type = "type", .value = "right"},
     {"call", act_call_or_route, .name = "function"},
     {"import_statement import_from_statement", act_import, .name = "name", .value = "module_name"},
-    {"parameters lambda_parameters as_pattern_target", .action = act_parameter},
+    {"parameters lambda_parameters", .action = act_parameter},
+    {"as_pattern_target", .action = act_target},
     {"typed_parameter", act_parameter, .type = "type"},
     {"typed_default_parameter", act_parameter, .name = "name", .type = "type"},
     {"for_statement for_in_clause", act_parameter, .name = "left"},

@@ -120,8 +120,16 @@ static bool is_nullable_only(Str alternatives) {
     return true;
 }
 
+/* Python's `Optional[T]` is `T | None`. */
+static Str without_optional(Str type) {
+    size_t bracket = str_find_char(type, '[');
+    if (!str_ends(type, S("]")) || !str_among(str_slice(type, 0, bracket), "Optional typing.Optional t.Optional"))
+        return type;
+    return str_trim_end(skip_type_prefix(str_slice(type, bracket + 1, type.len - 1)));
+}
+
 Str expression_from_type(Arena *arena, Str type, const char *wrappers) {
-    type = str_trim_end(skip_type_prefix(type));
+    type = without_optional(str_trim_end(skip_type_prefix(type)));
     if (str_starts(type, S("("))) return S("?");
     if (str_starts(type, S("[")) || str_ends(type, S("[]"))) return S("!");
     size_t bar = str_find_char(type, '|');

@@ -8,7 +8,6 @@
 enum {
     NAME_BYTES_MAX = 200,
     MODULE_BYTES_MAX = 500,
-    EXPRESSION_BYTES_MAX = 160,
     SIGNATURE_LINES_MAX = 30,
     LOCALS_SEARCHED_MAX = 256, /* keeps a function with thousands of variables linear */
 };
@@ -253,7 +252,8 @@ static Str value_of(Extractor *extractor, TSNode value) {
     }
     if (node_is(value, LITERALS)) return S("!");
     if (node_is(value,
-                "composite_literal object_creation_expression new_expression struct_expression instance_expression")) {
+                "composite_literal object_creation_expression new_expression struct_expression instance_expression "
+                "type_assertion_expression")) {
         TSNode type = node_field(value, "type");
         if (ts_node_is_null(type)) type = node_child(value, 0);
         return extract_instance(extractor, type);

@@ -6,6 +6,8 @@
 
 /* Definitions nested deeper than this count as part of the one around them. */
 enum { SCOPES_MAX = 64 };
+/* An expression that would grow longer than this keeps only its last name. */
+enum { EXPRESSION_BYTES_MAX = 160 };
 
 typedef struct {
     Str name;

@@ -60,6 +60,7 @@ typedef struct {
     bool methods_apart;          /* a plain call is of a method even when a variable has that name */
     bool overloads;              /* functions of one name differ by their parameters */
     bool structural;             /* a type implements an interface without naming it */
+    bool embeds;                 /* a base is held, not extended: its calls never reach the holder */
     bool nested_types_visible;   /* a type inside another is found by its own name from anywhere */
     bool outer_packages_visible; /* code in a.b sees what is in a */
     bool open_namespaces;        /* outlines leave namespaces out, so a scope that is no type is passed through */

@@ -3,6 +3,9 @@
 #include "base/map.h"
 #include "base/wire.h"
 
+/* Of one function's imports and inner definitions: this is done for each of its references. */
+enum { SEARCHED_MAX = 64 };
+
 /* Each distinct string is written once, where it first appears, and by its number after that. */
 typedef struct {
     Arena arena;
@@ -178,9 +181,46 @@ Str outline_owner_name(const Outline *outline, const Symbol *symbol) {
     return symbol_has_members(parent->kind) ? parent->name : S("");
 }
 
+/* Imports are in source order. */
+static size_t first_import_after(const Outline *outline, uint32_t line) {
+    size_t low = 0;
+    for (size_t high = outline->imports.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (outline->imports.items[middle].line <= line) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* False when a line of the function is in a definition inside it, or comes after too many to tell. */
+static bool is_own_line(const Outline *outline, uint32_t function, uint32_t line) {
+    for (size_t i = function + 1; i < outline->symbols.count && outline->symbols.items[i].start_line <= line; i++) {
+        const Symbol *inner = &outline->symbols.items[i];
+        if (i - function > SEARCHED_MAX || (inner->parent == function && line <= inner->end_line)) return false;
+    }
+    return true;
+}
+
+const Import *outline_local_import(const Outline *outline, uint32_t function, Str alias) {
+    const Symbol *symbol = &outline->symbols.items[function];
+    if (!symbol_is_callable(symbol->kind)) return NULL;
+    size_t first = first_import_after(outline, symbol->name_line);
+    for (size_t i = first; i < MIN(outline->imports.count, first + SEARCHED_MAX); i++) {
+        const Import *import = &outline->imports.items[i];
+        if (import->line > symbol->end_line) break;
+        if (str_equal(import->alias, alias)) return is_own_line(outline, function, import->line) ? import : NULL;
+    }
+    return NULL;
+}
+
 Str outline_target_name(const Outline *outline, const Ref *ref) {
     Str name = expression_last_name(ref->expression);
     if (name.len < ref->expression.len) return name;
+    const Import *local = outline_local_import(outline, ref->from, name);
+    if (local) return local->name.len && !str_is(local->name, "default") ? local->name : name;
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
         if (import->name.len && !str_is(import->name, "default") && str_equal(import->alias, name)) return import->name;

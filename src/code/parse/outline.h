@@ -9,7 +9,7 @@
 
 /* Raise this when extraction, the keys made from it, or the rules for skipping files change. An index with another
  * number is rebuilt. */
-enum { EXTRACTOR_VERSION = 5 };
+enum { EXTRACTOR_VERSION = 6 };
 
 typedef enum {
     SYMBOL_FILE,
@@ -32,6 +32,7 @@ typedef enum {
 typedef enum {
     SYMBOL_DECLARATION = 1, /* has no body here */
     SYMBOL_FILE_LOCAL = 2,  /* cannot be seen from other files: C's static */
+    SYMBOL_PROPERTY = 4,    /* of an object written among statements: a member, and no name in its parent's scope */
 } SymbolFlag;
 
 /* An arity is a count plus one, so that 0 can mean unknown. */
@@ -116,6 +117,8 @@ uint32_t *outline_line_owners(Arena *arena, const Outline *outline);
 uint32_t outline_symbol_at(const Outline *outline, uint32_t line);
 /* The name of the type that a symbol is a member of, or "". */
 Str outline_owner_name(const Outline *outline, const Symbol *symbol);
+/* The first import that a function itself makes under the name `alias`, or NULL. */
+const Import *outline_local_import(const Outline *outline, uint32_t function, Str alias);
 /* The name that a reference's target has where it is defined: an import's alias is undone. */
 Str outline_target_name(const Outline *outline, const Ref *ref);
 
