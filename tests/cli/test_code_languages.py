@@ -671,7 +671,8 @@ def test_each_platforms_definition_has_the_callers_of_the_declaration(repo):
 
 
 def test_conditionals_inside_a_statement_do_not_derail_c(repo):
-    source = "int f(int a) {\n#ifdef X\n if (a) {\n#else\n if (!a) {\n#endif\n g(); }\n}\n#if 0\nit's off {\n#endif\nint g(void) {}\n"
+    source = "int f(int a) {\n#ifdef X\n if (a) {\n#else\n if (!a) {\n#endif\n g(); }\n}\n"
+    source += "#if 0\nit's off {\n#endif\nint g(void) {}\n"
     assert repo.write({"a.c": source}).users("g") == ["a.c:7"] and not repo.status()["warnings"]
 
 
@@ -750,7 +751,8 @@ def test_a_components_script_is_code_and_its_markup_is_text(repo, name):
     repo.write({"api.ts": "export function load() {}\n"})
     repo.write(
         {
-            name: "<p>greeting</p>\n<script lang=\"ts\">\nimport { load } from './api'\nfunction refresh() { load() }\n</script>\n"
+            name: '<p>greeting</p>\n<script lang="ts">\n'
+            "import { load } from './api'\nfunction refresh() { load() }\n</script>\n"
         }
     )
     assert repo.users("load") == [f"{name}:4"] and repo.paths("greeting") == {name}

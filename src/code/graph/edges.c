@@ -140,19 +140,25 @@ static bool is_rival_overload(const Finder *finder, Node bound) {
                      outline_owner_name(repo_outline(repo, finder->node.file), finder->symbol));
 }
 
+/* A call of a type is a call of its constructor too. */
+static bool is_meant(const Finder *finder, const Ref *ref, Node bound) {
+    return same_thing(finder, bound) || (finder->is_constructor && ref->kind == REF_CALL && arity_fits(finder, ref) &&
+                                         node_equal(bound, finder->owner));
+}
+
+static bool may_reach(const Finder *finder, Binding binding, FileIndex file) {
+    if (binding.kind != BOUND) return may_mean(finder->repo, binding, file, finder->node);
+    return binding.dispatched && may_override(finder, binding.target);
+}
+
 static void consider_ref(Finder *finder, FileIndex file, const Ref *ref, bool own_name) {
     Binding binding = bind_ref(finder->binder, file, ref);
     Node from = {file, ref->from};
-    if (binding.kind != BOUND) {
-        if (own_name && arity_fits(finder, ref) && may_mean(finder->repo, binding, file, finder->node))
-            add_ref_edge(finder, EDGE_NAME_ONLY, from, file, ref);
-    } else if (binding.ambiguous && is_rival_overload(finder, binding.target)) {
-        add_ref_edge(finder, EDGE_NAME_ONLY, from, file, ref);
-    } else if (same_thing(finder, binding.target) ||
-               (finder->is_constructor && ref->kind == REF_CALL && arity_fits(finder, ref) &&
-                node_equal(binding.target, finder->owner))) {
+    bool bound = binding.kind == BOUND;
+    bool rival = bound && binding.ambiguous && is_rival_overload(finder, binding.target);
+    if (bound && !rival && is_meant(finder, ref, binding.target)) {
         add_ref_edge(finder, EDGE_CERTAIN, from, file, ref);
-    } else if (own_name && binding.dispatched && arity_fits(finder, ref) && may_override(finder, binding.target)) {
+    } else if (rival || (own_name && arity_fits(finder, ref) && may_reach(finder, binding, file))) {
         add_ref_edge(finder, EDGE_NAME_ONLY, from, file, ref);
     }
 }
