@@ -2,6 +2,9 @@
 
 SET holds queries.jsonl and repos.tsv in the layout of semble's benchmark. CLONES holds a checkout for each repository,
 under its name and at its revision; repositories that are missing there are passed over.
+
+"weak" is the share of questions that winnow calls weak or unmatched. "foreign" is the same share for questions about
+repositories in other languages, which stand for things that the repository does not have.
 """
 
 import argparse
@@ -9,6 +12,7 @@ import csv
 import json
 import math
 import os
+import random
 import re
 import subprocess
 import tempfile
@@ -43,6 +47,7 @@ class Score:
     ndcg: float
     recalls: list[float]
     weak: bool
+    stranger_is_weak: bool
 
 
 def read_target(label: str | dict[str, Any]) -> Target:
@@ -75,18 +80,19 @@ def shown_runs(pack: str) -> list[tuple[str, int, int]]:
     return runs
 
 
-def score(query: dict[str, Any], root: Path, data_dir: str, budgets: tuple[int, ...]) -> Score:
-    def ask(*args: str) -> str:
+def score(query: dict[str, Any], stranger: str, root: Path, data_dir: str) -> Score:
+    def ask(*args: str, text: str = query["query"]) -> str:
         command = [str(WINNOW), *args, "-", "--repo", str(root), "--data-dir", data_dir]
-        return subprocess.run(command, input=query["query"], capture_output=True, text=True, check=True).stdout
+        return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
     targets = [read_target(label) for label in query["relevant"] + query["secondary"]]
     found = json.loads(ask("search", "--json", "--limit", "10"))
+    foreign = json.loads(ask("search", "--json", text=stranger))
     recalls = []
-    for budget in budgets:
+    for budget in BUDGETS:
         runs = shown_runs(ask("context", "--budget", str(budget)))
         recalls.append(mean(any(target.meets(*run) for run in runs) for target in targets))
-    return Score(query, ndcg(found["results"], targets), recalls, found["match"] != "good")
+    return Score(query, ndcg(found["results"], targets), recalls, found["match"] != "good", foreign["match"] != "good")
 
 
 def print_row(label: str, repos: list[tuple[list[Score], float]]) -> None:
@@ -94,7 +100,9 @@ def print_row(label: str, repos: list[tuple[list[Score], float]]) -> None:
     ours = mean(mean(score.ndcg for score in own) for own, _ in repos)
     recalls = "".join(f"{mean(column):8.3f}" for column in zip(*(score.recalls for score in scores), strict=True))
     weak = mean(score.weak for score in scores)
-    print(f"{label:12}{len(repos):6}{ours:8.3f}{mean(peer for _, peer in repos):8.3f}{weak:8.1%}{recalls}")
+    print(
+        f"{label:12}{len(repos):6}{ours:8.3f}{mean(peer for _, peer in repos):8.3f}{weak:8.1%}{mean(score.stranger_is_weak for score in scores):9.1%}{recalls}"
+    )
 
 
 def main() -> None:
@@ -104,18 +112,23 @@ def main() -> None:
     parser.add_argument("--worst", type=int, default=0, metavar="N", help="list the N worst queries")
     args = parser.parse_args()
     queries = [json.loads(line) for line in (args.set / "queries.jsonl").read_text().splitlines()]
+    rng = random.Random(0)
     by_language: dict[str, list[tuple[list[Score], float]]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as data_dir, ThreadPoolExecutor(os.cpu_count()) as pool:
         for repo in csv.DictReader((args.set / "repos.tsv").read_text().splitlines(), delimiter="\t"):
             root = args.clones / repo["name"] / repo["root"]
+            strangers = [query["query"] for query in queries if query["language"] != repo["language"]]
             if root.is_dir():
                 jobs = [
-                    pool.submit(score, query, root, data_dir, BUDGETS)
+                    pool.submit(score, query, rng.choice(strangers), root, data_dir)
                     for query in queries
                     if query["repo"] == repo["name"]
                 ]
                 by_language[repo["language"]].append(([job.result() for job in jobs], float(repo["semble_ndcg10"])))
-    print(f"{'language':12}{'repos':>6}{'NDCG':>8}{'semble':>8}{'weak':>8}" + "".join(f"{f'@{b}':>8}" for b in BUDGETS))
+    print(
+        f"{'language':12}{'repos':>6}{'NDCG':>8}{'semble':>8}{'weak':>8}{'foreign':>9}"
+        + "".join(f"{f'@{b}':>8}" for b in BUDGETS)
+    )
     for language, repos in sorted(by_language.items()):
         print_row(language, repos)
     everything = [repo for repos in by_language.values() for repo in repos]

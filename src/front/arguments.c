@@ -138,7 +138,7 @@ static bool assign_positionals(Parser *parser, Error *err) {
     for (const Param *param = request->operation->params; param->name; param++) {
         if (!(param->traits & PARAM_POSITIONAL)) continue;
         if (used == words->count) {
-            if (!(param->traits & PARAM_REQUIRED)) continue;
+            if (!request_requires(request, param)) continue;
             return error_set(err, ERROR_USAGE, "%s needs %s", request->operation->name, param->placeholder);
         }
         if (param->traits & PARAM_PHRASE) {

@@ -99,9 +99,16 @@ bool request_set_data_dir(Request *request, Str chosen, Error *err) {
     return true;
 }
 
+bool request_requires(const Request *request, const Param *param) {
+    for (const Param *other = request->operation->params; other->name; other++) {
+        if (other->traits & PARAM_WAIVES && request_flag(request, other->name)) return false;
+    }
+    return param->traits & PARAM_REQUIRED;
+}
+
 bool operation_run(const Request *request, Reply *reply, Error *err) {
     for (const Param *param = request->operation->params; param->name; param++) {
-        if (param->traits & PARAM_REQUIRED && !values_of(request, param)->count) {
+        if (request_requires(request, param) && !values_of(request, param)->count) {
             return error_set(err, ERROR_USAGE, "missing required field: %s", param->name);
         }
     }

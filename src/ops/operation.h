@@ -20,6 +20,7 @@ typedef enum {
     PARAM_REPEATED = 4,   /* a list; as a positional it takes all the remaining words */
     PARAM_PHRASE = 8,     /* a positional that joins the remaining words, and reads standard input for "-" */
     PARAM_LOCAL = 16,     /* set only by whoever starts winnow, never by a client: it names a program or a file */
+    PARAM_WAIVES = 64,    /* a flag that, when set, makes the required parameters optional */
     PARAM_IN_REPO = 32,   /* a path that only picks among a repository's indexed files, and is never opened */
 } ParamTrait;
 
@@ -100,6 +101,8 @@ bool request_set_document(Request *request, const Json *object, Error *err);
 /* Sets the data directory: `chosen` unless empty, else WINNOW_DATA_DIR, else winnow's XDG data directory. */
 bool request_set_data_dir(Request *request, Str chosen, Error *err);
 
+/* Whether the request must have this parameter. */
+bool request_requires(const Request *request, const Param *param);
 /* Checks that the required parameters are there, and runs the handler. */
 bool operation_run(const Request *request, Reply *reply, Error *err);
 

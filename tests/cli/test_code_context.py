@@ -61,7 +61,7 @@ def test_json_has_lodes_keys_and_the_code(repo):
     item = pack["must_read"][0]
     assert set(item) >= ITEM_KEYS
     assert (item["qname"], item["detail"], item["doc"]) == ("upload.send", "full", "Retries a failed upload.")
-    assert item["text"].startswith("4 def send(blob):\n5 ")
+    assert item["text"].startswith("4 def send(blob):\n5 ") and item["called_by"] == "sync.py:6  push_all | send(blob)"
     assert pack["top_hits"][0] == {
         "id": item["node_id"],
         "kind": "Function",

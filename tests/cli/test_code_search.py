@@ -138,3 +138,14 @@ def test_symbol_takes_any_case_then_a_part_of_a_name(project):
     partial = project.json("symbol", "_dela")
     assert not partial["exact"] and [n["name"] for n in partial["results"]] == ["next_delay"]
     assert project.text("symbol", "nowhere") == "Nothing is named nowhere.\n"
+
+
+def test_a_word_that_no_file_has_is_named_even_in_a_good_match(project):
+    assert project.text("context", "Uploader.send flakiness").startswith("No file has: flakiness.\n## app/upload.py")
+
+
+def test_explain_gives_parts_that_make_up_the_score(project):
+    for hit in project.json("search", "retries until the server", "--explain")["results"]:
+        *added, prior, repeat = hit["explain"].values()
+        assert sum(added) * prior * repeat == pytest.approx(-hit["rank"], abs=0.01)
+    assert " x prior 0.40" in project.text("search", "retries", "--explain")

@@ -91,3 +91,7 @@ def test_a_bad_file_is_named_and_the_rest_are_counted(winnow):
     assert "missing" in reply["files"][0]["error"]
     assert reply["files"][1]["error"] == "image.png is binary, not text"
     assert "not a regular file" in winnow.error("tokens", ".")
+
+
+def test_a_dash_is_standard_input(winnow):
+    assert winnow.json("tokens", "-", stdin="hello world")["tokens"] == 2

@@ -15,7 +15,7 @@ enum {
     SHORT_QUERY_BYTES = 120,
 };
 
-#define SCORE_FLOOR 0.5   /* of the best score: a weaker hit is at most listed */
+#define SCORE_FLOOR 0.4   /* of the best score: a weaker hit is at most listed */
 #define SCORE_POWER 3.0   /* how steeply room falls with score */
 #define EXTRAS_SHARE 0.25 /* of the budget, kept for links and lists */
 #define WHOLE_STRETCH 1.4 /* a hit may overrun its share by this much to be shown whole */
@@ -78,7 +78,7 @@ static bool deserves_lines(const Pack *pack, size_t position) {
 
 static size_t lines_wanted(const Pack *pack, const PackItem *item) {
     const Excerpt *excerpt = &item->excerpt;
-    if (pack->ranking->match == MATCH_WEAK) return excerpt->least_lines;
+    if (pack->ranking->match == MATCH_WEAK || item->hit->why > WHY_CHANGED) return excerpt->least_lines;
     SymbolKind kind = node_symbol(pack->repo, item->hit->node)->kind;
     double most =
         (kind <= SYMBOL_IMPL ? CONTAINER_LINES_MAX : LINES_MAX) * pow(relative_score(pack, item), SCORE_POWER);

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "code/index/registry.h"
-#include "code/pack/excerpt.h"
+#include "code/pack/pack.h"
 #include "code/tree/root.h"
 
 enum { DOC_BYTES_MAX = 800, SITE_BYTES_MAX = 100, COUNT_MAX = 1000000 };
@@ -35,6 +35,13 @@ bool code_run(const Request *request, const char *subject, CodeHandler *handler,
         if (owners.count) directory = owners.items[0].state.root;
     }
     return code_run_in(request, directory, handler, reply, err);
+}
+
+bool code_check_budget(const Request *request, Error *err) {
+    int64_t budget = request_integer(request, "budget");
+    return budget >= PACK_BUDGET_MIN ||
+           error_set(err, ERROR_USAGE, "a budget of %lld tokens is too small: the least is %d", (long long)budget,
+                     PACK_BUDGET_MIN);
 }
 
 size_t code_count(const Request *request, const char *name, size_t least) {
@@ -173,9 +180,12 @@ const char *edge_phrase(EdgeKind kind, bool incoming) {
 }
 
 void add_verdict(Buf *out, const Ranking *ranking, bool with_advice) {
-    if (ranking->match == MATCH_GOOD) return;
-    buf_add_c(out, ranking->match == MATCH_WEAK ? "Weak match." : "No match.");
-    if (with_advice) buf_add_char(out, ' ');
-    if (with_advice) text_add_one_line(out, ranking->advice);
-    buf_add_char(out, '\n');
+    static const char *const VERDICTS[] = {[MATCH_NONE] = "No match.", [MATCH_WEAK] = "Weak match.", [MATCH_GOOD] = ""};
+    size_t start = out->len;
+    buf_add_c(out, VERDICTS[ranking->match]);
+    if (with_advice && ranking->advice.len) {
+        if (out->len > start) buf_add_char(out, ' ');
+        text_add_one_line(out, ranking->advice);
+    }
+    if (out->len > start) buf_add_char(out, '\n');
 }

@@ -31,6 +31,8 @@ bool code_run_in(const Request *request, Str directory, CodeHandler *handler, Re
  * node id and no repository is named, the id says which. */
 bool code_run(const Request *request, const char *subject, CodeHandler *handler, Reply *reply, Error *err);
 
+/* Refuses a `budget` that is too small to answer in. */
+bool code_check_budget(const Request *request, Error *err);
 /* An integer parameter as a count: never less than `least`. */
 size_t code_count(const Request *request, const char *name, size_t least);
 /* A path as the user gave it, as a path from the repository's root. */
@@ -56,7 +58,7 @@ void add_site(Buf *out, Repo *repo, Node node, uint32_t line);
 void add_target(Buf *out, Repo *repo, Node node);
 /* "called by", "extends" and so on. */
 const char *edge_phrase(EdgeKind kind, bool incoming);
-/* A line that says that the match is weak or missing, and why; nothing for a good one. */
+/* A line that says that the match is weak or missing, and why; for a good one, only its advice, if it has any. */
 void add_verdict(Buf *out, const Ranking *ranking, bool with_advice);
 
 #endif

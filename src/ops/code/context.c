@@ -1,18 +1,29 @@
+#include "code/history/changes.h"
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 #include "ops/code/pack_forms.h"
 
 /* Planning tries each hit against the whole pack, so its time grows with the square of this. */
-enum { HITS_MAX = 200 };
+enum { HITS_MAX = 200, DIFF_HITS = 60 };
 
-static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    (void)err;
-    Query query = query_read(repo->arena, repo->stemmer, request_text(request, "query"));
+static bool rank(const Request *request, Repo *repo, const Query *query, Ranking *out, Error *err) {
     RankOptions options = code_rank_options(request, repo);
     options.limit = MIN(options.limit, HITS_MAX);
+    if (request_flag(request, "diff")) {
+        if (!request_has(request, "limit")) options.limit = DIFF_HITS;
+        return changes_rank(repo, query->text.len ? query->text : S("HEAD"), &options, out, err);
+    }
     if (request_has(request, "from_path"))
         options.from_path = code_path_in_repo(repo, request_text(request, "from_path"));
-    Ranking ranking = rank_query(repo, &query, &options);
+    *out = rank_query(repo, query, &options);
+    return true;
+}
+
+static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
+    Str text = request_text(request, "query");
+    Query query = request_flag(request, "diff") ? (Query){.text = text} : query_read(repo->arena, repo->stemmer, text);
+    Ranking ranking;
+    if (!rank(request, repo, &query, &ranking, err)) return false;
     PackOptions pack = {(size_t)request_integer(request, "budget"), !request_flag(request, "no_related"),
                         request->ledger};
     bool in_parts = request->operation == &OP_PACK_PARTS;
@@ -23,11 +34,8 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
-    int64_t budget = request_integer(request, "budget");
-    if (budget < PACK_BUDGET_MIN) {
-        return error_set(err, ERROR_USAGE, "a budget of %lld tokens is too small: the least is %d", (long long)budget,
-                         PACK_BUDGET_MIN);
-    }
+    if (!code_check_budget(request, err)) return false;
+    if (request_flag(request, "diff")) return code_run_in(request, request_text(request, "repo"), answer, reply, err);
     return code_run(request, "query", answer, reply, err);
 }
 
@@ -39,6 +47,9 @@ static const Param PARAMS[] = {
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most hits to consider", .fallback = "10"},
     {"from_path", PARAM_PATH, PARAM_IN_REPO, "PATH", .help = "The file being worked on: what it uses ranks higher"},
     EXCLUDE_PARAM,
+    {"diff", PARAM_FLAG, PARAM_WAIVES,
+     .help = "Pack the changed code, its callers and its tests; QUERY is then the revision to compare with (default: "
+             "HEAD)"},
     {"no_related", PARAM_FLAG, .help = "Leave out callers and callees"},
     {"rerank", PARAM_FLAG, .help = "Accepted for lode's callers; ranking needs no second pass"},
     {0},
@@ -53,6 +64,7 @@ const Operation OP_CONTEXT = {
         "name only. A poor match is called weak, and is not padded.",
     .examples = "winnow context \"who retries a failed upload\"\n"
                 "winnow context Uploader.send --budget 800\n"
+                "winnow context --diff main\n"
                 "pytest 2>&1 | winnow context -",
     .params = PARAMS,
     .run = run,

@@ -4,7 +4,7 @@
 
 #include "ops/operation.h"
 
-extern const Operation OP_CONTEXT, OP_SEARCH, OP_SYMBOL, OP_IMPACT, OP_NEIGHBORS, OP_INDEX, OP_STATUS;
+extern const Operation OP_CONTEXT, OP_SEARCH, OP_SYMBOL, OP_IMPACT, OP_NEIGHBORS, OP_MAP, OP_INDEX, OP_STATUS, OP_EVAL;
 /* For the page: the pack that `context` prints, taken apart. It replies only in JSON. */
 extern const Operation OP_PACK_PARTS;
 

@@ -31,6 +31,14 @@ static void put_item(JsonWriter *json, const Pack *pack, const PackItem *item) {
     json_put_c(json, "confidence", node_confidence(repo, node));
     json_put_c(json, "detail", DETAILS[detail]);
     json_put_str(json, "text", buf_str(&text));
+    /* `related` is the first thing that a small budget cuts, and the nearest caller is worth more than that. */
+    const Link *link = item->links.list.items;
+    if (detail && item->links.list.count && link->incoming && link->edge.kind == EDGE_CALLS &&
+        link->edge.certainty == EDGE_CERTAIN) {
+        text.len = 0;
+        add_site(&text, repo, link->edge.node, link->edge.line);
+        json_put_str(json, "called_by", buf_str(&text));
+    }
     json_close_object(json);
     buf_free(&text);
 }
@@ -86,7 +94,11 @@ static void put_related(JsonWriter *json, const Pack *pack) {
         json_put_str(json, "qname", node_qname(pack->repo, item->hit->node));
         put_links(json, pack, item, true);
         put_links(json, pack, item, false);
-        json_put_size(json, "callers", item->links.certain_users + item->links.name_only_users);
+        json_open_object(json, "callers");
+        json_put_size(json, "certain", item->links.certain_users);
+        json_put_size(json, "name_only", item->links.name_only_users);
+        json_put_bool(json, "partial", item->links.partial);
+        json_close_object(json);
         json_close_object(json);
     }
     json_close_array(json);

@@ -47,7 +47,7 @@ void pack_write_links(const Pack *pack, const Links *links, Buf *out) {
         write_link(pack->repo, link, out);
         listed[link->edge.certainty]++;
     }
-    if (pack->link_count || !links->list.count) write_unlisted(links, listed, out);
+    write_unlisted(links, listed, out);
     for (; at < links->list.count; at++) {
         if (pack_shows_link(pack, &links->list.items[at])) write_link(pack->repo, &links->list.items[at], out);
     }

@@ -24,10 +24,28 @@ static Str summarize_hit(Repo *repo, const Ranking *ranking, const Hit *hit) {
     return str_trim(repo_line(repo, hit->node.file, excerpt_plan(repo, &ranking->scores, hit, &(Nodes){0}).best_line));
 }
 
-static void put_result(JsonWriter *json, Repo *repo, Node node, double score, const char *why) {
+/* "name match: (words 0.91 + named 2.00) x prior 0.40", with the parts that make a difference. */
+static void add_explanation(Buf *out, const Hit *hit) {
+    buf_format(out, "    %s: (%s %.2f", why_text(hit->why), SCORE_PART_NAMES[PART_WORDS], hit->parts[PART_WORDS]);
+    for (Part part = PART_WORDS + 1; part < PARTS; part++) {
+        bool factor = part >= PART_PRIOR;
+        if (part == PART_PRIOR) buf_add_char(out, ')');
+        if (hit->parts[part] != (factor ? 1 : 0))
+            buf_format(out, " %c %s %.2f", factor ? 'x' : '+', SCORE_PART_NAMES[part], hit->parts[part]);
+    }
+    buf_add_char(out, '\n');
+}
+
+static void put_result(JsonWriter *json, Repo *repo, Node node, double score, const char *why, const double *parts) {
     json_open_object(json, NULL);
     put_node_keys(json, repo, node, score > 0 ? -round(score * 1e4) / 1e4 : 0);
     json_put_c(json, "why", why);
+    if (parts) {
+        json_open_object(json, "explain");
+        for (Part part = 0; part < PARTS; part++)
+            json_put_real(json, SCORE_PART_NAMES[part], round(parts[part] * 1e3) / 1e3);
+        json_close_object(json);
+    }
     json_close_object(json);
 }
 
@@ -37,12 +55,15 @@ static bool answer_search(const Request *request, Repo *repo, Reply *reply, Erro
     RankOptions options = code_rank_options(request, repo);
     Ranking ranking = rank_query(repo, &query, &options);
     const Hit *hits = ranking.hits.items;
+    bool explain = request_flag(request, "explain");
     Nodes external =
         options.excluded_paths.count ? (Nodes){0} : lookup_external(repo, &query, options.limit - ranking.hits.count);
     if (!request->json) {
         add_verdict(&reply->body, &ranking, true);
-        for (size_t i = 0; i < ranking.hits.count; i++)
+        for (size_t i = 0; i < ranking.hits.count; i++) {
             add_result(&reply->body, repo, hits[i].node, summarize_hit(repo, &ranking, &hits[i]));
+            if (explain) add_explanation(&reply->body, &hits[i]);
+        }
         for (size_t i = 0; i < external.count; i++) add_result(&reply->body, repo, external.items[i], S(""));
         return true;
     }
@@ -50,8 +71,8 @@ static bool answer_search(const Request *request, Repo *repo, Reply *reply, Erro
     json_put_c(&json, "match", match_text(ranking.match));
     json_open_array(&json, "results");
     for (size_t i = 0; i < ranking.hits.count; i++)
-        put_result(&json, repo, hits[i].node, hits[i].score, why_text(hits[i].why));
-    for (size_t i = 0; i < external.count; i++) put_result(&json, repo, external.items[i], 0, why_text(WHY_NAME));
+        put_result(&json, repo, hits[i].node, hits[i].score, why_text(hits[i].why), explain ? hits[i].parts : NULL);
+    for (size_t i = 0; i < external.count; i++) put_result(&json, repo, external.items[i], 0, why_text(WHY_NAME), NULL);
     json_close_array(&json);
     reply_close_json(&json);
     return true;
@@ -106,7 +127,12 @@ const Operation OP_SEARCH = {
         "Searches names, paths, signatures, comments and bodies. Identifiers are split into words, and words are "
         "stemmed.",
     .examples = "winnow search retry upload\nwinnow search --json --limit 5 \"connection reset by peer\"",
-    .params = (const Param[]){QUERY_PARAM, REPO_PARAM, LIMIT_PARAM, EXCLUDE_PARAM, {0}},
+    .params = (const Param[]){QUERY_PARAM,
+                              REPO_PARAM,
+                              LIMIT_PARAM,
+                              EXCLUDE_PARAM,
+                              {"explain", PARAM_FLAG, .help = "Show what each hit's score is made of"},
+                              {0}},
     .run = run_search,
 };
 

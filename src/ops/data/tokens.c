@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "base/fs.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -22,13 +24,21 @@ static bool text_of(Arena *arena, Str path, Str bytes, Str *text, Error *err) {
            error_set(err, ERROR_INPUT, "%.*s is binary, not text", STR_ARG(path));
 }
 
+static bool read_input(Arena *arena, Str path, Str *bytes, Error *err) {
+    if (!str_is(path, "-")) return fs_read(arena, path, FILE_BYTES_MAX, bytes, err);
+    Buf input = {0};
+    bool ok = fs_read_all(STDIN_FILENO, S("standard input"), FILE_BYTES_MAX, &input, err);
+    *bytes = buf_finish(&input, arena);
+    return ok;
+}
+
 static FileCount count_file(Arena *arena, TokenCounter *counter, Str path) {
     FileCount file = {.path = path};
     Arena scratch = {0};
     Error err;
     Str bytes;
     Str text;
-    if (fs_read(&scratch, path, FILE_BYTES_MAX, &bytes, &err) && text_of(&scratch, path, bytes, &text, &err)) {
+    if (read_input(&scratch, path, &bytes, &err) && text_of(&scratch, path, bytes, &text, &err)) {
         file.bytes = bytes.len;
         file.tokens = token_counter_count(counter, text);
     } else {
@@ -112,7 +122,7 @@ static const Param PARAMS[] = {
      .type = PARAM_PATH,
      .traits = PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_REPEATED,
      .placeholder = "FILE",
-     .help = "Text files to count"},
+     .help = "Text files to count; - is standard input"},
     {.name = "encoding",
      .placeholder = "NAME",
      .help = "The tokenizer, by tiktoken's name for it",

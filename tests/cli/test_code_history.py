@@ -1,0 +1,98 @@
+"""context --diff, eval and map."""
+
+import json
+import re
+
+import pytest
+
+FILES = {
+    "app/price.py": "def total(items):\n    return sum(items)\n\n\ndef unrelated():\n    pass\n",
+    "app/cart.py": "from app.price import total\n\n\ndef checkout(items):\n    return total(items)\n",
+    "tests/test_cart.py": "from app.cart import checkout\n\n\ndef test_checkout():\n    checkout([])\n",
+}
+TAXED = {"app/price.py": FILES["app/price.py"].replace("sum(items)", "sum(items) * TAX")}
+
+
+def packed(repo, *args):
+    return [(item["name"], item["why"]) for item in repo.json("context", "--diff", *args)["must_read"]]
+
+
+def test_a_diff_pack_has_the_change_its_caller_and_its_test(repo):
+    repo.write(FILES).commit()
+    assert repo.text("context", "--diff") == "No match. No indexed file has changed.\n"
+    repo.write(TAXED | {'new "file".py': "def fresh(): pass\n"})
+    expected = [
+        ("total", "changed"),
+        ("fresh", "changed"),
+        ("checkout", "calls changed code"),
+        ("test_checkout", "tests changed code"),
+    ]
+    assert packed(repo) == expected
+    repo.git("switch", "-qc", "work")
+    repo.commit()
+    assert packed(repo) == [] and packed(repo, "main") == expected
+    assert packed(repo, "main", "--repo", "app")[0] == ("total", "changed")
+
+
+def test_history_needs_a_repository_and_a_real_revision(repo, winnow):
+    repo.write(FILES)
+    assert "is not in a git repository" in winnow.error("context", "--diff", cwd=repo.root)
+    repo.commit()
+    assert "has no commit '--output=x'" in winnow.error("context", "--diff", "--", "--output=x", cwd=repo.root)
+    assert "has no recent commit that changes" in winnow.error("eval", cwd=repo.root)
+
+
+def test_eval_searches_each_commits_parent_and_touches_nothing(repo, winnow):
+    repo.write(FILES).commit().write(TAXED).git("commit", "-qam", "Add tax to the total")
+    repo.write({"app/cart.py": FILES["app/cart.py"] + "# zeppelin\n"}).git("commit", "-qam", "Zeppelin")
+    repo.write({"draft.txt": "uncommitted\n"})
+    before = (repo.root / ".git/index").read_bytes()
+    reply = repo.json("eval")
+    assert [(task["files"], task["rank"]) for task in reply["tasks"]] == [
+        (["app/cart.py"], None),
+        (["app/price.py"], 1),
+    ]
+    assert (reply["top_1"], reply["mrr"]) == (0.5, 0.5)
+    assert repo.json("eval", "--repo", "app")["tasks"][1]["rank"] == 1
+    assert (repo.root / ".git/index").read_bytes() == before and repo.git("status", "--porcelain") == b"?? draft.txt\n"
+    assert not list(winnow.data_dir.glob("eval-*"))
+
+
+def test_history_runs_no_program_from_the_repositorys_config(repo, winnow):
+    ran = winnow.home / "ran"
+    repo.write(FILES | {".gitattributes": "*.py filter=spy diff=spy\n"}).commit().write(TAXED).commit().write(FILES)
+    for setting in ["filter.spy.clean", "filter.spy.smudge", "diff.spy.textconv", "diff.external"]:
+        repo.git("config", setting, f"touch {ran}; cat")
+    repo.git("config", "filter.spy.required", "true")
+    hook = (
+        repo.write({".git/hooks/post-index-change": f"#!/bin/sh\ntouch {ran}\n"}).root / ".git/hooks/post-index-change"
+    )
+    hook.chmod(0o700)
+    assert packed(repo)[0] == ("total", "changed") and repo.json("eval")["tasks"]
+    assert not ran.exists()
+
+
+def test_eval_takes_a_file_of_tasks(repo, winnow):
+    tasks = winnow.home / "tasks.jsonl"
+    tasks.write_text(json.dumps({"query": "checkout", "files": ["./app/cart.py"]}) + "\r\n\r\n", encoding="utf-8-sig")
+    assert repo.write(FILES).json("eval", "--tasks", tasks)["top_1"] == 1
+    tasks.write_text('\n{"query": "x"}\n')
+    assert 'tasks.jsonl:2: a task needs a "query"' in winnow.error("eval", "--tasks", tasks, cwd=repo.root)
+    tasks.write_text("\n\n{oops}\n")
+    assert "tasks.jsonl:3:2: expected a key" in winnow.error("eval", "--tasks", tasks, cwd=repo.root)
+
+
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_a_map_keeps_what_is_most_used_inside_its_budget(repo, tiktoken_encoding, form):
+    repo.write({f"part{n}/user{n}.py": f"from zcore.engine import start\ndef use{n}(): start()\n" for n in range(150)})
+    repo.write(
+        {"zcore/engine.py": "def start(): pass\n" + "".join(f"def helper_number_{n}(): pass\n" for n in range(300))}
+    )
+    for args in (["--budget", 200], ["--budget", 700], ["zcore/engine.py", "--budget", 200]):
+        output = repo.text("map", *args, *form)
+        assert args[-1] * 0.7 < len(tiktoken_encoding("o200k_base").encode_ordinary(output)) <= args[-1]
+        assert re.search(r"zcore/engine.py\W+(symbols\W+name\W+)?start\W+(line\W+)?1", output)
+
+
+def test_a_map_of_nothing_is_an_error(repo, winnow):
+    assert "nowhere holds no indexed file" in winnow.error("map", "nowhere", cwd=repo.write(FILES).root)
