@@ -222,11 +222,14 @@ Query query_read(Arena *arena, Stemmer *stemmer, Str text) {
     add_names(&reading, clean, titled ? WEIGHTS.name_in_body : 1);
     add_phrases(arena, &query, clean);
 
+    size_t written = 0;
     Term test = stemmer_term(stemmer, S("test"));
     for (size_t i = 0; i < query.terms.count; i++) {
         QueryTerm *term = &query.terms.items[i];
         if (term->weight > 1) term->weight = 1 + WEIGHTS.repeats * log(term->weight);
+        written += term->written;
         query.about_tests |= term->term == test && term->written && text.len <= TITLE_BYTES_MAX;
     }
+    query.brevity = MIN(1, WEIGHTS.question_words / (double)MAX(written, 1));
     return query;
 }

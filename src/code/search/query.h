@@ -24,6 +24,7 @@ typedef struct {
     VEC(Name) names;
     Locations locations;
     IntMap phrases; /* see Phrases */
+    double brevity; /* 1 for a question, falling towards 0 for a page: a long text has most short names by chance */
     bool is_name;   /* the whole query is one name */
     bool about_tests;
 } Query;

@@ -38,7 +38,8 @@ typedef struct {
     VEC(Candidate) candidates;
 } Ranker;
 
-const char *const SCORE_PART_NAMES[PARTS] = {"words", "file", "path", "name_words", "named", "quoted", "prior", "repeat"};
+const char *const SCORE_PART_NAMES[PARTS] = {"words", "file",   "path",  "name_words",
+                                             "named", "quoted", "prior", "repeat"};
 
 const char *why_text(Why why) {
     static const char *const TEXTS[] = {"full-text match", "path match",           "quoted text",
@@ -222,7 +223,7 @@ static void add_text_matches(Ranker *ranker) {
     for (size_t i = 0; i < taken; i++) {
         FileIndex file = files.items[i].hit.node.file;
         size_t users = repo_postings(repo, key_of_reference(keys_file_title(repo_path(repo, file)))).count;
-        ranker->file_bonus[file] += WEIGHTS.file_users * log(1 + (double)users);
+        ranker->file_bonus[file] += WEIGHTS.file_users * ranker->query->brevity * log(1 + (double)users);
         add_best_symbols(ranker, file, MAX(SYMBOLS_PER_FILE, limit / taken + 1));
     }
 }
@@ -255,7 +256,8 @@ static void score_candidate(const Ranker *ranker, Candidate *candidate) {
     parts[PART_WORDS] = file->symbols ? file->symbols[node.index].score / ranker->best_symbol : 0;
     parts[PART_FILE] = file_part(ranker, node.file) - path;
     parts[PART_PATH] = path + WEIGHTS.file_name_covered * covered(ranker, keys_file_title(repo_path(repo, node.file)));
-    parts[PART_NAME_WORDS] = WEIGHTS.name_covered * covered(ranker, node_symbol(repo, node)->name);
+    parts[PART_NAME_WORDS] =
+        WEIGHTS.name_covered * ranker->query->brevity * covered(ranker, node_symbol(repo, node)->name);
     parts[PART_NAMED] = candidate->bonus;
     parts[PART_PRIOR] = prior_of_file(repo, node.file, ranker->query->about_tests) *
                         prior_of_symbol(repo, node, ranker->query->about_tests);

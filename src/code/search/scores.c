@@ -18,6 +18,7 @@ typedef struct {
     Repo *repo;
     Scores *scores;
     size_t symbol_count;
+    double in_name;
     double file_length;          /* on average */
     double norms[UINT8_MAX + 1]; /* by a posting's size */
 } Scorer;
@@ -69,7 +70,7 @@ static void score_text(const Scorer *scorer, const Lookup *lookup, FilePostings 
     Reader in = {.rest = in_file.postings};
     for (Posting posting = {0}; posting_next(&in, &posting) && posting.symbol < row->symbols;) {
         double in_lines = posting.body + WEIGHTS.in_doc * posting.doc;
-        double count = in_lines / scorer->norms[posting.size] + WEIGHTS.in_name * posting.in_name +
+        double count = in_lines / scorer->norms[posting.size] + scorer->in_name * posting.in_name +
                        WEIGHTS.in_heading * posting.in_heading;
         SymbolScore *symbol = &file->symbols[posting.symbol];
         symbol->score += (float)(worth * bm25_saturate(count, WEIGHTS.symbol_k));
@@ -97,9 +98,18 @@ static void score_paths(const Scorer *scorer, const Lookup *lookup, double whole
     }
 }
 
+/* People call a project by its name, which its own code may never use. */
+static bool is_in_root_path(Repo *repo, Term term) {
+    for (Terms terms = terms_of(repo->stemmer, repo->root); terms_next(&terms);) {
+        if (terms.term == term) return true;
+    }
+    return false;
+}
+
 Scores scores_compute(Repo *repo, const Query *query) {
     Scores scores = {.files = ARENA_NEW(repo->arena, FileScore, repo->files.count)};
     Scorer scorer = scorer_new(repo, &scores);
+    scorer.in_name = 1 + (WEIGHTS.in_name - 1) * query->brevity;
     scores.rarest = bm25_rarity(1, MAX(scorer.symbol_count, 1));
     VEC(Lookup) lookups = {0};
     double written_weight = 0;
@@ -108,7 +118,7 @@ Scores scores_compute(Repo *repo, const Query *query) {
         Lookup lookup = look_up(&scorer, term);
         bool known = lookup.in_text.count || lookup.in_path.count;
         if (known) vec_push(repo->arena, &lookups, lookup);
-        if (!term->written) continue;
+        if (!term->written || (!known && is_in_root_path(repo, term->term))) continue;
         if (!known) vec_push(repo->arena, &scores.unknown_words, term->word);
         scores.written_worth += term->weight * lookup.rarity * (known ? 1 : WEIGHTS.unknown_word);
         written_weight += term->weight;

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "code/search/weights.h"
 
-enum { HITS_JUDGED = 3, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40, QUESTION_BYTES_MAX = 200 };
+enum { HITS_JUDGED = 5, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40, QUESTION_BYTES_MAX = 200 };
 
 /* A word elsewhere in the hit's file counts half. */
 static double matched_worth(const Scores *scores, Node node) {

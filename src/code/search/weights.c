@@ -7,6 +7,7 @@ const Weights WEIGHTS = {
     .shortening_min = 3,
     .shortening_max = 6,
     .title = 2,
+    .question_words = 12,
     .repeats = 1,
 
     .name_in_prose = 0.6,

@@ -10,8 +10,9 @@ typedef struct {
     double joined_words; /* "form set" as "formset" */
     double shortening;   /* "config" for "configuration" */
     size_t shortening_min, shortening_max;
-    double title;   /* added for a word of the first line of several */
-    double repeats; /* times the logarithm of its count */
+    double title;          /* added for a word of the first line of several */
+    double question_words; /* past this many, matches with names and popular files count less */
+    double repeats;        /* times the logarithm of its count */
 
     /* How surely something is meant as a name; the whole query as a name is 1. */
     double name_in_prose;
