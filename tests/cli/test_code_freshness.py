@@ -202,13 +202,29 @@ def many_files(version):
     return {f"m{n}.py": "".join(f"def {version}_{n}_{k}(x): return x + {k}\n" for k in range(150)) for n in range(120)}
 
 
+def first_worker(process):
+    with open(f"/proc/{process.pid}/task/{process.pid}/children") as children:
+        while not (workers := children.read().split()):
+            assert process.poll() is None
+            children.seek(0)
+    return int(workers[0])
+
+
+def test_a_file_whose_worker_is_killed_is_indexed_as_text_and_parsed_the_next_time(repo, winnow):
+    repo.write({"big.py": "".join(f"def f{n}(x): return [x + {n}]\n" for n in range(40_000))})
+    time.sleep(SETTLE_SECONDS)
+    with subprocess.Popen([winnow.binary, "index"], cwd=repo.root, env=winnow.env) as process:
+        os.kill(first_worker(process), signal.SIGKILL)
+    assert process.returncode == 0
+    assert repo.json("status")["repos"][0]["warnings"]["parser_failed"]["paths"] == ["big.py"]
+    assert where(repo, "f7") == [("big.py", 8)]
+
+
 def test_a_killed_index_leaves_the_last_good_one(repo, winnow):
     repo.write({"a.py": "def old(): pass\n"}).text("index")
     repo.write(many_files("new"))
     with subprocess.Popen([winnow.binary, "index"], cwd=repo.root, env=winnow.env) as process:
-        with open(f"/proc/{process.pid}/task/{process.pid}/children") as children:
-            while not children.read() and process.poll() is None:
-                children.seek(0)
+        first_worker(process)
         process.kill()
     assert process.returncode == -signal.SIGKILL
     assert repo.json("status")["repos"][0]["files"] == 1

@@ -121,6 +121,10 @@ static bool run_replay(const Request *request, Reply *reply, Error *err) {
         JsonWriter json = reply_open_json(reply);
         put_tape(request->arena, &json, &tape);
         reply_close_json(&json);
+    } else if (request_has(request, "run") && !tape.sessions.count) {
+        buf_add_c(&reply->body, "no session has the run id ");
+        text_add_one_line(&reply->body, request_text(request, "run"));
+        buf_add_c(&reply->body, " (without --run, every session is shown)\n");
     } else {
         add_tape(request->arena, &reply->body, &tape, request_flag(request, "all"));
     }
