@@ -30,7 +30,7 @@ def check_out(clone: Path, commit: str, tree: Path) -> None:
 
 
 def score(task: dict[str, Any], tree: Path) -> tuple[int | None, bool | None]:
-    """The rank of the fixed file, and whether the default pack shows a fixed function (None if the fix changed none)."""
+    """The fixed file's rank, and whether the default pack shows a fixed function, if the fix changed one."""
 
     def ask(*args: str, text: str = task["query"]) -> str:
         command = [str(WINNOW), *args, "-", "--repo", str(tree), "--data-dir", f"{tree}.data"]

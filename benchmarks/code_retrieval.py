@@ -100,9 +100,9 @@ def print_row(label: str, repos: list[tuple[list[Score], float]]) -> None:
     ours = mean(mean(score.ndcg for score in own) for own, _ in repos)
     recalls = "".join(f"{mean(column):8.3f}" for column in zip(*(score.recalls for score in scores), strict=True))
     weak = mean(score.weak for score in scores)
-    print(
-        f"{label:12}{len(repos):6}{ours:8.3f}{mean(peer for _, peer in repos):8.3f}{weak:8.1%}{mean(score.stranger_is_weak for score in scores):9.1%}{recalls}"
-    )
+    peer = mean(figure for _, figure in repos)
+    foreign = mean(score.stranger_is_weak for score in scores)
+    print(f"{label:12}{len(repos):6}{ours:8.3f}{peer:8.3f}{weak:8.1%}{foreign:9.1%}{recalls}")
 
 
 def main() -> None:

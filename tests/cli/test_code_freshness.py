@@ -137,7 +137,7 @@ def test_many_small_edits_do_not_pile_up(repo):
 
 
 def test_ignore_rules_hold_outside_git_and_from_above_a_subdirectory(repo):
-    repo.write({name: "marker\n" for name in ["src/a.txt", "src/b.log", "src/node_modules/c.txt", "vendor/pkg/d.log"]})
+    repo.write(dict.fromkeys(["src/a.txt", "src/b.log", "src/node_modules/c.txt", "vendor/pkg/d.log"], "marker\n"))
     repo.write({".gitignore": b"\xef\xbb\xbf*.log\r\nvendor/\r\n"})
     assert repo.paths("marker") == {"src/a.txt"}
     repo.git("init", "-q")

@@ -2,9 +2,23 @@
 
 import pytest
 
-NODE_KEYS = set(
-    "id repo_id owner_path kind name qname path start_line end_line signature doc confidence content_hash rank extra".split()
-)
+NODE_KEYS = {
+    "id",
+    "repo_id",
+    "owner_path",
+    "kind",
+    "name",
+    "qname",
+    "path",
+    "start_line",
+    "end_line",
+    "signature",
+    "doc",
+    "confidence",
+    "content_hash",
+    "rank",
+    "extra",
+}
 
 
 @pytest.fixture

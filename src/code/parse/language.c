@@ -2,10 +2,11 @@
 
 #include "base/path.h"
 
-#define EACH_LANGUAGE(X)                                                                                       \
-    X(PYTHON)                                                                                                  \
-    X(JAVASCRIPT) X(TYPESCRIPT) X(TSX) X(COMPONENT) X(GO) X(RUST) X(CPP) X(C) X(JAVA) X(CSHARP) X(RUBY) X(PHP) \
-        X(KOTLIN) X(SWIFT) X(SCALA) X(BASH) X(LUA) X(ELIXIR) X(HASKELL) X(ZIG)
+#define EACH_LANGUAGE(X)                                                                                            \
+    X(PYTHON)                                                                                                       \
+    X(JAVASCRIPT)                                                                                                   \
+    X(TYPESCRIPT) X(TSX) X(COMPONENT) X(GO) X(RUST) X(CPP) X(C) X(JAVA) X(CSHARP) X(RUBY) X(PHP) X(KOTLIN) X(SWIFT) \
+        X(SCALA) X(BASH) X(LUA) X(ELIXIR) X(HASKELL) X(ZIG)
 #define DECLARE(name) extern const Language LANGUAGE_##name;
 #define ROW(name) &LANGUAGE_##name,
 
