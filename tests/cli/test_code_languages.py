@@ -791,3 +791,13 @@ def test_a_notebooks_code_keeps_the_line_numbers_of_its_file(repo):
 def test_a_route_leads_to_its_handler(repo, name, source, route):
     (result,) = repo.write({name: source}).json("impact", "users")["results"]
     assert [entry["node"]["qname"] for entry in result["blast_radius"]["entrypoints"]] == [f"route:{route}"]
+
+
+def test_a_variable_named_cls_is_not_the_enclosing_class(repo):
+    assert repo.write({"a.py": "class A:\n    def f(self):\n        cls = self.kind\n        cls()\n"}).users("A") == []
+
+
+def test_a_lua_function_is_found_by_the_names_that_its_callers_use(repo):
+    repo.write(LUA)
+    assert [repo.json("symbol", name)["results"][0]["name"] for name in ("Util.clean", "M:reset")] == ["clean", "reset"]
+    assert "M.clean:3" in repo.text("map")

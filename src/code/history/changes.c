@@ -3,11 +3,22 @@
 #include "code/graph/impact.h"
 #include "code/search/priors.h"
 #include "code/tree/git.h"
+#include "terms/words.h"
 
-enum { USERS_PER_CHANGE = 3, TEST_DEPTH = 3, REACHED_MAX = 200, CHANGES_FOLLOWED_MAX = 40 };
+enum {
+    USERS_PER_CHANGE = 3,
+    TEST_DEPTH = 3,
+    REACHED_MAX = 200,
+    CHANGES_FOLLOWED_MAX = 40,
+    REMOVED_MAX = 200,
+    ORPHAN_FILES_MAX = 10,
+    MEMBER_INDENT_MAX = 4,
+    DELETED_NAMED_MAX = 5
+};
 
 /* Scores share out the pack's room. */
 #define CHANGED_CODE 1.0
+#define ORPHAN 0.9
 #define CHANGED_OTHER 0.8 /* a test, a document or loose lines */
 #define CALLER 0.65
 #define TEST 0.6
@@ -17,6 +28,9 @@ typedef struct {
     const RankOptions *options;
     Ranking *ranking;
     IntMap seen;
+    Map removed; /* names that deleted lines defined, and deleted files' titles */
+    StrList deleted_files;
+    bool differs;
 } Review;
 
 static bool add_hit(Review *review, Node node, uint32_t line, double score, Why why) {
@@ -33,8 +47,8 @@ static void add_lines(Review *review, FileIndex file, uint32_t first, uint32_t c
     const Outline *outline = repo_outline(repo, file);
     uint32_t end = outline->symbols.items[0].end_line;
     const uint32_t *owners = repo_line_owners(repo, file);
-    first = MAX(first, 1);
-    /* Lines that were only deleted count as the line before them. */
+    /* Lines that were only deleted count as the line before them, if they were inside the same definition. */
+    if (!first || (!count && (first >= end || owners[first] != owners[first + 1]))) return;
     for (uint32_t line = first; line <= end && line - first < MAX(count, 1); line++) {
         Node node = {file, owners[line]};
         if (count && !str_trim(repo_line(repo, file, line)).len) continue;
@@ -69,13 +83,68 @@ static void add_hunk(Review *review, FileIndex file, Str heading) {
         add_lines(review, file, (uint32_t)first, (uint32_t)count);
 }
 
+/* The old file is not parsed, so a definition is told by the word before it, or by opening a function near the margin.
+ */
+static void note_removed(Review *review, Str line) {
+    static const char DEFINERS[] =
+        "def defp class function func fn fun struct interface trait enum type module object define";
+    Str code = str_trim(line);
+    bool opens =
+        code.data - line.data <= MEMBER_INDENT_MAX && !str_ends(code, S(";")) && str_find_char(code, '=') == STR_NONE;
+    Str before = S("");
+    for (Str name; words_next_identifier(&code, &name); before = name) {
+        bool is_call = str_starts(code, S("("));
+        if (str_among(before, DEFINERS) ||
+            (opens && is_call && before.len && name.data[-1] != '.' && !str_among(before, "return new await if in"))) {
+            if (review->removed.entries.count < REMOVED_MAX) map_add(review->repo->arena, &review->removed, name, 0);
+        }
+        if (is_call) break;
+    }
+}
+
+static void note_deleted_file(Review *review, Str path) {
+    vec_push(review->repo->arena, &review->deleted_files, path);
+    map_add(review->repo->arena, &review->removed, keys_file_title(path), 0);
+}
+
+/* The places that still use a removed name, and now find nothing by it. */
+static void add_orphans(Review *review, Binder *binder, Str name) {
+    Repo *repo = review->repo;
+    bool defined_elsewhere = repo_postings(repo, key_of_definition(S(""), name)).count > 0;
+    PostingList files = repo_postings(repo, key_of_reference(name));
+    for (size_t i = 0; i < MIN(files.count, ORPHAN_FILES_MAX); i++) {
+        FileIndex file = files.items[i].file;
+        const Outline *outline = repo_outline(repo, file);
+        for (size_t j = 0; !defined_elsewhere && j < outline->refs.count; j++) {
+            const Ref *ref = &outline->refs.items[j];
+            if (str_equal(outline_target_name(outline, ref), name))
+                add_hit(review, (Node){file, ref->from}, ref->line, ORPHAN, WHY_USES_REMOVED);
+        }
+        for (size_t j = 0; j < outline->imports.count; j++) {
+            const Import *import = &outline->imports.items[j];
+            bool names_it = str_equal(import->name, name) || str_equal(keys_module_name(import->module), name);
+            if (names_it && bind_import(binder, file, import).kind != BOUND)
+                add_hit(
+                    review,
+                    (Node){file, repo_line_owners(repo, file)[MIN(import->line, outline->symbols.items[0].end_line)]},
+                    import->line, ORPHAN, WHY_USES_REMOVED);
+        }
+    }
+}
+
 static void add_diff(Review *review, Str diff) {
     FileIndex file = NO_FILE;
+    Str old_path = S("");
     bool in_header = false;
     for (Str line; str_next(&diff, '\n', &line);) {
         if (str_starts(line, S("diff "))) in_header = true;
         if (in_header && str_starts(line, S("+++ ")))
             file = repo_find(review->repo, new_path(review->repo->arena, line));
+        if (in_header && str_starts(line, S("--- "))) old_path = new_path(review->repo->arena, line);
+        if (in_header && str_is(line, "+++ /dev/null")) note_deleted_file(review, old_path);
+        if (!in_header && str_starts(line, S("-")) && language_may_parse(old_path))
+            note_removed(review, str_skip(line, 1));
+        review->differs = true;
         if (!str_starts(line, S("@@ "))) continue;
         in_header = false;
         add_hunk(review, file, line);
@@ -83,9 +152,9 @@ static void add_diff(Review *review, Str diff) {
 }
 
 static bool add_changes(Review *review, Str revision, Error *err) {
-    static const char DIFF[] =
-        "-c core.quotePath=false diff -U0 --inter-hunk-context=0 --no-color --no-ext-diff --no-textconv "
-        "--ignore-submodules --relative --src-prefix=a/ --dst-prefix=b/ --merge-base";
+    static const char DIFF[] = "-c core.quotePath=false diff -U0 --inter-hunk-context=0 --no-color --text --no-renames "
+                               "--no-ext-diff --no-textconv "
+                               "--ignore-submodules --relative --src-prefix=a/ --dst-prefix=b/ --merge-base";
     Repo *repo = review->repo;
     StrList words;
     StrList list_untracked = git_words(repo->arena, "ls-files -z --others --exclude-standard");
@@ -125,6 +194,21 @@ static int best_first(const void *left, const void *right) {
     return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(node_key(a->node), node_key(b->node));
 }
 
+static Str advise(const Review *review, size_t changed) {
+    const StrList *deleted = &review->deleted_files;
+    Buf out = {0};
+    for (size_t i = 0; i < MIN(deleted->count, DELETED_NAMED_MAX); i++)
+        buf_format(&out, "%s%.*s", i ? ", " : "Deleted: ", STR_ARG(deleted->items[i]));
+    if (deleted->count > DELETED_NAMED_MAX) buf_format(&out, " and %zu more", deleted->count - DELETED_NAMED_MAX);
+    if (deleted->count) buf_add_c(&out, ". ");
+    if (changed > review->options->limit)
+        buf_format(&out, "%zu more changed places are past --limit.", changed - review->options->limit);
+    if (!review->ranking->hits.count)
+        buf_add_c(&out, review->differs ? "The changes are only deletions, or in files that are not indexed."
+                                        : "No indexed file has changed.");
+    return str_trim(buf_finish(&out, review->repo->arena));
+}
+
 bool changes_rank(Repo *repo, Str revision, const RankOptions *options, Ranking *out, Error *err) {
     *out = (Ranking){.match = MATCH_GOOD};
     Review review = {.repo = repo, .options = options, .ranking = out};
@@ -132,12 +216,13 @@ bool changes_rank(Repo *repo, Str revision, const RankOptions *options, Ranking 
     vec_sort(&out->hits, best_first);
     size_t changed = out->hits.count;
     Binder binder = binder_new(repo);
+    for (size_t i = 0; i < review.removed.entries.count; i++)
+        add_orphans(&review, &binder, review.removed.entries.items[i].key);
     for (size_t i = 0; i < MIN(changed, CHANGES_FOLLOWED_MAX) && out->hits.items[i].score == CHANGED_CODE; i++)
         add_users(&review, &binder, out->hits.items[i].node);
     vec_sort(&out->hits, best_first);
     out->hits.count = MIN(out->hits.count, options->limit);
-    if (changed > options->limit)
-        out->advice = str_format(repo->arena, "%zu more changed places are past --limit.", changed - options->limit);
-    if (!changed) *out = (Ranking){.match = MATCH_NONE, .advice = S("No indexed file has changed.")};
+    out->advice = advise(&review, changed);
+    if (!out->hits.count) out->match = MATCH_NONE;
     return true;
 }

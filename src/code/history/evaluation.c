@@ -116,7 +116,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return 0;
 }
 
-bool tasks_score(Arena *arena, const RepoPlace *place, Tasks *tasks, Error *err) {
+bool tasks_score(Arena *arena, const RepoPlace *place, Tasks *tasks, Stop stop, Error *err) {
     char *folder = (char *)path_join(arena, place->data_dir, S("eval-XXXXXX")).data;
     if (!fs_make_directories(place->data_dir, err)) return false;
     if (!mkdtemp(folder)) return error_system(err, "create a directory in", place->data_dir);
@@ -133,6 +133,8 @@ bool tasks_score(Arena *arena, const RepoPlace *place, Tasks *tasks, Error *err)
         ok = (!task->commit.len || write_tree(&own, place->root, task->commit, scratch, past.root, err)) &&
              repo_query(&own, task->commit.len ? &past : &present, rank_task, task, err);
         arena_free(&own);
+        if (stop.wanted(stop.context))
+            ok = error_set(err, ERROR_SYSTEM, "interrupted after %zu of %zu tasks", i, tasks->count);
     }
     nftw(folder, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
     return ok;

@@ -18,8 +18,14 @@ bool tasks_from_history(Arena *arena, Str root, size_t count, Tasks *out, Error 
 /* JSON Lines of {"query": ..., "files": [...], "commit": ...}; the commit may be left out. */
 bool tasks_from_file(Arena *arena, Str path, Tasks *out, Error *err);
 
+/* Asked between tasks. */
+typedef struct {
+    bool (*wanted)(const void *context);
+    const void *context;
+} Stop;
+
 /* Sets each rank. Past trees are written under the data directory and removed afterwards; the repository is only read.
  */
-bool tasks_score(Arena *arena, const RepoPlace *place, Tasks *tasks, Error *err);
+bool tasks_score(Arena *arena, const RepoPlace *place, Tasks *tasks, Stop stop, Error *err);
 
 #endif

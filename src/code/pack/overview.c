@@ -46,14 +46,23 @@ static double weight_of(Repo *repo, Node node) {
     return weight * prior_of_symbol(repo, node, false) * (str_starts(symbol->name, S("_")) ? 0.5 : 1);
 }
 
-/* A type that only holds other types, as a namespace does, stands aside for them. */
+/* A member of the table that its file returns, as in Lua. */
+static bool is_exported_member(const Outline *outline, const Symbol *symbol) {
+    for (size_t i = 0; symbol->owner.len && i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        if (str_is(import->alias, "default") && str_equal(import->name, symbol->owner)) return true;
+    }
+    return false;
+}
+
 static bool is_listed(Repo *repo, Node node, bool with_members) {
     const Symbol *symbol = node_symbol(repo, node);
     const Symbol *parent = node_symbol(repo, node_parent(repo, node));
     if (symbol->kind == SYMBOL_SECTION || symbol->kind == SYMBOL_ROUTE) return true;
     if (!symbol_is_definition(symbol->kind) || symbol_is_callable(parent->kind) || parent->kind == SYMBOL_TEST)
         return false;
-    return with_members || symbol_is_type(symbol->kind) || (!symbol->parent && !symbol->owner.len);
+    return with_members || is_exported_member(repo_outline(repo, node.file), symbol) || symbol_is_type(symbol->kind) ||
+           (!symbol->parent && !symbol->owner.len);
 }
 
 static Landmark landmark_of(Repo *repo, FileIndex file, bool alone) {
@@ -94,6 +103,7 @@ Overview overview_of(Repo *repo, Str path) {
         if (!path_is_within(name, path)) continue;
         overview.files++;
         count_in_folder(repo->arena, &overview, path, name);
+        if (!path.len && str_starts(name, S("."))) continue;
         double weight = repo_language(repo, file)
                             ? log(repo->files.items[file].symbols) + log(2 + users_of(repo, keys_file_title(name)))
                             : 1;

@@ -125,12 +125,13 @@ static Str substitute(Extractor *extractor, Str expression) {
     Str first = expression_first_name(expression);
     Str rest = str_skip(expression, first.len);
     Str value;
-    const Local *local;
-    if (str_among(first, extractor->language->self_names)) {
+    const Local *local = str_starts(rest, S(":")) ? NULL : find_local(extractor, first, current_byte(extractor));
+    /* Where `cls` or `self` is only a convention, it can be assigned something else. */
+    if (str_among(first, extractor->language->self_names) && !(local && local->from_byte)) {
         value = S("@");
     } else if (str_among(first, extractor->language->base_names)) {
         value = S("^");
-    } else if (!str_starts(rest, S(":")) && (local = find_local(extractor, first, current_byte(extractor)))) {
+    } else if (local) {
         value = local->value;
     } else {
         return expression;

@@ -9,7 +9,7 @@
 
 /* Raise this when extraction, the keys made from it, or the rules for skipping files change. An index with another
  * number is rebuilt. */
-enum { EXTRACTOR_VERSION = 6 };
+enum { EXTRACTOR_VERSION = 7 };
 
 typedef enum {
     SYMBOL_FILE,

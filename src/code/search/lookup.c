@@ -60,7 +60,9 @@ static Nodes in_order(Repo *repo, FoundList *found) {
     return nodes;
 }
 
-static void find_definitions(Repo *repo, Name name, Str in_path, FoundList *found) {
+/* With `loosely`, the qualifier's last part may be anywhere in the qualified name: callers often know a module by a
+ * name that its own file does not use. */
+static void find_definitions(Repo *repo, Name name, Str in_path, bool loosely, FoundList *found) {
     Nodes nodes = nodes_named(repo, S(""), name.name);
     size_t best_fit = 0;
     for (size_t i = 0; i < nodes.count; i++) {
@@ -68,7 +70,9 @@ static void find_definitions(Repo *repo, Name name, Str in_path, FoundList *foun
         if (node_symbol(repo, node)->kind == SYMBOL_IMPL ||
             (in_path.len && !path_ends_with(repo_path(repo, node.file), in_path)))
             continue;
-        if (name.qualifier.len && !lookup_qualifies(repo, node, name.qualifier)) continue;
+        bool qualifies = loosely ? qualifier_fit(repo, node, expression_last_name(name.qualifier)) > 0
+                                 : lookup_qualifies(repo, node, name.qualifier);
+        if (name.qualifier.len && !qualifies) continue;
         size_t fit = qualifier_fit(repo, node, name.qualifier);
         if (fit > best_fit) found->count = 0;
         best_fit = MAX(best_fit, fit);
@@ -95,10 +99,12 @@ Nodes lookup_exact(Repo *repo, Str text) {
     if (colon != STR_NONE && language_may_parse(path)) {
         find_definitions(
             repo, query_split_name(repo->arena, str_skip(text, colon + 1 + str_starts(str_skip(text, colon), S("::")))),
-            path, &found);
+            path, false, &found);
     }
-    if (!found.count) find_definitions(repo, (Name){.name = text}, S(""), &found);
-    if (!found.count) find_definitions(repo, query_split_name(repo->arena, text), S(""), &found);
+    if (!found.count) find_definitions(repo, (Name){.name = text}, S(""), false, &found);
+    if (!found.count) find_definitions(repo, query_split_name(repo->arena, text), S(""), false, &found);
+    if (!found.count && !language_may_parse(path))
+        find_definitions(repo, query_split_name(repo->arena, text), S(""), true, &found);
     for (FileIndex file = 0; colon == STR_NONE && file < repo->files.count; file++) {
         add_nameless_export(repo, &found, file, text);
         if (path_ends_with(repo_path(repo, file), path))

@@ -94,7 +94,7 @@ Name query_split_name(Arena *arena, Str text) {
             text = str_skip(text, 1);
             continue;
         }
-        size_t separator = separator_length(text);
+        size_t separator = MAX(separator_length(text), (size_t)str_starts(text, S(":")));
         bool between = separator && dotted.len && buf_str(&dotted).data[dotted.len - 1] != '.';
         buf_add_char(&dotted, (char)(between ? '.' : text.data[0]));
         text = str_skip(text, between ? separator : 1);

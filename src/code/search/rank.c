@@ -42,9 +42,9 @@ const char *const SCORE_PART_NAMES[PARTS] = {"words", "file",   "path",  "name_w
                                              "named", "quoted", "prior", "repeat"};
 
 const char *why_text(Why why) {
-    static const char *const TEXTS[] = {"full-text match", "path match",           "quoted text",
-                                        "name match",      "qualified-name match", "location match",
-                                        "changed",         "calls changed code",   "tests changed code"};
+    static const char *const TEXTS[] = {"full-text match",      "path match",        "quoted text", "name match",
+                                        "qualified-name match", "location match",    "changed",     "uses removed code",
+                                        "calls changed code",   "tests changed code"};
     return TEXTS[why];
 }
 

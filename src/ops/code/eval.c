@@ -58,6 +58,11 @@ static void write_text(const Tasks *tasks, Buf *out) {
     }
 }
 
+static bool is_cancelled(const void *context) {
+    const Caller *caller = context;
+    return caller && caller->has_cancelled(caller->context);
+}
+
 static bool run(const Request *request, Reply *reply, Error *err) {
     Arena *arena = request->arena;
     RepoPlace place = {.data_dir = request->data_dir, .progress = request->progress};
@@ -66,7 +71,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     bool ok = request_has(request, "tasks")
                   ? tasks_from_file(arena, request_text(request, "tasks"), &tasks, err)
                   : tasks_from_history(arena, place.root, code_count(request, "commits", 1), &tasks, err);
-    if (!ok || !tasks_score(arena, &place, &tasks, err)) return false;
+    if (!ok || !tasks_score(arena, &place, &tasks, (Stop){is_cancelled, request->caller}, err)) return false;
     if (request->json) {
         write_json(arena, &tasks, reply);
     } else {
@@ -92,4 +97,5 @@ const Operation OP_EVAL = {
     .examples = "winnow eval --commits 100\nwinnow eval --tasks tasks.jsonl",
     .params = PARAMS,
     .run = run,
+    .cancellable = true,
 };
