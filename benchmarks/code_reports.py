@@ -17,6 +17,8 @@ from typing import Any
 from code_retrieval import shown_runs
 from tokens_common import WINNOW
 
+TOP = 5
+
 
 def commit_time(clone: Path, commit: str) -> int | None:
     done = subprocess.run(["git", "-C", clone, "log", "-1", "--format=%ct", commit], capture_output=True, text=True)
@@ -66,8 +68,10 @@ def main() -> None:
         for name, _, task in sorted(dated, key=lambda entry: entry[:2]):
             check_out(args.clones / name, task["base_commit"], Path(scratch) / name)
             scores.append(score(task, Path(scratch) / name))
+            if (scores[-1][0] or TOP + 1) > TOP:
+                print(f"not in the top {TOP}: {task['id']} {task['gold_files']}")
     print(f"{len(scores)} of {len(tasks)} tasks")
-    for top in (1, 5):
+    for top in (1, TOP):
         print(f"file in the top {top}: {mean(rank is not None and rank <= top for rank, _ in scores):.1%}")
     print(f"a fixed function in the default pack: {mean(shown for _, shown in scores if shown is not None):.1%}")
 

@@ -3,12 +3,14 @@
 SET holds queries.jsonl and repos.tsv in the layout of semble's benchmark. CLONES holds a checkout for each repository,
 under its name and at its revision; repositories that are missing there are passed over.
 
+The semble column has its published figures unless --semble runs it.
 "weak" is the share of questions that winnow calls weak or unmatched. "foreign" is the same share for questions about
 repositories in other languages, which stand for things that the repository does not have.
 """
 
 import argparse
 import csv
+import importlib
 import json
 import math
 import os
@@ -56,6 +58,10 @@ def read_target(label: str | dict[str, Any]) -> Target:
     return Target(label["path"], label.get("start_line") or 1, label.get("end_line") or 1 << 30)
 
 
+def targets_of(query: dict[str, Any]) -> list[Target]:
+    return [read_target(label) for label in query["relevant"] + query["secondary"]]
+
+
 def ndcg(results: list[dict[str, Any]], targets: list[Target]) -> float:
     ranks = set()
     for target in targets:
@@ -85,7 +91,7 @@ def score(query: dict[str, Any], stranger: str, root: Path, data_dir: str) -> Sc
         command = [str(WINNOW), *args, "-", "--repo", str(root), "--data-dir", data_dir]
         return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
-    targets = [read_target(label) for label in query["relevant"] + query["secondary"]]
+    targets = targets_of(query)
     found = json.loads(ask("search", "--json", "--limit", "10"))
     foreign = json.loads(ask("search", "--json", text=stranger))
     recalls = []
@@ -93,6 +99,16 @@ def score(query: dict[str, Any], stranger: str, root: Path, data_dir: str) -> Sc
         runs = shown_runs(ask("context", "--budget", str(budget)))
         recalls.append(mean(any(target.meets(*run) for run in runs) for target in targets))
     return Score(query, ndcg(found["results"], targets), recalls, found["match"] != "good", foreign["match"] != "good")
+
+
+def run_semble(root: Path, queries: list[dict[str, Any]], model: str) -> float:
+    index = importlib.import_module("semble").SembleIndex.from_path(root, model_path=model)
+    figures = []
+    for query in queries:
+        chunks = [result.chunk for result in index.search(query["query"], top_k=10)]
+        results = [{"path": c.file_path, "start_line": c.start_line, "end_line": c.end_line} for c in chunks]
+        figures.append(ndcg(results, targets_of(query)))
+    return mean(figures)
 
 
 def print_row(label: str, repos: list[tuple[list[Score], float]]) -> None:
@@ -110,6 +126,7 @@ def main() -> None:
     parser.add_argument("set", type=Path, metavar="SET")
     parser.add_argument("clones", type=Path, metavar="CLONES")
     parser.add_argument("--worst", type=int, default=0, metavar="N", help="list the N worst queries")
+    parser.add_argument("--semble", metavar="MODEL", help="run semble, if installed, with this model2vec model")
     args = parser.parse_args()
     queries = [json.loads(line) for line in (args.set / "queries.jsonl").read_text().splitlines()]
     rng = random.Random(0)
@@ -119,12 +136,10 @@ def main() -> None:
             root = args.clones / repo["name"] / repo["root"]
             strangers = [query["query"] for query in queries if query["language"] != repo["language"]]
             if root.is_dir():
-                jobs = [
-                    pool.submit(score, query, rng.choice(strangers), root, data_dir)
-                    for query in queries
-                    if query["repo"] == repo["name"]
-                ]
-                by_language[repo["language"]].append(([job.result() for job in jobs], float(repo["semble_ndcg10"])))
+                own = [query for query in queries if query["repo"] == repo["name"]]
+                jobs = [pool.submit(score, query, rng.choice(strangers), root, data_dir) for query in own]
+                peer = run_semble(root, own, args.semble) if args.semble else float(repo["semble_ndcg10"])
+                by_language[repo["language"]].append(([job.result() for job in jobs], peer))
     print(
         f"{'language':12}{'repos':>6}{'NDCG':>8}{'semble':>8}{'weak':>8}{'foreign':>9}"
         + "".join(f"{f'@{b}':>8}" for b in BUDGETS)
@@ -133,7 +148,10 @@ def main() -> None:
         print_row(language, repos)
     everything = [repo for repos in by_language.values() for repo in repos]
     print_row("all", everything)
-    for worst in sorted((score for own, _ in everything for score in own), key=lambda score: score.ndcg)[: args.worst]:
+    scores = [score for own_scores, _ in everything for score in own_scores]
+    for category in sorted({score.query["category"] for score in scores}):
+        print(f"{category:18}{mean(score.ndcg for score in scores if score.query['category'] == category):8.3f}")
+    for worst in sorted(scores, key=lambda score: score.ndcg)[: args.worst]:
         print(f"{worst.ndcg:.2f} {worst.query['repo']}: {worst.query['query']} -> {worst.query['relevant']}")
 
 
