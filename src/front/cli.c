@@ -58,6 +58,7 @@ static bool make_reply(Arena *arena, const Invocation *invocation, Reply *reply,
     } else {
         ProgressBar bar;
         Request request = invocation->request;
+        request.adds_roots = true;
         request.progress = terminal_progress(&bar);
         request.caller = &(Caller){.has_cancelled = was_interrupted};
         if (request.operation->cancellable) interrupt_catch();

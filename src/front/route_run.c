@@ -93,12 +93,12 @@ static int status_of(const Route *route, const Error *err) {
 static int run(Request *request, const Route *route, const Site *site, const Exchange *exchange, Reply *reply,
                Error *err) {
     bool is_lode = route->kind == ROUTE_LODE;
-    bool adds_root = site->is_daemon && route->operation == &OP_INDEX;
+    request->adds_roots = site->is_daemon && route->operation == &OP_INDEX;
     if (!inherit_settings(request, site->settings, err) || !read_input(request, exchange, is_lode, err) ||
         !fill_gaps(request, route, site, exchange, err)) {
         return status_of(route, err);
     }
-    if (!adds_root && !roots_confine(request, &site->roots, err)) return 403;
+    if (!request->adds_roots && !roots_confine(request, &site->roots, err)) return 403;
     bool ok = is_lode ? lode_run(request, project_of(site), reply, err) : operation_run(request, reply, err);
     return ok ? 200 : status_of(route, err);
 }

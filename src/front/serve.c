@@ -78,8 +78,8 @@ const Operation COMMAND_SERVE = {
     .name = "serve",
     .summary = "Serve the page and the HTTP routes on this machine",
     .details = "Prints its address. The page shows code packs, data sidecars and the guidance bench; /openapi.json "
-               "describes the routes. Clients can read only under the roots and in repositories that are indexed "
-               "already. Files are read afresh for each request, so an edit needs no restart.",
+               "describes the routes. Clients can read only under the roots and in repositories that were indexed "
+               "from the command line. Files are read afresh for each request, so an edit needs no restart.",
     .examples = "winnow serve --asks asks.md\n"
                 "winnow serve --root ~/src/app --root ~/exports --port 0",
     .params =
@@ -102,7 +102,7 @@ const Operation COMMAND_SERVE = {
 const Operation COMMAND_LODE_SERVE = {
     .name = "serve",
     .summary = "Serve lode's HTTP routes",
-    .details = "Clients can read the indexed repositories, and POST /index adds one.",
+    .details = "Clients can read the repositories indexed from the command line, and POST /index adds one.",
     .params = (const Param[]){PARAM_HOST, PARAM_PORT("7979"), {0}},
     .run = run_daemon,
     .cancellable = true,

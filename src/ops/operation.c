@@ -24,6 +24,8 @@ Request request_nested(const Request *outer, const Operation *operation) {
     Request request = request_new(outer->arena, operation);
     request.data_dir = outer->data_dir;
     request.progress = outer->progress;
+    request.roots = outer->roots;
+    request.adds_roots = outer->adds_roots;
     request.json = true;
     return request;
 }

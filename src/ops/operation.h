@@ -55,6 +55,8 @@ typedef struct {
     const Caller *caller;     /* or NULL */
     const Json *document;     /* the object that a client sent, for input that is no flat parameter; or NULL */
     Ledger *ledger;           /* for a caller that stays connected; or NULL */
+    const StrList *roots;     /* for a server's client, the roots that the server was started with; else NULL */
+    bool adds_roots;          /* what it indexes is opened to servers' clients */
 } Request;
 
 typedef struct {

@@ -1,9 +1,13 @@
 #include "ops/roots.h"
 
+#include <unistd.h>
+
+#include "base/fs.h"
 #include "base/path.h"
-#include "code/index/registry.h"
 #include "code/tree/root.h"
 #include "data/select.h"
+
+#define MARKER "winnow-root/1\n"
 
 bool roots_choose(Arena *arena, const StrList *given, StrList *out, Error *err) {
     Str root;
@@ -17,16 +21,65 @@ bool roots_choose(Arena *arena, const StrList *given, StrList *out, Error *err) 
     return true;
 }
 
-static bool is_allowed(const Request *request, const StrList *roots, Str path) {
-    for (size_t i = 0; i < roots->count; i++) {
-        if (path_is_within(path, roots->items[i])) return true;
+static Str marker_path(const Request *request, Str root) {
+    return str_format(request->arena, "%.*s/roots/%.*s", STR_ARG(request->data_dir),
+                      STR_ARG(registry_id(request->arena, root)));
+}
+
+static bool is_marked(const Request *request, Str root) {
+    Str text;
+    Error ignored;
+    return fs_read(request->arena, marker_path(request, root), sizeof MARKER, &text, &ignored) && str_is(text, MARKER);
+}
+
+bool roots_record(const Request *request, Str root, Error *err) {
+    Arena *arena = request->arena;
+    Str marker = marker_path(request, root);
+    Str folder = path_parent(marker);
+    Str index;
+    if (!registry_prepare(arena, request->data_dir, root, &index, err)) return false;
+    if (!request->adds_roots && fs_info(index).kind == FS_MISSING) unlink(marker.data);
+    if (!request->adds_roots || is_marked(request, root)) return true;
+    /* The data directory may be inside a repository. */
+    bool has_folder = fs_info(folder).kind == FS_DIRECTORY ||
+                      (fs_make_directories(folder, err) &&
+                       fs_write_atomic(path_join(arena, folder, S(".gitignore")), S("*\n"), FS_PRIVATE, err));
+    return has_folder && fs_write_atomic(marker, S(MARKER), FS_PRIVATE, err);
+}
+
+static bool is_allowed(const Request *request, Str path) {
+    if (!request->roots) return true;
+    for (size_t i = 0; i < request->roots->count; i++) {
+        if (path_is_within(path, request->roots->items[i])) return true;
     }
     for (; path.len > 1; path = path_parent(path)) {
-        if (fs_info(path).kind != FS_DIRECTORY) continue;
+        if (fs_info(path).kind != FS_DIRECTORY || !is_marked(request, path)) continue;
         Registry found = registry_list(request->arena, request->data_dir, registry_id(request->arena, path));
         if (found.count) return true;
     }
     return false;
+}
+
+static bool refuse(Str path, Error *err) {
+    return error_set(err, ERROR_INPUT,
+                     "refused: %.*s is outside the server's roots: index its repository first, or start "
+                     "'winnow serve' with --root",
+                     STR_ARG(path));
+}
+
+bool roots_check(const Request *request, Str path, Error *err) {
+    return is_allowed(request, path) || refuse(path, err);
+}
+
+Registry roots_registry(const Request *request, Str id_prefix) {
+    Registry all = registry_list(request->arena, request->data_dir, id_prefix);
+    Registry allowed = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        Str root = all.items[i].state.root;
+        if (!root.len || is_marked(request, root) || is_allowed(request, root))
+            vec_push(request->arena, &allowed, all.items[i]);
+    }
+    return allowed;
 }
 
 /* A path that does not exist has only its ".." applied, after which it may: so it is resolved twice. */
@@ -36,6 +89,7 @@ static Str real_path(Arena *arena, Str cwd, Str path) {
 
 bool roots_confine(Request *request, const StrList *roots, Error *err) {
     Arena *arena = request->arena;
+    request->roots = roots;
     Str here = fs_absolute(arena, S("."));
     const Param *cwd = operation_param(request->operation, S("cwd"));
     Str base = cwd ? real_path(arena, here, request_text(request, "cwd")) : here;
@@ -44,12 +98,7 @@ bool roots_confine(Request *request, const StrList *roots, Error *err) {
         const StrList *paths = request_list(request, param->name);
         for (size_t i = 0; i < paths->count; i++) {
             Str real = param == cwd ? base : real_path(arena, base, paths->items[i]);
-            if (!is_allowed(request, roots, real)) {
-                return error_set(err, ERROR_INPUT,
-                                 "refused: %.*s is outside the server's roots: index its repository first, or start "
-                                 "'winnow serve' with --root",
-                                 STR_ARG(paths->items[i]));
-            }
+            if (!is_allowed(request, real)) return refuse(paths->items[i], err);
             paths->items[i] = real;
         }
     }

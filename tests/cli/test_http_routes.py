@@ -6,7 +6,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from agents_support import ORDERS, UPLOAD
+from agents_support import ORDERS, UPLOAD, connected
 from guidance_support import serving
 
 
@@ -127,3 +127,29 @@ def test_clients_that_edit_and_ask_at_once_always_see_their_own_edit(winnow, rep
         with socket.create_connection(("127.0.0.1", server.port)) as vanishing:
             vanishing.sendall(b"GET /search?q=upload HTTP/1.1\r\nHost: localhost\r\n\r\n")
         list(pool.map(edit_and_ask, range(8)))
+
+
+def test_a_repository_indexed_through_mcp_stays_outside_the_roots(winnow, repo, outside):
+    def index_through_mcp():
+        with connected(winnow, repo.root) as mcp:
+            assert "keys.py" in mcp.call("symbol", name="hidden", repo=str(outside))
+
+    with serving(winnow) as server:
+        index_through_mcp()
+        server.json("/select", {"paths": [str(outside / "keys.json")]}, status=403)
+        assert str(outside) not in json.dumps(server.json("/status"))
+        node_id = winnow.json("symbol", "hidden", "--repo", outside)["results"][0]["id"]
+        assert server.json("/neighbors", {"node_id": node_id})["node"]["name"] == "hidden"
+        for index in (winnow.data_dir / "code").glob("*.sqlite*"):
+            index.unlink()
+        index_through_mcp()
+        server.json(f"/symbol?name=hidden&repo={outside}", status=403)
+        assert b"keys.py" not in server.open("/neighbors", json.dumps({"node_id": node_id}).encode()).read()
+
+
+def test_a_server_with_no_project_does_not_search_what_mcp_indexed(winnow, outside):
+    winnow.cwd = winnow.home
+    with connected(winnow, outside) as mcp:
+        mcp.call("symbol", name="hidden")
+    with serving(winnow) as server:
+        assert server.json("/symbol?name=hidden")["results"] == []

@@ -2,9 +2,9 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "code/index/registry.h"
 #include "code/pack/pack.h"
 #include "code/tree/root.h"
+#include "ops/roots.h"
 
 enum { DOC_BYTES_MAX = 800, SITE_BYTES_MAX = 100, COUNT_MAX = 1000000 };
 
@@ -22,7 +22,8 @@ static bool call_handler(Repo *repo, void *context, Error *err) {
 
 bool code_run_in(const Request *request, Str directory, CodeHandler *handler, Reply *reply, Error *err) {
     RepoPlace place = {.data_dir = request->data_dir, .progress = request->progress};
-    return root_choose(request->arena, directory, &place.root, err) &&
+    return root_choose(request->arena, directory, &place.root, err) && roots_check(request, place.root, err) &&
+           roots_record(request, place.root, err) &&
            repo_query(request->arena, &place, call_handler, &(Call){request, handler, reply}, err);
 }
 
@@ -31,7 +32,7 @@ bool code_run(const Request *request, const char *subject, CodeHandler *handler,
     if (!text.len) return error_set(err, ERROR_USAGE, "the %s is empty", subject);
     Str directory = request_text(request, "repo");
     if (!directory.len && node_id_repository(text).len) {
-        Registry owners = registry_list(request->arena, request->data_dir, node_id_repository(text));
+        Registry owners = roots_registry(request, node_id_repository(text));
         if (owners.count) directory = owners.items[0].state.root;
     }
     return code_run_in(request, directory, handler, reply, err);

@@ -1,9 +1,9 @@
 #include "ops/code/lode.h"
 
 #include "base/text.h"
-#include "code/index/registry.h"
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
+#include "ops/roots.h"
 
 enum { BUDGET_FLOOR = 1000 };
 
@@ -52,7 +52,7 @@ static bool apply_defaults(Request *request, Error *err) {
 }
 
 static StrList indexed_roots(const Request *request, Str id_prefix) {
-    Registry registry = registry_list(request->arena, request->data_dir, id_prefix);
+    Registry registry = roots_registry(request, id_prefix);
     StrList roots = {0};
     for (size_t i = 0; i < registry.count; i++) {
         Str root = registry.items[i].state.root;

@@ -5,6 +5,7 @@
 #include "code/index/registry.h"
 #include "code/tree/root.h"
 #include "ops/code/common.h"
+#include "ops/roots.h"
 
 /* A set of files that status explains: skipped for one reason, or indexed with one flag. */
 typedef struct {
@@ -116,7 +117,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     Str root = S("");
     bool chosen = request_has(request, "repo");
     if (!root_choose(arena, request_text(request, "repo"), &root, err) && chosen) return false;
-    Registry registry = registry_list(arena, request->data_dir, chosen ? registry_id(arena, root) : S(""));
+    Registry registry = roots_registry(request, chosen ? registry_id(arena, root) : S(""));
     size_t limit = code_count(request, "limit", 0);
     if (request->json) {
         JsonWriter json = reply_open_json(reply);
