@@ -8,6 +8,12 @@ Str edit_splice(Arena *arena, Str text, size_t from, size_t to, Str insert) {
     return buf_finish(&out, arena);
 }
 
+bool edit_leave_server(Edit *edit, Error *err) {
+    edit->note =
+        str_format(edit->arena, "%.*s has another server named winnow, which is left as it is", STR_ARG(edit->path));
+    return edit->remove || error_set(err, ERROR_INPUT, "%s", edit->note.data);
+}
+
 Str edit_quote(Arena *arena, Str text) {
     Buf out = {0};
     json_add_quoted(&out, text);

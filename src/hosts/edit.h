@@ -18,12 +18,16 @@ typedef struct {
     Str text;    /* the file before, and then after */
     bool found;  /* it had an entry */
     Str started; /* what that entry started, if anything */
+    Str note;    /* what was left alone, and why; may be empty */
 } Edit;
 
 /* An entry that is there keeps all that the user added to it. Fails on a file that cannot be understood. */
 typedef bool Editor(Edit *edit, Error *err);
 
 Editor edit_json_server, edit_json_hook, edit_toml_server, edit_skill;
+
+/* For a server named winnow that is the user's own: a failure to install, and nothing to remove. */
+bool edit_leave_server(Edit *edit, Error *err);
 
 /* "GROUP:HOOK", the position of winnow's hook in the file at `path`; "" when it has none. */
 Str hook_position(Arena *arena, const Host *host, Str path);

@@ -94,17 +94,24 @@ static bool find_cursor_read(Arena *arena, const Json *event, WholeRead *out) {
     return is_call(arena, event, "preToolUse", "Shell") && find_cat(arena, event, NULL, CURSOR_BYTES, out);
 }
 
-/* Cursor can change a command only before it runs. The agent's own command stays in front, so that the rules and the
- * sandbox still meet the real files, and the reply gives no permission. */
+/* Cursor can change a command only before it runs, and its shell may be in another directory than the event says: so
+ * the shell checks that each name is the file that was selected. The agent's own command runs either way, so that the
+ * rules and the sandbox still meet the real files, and the reply gives no permission. */
 static void put_cursor_swap(Arena *arena, const WholeRead *read, const View *view, JsonWriter *json) {
     const Json *input = json_get(read->event, "tool_input");
+    Str original = str_trim(json_text(arena, json_get(input, "command")));
     Buf command = {0};
-    buf_add(&command, str_trim(json_text(arena, json_get(input, "command"))));
-    buf_add_c(&command, " >/dev/null && cat");
+    for (size_t i = 0; i < view->sources.count; i++) {
+        buf_format(&command, "%s [ %.*s -ef %.*s ]", i ? " &&" : "if",
+                   STR_ARG(shell_quote(arena, read->paths.items[i])),
+                   STR_ARG(shell_quote(arena, view->sources.items[i])));
+    }
+    buf_format(&command, "; then %.*s >/dev/null && cat", STR_ARG(original));
     for (size_t i = 0; i < view->sidecars.count; i++) {
         buf_add_char(&command, ' ');
         buf_add(&command, shell_quote(arena, view->sidecars.items[i]));
     }
+    buf_format(&command, "; else %.*s; fi", STR_ARG(original));
     json_open_object(json, "updated_input");
     put_others(json, arena, input, "command");
     json_put_str(json, "command", buf_finish(&command, arena));

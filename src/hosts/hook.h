@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     Str text;
     StrList sidecars; /* the files that the text came from */
+    StrList sources;  /* the absolute path of what each one stands for, in the order of the read's paths */
 } View;
 
 typedef struct {

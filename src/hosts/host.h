@@ -31,9 +31,10 @@ struct Host {
     const char *hook_event;
     const char *hook_matcher;
     bool groups_hooks;     /* a matcher holds a list of hooks, not one command */
+    bool versions_hooks;   /* the hooks' file must say "version": 1 */
     const char *next_step; /* what the user does after an install */
-                           /* Why the host would pass over a part that is in place, or NULL. May itself be NULL. */
-    const char *(*obstacle)(Arena *arena, const Host *host, Part part, Str project);
+    /* Why the host, started in the project `here`, would pass over a part that is in place; or NULL. */
+    const char *(*obstacle)(Arena *arena, const Host *host, Part part, Str project, Str here);
 };
 
 /* Ends with a zeroed entry. */
@@ -47,5 +48,9 @@ Str host_path(Arena *arena, const Host *host, Part part, Str project);
 
 /* The first program of that name in PATH, or "". */
 Str host_find_program(Arena *arena, Str name);
+/* Whether `command` starts this program, or one that is named winnow. */
+bool host_is_winnow(Arena *arena, Str command);
+/* Where a write to the absolute, normalised `path` would land: symlinks are resolved as far as it exists. */
+Str host_real_path(Arena *arena, Str path);
 
 #endif

@@ -39,10 +39,11 @@ bool edit_json_server(Edit *edit, Error *err) {
     const Json *entry = json_get(servers, "winnow");
     const Json *command = json_get(entry, "command");
     Str program = edit_quote(arena, edit->program);
-    edit->found = entry != NULL;
+    const Json *arguments = json_get(entry, "args");
     edit->started = json_text(arena, command);
-    if (entry && !command)
-        return error_set(err, ERROR_INPUT, "%.*s has another server named winnow", STR_ARG(edit->path));
+    edit->found = json_is(arguments, JSON_ARRAY) && str_is(json_text(arena, json_first(arguments)), "mcp") &&
+                  host_is_winnow(arena, edit->started);
+    if (entry && !edit->found) return edit_leave_server(edit, err);
     if (edit->remove) {
         if (entry) edit->text = jsonc_remove(&file, (const Json *[]){file.root, servers, entry}, 3);
     } else if (!entry) {
@@ -63,21 +64,45 @@ typedef struct {
     Str position;
 } HookPlace;
 
-static bool runs_hook(Arena *arena, const Host *host, const Json *hook) {
-    Str command = json_text(arena, json_get(hook, "command"));
-    return str_contains(command, S("winnow")) && str_contains(command, str_format(arena, " hook %s", host->name));
+typedef bool HookTest(Arena *arena, const Host *host, const Json *hook);
+
+/* Exactly what install writes. A command that the user has added to is theirs. */
+static bool is_our_hook(Arena *arena, const Host *host, const Json *hook) {
+    StrList words;
+    return shell_split(arena, json_text(arena, json_get(hook, "command")), &words) && words.count == 3 &&
+           str_is(words.items[1], "hook") && str_is(words.items[2], host->name) &&
+           host_is_winnow(arena, words.items[0]);
 }
 
-static HookPlace find_hook(Arena *arena, const Host *host, const Json *root) {
+/* A command of any shape that has winnow's three words in it. */
+static bool mentions_hook(Arena *arena, const Host *host, const Json *hook) {
+    Str command = json_text(arena, json_get(hook, "command"));
+    Buf spaced = {0};
+    for (size_t i = 0; i < command.len; i++)
+        buf_add_char(&spaced, (char)(strchr("\t\n\"';&|()<>", command.data[i]) ? ' ' : command.data[i]));
+    Str program = S("");
+    Str verb = S("");
+    for (Str rest = buf_finish(&spaced, arena), word; str_next(&rest, ' ', &word);) {
+        if (!word.len) continue;
+        if (str_is(word, host->name) && str_is(verb, "hook") && host_is_winnow(arena, program)) return true;
+        program = verb;
+        verb = word;
+    }
+    return false;
+}
+
+static HookPlace find_hook(Arena *arena, const Host *host, const Json *root, HookTest *runs_hook) {
     const Json *events = json_get(root, "hooks");
     const Json *groups = json_get(events, host->hook_event);
     size_t group_number = 0;
-    JSON_EACH (group, json_is(groups, JSON_ARRAY) ? groups : NULL) {
+    if (!json_is(groups, JSON_ARRAY)) groups = NULL;
+    JSON_EACH (group, groups) {
         const Json *hooks = json_get(group, "hooks");
         size_t number = 0;
         if (runs_hook(arena, host, group))
             return (HookPlace){{root, events, groups, group}, CHAIN_MAX - 2, json_get(group, "command"), S("")};
-        JSON_EACH (hook, json_is(hooks, JSON_ARRAY) ? hooks : NULL) {
+        if (!json_is(hooks, JSON_ARRAY)) hooks = NULL;
+        JSON_EACH (hook, hooks) {
             if (runs_hook(arena, host, hook)) {
                 return (HookPlace){{root, events, groups, group, hooks, hook},
                                    json_count(hooks) > 1 ? CHAIN_MAX : CHAIN_MAX - 2,
@@ -98,34 +123,70 @@ static Str hook_source(const Edit *edit, Str command) {
     return str_format(edit->arena, "{\"matcher\":\"%s\",%s}", host->hook_matcher, members.data);
 }
 
-/* A command that the user has added to is theirs, and is left as it is. */
-static void update_hook(Edit *edit, const Jsonc *file, const HookPlace *place, Str command) {
+static bool reparse(const Edit *edit, Jsonc *file, Error *err) {
+    return jsonc_parse(edit->arena, edit->path, edit->text, file, err);
+}
+
+/* Adds winnow's hook, or points it at this program. Where a command of the user's runs it, a second would run it twice.
+ */
+static bool put_hook(Edit *edit, const Jsonc *file, Error *err) {
+    Arena *arena = edit->arena;
+    const Host *host = edit->host;
+    const Json *old = find_hook(arena, host, file->root, is_our_hook).command;
+    Str command =
+        edit_quote(arena, str_format(arena, "%.*s hook %s", STR_ARG(shell_quote(arena, edit->program)), host->name));
     StrList words;
-    if (!shell_split(edit->arena, json_text(edit->arena, place->command), &words) || words.count != 3) return;
-    edit->started = words.items[0];
-    if (!str_equal(edit->started, edit->program)) edit->text = jsonc_replace(file, place->command, command);
+    if (old && shell_split(arena, json_text(arena, old), &words)) {
+        edit->started = words.items[0];
+        if (!str_equal(edit->started, edit->program)) edit->text = jsonc_replace(file, old, command);
+    }
+    if (edit->found) return true;
+    const Json *groups = json_get(json_get(file->root, "hooks"), host->hook_event);
+    Str source = hook_source(edit, command);
+    return groups ? append(edit, file, groups, NULL, source, err)
+                  : append_nested(edit, file, "hooks", host->hook_event, str_format(arena, "[%s]", source.data), err);
+}
+
+static bool put_version(Edit *edit, Error *err) {
+    Jsonc file;
+    return !edit->host->versions_hooks ||
+           (reparse(edit, &file, err) &&
+            (json_get(file.root, "version") || append(edit, &file, file.root, "version", S("1"), err)));
+}
+
+/* The version, if it is last, as put_version leaves it, and no hook but one needs it; else NULL. */
+static const Json *added_version(const Edit *edit, const Json *root) {
+    const Json *version = json_get(root, "version");
+    const Json *events = json_get(root, "hooks");
+    size_t hooks = 0;
+    JSON_EACH (event, events) hooks += json_count(event + 1);
+    return edit->host->versions_hooks && version && hooks == 1 && !json_next(root, version - 1) ? version : NULL;
+}
+
+static bool remove_hooks(Edit *edit, Jsonc *file, Error *err) {
+    for (;;) {
+        HookPlace place = find_hook(edit->arena, edit->host, file->root, is_our_hook);
+        if (!place.command) return true;
+        const Json *version = added_version(edit, file->root);
+        edit->text = version ? jsonc_remove(file, (const Json *[]){file->root, version}, 2)
+                             : jsonc_remove(file, place.chain, place.depth);
+        if (!reparse(edit, file, err)) return false;
+    }
 }
 
 bool edit_json_hook(Edit *edit, Error *err) {
-    Arena *arena = edit->arena;
     const char *event = edit->host->hook_event;
     Jsonc file;
-    if (!jsonc_parse(arena, edit->path, edit->text, &file, err)) return false;
-    const Json *groups = json_get(json_get(file.root, "hooks"), event);
-    if (!check_type(edit, &file, json_get(file.root, "hooks"), "hooks", JSON_OBJECT, err) ||
-        !check_type(edit, &file, groups, event, JSON_ARRAY, err)) {
+    if (!reparse(edit, &file, err)) return false;
+    const Json *events = json_get(file.root, "hooks");
+    if (!check_type(edit, &file, events, "hooks", JSON_OBJECT, err) ||
+        !check_type(edit, &file, json_get(events, event), event, JSON_ARRAY, err)) {
         return false;
     }
-    HookPlace place = find_hook(arena, edit->host, file.root);
-    Str command = edit_quote(
-        arena, str_format(arena, "%.*s hook %s", STR_ARG(shell_quote(arena, edit->program)), edit->host->name));
-    edit->found = place.command != NULL;
-    if (edit->found && edit->remove) edit->text = jsonc_remove(&file, place.chain, place.depth);
-    if (edit->found && !edit->remove) update_hook(edit, &file, &place, command);
-    if (edit->found || edit->remove) return true;
-    Str source = hook_source(edit, command);
-    return groups ? append(edit, &file, groups, NULL, source, err)
-                  : append_nested(edit, &file, "hooks", event, str_format(arena, "[%s]", source.data), err);
+    bool is_ours = find_hook(edit->arena, edit->host, file.root, is_our_hook).command != NULL;
+    edit->found = is_ours || find_hook(edit->arena, edit->host, file.root, mentions_hook).command;
+    if (edit->found && !is_ours) edit->note = S("a command of your own runs winnow's hook, and is left as it is");
+    return edit->remove ? remove_hooks(edit, &file, err) : put_hook(edit, &file, err) && put_version(edit, err);
 }
 
 Str hook_position(Arena *arena, const Host *host, Str path) {
@@ -134,5 +195,7 @@ Str hook_position(Arena *arena, const Host *host, Str path) {
     Error ignored;
     bool ok = text_file_read(arena, path, CONFIG_BYTES_MAX, &text, &ignored) &&
               jsonc_parse(arena, path, text, &file, &ignored);
-    return ok ? find_hook(arena, host, file.root).position : S("");
+    if (!ok) return S("");
+    HookPlace place = find_hook(arena, host, file.root, is_our_hook);
+    return (place.command ? place : find_hook(arena, host, file.root, mentions_hook)).position;
 }

@@ -15,8 +15,9 @@ bool edit_skill(Edit *edit, Error *err) {
     Str skill = str_format(edit->arena, "%s\n" MARK "\n", SKILL_TEXT);
     Str old;
     if (!text_file_decode(edit->arena, edit->path, edit->text, &old, err)) return false;
-    edit->found = old.len > 0;
+    edit->found = str_trim(old).len > 0;
     if (edit->found && !str_contains(old, S("<!-- 'winnow install' (skill/"))) return true;
+    if (edit->remove && !edit->found) return true;
     if (edit->remove || !str_equal(old, skill)) edit->text = edit->remove ? S("") : skill;
     return true;
 }

@@ -159,6 +159,39 @@ const TomlLine *toml_find(const TomlLines *lines, Str name) {
     return NULL;
 }
 
+/* Looks for `name` in `value`, which is that of `key`. It recurses no deeper than toml_scan did. */
+static Str find_inside(Arena *arena, Str key, Str value, Str name) {
+    if (str_equal(key, name)) return value;
+    Scanner scanner = {.arena = arena, .text = value};
+    if (!str_starts(name, key) || !take(&scanner, S("{"))) return S("");
+    do {
+        Str inner = key;
+        skip_lines(&scanner);
+        if (!scan_assignment(&scanner, &inner)) break;
+        size_t start = scanner.at;
+        if (!scan_value(&scanner, 0)) break;
+        Str found = find_inside(arena, inner, str_slice(value, start, scanner.at), name);
+        if (found.len) return found;
+        skip_lines(&scanner);
+    } while (take(&scanner, S(",")));
+    return S("");
+}
+
+Str toml_value(Arena *arena, const TomlLines *lines, Str name) {
+    Str found = S("");
+    for (size_t i = 0; i < lines->count && !found.len; i++)
+        found = find_inside(arena, lines->items[i].name, lines->items[i].value, name);
+    return found;
+}
+
+Str toml_first(Arena *arena, Str list) {
+    Scanner scanner = {.arena = arena, .text = list};
+    if (!take(&scanner, S("["))) return S("");
+    skip_lines(&scanner);
+    size_t start = scanner.at;
+    return scan_value(&scanner, 0) ? str_slice(list, start, scanner.at) : S("");
+}
+
 Str toml_text(Arena *arena, Str value) {
     const Json *string;
     Error ignored;

@@ -20,6 +20,10 @@ typedef VEC(TomlLine) TomlLines;
 bool toml_scan(Arena *arena, Str name, Str text, TomlLines *out, Error *err);
 /* NULL when there is none of that name. */
 const TomlLine *toml_find(const TomlLines *lines, Str name);
+/* A key's value as written, also when the key is inside an inline table; "" when there is none. */
+Str toml_value(Arena *arena, const TomlLines *lines, Str name);
+/* A list's first item as written; "" for an empty list or any other value. */
+Str toml_first(Arena *arena, Str list);
 /* The text of a one-line string, as written with its quotes; "" for any other value. */
 Str toml_text(Arena *arena, Str value);
 

@@ -1,6 +1,6 @@
 /* winnow's server in Codex's config.toml. */
 #include "base/text.h"
-#include "hosts/edit.h"
+#include "hosts/host.h"
 #include "hosts/toml.h"
 
 #define TABLE "mcp_servers.winnow"
@@ -45,13 +45,20 @@ static void remove_tables(Edit *edit, const TomlLines *lines) {
     }
 }
 
+static bool starts_winnow(Arena *arena, const TomlLines *lines) {
+    Str first = toml_first(arena, toml_value(arena, lines, S(TABLE ".args")));
+    return str_is(toml_text(arena, first), "mcp") &&
+           host_is_winnow(arena, toml_text(arena, toml_value(arena, lines, S(TABLE ".command"))));
+}
+
 bool edit_toml_server(Edit *edit, Error *err) {
     TomlLines lines;
     if (!toml_scan(edit->arena, edit->path, edit->text, &lines, err) || !check_form(edit, &lines, err)) return false;
     const TomlLine *command = toml_find(&lines, S(TABLE ".command"));
-    edit->found = command != NULL;
-    if (!command && toml_find(&lines, S(TABLE)))
-        return error_set(err, ERROR_INPUT, "%.*s has another server named winnow", STR_ARG(edit->path));
+    edit->found = starts_winnow(edit->arena, &lines);
+    for (size_t i = 0; i < lines.count && !edit->found; i++) {
+        if (is_ours(lines.items[i].table)) return edit_leave_server(edit, err);
+    }
     if (command) edit->started = toml_text(edit->arena, command->value);
     if (edit->remove) {
         remove_tables(edit, &lines);

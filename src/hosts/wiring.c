@@ -1,7 +1,10 @@
 #include "hosts/wiring.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/utf8.h"
@@ -29,16 +32,39 @@ static bool read_config(Arena *arena, Str path, Str *out, Error *err) {
 bool wiring_plan(Arena *arena, const Wiring *wiring, Plan *out, Error *err) {
     const HostFile *file = &wiring->host->files[wiring->part];
     Str path = host_path(arena, wiring->host, wiring->part, wiring->project);
-    *out = (Plan){.edit = {arena, wiring->host, path, .remove = wiring->remove}};
+    *out = (Plan){.edit = {arena, wiring->host, path, .remove = wiring->remove},
+                  .existed = fs_info(path).kind != FS_MISSING,
+                  .for_project = wiring->project.len > 0};
     if (!choose_program(arena, wiring->project.len > 0, &out->edit.program, err) ||
         !read_config(arena, path, &out->before, err)) {
         return false;
     }
-    Str start = out->edit.text = str_trim(out->before).len ? out->before : str_from(file->seed);
+    /* A blank file gets a line more than a new one, so that it is never taken for one that install made. */
+    Str seed = str_format(arena, "%s%s", file->seed, out->existed ? "\n" : "");
+    Str start = out->edit.text = str_trim(out->before).len ? out->before : seed;
     if (!file->edit(&out->edit, err)) return false;
     out->changes = !str_equal(out->edit.text, start);
     out->deletes = str_is(out->edit.text, file->seed) && fs_info_at(-1, str_c(arena, path)).kind == FS_FILE;
     return true;
+}
+
+bool wiring_check_place(const Wiring *wiring, const Plan *plan, Error *err) {
+    const Edit *edit = &plan->edit;
+    if (!plan->for_project || !plan->changes) return true;
+    Str real = host_real_path(edit->arena, edit->path);
+    return (path_is_within(real, wiring->project) &&
+            !path_is_within(real, path_join(edit->arena, wiring->project, S(".git")))) ||
+           error_set(err, ERROR_INPUT, "%.*s leads through a symlink to %.*s, outside the project's files",
+                     STR_ARG(edit->path), STR_ARG(real));
+}
+
+/* A running host writes these files too, and shares no lock. */
+static bool is_stale(const Plan *plan) {
+    Str now;
+    Error cause;
+    if (!fs_read(plan->edit.arena, plan->edit.path, CONFIG_BYTES_MAX, &now, &cause))
+        return plan->existed || cause.kind != ERROR_NOT_FOUND;
+    return !plan->existed || !str_equal(now, plan->before);
 }
 
 /* Folders go too while they are empty, but not the host's own in the home directory: it shows that the host is there.
@@ -54,24 +80,50 @@ static bool delete_file(const Edit *edit, Error *err) {
     return true;
 }
 
-static bool replace_file(const Edit *edit, Error *err) {
+/* Unlike the user's own, a project's folders are as open as the umask says. */
+static bool make_project_folders(Arena *arena, Str folder, Error *err) {
+    if (fs_info(folder).kind == FS_DIRECTORY) return true;
+    return make_project_folders(arena, path_parent(folder), err) &&
+           (mkdir(str_c(arena, folder), ACCESSPERMS) == 0 || errno == EEXIST ||
+            error_system(err, "create the directory", folder));
+}
+
+/* Writes the new text beside `target`, so that only the rename is left to do after the last look at the file. `old` is
+ * NULL for a new file. */
+static bool swap_in(const Plan *plan, Str target, const struct stat *old, bool *stale, Error *err) {
+    Arena *arena = plan->edit.arena;
+    Str staged = str_format(arena, "%.*s/.winnow-%ld-%llx.new", STR_ARG(path_parent(target)), (long)getpid(),
+                            (unsigned long long)clock_wall_ns());
+    /* The host will add credentials to some of the user's files. */
+    unsigned privacy = old || !plan->for_project ? FS_PRIVATE : 0;
+    if (!fs_write_atomic(staged, plan->edit.text, privacy | FS_DURABLE, err)) return false;
+    bool ok = !old ||
+              ((geteuid() != 0 || chown(staged.data, old->st_uid, old->st_gid) == 0) &&
+               chmod(staged.data, old->st_mode & ALLPERMS) == 0) ||
+              error_system(err, "keep the mode of", target);
+    *stale = ok && is_stale(plan);
+    if (ok && !*stale) ok = rename(staged.data, str_c(arena, target)) == 0 || error_system(err, "write", target);
+    if (!ok || *stale) unlink(staged.data);
+    return ok;
+}
+
+static bool replace_file(const Plan *plan, bool *stale, Error *err) {
+    const Edit *edit = &plan->edit;
     Str target;
     struct stat old;
     if (!fs_resolve(edit->arena, edit->path, &target, err)) return false;
     const char *path = str_c(edit->arena, target);
     if (stat(path, &old) != 0 || access(path, W_OK) != 0) return error_system(err, "write", edit->path);
-    if (!fs_write_atomic(target, edit->text, FS_PRIVATE | FS_DURABLE, err)) return false;
-    bool keeps_owner = geteuid() != 0 || chown(path, old.st_uid, old.st_gid) == 0;
-    return (keeps_owner && chmod(path, old.st_mode & ALLPERMS) == 0) ||
-           error_system(err, "restore the mode of", target);
+    return swap_in(plan, target, &old, stale, err);
 }
 
-bool wiring_apply(const Plan *plan, Error *err) {
+bool wiring_apply(const Plan *plan, bool *stale, Error *err) {
     const Edit *edit = &plan->edit;
-    if (!plan->changes) return true;
+    *stale = plan->changes && plan->deletes && is_stale(plan);
+    if (!plan->changes || *stale) return true;
     if (plan->deletes) return delete_file(edit, err);
-    if (fs_info_at(-1, str_c(edit->arena, edit->path)).kind != FS_MISSING) return replace_file(edit, err);
-    /* The host will add credentials to some of these files. */
-    return fs_make_directories(path_parent(edit->path), err) &&
-           fs_write_atomic(edit->path, edit->text, FS_PRIVATE | FS_DURABLE, err);
+    if (fs_info_at(-1, str_c(edit->arena, edit->path)).kind != FS_MISSING) return replace_file(plan, stale, err);
+    Str folder = path_parent(edit->path);
+    return (plan->for_project ? make_project_folders(edit->arena, folder, err) : fs_make_directories(folder, err)) &&
+           swap_in(plan, edit->path, NULL, stale, err);
 }

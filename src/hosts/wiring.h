@@ -14,13 +14,18 @@ typedef struct {
 typedef struct {
     Edit edit;
     Str before;
+    bool existed;
+    bool for_project;
     bool changes;
     bool deletes; /* nothing but winnow's entry was in the file */
 } Plan;
 
 /* Reads the file and writes nothing. `out->edit.path` is set even after a failure. */
 bool wiring_plan(Arena *arena, const Wiring *wiring, Plan *out, Error *err);
-/* Replaces the file in one step, keeping its mode, its owner and any symlink to it. */
-bool wiring_apply(const Plan *plan, Error *err);
+/* Fails if a project's file is to change, and a symlink takes it out of the project's own files. */
+bool wiring_check_place(const Wiring *wiring, const Plan *plan, Error *err);
+/* Replaces the file in one step, keeping its mode, its owner and any symlink to it. If the file is no longer what the
+ * plan read, it sets `*stale` and changes nothing. */
+bool wiring_apply(const Plan *plan, bool *stale, Error *err);
 
 #endif

@@ -186,3 +186,20 @@ def test_a_read_that_two_hooks_answer_counts_once_with_its_line_numbers(winnow, 
         "raw_tokens": cost(ORDERS),
         "saved_tokens": cost(ORDERS) - cost(view),
     }
+
+
+def test_cursor_gets_the_real_files_when_its_shell_is_in_another_directory(winnow):
+    (winnow.home / "it's.json").write_text(ORDERS)
+    other = winnow.home / "other"
+    other.mkdir()
+    (other / "orders.json").symlink_to("../orders.json")
+    (other / "it's.json").write_text("[1]")
+    reply = hook(winnow, "cursor", event(winnow, "preToolUse", "Shell", {"command": 'cat orders.json "it\'s.json"'}))
+    command = reply["updated_input"]["command"]
+    assert subprocess.check_output(command, shell=True, cwd=other, text=True) == ORDERS + "[1]"
+    assert subprocess.check_output(command, shell=True, cwd=winnow.home, text=True).count("[winnow/") == 2
+
+
+@pytest.mark.parametrize("command", ["cat '~/orders.json'", "cat \\~/orders.json", "cat ~/orders.json"])
+def test_a_path_with_a_leading_tilde_is_left_alone(winnow, command):
+    assert hook(winnow, "cursor", event(winnow, "preToolUse", "Shell", {"command": command})) == {}

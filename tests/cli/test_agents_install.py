@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import tomllib
 
 import pytest
@@ -79,7 +80,11 @@ def test_the_rest_of_a_json_file_stays_byte_for_byte(winnow, text):
         assert text.startswith("//") or "winnow" in json.dumps(json.loads(after))
     assert states(winnow.json("install")) == ["unchanged"] * 9
     winnow.run("install", "--remove")
-    assert [(winnow.home / name).read_bytes() for name in JSON_FILES] == [text.encode()] * len(JSON_FILES)
+    restored = JSON_FILES
+    if "fmt" in text:
+        assert json.loads((winnow.home / ".cursor/hooks.json").read_bytes()) == THEIRS | {"version": 1}
+        restored = JSON_FILES[:-1]
+    assert [(winnow.home / name).read_bytes() for name in restored] == [text.encode()] * len(restored)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +134,9 @@ def test_a_symlink_a_mode_and_the_users_additions_are_kept(winnow):
         winnow,
         {
             "dotfiles/settings.json": json.dumps({"hooks": {"PostToolUse": [{"hooks": [ours, theirs]}]}}),
-            ".claude.json": json.dumps({"mcpServers": {"winnow": {"command": "/gone/winnow", "env": {"A": "1"}}}}),
+            ".claude.json": json.dumps(
+                {"mcpServers": {"winnow": {"command": "/gone/winnow", "args": ["mcp"], "env": {"A": "1"}}}}
+            ),
             ".claude/skills/winnow/SKILL.md": "My own.",
         },
     )
@@ -165,3 +172,136 @@ def test_moved_folders_and_an_awkward_program_path_work(winnow):
     hook = json.loads((winnow.home / "c/settings.json").read_text())["hooks"]["PostToolUse"][0]["hooks"][0]
     with os.popen(f"{hook['command']} --data-dir /dev/null </dev/null") as output:
         assert output.read() == "{}\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "args"),
+    [
+        ("env", ["A=1", "/x/winnow", "mcp"]),
+        ("npx", ["mcp"]),
+        ("/x/winnow", ["serve"]),
+        ("/winnow/other", ["mcp"]),
+        ("winnow", []),
+    ],
+)
+def test_a_users_own_server_named_winnow_is_neither_taken_over_nor_removed(winnow, command, args):
+    files = {
+        ".claude.json": json.dumps({"mcpServers": {"winnow": {"command": command, "args": args}}}),
+        ".codex/config.toml": f'[mcp_servers.winnow]\ncommand = "{command}"\nargs = {json.dumps(args)}\n',
+    }
+    put(winnow, files)
+    for host in ("claude", "codex"):
+        assert "another server named winnow" in winnow.error("install", host)
+        assert "another server named winnow" in winnow.text("install", host, "--remove")
+    assert {name: (winnow.home / name).read_text() for name in files} == files
+
+
+@pytest.mark.parametrize(
+    ("command", "state"),
+    [
+        ("audit-log; winnow hook claude", "unchanged"),
+        ("'/x/winnow' hook claude|tee log", "unchanged"),
+        ("winnow hook claude --data-dir /x", "unchanged"),
+        ("/winnow/audit hook claude", "added"),
+        ("not-winnow hook claude", "added"),
+    ],
+)
+def test_a_users_own_hook_command_is_neither_changed_nor_removed(winnow, command, state):
+    text = json.dumps({"hooks": {"PostToolUse": [{"hooks": [{"type": "command", "command": command}]}]}})
+    put(winnow, {".claude/settings.json": text})
+    assert states(winnow.json("install"))[1] == state
+    winnow.run("install", "--remove")
+    assert (winnow.home / ".claude/settings.json").read_text() == text
+
+
+def test_a_program_under_another_name_knows_its_own_entries(winnow, tmp_path_factory):
+    winnow.binary = shutil.copy(winnow.binary, tmp_path_factory.mktemp("bin") / "sift")
+    for host in ("claude", "codex", "cursor"):
+        assert states(winnow.json("install", host)) == ["added"] * 3
+        assert states(winnow.json("install", host)) == ["unchanged"] * 3
+        assert states(winnow.json("install", host, "--remove")) == ["removed"] * 3
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "part", "setting"),
+    [
+        ("", "enabled = false\n", 0, "mcp_servers.winnow.enabled"),
+        ("", "[features]\nhooks = false\n", 1, "features.hooks"),
+        ("features = { a = 1, hooks = false }\n", "", 1, "features.hooks"),
+    ],
+)
+def test_doctor_sees_what_codex_has_switched_off(winnow, before, after, part, setting):
+    winnow.run("install", "codex")
+    config = winnow.home / ".codex/config.toml"
+    config.write_text(before + config.read_text() + after)
+    row = winnow.json("doctor", status=3)["parts"][part]
+    assert row["state"] == "blocked" and f"{setting} is false" in row["detail"]
+
+
+def test_cursors_hooks_get_the_version_that_they_need(winnow):
+    put(winnow, {".cursor/hooks.json": "{}"})
+    hooks = winnow.home / ".cursor/hooks.json"
+    winnow.run("install")
+    wired = json.loads(hooks.read_text())
+    assert wired.pop("version") == 1
+    hooks.write_text(json.dumps(wired))
+    assert states(winnow.json("doctor", status=3))[1] == "blocked"
+    assert states(winnow.json("install"))[1] == "updated" and json.loads(hooks.read_text())["version"] == 1
+
+
+@pytest.mark.parametrize(("link", "target"), [(".mcp.json", "outside/a.json"), (".claude", "outside")])
+def test_a_projects_symlink_does_not_lead_a_write_outside_it(winnow, repo, link, target):
+    put(winnow, {"outside/a.json": "{}"})
+    (repo.root / link).symlink_to(winnow.home / target)
+    assert "outside the project" in winnow.error("install", "claude", "--project", cwd=repo.root)
+    assert [path.read_text() for path in (winnow.home / "outside").iterdir()] == ["{}"]
+
+
+def test_new_project_files_follow_the_umask_and_the_users_are_private(winnow, repo):
+    for flags in ([], ["--project"]):
+        command = [winnow.binary, "install", "claude", *flags]
+        subprocess.run(command, cwd=repo.root, env=winnow.env, umask=0o002, check=True)
+    for root, modes in ((repo.root, [0o775, 0o664]), (winnow.home, [0o700, 0o600])):
+        assert [(root / name).stat().st_mode & 0o777 for name in (".claude", ".claude/settings.json")] == modes
+
+
+# Stands in for a host that saves its file just as winnow syncs the new text.
+WRITE_AT_FIRST_SYNC = r"""
+#include <stdio.h>
+#include <stdlib.h>
+int fsync(int fd) {
+    static int calls;
+    if (calls++) return 0;
+    FILE *file = fopen(getenv("HOSTS_FILE"), "w");
+    fputs("{\"saved\": true}", file);
+    return fclose(file);
+}
+"""
+
+
+@pytest.mark.parametrize("files", [{}, {".claude.json": "{}"}])
+def test_what_a_running_host_writes_during_an_install_is_kept(winnow, tmp_path, files):
+    put(winnow, files)
+    library, config = tmp_path / "host.so", winnow.home / ".claude.json"
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "-xc", "-o", library, "-"], input=WRITE_AT_FIRST_SYNC.encode(), check=True
+    )
+    winnow.env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
+    winnow.run("install", "claude", env={"LD_PRELOAD": str(library), "HOSTS_FILE": str(config)})
+    assert list(json.loads(config.read_text())) == ["saved", "mcpServers"] and not list(winnow.home.glob(".winnow-*"))
+
+
+def test_remove_keeps_files_that_were_there_empty(winnow):
+    names = [*JSON_FILES, ".codex/config.toml"]
+    put(winnow, dict.fromkeys(names, ""))
+    winnow.run("install")
+    winnow.run("install", "--remove")
+    assert all("winnow" not in (winnow.home / name).read_text() for name in names)
+
+
+def test_remove_deletes_no_file_that_git_tracks(winnow, repo):
+    repo.write({"a.py": ""}).commit()
+    repo.text("install", "claude", "--project")
+    repo.git("add", ".mcp.json")
+    assert "git tracks it" in repo.text("install", "claude", "--project", "--remove")
+    assert json.loads((repo.root / ".mcp.json").read_text()) == {} and not (repo.root / ".claude").exists()

@@ -160,12 +160,12 @@ def test_the_selector_saves_a_report_that_verifies_and_replaces_nothing_else(win
         for _ in range(2):
             mcp.call("context_selector", **selector_arguments(repo, report_out="out/r.json"))
         refusal = mcp.ask(
-            "tools/call", name="context_selector", arguments=selector_arguments(repo, report_out="upload.py")
+            "tools/call", name="context_selector", arguments=selector_arguments(repo, report_out="orders.json")
         )
     (saved,) = (winnow.data_dir / "reports").iterdir()
     assert json.loads(saved.read_text()) == report and report["adapter"] == "mcp-context-selector"
     winnow.run("verify", "--check-files", repo.root / "out/r.json")
-    assert "not a report" in refusal["error"]["message"] and "def " in (repo.root / "upload.py").read_text()
+    assert "not a report" in refusal["error"]["message"] and "customer" in (repo.root / "orders.json").read_text()
     gain = winnow.json("gain")
     assert (gain["total"]["saved_tokens"], gain["offered"]["reads"]) == (0, 3)
 
@@ -180,3 +180,27 @@ def test_the_shell_backed_tool_is_the_same_tool(winnow, repo):
     assert report["adapter"] == "generic-tool" and report["results"][0]["selected"]
     assert "paths" in json.loads(run("", "--schema").stdout)["inputSchema"]["required"]
     assert (run("{}").returncode, run("{}").stderr) == (1, "error: missing required field: repo_root\n")
+
+
+def test_a_report_goes_only_to_a_json_file_away_from_settings(winnow, repo):
+    repo.write({"empty.py": "", "made-by-mktemp.json": "", ".cursor/a.txt": ""})
+    (repo.root / "link").symlink_to(".cursor")
+    (repo.root / "alias.json").symlink_to("empty.py")
+    winnow.env["CODEX_HOME"] = str(repo.root / "moved")
+    refused = ["empty.py", "new.sh", "alias.json", ".mcp.json", "new/.claude/settings.local.json", ".git/r.json"]
+    refused += [
+        "link/new/r.json",
+        "gone/../link/r.json",
+        ".codex/context-cache/../r.json",
+        "moved/r.json",
+        "package.json",
+    ]
+    before = sorted(repo.root.rglob("*"))
+    with connected(winnow, repo.root) as mcp:
+        for path in refused:
+            reply = mcp.ask("tools/call", name="context_selector", arguments=selector_arguments(repo, report_out=path))
+            assert "report_out" in reply["error"]["message"], path
+        assert sorted(repo.root.rglob("*")) == before and not (repo.root / "empty.py").read_text()
+        for path in ("made-by-mktemp.json", ".codex/context-cache/reports/r.json"):
+            mcp.call("context_selector", **selector_arguments(repo, report_out=path))
+            winnow.run("verify", repo.root / path)

@@ -1,14 +1,47 @@
 #include "base/fs.h"
+#include "base/path.h"
 #include "data/report.h"
+#include "hosts/host.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/evidence.h"
 #include "ops/data/operations.h"
 
 enum { REPORT_BYTES_MAX = 64 << 20 };
 
-/* A model chooses this path, and its host's rules for writing files do not see it. */
+/* Programs keep their settings under hidden names. Caches and temporary folders hold none, and .codex/context-cache is
+ * where context-compression's callers keep their reports. */
+static bool is_in_hidden_folder(Str path) {
+    for (Str rest = path_parent(path), part; str_next(&rest, '/', &part);) {
+        bool is_scratch = str_is(part, ".cache") || str_starts(part, S(".tmp")) ||
+                          (str_is(part, ".codex") && path_is_within(rest, S("context-cache")));
+        if (str_starts(part, S(".")) && !is_scratch) return true;
+    }
+    return false;
+}
+
+/* A variable or a symlink can put a host's folder where no name gives it away. */
+static bool is_in_host_folder(Arena *arena, Str cwd, Str real) {
+    Str projects[] = {S(""), cwd};
+    for (const Host *host = HOSTS; host->name; host++) {
+        for (size_t i = 0; i < COUNT_OF(projects); i++) {
+            Str folder = host_real_path(arena, path_parent(host_path(arena, host, PART_HOOK, projects[i])));
+            if (path_is_within(real, folder) && !path_is_within(real, path_join(arena, folder, S("context-cache"))))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool check_name(Arena *arena, Str path, Error *err) {
+    if (!str_ends(path, S(".json")))
+        return error_set(err, ERROR_USAGE, "report_out must end in .json: %.*s", STR_ARG(path));
+    return (!is_settings_file(arena, str_lower(arena, path)) && !is_in_hidden_folder(path)) ||
+           error_set(err, ERROR_USAGE, "report_out may not be where programs keep settings: %.*s", STR_ARG(path));
+}
+
+/* An empty file is what mktemp leaves. */
 static bool check_replaceable(Arena *arena, Str path, Error *err) {
-    FsInfo info = fs_info(path);
+    FsInfo info = fs_info_at(-1, str_c(arena, path));
     Str text;
     const Json *old;
     if (info.kind == FS_MISSING || (info.kind == FS_FILE && !info.size)) return true;
@@ -17,6 +50,16 @@ static bool check_replaceable(Arena *arena, Str path, Error *err) {
         return true;
     }
     return error_set(err, ERROR_USAGE, "report_out would replace %.*s, which is not a report", STR_ARG(path));
+}
+
+/* A model chooses this path, and its host's rules for writing files do not see it. */
+static bool place_report(Arena *arena, Str cwd, Str given, Str *real, Error *err) {
+    Str named = fs_absolute(arena, str_starts(given, S("~/")) ? given : path_join(arena, cwd, given));
+    *real = host_real_path(arena, named);
+    if (!check_name(arena, named, err) || !check_name(arena, *real, err)) return false;
+    if (is_in_host_folder(arena, cwd, *real))
+        return error_set(err, ERROR_USAGE, "report_out may not be where an agent keeps settings: %.*s", STR_ARG(*real));
+    return check_replaceable(arena, *real, err);
 }
 
 static bool fill_select(const Request *request, Request *select, Error *err) {
@@ -29,8 +72,9 @@ static bool fill_select(const Request *request, Request *select, Error *err) {
               request_put(select, "include_candidates", request_text(request, "include_candidates"), err);
     for (size_t i = 0; ok && i < paths->count; i++) ok = request_put(select, "paths", paths->items[i], err);
     if (!ok || !request_has(request, "report_out")) return ok;
-    Str report_out = select_resolve(arena, cwd, request_text(request, "report_out"));
-    return check_replaceable(arena, report_out, err) && request_put(select, "report_out", report_out, err);
+    Str report_out;
+    return place_report(arena, cwd, request_text(request, "report_out"), &report_out, err) &&
+           request_put(select, "report_out", report_out, err);
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
@@ -54,7 +98,7 @@ static const Param PARAMS[] = {
     {"paths", PARAM_PATH, PARAM_REQUIRED | PARAM_REPEATED, .help = "Local data files"},
     {"adapter_name", PARAM_TEXT, .help = "The caller to name in the report", .fallback = "mcp-context-selector"},
     {"include_candidates", PARAM_FLAG, .help = "List what every format would cost", .fallback = "false"},
-    {"report_out", PARAM_PATH, .help = "Where to save the report, in place of the data directory"},
+    {"report_out", PARAM_PATH, .help = "A .json file for the report, in place of the data directory"},
     {0},
 };
 

@@ -20,7 +20,7 @@ static Finding judge(Finding row, const char *state, Str detail) {
     return row;
 }
 
-static Finding examine(Arena *arena, const Wiring *wiring) {
+static Finding examine(Arena *arena, const Wiring *wiring, Str here) {
     const Host *host = wiring->host;
     Plan plan;
     Error err;
@@ -33,9 +33,9 @@ static Finding examine(Arena *arena, const Wiring *wiring) {
     if (edit->started.len && !can_start(arena, edit->started))
         return judge(row, "broken",
                      str_format(arena, "%.*s cannot be started; %s", STR_ARG(edit->started), remedy.data));
-    const char *obstacle = host->obstacle ? host->obstacle(arena, host, wiring->part, wiring->project) : NULL;
+    const char *obstacle = host->obstacle(arena, host, wiring->part, wiring->project, here);
     if (obstacle) return judge(row, "blocked", str_from(obstacle));
-    if (!plan.changes) return row;
+    if (!plan.changes) return judge(row, WIRED, edit->note);
     Str what = edit->started.len ? str_format(arena, "it starts %.*s", STR_ARG(edit->started)) : S("it is out of date");
     return judge(row, WIRED, str_format(arena, "%s; for this winnow, %s", what.data, remedy.data));
 }
@@ -44,9 +44,9 @@ static bool is(const Finding *row, const char *state) { return str_is(str_from(r
 
 /* Either the user's entry or the project's will do. */
 static Finding examine_both(Arena *arena, const Host *host, Part part, Str project) {
-    Finding user = examine(arena, &(Wiring){host, part, S(""), false});
+    Finding user = examine(arena, &(Wiring){host, part, S(""), false}, project);
     if (!project.len) return user;
-    Finding own = examine(arena, &(Wiring){host, part, project, false});
+    Finding own = examine(arena, &(Wiring){host, part, project, false}, project);
     return is(&own, MISSING) ? user : own;
 }
 

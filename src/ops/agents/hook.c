@@ -69,12 +69,17 @@ int64_t hook_time_limit_ms(void) {
     return limit > 0 ? (int64_t)MAX(MIN(limit, TIME_LIMIT_MAX_MS), 1) : 0;
 }
 
-static bool is_data(Arena *arena, Str path) {
+bool is_settings_file(Arena *arena, Str path) {
     const char *name = str_c(arena, path_name(path));
     for (size_t i = 0; i < COUNT_OF(EDITED_BY_HAND); i++) {
-        if (fnmatch(EDITED_BY_HAND[i], name, 0) == 0) return false;
+        if (fnmatch(EDITED_BY_HAND[i], name, 0) == 0) return true;
     }
-    return kind_of_path(path) != NULL;
+    return false;
+}
+
+/* select takes a leading "~" for the home directory, where a shell that was given it in quotes does not. */
+static bool is_data(Arena *arena, Str path) {
+    return !str_starts(path, S("~")) && !is_settings_file(arena, path) && kind_of_path(path) != NULL;
 }
 
 static bool find_data_read(Swap *swap, Str text) {
@@ -147,6 +152,7 @@ static bool add_file(Swap *swap, const Json *result, Buf *sources, Buf *view, Er
     saving.delivered = swap->read.is_done;
     saving.call = event_text(swap, swap->read.event, "tool_use_id", S(""));
     vec_push(swap->arena, &swap->savings, saving);
+    vec_push(swap->arena, &swap->view.sources, saving.source);
     vec_push(swap->arena, &swap->view.sidecars, event_text(swap, result, "read_path", S("")));
     return true;
 }
@@ -165,7 +171,8 @@ static int64_t count_as_shown(const Swap *swap, const Tokenizer *tokenizer, Str 
  */
 static bool count_savings(Swap *swap, Error *err) {
     Model model;
-    if (!swap->savings.count) return error_set(err, ERROR_INPUT, "the report names no file");
+    if (!swap->savings.count || swap->savings.count != swap->read.paths.count)
+        return error_set(err, ERROR_INPUT, "the report does not name each file");
     if (!model_resolve(swap->arena, model_choice_from_environment(request_text(&swap->select, "model")), &model, err))
         return false;
     Saving *last = vec_last(&swap->savings);

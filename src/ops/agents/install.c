@@ -1,7 +1,11 @@
 #include "base/fs.h"
+#include "base/path.h"
+#include "code/tree/git.h"
 #include "code/tree/root.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/findings.h"
+
+enum { ATTEMPTS_MAX = 8 };
 
 /* The part of `text` that differs from `other`. */
 static Str difference(Str text, Str other) {
@@ -16,7 +20,7 @@ static Str difference(Str text, Str other) {
 static Str describe_change(const Plan *plan, Part part) {
     const Edit *edit = &plan->edit;
     if (part == PART_SKILL || edit->remove) return S("");
-    if (edit->found)
+    if (edit->started.len && !str_equal(edit->started, edit->program))
         return str_format(edit->arena, "%.*s becomes %.*s", STR_ARG(edit->started), STR_ARG(edit->program));
     Str added = difference(edit->text, plan->before);
     return str_trim(str_skip(added, str_starts(added, S(","))));
@@ -27,14 +31,41 @@ static const char *state_of(const Plan *plan) {
     return plan->edit.remove ? "removed" : plan->edit.found ? "updated" : "added";
 }
 
+/* In a checkout where git cannot say, the file counts as tracked. */
+static bool is_tracked(Arena *arena, Str path) {
+    Str folder = path_parent(host_real_path(arena, path));
+    StrList words = git_words(arena, "ls-files --");
+    Str listed;
+    Error ignored;
+    vec_push(arena, &words, path_name(path));
+    return git_enclosing_checkout(arena, folder).len &&
+           (!git_run(arena, folder, &words, NULL, &listed, &ignored) || listed.len);
+}
+
+/* Plans again whenever another program has written the file in the meantime. */
+static bool change_file(Arena *arena, const Wiring *wiring, bool dry_run, Plan *plan, Error *err) {
+    for (size_t attempt = 0; attempt < ATTEMPTS_MAX; attempt++) {
+        bool stale = false;
+        if (!wiring_plan(arena, wiring, plan, err) || !wiring_check_place(wiring, plan, err)) return false;
+        if (plan->changes && plan->deletes && is_tracked(arena, plan->edit.path)) {
+            plan->deletes = false;
+            plan->edit.note = S("nothing else is in the file, but git tracks it, so it stays");
+        }
+        if (!dry_run && !wiring_apply(plan, &stale, err)) return false;
+        if (!stale) return true;
+    }
+    return error_set(err, ERROR_INPUT, "%.*s keeps changing: close %s and try again", STR_ARG(plan->edit.path),
+                     wiring->host->title);
+}
+
 /* True when the file changes. */
 static bool wire_part(const Request *request, const Wiring *wiring, Findings *findings, Reply *reply) {
     bool dry_run = request_flag(request, "dry_run");
     Plan plan;
     Error err;
-    bool ok = wiring_plan(request->arena, wiring, &plan, &err) && (dry_run || wiring_apply(&plan, &err));
-    Finding row = {wiring->host, wiring->part, ok ? state_of(&plan) : "failed", plan.edit.path, S("")};
-    if (ok && dry_run && plan.changes) row.detail = describe_change(&plan, wiring->part);
+    bool ok = change_file(request->arena, wiring, dry_run, &plan, &err);
+    Finding row = {wiring->host, wiring->part, ok ? state_of(&plan) : "failed", plan.edit.path, plan.edit.note};
+    if (ok && dry_run && plan.changes && !row.detail.len) row.detail = describe_change(&plan, wiring->part);
     if (!ok) {
         row.detail = str_copy(request->arena, str_from(err.message));
         reply->failed = true;
