@@ -53,7 +53,10 @@ class World {
       if (content !== undefined) response.end(JSON.stringify({ choices: [{ message: { content } }], usage }));
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
-    this.cleanUps.push(() => server.close().closeAllConnections());
+    this.cleanUps.push(() => {
+      server.close();
+      server.closeAllConnections();
+    });
     this.env.CONTEXT_CONTROL_BASE_URL = `http://127.0.0.1:${server.address().port}/v1`;
     this.env.CONTEXT_CONTROL_API_KEY = "sk-browser-secret";
     this.env.CONTEXT_CONTROL_MODEL = "mock-model";
