@@ -259,6 +259,7 @@ HASKELL = {
         data Row = Row
         instance Shown Row where  -- => Shown
           shown _ = pad ""  -- => pad
+        label = shown Row  -- ~> Shown.shown
         run squeeze = T.clean (squeeze "")  -- => clean
     """,
 }

@@ -351,7 +351,9 @@ static Value member_of(Binder *binder, Value value, Step step) {
     case VALUE_UNKNOWN_DEFINITION: return value;
     case VALUE_MODULE:
         return or_else(module_member(binder, value, step),
-                       value.module.kind == MODULE_PACKAGE ? VALUE_OUTSIDE : VALUE_UNKNOWN_DEFINITION);
+                       value.module.kind == MODULE_PACKAGE && value.language->unresolved != UNRESOLVED_MAY_BE_DEFINITION
+                           ? VALUE_OUTSIDE
+                           : VALUE_UNKNOWN_DEFINITION);
     case VALUE_SYMBOL: return or_else(symbol_member(binder, value.node, step), VALUE_UNKNOWN);
     case VALUE_BASE: return or_else(type_member(binder, value.node, step, true), VALUE_FOREIGN_MEMBER);
     case VALUE_INSTANCE: {

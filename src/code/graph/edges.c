@@ -84,7 +84,9 @@ static bool may_mean(Repo *repo, Binding binding, FileIndex file, Node node) {
     if (!symbol_is_definition(symbol->kind) || binding.kind == BOUND_OUTSIDE) return false;
     bool hidden = symbol->flags & SYMBOL_FILE_LOCAL && file != node.file;
     if (binding.kind == ANY_MEMBER) return !hidden && is_member(repo, node) && symbol->kind != SYMBOL_VARIABLE;
-    if (symbol_is_type(symbol->kind)) return true;
+    /* In Haskell a class's methods are called by their plain names. */
+    const Language *language = repo_language(repo, node.file);
+    if (symbol_is_type(symbol->kind) || (language && language->unresolved == UNRESOLVED_MAY_BE_DEFINITION)) return true;
     return !symbol->parent && !symbol->owner.len && !hidden;
 }
 
