@@ -25,9 +25,7 @@ typedef VEC(Str) StrList;
 
 static inline Str str_from(const char *text) { return (Str){text ? text : "", text ? strlen(text) : 0}; }
 
-static inline bool str_equal(Str a, Str b) {
-    return a.len == b.len && (!a.len || !b.len || memcmp(a.data, b.data, a.len) == 0);
-}
+static inline bool str_equal(Str a, Str b) { return a.len == b.len && (!a.len || memcmp(a.data, b.data, a.len) == 0); }
 
 static inline bool str_is(Str a, const char *b) { return str_equal(a, str_from(b)); }
 

@@ -84,9 +84,10 @@ void spelling_normalize(Arena *arena, Str text, JsonTape *tape) {
     for (size_t i = 0; i < tape->count; i++) {
         Json *node = &tape->nodes[i];
         if (node->type != JSON_STRING || plain_length(spelling_body(node)) == node->len - 2U) continue;
+        Str body = spelling_body(node);
         spelled.len = 0;
-        add_string(&spelled, spelling_body(node), true);
-        if (str_equal(str_slice(buf_str(&spelled), 1, spelled.len - 1), spelling_body(node))) continue;
+        add_string(&spelled, body, true);
+        if (str_equal(str_slice(buf_str(&spelled), 1, spelled.len - 1), body)) continue;
         node->start = str_copy(arena, buf_str(&spelled)).data;
         node->len = (uint32_t)spelled.len;
     }
