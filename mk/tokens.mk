@@ -9,7 +9,7 @@ TOKEN_TABLES := $(addprefix $(TOKEN_DIR)/,o200k_base.vocabulary cl100k_base.voca
 OBJECTS := $(filter-out $(OUT)/obj/src/tokens/generate/%,$(OBJECTS))
 EXTRA_OBJECTS += $(TOKEN_DIR)/tables.o
 
-$(TOKEN_TOOL): $(TOKEN_TOOL_SOURCES) src/tokens/vocabulary.h src/tokens/classes.h | packages
+$(TOKEN_TOOL): $(TOKEN_TOOL_SOURCES) src/tokens/vocabulary.h src/tokens/packed.h src/tokens/classes.h | packages
 	@mkdir -p $(@D)
 	@echo "LINK $@"
 	@$(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) -O1 $(LDFLAGS) $(TOKEN_TOOL_SOURCES) -lutf8proc -lnettle -o $@

@@ -1,13 +1,15 @@
 #include "base/arena.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-enum { FIRST_BLOCK = 8 << 10, LARGEST_BLOCK = 1 << 20, OWN_BLOCK_FROM = 64 << 10 };
+enum { FIRST_BLOCK = 8 << 10, LARGEST_BLOCK = 1 << 20, OWN_BLOCK_FROM = 64 << 10, HUGE_PAGES_FROM = 4 << 20 };
 
 /* Under AddressSanitizer each allocation is its own block, so that an overrun is caught. */
 #if defined(__SANITIZE_ADDRESS__) || defined(WINNOW_SANITIZE)
@@ -38,9 +40,18 @@ void *memory_zeroed(size_t count, size_t size) {
     return memory;
 }
 
+/* Filling a large block costs more in page faults than in copying, unless its pages are huge. The advice covers every
+ * page that the block touches, so that its mapping stays whole and can still be moved without a copy. */
+static void prefer_huge_pages(char *memory, size_t size) {
+    if (size < HUGE_PAGES_FROM) return;
+    size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(memory - before, before + malloc_usable_size(memory), MADV_HUGEPAGE);
+}
+
 void *memory_resize(void *old, size_t count, size_t size) {
     void *memory = realloc(old, MAX(product(count, size), 1));
     if (!memory) out_of_memory();
+    prefer_huge_pages(memory, count * size);
     return memory;
 }
 

@@ -1,69 +1,60 @@
 #include "tokens/count.h"
 
-#include <endian.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <utf8proc.h>
 
-#include "tokens/tokenizer.h"
+#include "base/parallel.h"
+#include "tokens/piece_cache.h"
 
-enum { BATCH = 256, CACHED_BYTES_MAX = 14, CACHE_BITS_MIN = 2, CACHE_BITS_MAX = 16, TEXT_BYTES_PER_ENTRY = 16 };
-
-/* A short piece's bytes, then its length, then its count. */
-struct CachedPiece {
-    uint64_t head;
-    uint64_t tail;
-};
-
-enum { LENGTH_SHIFT = 48, COUNT_SHIFT = 56 };
+/* A thread starts with an empty cache, which a smaller part would not repay. */
+enum { PART_BYTES_MIN = 1 << 20, PARTS_MAX = 16 };
 
 TokenCounter token_counter_new(const Tokenizer *tokenizer, size_t bytes) {
-    unsigned bits = CACHE_BITS_MIN;
-    while (bits < CACHE_BITS_MAX && (size_t)TEXT_BYTES_PER_ENTRY << bits < bytes) bits++;
-    return (TokenCounter){tokenizer, memory_zeroed((size_t)1 << bits, sizeof(CachedPiece)), bits};
+    return (TokenCounter){tokenizer, piece_cache_new(tokenizer, bytes)};
 }
 
 void token_counter_free(TokenCounter *counter) {
-    free(counter->cache);
+    piece_cache_free(counter->cache);
     counter->cache = NULL;
 }
 
-/* `readable` bytes may be read from the piece's start: a fixed-size load is much quicker than an exact one. */
-static inline CachedPiece key_of(Str piece, size_t readable) {
-    static const uint8_t MASKS[2 * sizeof(CachedPiece)] = {255, 255, 255, 255, 255, 255, 255, 255,
-                                                           255, 255, 255, 255, 255, 255, 255, 255};
-    CachedPiece key;
-    CachedPiece mask;
-    char padded[sizeof key];
-    const char *from = piece.data;
-    if (readable < sizeof key) from = memcpy(memset(padded, 0, sizeof padded), piece.data, piece.len);
-    memcpy(&key, from, sizeof key);
-    memcpy(&mask, MASKS + sizeof mask - piece.len, sizeof mask);
-    return (CachedPiece){key.head & mask.head, le64toh(key.tail & mask.tail) | (uint64_t)piece.len << LENGTH_SHIFT};
-}
+/* One text, in parts that are counted side by side. They share the total, so all stop once it passes the limit. */
+typedef struct {
+    TokenCounter counter; /* for the first part */
+    Str parts[PARTS_MAX];
+    size_t limit;
+    atomic_size_t total;
+} Tally;
 
-static inline size_t count_piece(const TokenCounter *counter, Str piece, size_t readable) {
-    if (piece.len > CACHED_BYTES_MAX) return merge_count(counter->tokenizer, piece);
-    CachedPiece key = key_of(piece, readable);
-    uint64_t hash = (key.head ^ key.tail * UINT64_C(0xC2B2AE3D27D4EB4F)) * UINT64_C(0x9E3779B97F4A7C15);
-    CachedPiece *entry = &counter->cache[hash >> (64 - counter->cache_bits)];
-    if ((entry->head ^ key.head) | (entry->tail ^ key.tail) << (64 - COUNT_SHIFT)) {
-        *entry = (CachedPiece){key.head, key.tail | (uint64_t)merge_count(counter->tokenizer, piece) << COUNT_SHIFT};
+static void count_part(void *context, size_t index) {
+    Tally *tally = context;
+    Str rest = tally->parts[index];
+    TokenCounter counter = index ? token_counter_new(tally->counter.tokenizer, rest.len) : tally->counter;
+    Pieces pieces;
+    while (rest.len && tally->total <= tally->limit) {
+        split_pieces(&counter.tokenizer->split, rest, &pieces);
+        tally->total += piece_cache_count(counter.cache, rest, &pieces);
+        rest = str_skip(rest, pieces.bounds[pieces.count]);
     }
-    return entry->tail >> COUNT_SHIFT;
+    if (index) token_counter_free(&counter);
 }
 
 static size_t count_pieces(TokenCounter counter, Str text, size_t limit) {
-    size_t lengths[BATCH];
-    size_t total = 0;
-    Str rest = text;
-    if (!text.data) return 0;
-    for (size_t count; total <= limit && (count = split_pieces(&counter.tokenizer->split, &rest, lengths, BATCH));) {
-        for (size_t i = 0; i < count; i++) {
-            total += count_piece(&counter, (Str){text.data, lengths[i]}, text.len);
-            text = (Str){text.data + lengths[i], text.len - lengths[i]};
-        }
+    Tally tally = {.counter = counter, .parts = {text}, .limit = limit};
+    size_t count = MIN(text.len / PART_BYTES_MIN, PARTS_MAX);
+    if (count < 2) {
+        count_part(&tally, 0);
+        return tally.total;
     }
-    return total;
+    size_t cores = parallel_cores();
+    count = MIN(count, cores);
+    for (size_t i = 0; i < count; i++) {
+        tally.parts[i] = str_slice(text, 0, split_seam(text, text.len / (count - i)));
+        text = str_skip(text, tally.parts[i].len);
+    }
+    parallel_for(count, count, count_part, &tally);
+    return tally.total;
 }
 
 static bool is_ascii(Str text) {

@@ -1,7 +1,7 @@
 /* Exact token counts, equal to tiktoken's encode_ordinary on any text. Safe to call from any thread.
  *
  * Special tokens such as <|endoftext|> count as the ordinary text that spells them. A byte that is not UTF-8 counts as
- * a symbol. Time is linear in the length of the text. */
+ * a symbol. Time is linear in the length of the text. A text of megabytes is counted on several threads. */
 #ifndef TOKENS_COUNT_H
 #define TOKENS_COUNT_H
 
@@ -18,16 +18,16 @@ const char *tokenizer_name(const Tokenizer *tokenizer);
 
 size_t tokens_count(const Tokenizer *tokenizer, Str text);
 
-typedef struct CachedPiece CachedPiece;
+typedef struct PieceCache PieceCache;
 
 /* Counts many texts that share words, remembering what each word cost. It belongs to one thread at a time. */
 typedef struct {
     const Tokenizer *tokenizer;
-    CachedPiece *cache;
-    unsigned cache_bits;
+    PieceCache *cache;
 } TokenCounter;
 
-/* `bytes` is about how much text will be counted, and only sizes the cache. Release with token_counter_free. */
+/* `bytes` is about how much text will be counted, and only gives the cache its first size. Release with
+ * token_counter_free. */
 TokenCounter token_counter_new(const Tokenizer *tokenizer, size_t bytes);
 void token_counter_free(TokenCounter *counter);
 

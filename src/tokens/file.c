@@ -164,8 +164,8 @@ static uint32_t merged_token(Loader *loader, const Json *merge, Buf *bytes, size
 static bool read_merges(Loader *loader, const Json *merges) {
     size_t token_count = loader->tokenizer->vocabulary->token_count;
     MergeRule *rules = ARENA_NEW(loader->arena, MergeRule, json_count(merges));
-    uint32_t *first_rule =
-        memset(ARENA_NEW(loader->arena, uint32_t, token_count), 0xFF, token_count * sizeof(uint32_t));
+    uint32_t *first_rule = ARENA_NEW(loader->arena, uint32_t, token_count);
+    for (size_t i = 0; i < token_count; i++) first_rule[i] = RANK_NONE;
     uint32_t count = 0;
     Buf bytes = {0};
     bool ok = json_is(merges, JSON_ARRAY);

@@ -1,141 +1,147 @@
-/* Byte-pair merging: join the neighbours of lowest rank, leftmost first, until none can be joined. */
-#include <stdlib.h>
+/* Merging mostly waits for the vocabulary, which is larger than the processor's near caches. So the pieces of a batch
+ * take turns: each asks for the slots that it needs next, and reads them when its turn comes again. */
+#include "tokens/merge.h"
 
-#include "tokens/tokenizer.h"
+enum { SHORT_PIECE = 96, POSITION_BITS = 8, LANES = 4 };
 
-enum { SHORT_PIECE = 64, WINDOW = 4096, WINDOW_KEPT = 3072 };
+#define NO_JOIN INT32_MAX
+#define HOT static inline __attribute__((always_inline))
 
-static uint32_t join_rank(const Tokenizer *tokenizer, Str piece, size_t from, size_t middle, size_t to) {
-    uint32_t token = vocabulary_rank(tokenizer->vocabulary, (Str){piece.data + from, to - from});
-    if (!tokenizer->rules || token == RANK_NONE) return token;
-    uint32_t rule = tokenizer->first_rule[token];
-    while (rule != RANK_NONE && tokenizer->rules[rule].left_len != middle - from) rule = tokenizer->rules[rule].next;
-    return rule;
-}
-
-/* Looks through every pair for each join, which is quickest for a few bytes. */
-static size_t count_short(const Tokenizer *tokenizer, Str piece) {
-    uint8_t starts[SHORT_PIECE + 1];
-    uint32_t ranks[SHORT_PIECE]; /* of joining each part to the next */
-    size_t parts = piece.len;
-    for (size_t i = 0; i <= parts; i++) starts[i] = (uint8_t)i;
-    for (size_t i = 0; i + 1 < parts; i++) ranks[i] = join_rank(tokenizer, piece, i, i + 1, i + 2);
-    while (parts > 1) {
-        size_t best = 0;
-        for (size_t i = 1; i + 1 < parts; i++) best = ranks[i] < ranks[best] ? i : best;
-        if (ranks[best] == RANK_NONE) break;
-        parts--;
-        for (size_t i = best + 1; i <= parts; i++) starts[i] = starts[i + 1];
-        for (size_t i = best + 1; i + 1 < parts; i++) ranks[i] = ranks[i + 1];
-        for (size_t i = best ? best - 1 : 0; i <= best && i + 1 < parts; i++) {
-            ranks[i] = join_rank(tokenizer, piece, starts[i], starts[i + 1], starts[i + 2]);
-        }
-    }
-    return parts;
-}
-
-/* The parts of a piece, each known by its first byte, under a tournament tree of their ranks. */
+/* A look-up of the bytes from `from` to `to`, under way. */
 typedef struct {
-    const Tokenizer *tokenizer;
-    Str piece;
-    size_t *next;
-    size_t *previous;
-    uint64_t *tree; /* rank above position; node i is the least of 2i and 2i + 1, and the leaves follow */
-} Merger;
+    Packed key;
+    const Packed *slot; /* NULL for bytes that do not fit a key */
+    uint32_t from;
+    uint32_t middle;
+    uint32_t to;
+} Probe;
 
-enum { POSITION_BITS = 40, NO_JOIN = MERGE_RULES_MAX };
+/* A short piece, in parts that are each known by their first byte. */
+typedef struct {
+    Probe probes[2];
+    size_t probe_count;
+    size_t len;
+    size_t *parts;
+    /* Of each part to the next: rank above position, so that the least is the one to make. */
+    int32_t joins[SHORT_PIECE + LANES];
+    uint8_t next[SHORT_PIECE + 1];
+    uint8_t previous[SHORT_PIECE + 1];
+    char bytes[SHORT_PIECE + sizeof(Packed)];
+} Merge;
 
-static Merger merger_new(const Tokenizer *tokenizer, size_t room) {
-    return (Merger){.tokenizer = tokenizer,
-                    .next = memory_zeroed(room + 1, sizeof(size_t)),
-                    .previous = memory_zeroed(room + 1, sizeof(size_t)),
-                    .tree = memory_zeroed(2 * room, sizeof(uint64_t))};
+HOT void ask(const Vocabulary *vocabulary, Merge *merge, uint32_t from, uint32_t middle, uint32_t to) {
+    Probe *probe = &merge->probes[merge->probe_count++];
+    *probe = (Probe){.from = from, .middle = middle, .to = to};
+    if (to - from > PACKED_BYTES_MAX) return;
+    probe->key = packed_from_padded(merge->bytes + from, to - from);
+    probe->slot = vocabulary_slot(vocabulary, packed_hash(probe->key, vocabulary->seed));
+    __builtin_prefetch(probe->slot);
 }
 
-static void merger_free(Merger *merger) {
-    free(merger->next);
-    free(merger->previous);
-    free(merger->tree);
+HOT uint32_t answer(const Vocabulary *vocabulary, const Merge *merge, const Probe *probe) {
+    return probe->slot ? vocabulary_slot_rank(probe->slot, probe->key)
+                       : vocabulary_rank(vocabulary, (Str){merge->bytes + probe->from, probe->to - probe->from});
 }
 
-static uint64_t leaf_of(const Merger *merger, size_t at) {
-    size_t middle = merger->next[at];
-    uint32_t rank = middle < merger->piece.len
-                        ? join_rank(merger->tokenizer, merger->piece, at, middle, merger->next[middle])
-                        : RANK_NONE;
-    return (uint64_t)MIN(rank, NO_JOIN) << POSITION_BITS | at;
+/* Signed, because every processor can compare signed words side by side. */
+HOT int32_t join_of(const Tokenizer *tokenizer, uint32_t token, size_t from, size_t middle) {
+    return (int32_t)(tokenizer_join_rank(tokenizer, token, middle - from) << POSITION_BITS | from);
 }
 
-static void set_leaf(Merger *merger, size_t at, uint64_t leaf) {
-    size_t node = merger->piece.len + at;
-    for (; node && merger->tree[node] != leaf; node /= 2) {
-        merger->tree[node] = leaf;
-        leaf = MIN(leaf, merger->tree[node ^ 1]);
+HOT bool is_possible(int32_t join) { return join >> POSITION_BITS != RANK_NONE; }
+
+static void split_into_bytes(const Tokenizer *tokenizer, Merge *merge) {
+    size_t len = merge->len;
+    for (size_t i = 0; i < len; i++) {
+        uint32_t token = tokenizer->vocabulary->pair_ranks[vocabulary_pair_index(merge->bytes + i)];
+        merge->joins[i] = join_of(tokenizer, token, i, i + 1);
+        merge->next[i] = (uint8_t)(i + 1);
+        merge->previous[i + 1] = (uint8_t)i;
+    }
+    for (size_t i = 0; i < LANES; i++) merge->joins[len - 1 + i] = NO_JOIN;
+    merge->probe_count = 0;
+    *merge->parts = len;
+}
+
+HOT int32_t best_join(const Merge *merge) {
+    int32_t best[LANES] = {NO_JOIN, NO_JOIN, NO_JOIN, NO_JOIN};
+    for (size_t i = 0; i + 1 < merge->len; i += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) best[lane] = MIN(best[lane], merge->joins[i + lane]);
+    }
+    return MIN(MIN(best[0], best[1]), MIN(best[2], best[3]));
+}
+
+/* Makes one join. False when there is none to make. */
+HOT bool take_turn(const Tokenizer *tokenizer, Merge *merge) {
+    const Vocabulary *vocabulary = tokenizer->vocabulary;
+    int32_t best = best_join(merge);
+    if (!is_possible(best)) return false;
+    uint8_t at = (uint8_t)best;
+    uint8_t after = merge->next[merge->next[at]];
+    merge->joins[at] = merge->joins[merge->next[at]] = NO_JOIN;
+    merge->next[at] = after;
+    merge->previous[after] = at;
+    merge->probe_count = 0;
+    --*merge->parts;
+    if (after < merge->len) ask(vocabulary, merge, at, after, merge->next[after]);
+    if (at) ask(vocabulary, merge, merge->previous[at], at, after);
+    return true;
+}
+
+HOT void take_answers(const Tokenizer *tokenizer, Merge *merge) {
+    for (const Probe *probe = merge->probes; probe < merge->probes + merge->probe_count; probe++) {
+        uint32_t token = answer(tokenizer->vocabulary, merge, probe);
+        merge->joins[probe->from] = join_of(tokenizer, token, probe->from, probe->middle);
     }
 }
 
-/* Leaves the tokens of `piece` linked by `next`. */
-static void merge_all(Merger *merger, Str piece) {
-    uint64_t *tree = merger->tree;
-    merger->piece = piece;
-    for (size_t at = 0; at < piece.len; at++) {
-        merger->next[at] = at + 1;
-        merger->previous[at + 1] = at;
+static void merge_short(const Tokenizer *tokenizer, Merge *merges, size_t count) {
+    Merge *active[MERGE_BATCH_MAX];
+    size_t left = 0;
+    for (Merge *merge = merges; merge < merges + count; merge++) {
+        if (!tokenizer->always_merges && answer(tokenizer->vocabulary, merge, merge->probes) != RANK_NONE) continue;
+        split_into_bytes(tokenizer, merge);
+        active[left++] = merge;
     }
-    for (size_t at = 0; at < piece.len; at++) tree[piece.len + at] = leaf_of(merger, at);
-    for (size_t node = piece.len - 1; node; node--) tree[node] = MIN(tree[2 * node], tree[2 * node + 1]);
-    while (tree[1] >> POSITION_BITS != NO_JOIN) {
-        size_t at = tree[1] & ((UINT64_C(1) << POSITION_BITS) - 1);
-        size_t gone = merger->next[at];
-        merger->next[at] = merger->next[gone];
-        merger->previous[merger->next[at]] = at;
-        set_leaf(merger, gone, UINT64_MAX);
-        set_leaf(merger, at, leaf_of(merger, at));
-        if (at) set_leaf(merger, merger->previous[at], leaf_of(merger, merger->previous[at]));
-    }
-}
-
-/* A row of tokens is the merge of its bytes exactly when each two neighbours, merged alone, stay apart. So a long piece
- * can be merged a window at a time, if that holds at each seam. Returns 0 when it does not. */
-static size_t count_in_windows(const Tokenizer *tokenizer, Str piece, size_t window, size_t kept) {
-    Merger merger = merger_new(tokenizer, 2 * MIN(window, piece.len));
-    size_t count = 0;
-    for (size_t start = 0, last_len = 0; start < piece.len;) {
-        Str part = str_slice(piece, start, start + window);
-        size_t stop = start + part.len == piece.len ? part.len : kept;
-        size_t seam_len = last_len;
-        size_t at = 0;
-        merge_all(&merger, part);
-        for (; at < stop; at += last_len, count++) last_len = merger.next[at] - at;
-        if (seam_len) {
-            merge_all(&merger, str_slice(piece, start - seam_len, start + merger.next[0]));
-            if (merger.next[0] != seam_len) {
-                count = 0;
-                break;
-            }
+    while (left) {
+        size_t kept = 0;
+        for (size_t i = 0; i < left; i++) {
+            if (take_turn(tokenizer, active[i])) active[kept++] = active[i];
         }
-        start += at;
+        for (size_t i = 0; i < kept; i++) take_answers(tokenizer, active[i]);
+        left = kept;
     }
-    merger_free(&merger);
-    return count;
 }
 
-static size_t count_known(const Tokenizer *tokenizer, Str piece) {
-    if (piece.len <= 1) return piece.len;
-    if (!tokenizer->always_merges && vocabulary_rank(tokenizer->vocabulary, piece) != RANK_NONE) return 1;
-    if (piece.len <= SHORT_PIECE) return count_short(tokenizer, piece);
-    size_t count = count_in_windows(tokenizer, piece, WINDOW, WINDOW_KEPT);
-    return count ? count : count_in_windows(tokenizer, piece, piece.len, piece.len);
-}
-
-size_t merge_count(const Tokenizer *tokenizer, Str piece) {
-    if (!tokenizer->lacks_bytes) return count_known(tokenizer, piece);
-    Buf known = {0};
+static Str known_bytes(const Tokenizer *tokenizer, Str piece, Buf *known) {
+    known->len = 0;
     for (size_t i = 0; i < piece.len; i++) {
         Str byte = str_slice(piece, i, i + 1);
-        if (vocabulary_rank(tokenizer->vocabulary, byte) != RANK_NONE) buf_add(&known, byte);
+        if (vocabulary_rank(tokenizer->vocabulary, byte) != RANK_NONE) buf_add(known, byte);
     }
-    size_t count = count_known(tokenizer, buf_str(&known));
+    return buf_str(known);
+}
+
+void merge_count(const Tokenizer *tokenizer, const Str *pieces, size_t count, size_t *tokens) {
+    Merge merges[MERGE_BATCH_MAX];
+    size_t short_count = 0;
+    Buf known = {0};
+    for (size_t i = 0; i < count; i++) {
+        Str piece = tokenizer->lacks_bytes ? known_bytes(tokenizer, pieces[i], &known) : pieces[i];
+        tokens[i] = piece.len > 0;
+        if (piece.len > SHORT_PIECE) {
+            if (!tokenizer->always_merges && vocabulary_rank(tokenizer->vocabulary, piece) != RANK_NONE) continue;
+            tokens[i] = merge_count_long(tokenizer, piece);
+        } else if (piece.len > 1) {
+            Merge *merge = &merges[short_count++];
+            merge->len = piece.len;
+            merge->parts = &tokens[i];
+            merge->probe_count = 0;
+            memset(merge->bytes, 0, sizeof merge->bytes);
+            memcpy(merge->bytes, piece.data, piece.len);
+            ask(tokenizer->vocabulary, merge, 0, 0, (uint32_t)piece.len);
+        }
+    }
     buf_free(&known);
-    return count;
+    merge_short(tokenizer, merges, short_count);
 }

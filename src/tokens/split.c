@@ -1,6 +1,7 @@
 #include "tokens/split.h"
 
 #include "base/utf8.h"
+#include "tokens/blocks.h"
 #include "tokens/classes.h"
 
 enum {
@@ -150,19 +151,31 @@ size_t split_trailing_space(Str text) {
     return (size_t)(end - after_last);
 }
 
-size_t split_pieces(const SplitRules *rules, Str *rest, size_t *lengths, size_t room) {
-    if (!rest->len) return 0;
-    const SplitRules local = *rules;
-    const char *at = rest->data;
-    const char *end = at + rest->len;
-    size_t count = 0;
-    while (count < room && at < end) {
-        const char *next = local.family == SPLIT_O200K    ? o200k_piece(&local, at, end)
-                           : local.family == SPLIT_CL100K ? cl100k_piece(&local, at, end)
-                                                          : gpt2_piece(&local, at, end);
-        lengths[count++] = (size_t)(next - at);
-        at = next;
+size_t split_seam(Str text, size_t from) {
+    for (size_t at = MAX(from, 1); at < text.len; at++) {
+        char c = text.data[at];
+        if (ascii_is_alnum(text.data[at - 1]) && (uint8_t)c < 0x80 && !ascii_is_alnum(c) && c != '\'') return at;
     }
-    *rest = (Str){at, (size_t)(end - at)};
-    return count;
+    return text.len;
 }
+
+/* A block adds fewer pieces than it has bytes and never reaches the end, so there is always one more to take here. */
+static void split(SplitRules rules, Str text, bool by_blocks, Pieces *out) {
+    const char *end = text.data + text.len;
+    out->count = out->bounds[0] = 0;
+    while (out->count + BLOCK_BYTES <= PIECES_MAX && out->bounds[out->count] < text.len) {
+        const char *at = text.data + out->bounds[out->count];
+        if (by_blocks && end - at >= BLOCK_BYTES && !((at[0] | at[1]) & 0x80)) {
+            blocks_split(&rules, text, out);
+            at = text.data + out->bounds[out->count];
+        }
+        const char *next = rules.family == SPLIT_O200K    ? o200k_piece(&rules, at, end)
+                           : rules.family == SPLIT_CL100K ? cl100k_piece(&rules, at, end)
+                                                          : gpt2_piece(&rules, at, end);
+        out->bounds[++out->count] = (size_t)(next - text.data);
+    }
+}
+
+void split_pieces(const SplitRules *rules, Str text, Pieces *out) { split(*rules, text, blocks_can_split(rules), out); }
+
+void split_pieces_portably(const SplitRules *rules, Str text, Pieces *out) { split(*rules, text, false, out); }

@@ -26,7 +26,21 @@ typedef struct {
 size_t split_leading_space(Str text);
 size_t split_trailing_space(Str text);
 
-/* Takes up to `room` pieces off `rest` and stores their lengths. Returns how many; 0 once `rest` is empty. */
-size_t split_pieces(const SplitRules *rules, Str *rest, size_t *lengths, size_t room);
+/* The first place at or after `from` where `text` can be cut without changing its pieces, under any rules; or its end.
+ */
+size_t split_seam(Str text, size_t from);
+
+enum { PIECES_MAX = 1024 };
+
+/* Piece i runs from bounds[i] to bounds[i + 1]. */
+typedef struct {
+    size_t count;
+    size_t bounds[PIECES_MAX + 1];
+} Pieces;
+
+/* Finds the first pieces of `text`: at least one, unless it is empty. */
+void split_pieces(const SplitRules *rules, Str text, Pieces *out);
+/* The same, with no vector instructions. */
+void split_pieces_portably(const SplitRules *rules, Str text, Pieces *out);
 
 #endif

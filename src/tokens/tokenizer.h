@@ -12,7 +12,7 @@ typedef struct {
     uint32_t next; /* the token's next rule, or RANK_NONE */
 } MergeRule;
 
-enum { MERGE_RULES_MAX = 0xFFFFFF };
+enum { MERGE_RULES_MAX = RANK_NONE };
 
 /* Text that a tokenizer file takes as one token wherever it stands, perhaps with the white space on one side. */
 typedef struct {
@@ -40,7 +40,12 @@ struct Tokenizer {
     bool composes;            /* text is put in Unicode's form NFC first */
 };
 
-/* The tokens that byte-pair merging leaves of one piece. */
-size_t merge_count(const Tokenizer *tokenizer, Str piece);
+/* The rank of making `token` from its first `left_len` bytes and the rest. */
+static inline uint32_t tokenizer_join_rank(const Tokenizer *tokenizer, uint32_t token, size_t left_len) {
+    if (!tokenizer->rules || token == RANK_NONE) return token;
+    uint32_t rule = tokenizer->first_rule[token];
+    while (rule != RANK_NONE && tokenizer->rules[rule].left_len != left_len) rule = tokenizer->rules[rule].next;
+    return rule;
+}
 
 #endif

@@ -63,6 +63,17 @@ def test_long_pieces_count_as_tiktoken_counts_them(winnow, tiktoken_encoding):
     assert_counts_equal(winnow, tiktoken_encoding, runs + mixed)
 
 
+def test_long_texts_count_as_tiktoken_counts_them(winnow, tiktoken_encoding):
+    """Long enough for blocks, for the cache to grow and overflow, and, in the last, for threads."""
+    rng = random.Random(3)
+    ascii_atoms = [atom for atom in ATOMS if atom.isascii() and atom != "\x00"]
+    texts = ["".join(rng.choices(ascii_atoms, k=rng.randrange(600))) for _ in range(500)]
+    words = ["".join(rng.choices("etaoinshrdlué", k=rng.choice([3, 6, 12, 13, 30, 90]))) for _ in range(60000)]
+    texts.append("".join(rng.choice(words) + rng.choice(ascii_atoms) for _ in range(100000)))
+    assert len(texts[-1]) > 2 << 20
+    assert_counts_equal(winnow, tiktoken_encoding, texts)
+
+
 def test_a_run_of_megabytes_is_counted(winnow, tiktoken_encoding):
     (winnow.cwd / "run").write_text("a" * 2_000_000)
     per_thousand = len(tiktoken_encoding("o200k_base").encode_ordinary("a" * 1000))
