@@ -15,7 +15,7 @@ char *buf_reserve(Buf *buf, size_t extra) __attribute__((returns_nonnull));
 
 static inline void buf_add(Buf *buf, Str s) {
     if (!s.len) return;
-    memcpy(buf_reserve(buf, s.len), s.data, s.len);
+    memcpy(s.len <= buf->room - buf->len ? buf->data + buf->len : buf_reserve(buf, s.len), s.data, s.len);
     buf->len += s.len;
 }
 

@@ -17,13 +17,9 @@ typedef struct {
     const char *problem;
 } Parser;
 
-size_t json_tape_add(JsonTape *tape, JsonType type, Str source) {
-    if (tape->count == tape->room) {
-        tape->room = MAX(2 * tape->room, FIRST_NODES);
-        tape->nodes = memory_resize(tape->nodes, tape->room, sizeof *tape->nodes);
-    }
-    tape->nodes[tape->count] = (Json){.start = source.data, .len = (uint32_t)source.len, .span = 1, .type = type & 7U};
-    return tape->count++;
+void json_tape_grow(JsonTape *tape) {
+    tape->room = MAX(2 * tape->room, FIRST_NODES);
+    tape->nodes = memory_resize(tape->nodes, tape->room, sizeof *tape->nodes);
 }
 
 void json_tape_close(JsonTape *tape, size_t position) {

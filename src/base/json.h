@@ -9,11 +9,23 @@
 /* A value takes at least one byte and a separator, so the limit on bytes keeps `span` within its bits. */
 enum { JSON_DEPTH_MAX = 512, JSON_BYTES_MAX = 1000 << 20 };
 
-typedef enum { JSON_NULL, JSON_FALSE, JSON_TRUE, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonType;
+typedef enum {
+    JSON_NULL,
+    JSON_FALSE,
+    JSON_TRUE,
+    JSON_NUMBER,
+    JSON_STRING,
+    JSON_ARRAY,
+    JSON_OBJECT,
+    JSON_ROW, /* never parsed from JSON: an object that has only its values on the tape, and shares its keys */
+} JsonType;
 
 /* One value. A container's children follow it on the tape; an object's are key, value, key, value. */
-typedef struct {
-    const char *start; /* its source text, with the quotes or brackets */
+typedef struct Json {
+    union {
+        const char *start;       /* its source text, with the quotes or brackets */
+        const struct Json *keys; /* of a JSON_ROW, whose `len` is their length in all */
+    };
     uint32_t len;
     uint32_t span : 29; /* the nodes that it takes on the tape, itself included */
     uint32_t type : 3;
@@ -30,8 +42,15 @@ typedef struct {
     size_t room;
 } JsonTape;
 
+void json_tape_grow(JsonTape *tape);
+
 /* Adds a node and returns its position. A container needs json_tape_close after its children. */
-size_t json_tape_add(JsonTape *tape, JsonType type, Str source);
+static inline size_t json_tape_add(JsonTape *tape, JsonType type, Str source) {
+    if (tape->count == tape->room) json_tape_grow(tape);
+    tape->nodes[tape->count] = (Json){.start = source.data, .len = (uint32_t)source.len, .span = 1, .type = type & 7U};
+    return tape->count++;
+}
+
 void json_tape_close(JsonTape *tape, size_t position);
 
 /* Adds the value that starts at `*at`, or after white space there, and moves `*at` past it and the white space after.

@@ -6,12 +6,14 @@
 /* An encoding is passed over when a sample of the rows shows that it would cost clearly more than the best so far. */
 enum { SAMPLE_ROWS = 256, SAMPLED_FROM_ROWS = 4 * SAMPLE_ROWS, OUTLIER_TIMES_MEAN = 4, HOPELESS_PERCENT = 105 };
 
+enum { TYPICAL_TOKEN_BYTES = 3 };
+
 typedef struct {
     Arena *arena;
     const Document *document;
     Str name;
     bool all;
-    TokenCounter counter;
+    TokenCounter *counter;
     Buf trial;
     Document sample;
     double sample_share; /* of the data */
@@ -20,8 +22,10 @@ typedef struct {
 
 static size_t weight_of(const Json *value) {
     size_t weight = value->span;
-    for (const Json *node = value; node < value + value->span; node++)
-        weight += node->type < JSON_ARRAY ? node->len : 0;
+    for (const Json *node = value; node < value + value->span; node++) {
+        if (node->type < JSON_ARRAY) weight += node->len;
+        if (node->type == JSON_ROW) weight += node->len + node->span - 1U;
+    }
     return weight;
 }
 
@@ -56,8 +60,8 @@ static void take_sample(Chooser *chooser) {
 
 static bool is_hopeless(Chooser *chooser, const Encoding *encoding) {
     if (!chooser->sample.tape.count || encoding->looks_across_rows) return false;
-    if (!sidecar_encode(&chooser->sample, chooser->name, encoding, &chooser->counter, &chooser->trial)) return false;
-    size_t tokens = token_counter_count(&chooser->counter, sidecar_payload(buf_str(&chooser->trial)));
+    if (!sidecar_encode(&chooser->sample, chooser->name, encoding, chooser->counter, &chooser->trial)) return false;
+    size_t tokens = token_counter_count(chooser->counter, sidecar_payload(buf_str(&chooser->trial)));
     return 100 * (double)tokens / chooser->sample_share > (double)(HOPELESS_PERCENT * chooser->choice->best.tokens);
 }
 
@@ -80,8 +84,14 @@ static void list_candidate(Chooser *chooser, Candidate candidate) {
 
 static void try_encoding(Chooser *chooser, const Encoding *encoding) {
     Choice *choice = chooser->choice;
-    TokenCounter *counter = &chooser->counter;
+    TokenCounter *counter = chooser->counter;
     if (is_hopeless(chooser, encoding)) return;
+    /* A challenger seldom wins, so it is first only counted, and given up as soon as it has lost. */
+    bool is_challenger = !chooser->all && choice->best.encoding && !encoding->looks_across_rows;
+    if (is_challenger &&
+        !sidecar_costs_less(chooser->document, chooser->name, encoding, counter, choice->best.tokens)) {
+        return;
+    }
     if (!sidecar_encode(chooser->document, chooser->name, encoding, counter, &chooser->trial)) return;
     Str sidecar = buf_str(&chooser->trial);
     size_t limit = chooser->all ? SIZE_MAX : choice->best.tokens;
@@ -102,17 +112,13 @@ static void try_encoding(Chooser *chooser, const Encoding *encoding) {
     chooser->trial = spare;
 }
 
-void choose(Arena *arena, const Document *document, Str name, Tier tier, bool all, const Tokenizer *tokenizer,
+void choose(Arena *arena, const Document *document, Str name, Tier tier, bool all, TokenCounter *counter, size_t raw,
             Choice *out) {
-    Chooser chooser = {.arena = arena,
-                       .document = document,
-                       .name = name,
-                       .all = all,
-                       .counter = token_counter_new(tokenizer, document->text.len),
-                       .choice = out};
-    size_t raw = token_counter_count(&chooser.counter, document->text);
-    *out = (Choice){.raw_tokens = raw, .best = {.tokens = raw, .payload_tokens = raw}};
+    Chooser chooser = {
+        .arena = arena, .document = document, .name = name, .all = all, .counter = counter, .choice = out};
+    *out = (Choice){.best = {.tokens = raw, .payload_tokens = raw}};
     if (all) list_candidate(&chooser, out->best);
+    buf_reserve(&chooser.trial, raw * TYPICAL_TOKEN_BYTES);
     if (!all) take_sample(&chooser);
     if (document->declined) tier = 0;
     const char *obstacle = tier && tier != TIER_BEST ? portability_obstacle(document) : NULL;
@@ -124,5 +130,4 @@ void choose(Arena *arena, const Document *document, Str name, Tier tier, bool al
     }
     document_free(&chooser.sample);
     buf_free(&chooser.trial);
-    token_counter_free(&chooser.counter);
 }

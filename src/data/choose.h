@@ -16,15 +16,15 @@ static inline const char *candidate_name(const Candidate *candidate) {
 }
 
 typedef struct {
-    size_t raw_tokens;
     Candidate best;
     VEC(Candidate) candidates; /* cheapest first; only when all were asked for */
     StrList notes;             /* on what was ruled out */
     Buf sidecar;               /* of the best; the caller releases it */
 } Choice;
 
-/* `name` is the source's file name. With `all`, every candidate is counted to its end and verified. */
-void choose(Arena *arena, const Document *document, Str name, Tier tier, bool all, const Tokenizer *tokenizer,
+/* `name` is the source's file name, and `raw` its tokens. With `all`, every candidate is counted to its end and
+ * verified. */
+void choose(Arena *arena, const Document *document, Str name, Tier tier, bool all, TokenCounter *counter, size_t raw,
             Choice *out);
 
 #endif

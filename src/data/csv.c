@@ -1,5 +1,7 @@
 #include "data/csv.h"
 
+#include "data/byte_set.h"
+
 enum { SNIFF_RECORDS = 200, TITLE_RECORDS_MAX = 30 };
 
 static bool fail(CsvReader *reader, size_t at, const char *problem) {
@@ -28,12 +30,31 @@ static bool read_quoted(CsvReader *reader, CsvCell *cell) {
     return true;
 }
 
-static CsvCell read_bare(CsvReader *reader) {
-    Str rest = str_skip(reader->text, reader->at);
-    size_t len = 0;
-    while (len < rest.len && !ends_cell(rest.data[len], reader->delimiter)) len++;
-    reader->at += len;
-    return (CsvCell){{rest.data, len}, false};
+/* Where bare cells can end, in one block of the text. */
+typedef struct {
+    ByteSet bytes;
+    size_t start;
+    uint64_t mask;
+} CellEnds;
+
+static CellEnds cell_ends_new(const CsvReader *reader) {
+    CellEnds ends = {.start = reader->at};
+    byte_set_add(&ends.bytes, reader->delimiter);
+    byte_set_add(&ends.bytes, '\n');
+    byte_set_add(&ends.bytes, '\r');
+    ends.mask = byte_set_mask(&ends.bytes, str_skip(reader->text, reader->at));
+    return ends;
+}
+
+static inline CsvCell read_bare(CsvReader *reader, CellEnds *ends) {
+    size_t start = reader->at;
+    size_t at = start;
+    while (at - ends->start >= BYTE_SET_BLOCK || !(ends->mask >> (at - ends->start))) {
+        ends->start = at = MAX(at, ends->start + BYTE_SET_BLOCK);
+        ends->mask = byte_set_mask(&ends->bytes, str_skip(reader->text, at));
+    }
+    reader->at = at + (size_t)__builtin_ctzll(ends->mask >> (at - ends->start));
+    return (CsvCell){{reader->text.data + start, reader->at - start}, false};
 }
 
 static bool accept(CsvReader *reader, char c) {
@@ -48,10 +69,11 @@ bool csv_next(CsvReader *reader) {
     reader->problem = NULL;
     reader->cut_short = reader->at == text.len;
     if (reader->cut_short) return false;
+    CellEnds ends = cell_ends_new(reader);
     for (bool more = !ends_cell(text.data[reader->at], '\n'); more; more = accept(reader, reader->delimiter)) {
         CsvCell cell;
         if (reader->at == text.len || text.data[reader->at] != '"') {
-            cell = read_bare(reader);
+            cell = read_bare(reader, &ends);
         } else if (!read_quoted(reader, &cell)) {
             return false;
         }

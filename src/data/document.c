@@ -8,6 +8,8 @@
 #include "data/grid.h"
 #include "data/spelling.h"
 
+enum { TYPICAL_NODE_BYTES = 6 };
+
 const Kind KINDS[] = {
     {.name = "csv", .title = "CSV", .unit = "row", .delimiter = ','},
     {.name = "json", .title = "JSON", .unit = "item"},
@@ -97,11 +99,20 @@ bool document_parse(Arena *arena, Str name, Document *document, Error *err) {
     const Kind *kind = document->dialect.kind;
     if (!check_size(name, document->text, err)) return false;
     if (!str_trim(document->text).len) return document_error(name, S(""), 0, "the file is empty", err);
+    /* Room that is never used costs no memory, whereas growing in steps leaves copies behind. */
+    document->tape.room = document->text.len / TYPICAL_NODE_BYTES + 1;
+    document->tape.nodes = memory_resize(NULL, document->tape.room, sizeof(Json));
     if (kind->delimiter) return grid_read(arena, name, document, err);
     if (!kind->by_line) return document_parse_value(arena, name, document, err);
     if (!parse_lines(name, document, err)) return false;
     spelling_normalize(arena, document->text, &document->tape);
     return true;
+}
+
+void document_drop_text(Document *document, Arena *holder) {
+    if (!document->dialect.delimiter) return;
+    document->text = S("");
+    arena_free(holder);
 }
 
 void document_free(Document *document) {

@@ -1,6 +1,7 @@
 /* A data file as one JSON value, spelled as data/spelling.h says, with what it takes to write the file again.
  *
  * JSON Lines is an array. CSV and TSV are an array of objects whose values are strings, in which:
+ *   - each object is a JSON_ROW, which halves the tape: see data/members.h;
  *   - a row that is not as wide as the header, such as a blank line, is an array of its cells;
  *   - a bare empty cell is null in a file that also has quoted empty cells, and "" in any other;
  *   - rows above the header make the value {"above_header": [ROWS], "rows": [ROWS]}. */
@@ -49,6 +50,8 @@ bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Docume
 bool document_parse(Arena *arena, Str name, Document *document, Error *err);
 /* Parses the value itself from JSON, whatever the dialect. The same rules hold. */
 bool document_parse_value(Arena *arena, Str name, Document *document, Error *err);
+/* Releases `holder`, the arena of a parsed document's text, if the tape does not point into that text. */
+void document_drop_text(Document *document, Arena *holder);
 void document_free(Document *document);
 
 /* Appends the data in its own kind of file, as UTF-8 with LF line ends. False when the value does not fit the kind. */

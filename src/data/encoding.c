@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "data/spelling.h"
+
 extern const Encoding ENCODING_TABLE, ENCODING_TYPED_CSV, ENCODING_TYPED_TSV, ENCODING_CTAB, ENCODING_CODEBOOK_JSON,
     ENCODING_COLUMN_JSON, ENCODING_CSV, ENCODING_TSV, ENCODING_COMPACT_JSON;
 
@@ -29,6 +31,31 @@ const Encoding *encoding_find(Str name) {
     return NULL;
 }
 
+void encoder_drain(Encoder *encoder) {
+    Buf *out = encoder->out;
+    size_t counted;
+    encoder->drained += token_counter_count_start(encoder->counter, buf_str(out), &counted);
+    out->len -= counted;
+    memmove(out->data, out->data + counted, out->len);
+    encoder->drain_at = 2 * out->len + DRAIN_BYTES;
+}
+
+void encoder_add_json(Encoder *encoder, const Json *value) {
+    enum { SMALL_SPAN = 1000 };
+    Buf *out = encoder->out;
+    if (value->span < SMALL_SPAN) {
+        spelling_add_value(out, value);
+        return;
+    }
+    buf_add_char(out, has_keys(value) ? '{' : '[');
+    MEMBER_EACH (member, value) {
+        if (!encoder_may_win(encoder)) break;
+        spelling_add_key(out, member);
+        encoder_add_json(encoder, member.value);
+    }
+    buf_add_char(out, has_keys(value) ? '}' : ']');
+}
+
 bool decoder_accept_text(Decoder *decoder, Str text) {
     if (!str_starts(str_skip(decoder->text, decoder->at), text)) return false;
     decoder->at += text.len;
@@ -43,6 +70,10 @@ static inline bool is_stop(char c, const char *stops) {
 Str decoder_take_until(Decoder *decoder, const char *stops) {
     Str rest = str_skip(decoder->text, decoder->at);
     size_t len = 0;
+    if (!stops[0] || !stops[1]) {
+        char stop = (char)(stops[0] ? stops[0] : '\n');
+        while (len < rest.len && rest.data[len] != stop && rest.data[len] != '\n') len++;
+    }
     while (len < rest.len && !is_stop(rest.data[len], stops)) len++;
     decoder->at += len;
     return (Str){rest.data, len};
@@ -68,6 +99,10 @@ bool decoder_take_json(Decoder *decoder, Str *source) {
     return !decoder->problem;
 }
 
-bool decoder_check_size(Decoder *decoder) {
+bool decoder_end_value(Decoder *decoder) {
+    if (decoder->match && decoder->out->len >= DRAIN_BYTES) {
+        if (!match_next(decoder->match, buf_str(decoder->out))) return decoder_fail(decoder, "the data differs");
+        decoder->out->len = 0;
+    }
     return decoder->out->len <= JSON_BYTES_MAX || decoder_fail(decoder, "the data is too large to restore");
 }

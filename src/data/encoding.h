@@ -6,6 +6,7 @@
 #define DATA_ENCODING_H
 
 #include "data/document.h"
+#include "data/match.h"
 #include "tokens/count.h"
 
 typedef enum { TIER_SAFE = 1, TIER_ADVANCED = 2, TIER_EXPERIMENTAL = 4, TIER_BEST = 8 } Tier;
@@ -30,6 +31,10 @@ typedef struct {
     TokenCounter *counter; /* for choices made by cost */
     Buf *out;
     Buf legend; /* for the parts of a legend that depend on the data, each after a space */
+    /* When only the cost is wanted, `out` is counted and emptied as it fills. */
+    size_t drain_at; /* the length of `out` at which to do so; SIZE_MAX to keep it all */
+    size_t drained;  /* tokens */
+    size_t limit;    /* the tokens at which it cannot win */
 } Encoder;
 
 typedef struct {
@@ -39,6 +44,7 @@ typedef struct {
     Str text;
     size_t at;
     Buf *out;
+    Match *match;        /* unless NULL, `out` is compared with this and emptied as it fills */
     const char *problem; /* set on failure, with `at` at the place */
 } Decoder;
 
@@ -47,7 +53,7 @@ struct Encoding {
     unsigned tiers;
     const char *legend;     /* what a reader must be told */
     char delimiter;         /* for encodings that differ in nothing else */
-    bool looks_across_rows; /* so a sample of the rows does not tell what it costs */
+    bool looks_across_rows; /* so a sample of the rows does not tell what it costs, and its output is kept whole */
     /* False when the data has a shape that the encoding cannot hold. */
     bool (*encode)(Encoder *encoder);
     bool (*decode)(Decoder *decoder);
@@ -57,6 +63,21 @@ struct Encoding {
 extern const Encoding *const ENCODINGS[];
 
 const Encoding *encoding_find(Str name);
+
+/* For encoders. */
+
+enum { DRAIN_BYTES = 64 << 10 };
+
+void encoder_drain(Encoder *encoder);
+
+/* Call it between rows, and stop once it is false. It may empty `out`. */
+static inline bool encoder_may_win(Encoder *encoder) {
+    if (encoder->out->len >= encoder->drain_at) encoder_drain(encoder);
+    return encoder->drained < encoder->limit;
+}
+
+/* Appends a value as JSON with no white space, as far as encoder_may_win allows. */
+void encoder_add_json(Encoder *encoder, const Json *value);
 
 /* For decoders. */
 
@@ -83,7 +104,7 @@ Str decoder_take_until(Decoder *decoder, const char *stops);
 bool decoder_take_count(Decoder *decoder, size_t *count);
 /* Takes one JSON value from within a line. */
 bool decoder_take_json(Decoder *decoder, Str *source);
-/* Fails once the output is too large to be parsed. Call it for every row. */
-bool decoder_check_size(Decoder *decoder);
+/* Call it after every row or line. It may empty `out`. Fails once the output is too large to be parsed. */
+bool decoder_end_value(Decoder *decoder);
 
 #endif

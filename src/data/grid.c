@@ -1,6 +1,7 @@
 #include "data/grid.h"
 
 #include "base/text.h"
+#include "data/byte_set.h"
 #include "data/csv.h"
 #include "data/spelling.h"
 
@@ -11,31 +12,64 @@ typedef struct {
     Arena *arena;
     Document *document;
     CsvReader csv;
+    char *copy;         /* of the text, one byte on, in which each plain cell is given quotes where it stands */
+    size_t plain_until; /* no cell has anything to escape from the last one read up to here */
+    ByteSet escaped;
+    bool has_nulls;
     Buf spelled;
-    StrList names;
+    VEC(Json) names;
+    size_t spelled_name_bytes;
     size_t name_bytes;
     bool has_bare_empty_name;
     size_t full_rows;
     size_t ragged_rows;
 } GridReader;
 
-static Str spell(GridReader *reader, CsvCell cell) {
-    reader->document->dialect.quoted_empties |= cell.quoted && !cell.text.len;
+static Str spell_apart(GridReader *reader, CsvCell cell) {
     reader->spelled.len = 0;
     spelling_add_string(&reader->spelled, csv_cell_text(reader->arena, cell));
     return str_copy(reader->arena, buf_str(&reader->spelled));
 }
 
+/* The quotes go over the delimiters or line ends round the cell, so neighbours share one. */
+static inline Str spell(GridReader *reader, CsvCell cell) {
+    Str text = reader->csv.text;
+    size_t start = (size_t)(cell.text.data - text.data);
+    if (cell.quoted) {
+        reader->document->dialect.quoted_empties |= !cell.text.len;
+        if (spelling_plain_length(cell.text) < cell.text.len) return spell_apart(reader, cell);
+    } else if (start + cell.text.len > reader->plain_until) {
+        reader->plain_until = start + byte_set_find(&reader->escaped, str_skip(text, start));
+        if (start + cell.text.len > reader->plain_until) return spell_apart(reader, cell);
+    }
+    reader->copy[start] = reader->copy[start + cell.text.len + 1] = '"';
+    return (Str){reader->copy + start, cell.text.len + 2};
+}
+
+/* What may need an escape, less what cannot be inside a bare cell. */
+static ByteSet escaped_in_bare_cells(char delimiter) {
+    ByteSet set = {0};
+    for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
+        char c = (char)byte;
+        if (!spelling_plain_length((Str){&c, 1}) && c != delimiter && c != '\n' && c != '\r') byte_set_add(&set, c);
+    }
+    return set;
+}
+
 static void add_row(GridReader *reader, bool named) {
     JsonTape *tape = &reader->document->tape;
-    size_t row = json_tape_add(tape, named ? JSON_OBJECT : JSON_ARRAY, S(""));
+    size_t row = json_tape_add(tape, named ? JSON_ROW : JSON_ARRAY, S(""));
+    if (named) {
+        tape->nodes[row].keys = reader->names.items;
+        tape->nodes[row].len = (uint32_t)reader->spelled_name_bytes;
+    }
     for (size_t i = 0; i < reader->csv.cells.count; i++) {
         CsvCell cell = reader->csv.cells.items[i];
-        if (named) json_tape_add(tape, JSON_STRING, reader->names.items[i]);
         if (cell.quoted || cell.text.len) {
             json_tape_add(tape, JSON_STRING, spell(reader, cell));
         } else {
             json_tape_add(tape, JSON_NULL, S("null"));
+            reader->has_nulls = true;
         }
     }
     json_tape_close(tape, row);
@@ -58,7 +92,10 @@ static void read_header(GridReader *reader) {
         CsvCell cell = reader->csv.cells.items[i];
         reader->has_bare_empty_name |= !cell.quoted && !cell.text.len;
         reader->name_bytes += cell.text.len;
-        vec_push(reader->arena, &reader->names, spell(reader, cell));
+        Str name = spell(reader, cell);
+        reader->spelled_name_bytes += name.len;
+        vec_push(reader->arena, &reader->names,
+                 (Json){.start = name.data, .len = (uint32_t)name.len, .span = 1, .type = JSON_STRING});
     }
 }
 
@@ -107,7 +144,10 @@ bool grid_read(Arena *arena, Str name, Document *document, Error *err) {
     CsvShape shape = csv_sniff(document->text, document->dialect.delimiter);
     GridReader reader = {.arena = arena,
                          .document = document,
+                         .copy = arena_bytes(arena, document->text.len + 2),
+                         .escaped = escaped_in_bare_cells(shape.delimiter),
                          .csv = {.arena = arena, .text = document->text, .delimiter = shape.delimiter}};
+    memcpy(reader.copy + 1, document->text.data, document->text.len);
     if (shape.delimiter != document->dialect.delimiter) {
         Str shown = shape.delimiter == '\t' ? S("tabs") : str_format(arena, "'%c'", shape.delimiter);
         vec_push(arena, &document->notes, str_format(arena, "cells are separated by %s", shown.data));
@@ -124,7 +164,7 @@ bool grid_read(Arena *arena, Str name, Document *document, Error *err) {
     const char *problem = header_problem(&reader);
     document->declined = problem != NULL;
     if (problem) vec_push(arena, &document->notes, str_format(arena, "left alone: %s", problem));
-    if (!document->dialect.quoted_empties) nulls_to_strings(&document->tape);
+    if (reader.has_nulls && !document->dialect.quoted_empties) nulls_to_strings(&document->tape);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "data/keys.h"
 
 #include "base/map.h"
+#include "data/members.h"
 
 typedef struct Key Key;
 
@@ -55,6 +56,7 @@ static Key *find_key(Surveyor *surveyor, const Json *text) {
 
 static bool has_shape(const Json *object, const Shape *shape) {
     size_t i = 0;
+    if (object->type == JSON_ROW) return true;
     JSON_EACH (key, object) {
         if (i == shape->keys.count || !str_equal(json_source(key), json_source(shape->keys.items[i++]->use.key))) {
             return false;
@@ -66,17 +68,15 @@ static bool has_shape(const Json *object, const Shape *shape) {
 static size_t survey_object(Surveyor *surveyor, const Json *object) {
     if (!surveyor->shapes.count || !has_shape(object, vec_last(&surveyor->shapes))) {
         Shape shape = {0};
-        JSON_EACH (key, object) vec_push(surveyor->arena, &shape.keys, find_key(surveyor, key));
+        MEMBER_EACH (member, object) vec_push(surveyor->arena, &shape.keys, find_key(surveyor, member.key));
         vec_push(surveyor->arena, &surveyor->shapes, shape);
     }
     Shape *shape = vec_last(&surveyor->shapes);
-    const Json *value = object + 2;
     shape->weight++;
-    for (size_t i = 0; i < shape->keys.count; i++) {
-        KeyUse *use = &shape->keys.items[i]->use;
+    MEMBER_EACH (member, object) {
+        KeyUse *use = &shape->keys.items[member.index]->use;
         use->count++;
-        if (value->type >= JSON_ARRAY) vec_push(surveyor->arena, &use->containers, value);
-        if (i + 1 < shape->keys.count) value += value->span + 1;
+        if (member.value->type >= JSON_ARRAY) vec_push(surveyor->arena, &use->containers, member.value);
     }
     return shape->keys.count;
 }

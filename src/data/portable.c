@@ -16,9 +16,13 @@ static const char *grid_obstacle(Arena *arena, const Document *document) {
         return "another delimiter than its extension's";
     if (root->type != JSON_ARRAY) return "rows above its header";
     if (!records_uniform(arena, root)) return "blank or ragged rows, or a column name used twice";
-    for (const Json *node = root; node < root + root->span; node++) {
-        if (node->type == JSON_NULL) return "both quoted and bare empty cells";
-        if (has_carriage_return(arena, node)) return "a carriage return inside a cell";
+    static const char CARRIAGE_RETURN[] = "a carriage return inside a cell";
+    JSON_EACH (row, root) {
+        MEMBER_EACH (cell, row) {
+            if (row == root + 1 && has_carriage_return(arena, cell.key)) return CARRIAGE_RETURN;
+            if (cell.value->type == JSON_NULL) return "both quoted and bare empty cells";
+            if (has_carriage_return(arena, cell.value)) return CARRIAGE_RETURN;
+        }
     }
     return NULL;
 }

@@ -18,11 +18,12 @@ const Json *records_uniform(Arena *arena, const Json *array) {
     const Json *first = json_is(array, JSON_ARRAY) ? json_first(array) : NULL;
     if (!first || !is_record(first)) return NULL;
     Map seen = {0};
-    JSON_EACH (key, first) {
-        if (!map_add(arena, &seen, json_source(key), 0)) return NULL;
+    MEMBER_EACH (member, first) {
+        if (!map_add(arena, &seen, json_source(member.key), 0)) return NULL;
     }
     JSON_EACH (item, array) {
         size_t i = 0;
+        if (item->type == JSON_ROW) continue;
         if (item->type != JSON_OBJECT) return NULL;
         JSON_EACH (key, item) {
             if (i == seen.entries.count || !str_equal(json_source(key), seen.entries.items[i++].key)) return NULL;
@@ -136,47 +137,64 @@ static void list_columns(Arena *arena, const Field *parent, Records *records) {
 }
 
 /* `column` is the first that `parent` covers. Members are matched in order, so that the order survives. */
-static void fill_cells(Arena *arena, const Field *parent, const Json *object, size_t column, const Json **cells,
+static void fill_cells(Arena *arena, const Field *parent, const Json *object, size_t column, uint32_t *cells,
                        Records *records) {
     const Field *end = parent->children + parent->child_count;
     const Field *next = parent->children;
-    JSON_EACH (key, object) {
+    MEMBER_EACH (member, object) {
+        const Json *key = member.key;
         const Field *field = next;
         size_t at = column;
         while (field < end && !str_equal(json_source(field->key), json_source(key))) at += field++->width;
-        if (field == end || (field->child_count && !is_record(key + 1))) {
+        if (field == end || (field->child_count && !is_record(member.value))) {
             vec_push(arena, &records->extras, (Extra){parent->key ? parent : NULL, key, column});
             continue;
         }
         if (field->child_count) {
-            fill_cells(arena, field, key + 1, at, cells, records);
+            fill_cells(arena, field, member.value, at, cells, records);
         } else {
-            cells[at] = key + 1;
+            cells[at] = (uint32_t)(member.value - records->container);
         }
         next = field + 1;
         column = at + field->width;
     }
 }
 
-static void fill_rows(Arena *arena, const Json *container, const Field *top, Records *records) {
+static uint32_t *cells_of(const Records *records, size_t row) { return records->cells + row * records->columns.count; }
+
+static void fill_rows(Arena *arena, const Field *top, bool in_order, Records *records) {
     records->rows = ARENA_NEW(arena, Row, records->row_count);
-    records->cells = ARENA_NEW(arena, const Json *, records->row_count * top->width);
-    size_t index = 0;
-    JSON_EACH (child, container) {
-        Row row = {.value = child + (container->type == JSON_OBJECT), .first_extra = records->extras.count};
-        if (is_record(row.value)) fill_cells(arena, top, row.value, 0, records_row(records, index), records);
-        row.extra_count = records->extras.count - row.first_extra;
-        records->rows[index++] = row;
+    if (!in_order) records->cells = ARENA_NEW(arena, uint32_t, records->row_count * top->width);
+    MEMBER_EACH (member, records->container) {
+        Row row = {.value = member.value, .first_extra = (uint32_t)records->extras.count};
+        if (!in_order && is_record(row.value)) {
+            fill_cells(arena, top, row.value, 0, cells_of(records, member.index), records);
+        }
+        row.extra_count = (uint32_t)records->extras.count - row.first_extra;
+        records->rows[member.index] = row;
+    }
+}
+
+void records_fill_other_rows(Records *records) {
+    size_t source = 0;
+    while (!is_record(records->rows[source].value)) source++;
+    for (size_t row = 0; records->cells && row < records->row_count; row++) {
+        if (is_record(records->rows[row].value)) {
+            source = row;
+        } else {
+            memcpy(cells_of(records, row), cells_of(records, source), records->columns.count * sizeof(uint32_t));
+        }
     }
 }
 
 bool records_lay_out(Arena *arena, const Json *container, const RecordRules *rules, Records *out) {
+    *out = (Records){.container = container, .row_count = json_count(container)};
     JsonList objects = {0};
-    *out = (Records){0};
-    JSON_EACH (child, container) {
-        const Json *value = child + (container->type == JSON_OBJECT);
-        if (is_record(value)) vec_push(arena, &objects, value);
-        out->row_count++;
+    MEMBER_EACH (member, container) {
+        if (!is_record(member.value)) continue;
+        /* All the room at once: growing would leave its steps behind in the arena. */
+        if (!objects.items) objects.items = ARENA_NEW(arena, const Json *, out->row_count);
+        objects.items[objects.count++] = member.value;
     }
     if (objects.count < 2 || 2 * objects.count <= out->row_count) return false;
     size_t count_min = rules->exhaustive ? 1 : MAX(2, objects.count / COLUMN_ONE_ROW_IN);
@@ -187,6 +205,6 @@ bool records_lay_out(Arena *arena, const Json *container, const RecordRules *rul
     if (!rules->exhaustive && worth.gain <= TABLE_OVERHEAD) return false;
     if (100 * worth.filled < rules->filled_percent_min * out->row_count * top->width) return false;
     list_columns(arena, top, out);
-    fill_rows(arena, container, top, out);
+    fill_rows(arena, top, objects.count == out->row_count && container[1].type == JSON_ROW, out);
     return true;
 }

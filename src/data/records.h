@@ -2,7 +2,7 @@
 #ifndef DATA_RECORDS_H
 #define DATA_RECORDS_H
 
-#include "base/json.h"
+#include "data/members.h"
 
 /* The first item of an array of objects that all have the same keys in the same order, none twice; otherwise NULL. */
 const Json *records_uniform(Arena *arena, const Json *array);
@@ -27,15 +27,18 @@ typedef struct {
 
 typedef struct {
     const Json *value;
-    size_t first_extra;
-    size_t extra_count;
+    uint32_t first_extra;
+    uint32_t extra_count;
 } Row;
 
 typedef struct {
     Row *rows;
     size_t row_count;
     VEC(const Field *) columns;
-    const Json **cells; /* row by row; NULL where the key is absent */
+    /* Row by row, how far each cell is on the tape from `container`; 0 where the key is absent. NULL when every row is
+     * a JSON_ROW, whose cells are in order already. */
+    uint32_t *cells;
+    const Json *container;
     VEC(Extra) extras;
 } Records;
 
@@ -54,10 +57,16 @@ typedef struct {
 bool records_lay_out(Arena *arena, const Json *container, const RecordRules *rules, Records *out);
 
 /* Only an object with members has cells. */
-static inline bool is_record(const Json *value) { return value->type == JSON_OBJECT && value->span > 1; }
+static inline bool is_record(const Json *value) { return has_keys(value) && value->span > 1; }
 
-static inline const Json **records_row(const Records *records, size_t row) {
-    return records->cells + row * records->columns.count;
+/* NULL where the key is absent. */
+static inline const Json *records_cell(const Records *records, size_t row, size_t column) {
+    if (!records->cells) return records->rows[row].value + 1 + column;
+    uint32_t distance = records->cells[row * records->columns.count + column];
+    return distance ? records->container + distance : NULL;
 }
+
+/* Gives each row that is no record the cells of a neighbour. */
+void records_fill_other_rows(Records *records);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     Arena *arena;
     const SelectOptions *options;
     Arena scratch; /* for one file */
+    Arena source;  /* for its bytes, which may go sooner */
     bool stored;   /* something may have been added to the cache */
 } Selector;
 
@@ -70,13 +71,17 @@ static bool recall(Selector *selector, Str entry_path, Selection *selection) {
            cache_has_sidecar(selection->output_path, selection->output_sha256);
 }
 
-static bool settle(Selector *selector, const Document *document, Str entry_path, Selection *selection, Error *err) {
+static bool settle(Selector *selector, Document *document, Str entry_path, Selection *selection, Error *err) {
     const SelectOptions *options = selector->options;
     Arena *scratch = &selector->scratch;
     Choice choice;
+    TokenCounter counter = token_counter_new(options->profile.model.tokenizer, document->text.len);
+    size_t raw_tokens = token_counter_count(&counter, document->text);
+    document_drop_text(document, &selector->source);
     choose(selector->arena, document, path_name(selection->source), options->tier, options->include_candidates,
-           options->profile.model.tokenizer, &choice);
-    CacheEntry entry = {.raw_tokens = choice.raw_tokens, .best = choice.best, .sidecar_sha256 = S("")};
+           &counter, raw_tokens, &choice);
+    token_counter_free(&counter);
+    CacheEntry entry = {.raw_tokens = raw_tokens, .best = choice.best, .sidecar_sha256 = S("")};
     if (choice.best.encoding) {
         entry.sidecar_sha256 = hash_sha256(scratch, buf_str(&choice.sidecar));
         vec_push(scratch, &entry.notes, S(NOTE_VERIFIED));
@@ -103,7 +108,7 @@ static bool select_contents(Selector *selector, Str bytes, Selection *selection,
                                       options->profile.model.tokenizer, options->tier);
     if (recall(selector, entry_path, selection)) return true;
     Document document;
-    bool ok = document_decode(scratch, selection->kind, selection->source, bytes, &document, err) &&
+    bool ok = document_decode(&selector->source, selection->kind, selection->source, bytes, &document, err) &&
               document_parse(scratch, selection->source, &document, err) &&
               settle(selector, &document, entry_path, selection, err);
     document_free(&document);
@@ -137,7 +142,7 @@ static bool select_file(Selector *selector, Str path, Selection *selection, Erro
     }
     Str bytes;
     return check_name(source, err) && check_name(options->out_dir, err) &&
-           fs_read(&selector->scratch, source, options->max_bytes, &bytes, err) &&
+           fs_read(&selector->source, source, options->max_bytes, &bytes, err) &&
            select_contents(selector, bytes, selection, err);
 }
 
@@ -177,6 +182,7 @@ Selection *select_files(Arena *arena, const SelectOptions *options, const StrLis
         }
         add_preview(&selector, selection);
         arena_free(&selector.scratch);
+        arena_free(&selector.source);
         vec_push(arena, &in_use, selection->output_path);
         vec_push(arena, &in_use, selection->preview_path);
         progress_report(progress, "selecting", i + 1, paths->count);

@@ -42,29 +42,44 @@ static void add_label(Buf *out, const Document *document, Str name, const Encodi
     buf_add_char(out, ']');
 }
 
-static void prepend(Buf *buf, Str text) {
+static void insert(Buf *buf, size_t at, Str text) {
+    if (!text.len) return;
     buf_reserve(buf, text.len);
-    memmove(buf->data + text.len, buf->data, buf->len);
-    memcpy(buf->data, text.data, text.len);
+    memmove(buf->data + at + text.len, buf->data + at, buf->len - at);
+    memcpy(buf->data + at, text.data, text.len);
     buf->len += text.len;
+}
+
+static bool run_encoder(Encoder *encoder, Str name) {
+    const Encoding *encoding = encoder->encoding;
+    Buf *out = encoder->out;
+    out->len = 0;
+    add_label(out, encoder->document, name, encoding);
+    buf_format(out, "%s%s\n", *encoding->legend ? " " : "", encoding->legend);
+    size_t legend_end = out->len - 1;
+    bool ok = encoding->encode(encoder);
+    if (ok) insert(out, legend_end, buf_str(&encoder->legend));
+    buf_free(&encoder->legend);
+    arena_free(encoder->arena);
+    return ok;
 }
 
 bool sidecar_encode(const Document *document, Str name, const Encoding *encoding, TokenCounter *counter, Buf *out) {
     Arena scratch = {0};
-    Encoder encoder = {.encoding = encoding, .arena = &scratch, .document = document, .counter = counter, .out = out};
-    out->len = 0;
-    bool ok = encoding->encode(&encoder);
-    if (ok) {
-        Buf line = {0};
-        add_label(&line, document, name, encoding);
-        buf_format(&line, "%s%s%.*s\n", *encoding->legend ? " " : "", encoding->legend,
-                   STR_ARG(buf_str(&encoder.legend)));
-        prepend(out, buf_str(&line));
-        buf_free(&line);
-    }
-    buf_free(&encoder.legend);
-    arena_free(&scratch);
-    return ok;
+    Encoder encoder = {encoding, &scratch, document, counter, out, .drain_at = SIZE_MAX, .limit = SIZE_MAX};
+    return run_encoder(&encoder, name);
+}
+
+bool sidecar_costs_less(const Document *document, Str name, const Encoding *encoding, TokenCounter *counter,
+                        size_t limit) {
+    Arena scratch = {0};
+    Buf out = {0};
+    Encoder encoder = {encoding, &scratch, document, counter, &out, .drain_at = DRAIN_BYTES, .limit = limit};
+    bool less = run_encoder(&encoder, name) && encoder.drained < limit;
+    size_t left = limit - encoder.drained;
+    less = less && token_counter_count_up_to(counter, buf_str(&out), left) < left;
+    buf_free(&out);
+    return less;
 }
 
 static bool read_dialect(Decoder *line, Dialect *dialect) {
@@ -105,23 +120,28 @@ bool sidecar_read_label(Str path, Str sidecar, Label *out, Error *err) {
            document_error(path, sidecar, line.at, "the label does not say what kind of file this was", err);
 }
 
-/* The document's text lives in `json`. */
-static bool decode(Arena *arena, Str path, Str sidecar, const Label *label, Buf *json, Document *out, Error *err) {
+/* Appends the data as JSON. With `match`, only the end of it is left there. */
+static bool decode(Arena *arena, Str path, Str sidecar, const Label *label, Match *match, Buf *json, Error *err) {
     Decoder decoder = {.encoding = label->encoding,
                        .arena = arena,
                        .dialect = &label->dialect,
                        .text = sidecar,
                        .at = sidecar.len - sidecar_payload(sidecar).len,
-                       .out = json};
-    *out = (Document){.dialect = label->dialect};
+                       .out = json,
+                       .match = match};
     size_t valid = utf8_valid_length(sidecar);
     if (valid < sidecar.len) return document_error(path, sidecar, valid, "invalid UTF-8", err);
-    if (!label->encoding->decode(&decoder) || !decoder_check_size(&decoder)) {
+    if (!label->encoding->decode(&decoder) || !decoder_end_value(&decoder)) {
         return document_error(path, sidecar, decoder.at, decoder.problem, err);
     }
-    if (str_trim(str_skip(sidecar, decoder.at)).len) {
-        return document_error(path, sidecar, decoder.at, "more text after the data", err);
-    }
+    return !str_trim(str_skip(sidecar, decoder.at)).len ||
+           document_error(path, sidecar, decoder.at, "more text after the data", err);
+}
+
+/* The document's text lives in `json`. */
+static bool parse(Arena *arena, Str path, Str sidecar, const Label *label, Buf *json, Document *out, Error *err) {
+    *out = (Document){.dialect = label->dialect};
+    if (!decode(arena, path, sidecar, label, NULL, json, err)) return false;
     out->text = buf_str(json);
     return document_parse_value(arena, str_format(arena, "%.*s, once decoded", STR_ARG(path)), out, err);
 }
@@ -130,7 +150,7 @@ bool sidecar_restore(Str path, Str sidecar, const Label *label, Buf *out, Error 
     Arena scratch = {0};
     Buf json = {0};
     Document document;
-    bool ok = decode(&scratch, path, sidecar, label, &json, &document, err) &&
+    bool ok = parse(&scratch, path, sidecar, label, &json, &document, err) &&
               (document_write(&document, out) || error_set(err, ERROR_INPUT, "%.*s: the data cannot be written as %s",
                                                            STR_ARG(path), label->dialect.kind->title));
     document_free(&document);
@@ -143,13 +163,41 @@ static bool same_dialect(const Dialect *a, const Dialect *b) {
     return a->kind == b->kind && a->delimiter == b->delimiter && a->quoted_empties == b->quoted_empties;
 }
 
+static bool ends_match(Match *match, const Buf *json) {
+    return (!json->len || match_next(match, buf_str(json))) && match_is_complete(match);
+}
+
+/* The quick way, which is enough for a sound sidecar that winnow wrote. */
+static bool matches_as_spelled(Str sidecar, const Label *label, const Json *source) {
+    Arena scratch = {0};
+    Buf json = {0};
+    Match match;
+    Error ignored;
+    match_start(&match, source);
+    bool ok = decode(&scratch, S(""), sidecar, label, &match, &json, &ignored) && ends_match(&match, &json);
+    buf_free(&json);
+    arena_free(&scratch);
+    return ok;
+}
+
+static bool matches_respelled(const Json *decoded, const Json *source) {
+    Buf json = {0};
+    Match match;
+    match_start(&match, source);
+    spelling_add_value(&json, decoded);
+    bool ok = ends_match(&match, &json);
+    buf_free(&json);
+    return ok;
+}
+
 bool sidecar_compare(Str path, Str sidecar, const Label *label, const Document *source, Error *err) {
+    bool same_kind = same_dialect(&label->dialect, &source->dialect);
+    if (same_kind && matches_as_spelled(sidecar, label, document_root(source))) return true;
     Arena scratch = {0};
     Buf json = {0};
     Document document;
-    bool ok = decode(&scratch, path, sidecar, label, &json, &document, err);
-    if (ok && !(same_dialect(&label->dialect, &source->dialect) &&
-                spelling_equal(document_root(source), document_root(&document)))) {
+    bool ok = parse(&scratch, path, sidecar, label, &json, &document, err);
+    if (ok && !(same_kind && matches_respelled(document_root(&document), document_root(source)))) {
         ok = error_set(err, ERROR_INPUT, "%.*s does not decode to its source's data", STR_ARG(path));
     }
     document_free(&document);

@@ -11,6 +11,11 @@
 /* Replaces the contents of `out`. `name` is the source's file name. False when the encoding cannot hold the data. */
 bool sidecar_encode(const Document *document, Str name, const Encoding *encoding, TokenCounter *counter, Buf *out);
 
+/* Whether there is such a sidecar, and it costs fewer tokens than `limit`. It is not kept, nor written any further than
+ * it takes to tell. Not for an encoding that looks across rows. */
+bool sidecar_costs_less(const Document *document, Str name, const Encoding *encoding, TokenCounter *counter,
+                        size_t limit);
+
 /* The first line without its end, and the rest. */
 static inline Str sidecar_instructions(Str sidecar) { return str_slice(sidecar, 0, str_find_char(sidecar, '\n')); }
 static inline Str sidecar_payload(Str sidecar) { return str_skip(sidecar, sidecar_instructions(sidecar).len + 1); }

@@ -11,10 +11,11 @@ static const char ESCAPE_VALUES[] = "\"\\\b\f\n\r\t";
 
 /* True for the first byte of every character that needs an escape, and for a few others. */
 static inline bool may_need_escape(uint8_t byte) {
-    return byte < ' ' || byte == '"' || byte == '\\' || byte == 0x7F || byte == 0xC2 || byte == 0xE2;
+    static const bool ABOVE_CONTROLS[256] = {['"'] = true, ['\\'] = true, [0x7F] = true, [0xC2] = true, [0xE2] = true};
+    return byte < ' ' || ABOVE_CONTROLS[byte];
 }
 
-static inline size_t plain_length(Str text) {
+size_t spelling_plain_length(Str text) {
     size_t len = 0;
     while (len < text.len && !may_need_escape((uint8_t)text.data[len])) len++;
     return len;
@@ -56,7 +57,7 @@ static size_t read_escape(Str text, uint32_t *c) {
 
 static void add_string(Buf *out, Str text, bool has_escapes) {
     buf_add_char(out, '"');
-    for (size_t plain; (plain = plain_length(text)) < text.len;) {
+    for (size_t plain; (plain = spelling_plain_length(text)) < text.len;) {
         uint32_t c = UTF8_REPLACEMENT;
         buf_add(out, str_slice(text, 0, plain));
         text = str_skip(text, plain);
@@ -83,7 +84,7 @@ void spelling_normalize(Arena *arena, Str text, JsonTape *tape) {
     Buf spelled = {0};
     for (size_t i = 0; i < tape->count; i++) {
         Json *node = &tape->nodes[i];
-        if (node->type != JSON_STRING || plain_length(spelling_body(node)) == node->len - 2U) continue;
+        if (node->type != JSON_STRING || spelling_plain_length(spelling_body(node)) == node->len - 2U) continue;
         Str body = spelling_body(node);
         spelled.len = 0;
         add_string(&spelled, body, true);
@@ -99,17 +100,12 @@ void spelling_add_value(Buf *out, const Json *value) {
         buf_add(out, json_source(value));
         return;
     }
-    bool is_object = value->type == JSON_OBJECT;
-    buf_add_char(out, is_object ? '{' : '[');
-    JSON_EACH (child, value) {
-        if (child != value + 1) buf_add_char(out, ',');
-        if (is_object) {
-            buf_add(out, json_source(child));
-            buf_add_char(out, ':');
-        }
-        spelling_add_value(out, child + is_object);
+    buf_add_char(out, has_keys(value) ? '{' : '[');
+    MEMBER_EACH (member, value) {
+        spelling_add_key(out, member);
+        spelling_add_value(out, member.value);
     }
-    buf_add_char(out, is_object ? '}' : ']');
+    buf_add_char(out, has_keys(value) ? '}' : ']');
 }
 
 bool spelling_equal(const Json *a, const Json *b) {

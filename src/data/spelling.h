@@ -6,17 +6,27 @@
 #define DATA_SPELLING_H
 
 #include "base/buf.h"
-#include "base/json.h"
+#include "data/members.h"
 
 /* Respells the strings on the tape of `text`. New text lives in `arena`. */
 void spelling_normalize(Arena *arena, Str text, JsonTape *tape);
 
+/* How much of the start of `text` certainly needs no escape. */
+size_t spelling_plain_length(Str text);
 /* Appends UTF-8 text as a string. */
 void spelling_add_string(Buf *out, Str text);
 /* Appends a value as JSON with no white space. */
 void spelling_add_value(Buf *out, const Json *value);
 
-/* The same types, text and order throughout. */
+/* Appends what goes before a member's value. */
+static inline void spelling_add_key(Buf *out, Member member) {
+    if (member.index) buf_add_char(out, ',');
+    if (!member.key) return;
+    buf_add(out, json_source(member.key));
+    buf_add_char(out, ':');
+}
+
+/* The same types, text and order throughout. Not for a JSON_ROW. */
 bool spelling_equal(const Json *a, const Json *b);
 
 /* A string's source between its quotes, escapes and all. */

@@ -12,6 +12,7 @@ typedef struct {
     TokenCounter counter;
     const Json *result;
     Arena scratch; /* for one result */
+    Arena source;  /* for its source's bytes, which may go sooner */
 } Checker;
 
 static Str text_of(const Checker *checker, const char *key) {
@@ -33,9 +34,9 @@ static size_t recount(Checker *checker, const char *key, Str text) {
     return count;
 }
 
-static bool read_hashed(Checker *checker, const char *path_key, const char *hash_key, Str *bytes) {
+static bool read_hashed(Checker *checker, Arena *arena, const char *path_key, const char *hash_key, Str *bytes) {
     Error err;
-    if (!fs_read(&checker->scratch, text_of(checker, path_key), JSON_BYTES_MAX, bytes, &err)) {
+    if (!fs_read(arena, text_of(checker, path_key), JSON_BYTES_MAX, bytes, &err)) {
         return fault(checker, path_key, &err);
     }
     if (str_equal(hash_sha256(&checker->scratch, *bytes), text_of(checker, hash_key))) return true;
@@ -61,8 +62,10 @@ static void check_sidecar(Checker *checker, Document *source) {
     Str sidecar;
     Label label;
     Error err;
-    if (!read_hashed(checker, "read_path", "output_sha256", &sidecar)) return;
-    if (!document_parse(&checker->scratch, text_of(checker, "source"), source, &err)) {
+    bool parsed = document_parse(&checker->scratch, text_of(checker, "source"), source, &err);
+    document_drop_text(source, &checker->source);
+    if (!read_hashed(checker, &checker->scratch, "read_path", "output_sha256", &sidecar)) return;
+    if (!parsed) {
         fault(checker, "source", &err);
     } else if (source->declined) {
         verifier_fault(checker->verifier, "source", "has no lossless form: %.*s", STR_ARG(*vec_last(&source->notes)));
@@ -70,7 +73,6 @@ static void check_sidecar(Checker *checker, Document *source) {
                !sidecar_compare(text_of(checker, "read_path"), sidecar, &label, source, &err)) {
         fault(checker, "read_path", &err);
     }
-    document_free(source);
     size_t total = recount(checker, "selected_tokens", sidecar);
     expect_count(checker, "payload_tokens", token_counter_count_after_line(&checker->counter, sidecar, total));
     recount(checker, "instruction_tokens", sidecar_instructions(sidecar));
@@ -83,18 +85,19 @@ static void check_counted(Checker *checker) {
     Document source;
     Str bytes;
     Error err;
-    if (!read_hashed(checker, "source", "sha256", &bytes)) return;
+    if (!read_hashed(checker, &checker->source, "source", "sha256", &bytes)) return;
     verifier_expect(verifier, checker->result, "bytes", (int64_t)bytes.len, "that is the source's size");
     if (str_is(text_of(checker, "token_counter_label"), "exact") && !checker->model.exact) {
         verifier_fault(verifier, "token_counter_label", "must be estimated: the tokenizer is not the model's own");
     }
     if (!kind || !str_is(text_of(checker, "kind"), kind->name)) {
         verifier_fault(verifier, "kind", "is not the source's extension");
-    } else if (!document_decode(&checker->scratch, kind, path, bytes, &source, &err)) {
+    } else if (!document_decode(&checker->source, kind, path, bytes, &source, &err)) {
         fault(checker, "source", &err);
     } else {
         recount(checker, "raw_tokens", source.text);
         if (json_is(json_get(checker->result, "selected"), JSON_TRUE)) check_sidecar(checker, &source);
+        document_free(&source);
     }
 }
 
@@ -138,6 +141,7 @@ void verify_files(Verifier *verifier, const Json *report) {
         checker.result = result;
         check_result(&checker);
         arena_free(&checker.scratch);
+        arena_free(&checker.source);
     }
     token_counter_free(&checker.counter);
 }

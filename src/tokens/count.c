@@ -106,6 +106,15 @@ size_t token_counter_count(TokenCounter *counter, Str text) {
     return token_counter_count_up_to(counter, text, SIZE_MAX);
 }
 
+size_t token_counter_count_start(TokenCounter *counter, Str text, size_t *len) {
+    enum { SEAM_WITHIN = 1024 };
+    /* An added token may lie across a seam, and composing may change the character after one. */
+    bool can_cut = !counter->tokenizer->added && !counter->tokenizer->composes;
+    size_t seam = split_seam(text, text.len - MIN(text.len, SEAM_WITHIN));
+    *len = can_cut && seam < text.len ? seam : 0;
+    return token_counter_count(counter, str_slice(text, 0, *len));
+}
+
 static bool is_visible(char c) { return c > ' ' && c < 0x7F; }
 
 size_t token_counter_count_after_line(TokenCounter *counter, Str text, size_t total) {

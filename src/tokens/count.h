@@ -34,6 +34,8 @@ void token_counter_free(TokenCounter *counter);
 size_t token_counter_count(TokenCounter *counter, Str text);
 /* The exact count when it is at most `limit`; otherwise some number above `limit`, found without reading on. */
 size_t token_counter_count_up_to(TokenCounter *counter, Str text, size_t limit);
+/* Counts a start of `text` that costs the same whatever is appended, and gives its length, which may be 0. */
+size_t token_counter_count_start(TokenCounter *counter, Str text, size_t *len);
 /* The count of what follows the first line of `text`, which as a whole counts `total`. Seldom reads further. */
 size_t token_counter_count_after_line(TokenCounter *counter, Str text, size_t total);
 

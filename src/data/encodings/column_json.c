@@ -11,29 +11,30 @@ typedef Map Codebook;
 
 static void add_names(Buf *out, const Json *first) {
     buf_add(out, S("[["));
-    JSON_EACH (key, first) {
-        if (key != first + 1) buf_add_char(out, ',');
-        buf_add(out, json_source(key));
+    MEMBER_EACH (member, first) {
+        if (member.index) buf_add_char(out, ',');
+        buf_add(out, json_source(member.key));
     }
     buf_add(out, S("],"));
 }
 
 /* `codebooks` may be NULL. */
-static void add_rows(Buf *out, const Json *root, const Codebook *codebooks) {
+static void add_rows(Encoder *encoder, const Json *root, const Codebook *codebooks) {
+    Buf *out = encoder->out;
     buf_add_char(out, '[');
     JSON_EACH (row, root) {
-        size_t column = 0;
+        if (!encoder_may_win(encoder)) break;
         if (row != root + 1) buf_add_char(out, ',');
-        JSON_EACH (key, row) {
+        MEMBER_EACH (member, row) {
+            size_t column = member.index;
             buf_add_char(out, column ? ',' : '[');
             size_t start = out->len;
-            spelling_add_value(out, key + 1);
+            spelling_add_value(out, member.value);
             const MapEntry *code = codebooks ? map_find(&codebooks[column], str_skip(buf_str(out), start)) : NULL;
             if (code) {
                 out->len = start;
                 buf_format(out, "%zu", code->value);
             }
-            column++;
         }
         buf_add_char(out, ']');
     }
@@ -45,7 +46,7 @@ static bool encode_columns(Encoder *encoder) {
     const Json *first = records_uniform(encoder->arena, root);
     if (!first) return false;
     add_names(encoder->out, first);
-    add_rows(encoder->out, root, NULL);
+    add_rows(encoder, root, NULL);
     return true;
 }
 
@@ -65,12 +66,10 @@ static Codebook *make_codebooks(Arena *arena, const Json *root, size_t width) {
     int64_t *saved = ARENA_NEW(arena, int64_t, width);
     Buf text = {0};
     JSON_EACH (row, root) {
-        size_t column = 0;
-        JSON_EACH (key, row) {
+        MEMBER_EACH (member, row) {
             text.len = 0;
-            spelling_add_value(&text, key + 1);
-            saved[column] += learn_value(arena, &codebooks[column], buf_str(&text));
-            column++;
+            spelling_add_value(&text, member.value);
+            saved[member.index] += learn_value(arena, &codebooks[member.index], buf_str(&text));
         }
     }
     for (size_t column = 0; column < width; column++) {
@@ -100,7 +99,7 @@ static bool encode_codebooks(Encoder *encoder) {
         buf_add(out, S("]]"));
     }
     buf_add(out, S("],"));
-    add_rows(out, root, codebooks);
+    add_rows(encoder, root, codebooks);
     return used > 0;
 }
 
@@ -148,7 +147,7 @@ static bool decode_row(Decoder *decoder, const Json *row, const Columns *columns
         buf_add(decoder->out, column->is_coded ? column->values.items[code] : json_source(cell));
     }
     buf_add_char(decoder->out, '}');
-    return decoder_check_size(decoder);
+    return decoder_end_value(decoder);
 }
 
 static bool decode_parts(Decoder *decoder, const Json *root, size_t part_count) {

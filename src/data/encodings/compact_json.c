@@ -1,9 +1,8 @@
 /* compact-json: the value with no white space. */
 #include "data/encoding.h"
-#include "data/spelling.h"
 
 static bool encode(Encoder *encoder) {
-    spelling_add_value(encoder->out, document_root(encoder->document));
+    encoder_add_json(encoder, document_root(encoder->document));
     return true;
 }
 

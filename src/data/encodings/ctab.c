@@ -7,22 +7,31 @@
 static const RecordRules RULES = {
     .exhaustive = true, .columns_max = 4096, .opened_max = 4096, .filled_percent_min = 60};
 
-static bool has_any(Str text, const char *characters) {
-    for (; *characters; characters++) {
-        if (str_find_char(text, *characters) != STR_NONE) return true;
-    }
-    return false;
-}
+enum { IN_CELL = 1, IN_COLUMN = 2, IN_ROW_KEY = 4, IN_SECTION = 8 };
+
+/* Where each character calls for quotes. */
+static const uint8_t FORBIDDEN[256] = {
+    ['\\'] = IN_CELL | IN_COLUMN | IN_ROW_KEY | IN_SECTION,
+    [','] = IN_CELL | IN_COLUMN,
+    [':'] = IN_COLUMN | IN_ROW_KEY,
+    ['{'] = IN_COLUMN | IN_SECTION,
+    ['}'] = IN_COLUMN,
+    ['.'] = IN_COLUMN,
+    ['#'] = IN_COLUMN,
+    ['['] = IN_SECTION,
+};
 
 /* Whether a string can be written without quotes, as far as its own characters go. */
-static bool is_plain(const Json *string, const char *forbidden) {
+static bool is_plain(const Json *string, unsigned place) {
     Str text = spelling_body(string);
     if (!text.len || text.data[0] == ' ' || text.data[text.len - 1] == ' ' || text.data[0] == '@') return false;
-    return !has_any(text, forbidden);
+    unsigned places = 0;
+    for (size_t i = 0; i < text.len; i++) places |= FORBIDDEN[(uint8_t)text.data[i]];
+    return !(places & place);
 }
 
 static void add_cell(Buf *out, const Json *value) {
-    Str text = value->type == JSON_STRING && is_plain(value, "\\,") ? spelling_body(value) : S("");
+    Str text = value->type == JSON_STRING && is_plain(value, IN_CELL) ? spelling_body(value) : S("");
     /* Other decoders of this format read the last three as numbers. */
     if (text.len && text.data[0] != '[' && text.data[0] != '{' && !spelling_is_literal(text) &&
         !str_equal(text, S("NaN")) && !str_equal(text, S("Infinity")) && !str_equal(text, S("-Infinity"))) {
@@ -35,7 +44,7 @@ static void add_cell(Buf *out, const Json *value) {
 static bool fits(const Records *records) {
     for (size_t i = 0; i < records->columns.count; i++) {
         for (const Field *field = records->columns.items[i]; field; field = field->parent) {
-            if (!is_plain(field->key, "\\,{}.#:")) return false;
+            if (!is_plain(field->key, IN_COLUMN)) return false;
         }
     }
     for (size_t i = 0; i < records->row_count; i++) {
@@ -58,12 +67,13 @@ static void add_header(Buf *out, const Field *fields, size_t width, const bool *
     }
 }
 
-static void add_row(Buf *out, const Json **cells, size_t width, const bool *counted) {
-    for (size_t column = 0; column < width; column++) {
+static void add_row(Buf *out, const Records *records, size_t row, const bool *counted) {
+    for (size_t column = 0; column < records->columns.count; column++) {
+        const Json *cell = records_cell(records, row, column);
         if (column) buf_add_char(out, ',');
-        if (counted[column] && json_is(cells[column], JSON_ARRAY)) buf_format(out, "%zu", json_count(cells[column]));
+        if (counted[column] && json_is(cell, JSON_ARRAY)) buf_format(out, "%zu", json_count(cell));
         if (counted[column]) buf_add_char(out, ',');
-        if (cells[column]) add_cell(out, cells[column]);
+        if (cell) add_cell(out, cell);
     }
 }
 
@@ -72,21 +82,23 @@ static void add_table(Encoder *encoder, const Records *records, bool keyed) {
     size_t width = records->columns.count;
     bool *counted = ARENA_NEW(encoder->arena, bool, width);
     for (size_t row = 0; row < records->row_count; row++) {
-        const Json **cells = records_row(records, row);
-        for (size_t i = 0; i < width; i++) counted[i] |= json_is(cells[i], JSON_ARRAY) && cells[i]->span > 1;
+        for (size_t i = 0; i < width; i++) {
+            const Json *cell = records_cell(records, row, i);
+            counted[i] |= json_is(cell, JSON_ARRAY) && cell->span > 1;
+        }
     }
     const Field *first = records->columns.items[0];
     while (first->parent) first = first->parent;
     buf_format(out, keyed ? "{%zu}\n" : "[%zu]\n", records->row_count);
     add_header(out, first, width, counted);
-    for (size_t row = 0; row < records->row_count; row++) {
+    for (size_t row = 0; row < records->row_count && encoder_may_win(encoder); row++) {
         const Json *key = records->rows[row].value - 1;
         buf_add_char(out, '\n');
         if (keyed) {
-            buf_add(out, is_plain(key, "\\:") ? spelling_body(key) : json_source(key));
+            buf_add(out, is_plain(key, IN_ROW_KEY) ? spelling_body(key) : json_source(key));
             buf_add(out, S(": "));
         }
-        add_row(out, records_row(records, row), width, counted);
+        add_row(out, records, row, counted);
     }
 }
 
@@ -100,7 +112,7 @@ static bool add_section(Encoder *encoder, Str name, const Json *value) {
         return true;
     }
     buf_add_char(encoder->out, '\n');
-    spelling_add_value(encoder->out, value);
+    encoder_add_json(encoder, value);
     return false;
 }
 
@@ -109,7 +121,8 @@ static bool encode(Encoder *encoder) {
     const Json *root = document_root(encoder->document);
     bool by_member = is_record(root);
     bool has_table = false;
-    JSON_EACH (key, root) by_member = by_member && is_plain(key, "\\[{");
+    for (const Json *key = json_first(root); key && by_member; key = json_next(root, key))
+        by_member = is_plain(key, IN_SECTION);
     if (!by_member) return add_section(encoder, S(""), root);
     JSON_EACH (key, root) {
         if (key != root + 1) buf_add_char(encoder->out, '\n');
@@ -178,7 +191,7 @@ static bool decode_row(Decoder *decoder, const Columns *columns) {
         }
     }
     object_close(&object);
-    return decoder_check_size(decoder);
+    return decoder_end_value(decoder);
 }
 
 static bool decode_row_key(Decoder *decoder) {

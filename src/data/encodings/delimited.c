@@ -51,9 +51,8 @@ static bool widen(Arena *arena, Column *column, const Json *value) {
 static bool add_types(Encoder *encoder, const Json *root, size_t width) {
     Column *columns = ARENA_NEW(encoder->arena, Column, width);
     JSON_EACH (row, root) {
-        Column *column = columns;
-        JSON_EACH (key, row) {
-            if (!widen(encoder->arena, column++, key + 1)) return false;
+        MEMBER_EACH (member, row) {
+            if (!widen(encoder->arena, &columns[member.index], member.value)) return false;
         }
     }
     for (size_t i = 0; i < width; i++) {
@@ -74,28 +73,30 @@ static Str typed_text(Arena *arena, const Json *value) {
     }
 }
 
-static void add_cell(Encoder *encoder, const Json *row, const Json *key, Str text) {
+static void add_cell(Encoder *encoder, size_t column, size_t width, Str text) {
     char delimiter = encoder->encoding->delimiter;
-    if (key != row + 1) buf_add_char(encoder->out, delimiter);
+    if (column) buf_add_char(encoder->out, delimiter);
     /* One empty cell would be a blank line, which readers skip. */
-    csv_add_cell(encoder->out, text, delimiter, !text.len && row->span == 3);
+    csv_add_cell(encoder->out, text, delimiter, !text.len && width == 1);
 }
 
 static bool encode_table(Encoder *encoder, bool typed) {
     const Json *root = document_root(encoder->document);
     const Json *first = records_uniform(encoder->arena, root);
-    if (!first || (typed && !add_types(encoder, root, json_count(first)))) return false;
-    JSON_EACH (key, first) {
-        if (!survives_as_text(encoder->arena, key)) return false;
-        add_cell(encoder, first, key, json_text(encoder->arena, key));
+    size_t width = json_count(first);
+    if (!first || (typed && !add_types(encoder, root, width))) return false;
+    MEMBER_EACH (member, first) {
+        if (!survives_as_text(encoder->arena, member.key)) return false;
+        add_cell(encoder, member.index, width, json_text(encoder->arena, member.key));
     }
     Buf json = {0};
     JSON_EACH (row, root) {
+        if (!encoder_may_win(encoder)) break;
         buf_add_char(encoder->out, '\n');
-        JSON_EACH (key, row) {
+        MEMBER_EACH (member, row) {
             json.len = 0;
-            if (!typed) spelling_add_value(&json, key + 1);
-            add_cell(encoder, row, key, typed ? typed_text(encoder->arena, key + 1) : buf_str(&json));
+            if (!typed) spelling_add_value(&json, member.value);
+            add_cell(encoder, member.index, width, typed ? typed_text(encoder->arena, member.value) : buf_str(&json));
         }
     }
     buf_free(&json);
@@ -173,7 +174,7 @@ static bool decode(Decoder *decoder) {
             if (!decode_cell(decoder, column, csv_cell_text(arena, csv.cells.items[i]))) return false;
         }
         buf_add_char(decoder->out, '}');
-        if (!decoder_check_size(decoder)) return false;
+        if (!decoder_end_value(decoder)) return false;
     }
     buf_add_char(decoder->out, ']');
     decoder->at = csv.at;

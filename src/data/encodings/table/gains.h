@@ -6,13 +6,15 @@
 
 typedef struct {
     const Json *root;
-    uint16_t *tokens; /* for each node of the tape */
+    uint16_t *tokens; /* for each node of the tape; NULL for a delimited file, whose cells hold no tables */
 } Gains;
 
 /* One pass over the tape. The result lives in `arena`. */
 Gains gains_estimate(Arena *arena, const Json *root);
 
 /* About how many tokens the value saves as a block; 0 if it is better within a line. */
-static inline size_t gain_of(const Gains *gains, const Json *value) { return gains->tokens[value - gains->root]; }
+static inline size_t gain_of(const Gains *gains, const Json *value) {
+    return gains->tokens ? gains->tokens[value - gains->root] : 0;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "data/encodings/table/inline.h"
 
+#include "data/members.h"
 #include "data/spelling.h"
 
 enum { COMMA = 1, BAR = 2, SEMICOLON = 4, BRACKET = 8, COLON = 16, PATH = 32, BACKSLASH = 64 };
@@ -78,17 +79,16 @@ static void add_value(Buf *out, const Json *value, unsigned ends, bool is_text) 
         buf_add(out, json_source(value));
         return;
     }
-    bool is_object = value->type == JSON_OBJECT;
-    buf_add_char(out, is_object ? '{' : '[');
-    JSON_EACH (child, value) {
-        if (child != value + 1) buf_add_char(out, ',');
-        if (is_object) {
-            add_string(out, child, ENDS_KEY | BACKSLASH, true);
+    buf_add_char(out, has_keys(value) ? '{' : '[');
+    MEMBER_EACH (member, value) {
+        if (member.index) buf_add_char(out, ',');
+        if (member.key) {
+            add_string(out, member.key, ENDS_KEY | BACKSLASH, true);
             buf_add_char(out, ':');
         }
-        add_value(out, child + is_object, ENDS_ITEM, false);
+        add_value(out, member.value, ENDS_ITEM, false);
     }
-    buf_add_char(out, is_object ? '}' : ']');
+    buf_add_char(out, has_keys(value) ? '}' : ']');
 }
 
 void inline_add_value(Buf *out, const Json *value, Slot slot) {

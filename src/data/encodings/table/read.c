@@ -56,6 +56,10 @@ static bool read_required_value(Decoder *decoder, char delimiter) {
            (decoder->out->len > before || decoder_fail(decoder, "expected a value"));
 }
 
+static bool read_last_value(Decoder *decoder) {
+    return read_required_value(decoder, 0) && end_line(decoder) && decoder_end_value(decoder);
+}
+
 static bool read_path(Table *table, KeyPath *path) {
     *path = (KeyPath){0};
     do {
@@ -209,8 +213,8 @@ static bool read_row(Table *table) {
         if (!decoder_accept(decoder, table->delimiter)) return decoder_fail(decoder, "expected cells after the key");
         buf_add_char(decoder->out, ':');
     }
-    if (decoder_accept(decoder, '=')) return read_required_value(decoder, 0) && end_line(decoder);
-    return read_record(table) && decoder_check_size(decoder);
+    if (decoder_accept(decoder, '=')) return read_last_value(decoder);
+    return read_record(table) && decoder_end_value(decoder);
 }
 
 /* Reads any headings before a row, and the row's indentation. */
@@ -256,8 +260,7 @@ static bool read_list(Decoder *decoder, size_t indent, size_t count) {
         if (is_block && (!decoder_take_count(decoder, &index) || index != i)) {
             return decoder_fail(decoder, "expected the item's index");
         }
-        if (is_block ? !read_member_value(decoder, indent + 1)
-                     : !read_required_value(decoder, 0) || !end_line(decoder)) {
+        if (is_block ? !read_member_value(decoder, indent + 1) : !read_last_value(decoder)) {
             return false;
         }
     }
@@ -281,7 +284,7 @@ static bool read_members(Decoder *decoder, size_t indent) {
 /* What follows a key that stands at `indent`. */
 static bool read_member_value(Decoder *decoder, size_t indent) {
     if (indent > JSON_DEPTH_MAX) return decoder_fail(decoder, "nested too deeply");
-    if (decoder_accept_text(decoder, S(": "))) return read_required_value(decoder, 0) && end_line(decoder);
+    if (decoder_accept_text(decoder, S(": "))) return read_last_value(decoder);
     if (decoder_accept_text(decoder, S(":\n"))) return read_members(decoder, indent + 1);
     bool keyed = decoder_accept(decoder, '{');
     size_t count;

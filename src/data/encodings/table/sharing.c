@@ -29,26 +29,14 @@ typedef struct {
     Sharing sharing;
 } Planner;
 
-static void fill_other_rows(Records *records) {
-    size_t source = 0;
-    while (!is_record(records->rows[source].value)) source++;
-    for (size_t row = 0; row < records->row_count; row++) {
-        if (is_record(records->rows[row].value)) {
-            source = row;
-        } else {
-            memcpy(records_row(records, row), records_row(records, source), records->columns.count * sizeof(Json *));
-        }
-    }
-}
-
 static bool changes_at(const Records *records, size_t row, size_t column) {
-    return !spelling_equal(records_row(records, row - 1)[column], records_row(records, row)[column]);
+    return !spelling_equal(records_cell(records, row - 1, column), records_cell(records, row, column));
 }
 
 static size_t count_changes(const Records *records, size_t column) {
     size_t changes = 0;
     for (size_t row = 0; row < records->row_count; row++) {
-        if (!records_row(records, row)[column]) return SIZE_MAX;
+        if (!records_cell(records, row, column)) return SIZE_MAX;
         changes += row && changes_at(records, row, column);
         if (changes * RUN_MEAN_MIN > records->row_count) return SIZE_MAX;
     }
@@ -60,7 +48,7 @@ static void price_column(const Planner *planner, Column *column) {
     size_t samples = column->changes ? MIN(records->row_count, SAMPLE_ROWS) : 1;
     Buf text = {0};
     for (size_t i = 0; i < samples; i++) {
-        const Json *value = records_row(records, i * records->row_count / samples)[column->index];
+        const Json *value = records_cell(records, i * records->row_count / samples, column->index);
         buf_add_char(&text, ',');
         if (json_is(value, JSON_STRING)) {
             buf_add(&text, spelling_body(value));
@@ -166,7 +154,7 @@ Sharing sharing_plan(Arena *arena, Records *records, TokenCounter *counter) {
                        .columns = ARENA_NEW(arena, Column, width),
                        .cell_count = width,
                        .sharing.roles = ARENA_NEW(arena, Role, width)};
-    fill_other_rows(records);
+    records_fill_other_rows(records);
     for (size_t i = 0; i < width; i++) planner.columns[i] = (Column){.index = i, .changes = count_changes(records, i)};
     sort_items(planner.columns, width, sizeof(Column), compare_changes);
     if (width == 1 || planner.columns[0].changes == SIZE_MAX) return planner.sharing;

@@ -110,11 +110,12 @@ static void add_cell(Writer *writer, const Table *table, const Json *value, Slot
 }
 
 static bool is_written_whole(const Table *table, size_t row) {
-    const Json **cells = records_row(&table->records, row);
-    for (size_t i = 0, empty = 0; i < table->records.columns.count; i++) {
+    size_t width = table->records.columns.count;
+    for (size_t i = 0, empty = 0; width > EMPTY_RUN_MAX && i < width; i++) {
         if (table->sharing.roles[i] != ROLE_CELL) continue;
-        if (cells[i] && empty > EMPTY_RUN_MAX) return true;
-        empty = cells[i] ? 0 : empty + 1;
+        bool is_filled = records_cell(&table->records, row, i);
+        if (is_filled && empty > EMPTY_RUN_MAX) return true;
+        empty = is_filled ? 0 : empty + 1;
     }
     return !is_record(table->records.rows[row].value);
 }
@@ -122,7 +123,6 @@ static bool is_written_whole(const Table *table, size_t row) {
 /* False when the row was written whole, extras and all. */
 static bool add_cells(Writer *writer, const Table *table, size_t row) {
     const Json *value = table->records.rows[row].value;
-    const Json **cells = records_row(&table->records, row);
     if (table->keyed) {
         inline_add_value(writer->out, value - 1, (Slot){table->delimiter, true});
         buf_add_char(writer->out, table->delimiter);
@@ -136,7 +136,7 @@ static bool add_cells(Writer *writer, const Table *table, size_t row) {
     for (size_t i = 0, written = 0; i < table->records.columns.count; i++) {
         if (table->sharing.roles[i] != ROLE_CELL) continue;
         if (written++) buf_add_char(writer->out, table->delimiter);
-        add_cell(writer, table, cells[i], (Slot){table->delimiter, table->is_text[i]});
+        add_cell(writer, table, records_cell(&table->records, row, i), (Slot){table->delimiter, table->is_text[i]});
     }
     return true;
 }
@@ -144,10 +144,9 @@ static bool add_cells(Writer *writer, const Table *table, size_t row) {
 /* Ends the row's line. Once one extra has gone below it, the rest follow there, to keep their order. */
 static void add_extras(Writer *writer, const Table *table, size_t index, Place place) {
     const Row *row = &table->records.rows[index];
-    const Json **cells = records_row(&table->records, index);
     size_t filled = table->records.columns.count;
     bool below = false;
-    while (filled && !cells[filled - 1]) filled--;
+    while (filled && !records_cell(&table->records, index, filled - 1)) filled--;
     for (size_t i = 0; i < row->extra_count; i++) {
         const Extra *extra = &table->records.extras.items[row->first_extra + i];
         if (!below) {
@@ -200,7 +199,7 @@ static void add_heading(Writer *writer, const Table *table, Role role, size_t ro
         add_path(writer, column->parent, column->key);
         if (i != next) add_position(writer, i);
         buf_add_char(writer->out, '=');
-        add_cell(writer, table, records_row(&table->records, row)[i], (Slot){',', table->is_grid});
+        add_cell(writer, table, records_cell(&table->records, row, i), (Slot){',', table->is_grid});
         next = i + 1;
     }
     if (next) buf_add_char(writer->out, '\n');
@@ -254,7 +253,7 @@ static bool needs_text_mark(const Records *records, size_t column) {
     enum { QUOTED_MIN = 4 };
     size_t quoted = 0;
     for (size_t row = 0; row < records->row_count; row++) {
-        const Json *value = records_row(records, row)[column];
+        const Json *value = records_cell(records, row, column);
         if (value && value->type != JSON_STRING) return false;
         quoted += value && quoted < QUOTED_MIN && inline_looks_typed(value);
     }
@@ -356,7 +355,7 @@ bool table_encode(Encoder *encoder) {
     if (!json_first(root)) return false;
     Writer writer = {.encoder = encoder,
                      .out = encoder->out,
-                     .gains = gains_estimate(encoder->arena, root),
+                     .gains = document->dialect.delimiter ? (Gains){0} : gains_estimate(encoder->arena, root),
                      .grid = document->dialect.delimiter ? document_rows(document) : NULL};
     if (try_table(&writer, root, (Place){0})) {
         /* The whole document is one table. */
