@@ -121,7 +121,7 @@ void choose(Arena *arena, const Document *document, Str name, Tier tier, bool al
     buf_reserve(&chooser.trial, raw * TYPICAL_TOKEN_BYTES);
     if (!all) take_sample(&chooser);
     if (document->declined) tier = 0;
-    const char *obstacle = tier && tier != TIER_BEST ? portability_obstacle(document) : NULL;
+    const char *obstacle = tier && tier != TIER_BEST ? portability_obstacle(document, name) : NULL;
     if (obstacle) {
         vec_push(arena, &out->notes, str_format(arena, "only the best tier re-encodes a file with %s", obstacle));
     }

@@ -13,14 +13,16 @@ enum { TYPICAL_NODE_BYTES = 6 };
 const Kind KINDS[] = {
     {.name = "csv", .title = "CSV", .unit = "row", .delimiter = ','},
     {.name = "json", .title = "JSON", .unit = "item"},
-    {.name = "jsonl", .title = "JSONL", .unit = "line", .by_line = true},
+    {.name = "jsonl", .alias = "ndjson", .title = "JSONL", .unit = "line", .by_line = true},
     {.name = "tsv", .title = "TSV", .unit = "row", .delimiter = '\t'},
     {0},
 };
 
 const Kind *kind_of_path(Str path) {
+    Str extension = path_extension(path);
     for (const Kind *kind = KINDS; kind->name; kind++) {
-        if (str_equal_caseless(path_extension(path), str_from(kind->name))) return kind;
+        if (str_equal_caseless(extension, str_from(kind->name))) return kind;
+        if (kind->alias && str_equal_caseless(extension, str_from(kind->alias))) return kind;
     }
     return NULL;
 }

@@ -13,6 +13,7 @@
 
 typedef struct {
     const char *name;  /* the report's `kind`, and the extension */
+    const char *alias; /* another extension, or NULL */
     const char *title; /* in a label */
     const char *unit;  /* what its top-level array holds */
     bool by_line;      /* a JSON value on each line */

@@ -1,5 +1,6 @@
 #include "data/portable.h"
 
+#include "base/path.h"
 #include "data/records.h"
 
 /* Python refuses to read a longer integer. */
@@ -38,8 +39,9 @@ static bool has_other_line_ends(Str text) {
     return false;
 }
 
-const char *portability_obstacle(const Document *document) {
+const char *portability_obstacle(const Document *document, Str name) {
     const Json *root = document_root(document);
+    if (!str_equal_caseless(path_extension(name), str_from(document->dialect.kind->name))) return "this extension";
     if (document->dialect.utf16) return "UTF-16 text";
     if (document->dialect.delimiter) {
         Arena scratch = {0};

@@ -6,6 +6,6 @@
 #include "data/document.h"
 
 /* What that verifier would misread, to follow "a file with"; NULL when there is nothing. */
-const char *portability_obstacle(const Document *document);
+const char *portability_obstacle(const Document *document, Str name);
 
 #endif

@@ -54,8 +54,10 @@ static void put_policy(JsonWriter *json, const SelectOptions *options) {
     Arena scratch = {0};
     json_open_object(json, "policy");
     json_open_array(json, "supported_extensions");
-    for (const Kind *kind = KINDS; kind->name; kind++)
+    for (const Kind *kind = KINDS; kind->name; kind++) {
         json_put_str(json, NULL, str_format(&scratch, ".%s", kind->name));
+        if (kind->alias) json_put_str(json, NULL, str_format(&scratch, ".%s", kind->alias));
+    }
     json_close_array(json);
     json_put_size(json, "max_bytes", options->max_bytes);
     json_put_c(json, "candidate_tier", tier_name(options->tier));

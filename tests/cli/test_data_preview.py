@@ -98,14 +98,34 @@ def test_what_does_not_fit_is_said_to_be_left_out(winnow):
         ("a.json", "[" + "1," * 700000 + "1 2]", "a.json:1:1400004: expected ',' or ']'"),
         ("a.json", "[" + "1," * 700000, "a.json:1:1400002: the text ends too early"),
         ("a.jsonl", '{"a": 1}\n{"a" 1}\n', "a.jsonl:2:6: expected ':'"),
+        ("a.jsonl", '{"a": 1}\n{"a" 1}', "a.jsonl:2:6: expected ':'"),
+        ("a.jsonl", '{"a": 1}\n{"a": \n{"a": 1}', "a.jsonl:3:9: the text ends too early"),
+        ("a.jsonl", '{"a": 1', "a.jsonl:1:8: the text ends too early"),
         ("a.csv", 'a,b\n1,"2\n', "a.csv:2:3: this quote is never closed"),
         ("a.csv", "", "a.csv:1:1: the file is empty"),
-        ("a.txt", "text", "only .csv, .json, .jsonl and .tsv"),
+        ("a.txt", "text", "only .csv, .json, .jsonl, .ndjson and .tsv"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_a_malformed_file_is_refused_with_the_place(winnow, name, content, message):
     assert message in winnow.error("preview", write(winnow, name, content))
+
+
+def test_a_log_torn_at_any_byte_of_its_last_line_is_previewed_without_that_line(winnow):
+    last = '{"n": -1.5e+3, "ok": false, "text": "é中\\u00e9\\n", "list": [null, {}]}'.encode()
+    whole = winnow.json("preview", write(winnow, "log.jsonl", '{"n": 1}\n{"n": 2}\n'))
+    assert "torn_last_line" not in whole
+    for length in range(1, len(last)):
+        path = write(winnow, "log.jsonl", b'{"n": 1}\n{"n": 2}\n' + last[:length])
+        assert winnow.json("preview", path) == {**whole, "bytes": 18 + length, "torn_last_line": True}
+    assert "2 lines (and a last one that is cut short)" in winnow.text("preview", path)
+
+
+@pytest.mark.parametrize("last", ['{"text": "' + "x" * 3000000, '{"list": [' + "1," * 1500000], ids=["string", "list"])
+def test_a_torn_last_line_may_be_longer_than_the_window(winnow, last):
+    preview = winnow.json("preview", write(winnow, "log.ndjson", '{"n": 1}\n' * 200000 + last))
+    assert (preview["kind"], preview["torn_last_line"]) == ("jsonl", True)
+    assert "200000 lines" in winnow.text("preview", "log.ndjson")
 
 
 def test_devices_urls_and_tiny_budgets_are_refused(winnow):

@@ -42,7 +42,7 @@ def test_the_report_has_every_key_and_true_figures(winnow, tiktoken_encoding):
             "encoding": "o200k_base",
         },
         "policy": {
-            "supported_extensions": [".csv", ".json", ".jsonl", ".tsv"],
+            "supported_extensions": [".csv", ".json", ".jsonl", ".ndjson", ".tsv"],
             "max_bytes": 5000000,
             "candidate_tier": "best",
             "min_savings_ratio": 0.05,
@@ -294,3 +294,23 @@ def test_the_shim_keeps_the_old_defaults_and_exit_codes(winnow):
     done = run_shim(winnow, "--cwd", winnow.cwd, "--candidate-tier", "best", *ANY_SAVING, "orders.json")
     assert json.loads(done.stdout)["results"][0]["selected_format"] == "table"
     assert run_shim(winnow).returncode == 2
+
+
+@pytest.mark.parametrize("name", ["orders.ndjson", "ORDERS.NDJSON"])
+def test_ndjson_is_json_lines(winnow, name):
+    text = "".join(json.dumps(order, separators=(",", ":")) + "\n" for order in ORDERS)
+    result = select(winnow, name, text)
+    assert (result["kind"], restore(winnow, result)) == ("jsonl", text)
+    portable = select(winnow, name, text, "--candidate-tier", "safe")
+    assert portable["notes"] == ["only the best tier re-encodes a file with this extension"]
+
+
+@pytest.mark.parametrize("tier", TIERS)
+def test_giving_candidates_up_early_chooses_what_counting_them_all_does(winnow, tier):
+    """Too few rows to be sampled, and enough bytes to be counted and compared in several parts."""
+    rows = [{"id": n, "note": f"note {n * 7919 % 1000}, " * 40, "tags": [n % 3] * (n % 4)} for n in range(900)]
+    for name, content in [("rows.json", rows), ("flat.json", [{**row, "tags": None} for row in rows])]:
+        early = select(winnow, name, content, "--candidate-tier", tier, *ANY_SAVING)
+        counted = select(winnow, name, content, "--candidate-tier", tier, "--include-candidates", *ANY_SAVING)
+        assert early["selected_tokens"] == counted["candidates"][0]["total_tokens"]
+        assert json.loads(restore(winnow, early)) == content

@@ -124,10 +124,39 @@ static void a_damaged_sidecar_gives_json_or_an_error_with_its_name(void **state)
     assert_true(refused > 1000);
 }
 
+/* Verifying must see a change of one digit wherever it is, though it never holds the whole of the data. */
+static void a_long_sidecar_that_differs_anywhere_does_not_compare_equal(void **state) {
+    Arena *arena = unit_arena(state);
+    Buf rows = {0};
+    for (int i = 0; i < 6000; i++)
+        buf_format(&rows, "%c{\"identifier\":%d,\"group\":\"g%d\"}", i ? ',' : '[', i, i / 9);
+    buf_add_char(&rows, ']');
+    Str text = buf_finish(&rows, arena);
+    Document source;
+    Label label;
+    Error err;
+    assert_true(document_decode(arena, kind_of_path(S("a.json")), S("a.json"), text, &source, &err));
+    assert_true(document_parse(arena, S("a.json"), &source, &err));
+    for (const Encoding *const *encoding = ENCODINGS; *encoding; encoding++) {
+        static const char *const PLACES[] = {"11", "2999", "5999"};
+        Str sidecar = encode(arena, *encoding, text);
+        assert_true(sidecar_read_label(S("sidecar"), sidecar, &label, &err));
+        assert_true(sidecar_compare(S("sidecar"), sidecar, &label, &source, &err));
+        for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
+            char *changed = memcpy(arena_bytes(arena, sidecar.len), sidecar.data, sidecar.len);
+            changed[str_find(sidecar, str_from(PLACES[i]))] = '7';
+            assert_false(sidecar_compare(S("sidecar"), (Str){changed, sidecar.len}, &label, &source, &err));
+            assert_string_equal(err.message, "sidecar does not decode to its source's data");
+        }
+    }
+    document_free(&source);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(every_encoding_restores_the_source_text),
         UNIT_TEST(a_damaged_sidecar_gives_json_or_an_error_with_its_name),
+        UNIT_TEST(a_long_sidecar_that_differs_anywhere_does_not_compare_equal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,9 +77,10 @@ bool preview_file(Str path, const PreviewOptions *options, Buf *out, Error *err)
     if (!stream_open(&stream, path, options->progress, err)) return false;
     Scan scan = {.shape = shape_new(), .dialect.kind = kind, .bytes = stream.size};
     scan.dialect.utf16 = stream.encoding == TEXT_UTF16_LE || stream.encoding == TEXT_UTF16_BE;
-    bool ok = kind ? (kind->delimiter ? scan_grid : scan_json)(&stream, &scan, err)
-                   : error_set(err, ERROR_INPUT, "%.*s: only .csv, .json, .jsonl and .tsv files can be previewed",
-                               STR_ARG(path));
+    bool ok = kind
+                  ? (kind->delimiter ? scan_grid : scan_json)(&stream, &scan, err)
+                  : error_set(err, ERROR_INPUT,
+                              "%.*s: only .csv, .json, .jsonl, .ndjson and .tsv files can be previewed", STR_ARG(path));
     ok = ok && write_preview(&scan, path, options, out, err);
     shape_free(&scan.shape);
     stream_close(&stream);

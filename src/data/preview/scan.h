@@ -13,6 +13,7 @@ typedef struct {
     uint64_t bytes;
     size_t rows_above; /* the header */
     size_t ragged_rows;
+    bool torn_last_line; /* JSON Lines that ends within a value, as a log that is being written does */
 } Scan;
 
 /* Each fills in a Scan that has its shape and kind. Errors give the line and column. */

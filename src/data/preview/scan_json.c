@@ -128,14 +128,32 @@ static bool scan_large(Scanner *scanner, Node *node, size_t depth) {
     return true;
 }
 
-static bool scan_lines(Scanner *scanner) {
+static bool has_any(Str text, const char *characters) {
+    while (*characters && str_find_char(text, *characters) == STR_NONE) characters++;
+    return *characters;
+}
+
+/* Whether the value that began at byte `start` of the text has failed only because the file ends within its line. The
+ * fault is then at the end, or at the start of a last word, escape or character. */
+static bool is_torn(const Stream *stream, uint64_t start) {
+    Str line = str_skip(stream->text, (size_t)(start - MIN(start, stream->dropped)));
+    Str rest = str_skip(stream->text, stream->at);
+    return stream->ended && !has_any(line, "\r\n") && rest.len < LONGEST_ATOM && !has_any(rest, "\",:]} ");
+}
+
+static bool scan_lines(Scanner *scanner, bool *torn) {
+    Stream *stream = scanner->stream;
     Node *root = scanner->shape->root;
     size_t count = 0;
     char next;
     for (;; count++) {
         if (!look(scanner, &next)) return false;
-        if (!stream_left(scanner->stream)) break;
-        if (!scan_child(scanner, root, NULL, 0)) return false;
+        if (!stream_left(stream)) break;
+        uint64_t start = stream->dropped + stream->at;
+        if (scan_child(scanner, root, NULL, 0)) continue;
+        *torn = count && is_torn(stream, start);
+        if (!*torn) return false;
+        break;
     }
     stats_add_array(&root->stats, count);
     return true;
@@ -153,7 +171,7 @@ static bool scan_one(Scanner *scanner) {
 
 bool scan_json(Stream *stream, Scan *scan, Error *err) {
     Scanner scanner = {.stream = stream, .shape = &scan->shape, .err = err};
-    bool ok = scan->dialect.kind->by_line ? scan_lines(&scanner) : scan_one(&scanner);
+    bool ok = scan->dialect.kind->by_line ? scan_lines(&scanner, &scan->torn_last_line) : scan_one(&scanner);
     free(scanner.tape.nodes);
     return ok;
 }

@@ -80,6 +80,7 @@ bool stream_fill(Stream *stream, size_t wanted, Error *err) {
     Buf *window = &stream->window;
     position_of(stream, stream->at, &stream->line, &stream->column);
     window->len -= stream->at;
+    stream->dropped += stream->at;
     if (window->len) memmove(window->data, window->data + stream->at, window->len);
     stream->at = 0;
     bool ok = true;

@@ -9,7 +9,8 @@
 typedef struct {
     Str text; /* the window; it moves when filled */
     size_t at;
-    bool ended; /* the window reaches the end of the file */
+    uint64_t dropped; /* bytes of text before the window */
+    bool ended;       /* the window reaches the end of the file */
     Str path;
     uint64_t size;
     TextEncoding encoding;

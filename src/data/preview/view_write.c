@@ -107,6 +107,7 @@ static void add_label(Buf *out, const View *view) {
     if (root->of_type[VALUE_ARRAY])
         buf_format(out, ", %zu %s%s", root->longest_array, kind->unit, plural(root->longest_array));
     if (scan->ragged_rows) buf_format(out, " (%zu not as wide as the header)", scan->ragged_rows);
+    if (scan->torn_last_line) buf_add(out, S(" (and a last one that is cut short)"));
     if (scan->rows_above) buf_format(out, ", after %zu above the header", scan->rows_above);
     buf_add_char(out, '\n');
 }
@@ -210,6 +211,7 @@ void view_write_json(const View *view, Detail detail, Buf *out) {
                   view->records ? view->records->stats.total : view->scan->shape.root->stats.longest_array);
     json_put_str(&json, "rows_path", view->records_path);
     json_put_bool(&json, "truncated", detail.fields < view->fields.count || view->scan->shape.is_partial);
+    if (view->scan->torn_last_line) json_put_bool(&json, "torn_last_line", true);
     json_open_array(&json, "fields");
     for (size_t i = 0; i < view->fields.count; i++) {
         if (view->fields.items[i].rank < detail.fields) put_field(&json, &view->fields.items[i], detail.values);

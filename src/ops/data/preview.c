@@ -14,7 +14,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 
 static const Param PARAMS[] = {
     {"path", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL, "FILE",
-     .help = "A .json, .jsonl, .csv or .tsv file of any size"},
+     .help = "A .json, .jsonl, .ndjson, .csv or .tsv file of any size"},
     {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print", .fallback = PREVIEW_BUDGET_TEXT},
     {0},
 };

@@ -128,7 +128,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 
 static const Param PARAMS[] = {
     {"paths", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_REPEATED, "PATH",
-     .help = "Local .json, .jsonl, .csv or .tsv files"},
+     .help = "Local .json, .jsonl, .ndjson, .csv or .tsv files"},
     {"cwd", PARAM_PATH, 0, "DIR", .help = "What relative paths start from", .fallback = "."},
     {"model", PARAM_TEXT, 0, "NAME", .help = "Whose tokens to count; " PROFILE_DEFAULT_MODEL " unless given"},
     {"model_provider", PARAM_TEXT, 0, "NAME", .help = "The provider to name in the report"},
