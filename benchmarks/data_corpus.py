@@ -51,6 +51,16 @@ def cut_out(data: bytes, how: str) -> bytes:
     raise ValueError(f"unknown cut: {how}")
 
 
+def fetch_file(package: str, member: str, folder: Path, cut: str | None = None) -> Path:
+    """A file of an npm package, kept under `folder`."""
+    path = folder / package / member
+    if not path.exists():
+        data = read_member(package, member, folder)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(cut_out(data, cut) if cut else data)
+    return path
+
+
 def load_samples(baselines: Path, folder: Path) -> list[Sample]:
     samples = []
     folder.mkdir(parents=True, exist_ok=True)
@@ -59,11 +69,7 @@ def load_samples(baselines: Path, folder: Path) -> list[Sample]:
             cell = CELL.fullmatch(row["file"])
             if not cell or row["file"].startswith("#"):
                 continue
-            path = folder / cell["package"] / cell["member"]
-            if not path.exists():
-                data = read_member(cell["package"], cell["member"], folder)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(cut_out(data, cell["cut"]) if cell["cut"] else data)
+            path = fetch_file(cell["package"], cell["member"], folder, cell["cut"])
             if path.stat().st_size != int(row["bytes"]):
                 raise ValueError(f"{path} is not the file that the baselines were measured on")
             is_vega = cell["package"].startswith("vega-datasets")

@@ -153,7 +153,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def print_results(cases: Mapping[str, Sequence[Result]], missing: Mapping[str, str] | None = None) -> None:
-    """One table. Ratios are to each case's first result. `missing` gives, for each peer that was not run, the reason."""
+    """One table. Ratios are to each case's first result. `missing` maps each peer that was not run to the reason."""
     print_table(
         ["Case", "Program", "Wall", "CPU", "Peak memory", "Wall ratio", "CPU ratio", "Memory ratio"],
         (

@@ -1,13 +1,12 @@
-"""Counts every UTF-8 file under a folder with winnow and with tiktoken, and compares counts and CPU time."""
+"""Counts every UTF-8 file under a folder with winnow and with tiktoken, and fails if any count differs."""
 
 import argparse
 import json
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-from tokens_common import WINNOW, children_seconds, load_tiktoken
+from tokens_common import WINNOW, load_tiktoken
 
 FILES_PER_CALL = 4000
 
@@ -34,18 +33,11 @@ def winnow_counts(paths: list[str], encoding: str) -> list[int]:
 
 def compare(texts: dict[str, str], encoding: str) -> bool:
     encode = load_tiktoken(encoding).encode_ordinary
-    started = time.process_time()
     expected = [len(encode(text)) for text in texts.values()]
-    theirs = time.process_time() - started
-    started = children_seconds()
     counts = winnow_counts(list(texts), encoding)
-    ours = children_seconds() - started
     wrong = [path for path, got, want in zip(texts, counts, expected, strict=True) if got != want]
     megabytes = sum(len(text.encode()) for text in texts.values()) / 1e6
-    print(
-        f"{encoding}: {len(texts)} files, {megabytes:.1f} MB, {sum(expected)} tokens, {len(wrong)} differ; "
-        f"winnow {megabytes / ours:.0f} MB/s (whole process), tiktoken {megabytes / theirs:.0f} MB/s (counting only)"
-    )
+    print(f"{encoding}: {len(texts)} files, {megabytes:.1f} MB, {sum(expected)} tokens, {len(wrong)} differ")
     for path in wrong:
         print(f"  differs: {path}")
     return not wrong

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
-from data_support import ANY_SAVING, ORDERS, restore, select, sidecar_of, write
+from data_support import ANY_SAVING, ORDERS, TIERS, restore, select, sidecar_of, write
 
 
 def test_the_report_has_every_key_and_true_figures(winnow, tiktoken_encoding):
