@@ -14,8 +14,8 @@ typedef enum {
 } SplitFamily;
 
 typedef struct {
+    size_t digits_max; /* in one piece */
     SplitFamily family;
-    size_t digits_max;   /* in one piece */
     bool contractions;   /* SPLIT_O200K: 's and its kin stay with their word */
     bool marks_in_words; /* SPLIT_CL100K: combining marks count as letters */
     bool whole_tail;     /* SPLIT_CL100K: white space at the end of the text is one piece */
