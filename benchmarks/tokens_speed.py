@@ -11,7 +11,7 @@ from data_corpus import fetch_file
 from measure import Command, Result, measure, print_results
 from tokens_common import WINNOW, peer_command, work_folder
 
-RUNS = 8
+RUNS = 6
 DJANGO = "5.2"
 GIGATOKEN = [
     "gigatoken==0.10.0",
@@ -75,15 +75,19 @@ def compare(files: list[Path], gigatoken: Path | None) -> list[Result]:
 def main() -> None:
     work = work_folder(__doc__)
     gigatoken = install_gigatoken(work)
+    code = django_files(work, ".py")
+    joined = work / "django-joined.py"
+    joined.write_bytes(b"".join(path.read_bytes() for path in code))
     corpora = {
-        f"Code: Django {DJANGO}'s Python": django_files(work, ".py"),
+        f"Code: Django {DJANGO}'s Python, joined": [joined],
         "JSON": [fetch_file(package, member, work) for package, members in JSON_FILES.items() for member in members],
+        "The same code, where only winnow is timed for opening each file": code,
         f"Many scripts: Django {DJANGO}'s translations": django_files(work, ".po"),
     }
     cases = {}
     for name, files in corpora.items():
         megabytes = sum(path.stat().st_size for path in files) / 1e6
-        cases[f"{name}, {len(files):,} files, {megabytes:.1f} MB"] = compare(files, gigatoken)
+        cases[f"{name}, {len(files):,} file{'s' * (len(files) > 1)}, {megabytes:.1f} MB"] = compare(files, gigatoken)
     missing = {"tokensim": NO_TOKENSIM} | ({} if gigatoken else {"gigatoken": "pip could not install it"})
     print_results(cases, missing)
 

@@ -1,10 +1,10 @@
 #include "base/json.h"
 
-#include <endian.h>
 #include <stdlib.h>
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "base/word.h"
 
 enum { FIRST_NODES = 64, SPAN_MASK = 0x1FFFFFFF };
 
@@ -81,9 +81,8 @@ static bool scan_escape(Parser *parser) {
 /* Passes printable ASCII other than quotes and backslashes, eight bytes at a time. It may stop early. */
 static size_t skip_plain(Str text, size_t at) {
     const uint64_t ones = UINT64_C(0x0101010101010101);
-    for (uint64_t word; text.len - at >= sizeof word; at += sizeof word) {
-        memcpy(&word, text.data + at, sizeof word);
-        word = le64toh(word);
+    for (; text.len - at >= sizeof(uint64_t); at += sizeof(uint64_t)) {
+        uint64_t word = word_at(text.data + at);
         uint64_t stops = word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
         if (stops & ones << 7) return at + (size_t)__builtin_ctzll(stops & ones << 7) / 8;
     }

@@ -2,6 +2,8 @@
 
 #include <utf8proc.h>
 
+#include "base/word.h"
+
 static bool is_continuation(char byte) { return ((uint8_t)byte & 0xC0) == 0x80; }
 
 size_t utf8_decode(Str text, size_t at, uint32_t *codepoint) {
@@ -20,21 +22,26 @@ void utf8_add(Buf *out, uint32_t codepoint) {
     out->len += (size_t)utf8proc_encode_char((int32_t)codepoint, at);
 }
 
+enum { ASCII_STEP = 32 };
+
+static inline bool is_ascii_step(const char *bytes) {
+    return !((word_at(bytes) | word_at(bytes + 8) | word_at(bytes + 16) | word_at(bytes + 24)) &
+             UINT64_C(0x8080808080808080));
+}
+
 size_t utf8_valid_length(Str text) {
     size_t at = 0;
     while (at < text.len) {
-        uint64_t word;
-        if (text.len - at >= sizeof word) {
-            memcpy(&word, text.data + at, sizeof word);
-            if (!(word & UINT64_C(0x8080808080808080))) {
-                at += sizeof word;
-                continue;
-            }
+        if (text.len - at >= ASCII_STEP && is_ascii_step(text.data + at)) {
+            at += ASCII_STEP;
+            continue;
         }
-        uint32_t codepoint;
-        size_t len = (uint8_t)text.data[at] < 0x80 ? 1 : utf8_decode(text, at, &codepoint);
-        if (!len) break;
-        at += len;
+        for (size_t end = MIN(at + ASCII_STEP, text.len); at < end;) {
+            uint32_t codepoint;
+            size_t len = (uint8_t)text.data[at] < 0x80 ? 1 : utf8_decode(text, at, &codepoint);
+            if (!len) return at;
+            at += len;
+        }
     }
     return at;
 }

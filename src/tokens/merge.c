@@ -137,8 +137,8 @@ void merge_count(const Tokenizer *tokenizer, const Str *pieces, size_t count, si
             merge->len = piece.len;
             merge->parts = &tokens[i];
             merge->probe_count = 0;
-            memset(merge->bytes, 0, sizeof merge->bytes);
             memcpy(merge->bytes, piece.data, piece.len);
+            memset(merge->bytes + piece.len, 0, sizeof(Packed));
             ask(tokenizer->vocabulary, merge, 0, 0, (uint32_t)piece.len);
         }
     }

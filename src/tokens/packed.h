@@ -2,9 +2,8 @@
 #ifndef TOKENS_PACKED_H
 #define TOKENS_PACKED_H
 
-#include <endian.h>
-
 #include "base/str.h"
+#include "base/word.h"
 
 /* From the lowest bit of `head`: 13 bytes padded with zeros, 4 bits of length, and 20 bits of value. */
 typedef struct {
@@ -14,19 +13,13 @@ typedef struct {
 
 enum { PACKED_BYTES_MAX = 13, PACKED_LENGTH_SHIFT = 40, PACKED_VALUE_SHIFT = 44 };
 
-static inline uint64_t packed_word(const void *bytes) {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return le64toh(word);
-}
-
 /* Reads sizeof(Packed) bytes whatever `len` is: a load of fixed size is much quicker than an exact one. */
 static inline Packed packed_from_padded(const char *bytes, size_t len) {
     static const uint8_t MASKS[2 * sizeof(Packed)] = {255, 255, 255, 255, 255, 255, 255, 255,
                                                       255, 255, 255, 255, 255, 255, 255, 255};
     const uint8_t *mask = MASKS + sizeof(Packed) - len;
-    return (Packed){packed_word(bytes) & packed_word(mask),
-                    (packed_word(bytes + 8) & packed_word(mask + 8)) | (uint64_t)len << PACKED_LENGTH_SHIFT};
+    return (Packed){word_at(bytes) & word_at(mask),
+                    (word_at(bytes + 8) & word_at(mask + 8)) | (uint64_t)len << PACKED_LENGTH_SHIFT};
 }
 
 static inline Packed packed_from(Str bytes) {

@@ -8,13 +8,14 @@
 enum {
     BITS_MIN = 2,
     FIRST_BITS_MAX = 12,
-    BITS_MAX = 16, /* 1 MB: a larger table is no quicker, as it waits longer for memory */
+    BITS_MAX = 15, /* 512 KB: a larger table is no quicker, as it waits longer for memory */
     GROWTH_BITS = 2,
     TEXT_BYTES_PER_ENTRY = 8,
     LONG_FEWER_BITS = 4, /* there is one long entry for 16 short ones */
     LONG_BYTES_MAX = 94,
     WAITING = 128, /* in place of a count: this plus the piece's position in the queue */
     GROUP = 64,
+    LINE_BYTES = 64, /* of the processor's cache */
 };
 
 typedef struct {
@@ -26,7 +27,8 @@ typedef struct {
 struct PieceCache {
     const Tokenizer *tokenizer;
     unsigned bits;
-    size_t added;    /* since the tables last grew */
+    size_t added; /* since the tables last grew */
+    void *memory;
     Packed *entries; /* a piece is at its home, or was pushed from there to the other entry of that pair */
     LongEntry *long_entries;
 };
@@ -38,8 +40,8 @@ static void allocate(PieceCache *cache, unsigned bits) {
     cache->added = 0;
     /* Not memory_zeroed: a fresh page that is read before it is written faults twice. */
     size_t size = (sizeof(Packed) << bits) + long_entry_count(bits) * sizeof(LongEntry);
-    cache->entries = memory_resize(NULL, size, 1);
-    memset(cache->entries, 0, size);
+    char *memory = cache->memory = memory_resize(NULL, size + LINE_BYTES, 1);
+    cache->entries = memset(memory + (-(uintptr_t)memory % LINE_BYTES), 0, size);
     cache->long_entries = (LongEntry *)(cache->entries + ((size_t)1 << bits));
 }
 
@@ -54,7 +56,7 @@ PieceCache *piece_cache_new(const Tokenizer *tokenizer, size_t bytes) {
 
 void piece_cache_free(PieceCache *cache) {
     if (!cache) return;
-    free(cache->entries);
+    free(cache->memory);
     free(cache);
 }
 
@@ -78,7 +80,7 @@ static void grow(PieceCache *cache) {
     for (const LongEntry *entry = old.long_entries; entry < old.long_entries + long_entry_count(old.bits); entry++) {
         if (entry->len) *long_entry_of(cache, (Str){entry->bytes, entry->len}) = *entry;
     }
-    free(old.entries);
+    free(old.memory);
 }
 
 /* The pieces that the cache lacks, waiting to be merged together. */
@@ -167,10 +169,9 @@ __attribute__((noinline)) static uint64_t add_at_home(const PieceCache *cache, c
     unsigned bits = cache->bits;
     uint64_t missed = 0;
     size_t sum = 0;
-    while (count--) {
+    for (size_t end = bounds[count]; count--; end = bounds[count]) {
         /* A longer piece gets a length that no entry has. */
-        size_t len = MIN(bounds[count + 1] - bounds[count], PACKED_BYTES_MAX + 1);
-        Packed key = packed_from_padded(text + bounds[count], len);
+        Packed key = packed_from_padded(text + bounds[count], MIN(end - bounds[count], PACKED_BYTES_MAX + 1));
         Packed entry = entries[home_of(key, bits)];
         uint64_t miss = !packed_matches(entry, key);
         sum += packed_value(entry) & (miss - 1);

@@ -1,0 +1,16 @@
+/* Reading text eight bytes at a time. */
+#ifndef BASE_WORD_H
+#define BASE_WORD_H
+
+#include <endian.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Eight bytes, the first in the lowest bits. */
+static inline uint64_t word_at(const void *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le64toh(word);
+}
+
+#endif
