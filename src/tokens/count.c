@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include "base/parallel.h"
+#include "tokens/merge.h"
 #include "tokens/piece_cache.h"
 
 /* A thread starts with an empty cache, which a smaller part would not repay. */
@@ -127,7 +128,28 @@ size_t token_counter_count_after_line(TokenCounter *counter, Str text, size_t to
                         : token_counter_count(counter, rest);
 }
 
+static size_t count_uncached(const Tokenizer *tokenizer, Str text) {
+    Pieces pieces;
+    Str batch[MERGE_BATCH_MAX];
+    size_t tokens[MERGE_BATCH_MAX];
+    size_t total = 0;
+    split_pieces(&tokenizer->split, text, &pieces);
+    for (size_t first = 0; first < pieces.count; first += MERGE_BATCH_MAX) {
+        const size_t *bounds = pieces.bounds + first;
+        size_t count = MIN(pieces.count - first, MERGE_BATCH_MAX);
+        for (size_t i = 0; i < count; i++) batch[i] = str_slice(text, bounds[i], bounds[i + 1]);
+        merge_count(tokenizer, batch, count, tokens);
+        for (size_t i = 0; i < count; i++) total += tokens[i];
+    }
+    return total;
+}
+
 size_t tokens_count(const Tokenizer *tokenizer, Str text) {
+    /* Too little repeats in such a text to repay a cache, and it is split at one go. */
+    enum { UNCACHED_BYTES_MAX = PIECES_MAX / 4 };
+    if (text.len && text.len <= UNCACHED_BYTES_MAX && !tokenizer->added && !tokenizer->composes) {
+        return count_uncached(tokenizer, text);
+    }
     TokenCounter counter = token_counter_new(tokenizer, text.len);
     size_t total = token_counter_count(&counter, text);
     token_counter_free(&counter);

@@ -1,5 +1,6 @@
 /* The quick ways of splitting and looking up, each against the plain one. */
 #include "tokens/blocks.h"
+#include "tokens/count.h"
 #include "tokens/vocabulary.h"
 #include "unit.h"
 
@@ -77,6 +78,16 @@ static void a_cut_at_a_seam_changes_no_piece(void **state) {
     assert_splits_alike(split_pieces_portably, true);
 }
 
+static void a_text_counts_the_same_alone_as_after_others(void **state) {
+    uint64_t seed = 2;
+    TokenCounter counter = token_counter_new(tokenizer_o200k(), 0);
+    for (size_t round = 0; round < ROUNDS; round++) {
+        Str text = str_slice(random_text(unit_arena(state), &seed), 0, unit_random(&seed, 400));
+        assert_int_equal(tokens_count(tokenizer_o200k(), text), token_counter_count(&counter, text));
+    }
+    token_counter_free(&counter);
+}
+
 static void a_vocabulary_finds_its_tokens_and_nothing_else(void **state) {
     enum { TOKENS = 5000 };
     (void)state;
@@ -101,6 +112,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vector_instructions_find_the_portable_pieces),
         cmocka_unit_test(a_cut_at_a_seam_changes_no_piece),
+        UNIT_TEST(a_text_counts_the_same_alone_as_after_others),
         cmocka_unit_test(a_vocabulary_finds_its_tokens_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
