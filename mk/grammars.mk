@@ -8,7 +8,7 @@ GRAMMARS := tree-sitter-python tree-sitter-javascript tree-sitter-typescript/typ
 	tree-sitter-haskell $(addprefix @tree-sitter-grammars/tree-sitter-,kotlin lua zig)
 
 THIRD_PARTY_CFLAGS := -std=c11 -D_GNU_SOURCE -DNDEBUG -O2 -fno-strict-aliasing -fPIE -fvisibility=hidden -w
-PROJECT_CPPFLAGS += -isystem $(TREE_SITTER)/include
+PROJECT_CPPFLAGS += -isystem $(TREE_SITTER)/include -isystem $(TREE_SITTER)
 EXTRA_OBJECTS += $(SHARED)/tree-sitter.o $(GRAMMARS:%=$(SHARED)/grammars/%.o)
 
 $(SHARED)/tree-sitter.o: $(MODULES_READY)
@@ -21,3 +21,10 @@ $(SHARED)/grammars/%.o: $(MODULES_READY)
 	@echo "CC $*"
 	@$(CC) $(THIRD_PARTY_CFLAGS) -I$(MODULES)/$*/src -nostdlib -r -o $@ \
 		$$(ls $(MODULES)/$*/src/*.c | grep -E '/(parser|scanner)\.c$$')
+
+# The generator switches optimisation off for a large lexer, to save compile time. These two repay the ten seconds.
+$(patsubst %,$(SHARED)/grammars/tree-sitter-%.o,c cpp): $(SHARED)/grammars/%.o: $(MODULES_READY)
+	@mkdir -p $(@D)
+	@echo "CC $*"
+	@sed '/^#pragma .*optimize/d' $(MODULES)/$*/src/parser.c | $(CC) $(THIRD_PARTY_CFLAGS) -I$(MODULES)/$*/src \
+		-nostdlib -r -o $@ -x c - $$(find $(MODULES)/$*/src -name scanner.c)

@@ -59,6 +59,7 @@ static char *add_block(Arena *arena, size_t size) {
     ArenaBlock *block = memory_resize(NULL, sizeof *block + product(size, 1), 1);
     block->next = arena->blocks;
     arena->blocks = block;
+    arena->total += size;
     return block->bytes;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     char *next;
     size_t left;
     size_t block_size;
+    size_t total; /* bytes taken from the heap */
 } Arena;
 
 /* Uninitialised bytes with no alignment. */

@@ -2,6 +2,8 @@
 #ifndef BASE_BUF_H
 #define BASE_BUF_H
 
+#include <stdarg.h>
+
 #include "base/str.h"
 
 typedef struct {
@@ -28,6 +30,7 @@ static inline void buf_add_char(Buf *buf, char c) {
 static inline void buf_add_c(Buf *buf, const char *text) { buf_add(buf, str_from(text)); }
 
 void buf_format(Buf *buf, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void buf_vformat(Buf *buf, const char *format, va_list args) __attribute__((format(printf, 2, 0)));
 
 /* Valid until the Buf next changes. */
 static inline Str buf_str(const Buf *buf) { return (Str){buf->data ? buf->data : "", buf->len}; }

@@ -24,6 +24,7 @@ static FsInfo info_of(const struct stat *status) {
     return (FsInfo){.kind = kind_of(status->st_mode),
                     .size = (uint64_t)status->st_size,
                     .inode = status->st_ino,
+                    .links = status->st_nlink,
                     .modified_ns = clock_ns_of(status->st_mtim),
                     .changed_ns = clock_ns_of(status->st_ctim)};
 }

@@ -13,6 +13,7 @@ typedef struct {
     FsKind kind;
     uint64_t size;
     uint64_t inode;
+    uint64_t links;
     int64_t modified_ns;
     int64_t changed_ns; /* ctime: unlike the modification time, no program can set it back */
 } FsInfo;

@@ -1,8 +1,8 @@
 #include "base/str.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
+
+#include "base/buf.h"
 
 int str_compare(Str a, Str b) {
     size_t shared = MIN(a.len, b.len);
@@ -25,11 +25,12 @@ size_t str_shared_prefix(Str a, Str b) {
 }
 
 bool str_among(Str word, const char *words) {
-    while (words && *words) {
-        size_t len = 0;
-        while (words[len] && words[len] != ' ') len++;
-        if (len == word.len && str_equal(word, (Str){words, len})) return true;
-        words += len + (words[len] == ' ');
+    if (!words || !word.len) return false;
+    for (const char *at = words; word.data[0] && (at = strchr(at, word.data[0])); at++) {
+        if (at > words && at[-1] != ' ') continue;
+        size_t len = 1;
+        while (len < word.len && at[len] == word.data[len] && at[len] && at[len] != ' ') len++;
+        if (len == word.len && (!at[len] || at[len] == ' ')) return true;
     }
     return false;
 }
@@ -44,6 +45,12 @@ size_t str_find(Str s, Str needle) {
 size_t str_find_char(Str s, char c) { return s.len ? offset_of(s, memchr(s.data, c, s.len)) : STR_NONE; }
 
 size_t str_find_last(Str s, char c) { return s.len ? offset_of(s, memrchr(s.data, c, s.len)) : STR_NONE; }
+
+size_t str_count(Str s, char c) {
+    size_t count = 0;
+    for (size_t at; (at = str_find_char(s, c)) != STR_NONE; s = str_skip(s, at + 1)) count++;
+    return count;
+}
 
 Str str_trim_end(Str s) {
     while (s.len && ascii_is_space(s.data[s.len - 1])) s.len--;
@@ -107,16 +114,12 @@ Str str_lower(Arena *arena, Str s) {
 }
 
 Str str_format(Arena *arena, const char *format, ...) {
+    Buf text = {0};
     va_list args;
     va_start(args, format);
-    int needed = vsnprintf(NULL, 0, format, args);
+    buf_vformat(&text, format, args);
     va_end(args);
-    if (needed < 0) return S("");
-    char *text = arena_bytes(arena, (size_t)needed + 1);
-    va_start(args, format);
-    vsnprintf(text, (size_t)needed + 1, format, args);
-    va_end(args);
-    return (Str){text, (size_t)needed};
+    return buf_finish(&text, arena);
 }
 
 static int compare_strs(const void *a, const void *b) { return str_compare(*(const Str *)a, *(const Str *)b); }

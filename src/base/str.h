@@ -65,6 +65,7 @@ bool str_among(Str word, const char *words);
 size_t str_find(Str s, Str needle);
 size_t str_find_char(Str s, char c);
 size_t str_find_last(Str s, char c);
+size_t str_count(Str s, char c);
 static inline bool str_contains(Str s, Str needle) { return str_find(s, needle) != STR_NONE; }
 
 /* Without leading and trailing ASCII white space. */

@@ -93,6 +93,7 @@ Str text_unix_lines(Arena *arena, Str text) {
 static void add_escaped(Buf *out, Str text, bool keep_lines) {
     size_t plain = 0;
     for (size_t at = 0; at < text.len;) {
+        while (at + 1 < text.len && text.data[at] >= ' ' && text.data[at] <= '~') at++;
         uint32_t c = (uint8_t)text.data[at];
         size_t len = c < 0x80 ? 1 : utf8_decode(text, at, &c);
         bool control = (c < ' ' && c != '\t' && (c != '\n' || !keep_lines)) || (c >= 0x7F && c < 0xA0);

@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/heap.h"
+
 enum { CHILD_SOCKET = 3 };
 
 typedef struct {
@@ -85,6 +87,7 @@ static void detach_from_parent(int socket) {
 
 static _Noreturn void serve(WorkerFunction *function, int socket) {
     detach_from_parent(socket);
+    heap_keep_warm();
     void *state = NULL;
     Buf input = {0};
     Buf output = {0};

@@ -172,10 +172,10 @@ static Str id_start(Repo *repo, FileIndex file) {
 /* What each of a file's symbols is, apart from where it is. An overload is also its signature and a window its first
  * line, so that an id never passes to a neighbour; only exact repeats are told apart by their order. */
 static const uint64_t *identities(Repo *repo, FileIndex file) {
-    uint64_t **known = repo_identities(repo, file);
-    if (*known) return *known;
+    bool is_new;
+    uint64_t *all = repo_identities(repo, file, &is_new);
+    if (!is_new) return all;
     const Outline *outline = repo_outline(repo, file);
-    uint64_t *all = ARENA_NEW(repo->arena, uint64_t, outline->symbols.count);
     IntMap numbers = {0};
     uint32_t *repeats = ARENA_NEW(repo->arena, uint32_t, outline->symbols.count);
     for (uint32_t i = 1; i < outline->symbols.count; i++) {
@@ -185,7 +185,7 @@ static const uint64_t *identities(Repo *repo, FileIndex file) {
         uint64_t hash = hash64_seeded(text, hash64_seeded(symbol->owner, all[symbol->parent]));
         all[i] = hash64_seeded(symbol->name, hash + repeats[int_map_number(repo->arena, &numbers, hash)]++);
     }
-    return *known = all;
+    return all;
 }
 
 static uint64_t identity(Repo *repo, Node node) {

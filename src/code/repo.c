@@ -2,9 +2,11 @@
 
 #include "base/path.h"
 #include "code/index/registry.h"
+#include "code/index/shelf.h"
 
 /* A file that changes during every one of these tries is shown without its text. */
 enum { TRIES = 5 };
+enum { MOVES_PER_FILE_MAX = 16 };
 
 struct LoadedFile {
     Outline outline;
@@ -13,44 +15,56 @@ struct LoadedFile {
     uint64_t *identities;
 };
 
-static bool open_repo(Repo *repo, Str path, const Progress *progress, Error *err) {
-    Snapshot snapshot;
-    if (!store_open(path, &repo->store, err) ||
-        !refresh_index(repo->arena, repo->store, repo->root, progress, &snapshot, err))
+typedef struct {
+    Arena *arena;
+    const RepoPlace *place;
+    Str path; /* of the index */
+    RepoQuery *query;
+    void *context;
+    bool rebuilt;
+    bool was_kept; /* set by each try, as is `stale` */
+    bool stale;
+} Attempt;
+
+static bool run_query(Attempt *attempt, View *view, const UpdateCounts *changes, Error *err) {
+    Arena *arena = attempt->arena;
+    Str root = attempt->place->root;
+    Repo repo = {arena,         root,        registry_id(arena, root), view->files, view->skipped_files.count, *changes,
+                 view->stemmer, .view = view};
+    bool ok = attempt->query(&repo, attempt->context, err);
+    attempt->stale = repo.stale;
+    return ok;
+}
+
+static bool try_once(Attempt *attempt, Error *err) {
+    const RepoPlace *place = attempt->place;
+    View *view;
+    UpdateCounts changes;
+    if (!shelf_take(attempt->path, place->root, &view, &attempt->was_kept, err)) return false;
+    /* The damage may have come with a seed. */
+    bool sound = view_refresh(view, attempt->rebuilt ? S("") : place->data_dir, place->progress, &changes, err);
+    bool ok = sound && run_query(attempt, view, &changes, err);
+    if (!sound || !store_end(view->store, err)) {
+        view_close(view);
         return false;
-    repo->files = snapshot.files;
-    repo->files.count = 0;
-    for (size_t i = 0; i < snapshot.files.count; i++) {
-        FileRow file = snapshot.files.items[i];
-        if (file.skip) {
-            vec_push(repo->arena, &repo->skipped_files, file);
-            continue;
-        }
-        if (!int_map_add(repo->arena, &repo->file_ids, file.id)) store_report_damage(repo->store, "list of files");
-        repo->files.items[repo->files.count++] = file;
     }
-    repo->skipped = snapshot.files.count - repo->files.count;
-    repo->changes = snapshot.counts;
-    repo->segments = store_segments(repo->store, repo->arena);
-    repo->loaded = ARENA_NEW(repo->arena, LoadedFile *, repo->files.count);
-    repo->stemmer = stemmer_new(STEMMER_FOR_QUERY);
-    return store_check(repo->store, err);
+    if (attempt->stale) view_distrust(view);
+    shelf_put(view);
+    return ok;
 }
 
 bool repo_query(Arena *arena, const RepoPlace *place, RepoQuery *query, void *context, Error *err) {
-    Str path;
-    if (!registry_prepare(arena, place->data_dir, place->root, &path, err)) return false;
-    bool rebuilt = false;
+    Attempt attempt = {arena, place, .query = query, .context = context};
+    if (!registry_prepare(arena, place->data_dir, place->root, &attempt.path, err)) return false;
     for (int try = 1;; try++) {
-        Repo repo = {.arena = arena, .root = place->root, .id = registry_id(arena, place->root)};
-        bool ok = open_repo(&repo, path, place->progress, err) && query(&repo, context, err);
-        if (repo.store && !store_check(repo.store, err)) ok = false;
-        stemmer_free(repo.stemmer);
-        store_close(repo.store);
-        if (!ok && err->kind == ERROR_DAMAGED && !rebuilt) {
-            rebuilt = true;
-            if (!store_reset(path, err)) return false;
-        } else if (!ok || !repo.stale || try >= TRIES) {
+        bool ok = try_once(&attempt, err);
+        bool damaged = !ok && err->kind == ERROR_DAMAGED;
+        /* To a kept view, an index that another process is rebuilding looks damaged. */
+        if (damaged && attempt.was_kept && try < TRIES) continue;
+        if (damaged && !attempt.rebuilt) {
+            attempt.rebuilt = true;
+            if (!store_reset(attempt.path, err)) return false;
+        } else if (!ok || !attempt.stale || try >= TRIES) {
             return ok;
         }
     }
@@ -76,8 +90,8 @@ FileIndex repo_find(const Repo *repo, Str path) {
 }
 
 Str repo_explain_skip(const Repo *repo, Str text) {
-    for (size_t i = 0; i < repo->skipped_files.count; i++) {
-        const FileRow *file = &repo->skipped_files.items[i];
+    for (size_t i = 0; i < repo->view->skipped_files.count; i++) {
+        const FileRow *file = &repo->view->skipped_files.items[i];
         if (path_ends_with(file->path, text))
             return str_format(repo->arena, "%.*s is not indexed: %s.", STR_ARG(text),
                               SKIP_REMARKS[file->skip].explanation);
@@ -85,24 +99,42 @@ Str repo_explain_skip(const Repo *repo, Str text) {
     return S("");
 }
 
+FileIndexes repo_files_ending(Repo *repo, Str ending) {
+    FileIndexes found = {0};
+    for (FileIndex file = view_first_named(repo->view, path_name(ending)); file != NO_FILE;
+         file = view_next_named(repo->view, file)) {
+        if (path_ends_with(repo_path(repo, file), ending)) vec_push(repo->arena, &found, file);
+    }
+    return found;
+}
+
 const Language *repo_language(const Repo *repo, FileIndex file) {
     return language_named(repo->files.items[file].format);
 }
 
+static Arena *cache_arena(const Repo *repo) { return &repo->view->cache.arena; }
+
 static LoadedFile *loaded(Repo *repo, FileIndex file) {
-    if (!repo->loaded[file]) repo->loaded[file] = ARENA_NEW(repo->arena, LoadedFile, 1);
-    return repo->loaded[file];
+    LoadedFile **slot = &repo->view->loaded[file];
+    if (*slot) return *slot;
+    FileCache *cache = &repo->view->cache;
+    const FileRow *row = &repo->files.items[file];
+    size_t number = int_map_number(&cache->arena, &cache->keys, hash64_seeded(row->path, row->hash));
+    if (number == cache->files.count) vec_push(&cache->arena, &cache->files, ARENA_NEW(&cache->arena, LoadedFile, 1));
+    return *slot = cache->files.items[number];
 }
 
 const Outline *repo_outline(Repo *repo, FileIndex file) {
     Outline *outline = &loaded(repo, file)->outline;
     if (outline->symbols.count) return outline;
     const FileRow *row = &repo->files.items[file];
-    if (!outline_decode(repo->arena, store_outline(repo->store, repo->arena, row->hash), outline) ||
-        outline->symbols.count != row->symbols) {
-        store_report_damage(repo->store, "outline");
+    Arena *arena = cache_arena(repo);
+    if (!outline_decode(&repo->view->compressor, arena, store_outline(repo->view->store, repo->arena, row->hash),
+                        outline) ||
+        outline->symbols.count != file_symbols(row)) {
+        store_report_damage(repo->view->store, "outline");
         *outline = (Outline){0};
-        vec_push(repo->arena, &outline->symbols, (Symbol){0});
+        vec_push(arena, &outline->symbols, (Symbol){0});
     }
     return outline;
 }
@@ -111,12 +143,12 @@ const Source *repo_source(Repo *repo, FileIndex file) {
     Source *source = &loaded(repo, file)->source;
     if (source->lines) return source;
     const FileRow *row = &repo->files.items[file];
-    Content content = content_read(repo->arena, repo->root, row->path, FS_FILE);
+    Content content = content_read(cache_arena(repo), repo->root, row->path, FS_FILE);
     bool matches = !content.skip && update_content_hash(row->format, content.text) == row->hash;
     repo->stale |= !matches;
     source->text = matches ? content.text : S("");
     source->line_count = repo_outline(repo, file)->symbols.items[0].end_line;
-    source->lines = ARENA_NEW(repo->arena, Str, source->line_count + 1);
+    source->lines = ARENA_NEW(cache_arena(repo), Str, source->line_count + 1);
     Str rest = source->text;
     for (uint32_t line = 1; line <= source->line_count && str_next_line(&rest, &source->lines[line]);) line++;
     return source;
@@ -124,11 +156,16 @@ const Source *repo_source(Repo *repo, FileIndex file) {
 
 const uint32_t *repo_line_owners(Repo *repo, FileIndex file) {
     LoadedFile *known = loaded(repo, file);
-    if (!known->owners) known->owners = outline_line_owners(repo->arena, repo_outline(repo, file));
+    if (!known->owners) known->owners = outline_line_owners(cache_arena(repo), repo_outline(repo, file));
     return known->owners;
 }
 
-uint64_t **repo_identities(Repo *repo, FileIndex file) { return &loaded(repo, file)->identities; }
+uint64_t *repo_identities(Repo *repo, FileIndex file, bool *is_new) {
+    LoadedFile *known = loaded(repo, file);
+    *is_new = !known->identities;
+    if (*is_new) known->identities = ARENA_NEW(cache_arena(repo), uint64_t, repo_outline(repo, file)->symbols.count);
+    return known->identities;
+}
 
 Str repo_line(Repo *repo, FileIndex file, uint32_t line) {
     const Source *source = repo_source(repo, file);
@@ -139,15 +176,37 @@ static int compare_files(const void *a, const void *b) {
     return COMPARE(((const FilePostings *)a)->file, ((const FilePostings *)b)->file);
 }
 
-PostingList repo_postings(Repo *repo, Key key) {
-    PostingList list = segments_find(repo->store, repo->arena, &repo->segments, key);
-    size_t kept = 0;
-    for (size_t i = 0; i < list.count; i++) {
-        size_t file = int_map_find(&repo->file_ids, list.items[i].file);
-        if (file != INT_MAP_NONE) list.items[kept++] = (FilePostings){(uint32_t)file, list.items[i].postings};
+/* Files are indexed in path order but for the workers' pace, so an insertion sort is done almost at once. */
+static void sort_by_file(PostingList *list) {
+    size_t moves = 0;
+    for (size_t i = 1; i < list->count; i++) {
+        FilePostings next = list->items[i];
+        size_t at = i;
+        for (; at && list->items[at - 1].file > next.file; at--) list->items[at] = list->items[at - 1];
+        list->items[at] = next;
+        moves += i - at;
+        if (moves <= MOVES_PER_FILE_MAX * list->count) continue;
+        vec_sort(list, compare_files);
+        return;
     }
-    list.count = kept;
+}
+
+Scan repo_scan(Repo *repo, Key key) {
+    const View *view = repo->view;
+    return (Scan){view, .lists = segments_find(view->store, repo->arena, &view->segments, key)};
+}
+
+size_t repo_count_files(Repo *repo, Key key) {
+    size_t count = 0;
+    for (Scan scan = repo_scan(repo, key); scan_next(&scan);) count++;
+    return count;
+}
+
+PostingList repo_postings(Repo *repo, Key key) {
+    PostingList list = {0};
+    for (Scan scan = repo_scan(repo, key); scan_next(&scan);)
+        vec_push(repo->arena, &list, (FilePostings){scan.file, scan.entry.postings});
     /* Ids follow the order of indexing. Path order makes every answer independent of the index's history. */
-    vec_sort(&list, compare_files);
+    sort_by_file(&list);
     return list;
 }

@@ -167,10 +167,11 @@ static void *serve_exchange(void *connection) {
 /* Takes every request, so that civetweb's own file serving and CGI never run. Its threads have stacks of 100 KB, too
  * small for deeply nested input, so the work moves to an ordinary thread. */
 static int begin_request(struct mg_connection *connection) {
+    int64_t started_ns = clock_steady_ns();
     pthread_t thread;
     if (pthread_create(&thread, NULL, serve_exchange, connection) == 0) {
         pthread_join(thread, NULL);
-        heap_give_back();
+        heap_give_back(started_ns);
     } else {
         mg_send_http_error(connection, 503, "%s", "no thread is free");
     }
@@ -214,7 +215,7 @@ bool http_start(const HttpOptions *options, HttpServer **out, Error *err) {
     struct mg_callbacks callbacks = {.begin_request = begin_request, .log_message = note_complaint};
     HttpServer *server = memory_zeroed(1, sizeof *server);
     *server = (HttpServer){.options = *options};
-    heap_keep_small();
+    heap_keep_warm();
     mg_init_library(0);
     server->civet = mg_start(&callbacks, server, settings);
     arena_free(&scratch);

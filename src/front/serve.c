@@ -4,6 +4,7 @@
 
 #include "base/fs.h"
 #include "base/text.h"
+#include "code/index/shelf.h"
 #include "front/interrupt.h"
 #include "front/names.h"
 #include "front/routes.h"
@@ -46,10 +47,12 @@ static bool serve(Site *site, Str package, Error *err) {
                            site};
     HttpServer *server;
     site->needs_token = options.token.len > 0;
+    shelf_open();
     if (!http_start(&options, &server, err)) return false;
     announce(site, http_url(request->arena, server), package);
     interrupt_wait();
     http_stop(server);
+    shelf_close();
     return true;
 }
 

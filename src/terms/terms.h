@@ -6,7 +6,7 @@
 
 /* The low TERM_BITS bits of a hash of the stem. */
 typedef uint64_t Term;
-enum { TERM_BITS = 48 };
+enum { TERM_BITS = 42 };
 #define TERM_MASK ((UINT64_C(1) << TERM_BITS) - 1)
 
 /* Remembers recent words, since stemming costs far more than a lookup. For one thread. */
@@ -33,6 +33,10 @@ typedef struct {
 } Terms;
 
 static inline Terms terms_of(Stemmer *stemmer, Str text) { return (Terms){.stemmer = stemmer, .rest = text}; }
+/* The same for one result of words_next_identifier. */
+static inline Terms terms_of_identifier(Stemmer *stemmer, Str identifier) {
+    return (Terms){.stemmer = stemmer, .identifier = identifier, .unsplit = identifier};
+}
 bool terms_next(Terms *terms);
 
 #endif

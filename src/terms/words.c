@@ -34,24 +34,30 @@ static Char wide_char_at(Str text, size_t at) {
     }
 }
 
+// clang-format off
+#define TEN(class) class, class, class, class, class, class, class, class, class, class
+#define LETTERS(class) TEN(class), TEN(class), class, class, class, class, class, class
+static const uint8_t ASCII_CLASSES[UINT8_MAX + 1] = {
+    ['0'] = TEN(CHAR_DIGIT), ['A'] = LETTERS(CHAR_UPPER), ['_'] = CHAR_UNDERSCORE, ['a'] = LETTERS(CHAR_LOWER)};
+// clang-format on
+
 static inline Char char_at(Str text, size_t at) {
     if (at >= text.len) return (Char){CHAR_OTHER, 0};
-    char c = text.data[at];
-    if (ascii_is_lower(c)) return (Char){CHAR_LOWER, 1};
-    if ((uint8_t)c >= 0x80) return wide_char_at(text, at);
-    if (ascii_is_upper(c)) return (Char){CHAR_UPPER, 1};
-    if (ascii_is_digit(c)) return (Char){CHAR_DIGIT, 1};
-    return (Char){c == '_' ? CHAR_UNDERSCORE : CHAR_OTHER, 1};
+    uint8_t byte = (uint8_t)text.data[at];
+    return byte < 0x80 ? (Char){(CharClass)ASCII_CLASSES[byte], 1} : wide_char_at(text, at);
 }
 
 bool words_next_identifier(Str *rest, Str *identifier) {
+    Str text = *rest;
     size_t start = 0;
     Char c;
-    while ((c = char_at(*rest, start)).len && c.class == CHAR_OTHER) start += c.len;
+    while ((c = char_at(text, start)).len && c.class == CHAR_OTHER) start += c.len;
     size_t end = start;
-    for (; c.class != CHAR_OTHER; c = char_at(*rest, end)) end += c.len;
-    *identifier = str_slice(*rest, start, end);
-    *rest = str_skip(*rest, end);
+    for (; c.class != CHAR_OTHER; c = char_at(text, end)) {
+        for (end += c.len; end < text.len && ASCII_CLASSES[(uint8_t)text.data[end]];) end++;
+    }
+    *identifier = str_slice(text, start, end);
+    *rest = str_skip(text, end);
     return end > start;
 }
 
@@ -89,6 +95,8 @@ bool words_next_part(Str *rest, Str *part) {
     return true;
 }
 
+enum { FILLER_BYTES_MAX = 12 };
+
 static const char FILLER[] =
     "a about above after again all also am an and any are as at be because been before being below between both but by "
     "can could did do does doing done down during each else for from further had has have having he her here hers him "
@@ -98,9 +106,8 @@ static const char FILLER[] =
     "with would you your";
 
 bool words_is_filler(Str word) {
-    Str rest = (Str){FILLER, sizeof FILLER - 1};
-    for (Str filler; str_next(&rest, ' ', &filler);) {
-        if (str_equal_caseless(filler, word)) return true;
-    }
-    return false;
+    char lower[FILLER_BYTES_MAX];
+    if (word.len > sizeof lower) return false;
+    for (size_t i = 0; i < word.len; i++) lower[i] = ascii_lower(word.data[i]);
+    return str_among((Str){lower, word.len}, FILLER);
 }

@@ -96,6 +96,41 @@ C = {
     """,
 }
 
+C_BODIES = {
+    "calls.c": """
+        static int step(int by) { return by; }
+        static int finish(void) { return 0; }
+        struct finish { int code; };
+        static const int TABLE[] = {
+          WRAP(1), /* step(2) */ 3,  // => WRAP
+        };
+        #define WRAP(x) (x)
+        int run(struct job *job) {
+          const char *text = "finish() }";  // finish()
+          if (step(step(1)) > '}') goto finish;  // => step => step
+          each_item(job, struct finish, link) {
+            job->next->step(2);
+          }
+        finish:
+          return finish();  // => calls.c:2
+        }
+        int shadowed(void) {
+          step_fn *step = pick();
+          int (*finish)(void) = 0;
+          return step(1) + finish();
+        }
+        int with_a_type(void) {
+          struct pair { int a; } pair = {step(3)};  // => step
+          return pair.a;
+        }
+        DEFINE_CALL(open_file, const char *, name, int, flags)
+        {
+          return step(flags);  // => step
+        }
+        int last(void) { return open_file(0, 0); }  // => open_file
+    """,
+}
+
 CPP = {
     "shape.h": """
         namespace geo {

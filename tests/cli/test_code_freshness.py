@@ -2,7 +2,6 @@
 
 import os
 import random
-import shutil
 import signal
 import sqlite3
 import subprocess
@@ -11,8 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-
-SETTLE_SECONDS = 0.03  # after this, a time stamp is trusted and the index takes its short cuts
+from code_changes import NAMES, SETTLE_SECONDS, change_something
 
 
 def settle(repo):
@@ -54,61 +52,13 @@ def test_an_edit_that_keeps_the_size_and_the_modification_time_is_seen(repo):
 
 def test_only_what_changed_is_indexed_again_and_a_quiet_query_writes_nothing(repo):
     settle(repo.write({"a.py": "a = 1\n", "b.py": "b = 1\n", "c.py": "c = 1\n"}))
-    written = index_file(repo).stat().st_mtime_ns
+    written = repo.json("status")["repos"]
     repo.text("search", "a")
-    assert index_file(repo).stat().st_mtime_ns == written
+    assert repo.json("status")["repos"] == written
     repo.write({"a.py": "a = 2\n", "b.py": "b = 1\n"})
     (repo.root / "c.py").unlink()
     reply = repo.json("index")
     assert [reply[key] for key in ("scanned", "indexed", "skipped_unchanged", "removed")] == [2, 1, 1, 1]
-
-
-NAMES = ["alpha", "beta", "gamma", "delta", "omega"]
-DIRECTORIES = ["", "a/", "a/b/", "a/b/c/", "d/", "build/"]
-RULES = [
-    "*.md",
-    "build/",
-    "/a/b",
-    "!alpha.*",
-    "beta*",
-    "a/**/c",
-    "**/b/*.py",
-    "!build/",
-    "[dg]*.py",
-    "d/*",
-    "!d/omega.py",
-    "a/ ",
-]
-
-
-def change_something(repo, rng):
-    files = [p for p in repo.root.rglob("*") if p.is_file() and ".git" not in p.parts]
-    path = rng.choice(DIRECTORIES) + rng.choice(NAMES) + rng.choice([".py", ".py", ".md"])
-    action = rng.choice(
-        ["write"] * 5 + ["delete", "rename", "rules", "rules", "remove_tree", "mkdir", "track", "exclude"]
-    )
-    if action == "write":
-        defined, called = rng.sample(NAMES, 2)
-        body = (
-            f"from {called} import {called}\n"
-            + "\n" * rng.randrange(3)
-            + f"def {defined}():\n    {called}()  # marker\n"
-        )
-        repo.write({path: body + f"    # {rng.choice(NAMES)}\n" * rng.randrange(4)})
-    elif action == "delete" and files:
-        rng.choice(sorted(files)).unlink()
-    elif action == "rename" and files:
-        (repo.root / path).parent.mkdir(parents=True, exist_ok=True)
-        rng.choice(sorted(files)).rename(repo.root / path)
-    elif action in ("rules", "exclude"):
-        name = ".git/info/exclude" if action == "exclude" else rng.choice(DIRECTORIES) + ".gitignore"
-        repo.write({name: "# marker\n" + "\n".join(rng.sample(RULES, 2))})
-    elif action == "remove_tree":
-        shutil.rmtree(repo.root / rng.choice(DIRECTORIES[2:]), ignore_errors=True)
-    elif action == "mkdir":
-        (repo.root / path).parent.mkdir(parents=True, exist_ok=True)
-    elif action == "track" and files:
-        repo.git("add", "-f", rng.choice(sorted(files)))
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -143,6 +93,13 @@ def test_ignore_rules_hold_outside_git_and_from_above_a_subdirectory(repo):
     repo.git("init", "-q")
     assert repo.paths("marker", "--repo", "src") == {"a.txt"}
     assert repo.paths("marker", "--repo", "vendor/pkg") == {"d.log"}
+
+
+def test_a_project_that_ignores_everything_is_indexed_once_unpacked_without_git(repo):
+    repo.write({".gitignore": "*.o\n/*\n!/debian/\n", "kernel/fork.txt": "marker\n", "kernel/fork.o": "marker\n"})
+    assert repo.paths("marker") == {"kernel/fork.txt"}
+    repo.git("init", "-q")
+    assert repo.paths("marker") == set()
 
 
 def test_the_users_own_ignore_file_holds_from_when_it_is_set(repo):

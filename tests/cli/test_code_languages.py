@@ -10,7 +10,7 @@ import textwrap
 from collections import defaultdict
 
 import pytest
-from code_projects_compiled import CPP, CSHARP, GO, HASKELL, JAVA, KOTLIN, RUST, SCALA, SWIFT, ZIG, C
+from code_projects_compiled import C_BODIES, CPP, CSHARP, GO, HASKELL, JAVA, KOTLIN, RUST, SCALA, SWIFT, ZIG, C
 from code_projects_scripting import BASH, ELIXIR, JAVASCRIPT, LUA, PHP, PYTHON, RUBY, TYPESCRIPT
 
 PYTHON_SCOPES = {
@@ -120,6 +120,7 @@ PROJECTS = {
     "go": GO,
     "rust": RUST,
     "c": C,
+    "c bodies": C_BODIES,
     "cpp": CPP,
     "java": JAVA,
 }

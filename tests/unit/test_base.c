@@ -4,6 +4,7 @@
 #include "base/json_writer.h"
 #include "base/map.h"
 #include "base/path.h"
+#include "base/pool.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "base/wire.h"
@@ -15,6 +16,43 @@ static void integers_parse_to_their_limits(void **state) {
     assert_false(str_to_int(S("9223372036854775808"), &value));
     assert_false(str_to_int(S("-"), &value));
     assert_false(str_to_int(S("1.0"), &value));
+}
+
+static void formats_give_what_printf_gives(void **state) {
+    Arena *arena = unit_arena(state);
+    assert_str(str_format(arena, "%.*s|%s|%u|%u", 2, "abc", "d", 0U, UINT32_MAX), "ab|d|0|4294967295");
+    assert_str(str_format(arena, "%.*s %zu%% %s", 9, "a\0b", (size_t)7, "c"), "a 7% c");
+    assert_int_equal(str_format(arena, "%s%300d", "a", 1).len, 301);
+}
+
+static void a_word_is_among_others_only_when_whole(void **state) {
+    (void)state;
+    assert_true(str_among(S("in"), "int bin in") && str_among(S("int"), "int bin"));
+    assert_false(str_among(S("in"), "int bin") || str_among(S("int bin"), "int bin") || str_among(S(""), "a b"));
+    assert_false(str_among(S("a\0"), "a") || str_among(S("\0"), "a") || str_among(S(" "), "a b"));
+}
+
+static void pool_blocks_keep_their_bytes_through_any_reuse(void **state) {
+    (void)state;
+    enum { BLOCKS = 64 };
+    Pool pool = {0};
+    char *blocks[BLOCKS] = {0};
+    size_t sizes[BLOCKS] = {0};
+    uint64_t seed = 3;
+    for (size_t round = 0; round < 5000; round++) {
+        size_t i = unit_random(&seed, BLOCKS);
+        size_t size = unit_random(&seed, UINT64_C(1) << unit_random(&seed, 20));
+        if (!unit_random(&seed, 3)) {
+            pool_give_back(&pool, blocks[i]);
+            blocks[i] = NULL;
+            sizes[i] = 0;
+        }
+        blocks[i] = pool_resize(&pool, blocks[i], size);
+        size_t kept = MIN(size, sizes[i]);
+        assert_true(!kept || (blocks[i][0] == (char)i && blocks[i][kept - 1] == (char)i));
+        memset(blocks[i], (int)i, sizes[i] = size);
+    }
+    pool_free(&pool);
 }
 
 static void a_swap_is_one_edit(void **state) {
@@ -125,6 +163,9 @@ static void a_command_gives_its_output_or_times_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(integers_parse_to_their_limits),
+        UNIT_TEST(formats_give_what_printf_gives),
+        UNIT_TEST(a_word_is_among_others_only_when_whole),
+        UNIT_TEST(pool_blocks_keep_their_bytes_through_any_reuse),
         UNIT_TEST(a_swap_is_one_edit),
         UNIT_TEST(paths_normalize),
         UNIT_TEST(a_map_keeps_every_key_in_order),

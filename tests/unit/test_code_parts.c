@@ -3,8 +3,11 @@
 #include <signal.h>
 
 #include "base/workers.h"
+#include "code/pack/meter.h"
 #include "code/parse/expression.h"
+#include "code/parse/language.h"
 #include "code/parse/parser.h"
+#include "code/parse/syntax.h"
 #include "code/tree/ignore.h"
 #include "terms/terms.h"
 
@@ -59,10 +62,10 @@ static void globs_cross_slashes_only_with_two_stars(void **state) {
 }
 
 static void assert_outline_is_sound(Arena *arena, const Outline *outline) {
-    Buf bytes = {0};
-    outline_encode(outline, &bytes);
+    Compressor compressor = {0};
     Outline decoded;
-    assert_true(outline_decode(arena, buf_finish(&bytes, arena), &decoded));
+    assert_true(outline_decode(&compressor, arena, outline_encode(&compressor, arena, outline), &decoded));
+    compressor_free(&compressor);
     assert_int_equal(decoded.symbols.count, outline->symbols.count);
 }
 
@@ -96,6 +99,33 @@ static void any_jumble_of_source_gives_a_sound_outline(void **state) {
     parser_free(parser);
 }
 
+static void counting_line_by_line_equals_counting_the_whole(void **state) {
+    static const char *const PIECES[] = {"\n",   "\n", "\n", " ", "\t", "\r", "#", "## ", "12", "a",
+                                         "Word", "'s", ":",  "/", ".",  "(",  "é", "中",  "…"};
+    Meter meter = meter_new(unit_arena(state));
+    uint64_t seed = 11;
+    for (size_t round = 0; round < 20000; round++) {
+        Buf text = {0};
+        for (uint64_t i = unit_random(&seed, 16); i > 0; i--)
+            buf_add_c(&text, PIECES[unit_random(&seed, COUNT_OF(PIECES))]);
+        assert_int_equal(meter_count(&meter, buf_str(&text)), tokens_count(tokenizer_o200k(), buf_str(&text)));
+        buf_free(&text);
+    }
+    meter_free(&meter);
+}
+
+static void a_grammar_with_spread_tables_gives_the_same_tree(void **state) {
+    Str text = S("class A { f(x) { return g(x, [1, \"s\"]); } }\ndef h(a): a.b = (1 +\nint *p = &q; // é");
+    for (const Language *const *language = LANGUAGES; *language; language++) {
+        const TSLanguage *grammar = (*language)->grammar();
+        Str plain =
+            str_copy(unit_arena(state), str_from(ts_node_string(ts_tree_root_node(syntax_parse(grammar, text)))));
+        const TSTree *tree = syntax_parse(syntax_spread(unit_arena(state), grammar), text);
+        assert_string_equal(plain.data, ts_node_string(ts_tree_root_node(tree)));
+        syntax_release();
+    }
+}
+
 static void echo_crash_or_hang(void **state, Str input, Buf *output) {
     (void)state;
     if (str_is(input, "crash")) raise(SIGKILL);
@@ -127,6 +157,8 @@ int main(void) {
         UNIT_TEST(code_and_types_become_expressions),
         UNIT_TEST(globs_cross_slashes_only_with_two_stars),
         UNIT_TEST(any_jumble_of_source_gives_a_sound_outline),
+        UNIT_TEST(counting_line_by_line_equals_counting_the_whole),
+        UNIT_TEST(a_grammar_with_spread_tables_gives_the_same_tree),
         UNIT_TEST(a_job_that_crashes_or_hangs_costs_only_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

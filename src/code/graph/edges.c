@@ -189,12 +189,38 @@ static bool is_default_export(const Outline *outline, const Symbol *symbol) {
     return str_is(symbol->name, "default") && !symbol->parent;
 }
 
+/* What a reference to our node can end in, in this file: a quick test before the exact one. */
+static StrList spellings_in(const Finder *finder, const Outline *outline) {
+    Arena *arena = finder->repo->arena;
+    StrList spellings = {0};
+    vec_push(arena, &spellings, S("@"));
+    for (size_t i = 0; i < finder->names.count; i++) vec_push(arena, &spellings, finder->names.items[i]);
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        if (str_list_has(&finder->names, import->name) && !str_list_has(&spellings, import->alias))
+            vec_push(arena, &spellings, import->alias);
+    }
+    return spellings;
+}
+
+static bool ends_in_any(Str expression, const StrList *endings) {
+    for (size_t i = 0; expression.len && i < endings->count; i++) {
+        Str ending = endings->items[i];
+        if (ending.len && expression.data[expression.len - 1] == ending.data[ending.len - 1] &&
+            str_ends(expression, ending))
+            return true;
+    }
+    return false;
+}
+
 static void scan_file(Finder *finder, FileIndex file) {
     const Outline *outline = repo_outline(finder->repo, file);
     bool builds_own_type =
         file == finder->node.file && (finder->is_constructor || symbol_is_type(finder->symbol->kind));
+    StrList spellings = spellings_in(finder, outline);
     for (size_t i = 0; finder->node.index && i < outline->refs.count; i++) {
         const Ref *ref = &outline->refs.items[i];
+        if (!ends_in_any(ref->expression, &spellings)) continue;
         Str name = outline_target_name(outline, ref);
         if (str_list_has(&finder->names, name) || (builds_own_type && str_is(name, "@"))) {
             consider_ref(finder, file, ref, str_equal(name, finder->symbol->name));
@@ -293,7 +319,7 @@ static bool add_guesses(Finder *finder, Binding binding, const Ref *ref) {
     Repo *repo = finder->repo;
     FileIndex file = finder->node.file;
     Str name = outline_target_name(repo_outline(repo, file), ref);
-    if (binding.kind == BOUND_OUTSIDE || repo_postings(repo, key_of_definition(S(""), name)).count > 2 * GUESSES_MAX)
+    if (binding.kind == BOUND_OUTSIDE || repo_count_files(repo, key_of_definition(S(""), name)) > 2 * GUESSES_MAX)
         return false;
     Nodes guesses = nodes_named(repo, S(""), name);
     size_t kept = 0;

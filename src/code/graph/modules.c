@@ -83,11 +83,12 @@ static Module probe_from_above(const Search *search, Str path) {
 
 /* A package anywhere else, as src/pkg is seen from tests/. */
 static Module probe_elsewhere(const Search *search, Str path) {
-    Str marker = str_format(search->arena, "/%.*s/__init__.py", STR_ARG(str_slice(path, 0, str_find_char(path, '/'))));
-    for (FileIndex file = 0; file < search->repo->files.count; file++) {
-        Str candidate = repo_path(search->repo, file);
-        if (!str_ends(candidate, marker)) continue;
-        Module module = probe_source_root(search, str_slice(candidate, 0, candidate.len - marker.len), path);
+    Str marker = str_format(search->arena, "%.*s/__init__.py", STR_ARG(str_slice(path, 0, str_find_char(path, '/'))));
+    FileIndexes packages = repo_files_ending(search->repo, marker);
+    for (size_t i = 0; i < packages.count; i++) {
+        Str candidate = repo_path(search->repo, packages.items[i]);
+        if (candidate.len == marker.len) continue;
+        Module module = probe_source_root(search, str_slice(candidate, 0, candidate.len - marker.len - 1), path);
         if (found(module)) return module;
     }
     return OUTSIDE;
@@ -150,10 +151,12 @@ static const Manifest *find_manifest(const Search *search, const char *file_name
     Modules *modules = search->modules;
     ModuleStyle style = search->language->modules;
     Manifests *manifests = &modules->manifests[style];
-    for (FileIndex file = 0; !modules->have_manifests[style] && file < search->repo->files.count; file++) {
-        Str candidate = repo_path(search->repo, file);
-        if (path_ends_with(candidate, str_from(file_name)))
-            vec_push(search->arena, manifests, (Manifest){manifest_name(search, file), path_parent(candidate)});
+    FileIndexes files =
+        modules->have_manifests[style] ? (FileIndexes){0} : repo_files_ending(search->repo, str_from(file_name));
+    for (size_t i = 0; i < files.count; i++) {
+        vec_push(
+            search->arena, manifests,
+            (Manifest){manifest_name(search, files.items[i]), path_parent(repo_path(search->repo, files.items[i]))});
     }
     modules->have_manifests[style] = true;
     const Manifest *best = NULL;
@@ -238,7 +241,9 @@ static Module find_included(const Search *search, Str import) {
     FileIndex best = repo_find(search->repo, join(search, search->directory, import));
     if (best != NO_FILE) return (Module){MODULE_FILE, best, {0}};
     size_t best_shared = 0;
-    for (FileIndex file = 0; file < search->repo->files.count; file++) {
+    FileIndexes namesakes = repo_files_ending(search->repo, path_name(import));
+    for (size_t i = 0; i < namesakes.count; i++) {
+        FileIndex file = namesakes.items[i];
         Str path = repo_path(search->repo, file);
         bool from_above = path_ends_with(import, path) &&
                           path_ends_with(search->repo->root, str_slice(import, 0, import.len - path.len - 1));

@@ -110,7 +110,7 @@ static void note_deleted_file(Review *review, Str path) {
 /* The places that still use a removed name, and now find nothing by it. */
 static void add_orphans(Review *review, Binder *binder, Str name) {
     Repo *repo = review->repo;
-    bool defined_elsewhere = repo_postings(repo, key_of_definition(S(""), name)).count > 0;
+    bool defined_elsewhere = repo_count_files(repo, key_of_definition(S(""), name)) > 0;
     PostingList files = repo_postings(repo, key_of_reference(name));
     for (size_t i = 0; i < MIN(files.count, ORPHAN_FILES_MAX); i++) {
         FileIndex file = files.items[i].file;

@@ -1,12 +1,11 @@
 #include "code/index/analysis.h"
 
-#include "code/index/keys.h"
 #include "code/parse/parser.h"
 
 typedef struct {
     Parser *parser;
     Stemmer *stemmer;
-    Buf part;
+    Compressor compressor;
 } Analyst;
 
 void analysis_encode_request(const AnalysisRequest *request, Buf *out) {
@@ -33,15 +32,15 @@ void analysis_run(void **state, Str input, Buf *output) {
     Str known = wire_get_str(&in);
     Str text = wire_get_str(&in);
     Outline outline;
-    if (!outline_decode(&arena, known, &outline)) outline = parser_outline(analyst->parser, &arena, format, text);
-    analyst->part.len = 0;
-    outline_encode(&outline, &analyst->part);
-    wire_put_str(output, buf_str(&analyst->part));
-    analyst->part.len = 0;
-    uint32_t terms = keys_encode(&arena, analyst->stemmer, path, text, &outline, &analyst->part);
-    wire_put_str(output, buf_str(&analyst->part));
-    wire_put(output, outline.symbols.count);
-    wire_put(output, terms);
+    if (!outline_decode(&analyst->compressor, &arena, known, &outline)) {
+        outline = parser_outline(analyst->parser, &arena, format, text);
+        known = outline_encode(&analyst->compressor, &arena, &outline);
+    }
+    FileKeys keys = keys_collect(&arena, analyst->stemmer, path, text, &outline);
+    wire_put_str(output, known);
+    wire_put_str(output, keys.keys);
+    wire_put_str(output, keys.sizes);
+    wire_put(output, keys.terms);
     wire_put(output, outline.symbols.count - 1 + outline.refs.count + outline.imports.count);
     wire_put(output, outline.error_line > 0);
     arena_free(&arena);
@@ -50,10 +49,10 @@ void analysis_run(void **state, Str input, Buf *output) {
 bool analysis_decode(Str bytes, Analysis *out) {
     Reader in = {.rest = bytes};
     out->outline = wire_get_str(&in);
-    out->keys = wire_get_str(&in);
-    out->symbols = wire_get32(&in);
-    out->terms = wire_get32(&in);
+    out->keys.keys = wire_get_str(&in);
+    out->keys.sizes = wire_get_str(&in);
+    out->keys.terms = wire_get32(&in);
     out->edges = wire_get32(&in);
     out->syntax_error = wire_get(&in);
-    return !in.failed;
+    return !in.failed && out->outline.len;
 }

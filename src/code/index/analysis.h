@@ -3,6 +3,7 @@
 #define CODE_ANALYSIS_H
 
 #include "base/workers.h"
+#include "code/index/keys.h"
 
 typedef struct {
     Str path;
@@ -13,9 +14,7 @@ typedef struct {
 
 typedef struct {
     Str outline; /* encoded */
-    Str keys;    /* see keys_encode */
-    uint32_t symbols;
-    uint32_t terms;
+    FileKeys keys;
     uint32_t edges;
     bool syntax_error;
 } Analysis;

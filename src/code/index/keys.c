@@ -6,9 +6,10 @@
 #include "base/int_map.h"
 #include "base/path.h"
 #include "code/parse/language.h"
+#include "terms/words.h"
 
 enum { SEED_PATH = 1, SEED_DEFINITION, SEED_REFERENCE };
-enum { BODY_MAX = 15, DOC_MAX = 3, SIZE_STEPS_PER_DOUBLING = 8, NAME_BYTES_HASHED = 256, PATH_PREFIX_BYTES = 6 };
+enum { SIZE_STEPS_PER_DOUBLING = 8, NAME_BYTES_HASHED = 256, PATH_PREFIX_BYTES = 6 };
 
 Key key_of_path_word(Term term) {
     return hash64_seeded((Str){(const char *)&term, sizeof term}, SEED_PATH) & TERM_MASK;
@@ -41,7 +42,10 @@ Str keys_file_title(Str path) {
     return directory.len && str_among(stem, "__init__ index mod init") ? directory : stem;
 }
 
-double posting_length(uint8_t size) { return exp2((double)size / SIZE_STEPS_PER_DOUBLING) - 1; }
+const uint8_t COMMON_COUNTS[UNCOMMON + 1] = {
+    1, 2, 3, COUNTS_DOC_ONE, COUNTS_NAME, COUNTS_HEADING, COUNTS_NAME | COUNTS_HEADING};
+
+double keys_length_of_size(uint8_t size) { return exp2((double)size / SIZE_STEPS_PER_DOUBLING) - 1; }
 
 static uint8_t size_of(uint32_t terms) { return (uint8_t)lround(log2(1.0 + terms) * SIZE_STEPS_PER_DOUBLING); }
 
@@ -52,11 +56,19 @@ typedef struct {
     uint32_t next; /* the key's next posting; 0 after the last */
 } Link;
 
+/* One key's postings. */
 typedef struct {
     Key key;
     uint32_t first;
     uint32_t last;
+    uint32_t last_symbol;
 } Chain;
+
+/* The terms of one identifier, as a run of `Collector.spelled`. */
+typedef struct {
+    uint32_t first;
+    uint32_t count;
+} Spelling;
 
 typedef struct {
     Arena *arena;
@@ -67,43 +79,74 @@ typedef struct {
     VEC(Chain) chains;
     VEC(Link) links;
     uint32_t *lengths; /* for each symbol */
+    /* A file repeats its identifiers, so each is split and stemmed once. */
+    IntMap identifiers;
+    VEC(Spelling) spellings;
+    VEC(uint32_t) spelled; /* numbers of chains */
 } Collector;
 
-/* A key's symbols must come in rising order. */
-static void add(Collector *collector, Key key, uint32_t symbol, Place place) {
+/* A new chain starts at `symbol`, which the caller then counts. */
+static uint32_t chain_for(Collector *collector, Key key, uint32_t symbol) {
     size_t number = int_map_number(collector->arena, &collector->numbers, key);
-    uint32_t fresh = (uint32_t)collector->links.count;
     if (number == collector->chains.count) {
-        vec_push(collector->arena, &collector->chains, (Chain){key, fresh, fresh});
+        uint32_t fresh = (uint32_t)collector->links.count;
+        vec_push(collector->arena, &collector->chains, (Chain){key, fresh, fresh, symbol});
         vec_push(collector->arena, &collector->links, (Link){.posting.symbol = symbol});
     }
+    return (uint32_t)number;
+}
+
+/* A key's symbols must come in rising order. */
+static inline void count(Collector *collector, uint32_t number, uint32_t symbol, Place place) {
     Chain *chain = &collector->chains.items[number];
-    if (collector->links.items[chain->last].posting.symbol < symbol) {
-        collector->links.items[chain->last].next = fresh;
-        chain->last = fresh;
+    if (chain->last_symbol < symbol) {
+        collector->links.items[chain->last].next = (uint32_t)collector->links.count;
+        chain->last = (uint32_t)collector->links.count;
+        chain->last_symbol = symbol;
         vec_push(collector->arena, &collector->links, (Link){.posting.symbol = symbol});
     }
-    Posting *posting = &collector->links.items[chain->last].posting;
-    if (place == IN_BODY && posting->body < BODY_MAX) posting->body++;
-    if (place == IN_DOC && posting->doc < DOC_MAX) posting->doc++;
-    posting->in_name |= place == IN_NAME;
-    posting->in_heading |= place == IN_HEADING;
+    uint8_t *counts = &collector->links.items[chain->last].posting.counts;
+    if (place == IN_BODY && (*counts & COUNTS_BODY) != COUNTS_BODY) ++*counts;
+    if (place == IN_DOC && (*counts & COUNTS_DOC) != COUNTS_DOC) *counts += COUNTS_DOC_ONE;
+    if (place == IN_NAME) *counts |= COUNTS_NAME;
+    if (place == IN_HEADING) *counts |= COUNTS_HEADING;
+}
+
+static void add(Collector *collector, Key key, uint32_t symbol, Place place) {
+    count(collector, chain_for(collector, key, symbol), symbol, place);
+}
+
+/* Returns the number of its terms. */
+static uint32_t add_identifier(Collector *collector, Str identifier, uint32_t symbol, Place place) {
+    size_t number = int_map_number(collector->arena, &collector->identifiers, hash64(identifier));
+    if (number == collector->spellings.count) {
+        uint32_t first = (uint32_t)collector->spelled.count;
+        for (Terms terms = terms_of_identifier(collector->stemmer, identifier); terms_next(&terms);) {
+            uint32_t chain = chain_for(collector, key_of_word(terms.term), symbol);
+            vec_push(collector->arena, &collector->spelled, chain);
+        }
+        vec_push(collector->arena, &collector->spellings,
+                 (Spelling){first, (uint32_t)collector->spelled.count - first});
+    }
+    Spelling spelling = collector->spellings.items[number];
+    for (uint32_t i = 0; i < spelling.count; i++)
+        count(collector, collector->spelled.items[spelling.first + i], symbol, place);
+    return spelling.count;
 }
 
 static bool span_holds(Span span, size_t offset) { return span.start <= offset && offset < span.end; }
 
 static void add_words(Collector *collector, uint32_t symbol, Str text, Place place) {
-    for (Terms terms = terms_of(collector->stemmer, text); terms_next(&terms);)
-        add(collector, key_of_word(terms.term), symbol, place);
+    for (Str word; words_next_identifier(&text, &word);) add_identifier(collector, word, symbol, place);
 }
 
 static void add_line(Collector *collector, uint32_t index, Str line) {
     const Symbol *symbol = &collector->outline->symbols.items[index];
-    for (Terms terms = terms_of(collector->stemmer, line); terms_next(&terms);) {
-        size_t offset = (size_t)(terms.word.data - collector->text.data);
+    for (Str word; words_next_identifier(&line, &word);) {
+        size_t offset = (size_t)(word.data - collector->text.data);
         Place place = span_holds(symbol->signature, offset) ? IN_HEADING : IN_BODY;
-        add(collector, key_of_word(terms.term), index, span_holds(symbol->doc, offset) ? IN_DOC : place);
-        collector->lengths[index]++;
+        collector->lengths[index] +=
+            add_identifier(collector, word, index, span_holds(symbol->doc, offset) ? IN_DOC : place);
     }
 }
 
@@ -153,38 +196,46 @@ static void add_path(Collector *collector, Str path) {
     }
 }
 
-static void encode_chain(const Collector *collector, const Chain *chain, const uint8_t *sizes, Buf *out) {
+static void encode_chain(const Collector *collector, const Chain *chain, const uint8_t *codes, Buf *out) {
     uint32_t previous = 0;
     uint32_t at = chain->first;
     do {
         Posting posting = collector->links.items[at].posting;
-        wire_put(out, posting.symbol - previous);
-        buf_add_char(out, (char)(posting.body | posting.doc << 4 | posting.in_name << 6 | posting.in_heading << 7));
-        buf_add_char(out, (char)sizes[posting.symbol]);
+        uint64_t step = posting.symbol - previous;
+        uint8_t code = codes[posting.counts];
+        wire_put(out, (code == UNCOMMON ? step << CHAR_BIT | posting.counts : step) << COMMON_BITS | code);
         previous = posting.symbol;
         at = collector->links.items[at].next;
     } while (at);
 }
 
-uint32_t keys_encode(Arena *arena, Stemmer *stemmer, Str path, Str text, const Outline *outline, Buf *out) {
+static Str encode_chains(const Collector *collector) {
+    uint8_t codes[UINT8_MAX + 1];
+    memset(codes, UNCOMMON, sizeof codes);
+    for (size_t code = 0; code < UNCOMMON; code++) codes[COMMON_COUNTS[code]] = (uint8_t)code;
+    Buf out = {0};
+    Buf postings = {0};
+    for (size_t i = 0; i < collector->chains.count; i++) {
+        postings.len = 0;
+        encode_chain(collector, &collector->chains.items[i], codes, &postings);
+        wire_put(&out, collector->chains.items[i].key);
+        wire_put_str(&out, buf_str(&postings));
+    }
+    buf_free(&postings);
+    return buf_finish(&out, collector->arena);
+}
+
+FileKeys keys_collect(Arena *arena, Stemmer *stemmer, Str path, Str text, const Outline *outline) {
     Collector collector = {.arena = arena, .stemmer = stemmer, .text = text, .outline = outline};
     collector.lengths = ARENA_NEW(arena, uint32_t, outline->symbols.count);
     add_symbols(&collector);
     add_references(&collector);
     add_path(&collector, path);
-    uint32_t terms = 0;
-    uint8_t *sizes = ARENA_NEW(arena, uint8_t, outline->symbols.count);
+    char *sizes = arena_bytes(arena, outline->symbols.count);
+    FileKeys file = {encode_chains(&collector), {sizes, outline->symbols.count}, 0};
     for (size_t i = 0; i < outline->symbols.count; i++) {
-        sizes[i] = size_of(collector.lengths[i]);
-        terms += collector.lengths[i];
+        sizes[i] = (char)size_of(collector.lengths[i]);
+        file.terms += collector.lengths[i];
     }
-    Buf postings = {0};
-    for (size_t i = 0; i < collector.chains.count; i++) {
-        postings.len = 0;
-        encode_chain(&collector, &collector.chains.items[i], sizes, &postings);
-        wire_put(out, collector.chains.items[i].key);
-        wire_put_str(out, buf_str(&postings));
-    }
-    buf_free(&postings);
-    return terms;
+    return file;
 }

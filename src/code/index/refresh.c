@@ -1,24 +1,32 @@
 #include "code/index/refresh.h"
 
+#include "code/index/seed.h"
 #include "code/parse/outline.h"
+#include "code/tree/monitor.h"
 
-static void load(Arena *arena, Store *store, Snapshot *snapshot) {
-    snapshot->state = store_state(store, arena);
-    bool usable = snapshot->state.extractor == EXTRACTOR_VERSION;
-    snapshot->files = usable ? store_files(store, arena) : (FileRows){0};
-    if (!usable) snapshot->state.watches = S("");
+/* Loads the state that the open transaction sees, unless `snapshot` is that already. True when it was loaded. */
+static bool catch_up(Arena *arena, Refresh *refresh, Snapshot *snapshot) {
+    Store *store = refresh->store;
+    if (store_is_at(store, &snapshot->state)) return false;
+    *snapshot = (Snapshot){.state = store_state(store, arena)};
+    refresh->changed = true;
+    monitor_distrust(refresh->monitor);
+    if (snapshot->state.extractor != EXTRACTOR_VERSION) return true;
+    snapshot->files = store_files(store, arena);
+    if (!watches_decode(arena, snapshot->state.watches, &snapshot->watches))
+        store_report_damage(store, "list of directories");
+    return true;
 }
 
-static bool list_files(Arena *arena, Store *store, Str root, const Snapshot *snapshot, Listing *out, Error *err) {
-    Listing known = {.entries.count = snapshot->files.count};
+static bool list_files(Arena *arena, const Refresh *refresh, const Snapshot *snapshot, Listing *out, Error *err) {
+    Listing known = {.entries.count = snapshot->files.count, .watches = snapshot->watches};
     known.entries.items = ARENA_NEW(arena, Entry, known.entries.count);
     for (size_t i = 0; i < known.entries.count; i++) {
         known.entries.items[i] =
             (Entry){.path = snapshot->files.items[i].path, .stamp = snapshot->files.items[i].stamp};
     }
-    if (!watches_decode(arena, snapshot->state.watches, &known.watches))
-        store_report_damage(store, "list of directories");
-    return store_check(store, err) && listing_refresh(arena, root, &known, out, err);
+    return store_check(refresh->store, err) &&
+           listing_refresh(arena, refresh->root, &known, refresh->monitor, out, err);
 }
 
 static Str encode_watches(Arena *arena, const Listing *listing) {
@@ -34,18 +42,42 @@ static bool is_current(Arena *arena, const Snapshot *snapshot, const Listing *li
         const Entry *entry = &listing->entries.items[i];
         if (!stamp_holds(file->stamp, entry->stamp) || !str_equal(file->path, entry->path)) return false;
     }
-    return str_equal(snapshot->state.watches, encode_watches(arena, listing));
+    return snapshot->state.extractor == EXTRACTOR_VERSION &&
+           str_equal(snapshot->state.watches, encode_watches(arena, listing));
 }
 
-static bool write_changes(Arena *arena, Store *store, Str root, const Listing *listing, const Progress *progress,
-                          Snapshot *snapshot, Error *err) {
+/* To the user, the files of a seeded index are as new as those of any other. */
+static UpdateCounts count_as_new(const FileRows *files) {
+    UpdateCounts counts = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        counts.indexed += !files->items[i].skip;
+        counts.nodes += file_symbols(&files->items[i]);
+        counts.edges += files->items[i].edges;
+    }
+    return counts;
+}
+
+static bool write_changes(Arena *arena, Refresh *refresh, const Listing *listing, Snapshot *snapshot, Error *err) {
+    Store *store = refresh->store;
     StoreState *state = &snapshot->state;
-    if (state->extractor != EXTRACTOR_VERSION) store_clear(store);
-    state->root = root;
-    Update update = {
-        .store = store, .state = state, .known = &snapshot->files, .entries = &listing->entries, .progress = progress};
+    bool is_new = state->extractor != EXTRACTOR_VERSION;
+    state->root = refresh->root;
+    if (is_new) store_clear(store);
+    if (is_new && refresh->seeds.len && seed_index(store, state, refresh->seeds, &listing->entries))
+        snapshot->files = store_files(store, arena);
+    size_t count = listing->entries.count;
+    Update update = {arena,
+                     store,
+                     state,
+                     &snapshot->files,
+                     &listing->entries,
+                     refresh->progress,
+                     .files = ARENA_NEW(arena, FileRow, count)};
     if (!update_apply(&update, err)) return false;
-    snapshot->counts = update.counts;
+    snapshot->files = (FileRows){update.files, count, count};
+    snapshot->watches = listing->watches;
+    refresh->changed = true;
+    refresh->counts = is_new ? count_as_new(&snapshot->files) : update.counts;
     state->generation++;
     state->extractor = EXTRACTOR_VERSION;
     state->indexed_ns = clock_wall_ns();
@@ -54,24 +86,34 @@ static bool write_changes(Arena *arena, Store *store, Str root, const Listing *l
     return true;
 }
 
-bool refresh_index(Arena *arena, Store *store, Str root, const Progress *progress, Snapshot *out, Error *err) {
+/* A file that could not be read is tried again, whatever its stamp. */
+static void settle_monitor(Monitor *monitor, const Snapshot *snapshot, Listing *listing) {
+    if (!monitor) return;
+    for (size_t i = 0; i < listing->entries.count; i++)
+        listing->entries.items[i].stamp = snapshot->files.items[i].stamp;
+    monitor_end(monitor, listing);
+}
+
+bool refresh_index(Arena *arena, Refresh *refresh, Snapshot *snapshot, Error *err) {
+    Store *store = refresh->store;
     Listing listing;
-    *out = (Snapshot){0};
     store_begin(store, STORE_READ);
-    load(arena, store, out);
-    if (!list_files(arena, store, root, out, &listing, err)) return false;
-    if (is_current(arena, out, &listing)) return true;
+    catch_up(arena, refresh, snapshot);
+    if (refresh->monitor && monitor_begin(refresh->monitor, &snapshot->watches)) return store_check(store, err);
+    if (!list_files(arena, refresh, snapshot, &listing, err)) return false;
+    if (is_current(arena, snapshot, &listing)) {
+        settle_monitor(refresh->monitor, snapshot, &listing);
+        return true;
+    }
 
     if (!store_end(store, err)) return false;
     store_begin(store, STORE_WRITE);
-    if (store_state(store, arena).generation != out->state.generation) {
-        /* Another process wrote first, and has probably done the work. */
-        load(arena, store, out);
-        if (!list_files(arena, store, root, out, &listing, err)) return false;
-    }
-    if (!write_changes(arena, store, root, &listing, progress, out, err) || !store_end(store, err)) return false;
+    /* Another process may have written first, and then has probably done the work. */
+    if (catch_up(arena, refresh, snapshot) && !list_files(arena, refresh, snapshot, &listing, err)) return false;
+    if (!write_changes(arena, refresh, &listing, snapshot, err) || !store_end(store, err)) return false;
+    settle_monitor(refresh->monitor, snapshot, &listing);
 
     store_begin(store, STORE_READ);
-    load(arena, store, out);
+    catch_up(arena, refresh, snapshot);
     return store_check(store, err);
 }

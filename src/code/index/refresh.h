@@ -4,15 +4,27 @@
 
 #include "code/index/update.h"
 
-/* One state of an index. */
+/* One state of an index. Zeroed, it is none. */
 typedef struct {
     StoreState state;
     FileRows files;
-    UpdateCounts counts; /* what the refresh changed */
+    Watches watches;
 } Snapshot;
 
-/* On success a read transaction is open on `store`, and it sees `out`. When nothing changed, nothing is written and no
- * writer is waited for. Otherwise all changes are one transaction, so an interrupted refresh leaves the last state. */
-bool refresh_index(Arena *arena, Store *store, Str root, const Progress *progress, Snapshot *out, Error *err);
+typedef struct {
+    Store *store;
+    Str root;
+    Str seeds;                /* a data directory whose indexes a new one may start from, or "" */
+    Monitor *monitor;         /* or NULL */
+    const Progress *progress; /* or NULL */
+    bool changed;             /* set when the snapshot was replaced */
+    UpdateCounts counts;      /* set to what was written */
+} Refresh;
+
+/* `*snapshot` is the last refresh's, or none. On success a read transaction is open on the store, and it sees
+ * `*snapshot`, which may now point into `arena` as well as into the old one. When nothing changed, nothing is written
+ * and no writer is waited for. Otherwise all changes are one transaction, so an interrupted refresh leaves the last
+ * state. */
+bool refresh_index(Arena *arena, Refresh *refresh, Snapshot *snapshot, Error *err);
 
 #endif

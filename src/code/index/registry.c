@@ -21,21 +21,21 @@ bool registry_prepare(Arena *arena, Str data_dir, Str root, Str *path, Error *er
            error_set(err, ERROR_SYSTEM, "%s; choose a writable place with --data-dir or WINNOW_DATA_DIR", err->message);
 }
 
-static Registered read_index(Arena *arena, Str id, Str path) {
-    Registered index = {.id = id, .path = path, .bytes = fs_info(path).size};
+static void read_index(Arena *arena, Registered *index, bool with_files) {
     Store *store;
     Error err;
-    bool ok = store_open(path, &store, &err);
+    bool ok = store_open(index->path, &store, &err);
     if (ok) {
         store_begin(store, STORE_READ);
-        index.state = store_state(store, arena);
-        index.files = store_files(store, arena);
+        index->state = store_state(store, arena);
+        if (with_files) index->files = store_files(store, arena);
         ok = store_end(store, &err);
     }
-    if (!ok) index.problem = str_c(arena, str_from(err.message));
+    if (!ok) index->problem = str_c(arena, str_from(err.message));
     store_close(store);
-    return index;
 }
+
+void registry_read_files(Arena *arena, Registered *index) { read_index(arena, index, true); }
 
 static bool is_index_name(Str name) {
     return str_is(str_skip(name, ID_DIGITS), ".sqlite") && str_is_hex(str_slice(name, 0, ID_DIGITS));
@@ -54,7 +54,9 @@ Registry registry_list(Arena *arena, Str data_dir, Str prefix) {
     for (size_t i = 0; i < entries.count; i++) {
         Str name = entries.items[i].name;
         if (!str_starts(name, prefix) || !is_index_name(name)) continue;
-        Registered index = read_index(arena, path_without_extension(name), path_join(arena, folder, name));
+        Registered index = {.id = path_without_extension(name), .path = path_join(arena, folder, name)};
+        index.bytes = fs_info(index.path).size;
+        read_index(arena, &index, false);
         if (index.problem || index.state.root.len) vec_push(arena, &registry, index);
     }
     vec_sort(&registry, newest_first);

@@ -16,7 +16,7 @@ typedef struct {
     Str path;
     uint64_t bytes;
     StoreState state;
-    FileRows files;
+    FileRows files;      /* after registry_read_files */
     const char *problem; /* why it cannot be read, or NULL */
 } Registered;
 
@@ -24,5 +24,8 @@ typedef VEC(Registered) Registry;
 
 /* The indexes whose id starts with `prefix`, as they were last written, newest first. */
 Registry registry_list(Arena *arena, Str data_dir, Str prefix);
+
+/* Sets `files`, or `problem`. */
+void registry_read_files(Arena *arena, Registered *index);
 
 #endif

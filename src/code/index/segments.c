@@ -5,11 +5,12 @@
 #include "base/int_map.h"
 
 enum {
-    BLOCK_BYTES = 3800,
+    BLOCK_BYTES = 1900,
     ITEMS_MAX = 4 << 20,        /* about 160 MB while sorting */
     MERGE_BYTES_MAX = 16 << 20, /* what fits in a writer at once */
     MERGE_RATIO = 4,            /* a segment joins the newer ones unless it is this many times their size */
-    DIGIT_BITS = 12,
+    PREFETCH_AHEAD = 16,
+    DIGIT_BITS = 14,
 };
 
 static void add_item(SegmentWriter *writer, Key key, uint32_t file, Str postings) {
@@ -44,6 +45,8 @@ static void encode_list(const SegmentWriter *writer, size_t *at, Buf *list) {
     list->len = 0;
     for (; *at < writer->count && writer->items[*at].key == key; ++*at) {
         const SegmentItem *item = &writer->items[*at];
+        /* Sorting scattered them. */
+        __builtin_prefetch(writer->bytes.data + writer->items[MIN(*at + PREFETCH_AHEAD, writer->count - 1)].offset);
         Reader postings = {.rest = str_skip(buf_str(&writer->bytes), item->offset)};
         wire_put(list, item->file - previous);
         wire_put_str(list, wire_get_str(&postings));
@@ -61,7 +64,7 @@ static void write_block(SegmentWriter *writer, Key last_key, Buf *block) {
 static void write_segment(SegmentWriter *writer) {
     if (!writer->count) return;
     sort_by_key(writer);
-    writer->segment.id = (uint32_t)writer->state->next_id++;
+    writer->segment.id = store_new_segment(writer->store);
     Buf block = {0};
     Buf list = {0};
     Key previous = 0;
@@ -98,21 +101,13 @@ void segments_finish(SegmentWriter *writer) {
     buf_free(&writer->bytes);
 }
 
-/* Reads the next file of a list into `*entry`, which starts zeroed. */
-static bool list_next(Reader *list, FilePostings *entry) {
-    if (!list->rest.len) return false;
-    entry->file += wire_get32(list);
-    entry->postings = wire_get_str(list);
-    return !list->failed;
-}
-
 static void copy_live_postings(SegmentWriter *writer, uint32_t segment, const IntMap *live) {
     Key last = 0;
     for (Reader block; (block = (Reader){.rest = store_block(writer->store, segment, &last)}).rest.len; last++) {
         for (Key key = 0; block.rest.len;) {
             key += wire_get(&block);
             Reader list = {.rest = wire_get_str(&block)};
-            for (FilePostings entry = {0}; list_next(&list, &entry);) {
+            for (FilePostings entry = {0}; segment_list_next(&list, &entry);) {
                 if (int_map_find(live, entry.file) != INT_MAP_NONE) add_item(writer, key, entry.file, entry.postings);
             }
             if (block.failed || list.failed) store_report_damage(writer->store, "block");
@@ -128,11 +123,11 @@ static uint32_t live_files_in(const Segment *segment, const FileRows *files) {
     return count;
 }
 
-static void merge(Store *store, StoreState *state, const Segment *run, size_t count, const FileRows *files) {
+static void merge(Store *store, const Segment *run, size_t count, const FileRows *files) {
     Arena arena = {0};
     IntMap live = {0};
     for (size_t i = 0; i < files->count; i++) int_map_add(&arena, &live, files->items[i].id);
-    SegmentWriter writer = {.store = store, .state = state};
+    SegmentWriter writer = {.store = store};
     writer.segment = (Segment){.first_file = run[0].first_file, .last_file = run[count - 1].last_file};
     writer.segment.files = live_files_in(&writer.segment, files);
     for (size_t i = 0; i < count; i++) {
@@ -143,7 +138,7 @@ static void merge(Store *store, StoreState *state, const Segment *run, size_t co
     arena_free(&arena);
 }
 
-void segments_compact(Store *store, StoreState *state, const FileRows *files) {
+void segments_compact(Store *store, const FileRows *files) {
     Arena arena = {0};
     Segments segments = store_segments(store, &arena);
     size_t first = segments.count; /* of the newest ones, which merge into one */
@@ -153,12 +148,12 @@ void segments_compact(Store *store, StoreState *state, const FileRows *files) {
         bytes += older;
     }
     if (segments.count - first > 1) {
-        merge(store, state, segments.items + first, segments.count - first, files);
+        merge(store, segments.items + first, segments.count - first, files);
         segments.count = first;
     }
     for (size_t i = 0; i < segments.count; i++) {
         const Segment *segment = &segments.items[i];
-        if (live_files_in(segment, files) * 2 < segment->files) merge(store, state, segment, 1, files);
+        if (live_files_in(segment, files) * 2 < segment->files) merge(store, segment, 1, files);
     }
     arena_free(&arena);
 }
@@ -175,12 +170,11 @@ static Str find_list(Store *store, uint32_t segment, Key wanted) {
     return S("");
 }
 
-PostingList segments_find(Store *store, Arena *arena, const Segments *segments, Key key) {
-    PostingList found = {0};
+StrList segments_find(Store *store, Arena *arena, const Segments *segments, Key key) {
+    StrList lists = {0};
     for (size_t i = 0; i < segments->count; i++) {
-        Reader list = {.rest = str_copy(arena, find_list(store, segments->items[i].id, key))};
-        for (FilePostings entry = {0}; list_next(&list, &entry);) vec_push(arena, &found, entry);
-        if (list.failed) store_report_damage(store, "block");
+        Str list = find_list(store, segments->items[i].id, key);
+        if (list.len) vec_push(arena, &lists, str_copy(arena, list));
     }
-    return found;
+    return lists;
 }

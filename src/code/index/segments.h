@@ -18,10 +18,9 @@ typedef struct {
     uint32_t offset; /* of its postings in the writer's `bytes` */
 } SegmentItem;
 
-/* Gathers files in memory and writes a segment whenever it is full. Start with `store` and `state` set. */
+/* Gathers files in memory and writes a segment whenever it is full. Start with `store` set. */
 typedef struct {
     Store *store;
-    StoreState *state; /* gives the ids */
     SegmentItem *items;
     size_t count;
     size_t room;
@@ -29,13 +28,13 @@ typedef struct {
     Segment segment;
 } SegmentWriter;
 
-/* `keys` is from keys_encode. File ids must rise. */
+/* `keys` is from keys_collect. File ids must rise. */
 void segments_add_file(SegmentWriter *writer, uint32_t file, Str keys);
 /* Writes what is left and releases the writer. */
 void segments_finish(SegmentWriter *writer);
 
 /* Merges small segments, and rewrites those that are mostly dead, so that their number stays logarithmic. */
-void segments_compact(Store *store, StoreState *state, const FileRows *files);
+void segments_compact(Store *store, const FileRows *files);
 
 typedef struct {
     uint32_t file; /* its id */
@@ -44,7 +43,15 @@ typedef struct {
 
 typedef VEC(FilePostings) PostingList;
 
-/* Every file that has `key`, dead ones included. */
-PostingList segments_find(Store *store, Arena *arena, const Segments *segments, Key key);
+/* The list of `key` in each segment that has one. Dead files are in them too. */
+StrList segments_find(Store *store, Arena *arena, const Segments *segments, Key key);
+
+/* Reads the next file of a list into `*entry`, which starts zeroed. */
+static inline bool segment_list_next(Reader *list, FilePostings *entry) {
+    if (!list->rest.len) return false;
+    entry->file += wire_get32(list);
+    entry->postings = wire_get_str(list);
+    return !list->failed;
+}
 
 #endif

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "terms/terms.h"
+
 /* Raise FORMAT_VERSION when the tables or the blocks change, and migrate or rebuild the older ones in `prepare_schema`.
  */
 #define FORMAT_VERSION 1
@@ -12,31 +14,37 @@
 #define TEXT_OF(number) #number
 #define TEXT(number) TEXT_OF(number)
 
-enum { WRITER_WAIT_MS = 5 * 60 * 1000, RETRY_MS = 5 };
+enum { LOG_BYTES_KEPT = 1 << 20 };
+enum { WRITER_WAIT_MS = 5 * 60 * 1000, RETRY_MS = 5, SEGMENT_ID_MAX = 1 << (62 - TERM_BITS) };
 
 static const char SCHEMA[] =
     "CREATE TABLE state (only INTEGER PRIMARY KEY, root BLOB, generation INT, extractor INT, indexed_ns INT,"
     "                    next_id INT, replaced INT, watches BLOB);"
     "CREATE TABLE files (path BLOB PRIMARY KEY, id INT, skip INT, flags INT, stamp INT, hash INT, format BLOB,"
-    "                    symbols INT, terms INT) WITHOUT ROWID;"
+    "                    sizes BLOB, terms INT, edges INT) WITHOUT ROWID;"
     "CREATE TABLE outlines (hash INT UNIQUE, bytes BLOB);"
     "CREATE TABLE segments (id INTEGER PRIMARY KEY, bytes INT, first_file INT, last_file INT, files INT);"
-    "CREATE TABLE blocks (segment INT, last_key INT, bytes BLOB, UNIQUE (segment, last_key));"
+    "CREATE TABLE blocks (place INTEGER PRIMARY KEY, bytes BLOB);"
     "PRAGMA application_id = " TEXT(APPLICATION_ID) "; PRAGMA user_version = " TEXT(FORMAT_VERSION);
 
 typedef enum {
     GET_VERSION,
     GET_STATE,
+    GET_MOMENT,
     PUT_STATE,
     GET_FILES,
+    GET_FILE_HASH,
     PUT_FILE,
     DELETE_FILE,
     GET_OUTLINE,
+    GET_OUTLINES,
     PUT_OUTLINE,
     GET_SEGMENTS,
+    GET_LAST_SEGMENT,
     PUT_SEGMENT,
     DELETE_SEGMENT,
     GET_BLOCK,
+    GET_BLOCKS,
     PUT_BLOCK,
     DELETE_BLOCKS,
     STATEMENTS,
@@ -45,18 +53,24 @@ typedef enum {
 static const char *const SQL[STATEMENTS] = {
     [GET_VERSION] = "PRAGMA user_version",
     [GET_STATE] = "SELECT root, generation, extractor, indexed_ns, next_id, replaced, watches FROM state",
-    [PUT_STATE] = "REPLACE INTO state VALUES (1, ?, ?, ?, ?, ?, ?, ?)",
-    [GET_FILES] = "SELECT path, id, skip, flags, stamp, hash, format, symbols, terms FROM files ORDER BY path",
-    [PUT_FILE] = "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    [GET_MOMENT] = "SELECT generation, indexed_ns FROM state",
+    [PUT_STATE] = "INSERT INTO state VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET root = ?1,"
+                  " generation = ?2, extractor = ?3, indexed_ns = ?4, next_id = ?5, replaced = ?6, watches = ?7",
+    [GET_FILES] = "SELECT path, id, skip, flags, stamp, hash, format, sizes, terms, edges FROM files ORDER BY path",
+    [GET_FILE_HASH] = "SELECT hash FROM files WHERE path = ?",
+    [PUT_FILE] = "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
     [DELETE_FILE] = "DELETE FROM files WHERE path = ?",
     [GET_OUTLINE] = "SELECT bytes FROM outlines WHERE hash = ?",
+    [GET_OUTLINES] = "SELECT hash, bytes FROM outlines",
     [PUT_OUTLINE] = "INSERT OR IGNORE INTO outlines VALUES (?, ?)",
     [GET_SEGMENTS] = "SELECT id, bytes, first_file, last_file, files FROM segments ORDER BY first_file",
+    [GET_LAST_SEGMENT] = "SELECT max(id) FROM segments",
     [PUT_SEGMENT] = "INSERT INTO segments VALUES (?, ?, ?, ?, ?)",
     [DELETE_SEGMENT] = "DELETE FROM segments WHERE id = ?",
-    [GET_BLOCK] = "SELECT last_key, bytes FROM blocks WHERE segment = ? AND last_key >= ? ORDER BY last_key LIMIT 1",
-    [PUT_BLOCK] = "INSERT INTO blocks VALUES (?, ?, ?)",
-    [DELETE_BLOCKS] = "DELETE FROM blocks WHERE segment = ?",
+    [GET_BLOCK] = "SELECT place, bytes FROM blocks WHERE place >= ? AND place < ? ORDER BY place LIMIT 1",
+    [GET_BLOCKS] = "SELECT place, bytes FROM blocks",
+    [PUT_BLOCK] = "INSERT INTO blocks VALUES (?, ?)",
+    [DELETE_BLOCKS] = "DELETE FROM blocks WHERE place >= ? AND place < ?",
 };
 
 struct Store {
@@ -65,7 +79,8 @@ struct Store {
     sqlite3 *db;
     sqlite3_stmt *statements[STATEMENTS];
     sqlite3_stmt *current;
-    int position; /* of the last parameter bound, or of the next column to read */
+    int position;   /* of the last parameter bound, or of the next column to read */
+    bool must_fold; /* it has been written afresh, so its file alone should hold it */
     Error failure;
 };
 
@@ -152,15 +167,21 @@ static void enable_wal(Store *store) {
     note(store, code);
 }
 
-static bool prepare_schema(Store *store, Error *err) {
+/* Refuses a later format. */
+static int64_t check_version(Store *store) {
     int64_t version = stored_version(store);
     if (version > FORMAT_VERSION) {
-        return error_set(
-            err, ERROR_INPUT,
+        error_format(
+            &store->failure, ERROR_INPUT,
             "the index %.*s has format %lld, and this winnow reads up to %d: upgrade winnow, or use another --data-dir",
             STR_ARG(store->path), (long long)version, FORMAT_VERSION);
     }
-    execute(store, "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000");
+    return version;
+}
+
+static bool prepare_schema(Store *store, Error *err) {
+    int64_t version = check_version(store);
+    execute(store, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA journal_size_limit = 4000000");
     if (version == FORMAT_VERSION || store->failure.kind) return store_check(store, err);
     enable_wal(store);
     store_begin(store, STORE_WRITE);
@@ -191,6 +212,10 @@ bool store_open(Str path, Store **out, Error *err) {
 void store_close(Store *store) {
     if (!store) return;
     for (size_t i = 0; i < STATEMENTS; i++) sqlite3_finalize(store->statements[i]);
+    /* Folding the log into the file takes three syncs, which would double the cost of an edit. */
+    uint64_t logged = fs_info(str_format(&store->arena, "%s-wal", store->path.data)).size;
+    if (store->db && logged && logged < LOG_BYTES_KEPT && !store->must_fold)
+        sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     sqlite3_close(store->db);
     arena_free(&store->arena);
     free(store);
@@ -207,7 +232,11 @@ bool store_reset(Str path, Error *err) {
     return ok;
 }
 
-void store_begin(Store *store, StoreMode mode) { execute(store, mode == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN"); }
+void store_begin(Store *store, StoreMode mode) {
+    execute(store, mode == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");
+    /* A server's store stays open while winnow is upgraded. */
+    check_version(store);
+}
 
 bool store_end(Store *store, Error *err) {
     execute(store, "COMMIT");
@@ -229,6 +258,12 @@ StoreState store_state(Store *store, Arena *arena) {
     return state;
 }
 
+/* The time too, since a rebuilt index counts its generations afresh. */
+bool store_is_at(Store *store, const StoreState *state) {
+    start(store, GET_MOMENT);
+    return step(store) && next_int(store) == state->generation && next_int(store) == state->indexed_ns;
+}
+
 void store_put_state(Store *store, const StoreState *state) {
     start(store, PUT_STATE);
     bind_bytes(store, state->root);
@@ -242,7 +277,31 @@ void store_put_state(Store *store, const StoreState *state) {
 }
 
 void store_clear(Store *store) {
+    store->must_fold = true;
     execute(store, "DELETE FROM files; DELETE FROM outlines; DELETE FROM segments; DELETE FROM blocks");
+}
+
+static void copy_rows(Store *store, Statement put, Store *from, Statement get) {
+    start(from, get);
+    while (!store->failure.kind && step(from)) {
+        start(store, put);
+        for (int i = 0; store->current && i < sqlite3_column_count(from->current); i++)
+            note(store, sqlite3_bind_value(store->current, i + 1, sqlite3_column_value(from->current, i)));
+        step(store);
+    }
+}
+
+void store_copy(Store *store, Store *from) {
+    copy_rows(store, PUT_FILE, from, GET_FILES);
+    copy_rows(store, PUT_OUTLINE, from, GET_OUTLINES);
+    copy_rows(store, PUT_SEGMENT, from, GET_SEGMENTS);
+    copy_rows(store, PUT_BLOCK, from, GET_BLOCKS);
+}
+
+uint64_t store_file_hash(Store *store, Str path) {
+    start(store, GET_FILE_HASH);
+    bind_bytes(store, path);
+    return step(store) ? (uint64_t)next_int(store) : 0;
 }
 
 FileRows store_files(Store *store, Arena *arena) {
@@ -256,8 +315,9 @@ FileRows store_files(Store *store, Arena *arena) {
         file.stamp = (Stamp)next_int(store);
         file.hash = (uint64_t)next_int(store);
         file.format = str_copy(arena, next_bytes(store));
-        file.symbols = (uint32_t)next_int(store);
+        file.sizes = str_copy(arena, next_bytes(store));
         file.terms = (uint32_t)next_int(store);
+        file.edges = (uint32_t)next_int(store);
         vec_push(arena, &files, file);
     }
     return files;
@@ -272,8 +332,9 @@ void store_put_file(Store *store, const FileRow *file) {
     bind_int(store, (int64_t)file->stamp);
     bind_int(store, (int64_t)file->hash);
     bind_bytes(store, file->format);
-    bind_int(store, file->symbols);
+    bind_bytes(store, file->sizes);
     bind_int(store, file->terms);
+    bind_int(store, file->edges);
     step(store);
 }
 
@@ -324,28 +385,38 @@ void store_put_segment(Store *store, const Segment *segment) {
     step(store);
 }
 
+uint32_t store_new_segment(Store *store) {
+    start(store, GET_LAST_SEGMENT);
+    int64_t last = step(store) ? next_int(store) : 0;
+    if (last < 0 || last >= SEGMENT_ID_MAX) store_report_damage(store, "list of segments");
+    return (uint32_t)last + 1;
+}
+
+/* A segment and a key in one number, so that finding a block descends one tree. */
+static int64_t place_of(uint32_t segment, uint64_t key) { return (int64_t)(((uint64_t)segment << TERM_BITS) + key); }
+
 void store_delete_segment(Store *store, uint32_t segment) {
-    static const Statement BOTH[] = {DELETE_BLOCKS, DELETE_SEGMENT};
-    for (size_t i = 0; i < COUNT_OF(BOTH); i++) {
-        start(store, BOTH[i]);
-        bind_int(store, segment);
-        step(store);
-    }
+    start(store, DELETE_BLOCKS);
+    bind_int(store, place_of(segment, 0));
+    bind_int(store, place_of(segment + 1, 0));
+    step(store);
+    start(store, DELETE_SEGMENT);
+    bind_int(store, segment);
+    step(store);
 }
 
 void store_put_block(Store *store, uint32_t segment, uint64_t last_key, Str bytes) {
     start(store, PUT_BLOCK);
-    bind_int(store, segment);
-    bind_int(store, (int64_t)last_key);
+    bind_int(store, place_of(segment, last_key));
     bind_bytes(store, bytes);
     step(store);
 }
 
 Str store_block(Store *store, uint32_t segment, uint64_t *key) {
     start(store, GET_BLOCK);
-    bind_int(store, segment);
-    bind_int(store, (int64_t)*key);
+    bind_int(store, place_of(segment, *key));
+    bind_int(store, place_of(segment + 1, 0));
     if (!step(store)) return S("");
-    *key = (uint64_t)next_int(store);
+    *key = (uint64_t)next_int(store) & TERM_MASK;
     return next_bytes(store);
 }

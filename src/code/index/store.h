@@ -26,11 +26,14 @@ typedef struct {
     SkipReason skip;
     unsigned flags;
     Stamp stamp;
-    uint64_t hash;    /* of its text and format; the key of its outline */
-    Str format;       /* see parser_format_of */
-    uint32_t symbols; /* how many */
-    uint32_t terms;   /* how many, with repeats */
+    uint64_t hash;  /* of its text and format; the key of its outline */
+    Str format;     /* see parser_format_of */
+    Str sizes;      /* see FileKeys */
+    uint32_t terms; /* how many, with repeats */
+    uint32_t edges;
 } FileRow;
+
+static inline uint32_t file_symbols(const FileRow *file) { return (uint32_t)file->sizes.len; }
 
 typedef VEC(FileRow) FileRows;
 
@@ -39,7 +42,7 @@ typedef struct {
     int64_t generation; /* raised by every write */
     int64_t extractor;  /* the EXTRACTOR_VERSION that filled the index */
     int64_t indexed_ns;
-    int64_t next_id;  /* for files and segments */
+    int64_t next_id;  /* for files */
     int64_t replaced; /* files dropped since unused outlines were last removed */
     Str watches;      /* see watches_encode */
 } StoreState;
@@ -74,10 +77,17 @@ bool store_check(const Store *store, Error *err);
 void store_report_damage(Store *store, const char *what);
 
 StoreState store_state(Store *store, Arena *arena);
+/* Whether nothing has been written since `state` was read or put. */
+bool store_is_at(Store *store, const StoreState *state);
 void store_put_state(Store *store, const StoreState *state);
 /* Removes every file, outline and segment. */
 void store_clear(Store *store);
 
+/* Fills an empty index with the files, outlines and segments of `from`, which is in a read transaction. */
+void store_copy(Store *store, Store *from);
+
+/* The content hash of one file; 0 when it is not indexed. */
+uint64_t store_file_hash(Store *store, Str path);
 /* Sorted by path. */
 FileRows store_files(Store *store, Arena *arena);
 void store_put_file(Store *store, const FileRow *file);
@@ -90,6 +100,8 @@ void store_delete_unused_outlines(Store *store);
 
 /* Oldest first. */
 Segments store_segments(Store *store, Arena *arena);
+/* An id that no segment has. */
+uint32_t store_new_segment(Store *store);
 void store_put_segment(Store *store, const Segment *segment);
 /* With its blocks. */
 void store_delete_segment(Store *store, uint32_t segment);

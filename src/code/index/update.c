@@ -46,14 +46,18 @@ static void find_jobs(Run *run) {
             remove_file(run, &known->items[at++]);
         const FileRow *before =
             at < known->count && str_equal(known->items[at].path, entry->path) ? &known->items[at++] : NULL;
-        if (!before || !stamp_holds(before->stamp, entry->stamp))
+        if (before && stamp_holds(before->stamp, entry->stamp)) {
+            run->update->files[i] = *before;
+        } else {
             vec_push(&run->arena, &run->jobs, (Job){.entry = entry, .before = before});
+        }
     }
     while (at < known->count) remove_file(run, &known->items[at++]);
 }
 
 static void finish(Run *run, const Job *job) {
     store_put_file(run->update->store, &job->row);
+    run->update->files[job->entry - run->update->entries->items] = job->row;
     progress_report(run->update->progress, "Indexing", ++run->finished, run->jobs.count);
 }
 
@@ -83,8 +87,9 @@ static bool start(Run *run, size_t number, unsigned flags, Error *err) {
     bool unchanged = before && !before->skip && !content.skip && before->hash == job->row.hash;
     if (unchanged) {
         job->row.id = before->id;
-        job->row.symbols = before->symbols;
+        job->row.sizes = before->sizes;
         job->row.terms = before->terms;
+        job->row.edges = before->edges;
         job->row.flags |= before->flags & FILE_SYNTAX_ERROR;
     }
     bool ok = true;
@@ -100,14 +105,15 @@ static bool start(Run *run, size_t number, unsigned flags, Error *err) {
 static void record(Run *run, Job *job, const Analysis *analysis) {
     Update *update = run->update;
     job->row.id = (uint32_t)update->state->next_id++;
-    job->row.symbols = analysis->symbols;
-    job->row.terms = analysis->terms;
+    job->row.sizes = str_copy(update->arena, analysis->keys.sizes);
+    job->row.terms = analysis->keys.terms;
+    job->row.edges = analysis->edges;
     if (analysis->syntax_error) job->row.flags |= FILE_SYNTAX_ERROR;
     store_put_outline(update->store, job->row.hash, analysis->outline);
-    segments_add_file(&run->writer, job->row.id, analysis->keys);
+    segments_add_file(&run->writer, job->row.id, analysis->keys.keys);
     update->state->replaced += job->before != NULL;
     update->counts.indexed++;
-    update->counts.nodes += analysis->symbols;
+    update->counts.nodes += file_symbols(&job->row);
     update->counts.edges += analysis->edges;
     finish(run, job);
 }
@@ -141,8 +147,8 @@ static bool run_jobs(Run *run, Error *err) {
 static void tidy(Run *run) {
     Update *update = run->update;
     if (!update->counts.indexed && !update->counts.removed) return;
-    FileRows files = store_files(update->store, &run->arena);
-    segments_compact(update->store, update->state, &files);
+    FileRows files = {update->files, update->entries->count, update->entries->count};
+    segments_compact(update->store, &files);
     if ((size_t)update->state->replaced > files.count + UNUSED_OUTLINES_KEPT) {
         store_delete_unused_outlines(update->store);
         update->state->replaced = 0;
@@ -150,7 +156,7 @@ static void tidy(Run *run) {
 }
 
 bool update_apply(Update *update, Error *err) {
-    Run run = {.update = update, .writer = {.store = update->store, .state = update->state}};
+    Run run = {.update = update, .writer = {.store = update->store}};
     /* One more than the cores, since a worker waits while its result is stored. */
     run.workers = workers_new(analysis_run, MIN(parallel_cores() + 1, WORKERS_MAX));
     find_jobs(&run);

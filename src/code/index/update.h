@@ -14,11 +14,13 @@ typedef struct {
 } UpdateCounts;
 
 typedef struct {
+    Arena *arena; /* for what `files` point to */
     Store *store; /* inside a write transaction */
     StoreState *state;
     const FileRows *known;
     const Entries *entries;
     const Progress *progress;
+    FileRow *files; /* given with room for each entry's row, and filled */
     UpdateCounts counts;
 } Update;
 

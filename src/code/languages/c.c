@@ -1,4 +1,5 @@
 /* C, and C++, whose grammar extends it. Namespaces are passed through: what is in them belongs to the file. */
+#include "code/languages/c_bodies.h"
 #include "code/languages/c_macros.h"
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
@@ -162,7 +163,7 @@ static void act_include(Extractor *extractor, TSNode node, const Rule *rule) {
     extract_import(extractor, node_unquoted(extractor, node_field(node, rule->value)), S(""), S(""), node);
 }
 
-static const Rule C_RULES[] = {
+static const Rule SHARED_RULES[] = {
     {"function_definition", act_function, .body = "body"},
     {"declaration field_declaration", act_declaration, .type = "type", .value = "value"},
     {"parameter_declaration optional_parameter_declaration for_range_loop", act_c_parameter, .type = "type"},
@@ -175,6 +176,11 @@ static const Rule C_RULES[] = {
     {"preproc_include", act_include, .value = "path"},
     {"call_expression", act_call, .name = "function"},
     {"comment", .action = act_comment},
+    {0},
+};
+
+static const Rule C_RULES[] = {
+    {"compound_statement initializer_list", .action = act_c_body},
     {0},
 };
 
@@ -205,7 +211,9 @@ const Language LANGUAGE_C = {
     .extensions = "c h",
     .grammar = tree_sitter_c,
     .rules = C_RULES,
+    .more_rules = SHARED_RULES,
     .mask = c_mask_macros,
+    .hollow = c_hollow_bodies,
     .open_namespaces = true,
     .reach = NAMES_FROM_ANYWHERE,
     .modules = MODULES_INCLUDE,
@@ -217,7 +225,7 @@ const Language LANGUAGE_CPP = {
     .extensions = "cc cpp cxx c++ hh hpp hxx h++ ipp inl tpp h",
     .grammar = tree_sitter_cpp,
     .rules = CPP_RULES,
-    .more_rules = C_RULES,
+    .more_rules = SHARED_RULES,
     .claims = is_cpp,
     .mask = c_mask_macros,
     .self_names = "this",

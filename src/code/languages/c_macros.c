@@ -1,21 +1,8 @@
 #include "code/languages/c_macros.h"
 
-#include "code/parse/expression.h"
+#include "code/languages/c_text.h"
 
 enum { ARGUMENT_BYTES_MAX = 300, MACRO_NAME_MIN = 3, SCOPE_NAMES_MAX = 8, CONDITIONALS_MAX = 32 };
-
-static size_t skip_space(Str text, size_t at) {
-    while (at < text.len && ascii_is_space(text.data[at])) at++;
-    return at;
-}
-
-static Str name_at(Str text, size_t at) {
-    size_t end = at;
-    while (end < text.len && is_name_byte(text.data[end])) end++;
-    return str_slice(text, at, end);
-}
-
-static char char_at(Str text, size_t at) { return (char)(at < text.len ? text.data[at] : '\0'); }
 
 static bool looks_like_macro(Str name) {
     if (name.len < MACRO_NAME_MIN || ascii_is_digit(name.data[0])) return false;
@@ -34,24 +21,6 @@ static size_t skip_arguments(Str text, size_t at) {
         if (text.data[i] == ')' && --depth == 0) return i + 1;
     }
     return at;
-}
-
-/* Past the comment, literal or directive that starts at `at`; `at` itself when none does. */
-static size_t skip_non_code(Str text, size_t at) {
-    char c = text.data[at];
-    if (c == '/' && char_at(text, at + 1) == '*') {
-        size_t end = str_find(str_skip(text, at + 2), S("*/"));
-        return end == STR_NONE ? text.len : at + end + 4;
-    }
-    if (c != '"' && c != '\'' && c != '#' && (c != '/' || char_at(text, at + 1) != '/')) return at;
-    for (size_t i = at + 1; i < text.len; i++) {
-        if (text.data[i] == '\\') {
-            i++;
-        } else if (text.data[i] == '\n' || (text.data[i] == c && (c == '"' || c == '\''))) {
-            return i + 1;
-        }
-    }
-    return text.len;
 }
 
 /* Whether a type and then a name start at `at`: what precedes them cannot be the type. */
@@ -107,10 +76,6 @@ static bool is_annotation(const Use *use) {
     return after_type && bare && next_name.len && !looks_like_macro(next_name) && beyond == '(';
 }
 
-static void blank(char *bytes, size_t from, size_t to) {
-    for (size_t at = from; at < to; at++) bytes[at] = (char)(bytes[at] == '\n' ? '\n' : ' ');
-}
-
 /* `PRIVATE_UNLESS_TESTED:` */
 static bool is_label(const Use *use) {
     size_t after = (size_t)(use->name.data - use->text.data) + use->name.len;
@@ -123,6 +88,15 @@ static bool is_titled_test(const Use *use) {
     bool closed = use->text.data[use->end - 1] == ')';
     return closed && str_contains(use->name, S("TEST")) && str_starts(after, S("(\"")) &&
            char_at(use->text, use->next) == '{';
+}
+
+/* `DEFINE_CALL(name, int, fd) {` reads as a function once only its name is left. Returns where the rest begins, or 0.
+ */
+static size_t find_macro_parameters(const Use *use, size_t at) {
+    bool at_margin = !at || use->text.data[at - 1] == '\n';
+    if (!at_margin || char_at(use->text, use->next) != '{' || str_contains(use->name, S("TEST"))) return 0;
+    size_t comma = str_find_char(str_slice(use->text, at, use->end), ',');
+    return comma != STR_NONE && (!use->before.len || str_among(use->before, "; } )")) ? at + comma : 0;
 }
 
 static void join_title(char *bytes, size_t from, size_t to) {
@@ -211,6 +185,8 @@ void c_mask_macros(char *bytes, size_t len) {
             use.next = skip_space(text, use.end);
             if (is_label(&use)) use.end++;
             if (is_titled_test(&use)) join_title(bytes, at + use.name.len + 1, use.end - 1);
+            size_t parameters = find_macro_parameters(&use, at);
+            if (parameters) blank(bytes, parameters, use.end - 1);
             if (is_label(&use) || is_annotation(&use)) {
                 blank(bytes, at, use.end);
                 at = use.end;

@@ -168,7 +168,16 @@ void excerpt_add_line(Buf *out, Str line, size_t limit) {
     if (line.len > limit) buf_add_c(out, "…");
 }
 
-static int compare_lines(const void *a, const void *b) { return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b); }
+/* The excerpt's first `count` lines, in the order of the source. Release with free(). */
+static uint32_t *lines_in_order(const Excerpt *excerpt, const Symbol *symbol, size_t count) {
+    size_t span = symbol->end_line - symbol->first_line + 1;
+    uint32_t *lines = memory_zeroed(span, sizeof *lines);
+    for (size_t i = 0; i < count; i++) lines[excerpt->order.items[i] - symbol->first_line] = excerpt->order.items[i];
+    for (size_t i = 0, kept = 0; kept < count; i++) {
+        if (lines[i]) lines[kept++] = lines[i];
+    }
+    return lines;
+}
 
 static void write_line(Repo *repo, Node node, uint32_t number, Buf *out) {
     Str line = str_trim_end(repo_line(repo, node.file, number));
@@ -180,8 +189,7 @@ static void write_line(Repo *repo, Node node, uint32_t number, Buf *out) {
 Detail excerpt_write(Repo *repo, const Excerpt *excerpt, size_t count, Buf *out) {
     if (!count) return DETAIL_NAME;
     const Symbol *symbol = node_symbol(repo, excerpt->node);
-    uint32_t *lines = memcpy(memory_resize(NULL, count, sizeof *lines), excerpt->order.items, count * sizeof *lines);
-    sort_items(lines, count, sizeof *lines, compare_lines);
+    uint32_t *lines = lines_in_order(excerpt, symbol, count);
     size_t own = 0; /* lines shown of the definition itself, without the comment above it */
     uint32_t next = MIN(lines[0], symbol->start_line);
     for (size_t i = 0; i < count; i++) {

@@ -35,12 +35,12 @@ static int largest_first(const void *left, const void *right) {
     return a->files != b->files ? COMPARE(b->files, a->files) : str_compare(a->path, b->path);
 }
 
-static double users_of(Repo *repo, Str name) { return (double)repo_postings(repo, key_of_reference(name)).count; }
+static double users_of(Repo *repo, Str name) { return (double)repo_count_files(repo, key_of_reference(name)); }
 
 /* The files that use its name, shared among those that define it; and its size, since a large class matters. */
 static double weight_of(Repo *repo, Node node) {
     const Symbol *symbol = node_symbol(repo, node);
-    double namesakes = (double)repo_postings(repo, key_of_definition(S(""), symbol->name)).count;
+    double namesakes = (double)repo_count_files(repo, key_of_definition(S(""), symbol->name));
     double weight = log(1 + users_of(repo, symbol->name) / MAX(namesakes * namesakes, 1)) +
                     log(2.0 + symbol->end_line - symbol->start_line) / 2;
     return weight * prior_of_symbol(repo, node, false) * (str_starts(symbol->name, S("_")) ? 0.5 : 1);
@@ -105,7 +105,7 @@ Overview overview_of(Repo *repo, Str path) {
         count_in_folder(repo->arena, &overview, path, name);
         if (!path.len && str_starts(name, S("."))) continue;
         double weight = repo_language(repo, file)
-                            ? log(repo->files.items[file].symbols) + log(2 + users_of(repo, keys_file_title(name)))
+                            ? log(repo_symbol_count(repo, file)) + log(2 + users_of(repo, keys_file_title(name)))
                             : 1;
         vec_push(repo->arena, &files, (Weighed){{file, 0}, weight * prior_of_file(repo, file, false)});
     }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/hash.h"
-#include "tokens/count.h"
+#include "code/pack/meter.h"
 
 enum {
     LINES_MAX = 160,          /* of a function, for the best hit */
@@ -24,10 +24,11 @@ typedef struct {
     Pack pack;
     const PackFormat *format;
     Buf trial;
+    Meter meter;
     size_t link_total;
 } Planner;
 
-static size_t count_trial(const Planner *planner) { return tokens_count(tokenizer_o200k(), buf_str(&planner->trial)); }
+static size_t count_trial(Planner *planner) { return meter_count(&planner->meter, buf_str(&planner->trial)); }
 
 static size_t measure(Planner *planner) {
     planner->trial.len = 0;
@@ -274,7 +275,7 @@ static size_t fit_frame(Planner *planner) {
 
 Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
                 const PackFormat *format, Buf *out) {
-    Planner planner = {.format = format};
+    Planner planner = {.format = format, .meter = meter_new(repo->arena)};
     Pack *pack = &planner.pack;
     /* While planning, `tokens` has its longest value. */
     *pack = (Pack){repo,
@@ -301,6 +302,7 @@ Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const Pa
     for (size_t cost; (cost = measure(&planner)) < pack->tokens;) pack->tokens = cost;
     buf_add(out, buf_str(&planner.trial));
     buf_free(&planner.trial);
+    meter_free(&planner.meter);
     if (options->ledger) record_shown_lines(pack, options->ledger);
     return *pack;
 }

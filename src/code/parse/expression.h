@@ -5,7 +5,11 @@
 
 #include "base/str.h"
 
-static inline bool is_name_byte(char c) { return ascii_is_alnum(c) || c == '_' || c == '$' || (uint8_t)c >= 0x80; }
+/* Letters, digits, "_", "$" and all that is not ASCII, as a bit for each byte. */
+static inline bool is_name_byte(char c) {
+    static const uint64_t BITS[] = {0x03FF001000000000, 0x07FFFFFE87FFFFFE, UINT64_MAX, UINT64_MAX};
+    return BITS[(uint8_t)c / 64] >> (uint8_t)c % 64 & 1;
+}
 
 /* The chain of names and calls that ends `code`: `a->b(1).c<T>` gives "a.b().c", `xs[0].c` gives "?.c". Empty when
  * `code` does not end in a name or a call. `*start` is where the chain begins. */

@@ -18,12 +18,6 @@ Symbol *extract_enclosing(const Extractor *extractor) {
     return &extractor->outline->symbols.items[vec_last(&extractor->scopes)->symbol];
 }
 
-static uint32_t count_newlines(Str text) {
-    uint32_t count = 0;
-    for (size_t i = 0; i < text.len; i++) count += text.data[i] == '\n';
-    return count;
-}
-
 /* The signature runs from the start of the definition, but no earlier than its name's line, up to its body. */
 static void place_signature(const Extractor *extractor, const Definition *definition, Symbol *symbol) {
     uint32_t start = ts_node_start_byte(definition->node);
@@ -37,11 +31,11 @@ static void place_signature(const Extractor *extractor, const Definition *defini
     Str text = str_slice(extractor->text, start,
                          has_body ? ts_node_start_byte(definition->body) : ts_node_end_byte(definition->node));
     bool first_line_only = !has_body && !(symbol->flags & SYMBOL_DECLARATION);
-    if (first_line_only || count_newlines(text) > SIGNATURE_LINES_MAX)
+    if (first_line_only || str_count(text, '\n') > SIGNATURE_LINES_MAX)
         text = str_slice(text, 0, str_find_char(text, '\n'));
     text = str_trim_end(text);
     symbol->signature = (Span){start, start + (uint32_t)text.len};
-    symbol->body_line = MIN(MAX(line + count_newlines(text), symbol->name_line), symbol->end_line);
+    symbol->body_line = MIN(MAX(line + (uint32_t)str_count(text, '\n'), symbol->name_line), symbol->end_line);
 }
 
 static void take_lead(Extractor *extractor, Symbol *symbol, uint32_t index) {

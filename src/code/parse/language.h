@@ -50,6 +50,8 @@ typedef struct {
     bool (*claims)(Str extension, Str text);
     /* Blanks what would mislead the grammar, in a copy of the text. Or NULL. */
     void (*mask)(char *text, size_t len);
+    /* Then hollows, for the grammar alone, what a rule reads faster from the text. Or NULL. */
+    void (*hollow)(char *text, size_t len);
 
     const char *self_names;      /* the enclosing type or its instance */
     const char *base_names;      /* its base */

@@ -1,6 +1,8 @@
 /* Reading syntax nodes, with null nodes allowed everywhere. */
 #include "code/parse/extractor.h"
 
+enum { RECENT_FIELDS = 251 };
+
 static TSNode first_of_type(TSNode node, const char *types) {
     TSNode found = {0};
     TSTreeCursor cursor = ts_tree_cursor_new(node);
@@ -13,11 +15,21 @@ static TSNode first_of_type(TSNode node, const char *types) {
     return found;
 }
 
+/* tree-sitter finds a field by comparing its name with each of the grammar's in turn. This remembers the last answer
+ * for a name's address, and checks it. */
+static TSFieldId field_id(const TSLanguage *grammar, const char *field) {
+    static _Thread_local TSFieldId recent[RECENT_FIELDS];
+    TSFieldId *id = &recent[(uintptr_t)field % RECENT_FIELDS];
+    const char *name = ts_language_field_name_for_id(grammar, *id);
+    if (!name || strcmp(name, field) != 0) *id = ts_language_field_id_for_name(grammar, field, (uint32_t)strlen(field));
+    return *id;
+}
+
 TSNode node_field(TSNode node, const char *field) {
     if (!field || ts_node_is_null(node)) return (TSNode){0};
     if (field[0] == '#') return ts_node_named_child(node, (uint32_t)(field[1] - '0'));
     if (field[0] == '>') return first_of_type(node, field + 1);
-    return ts_node_child_by_field_name(node, field, (uint32_t)strlen(field));
+    return ts_node_child_by_field_id(node, field_id(ts_node_language(node), field));
 }
 
 TSNode node_child(TSNode node, uint32_t named_index) {

@@ -6,10 +6,11 @@
 #define CODE_OUTLINE_H
 
 #include "base/buf.h"
+#include "base/compress.h"
 
 /* Raise this when extraction, the keys made from it, or the rules for skipping files change. An index with another
  * number is rebuilt. */
-enum { EXTRACTOR_VERSION = 7 };
+enum { EXTRACTOR_VERSION = 8 };
 
 typedef enum {
     SYMBOL_FILE,
@@ -107,9 +108,9 @@ typedef struct {
     uint32_t error_line; /* of the first syntax error, or 0 */
 } Outline;
 
-void outline_encode(const Outline *outline, Buf *out);
-/* The strings point into `bytes`. False when they are damaged. */
-bool outline_decode(Arena *arena, Str bytes, Outline *out);
+/* The results of both live in `arena`. Decoding fails when the bytes are damaged. */
+Str outline_encode(Compressor *compressor, Arena *arena, const Outline *outline);
+bool outline_decode(Compressor *compressor, Arena *arena, Str bytes, Outline *out);
 
 /* For each line, the innermost symbol that holds it. Index 0 is unused. */
 uint32_t *outline_line_owners(Arena *arena, const Outline *outline);

@@ -5,30 +5,30 @@
 #include "base/path.h"
 #include "code/parse/extractor.h"
 #include "code/parse/sections.h"
+#include "code/parse/syntax.h"
 #include "code/parse/windows.h"
 
-/* A language's rules by the grammar's node numbers. */
+/* Parsing this much of a language repays the spreading of its tables. */
+enum { SPREAD_AFTER_BYTES = 200 << 10 };
+
+/* A language that has been met: its grammar, and its rules by the grammar's node numbers. */
 typedef struct {
     const Language *language;
+    const TSLanguage *grammar;
     const Rule **by_symbol;
     uint32_t symbol_count;
+    size_t bytes_parsed;
 } RuleIndex;
 
 struct Parser {
     Arena arena;
-    TSParser *tree_sitter;
     VEC(RuleIndex) indexes;
 };
 
-Parser *parser_new(void) {
-    Parser *parser = memory_zeroed(1, sizeof *parser);
-    parser->tree_sitter = ts_parser_new();
-    return parser;
-}
+Parser *parser_new(void) { return memory_zeroed(1, sizeof(Parser)); }
 
 void parser_free(Parser *parser) {
     if (!parser) return;
-    ts_parser_delete(parser->tree_sitter);
     arena_free(&parser->arena);
     free(parser);
 }
@@ -40,12 +40,12 @@ static const Rule *find_rule(const Rule *rules, Str node) {
     return NULL;
 }
 
-static RuleIndex rule_index(Parser *parser, const Language *language) {
+static RuleIndex *rule_index(Parser *parser, const Language *language) {
     for (size_t i = 0; i < parser->indexes.count; i++) {
-        if (parser->indexes.items[i].language == language) return parser->indexes.items[i];
+        if (parser->indexes.items[i].language == language) return &parser->indexes.items[i];
     }
     const TSLanguage *grammar = language->grammar();
-    RuleIndex index = {.language = language, .symbol_count = ts_language_symbol_count(grammar)};
+    RuleIndex index = {language, grammar, .symbol_count = ts_language_symbol_count(grammar)};
     index.by_symbol = ARENA_NEW(&parser->arena, const Rule *, index.symbol_count);
     for (uint32_t symbol = 0; symbol < index.symbol_count; symbol++) {
         if (ts_language_symbol_type(grammar, (TSSymbol)symbol) != TSSymbolTypeRegular) continue;
@@ -54,7 +54,7 @@ static RuleIndex rule_index(Parser *parser, const Language *language) {
         index.by_symbol[symbol] = own ? own : find_rule(language->more_rules, node);
     }
     vec_push(&parser->arena, &parser->indexes, index);
-    return index;
+    return vec_last(&parser->indexes);
 }
 
 static void leave_ended_scopes(Extractor *extractor, uint32_t byte) {
@@ -102,22 +102,26 @@ static uint32_t first_error_line(TSNode root) {
     return node_line(deepest);
 }
 
+static Str blanked(Arena *arena, Str text, void (*blank)(char *, size_t)) {
+    if (!blank) return text;
+    char *copy = memcpy(arena_bytes(arena, text.len), text.data, text.len);
+    blank(copy, text.len);
+    return (Str){copy, text.len};
+}
+
 static void extract(Parser *parser, Arena *arena, const Language *language, Str text, Outline *outline) {
-    Str parsed = text;
-    if (language->mask) {
-        char *copy = memcpy(arena_bytes(arena, text.len), text.data, text.len);
-        language->mask(copy, text.len);
-        parsed.data = copy;
+    RuleIndex *rules = rule_index(parser, language);
+    if (rules->bytes_parsed < SPREAD_AFTER_BYTES && (rules->bytes_parsed += text.len) >= SPREAD_AFTER_BYTES)
+        rules->grammar = syntax_spread(&parser->arena, rules->grammar);
+    Extractor extractor = {
+        .arena = arena, .language = language, .text = blanked(arena, text, language->mask), .outline = outline};
+    const TSTree *tree = syntax_parse(rules->grammar, blanked(arena, extractor.text, language->hollow));
+    if (tree) {
+        vec_push(arena, &extractor.scopes, (Scope){.end_byte = UINT32_MAX});
+        walk(&extractor, rules, ts_tree_root_node(tree));
+        outline->error_line = first_error_line(ts_tree_root_node(tree));
     }
-    ts_parser_set_language(parser->tree_sitter, language->grammar());
-    TSTree *tree = ts_parser_parse_string(parser->tree_sitter, NULL, parsed.data, (uint32_t)parsed.len);
-    if (!tree) return;
-    Extractor extractor = {.arena = arena, .language = language, .text = parsed, .outline = outline};
-    vec_push(arena, &extractor.scopes, (Scope){.end_byte = UINT32_MAX});
-    RuleIndex rules = rule_index(parser, language);
-    walk(&extractor, &rules, ts_tree_root_node(tree));
-    outline->error_line = first_error_line(ts_tree_root_node(tree));
-    ts_tree_delete(tree);
+    syntax_release();
 }
 
 const char *parser_format_of(Str path, Str text) {
@@ -133,8 +137,7 @@ const char *parser_format_of(Str path, Str text) {
 }
 
 static Symbol file_symbol(Str text) {
-    uint32_t lines = !str_ends(text, S("\n"));
-    for (size_t i = 0; i < text.len; i++) lines += text.data[i] == '\n';
+    uint32_t lines = (uint32_t)str_count(text, '\n') + !str_ends(text, S("\n"));
     return (Symbol){
         .kind = SYMBOL_FILE, .first_line = 1, .start_line = 1, .name_line = 1, .body_line = 1, .end_line = lines};
 }

@@ -186,9 +186,10 @@ static FileIndex find_file(Repo *repo, const Location *location) {
     FileIndex best = NO_FILE;
     size_t best_fit = 0;
     bool tied = false;
-    Str name = path_name(location->path);
-    for (FileIndex file = 0; file < repo->files.count; file++) {
-        size_t score = path_ends_with(repo_path(repo, file), name) ? fit(repo, location, file) : 0;
+    FileIndexes namesakes = repo_files_ending(repo, path_name(location->path));
+    for (size_t i = 0; i < namesakes.count; i++) {
+        FileIndex file = namesakes.items[i];
+        size_t score = fit(repo, location, file);
         if (!score || score < best_fit) continue;
         tied = score == best_fit;
         if (!tied) best = file;

@@ -61,7 +61,7 @@ static double prior_of_format(const Repo *repo, FileIndex file) {
     return str_among(extension, DOCUMENT_EXTENSIONS) ? WEIGHTS.document : WEIGHTS.other_text;
 }
 
-double prior_of_file(const Repo *repo, FileIndex file, bool about_tests) {
+static double work_out_prior(const Repo *repo, FileIndex file, bool about_tests) {
     Str path = repo_path(repo, file);
     double prior = prior_of_format(repo, file);
     bool is_code = !str_among(path_extension(path), DOCUMENT_EXTENSIONS);
@@ -71,6 +71,12 @@ double prior_of_file(const Repo *repo, FileIndex file, bool about_tests) {
         if (is_code && in_directory(path, DIRECTORIES[i].names)) prior *= *DIRECTORIES[i].factor;
     }
     return prior;
+}
+
+double prior_of_file(const Repo *repo, FileIndex file, bool about_tests) {
+    double *prior = &repo->view->notes[file].priors[about_tests];
+    if (*prior <= 0) *prior = work_out_prior(repo, file, about_tests);
+    return *prior;
 }
 
 static bool is_in_test_symbol(Repo *repo, Node node) {
@@ -83,7 +89,8 @@ static bool is_in_test_symbol(Repo *repo, Node node) {
 }
 
 bool prior_is_test(Repo *repo, Node node) {
-    return is_test_file(repo, repo_path(repo, node.file)) || is_in_test_symbol(repo, node);
+    return prior_of_file(repo, node.file, false) < prior_of_file(repo, node.file, true) ||
+           is_in_test_symbol(repo, node);
 }
 
 double prior_of_symbol(Repo *repo, Node node, bool about_tests) {

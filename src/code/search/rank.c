@@ -123,12 +123,12 @@ static void add_name(Ranker *ranker, const Name *name) {
     Nodes nodes =
         name->qualifier.len ? nodes_named(repo, expression_last_name(name->qualifier), name->name) : (Nodes){0};
     bool qualified = nodes.count > 0;
-    size_t files = repo_postings(repo, key_of_definition(S(""), name->name)).count;
+    size_t files = repo_count_files(repo, key_of_definition(S(""), name->name));
     if (!qualified && (files <= NAMESAKES_MAX || ranker->query->is_name)) nodes = nodes_named(repo, S(""), name->name);
     double strength = qualified ? sqrt(name->strength) : name->strength;
     if (!qualified && !ranker->query->is_name) strength /= 1 + log((double)MAX(files, 1));
     if (!ranker->query->is_name) {
-        double users = (double)repo_postings(repo, key_of_reference(name->name)).count;
+        double users = (double)repo_count_files(repo, key_of_reference(name->name));
         strength /= 1 + WEIGHTS.name_popularity * log(1 + users) +
                     WEIGHTS.name_crowding * log((double)ranker->query->names.count);
     }
@@ -178,7 +178,7 @@ static void add_neighbourhood(Ranker *ranker) {
 static double file_part(const Ranker *ranker, FileIndex file) {
     const FileScore *score = &ranker->scores->files[file];
     return WEIGHTS.file_score * score->score / ranker->best_file + WEIGHTS.path_score * score->path +
-           ranker->file_bonus[file] + WEIGHTS.file_size * log(ranker->repo->files.items[file].symbols);
+           ranker->file_bonus[file] + WEIGHTS.file_size * log(repo_symbol_count(ranker->repo, file));
 }
 
 static int best_first(const void *left, const void *right) {
@@ -189,42 +189,82 @@ static int best_first(const void *left, const void *right) {
     return COMPARE(node_key(a->hit.node), node_key(b->hit.node));
 }
 
+/* A file, or one file's symbol. */
+typedef struct {
+    uint32_t number;
+    double score;
+} Contender;
+
+/* The best `limit` of the contenders that it is offered in rising order. */
+typedef struct {
+    size_t limit;
+    double bar; /* a score must pass it */
+    VEC(Contender) list;
+} Shortlist;
+
+static int best_contender_first(const void *left, const void *right) {
+    const Contender *a = left;
+    const Contender *b = right;
+    return a->score != b->score ? COMPARE(b->score, a->score) : COMPARE(a->number, b->number);
+}
+
+static void shortlist_cut(Shortlist *best) {
+    vec_sort(&best->list, best_contender_first);
+    if (best->list.count < best->limit) return;
+    best->list.count = best->limit;
+    best->bar = vec_last(&best->list)->score;
+}
+
+static void shortlist_offer(Arena *arena, Shortlist *best, uint32_t number, double score) {
+    if (score <= best->bar) return;
+    vec_push(arena, &best->list, (Contender){number, score});
+    if (best->list.count >= 2 * best->limit) shortlist_cut(best);
+}
+
 static void add_best_symbols(Ranker *ranker, FileIndex file, size_t limit) {
-    const SymbolScore *scores = ranker->scores->files[file].symbols;
-    VEC(Candidate) symbols = {0};
-    for (uint32_t i = 0; scores && i < ranker->repo->files.items[file].symbols; i++) {
-        if (scores[i].score > 0)
-            vec_push(ranker->repo->arena, &symbols, (Candidate){.hit = {{file, i}, .score = scores[i].score}});
+    const SymbolScore *scores = scores_of_symbols(ranker->scores, file);
+    Shortlist best = {.limit = limit};
+    for (uint32_t i = 0; scores && i < repo_symbol_count(ranker->repo, file); i++)
+        shortlist_offer(ranker->repo->arena, &best, i, scores[i].score);
+    shortlist_cut(&best);
+    for (size_t i = 0; i < best.list.count; i++) candidate_for(ranker, (Node){file, best.list.items[i].number});
+    if (!best.list.count) add_evidence(ranker, (Node){file, 0}, 0, WHY_PATH);
+}
+
+/* 0 for a file that is excluded. A prior is never above 1, so it is worked out only for a file that might lead. */
+static double prior_if_allowed(const Ranker *ranker, FileIndex file) {
+    if (rank_excludes(ranker->options, repo_path(ranker->repo, file))) return 0;
+    return prior_of_file(ranker->repo, file, ranker->query->about_tests);
+}
+
+static void find_best_scores(Ranker *ranker) {
+    for (FileIndex file = 0; file < ranker->repo->files.count; file++) {
+        const FileScore *score = &ranker->scores->files[file];
+        if (score->best_symbol <= ranker->best_symbol && score->score <= ranker->best_file) continue;
+        double prior = prior_if_allowed(ranker, file);
+        ranker->best_symbol = MAX(ranker->best_symbol, score->best_symbol * prior);
+        ranker->best_file = MAX(ranker->best_file, score->score * prior);
     }
-    vec_sort(&symbols, best_first);
-    for (size_t i = 0; i < MIN(symbols.count, limit); i++) candidate_for(ranker, symbols.items[i].hit.node);
-    if (!symbols.count) add_evidence(ranker, (Node){file, 0}, 0, WHY_PATH);
 }
 
 static void add_text_matches(Ranker *ranker) {
     Repo *repo = ranker->repo;
-    VEC(Candidate) files = {0};
+    size_t limit = ranker->options->limit;
+    Shortlist best = {.limit = MAX(limit, FILES_MIN)};
+    find_best_scores(ranker);
     for (FileIndex file = 0; file < repo->files.count; file++) {
         const FileScore *score = &ranker->scores->files[file];
-        if ((!score->symbols && score->path <= 0) || rank_excludes(ranker->options, repo_path(repo, file))) continue;
-        double prior = prior_of_file(repo, file, ranker->query->about_tests);
-        vec_push(repo->arena, &files, (Candidate){.hit.node = {file, 0}, .hit.parts[PART_PRIOR] = prior});
-        ranker->best_symbol = MAX(ranker->best_symbol, score->best_symbol * prior);
-        ranker->best_file = MAX(ranker->best_file, score->score * prior);
+        if (!score->first_found && score->path <= 0) continue;
+        double most = score->best_symbol / ranker->best_symbol + file_part(ranker, file);
+        if (most > best.bar) shortlist_offer(repo->arena, &best, file, prior_if_allowed(ranker, file) * most);
     }
-    for (size_t i = 0; i < files.count; i++) {
-        Hit *hit = &files.items[i].hit;
-        hit->score = hit->parts[PART_PRIOR] * (ranker->scores->files[hit->node.file].best_symbol / ranker->best_symbol +
-                                               file_part(ranker, hit->node.file));
-    }
-    vec_sort(&files, best_first);
-    size_t limit = ranker->options->limit;
-    size_t taken = MIN(files.count, MAX(limit, FILES_MIN));
-    for (size_t i = 0; i < taken; i++) {
-        FileIndex file = files.items[i].hit.node.file;
-        size_t users = repo_postings(repo, key_of_reference(keys_file_title(repo_path(repo, file)))).count;
-        ranker->file_bonus[file] += WEIGHTS.file_users * ranker->query->brevity * log(1 + (double)users);
-        add_best_symbols(ranker, file, MAX(SYMBOLS_PER_FILE, limit / taken + 1));
+    shortlist_cut(&best);
+    for (size_t i = 0; i < best.list.count; i++) {
+        FileIndex file = best.list.items[i].number;
+        size_t *users = &repo->view->notes[file].users;
+        if (!*users) *users = 1 + repo_count_files(repo, key_of_reference(keys_file_title(repo_path(repo, file))));
+        ranker->file_bonus[file] += WEIGHTS.file_users * ranker->query->brevity * log((double)*users);
+        add_best_symbols(ranker, file, MAX(SYMBOLS_PER_FILE, limit / best.list.count + 1));
     }
 }
 
@@ -253,7 +293,8 @@ static void score_candidate(const Ranker *ranker, Candidate *candidate) {
     const FileScore *file = &ranker->scores->files[node.file];
     double *parts = candidate->hit.parts;
     double path = WEIGHTS.path_score * file->path;
-    parts[PART_WORDS] = file->symbols ? file->symbols[node.index].score / ranker->best_symbol : 0;
+    const SymbolScore *symbols = scores_of_symbols(ranker->scores, node.file);
+    parts[PART_WORDS] = symbols ? symbols[node.index].score / ranker->best_symbol : 0;
     parts[PART_FILE] = file_part(ranker, node.file) - path;
     parts[PART_PATH] = path + WEIGHTS.file_name_covered * covered(ranker, keys_file_title(repo_path(repo, node.file)));
     parts[PART_NAME_WORDS] =

@@ -10,14 +10,17 @@ typedef struct {
 } SymbolScore;
 
 typedef struct {
-    SymbolScore *symbols; /* NULL when no word is in its text */
+    uint32_t first_found; /* 0 when no word is in its text */
     float best_symbol;
     float score;
     float path;    /* the share of the query that its path has */
     float matched; /* as for a symbol */
 } FileScore;
 
+typedef struct Scorer Scorer;
+
 typedef struct {
+    Scorer *scorer;
     FileScore *files;     /* by FileIndex */
     IntMap terms;         /* the terms that were scored, numbered for `worths` */
     VEC(double) worths;   /* weight times rarity */
@@ -27,6 +30,9 @@ typedef struct {
 } Scores;
 
 Scores scores_compute(Repo *repo, const Query *query);
+
+/* One for each of the file's symbols; NULL when no word is in its text. */
+const SymbolScore *scores_of_symbols(const Scores *scores, FileIndex file);
 
 /* 0 for a term that was not scored. */
 static inline double scores_worth(const Scores *scores, Term term) {

@@ -7,8 +7,8 @@ enum { HITS_JUDGED = 5, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40, QUESTION_BYTES
 
 /* A word elsewhere in the hit's file counts half. */
 static double matched_worth(const Scores *scores, Node node) {
-    const FileScore *file = &scores->files[node.file];
-    return file->symbols ? (file->symbols[node.index].matched + file->matched) / 2 : 0;
+    const SymbolScore *symbols = scores_of_symbols(scores, node.file);
+    return symbols ? (symbols[node.index].matched + scores->files[node.file].matched) / 2 : 0;
 }
 
 static bool has_direct_evidence(const Ranking *ranking) {

@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/wire.h"
+#include "code/tree/monitor.h"
 #include "code/tree/walk.h"
 
 /* Stats for one task: enough to be worth a thread. */
@@ -12,6 +13,7 @@ enum { BATCH = 512, STAT_THREADS_MAX = 8 };
 
 typedef struct {
     const Walk *walk;
+    const Monitor *monitor;
     Listing *listing;
 } Restat;
 
@@ -23,25 +25,27 @@ static void restat_batch(void *context, size_t batch) {
     size_t end = MIN((batch + 1) * BATCH, entries->count + watches->count);
     for (size_t i = batch * BATCH; i < end; i++) {
         if (i < entries->count) {
-            FsInfo info = fs_info_at(walk->root_fd, entries->items[i].path.data);
-            entries->items[i].kind = info.kind;
-            entries->items[i].stamp = stamp_of(info, walk->now_ns);
+            Entry *entry = &entries->items[i];
+            entry->kind = FS_FILE;
+            if (entry->stamp == STAMP_UNSETTLED || !monitor_vouches(restat->monitor, entry->path, false))
+                *entry = entry_of(entry->path, fs_info_at(walk->root_fd, entry->path.data), walk->now_ns);
         } else {
             Watch *watch = &watches->items[i - entries->count];
-            watch->stamp = walk_stamp(walk, watch->path, watch->kind);
+            if (!monitor_vouches(restat->monitor, watch->path, watch->kind == WATCH_DIRECTORY))
+                watch->stamp = walk_stamp(walk, watch->path, watch->kind);
         }
     }
 }
 
 /* A copy of `known` with every stamp as it is now. */
-static Listing restat_all(const Walk *walk, const Listing *known) {
+static Listing restat_all(const Walk *walk, const Listing *known, const Monitor *monitor) {
     Listing now = *known;
     now.entries.items = ARENA_NEW(walk->arena, Entry, now.entries.room = known->entries.count);
     now.watches.items = ARENA_NEW(walk->arena, Watch, now.watches.room = known->watches.count);
     for (size_t i = 0; i < known->entries.count; i++) now.entries.items[i] = known->entries.items[i];
     for (size_t i = 0; i < known->watches.count; i++) now.watches.items[i] = known->watches.items[i];
     size_t batches = (now.entries.count + now.watches.count + BATCH - 1) / BATCH;
-    parallel_for(batches, MIN(parallel_cores(), STAT_THREADS_MAX), restat_batch, &(Restat){walk, &now});
+    parallel_for(batches, MIN(parallel_cores(), STAT_THREADS_MAX), restat_batch, &(Restat){walk, monitor, &now});
     return now;
 }
 
@@ -87,39 +91,44 @@ static int compare_entries(const void *a, const void *b) {
     return str_compare(((const Entry *)a)->path, ((const Entry *)b)->path);
 }
 
-static void sort_without_repeats(Entries *entries) {
-    vec_sort(entries, compare_entries);
-    size_t kept = 0;
-    for (size_t i = 0; i < entries->count; i++) {
-        if (!kept || !str_equal(entries->items[kept - 1].path, entries->items[i].path))
-            entries->items[kept++] = entries->items[i];
+/* The first `sorted` are in order already. */
+static void sort_without_repeats(Arena *arena, Entries *entries, size_t sorted) {
+    const Entry *all = entries->items;
+    if (sorted == entries->count) return;
+    sort_items(entries->items + sorted, entries->count - sorted, sizeof *all, compare_entries);
+    Entries merged = {ARENA_NEW(arena, Entry, entries->count), 0, entries->count};
+    for (size_t old = 0, added = sorted; old < sorted || added < entries->count;) {
+        bool old_first = added == entries->count || (old < sorted && compare_entries(&all[old], &all[added]) <= 0);
+        Entry next = all[old_first ? old++ : added++];
+        if (!merged.count || !str_equal(vec_last(&merged)->path, next.path)) merged.items[merged.count++] = next;
     }
-    entries->count = kept;
+    *entries = merged;
 }
 
-static bool refresh_in_part(Walk *walk, const Listing *known) {
+static bool refresh_in_part(Walk *walk, const Listing *known, const Monitor *monitor) {
     if (!known->watches.count) return false;
-    *walk->out = restat_all(walk, known);
+    *walk->out = restat_all(walk, known, monitor);
     StrList changed = {0};
     const Watch *git_index = NULL; /* as it was, if it changed */
     if (!keep_entries(&known->entries, &walk->out->entries)) return false;
     if (!keep_watches(walk, &known->watches, &changed, &git_index)) return false;
     if (git_index && !walk_tracked_are_same(walk, git_index->stamp)) return false;
     if (!changed.count) return true;
+    size_t sorted = walk->out->entries.count;
     if (!walk_changed(walk, &changed)) return false;
-    sort_without_repeats(&walk->out->entries);
+    sort_without_repeats(walk->arena, &walk->out->entries, sorted);
     return true;
 }
 
-bool listing_refresh(Arena *arena, Str root, const Listing *known, Listing *out, Error *err) {
+bool listing_refresh(Arena *arena, Str root, const Listing *known, const Monitor *monitor, Listing *out, Error *err) {
     Walk walk = {.arena = arena, .root = root, .now_ns = clock_wall_ns(), .out = out};
     walk.root_fd = open(str_c(arena, root), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (walk.root_fd < 0) return error_system(err, "list", root);
-    bool ok = refresh_in_part(&walk, known);
+    bool ok = refresh_in_part(&walk, known, monitor);
     if (!ok) {
         *out = (Listing){0};
         ok = walk_all(&walk, err);
-        sort_without_repeats(&out->entries);
+        sort_without_repeats(arena, &out->entries, 0);
     }
     close(walk.root_fd);
     return ok;

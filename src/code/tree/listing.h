@@ -10,10 +10,15 @@
 #include "code/tree/stamp.h"
 
 typedef struct {
-    Str path;    /* from the root; followed by a NUL */
-    FsKind kind; /* a directory here is one that was not entered */
+    Str path;             /* from the root; followed by a NUL */
+    FsKind kind;          /* a directory here is one that was not entered */
+    bool changes_unheard; /* it can change with no notice from its directory: see monitor.h */
     Stamp stamp;
 } Entry;
+
+static inline Entry entry_of(Str path, FsInfo info, int64_t now_ns) {
+    return (Entry){path, info.kind, info.kind == FS_DIRECTORY || info.links > 1, stamp_of(info, now_ns)};
+}
 
 typedef enum {
     WATCH_DIRECTORY, /* listed again when it changes */
@@ -38,9 +43,11 @@ typedef struct {
     Watches watches;
 } Listing;
 
+typedef struct Monitor Monitor;
+
 /* `known` is an earlier result, or empty; its entries need only their paths and stamps. Symlinks are listed and never
- * followed. */
-bool listing_refresh(Arena *arena, Str root, const Listing *known, Listing *out, Error *err);
+ * followed. What `monitor` vouches for is not looked at; it may be NULL. */
+bool listing_refresh(Arena *arena, Str root, const Listing *known, const Monitor *monitor, Listing *out, Error *err);
 
 void watches_encode(const Watches *watches, Buf *out);
 /* False when the bytes are damaged. */

@@ -49,6 +49,16 @@ static void watch_rules(Walker *walker, Str path, WatchKind kind) {
     walker->rules_differ |= watch(walker, path, kind) && walker->partial;
 }
 
+/* A project that ignores everything and tracks its files all the same, as Debian's Linux does, is no empty project
+ * once it is unpacked without git. */
+static Str without_catch_all(Arena *arena, Str rules) {
+    Buf kept = {0};
+    for (Str line; str_next_line(&rules, &line);) {
+        if (!str_among(str_trim_end(line), "* /*")) buf_format(&kept, "%.*s\n", STR_ARG(line));
+    }
+    return buf_finish(&kept, arena);
+}
+
 /* `file` is absolute or from the root; `directory` is absolute. */
 static const IgnoreRules *read_rules(Walker *walker, const IgnoreRules *outer, Str directory, Str file) {
     Arena *arena = walker->walk->arena;
@@ -56,7 +66,9 @@ static const IgnoreRules *read_rules(Walker *walker, const IgnoreRules *outer, S
     Error ignored;
     watch_rules(walker, file, WATCH_RULES);
     if (!fs_read(arena, absolute(walker, file), RULES_BYTES_MAX, &bytes, &ignored)) return outer;
-    return ignore_push(arena, outer, directory, text_unix_lines(arena, text_decode(arena, bytes).text));
+    Str rules = text_unix_lines(arena, text_decode(arena, bytes).text);
+    if (!walker->git_index.len && str_is(file, ".gitignore")) rules = without_catch_all(arena, rules);
+    return ignore_push(arena, outer, directory, rules);
 }
 
 static const IgnoreRules *checkout_rules(Walker *walker, Str checkout, GitDirectories git) {
@@ -113,8 +125,7 @@ static const IgnoreRules *enter(Walker *walker, const IgnoreRules *rules, Str di
 static void add_entry(Walker *walker, Str path) {
     Walk *walk = walker->walk;
     FsInfo info = fs_info_at(walk->root_fd, path.data);
-    if (info.kind != FS_MISSING)
-        vec_push(walk->arena, &walk->out->entries, (Entry){path, info.kind, stamp_of(info, walk->now_ns)});
+    if (info.kind != FS_MISSING) vec_push(walk->arena, &walk->out->entries, entry_of(path, info, walk->now_ns));
 }
 
 static bool is_linked_worktree(const Walker *walker, Str directory) {

@@ -7,6 +7,7 @@
 
 #include "base/fs.h"
 #include "base/heap.h"
+#include "code/index/shelf.h"
 #include "front/mcp/protocol.h"
 
 enum { LINE_BYTES_MAX = 16 << 20, READ_STEP = 64 << 10, THREADS_MAX = 4 };
@@ -67,13 +68,14 @@ static Job **link_to(Server *server, const Job *job) {
 static void *work(void *context) {
     Server *server = context;
     for (Job *job; (job = take_job(server));) {
+        int64_t started_ns = clock_steady_ns();
         if (!atomic_load(&client_has_gone)) protocol_answer(&job->delivery);
         pthread_mutex_lock(&server->lock);
         *link_to(server, job) = job->next;
         server->job_count--;
         pthread_mutex_unlock(&server->lock);
         free_job(job);
-        heap_give_back();
+        heap_give_back(started_ns);
     }
     return NULL;
 }
@@ -162,13 +164,15 @@ static bool run_mcp(const Request *request, Reply *reply, Error *err) {
         if (!fs_resolve(request->arena, request_text(request, "repo"), repo, err)) return false;
         if (chdir(str_c(request->arena, *repo)) != 0) return error_system(err, "enter", *repo);
     }
-    heap_keep_small();
+    heap_keep_warm();
+    shelf_open();
     read_lines(&server);
     pthread_mutex_lock(&server.lock);
     server.input_ended = true;
     pthread_cond_broadcast(&server.changed);
     pthread_mutex_unlock(&server.lock);
     for (size_t i = 0; i < server.thread_count; i++) pthread_join(server.threads[i], NULL);
+    shelf_close();
     arena_free(&server.connection.arena);
     return true;
 }

@@ -40,7 +40,7 @@ static StrList files_in(Arena *arena, const Registered *index, Group group) {
 
 static size_t count_nodes(const Registered *index) {
     size_t nodes = 0;
-    for (size_t i = 0; i < index->files.count; i++) nodes += index->files.items[i].symbols;
+    for (size_t i = 0; i < index->files.count; i++) nodes += file_symbols(&index->files.items[i]);
     return nodes;
 }
 
@@ -118,6 +118,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     bool chosen = request_has(request, "repo");
     if (!root_choose(arena, request_text(request, "repo"), &root, err) && chosen) return false;
     Registry registry = roots_registry(request, chosen ? registry_id(arena, root) : S(""));
+    for (size_t i = 0; i < registry.count; i++) registry_read_files(arena, &registry.items[i]);
     size_t limit = code_count(request, "limit", 0);
     if (request->json) {
         JsonWriter json = reply_open_json(reply);

@@ -1,0 +1,131 @@
+#include "code/languages/c_bodies.h"
+
+#include "code/languages/c_text.h"
+#include "code/parse/extractor.h"
+#include "code/parse/syntax.h"
+
+/* Words that a bracket follows without a call. */
+static const char NOT_CALLED[] =
+    "if for while switch return sizeof else do case typeof __typeof__ __typeof offsetof _Generic _Alignof alignof "
+    "__alignof__ __attribute__ asm __asm __asm__ goto defined void int char long short unsigned float double const";
+/* Words that an expression follows; after any other, a name is being declared. */
+static const char BEFORE_EXPRESSION[] = "return else do case sizeof goto struct union enum";
+
+/* The tokens of code: names, numbers, literals, directives and single marks. Comments are passed over. */
+typedef struct {
+    Str text;
+    size_t at; /* past `token` */
+    Str token;
+    Str before;
+    Str two_before;
+} Tokens;
+
+static bool tokens_next(Tokens *tokens) {
+    Str text = tokens->text;
+    for (size_t at = tokens->at; (at = skip_space(text, at)) < text.len;) {
+        size_t end = at + name_at(text, at).len;
+        if (end == at) end = MAX(skip_non_code(text, at), at + 1);
+        if (text.data[at] != '/' || end == at + 1) {
+            *tokens = (Tokens){text, end, str_slice(text, at, end), tokens->token, tokens->before};
+            return true;
+        }
+        at = end;
+    }
+    return false;
+}
+
+static char mark_of(Str token) { return char_at(token, 0); }
+
+static bool is_name(Str token) { return is_name_byte(mark_of(token)) && !ascii_is_digit(mark_of(token)); }
+
+static bool is_tag_keyword(Str token) {
+    return str_equal(token, S("struct")) || str_equal(token, S("union")) || str_equal(token, S("enum"));
+}
+
+static bool starts_line(const Tokens *tokens) {
+    return tokens->token.data > tokens->text.data && tokens->token.data[-1] == '\n';
+}
+
+/* Reads from an opening brace to the one that closes it. False, and somewhere between, if the grammar must see it. */
+static bool read_plain_body(Tokens *tokens) {
+    for (size_t depth = 1; tokens_next(tokens);) {
+        char mark = mark_of(tokens->token);
+        if (mark == '#' || str_equal(tokens->token, S("typedef"))) return false;
+        if (mark == '{' && (is_tag_keyword(tokens->before) || is_tag_keyword(tokens->two_before))) return false;
+        depth += mark == '{';
+        if (mark != '}') continue;
+        if (--depth == 0) return true;
+        /* A brace at the margin ends a function: a macro must have hidden the end of some block. */
+        if (starts_line(tokens)) return false;
+    }
+    return false;
+}
+
+/* Between two tokens there are only spaces and comments. */
+static void hollow_comments(char *bytes, size_t from, size_t to) {
+    Str gap = {bytes, to};
+    for (size_t at = from, end; (at = skip_space(gap, at)) < to; at = end) {
+        end = MAX(skip_non_code(gap, at), at + 1);
+        if (char_at(gap, at + 1) == '*') syntax_hollow(bytes, at + strlen("/*"), end - strlen("*/"));
+    }
+}
+
+void c_hollow_bodies(char *bytes, size_t len) {
+    bool attributed = false; /* as in `struct __attribute__((packed)) {` */
+    for (Tokens tokens = {.text = {bytes, len}}; tokens_next(&tokens);) {
+        char mark = mark_of(tokens.token);
+        hollow_comments(bytes, tokens.before.len ? (size_t)(tokens.before.data - bytes) + tokens.before.len : 0,
+                        tokens.at - tokens.token.len);
+        attributed |= is_tag_keyword(tokens.before) && str_starts(tokens.token, S("__"));
+        bool opens_body =
+            mark == '{' && !attributed && (mark_of(tokens.before) == ')' || mark_of(tokens.before) == '=');
+        if (mark == '{' || mark == ';') attributed = false;
+        size_t start = tokens.at;
+        if (opens_body && read_plain_body(&tokens)) syntax_hollow(bytes, start, tokens.at - 1);
+    }
+}
+
+static bool follows_type(const Tokens *tokens) {
+    return is_name(tokens->before) && !str_among(tokens->before, BEFORE_EXPRESSION);
+}
+
+/* The `name` of a `(*name)(` that comes next, or "". */
+static Str function_pointer_after(Tokens ahead) {
+    Str name = S("");
+    for (const char *wanted = "(*n)("; *wanted; wanted++) {
+        if (!tokens_next(&ahead)) return S("");
+        if (*wanted == 'n' ? !is_name(ahead.token) : mark_of(ahead.token) != *wanted) return S("");
+        if (*wanted == 'n') name = ahead.token;
+    }
+    return name;
+}
+
+/* `tokens` is at the name before a bracket. */
+static void add_call(Extractor *extractor, const Tokens *tokens, uint32_t line) {
+    if (follows_type(tokens) || str_among(tokens->token, NOT_CALLED)) return;
+    char before = mark_of(tokens->before);
+    bool member = before == '.' || (before == '>' && mark_of(tokens->two_before) == '-');
+    extract_call(extractor, member ? str_slice(tokens->text, 0, tokens->at) : tokens->token, line);
+}
+
+void act_c_body(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    if (ts_node_named_child_count(node)) return;
+    Tokens tokens = {.text = node_text(extractor, node)};
+    uint32_t line = node_line(node);
+    size_t counted = 0; /* up to where `line` is right */
+    while (tokens_next(&tokens)) {
+        bool named = is_name(tokens.token);
+        if (!named && mark_of(tokens.token) != '*') continue;
+        char next = char_at(tokens.text, skip_space(tokens.text, tokens.at));
+        /* A variable hides a function of its name. */
+        Str variable = next == '(' ? function_pointer_after(tokens) : S("");
+        bool declared = follows_type(&tokens) || (mark_of(tokens.before) == '*' && is_name(tokens.two_before));
+        if (named && declared && (next == '=' || next == ';' || next == ',')) variable = tokens.token;
+        if (variable.len && extract_in_code(extractor)) extract_local(extractor, variable, S("?"), 0);
+        if (variable.len || !named || next != '(') continue;
+        line += (uint32_t)str_count(str_slice(tokens.text, counted, tokens.at), '\n');
+        counted = tokens.at;
+        add_call(extractor, &tokens, line);
+    }
+}

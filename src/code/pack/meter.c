@@ -1,0 +1,32 @@
+#include "code/pack/meter.h"
+
+#include "base/hash.h"
+
+enum { USUAL_BYTES = 8 << 10 };
+
+Meter meter_new(Arena *arena) { return (Meter){arena, .counter = token_counter_new(tokenizer_o200k(), USUAL_BYTES)}; }
+
+void meter_free(Meter *meter) { token_counter_free(&meter->counter); }
+
+/* No token reaches from a line end into a letter, a digit or a "#", and none before it depends on which follows. */
+static size_t run_length(Str text) {
+    size_t len = 0;
+    do {
+        size_t line = str_find_char(str_skip(text, len), '\n');
+        len = line == STR_NONE ? text.len : len + line + 1;
+    } while (len < text.len && !ascii_is_alnum(text.data[len]) && text.data[len] != '#');
+    return len;
+}
+
+size_t meter_count(Meter *meter, Str text) {
+    size_t total = 0;
+    while (text.len) {
+        Str run = str_slice(text, 0, run_length(text));
+        size_t number = int_map_number(meter->arena, &meter->runs, hash64(run));
+        if (number == meter->costs.count)
+            vec_push(meter->arena, &meter->costs, token_counter_count(&meter->counter, run));
+        total += meter->costs.items[number];
+        text = str_skip(text, run.len);
+    }
+    return total;
+}

@@ -1,0 +1,44 @@
+"""A new index starts from one that has mostly the same files, and ends as a fresh one would."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+FILES = {f"pkg/m{n}.py": f"from pkg.m{n + 1} import f{n + 1}\ndef f{n}(): f{n + 1}()\n" for n in range(120)}
+
+
+@pytest.fixture
+def second(repo):
+    repo.write(FILES).commit().text("index")
+    repo.git("worktree", "add", "-q", "../second")
+    return repo.root.parent / "second"
+
+
+def tamper(repo, sql):
+    with closing(sqlite3.connect(repo.status()["index_path"])) as db:
+        db.executescript(sql)
+
+
+def test_a_second_worktree_answers_as_a_fresh_index_does(repo, second, tmp_path):
+    (second / "pkg/m7.py").write_text("def other(): pass\n")
+    (second / "pkg/m8.py").unlink()
+    (second / "pkg/new.py").write_text("from pkg.m9 import f9\nf9()\n")
+    for args in (["index"], ["context", "f9"], ["search", "f8 other"], ["impact", "f10"]):
+        assert repo.json(*args, "--repo", second) == repo.json(
+            *args, "--repo", second, "--data-dir", tmp_path / "fresh"
+        )
+    assert repo.users("f9") == ["pkg/m8.py:2"]
+
+
+def test_a_second_worktree_does_not_parse_the_files_that_it_shares(repo, second):
+    # A mark that parsing the file again would remove.
+    tamper(repo, "UPDATE files SET flags = 2 WHERE path = CAST('pkg/m3.py' AS BLOB)")
+    repo.text("index", second)
+    assert repo.json("status", "--repo", second)["repos"][0]["warnings"]["syntax_error"]["paths"] == ["pkg/m3.py"]
+
+
+@pytest.mark.parametrize("damage", ["UPDATE outlines SET bytes = x'05ff'", "DROP TABLE blocks"])
+def test_a_damaged_first_index_does_not_harm_the_second(repo, second, damage):
+    tamper(repo, damage)
+    assert [node["path"] for node in repo.json("symbol", "f5", "--repo", second)["results"]] == ["pkg/m5.py"]
