@@ -100,7 +100,7 @@ test:
 	@scripts/packages install build test
 	@$(MAKE) SANITIZE=1 run-tests
 
-run-tests: unit-tests
+run-tests: unit-tests fuzz-cases
 	@$(MAKE) cli-tests
 	@$(MAKE) browser-tests
 
