@@ -2,6 +2,8 @@
 # make demo     install what is missing, build, and print a pack
 # make test     install what is missing, and run every test under ASan and UBSan
 # make lint     install what is missing, and run every linter
+# make install  copy the program and its manual under PREFIX; docs/install.md has the packages too
+# make fuzz     run the fuzzers; make coverage shows what the tests reach: see docs/fuzzing.md
 # make format   rewrite the sources in the project's style
 #
 # Source files are found by their folder. A part with build steps of its own has a file in mk/.
@@ -18,13 +20,17 @@ endif
 OUT := build$(if $(SANITIZE),/sanitize)
 SHARED := build/shared
 MODULES := deps/node_modules
-MODULES_READY := $(MODULES)/.installed
+# The tarball of `make dist` holds the packages already.
+MODULES_READY := $(or $(wildcard $(MODULES)/.bundled),$(MODULES)/.installed)
 TOOLS := node_modules/.bin
 TOOLS_READY := node_modules/.installed
 VENV := build/venv
 VENV_READY := $(VENV)/.installed
 
 CFLAGS ?= -O2 -g
+# For a cross build: the compiler of tools that the build runs, and what runs the built programs.
+HOST_CC ?= $(CC)
+EMULATOR ?=
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
 	$(if $(WERROR),-Werror)
 SANITIZERS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DWINNOW_SANITIZE
@@ -36,6 +42,7 @@ PROJECT_LDFLAGS := -pie -Wl,-z,relro,-z,now
 # Linked from their archives: each shared library would add to every start. Debian has no archive of civetweb.
 STATIC_LIBRARIES := sqlite3 stemmer utf8proc nettle yaml zstd
 LIBRARIES = -Wl,-Bstatic $(addprefix -l,$(STATIC_LIBRARIES)) -Wl,-Bdynamic -lcivetweb -lm -ldl
+LINK = $(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES)
 
 SOURCES := $(sort $(shell find src -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o)
@@ -58,7 +65,9 @@ all: $(OUT)/winnow $(LINKS)
 packages:
 	@scripts/packages check build
 
-$(MODULES_READY): deps/package-lock.json | packages
+$(MODULES)/.bundled: | packages
+
+$(MODULES)/.installed: deps/package-lock.json | packages
 	cd deps && npm ci --silent
 	@touch $@
 
@@ -82,14 +91,14 @@ $(OUT)/libwinnow.a: $(filter-out $(MAIN),$(OBJECTS)) $(EXTRA_OBJECTS)
 
 $(OUT)/winnow: $(MAIN) $(OUT)/libwinnow.a
 	@echo "LINK $@"
-	@$(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	@$(LINK) -o $@
 
 $(LINKS): | $(OUT)/winnow
 	@ln -sf winnow $@
 
 $(OUT)/tests/%: $(OUT)/obj/tests/unit/%.o $(OUT)/libwinnow.a
 	@mkdir -p $(@D)
-	@$(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
+	@$(LINK) -lcmocka -o $@
 
 demo:
 	@scripts/packages install build
@@ -105,7 +114,7 @@ run-tests: unit-tests fuzz-cases
 	@$(MAKE) browser-tests
 
 unit-tests: $(UNIT_TESTS) | $(OUT)/winnow
-	@for test in $(UNIT_TESTS); do $$test || exit 1; done
+	@for test in $(UNIT_TESTS); do $(EMULATOR) $$test || exit 1; done
 
 # PYTEST_ARGS picks tests: make cli-tests PYTEST_ARGS='-k budget'
 cli-tests: all $(VENV_READY) $(TEST_NEEDS)

@@ -17,11 +17,11 @@ fuzzers:
 
 $(OUT)/fuzz_%: $(FUZZ_LINKED) $(OUT)/libwinnow.a
 	@echo "LINK $@"
-	@$(CC) $(PROJECT_CFLAGS) -fsanitize=fuzzer $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	@$(LINK) -fsanitize=fuzzer -o $@
 
 $(OUT)/tests/replay_%: $(FUZZ_LINKED) $(OUT)/obj/tests/fuzz/replay.o $(OUT)/libwinnow.a
 	@mkdir -p $(@D)
-	@$(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	@$(LINK) -o $@
 
 # The last name in the log is the case that failed.
 fuzz-cases: $(FUZZ:%=$(OUT)/tests/replay_%)

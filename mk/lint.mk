@@ -1,7 +1,7 @@
 # Linters and formatters. `make lint` runs each target in LINTERS; so can you, one at a time.
 
-PROJECT_FILES = $(sort $(shell find $(wildcard src tests benchmarks scripts integrations examples .ci) \
-	-name node_modules -prune -o -name fixtures -prune -o -type f -print))
+PROJECT_FILES = $(sort $(shell find $(wildcard src tests benchmarks scripts packaging integrations examples .ci) \
+	-name node_modules -prune -o -name fixtures -prune -o -path tests/fuzz/cases -prune -o -type f -print))
 C_FILES = $(filter %.c %.h,$(PROJECT_FILES))
 PYTHON_SOURCES = $(filter-out tests/%,$(filter %.py,$(PROJECT_FILES)))
 SHELL_FILES = $(shell grep -lIE '^#!.*[/ ](ba)?sh$$' $(PROJECT_FILES))

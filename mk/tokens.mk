@@ -12,7 +12,7 @@ EXTRA_OBJECTS += $(TOKEN_DIR)/tables.o
 $(TOKEN_TOOL): $(TOKEN_TOOL_SOURCES) src/tokens/vocabulary.h src/tokens/packed.h src/tokens/classes.h | packages
 	@mkdir -p $(@D)
 	@echo "LINK $@"
-	@$(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) -O1 $(LDFLAGS) $(TOKEN_TOOL_SOURCES) -lutf8proc -lnettle -o $@
+	@$(HOST_CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) -O1 $(LDFLAGS) $(TOKEN_TOOL_SOURCES) -lutf8proc -lnettle -o $@
 
 $(TOKEN_DIR)/%.vocabulary: $(TOKEN_TOOL) $(MODULES_READY)
 	@$(TOKEN_TOOL) vocabulary $(MODULES)/gpt-tokenizer/data/$*.tiktoken $@

@@ -10,7 +10,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "tests/fuzz"
 BUILT = ROOT / "build/fuzz"
-TURN_SECONDS = 180
 
 
 def clean_seconds(name: str) -> float:
@@ -54,7 +53,7 @@ def fuzz(name: str, wanted: float) -> bool:
         except BlockingIOError:
             return True
         while (owed := wanted - clean_seconds(name)) > 0:
-            if not take_turn(name, min(TURN_SECONDS, int(owed) + 10)):
+            if not take_turn(name, int(owed) + 10):
                 print(f"fuzz_{name} has a finding: see {BUILT / name / 'output.log'}", flush=True)
                 return False
     return True

@@ -174,7 +174,7 @@ static int compare_entries(const void *a, const void *b) {
 
 static FsKind entry_kind(DIR *directory, const struct dirent *entry) {
     if (entry->d_type == DT_UNKNOWN) return fs_info_at(dirfd(directory), entry->d_name).kind;
-    return kind_of(DTTOIF(entry->d_type));
+    return kind_of(DTTOIF((mode_t)entry->d_type));
 }
 
 bool fs_list(Arena *arena, Str path, FsEntries *out, Error *err) {

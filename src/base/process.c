@@ -10,6 +10,7 @@
 
 #include "base/buf.h"
 #include "base/clock.h"
+#include "base/fs.h"
 
 enum { READ_STEP = 64 << 10, STREAMS = 2, SIGNAL_STATUS = 128 };
 
@@ -96,3 +97,5 @@ bool process_run(Arena *arena, const Command *command, CommandResult *out, Error
     close_end(errors[0]);
     return ok;
 }
+
+bool process_own_path(Arena *arena, Str *out, Error *err) { return fs_resolve(arena, S("/proc/self/exe"), out, err); }

@@ -21,4 +21,7 @@ typedef struct {
  * program cannot be started (ERROR_NOT_FOUND when it is missing) or passes its time-out (ERROR_LIMIT). */
 bool process_run(Arena *arena, const Command *command, CommandResult *out, Error *err);
 
+/* The real path of this program's own file. */
+bool process_own_path(Arena *arena, Str *out, Error *err);
+
 #endif

@@ -7,6 +7,9 @@
 
 enum { PAGE_WIDTH = 100, LABEL_WIDTH = 26, COMMAND_WIDTH = 13 };
 
+#define JSON_PARAM \
+    { "json", PARAM_FLAG, .help = "Reply in JSON" }
+
 /* Appends one paragraph whose first line is already `indent` columns in. */
 static void add_wrapped(Buf *out, Str text, size_t indent) {
     size_t column = indent;
@@ -31,19 +34,46 @@ static void add_row(Buf *out, Str label, Str text, int width) {
     add_wrapped(out, text, (size_t)width);
 }
 
-static void add_common_flags(Buf *out) {
-    add_row(out, S("--json"), S("Reply in JSON"), LABEL_WIDTH);
-    add_row(out, S("--data-dir DIR"),
-            program_name()->is_lode
-                ? S("Where the indexes are (default: $LODE_DATA_DIR, else $KG_DATA_DIR, else ~/.local/share/lode)")
-                : S("Where winnow keeps its files (default: $WINNOW_DATA_DIR, else $XDG_DATA_HOME/winnow, else "
-                    "~/.local/share/winnow)"),
-            LABEL_WIDTH);
+const Param *help_common_params(void) {
+    static const Param OWN[] = {
+        JSON_PARAM,
+        {"data_dir", PARAM_PATH, 0, "DIR",
+         .help = "Where winnow keeps its files (default: $WINNOW_DATA_DIR, else $XDG_DATA_HOME/winnow, else "
+                 "~/.local/share/winnow)"},
+        {0},
+    };
+    static const Param LODE[] = {
+        JSON_PARAM,
+        {"data_dir", PARAM_PATH, 0, "DIR",
+         .help = "Where the indexes are (default: $LODE_DATA_DIR, else $KG_DATA_DIR, else ~/.local/share/lode)"},
+        {0},
+    };
+    return program_name()->is_lode ? LODE : OWN;
+}
+
+Str help_label(Arena *arena, const Param *param) {
+    Str label = arguments_label(arena, param);
+    bool has_value = !(param->traits & PARAM_POSITIONAL) && param->placeholder;
+    return has_value ? str_format(arena, "%.*s %s", STR_ARG(label), param->placeholder) : label;
+}
+
+Str help_description(Arena *arena, const Operation *operation, const Param *param) {
+    Buf text = {0};
+    buf_add_c(&text, param->help);
+    if (param->choices) buf_format(&text, " (one of: %s)", param->choices);
+    const char *fallback = operation && program_name()->is_lode ? lode_fallback(operation, param) : param->fallback;
+    if (fallback) buf_format(&text, " (default: %s)", fallback);
+    if (!(param->traits & PARAM_POSITIONAL) && param->traits & PARAM_REPEATED) buf_add_c(&text, " (repeatable)");
+    return buf_finish(&text, arena);
+}
+
+static void add_params(Arena *arena, Buf *out, const Operation *operation, const Param *params) {
+    for (const Param *param = params; param->name; param++)
+        add_row(out, help_label(arena, param), help_description(arena, operation, param), LABEL_WIDTH);
 }
 
 void help_overview(Arena *arena, Buf *out) {
-    buf_format(out, "winnow decides what gets into an AI agent's context window.\n\nUsage: %s COMMAND [FLAGS]\n",
-               program_name()->name);
+    buf_format(out, "winnow " HELP_PURPOSE ".\n\nUsage: %s COMMAND [FLAGS]\n", program_name()->name);
     for (const OperationGroup *const *group = command_groups(arena); *group; group++) {
         buf_format(out, "\n%s:\n", (*group)->title);
         for (const Operation *const *operation = (*group)->operations; *operation; operation++) {
@@ -51,10 +81,10 @@ void help_overview(Arena *arena, Buf *out) {
         }
     }
     buf_add_c(out, "\nFlags for every command:\n");
-    add_common_flags(out);
+    add_params(arena, out, NULL, help_common_params());
     add_row(out, S("-h, --help"), S("Show help; after a command, that command's"), LABEL_WIDTH);
     add_row(out, S("-V, --version"), S("Show the version"), LABEL_WIDTH);
-    buf_add_c(out, "\nExit status: 0 success (also with no results), 1 error, 2 wrong usage, 3 a check failed.\n");
+    buf_add_c(out, "\nExit status: " HELP_EXIT_STATUS "\n");
 }
 
 Str help_command_line(Arena *arena, const Operation *operation) {
@@ -63,37 +93,25 @@ Str help_command_line(Arena *arena, const Operation *operation) {
                                           : str_from(program->name);
 }
 
-static void add_usage(Arena *arena, Buf *out, const Operation *operation) {
-    buf_format(out, "Usage: %s", help_command_line(arena, operation).data);
+Str help_usage(Arena *arena, const Operation *operation) {
+    Buf out = {0};
+    buf_add(&out, help_command_line(arena, operation));
     for (const Param *param = operation->params; param->name; param++) {
         if (!(param->traits & PARAM_POSITIONAL)) continue;
-        buf_format(out, param->traits & PARAM_REQUIRED ? " %s%s" : " [%s%s]", param->placeholder,
+        buf_format(&out, param->traits & PARAM_REQUIRED ? " %s%s" : " [%s%s]", param->placeholder,
                    param->traits & PARAM_REPEATED ? "..." : "");
     }
-    buf_add_c(out, " [FLAGS]\n\n");
-}
-
-static void add_param(Arena *arena, Buf *out, const Operation *operation, const Param *param) {
-    Str label = arguments_label(arena, param);
-    bool is_flag = !(param->traits & PARAM_POSITIONAL);
-    if (is_flag && param->placeholder) label = str_format(arena, "%.*s %s", STR_ARG(label), param->placeholder);
-    Buf text = {0};
-    buf_add_c(&text, param->help);
-    if (param->choices) buf_format(&text, " (one of: %s)", param->choices);
-    const char *fallback = program_name()->is_lode ? lode_fallback(operation, param) : param->fallback;
-    if (fallback) buf_format(&text, " (default: %s)", fallback);
-    if (is_flag && param->traits & PARAM_REPEATED) buf_add_c(&text, " (repeatable)");
-    add_row(out, label, buf_finish(&text, arena), LABEL_WIDTH);
+    buf_add_c(&out, " [FLAGS]");
+    return buf_finish(&out, arena);
 }
 
 void help_operation(Arena *arena, const Operation *operation, Buf *out) {
-    buf_format(out, "%s\n\n", operation->summary);
-    add_usage(arena, out, operation);
+    buf_format(out, "%s\n\nUsage: %s\n\n", operation->summary, help_usage(arena, operation).data);
     Str details = str_from(operation->details);
     for (Str paragraph; str_next_line(&details, &paragraph);) add_wrapped(out, paragraph, 0);
     if (operation->details) buf_add_char(out, '\n');
-    for (const Param *param = operation->params; param->name; param++) add_param(arena, out, operation, param);
-    add_common_flags(out);
+    add_params(arena, out, operation, operation->params);
+    add_params(arena, out, NULL, help_common_params());
     Str examples = str_from(operation->examples);
     if (examples.len) buf_add_c(out, "\nExamples:\n");
     for (Str example; str_next_line(&examples, &example);) buf_format(out, "  %.*s\n", STR_ARG(example));

@@ -246,8 +246,15 @@ Str http_url(Arena *arena, const HttpServer *server) {
 
 static void nap(void) { nanosleep(&(struct timespec){.tv_nsec = NAP_MS * NS_PER_MS}, NULL); }
 
-static void *stop_civet(void *civet) {
-    mg_stop(civet);
+typedef struct {
+    struct mg_context *civet;
+    atomic_bool done;
+} Stopping;
+
+static void *stop_civet(void *context) {
+    Stopping *stopping = context;
+    mg_stop(stopping->civet);
+    atomic_store(&stopping->done, true);
     return NULL;
 }
 
@@ -255,18 +262,18 @@ static void *stop_civet(void *civet) {
 static void stop_promptly(const HttpServer *server) {
     struct sockaddr_in own = {AF_INET, htons((uint16_t)http_port(server)), {htonl(INADDR_LOOPBACK)}, {0}};
     pthread_t stopper;
+    Stopping stopping = {.civet = server->civet};
     bool can_knock = str_among(bound_host(&server->options), "127.0.0.1 0.0.0.0");
-    if (!can_knock || pthread_create(&stopper, NULL, stop_civet, server->civet) != 0) {
+    if (!can_knock || pthread_create(&stopper, NULL, stop_civet, &stopping) != 0) {
         mg_stop(server->civet);
         return;
     }
-    for (bool listening = true; listening;) {
+    for (bool listening = true; listening && !atomic_load(&stopping.done);) {
         nap();
         int knock = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
         if (knock < 0) break;
         listening = connect(knock, (const struct sockaddr *)&own, sizeof own) == 0;
         close(knock);
-        if (pthread_tryjoin_np(stopper, NULL) == 0) return;
     }
     pthread_join(stopper, NULL);
 }

@@ -5,6 +5,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/text_file.h"
 #include "hosts/jsonc.h"
 #include "hosts/toml.h"
@@ -152,7 +153,7 @@ bool host_is_winnow(Arena *arena, Str command) {
     Error ignored;
     if (str_is(path_name(command), "winnow")) return true;
     if (str_find_char(command, '/') == STR_NONE) command = host_find_program(arena, command);
-    return fs_resolve(arena, S("/proc/self/exe"), &self, &ignored) && fs_resolve(arena, command, &real, &ignored) &&
+    return process_own_path(arena, &self, &ignored) && fs_resolve(arena, command, &real, &ignored) &&
            str_equal(real, self);
 }
 

@@ -7,13 +7,14 @@
 #include "base/clock.h"
 #include "base/fs.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/utf8.h"
 
 /* The path in PATH outlives an upgrade. A project's files are shared, so there the name alone is best. */
 static bool choose_program(Arena *arena, bool for_project, Str *out, Error *err) {
     Str in_path = host_find_program(arena, S("winnow"));
     Str real;
-    if (!fs_resolve(arena, S("/proc/self/exe"), out, err)) return false;
+    if (!process_own_path(arena, out, err)) return false;
     if (in_path.len && fs_resolve(arena, in_path, &real, err) && str_equal(real, *out))
         *out = for_project ? S("winnow") : in_path;
     return utf8_valid_length(*out) == out->len ||

@@ -14,7 +14,8 @@ static char folder[] = "/tmp/winnow-fuzz-XXXXXX";
 static int start = -1;
 
 void fuzz_fail(const char *file, int line, const char *property, Str first, Str second) {
-    fprintf(stderr, "%s:%d: does not hold: %s\n%.*s\n--\n%.*s\n", file, line, property, STR_ARG(first), STR_ARG(second));
+    fprintf(stderr, "%s:%d: does not hold: %s\n%.*s\n--\n%.*s\n", file, line, property, STR_ARG(first),
+            STR_ARG(second));
     abort();
 }
 

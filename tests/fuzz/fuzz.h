@@ -25,7 +25,8 @@ _Noreturn void fuzz_fail(const char *file, int line, const char *property, Str f
 #define require_equal(a, b) fuzz_require_equal(__FILE__, __LINE__, #a " equals " #b, (a), (b))
 /* A call that must succeed, and a refusal that must name its input. */
 #define require_ok(call, err) require_of(call, str_from((err).message))
-#define require_named(err, name) require_ok((err).kind != ERROR_NONE && str_contains(str_from((err).message), name), err)
+#define require_named(err, name) \
+    require_ok((err).kind != ERROR_NONE && str_contains(str_from((err).message), name), err)
 
 void fuzz_require_equal(const char *file, int line, const char *property, Str a, Str b);
 

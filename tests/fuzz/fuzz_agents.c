@@ -125,7 +125,9 @@ static void json_config(Arena *arena, Str input) {
     check_editor(arena, host_find(S("cursor")), edit_json_hook, input);
 }
 
-static void toml_config(Arena *arena, Str input) { check_editor(arena, host_find(S("codex")), edit_toml_server, input); }
+static void toml_config(Arena *arena, Str input) {
+    check_editor(arena, host_find(S("codex")), edit_toml_server, input);
+}
 
 static void check_saving(void *context, const Saving *saving) {
     (void)context;
@@ -140,6 +142,11 @@ static void savings_log(Arena *arena, Str input) {
 }
 
 const FuzzPart FUZZ_PARTS[] = {
-    {'r', json_rpc}, {'h', hook_event}, {'s', shell_command}, {'j', json_config}, {'t', toml_config},
-    {'l', savings_log}, {0},
+    {'r', json_rpc},
+    {'h', hook_event},
+    {'s', shell_command},
+    {'j', json_config},
+    {'t', toml_config},
+    {'l', savings_log},
+    {0},
 };

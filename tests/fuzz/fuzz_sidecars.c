@@ -10,8 +10,7 @@ static bool is_same_data(Arena *arena, Str sidecar, const Label *label, Str json
     Error err;
     Str name = str_format(arena, "data.%s", label->dialect.kind->name);
     bool same = document_decode(arena, label->dialect.kind, name, json, &document, &err) &&
-                document_parse(arena, name, &document, &err) &&
-                sidecar_compare(NAME, sidecar, label, &document, &err);
+                document_parse(arena, name, &document, &err) && sidecar_compare(NAME, sidecar, label, &document, &err);
     document_free(&document);
     return same;
 }

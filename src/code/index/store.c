@@ -54,8 +54,8 @@ static const char *const SQL[STATEMENTS] = {
     [GET_VERSION] = "PRAGMA user_version",
     [GET_STATE] = "SELECT root, generation, extractor, indexed_ns, next_id, replaced, watches FROM state",
     [GET_MOMENT] = "SELECT generation, indexed_ns FROM state",
-    [PUT_STATE] = "INSERT INTO state VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET root = ?1,"
-                  " generation = ?2, extractor = ?3, indexed_ns = ?4, next_id = ?5, replaced = ?6, watches = ?7",
+    [PUT_STATE] = ("INSERT INTO state VALUES (1, ?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET root = ?1,"
+                   " generation = ?2, extractor = ?3, indexed_ns = ?4, next_id = ?5, replaced = ?6, watches = ?7"),
     [GET_FILES] = "SELECT path, id, skip, flags, stamp, hash, format, sizes, terms, edges FROM files ORDER BY path",
     [GET_FILE_HASH] = "SELECT hash FROM files WHERE path = ?",
     [PUT_FILE] = "REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

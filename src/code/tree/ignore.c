@@ -26,6 +26,13 @@ static bool has_wildcard(Str glob) {
     return false;
 }
 
+/* Whether the character that follows `text` is escaped. */
+static bool ends_in_escape(Str text) {
+    size_t count = 0;
+    while (count < text.len && text.data[text.len - 1 - count] == '\\') count++;
+    return count % 2;
+}
+
 static bool name_matches(Str glob, Str name) {
     if (!has_wildcard(glob)) return str_equal(glob, name);
     if (glob.data[0] == '*' && !has_wildcard(str_skip(glob, 1))) return str_ends(name, str_skip(glob, 1));
@@ -44,6 +51,8 @@ bool glob_matches(Str pattern, Str text) {
     for (Str glob, name;;) {
         if (!pattern.len && !text.len) return true;
         bool has_glob = str_next(&pattern, '/', &glob);
+        /* An escaped slash is still a slash. */
+        if (has_glob && pattern.len && ends_in_escape(glob)) glob.len--;
         if (has_glob && str_is(glob, "**")) {
             if (!pattern.len) return text.len > 0;
             retry_pattern = pattern;
@@ -57,7 +66,7 @@ bool glob_matches(Str pattern, Str text) {
 }
 
 static Pattern read_pattern(Str line) {
-    while (str_ends(line, S(" ")) && !str_ends(line, S("\\ "))) line.len--;
+    while (str_ends(line, S(" ")) && !ends_in_escape(str_slice(line, 0, line.len - 1))) line.len--;
     Pattern pattern = {.negated = str_starts(line, S("!")), .directories_only = str_ends(line, S("/"))};
     line = str_slice(line, pattern.negated, line.len - pattern.directories_only);
     pattern.anchored = str_find_char(line, '/') != STR_NONE;

@@ -1,0 +1,44 @@
+"""Hatchling's hook: has make build the program, and puts what it installs into the wheel."""
+
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+# What every system with glibc has, and what the wheel holds.
+ALWAYS_THERE = re.compile(r"lib(c|m|dl|rt|pthread|civetweb)\.so|ld-linux")
+
+
+def platform_tag(files: list[Path]) -> str:
+    """manylinux, with the newest glibc that the files need, so that pip refuses the wheel where it would not start."""
+    command = ["readelf", "--dynamic", "--version-info", *map(str, files)]
+    facts = subprocess.check_output(command, text=True, env=os.environ | {"LC_ALL": "C"})
+    minors = [int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", facts)]
+    portable = minors and all(ALWAYS_THERE.match(name) for name in re.findall(r"Shared library: \[(.*)]", facts))
+    return f"manylinux_2_{max(minors)}_{platform.machine()}" if portable else f"linux_{platform.machine()}"
+
+
+class WheelHook(BuildHookInterface[Any, Any]):
+    def run(self, *command: str) -> None:
+        if subprocess.run(command, cwd=self.root, check=False).returncode:
+            sys.exit("error: winnow was not built")
+
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self.folder = tempfile.TemporaryDirectory(prefix="winnow-wheel-")
+        tree = Path(self.folder.name)
+        # Apart from make, which may be one of the things that are missing.
+        self.run("scripts/packages", "check", "build")
+        self.run("make", "wheel-tree", f"TREE={tree}")
+        build_data["shared_scripts"] = {str(tree / "bin/winnow"): "winnow"}
+        build_data["shared_data"] = {str(tree / name): name for name in ("lib", "share")}
+        build_data["pure_python"] = False
+        build_data["tag"] = "py3-none-" + platform_tag([tree / "bin/winnow", *tree.glob("lib/winnow/*")])
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.folder.cleanup()
