@@ -24,7 +24,7 @@ def platform_tag(files: list[Path]) -> str:
     return f"manylinux_2_{max(minors)}_{platform.machine()}" if portable else f"linux_{platform.machine()}"
 
 
-class WheelHook(BuildHookInterface[Any, Any]):
+class WheelHook(BuildHookInterface[Any]):
     def run(self, *command: str) -> None:
         if subprocess.run(command, cwd=self.root, check=False).returncode:
             sys.exit("error: winnow was not built")

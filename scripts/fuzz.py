@@ -4,12 +4,16 @@
 import argparse
 import fcntl
 import os
+import resource
+import signal
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SOURCES = ROOT / "tests/fuzz"
 BUILT = ROOT / "build/fuzz"
+INTERRUPTED = 72  # libFuzzer's exit status
 
 
 def clean_seconds(name: str) -> float:
@@ -26,7 +30,6 @@ def take_turn(name: str, seconds: int) -> bool:
     folder = BUILT / name
     command = [
         str(BUILT / f"fuzz_{name}"),
-        f"-max_total_time={seconds}",
         "-max_len=2048",
         "-timeout=120",
         f"-dict={SOURCES / 'dictionaries' / name}.txt",
@@ -35,14 +38,22 @@ def take_turn(name: str, seconds: int) -> bool:
         str(SOURCES / "cases" / name),
     ]
     to_log = (os.POSIX_SPAWN_OPEN, 2, str(folder / "output.log"), os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o644)
-    _, status, usage = os.wait4(os.posix_spawn(command[0], command, os.environ, file_actions=[to_log]), 0)
-    # libFuzzer exits with 72 when it is told to stop.
+    with tempfile.TemporaryDirectory(prefix="winnow-fuzz-") as scratch:
+        pid = os.posix_spawn(command[0], command, os.environ | {"TMPDIR": scratch}, file_actions=[to_log])
+        # libFuzzer's own limit is on wall time, which says little on a busy machine.
+        resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
+        resource.prlimit(pid, resource.RLIMIT_CPU, (seconds, seconds + 1))
+        # An interrupt goes to the fuzzer, so that its time is still logged.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: os.kill(pid, signal.SIGINT))
+        _, status, usage = os.wait4(pid, 0)
     code = os.waitstatus_to_exitcode(status)
+    clean = code in (-signal.SIGXCPU, INTERRUPTED)
     with (folder / "turns.log").open("a") as log:
-        print(f"{usage.ru_utime + usage.ru_stime:.1f} {'clean' if code in (0, 72) else 'finding'}", file=log)
-    if code == 72:
+        print(f"{usage.ru_utime + usage.ru_stime:.1f} {'clean' if clean else 'finding'}", file=log)
+    if code == INTERRUPTED:
         raise KeyboardInterrupt
-    return code == 0
+    return clean
 
 
 def fuzz(name: str, wanted: float) -> bool:
@@ -53,7 +64,7 @@ def fuzz(name: str, wanted: float) -> bool:
         except BlockingIOError:
             return True
         while (owed := wanted - clean_seconds(name)) > 0:
-            if not take_turn(name, int(owed) + 10):
+            if not take_turn(name, int(owed) + 2):
                 print(f"fuzz_{name} has a finding: see {BUILT / name / 'output.log'}", flush=True)
                 return False
     return True

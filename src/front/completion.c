@@ -124,7 +124,7 @@ static void write_zsh(Arena *arena, const Completions *all, Buf *out) {
                    "local -a commands=(");
     for (const Completion *command = all->items + 1; command < all->items + all->count; command++)
         add_zsh_word(arena, str_format(arena, "%s:%s", command->name, command->summary), out);
-    buf_add_c(out, ")\n_arguments '1:command:{_describe command commands}' '*:: :->rest'");
+    buf_add_c(out, ")\n_arguments '(-)1:command:{_describe command commands}' '(-)*:: :->rest'");
     add_zsh_flags(arena, all->items, out);
     buf_add_c(out, " && return\n[[ $state == rest ]] && case $words[1] in\n");
     for (const Completion *command = all->items + 1; command < all->items + all->count; command++) {

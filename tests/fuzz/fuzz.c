@@ -10,7 +10,7 @@
 #include "base/path.h"
 #include "base/utf8.h"
 
-static char folder[] = "/tmp/winnow-fuzz-XXXXXX";
+static char *folder;
 static int start = -1;
 
 void fuzz_fail(const char *file, int line, const char *property, Str first, Str second) {
@@ -75,6 +75,8 @@ static void remove_folder(void) { nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_
 
 static void enter_folder(void) {
     if (start < 0) {
+        const char *temporary = getenv("TMPDIR");
+        require(asprintf(&folder, "%s/winnow-fuzz-XXXXXX", temporary ? temporary : "/tmp") > 0);
         start = open(".", O_RDONLY | O_CLOEXEC);
         require(start >= 0 && mkdtemp(folder) && atexit(remove_folder) == 0 && setenv("HOME", folder, 1) == 0);
     }
