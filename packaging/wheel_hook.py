@@ -26,7 +26,8 @@ def platform_tag(files: list[Path]) -> str:
 
 class WheelHook(BuildHookInterface[Any]):
     def run(self, *command: str) -> None:
-        if subprocess.run(command, cwd=self.root, check=False).returncode:
+        # An outer make shares its jobs through open files.
+        if subprocess.run(command, cwd=self.root, close_fds=False, check=False).returncode:
             sys.exit("error: winnow was not built")
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
@@ -36,7 +37,8 @@ class WheelHook(BuildHookInterface[Any]):
         self.run("scripts/packages", "check", "build")
         self.run("make", "wheel-tree", f"TREE={tree}")
         build_data["shared_scripts"] = {str(tree / "bin/winnow"): "winnow"}
-        build_data["shared_data"] = {str(tree / name): name for name in ("lib", "share")}
+        others = [path for name in ("lib", "share") for path in (tree / name).rglob("*") if path.is_file()]
+        build_data["shared_data"] = {str(path): str(path.relative_to(tree)) for path in others}
         build_data["pure_python"] = False
         build_data["tag"] = "py3-none-" + platform_tag([tree / "bin/winnow", *tree.glob("lib/winnow/*")])
 

@@ -13,7 +13,9 @@ SHOWN = 15
 
 def read_lines(objects: Path) -> dict[str, dict[int, bool]]:
     """A header's line has run if it ran in any file that includes it."""
-    notes = [str(path) for path in objects.rglob("*.gcno") if path.relative_to(objects.parent).with_suffix(".c").exists()]
+    notes = [
+        str(path) for path in objects.rglob("*.gcno") if path.relative_to(objects.parent).with_suffix(".c").exists()
+    ]
     done = subprocess.run(["gcov", "--json-format", "--stdout", *notes], capture_output=True, text=True, check=True)
     files: dict[str, dict[int, bool]] = defaultdict(lambda: defaultdict(bool))
     for report in done.stdout.splitlines():

@@ -2,7 +2,6 @@
 #include "front/arguments.h"
 #include "front/commands.h"
 #include "front/help.h"
-#include "hosts/shell.h"
 
 typedef VEC(const Param *) Params;
 
@@ -100,7 +99,7 @@ static void write_bash(Arena *arena, const Completions *all, Buf *out) {
 }
 
 static void add_zsh_word(Arena *arena, Str word, Buf *out) {
-    buf_format(out, " \\\n        %.*s", STR_ARG(shell_quote(arena, word)));
+    buf_format(out, " \\\n        \"%s\"", escaped(arena, word.data, "\\\"$`"));
 }
 
 static void add_zsh_flags(Arena *arena, const Completion *command, Buf *out) {
@@ -126,11 +125,11 @@ static void write_zsh(Arena *arena, const Completions *all, Buf *out) {
         add_zsh_word(arena, str_format(arena, "%s:%s", command->name, command->summary), out);
     buf_add_c(out, ")\n_arguments '(-)1:command:{_describe command commands}' '(-)*:: :->rest'");
     add_zsh_flags(arena, all->items, out);
-    buf_add_c(out, " && return\n[[ $state == rest ]] && case $words[1] in\n");
+    buf_add_c(out, "\n[[ $state == rest ]] || return $((!compstate[nmatches]))\ncase $words[1] in\n");
     for (const Completion *command = all->items + 1; command < all->items + all->count; command++) {
         buf_format(out, "    %s) _arguments -S", command->name);
         add_zsh_flags(arena, command, out);
-        Str action = *command->words ? str_format(arena, "(%s)", command->words) : S(" ");
+        Str action = *command->words ? str_format(arena, "(%s)", command->words) : S("_guard ^-\\* argument");
         add_zsh_word(arena, str_format(arena, "*:argument:%s", command->takes_files ? "_files" : action.data), out);
         buf_add_c(out, " ;;\n");
     }
