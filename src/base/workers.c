@@ -36,15 +36,6 @@ struct Workers {
     Buf output;
 };
 
-static bool send_all(int socket, Str bytes) {
-    while (bytes.len) {
-        ssize_t sent = send(socket, bytes.data, bytes.len, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) return false;
-        if (sent > 0) bytes = str_skip(bytes, (size_t)sent);
-    }
-    return true;
-}
-
 static bool receive_all(int socket, char *into, size_t size) {
     for (size_t done = 0; done < size;) {
         ssize_t got = recv(socket, into + done, size - done, MSG_WAITALL);
@@ -54,9 +45,18 @@ static bool receive_all(int socket, char *into, size_t size) {
     return true;
 }
 
+/* In one call where it can be, so that the other side wakes once. */
 static bool send_message(int socket, Str body, unsigned deadline_ms) {
     Header header = {body.len, deadline_ms};
-    return send_all(socket, (Str){(const char *)&header, sizeof header}) && send_all(socket, body);
+    for (Str head = {(const char *)&header, sizeof header}; head.len || body.len;) {
+        struct iovec parts[] = {{(char *)head.data, head.len}, {(char *)body.data, body.len}};
+        ssize_t sent = sendmsg(socket, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
+        if (sent < 0 && errno != EINTR) return false;
+        size_t done = (size_t)MAX(sent, 0);
+        body = str_skip(body, done - MIN(done, head.len));
+        head = str_skip(head, done);
+    }
+    return true;
 }
 
 static bool receive_message(int socket, Header *header, Buf *body) {

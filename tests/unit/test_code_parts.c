@@ -69,8 +69,7 @@ static void assert_outline_is_sound(Arena *arena, const Outline *outline) {
     assert_int_equal(decoded.symbols.count, outline->symbols.count);
 }
 
-/* The decoder refuses lines out of order or past the end, so this checks what broken source does to the extractor. */
-static void any_jumble_of_source_gives_a_sound_outline(void **state) {
+static Str jumble(Arena *arena, uint64_t *seed) {
     static const char *const PIECES[] = {
         "class ",   "<?php ", "<script>",   "end",      " do ",     "fun ",     "let ",      "const ",  "instance ",
         "require ", "$a",     "get(\"/\",", "def ",     "fn ",      "func ",    "function ", "struct ", "impl ",
@@ -80,6 +79,13 @@ static void any_jumble_of_source_gives_a_sound_outline(void **state) {
         "@",        "#",      "//",         "/*",       "*/",       "\"",       "```",       "# ",      "---",
         "=>",       "*",      "f(x) {",     "#define ", "é",
     };
+    Buf text = {0};
+    for (uint64_t i = unit_random(seed, 40); i > 0; i--) buf_add_c(&text, PIECES[unit_random(seed, COUNT_OF(PIECES))]);
+    return buf_finish(&text, arena);
+}
+
+/* The decoder refuses lines out of order or past the end, so this checks what broken source does to the extractor. */
+static void any_jumble_of_source_gives_a_sound_outline(void **state) {
     static const char *const FORMATS[] = {"python", "javascript", "typescript", "tsx",      "go",        "rust",
                                           "c",      "cpp",        "java",       "markdown", "component", "csharp",
                                           "ruby",   "php",        "kotlin",     "swift",    "scala",     "bash",
@@ -87,12 +93,9 @@ static void any_jumble_of_source_gives_a_sound_outline(void **state) {
     Parser *parser = parser_new();
     uint64_t seed = 7;
     for (size_t round = 0; round < 4600; round++) {
-        Buf text = {0};
-        for (uint64_t i = unit_random(&seed, 40); i > 0; i--)
-            buf_add_c(&text, PIECES[unit_random(&seed, COUNT_OF(PIECES))]);
         Arena *arena = unit_arena(state);
         Outline outline =
-            parser_outline(parser, arena, str_from(FORMATS[round % COUNT_OF(FORMATS)]), buf_finish(&text, arena));
+            parser_outline(parser, arena, str_from(FORMATS[round % COUNT_OF(FORMATS)]), jumble(arena, &seed));
         assert_outline_is_sound(arena, &outline);
         arena_free(arena);
     }
@@ -114,15 +117,39 @@ static void counting_line_by_line_equals_counting_the_whole(void **state) {
     meter_free(&meter);
 }
 
-static void a_grammar_with_spread_tables_gives_the_same_tree(void **state) {
-    Str text = S("class A { f(x) { return g(x, [1, \"s\"]); } }\ndef h(a): a.b = (1 +\nint *p = &q; // é");
+static bool describe_node(void *out, TSNode node, size_t depth) {
+    TSPoint start = ts_node_start_point(node);
+    if (ts_node_is_named(node)) {
+        buf_format(out, "%zu %s %u:%u %u-%u\n", depth, ts_node_type(node), start.row, start.column,
+                   ts_node_start_byte(node), ts_node_end_byte(node));
+    }
+    return true;
+}
+
+static void describe_with_a_cursor(TSTreeCursor *cursor, size_t depth, Buf *out) {
+    do {
+        describe_node(out, ts_tree_cursor_current_node(cursor), depth);
+        if (!ts_tree_cursor_goto_first_child(cursor)) continue;
+        describe_with_a_cursor(cursor, depth + 1, out);
+        ts_tree_cursor_goto_parent(cursor);
+    } while (ts_tree_cursor_goto_next_sibling(cursor));
+}
+
+static void spread_tables_and_our_walk_give_the_nodes_that_a_cursor_gives(void **state) {
+    Arena *arena = unit_arena(state);
+    uint64_t seed = 5;
     for (const Language *const *language = LANGUAGES; *language; language++) {
-        const TSLanguage *grammar = (*language)->grammar();
-        Str plain =
-            str_copy(unit_arena(state), str_from(ts_node_string(ts_tree_root_node(syntax_parse(grammar, text)))));
-        const TSTree *tree = syntax_parse(syntax_spread(unit_arena(state), grammar), text);
-        assert_string_equal(plain.data, ts_node_string(ts_tree_root_node(tree)));
-        syntax_release();
+        const TSLanguage *spread = syntax_spread(arena, (*language)->grammar());
+        for (size_t round = 0; round < 50; round++) {
+            Str text = jumble(arena, &seed);
+            Buf theirs = {0};
+            Buf ours = {0};
+            TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(syntax_parse((*language)->grammar(), text)));
+            describe_with_a_cursor(&cursor, 0, &theirs);
+            syntax_walk(arena, syntax_parse(spread, text), describe_node, &ours);
+            syntax_release();
+            assert_string_equal(buf_finish(&ours, arena).data, buf_finish(&theirs, arena).data);
+        }
     }
 }
 
@@ -158,7 +185,7 @@ int main(void) {
         UNIT_TEST(globs_cross_slashes_only_with_two_stars),
         UNIT_TEST(any_jumble_of_source_gives_a_sound_outline),
         UNIT_TEST(counting_line_by_line_equals_counting_the_whole),
-        UNIT_TEST(a_grammar_with_spread_tables_gives_the_same_tree),
+        UNIT_TEST(spread_tables_and_our_walk_give_the_nodes_that_a_cursor_gives),
         UNIT_TEST(a_job_that_crashes_or_hangs_costs_only_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,55 +3,90 @@
 #include <stdlib.h>
 
 #include "base/int_map.h"
+#include "base/parallel.h"
 
 enum {
     BLOCK_BYTES = 1900,
-    ITEMS_MAX = 4 << 20,        /* about 160 MB while sorting */
+    ITEMS_MAX = 8 << 20,        /* about 200 MB */
     MERGE_BYTES_MAX = 16 << 20, /* what fits in a writer at once */
     MERGE_RATIO = 4,            /* a segment joins the newer ones unless it is this many times their size */
-    PREFETCH_AHEAD = 16,
-    DIGIT_BITS = 14,
+    SHARD_BITS = 6,
+    SHARDS = 1 << SHARD_BITS,
+    DIGIT_BITS = 9,
+    ITEMS_FOR_THREADS = 50000,
+};
+
+typedef struct {
+    Key key;
+    uint32_t file;
+    uint32_t offset; /* of its postings in the shard's `bytes` */
+} Item;
+
+/* The keys that start with the same bits. A shard is sorted inside the processor's cache, and beside the others. */
+struct SegmentShard {
+    Item *items;
+    size_t count;
+    size_t room;
+    Buf bytes;
+    Buf lists; /* once it is encoded: each key, then its list as a string */
 };
 
 static void add_item(SegmentWriter *writer, Key key, uint32_t file, Str postings) {
-    if (writer->count == writer->room) {
-        writer->room = MAX(writer->room * 2, 1024);
-        writer->items = memory_resize(writer->items, writer->room, sizeof *writer->items);
+    if (!writer->shards) writer->shards = memory_zeroed(SHARDS, sizeof *writer->shards);
+    SegmentShard *shard = &writer->shards[(key & TERM_MASK) >> (TERM_BITS - SHARD_BITS)];
+    if (shard->count == shard->room) {
+        shard->room = MAX(shard->room * 2, 64);
+        shard->items = memory_resize(shard->items, shard->room, sizeof *shard->items);
     }
-    writer->items[writer->count++] = (SegmentItem){key, file, (uint32_t)writer->bytes.len};
-    wire_put_str(&writer->bytes, postings);
+    shard->items[shard->count++] = (Item){key & TERM_MASK, file, (uint32_t)shard->bytes.len};
+    wire_put_str(&shard->bytes, postings);
+    writer->count++;
 }
 
 /* A radix sort: stable, so each key's files stay in the order of their ids. */
-static void sort_by_key(SegmentWriter *writer) {
-    SegmentItem *spare = memory_resize(NULL, writer->room, sizeof *spare);
-    for (unsigned shift = 0; shift < TERM_BITS; shift += DIGIT_BITS) {
+static void sort_by_key(SegmentShard *shard) {
+    Item *spare = memory_resize(NULL, shard->count, sizeof *spare);
+    for (unsigned shift = 0; shift < TERM_BITS - SHARD_BITS; shift += DIGIT_BITS) {
         uint32_t starts[(1 << DIGIT_BITS) + 1] = {0};
-        SegmentItem *items = writer->items;
+        Item *items = shard->items;
         const Key mask = (1 << DIGIT_BITS) - 1;
-        for (size_t i = 0; i < writer->count; i++) starts[(items[i].key >> shift & mask) + 1]++;
+        for (size_t i = 0; i < shard->count; i++) starts[(items[i].key >> shift & mask) + 1]++;
         for (size_t digit = 1; digit < COUNT_OF(starts); digit++) starts[digit] += starts[digit - 1];
-        for (size_t i = 0; i < writer->count; i++) spare[starts[items[i].key >> shift & mask]++] = items[i];
-        writer->items = spare;
+        for (size_t i = 0; i < shard->count; i++) spare[starts[items[i].key >> shift & mask]++] = items[i];
+        shard->items = spare;
         spare = items;
     }
     free(spare);
 }
 
 /* Encodes the list of the key at `*at`, and moves past its items. */
-static void encode_list(const SegmentWriter *writer, size_t *at, Buf *list) {
-    Key key = writer->items[*at].key;
+static void encode_list(const SegmentShard *shard, size_t *at, Buf *list) {
+    Key key = shard->items[*at].key;
     uint32_t previous = 0;
     list->len = 0;
-    for (; *at < writer->count && writer->items[*at].key == key; ++*at) {
-        const SegmentItem *item = &writer->items[*at];
-        /* Sorting scattered them. */
-        __builtin_prefetch(writer->bytes.data + writer->items[MIN(*at + PREFETCH_AHEAD, writer->count - 1)].offset);
-        Reader postings = {.rest = str_skip(buf_str(&writer->bytes), item->offset)};
+    for (; *at < shard->count && shard->items[*at].key == key; ++*at) {
+        const Item *item = &shard->items[*at];
+        Reader postings = {.rest = str_skip(buf_str(&shard->bytes), item->offset)};
         wire_put(list, item->file - previous);
         wire_put_str(list, wire_get_str(&postings));
         previous = item->file;
     }
+}
+
+static void encode_shard(void *shards, size_t number) {
+    SegmentShard *shard = (SegmentShard *)shards + number;
+    Buf lists = {0};
+    Buf list = {0};
+    sort_by_key(shard);
+    for (size_t at = 0; at < shard->count;) {
+        wire_put(&lists, shard->items[at].key);
+        encode_list(shard, &at, &list);
+        wire_put_str(&lists, buf_str(&list));
+    }
+    buf_free(&list);
+    buf_free(&shard->bytes);
+    free(shard->items);
+    *shard = (SegmentShard){.lists = lists};
 }
 
 static void write_block(SegmentWriter *writer, Key last_key, Buf *block) {
@@ -63,26 +98,27 @@ static void write_block(SegmentWriter *writer, Key last_key, Buf *block) {
 
 static void write_segment(SegmentWriter *writer) {
     if (!writer->count) return;
-    sort_by_key(writer);
+    parallel_for(SHARDS, writer->count < ITEMS_FOR_THREADS ? 1 : parallel_cores(), encode_shard, writer->shards);
     writer->segment.id = store_new_segment(writer->store);
     Buf block = {0};
-    Buf list = {0};
     Key previous = 0;
-    for (size_t at = 0; at < writer->count;) {
-        Key key = writer->items[at].key;
-        encode_list(writer, &at, &list);
-        /* A long list gets a block to itself, so that reading a rare key never reads it too. */
-        if (block.len + list.len > BLOCK_BYTES) write_block(writer, previous, &block);
-        wire_put(&block, block.len ? key - previous : key);
-        wire_put_str(&block, buf_str(&list));
-        previous = key;
+    for (size_t i = 0; i < SHARDS; i++) {
+        for (Reader in = {.rest = buf_str(&writer->shards[i].lists)}; in.rest.len;) {
+            Key key = wire_get(&in);
+            Str list = wire_get_str(&in);
+            /* A long list gets a block to itself, so that reading a rare key never reads it too. */
+            if (block.len + list.len > BLOCK_BYTES) write_block(writer, previous, &block);
+            wire_put(&block, block.len ? key - previous : key);
+            wire_put_str(&block, list);
+            previous = key;
+        }
+        buf_free(&writer->shards[i].lists);
     }
     write_block(writer, previous, &block);
     store_put_segment(writer->store, &writer->segment);
     buf_free(&block);
-    buf_free(&list);
-    writer->count = writer->bytes.len = 0;
-    writer->segment = (Segment){0};
+    free(writer->shards);
+    *writer = (SegmentWriter){.store = writer->store};
 }
 
 void segments_add_file(SegmentWriter *writer, uint32_t file, Str keys) {
@@ -95,11 +131,7 @@ void segments_add_file(SegmentWriter *writer, uint32_t file, Str keys) {
     if (writer->count >= ITEMS_MAX - ITEMS_MAX / 8) write_segment(writer);
 }
 
-void segments_finish(SegmentWriter *writer) {
-    write_segment(writer);
-    free(writer->items);
-    buf_free(&writer->bytes);
-}
+void segments_finish(SegmentWriter *writer) { write_segment(writer); }
 
 static void copy_live_postings(SegmentWriter *writer, uint32_t segment, const IntMap *live) {
     Key last = 0;

@@ -12,19 +12,13 @@
 #include "code/index/keys.h"
 #include "code/index/store.h"
 
-typedef struct {
-    Key key;
-    uint32_t file;
-    uint32_t offset; /* of its postings in the writer's `bytes` */
-} SegmentItem;
+typedef struct SegmentShard SegmentShard;
 
 /* Gathers files in memory and writes a segment whenever it is full. Start with `store` set. */
 typedef struct {
     Store *store;
-    SegmentItem *items;
-    size_t count;
-    size_t room;
-    Buf bytes;
+    SegmentShard *shards;
+    size_t count; /* of pairs of a key and a file */
     Segment segment;
 } SegmentWriter;
 

@@ -64,28 +64,23 @@ static void leave_ended_scopes(Extractor *extractor, uint32_t byte) {
     }
 }
 
-static void visit(Extractor *extractor, const RuleIndex *rules, TSNode node) {
+typedef struct {
+    Extractor *extractor;
+    const RuleIndex *rules;
+} Walk;
+
+static bool visit(void *context, TSNode node, size_t depth) {
+    const Walk *walk = context;
+    Extractor *extractor = walk->extractor;
+    extractor->ancestors.count = depth;
+    vec_push(extractor->arena, &extractor->ancestors, node);
     TSSymbol symbol = ts_node_symbol(node);
-    const Rule *rule = symbol < rules->symbol_count ? rules->by_symbol[symbol] : NULL;
+    const Rule *rule = symbol < walk->rules->symbol_count ? walk->rules->by_symbol[symbol] : NULL;
+    if (!rule) return true;
     extractor->skip_children = false;
-    if (!rule) return;
     leave_ended_scopes(extractor, ts_node_start_byte(node));
     rule->action(extractor, node, rule);
-}
-
-static void walk(Extractor *extractor, const RuleIndex *rules, TSNode root) {
-    TSTreeCursor cursor = ts_tree_cursor_new(root);
-    for (;;) {
-        TSNode node = ts_tree_cursor_current_node(&cursor);
-        vec_push(extractor->arena, &extractor->ancestors, node);
-        visit(extractor, rules, node);
-        if (!extractor->skip_children && ts_tree_cursor_goto_first_child(&cursor)) continue;
-        while (--extractor->ancestors.count && !ts_tree_cursor_goto_next_sibling(&cursor)) {
-            ts_tree_cursor_goto_parent(&cursor);
-        }
-        if (!extractor->ancestors.count) break;
-    }
-    ts_tree_cursor_delete(&cursor);
+    return !extractor->skip_children;
 }
 
 static uint32_t first_error_line(TSNode root) {
@@ -118,7 +113,7 @@ static void extract(Parser *parser, Arena *arena, const Language *language, Str 
     const TSTree *tree = syntax_parse(rules->grammar, blanked(arena, extractor.text, language->hollow));
     if (tree) {
         vec_push(arena, &extractor.scopes, (Scope){.end_byte = UINT32_MAX});
-        walk(&extractor, rules, ts_tree_root_node(tree));
+        syntax_walk(arena, tree, visit, &(Walk){&extractor, rules});
         outline->error_line = first_error_line(ts_tree_root_node(tree));
     }
     syntax_release();

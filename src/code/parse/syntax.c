@@ -1,6 +1,7 @@
 #include "code/parse/syntax.h"
 
-#include <src/parser.h> /* the layout of a grammar, which is the ABI between the generator and the runtime */
+#include <src/language.h>
+#include <src/subtree.h>
 
 #include "base/pool.h"
 #include "base/utf8.h"
@@ -62,6 +63,47 @@ const TSTree *syntax_parse(const TSLanguage *grammar, Str text) {
 }
 
 void syntax_release(void) { pool_free(&heap); }
+
+/* The children of one subtree that are yet to be visited. A hidden subtree's children count as its parent's. */
+typedef struct {
+    const Subtree *next;
+    const Subtree *end;
+    const TSSymbol *aliases; /* of the children that are not extras; or NULL */
+    Length position;         /* where `next` starts */
+    size_t depth;
+} Siblings;
+
+static Siblings children_of(const TSLanguage *grammar, Subtree parent, Length position, size_t depth) {
+    const Subtree *first = ts_subtree_children(parent);
+    return (Siblings){first, first + parent.ptr->child_count,
+                      ts_language_alias_sequence(grammar, parent.ptr->production_id), position, depth};
+}
+
+void syntax_walk(Arena *arena, const TSTree *tree, SyntaxVisitor *visit, void *context) {
+    const TSLanguage *grammar = ts_tree_language(tree);
+    const Subtree *root = ts_tree_root_node(tree).id;
+    VEC(Siblings) above = {0};
+    Siblings now = {root, root + 1, .position = ts_subtree_padding(*root)};
+    while (now.next < now.end || above.count) {
+        if (now.next == now.end) {
+            now = above.items[--above.count];
+            continue;
+        }
+        const Subtree *subtree = now.next++;
+        Length start = now.position;
+        if (now.next < now.end)
+            now.position = length_add(length_add(start, ts_subtree_size(*subtree)), ts_subtree_padding(*now.next));
+        TSSymbol alias = now.aliases && !ts_subtree_extra(*subtree) ? *now.aliases++ : 0;
+        bool has_children = ts_subtree_child_count(*subtree) > 0;
+        bool shown =
+            alias || subtree == root || (ts_subtree_visible(*subtree) && (has_children || ts_subtree_named(*subtree)));
+        TSNode node = {{start.bytes, start.extent.row, start.extent.column, alias}, subtree, tree};
+        if ((shown && !visit(context, node, now.depth)) || !has_children) continue;
+        size_t depth = now.depth + shown;
+        if (now.next < now.end) vec_push(arena, &above, now);
+        now = children_of(grammar, *subtree, start, depth);
+    }
+}
 
 /* A short state is a count of groups, each a value, a count of symbols and those symbols. */
 static void spread_state(const uint16_t *list, uint16_t *row) {
