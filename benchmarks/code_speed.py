@@ -1,94 +1,211 @@
-"""Times a cold index and warm queries on a folder, as whole processes, beside ripgrep's search for one word.
+"""Times the code job beside its peers: a cold index, a second copy, warm queries, an edit, and a running server.
 
-Nothing is written into FOLDER: the run that follows an edit uses a copy.
+winnow, bare parsing and ripgrep take turns. A peer indexes once, right after them, and is stopped when it has
+taken PATIENCE times as long as winnow, or two minutes if that is more. Writes growth.svg into the work folder.
 """
 
 import argparse
+import json
 import os
 import shutil
 import subprocess
-import tempfile
 import time
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from tokens_common import WINNOW
+import code_peers
+from code_corpora import CORPORA, Corpus
+from code_growth import Point, draw
+from measure import Command, CommandError, Result, format_seconds, measure, print_results, print_table, run_once
+from tokens_common import ROOT, WINNOW
 
-COLD_RUNS = 5
-WARM_RUNS = 30
-SAMPLE_SECONDS = 0.005
-
-
-@dataclass
-class Cost:
-    wall: float
-    cpu: float
-
-
-def run(command: list[str], root: Path) -> Cost:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=root, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise SystemExit(f"{command} exited with {process.returncode}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime)
+WARM_RUNS = 15
+PEER_QUERY_RUNS = 3
+SERVER_ROUNDS = 3
+PEER_SECONDS_LEAST = 120
+SETTLE_SECONDS = 0.03  # a time stamp newer than this is checked by content
 
 
-def peak_megabytes(command: list[str], root: Path) -> float:
-    """The sum of the peak resident memory of the process and of each worker: an upper bound on the whole."""
-    peaks: dict[str, int] = {}
-    with subprocess.Popen(command, cwd=root, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            try:
-                workers = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
-                for pid in [str(process.pid), *workers]:
-                    peaks[pid] = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
-            except (OSError, IndexError):
-                pass  # It ended between two reads.
-            time.sleep(SAMPLE_SECONDS)
-    return sum(peaks.values()) * 1024 / 1e6
+class Trial:
+    """One corpus, and what has been measured on it."""
 
+    def __init__(self, work: Path, corpus: Corpus) -> None:
+        self.work, self.corpus = work, corpus
+        self.root = corpus.fetch(work) / corpus.folder
+        self.data = work / "winnow-data"
+        self.cases: dict[str, list[Result]] = {}
+        self.missing: dict[str, str] = {}
 
-def report(label: str, costs: list[Cost]) -> None:
-    wall, cpu = median(cost.wall for cost in costs), median(cost.cpu for cost in costs)
-    print(f"{wall * 1000:9.1f}{cpu * 1000:9.1f}  {label}")
+    def winnow(self, *arguments: str, root: Path | None = None) -> list[str | Path]:
+        return [WINNOW, "--data-dir", self.data, "--repo", root or self.root, *arguments]
+
+    def forget(self) -> None:
+        shutil.rmtree(self.data, ignore_errors=True)
+        os.sync()
+
+    def source_bytes(self) -> int:
+        """Of the files that are indexed."""
+        status = json.loads(subprocess.check_output(self.winnow("status", "--json", "--limit", "1000000")))["repos"][0]
+        skipped = {self.root / path for group in status["skipped"].values() for path in group["paths"]}
+        return sum(path.stat().st_size for path in self.root.rglob("*") if path.is_file() and path not in skipped)
+
+    def run_peer(self, peer: code_peers.Peer, seconds: float) -> None:
+        limited = ["timeout", "--kill-after=5", f"{seconds:.0f}", *peer.index]
+        try:
+            self.cases["Cold index"].append(
+                run_once(Command(peer.name, limited, self.root, peer.env, peer.forget), True)
+            )
+            if peer.query:
+                query = Command(peer.name, [*peer.query, self.corpus.questions[0]], self.root, peer.env)
+                self.cases["A question"] += measure([query], PEER_QUERY_RUNS)
+        except CommandError as error:
+            stopped = "status 124" in str(error) or "status 137" in str(error)
+            self.missing[peer.name] = f"stopped after {seconds:.0f} s, its index unfinished" if stopped else str(error)
+        finally:
+            peer.forget()
+
+    def time_peers(self, patience: float) -> None:
+        peers, missing = code_peers.peers_for(self.work, self.root)
+        self.missing |= missing
+        for peer in peers:
+            if self.corpus.language in peer.languages:
+                self.run_peer(peer, max(patience * self.cases["Cold index"][0].wall, PEER_SECONDS_LEAST))
+            else:
+                self.missing[peer.name] = "it does not read this language"
+
+    def time_cold(self) -> Point:
+        # Reads every file into the page cache.
+        subprocess.run(["rg", "--quiet", "--no-ignore", "a text that no file has: \\d{99}", self.root], check=False)
+        ours = Command("winnow", self.winnow("index"), prepare=self.forget)
+        parsing = Command("tree-sitter alone", [ROOT / "build/parse_only", self.root])
+        self.cases["Cold index"] = measure([ours, parsing], self.corpus.cold_runs)
+        cold = self.cases["Cold index"][0]
+        index = sum(path.stat().st_size for path in self.data.rglob("*.sqlite*"))
+        return Point(self.corpus.name, self.source_bytes() / 1e6, cold.wall, cold.memory / 1e6, index / 1e6)
+
+    def time_second_copy(self) -> None:
+        copy = self.work / "second-copy"
+        subprocess.run(["cp", "-R", self.root, copy], check=True)
+        first = set(self.data.rglob("*.sqlite*"))
+
+        def forget_second() -> None:
+            for path in set(self.data.rglob("*.sqlite*")) - first:
+                path.unlink()
+            os.sync()
+
+        try:
+            second = Command("a second copy", self.winnow("index", root=copy), prepare=forget_second)
+            cold = replace(self.cases["Cold index"][0], name="the first")
+            self.cases["Another worktree"] = [*measure([second], self.corpus.cold_runs), cold]
+        finally:
+            forget_second()
+            shutil.rmtree(copy)
+
+    @contextmanager
+    def editing(self) -> Iterator[Callable[[], None]]:
+        path = self.root / self.corpus.edited
+        original = path.read_bytes()
+
+        def edit() -> None:
+            path.write_bytes(path.read_bytes() + b"\n")
+            time.sleep(SETTLE_SECONDS)
+
+        try:
+            yield edit
+        finally:
+            path.write_bytes(original)
+            time.sleep(SETTLE_SECONDS)
+
+    def time_queries(self) -> None:
+        corpus = self.corpus
+        with self.editing() as edit:
+            word, ripgrep, question, page, edited = measure(
+                [
+                    Command("winnow", self.winnow("context", corpus.word)),
+                    Command("ripgrep", ["rg", corpus.word], self.root),
+                    Command("winnow", self.winnow("context", corpus.questions[0])),
+                    Command("winnow", self.winnow("context", "--", corpus.pages(self.work)[0])),
+                    Command("winnow, after an edit", self.winnow("context", corpus.word), prepare=edit),
+                ],
+                WARM_RUNS,
+            )
+        self.cases |= {"One word": [word, edited, ripgrep], "A question": [question], "A pasted page": [page]}
+
+    def time_server(self) -> list[str]:
+        """Medians over MCP, from writing a request to reading its reply."""
+        with subprocess.Popen(self.winnow("mcp"), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+
+            def ask(query: str) -> float:
+                assert server.stdin and server.stdout
+                call = {"name": "context", "arguments": {"query": query}}
+                line = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}) + "\n"
+                started = time.perf_counter()
+                server.stdin.write(line.encode())
+                server.stdin.flush()
+                reply = server.stdout.readline()
+                seconds = time.perf_counter() - started
+                if json.loads(reply)["result"]["isError"]:
+                    raise SystemExit(reply.decode())
+                return seconds
+
+            ask(self.corpus.word)
+            medians = []
+            for queries in (self.corpus.questions, self.corpus.pages(self.work)):
+                times = [ask(query) for _ in range(SERVER_ROUNDS) for query in queries]
+                medians += [median(times[: len(queries)]), median(times[len(queries) :])]
+            with self.editing() as edit:
+                extra = []
+                for _ in range(WARM_RUNS):
+                    edit()
+                    extra.append(ask(self.corpus.word) - ask(self.corpus.word))
+            memory = int(Path(f"/proc/{server.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
+        return [self.corpus.name, *map(format_seconds, [*medians, median(extra)]), f"{memory / 1e6:.0f} MB"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument("--word", required=True, help="for ripgrep, and as a query; its first file is the one edited")
-    parser.add_argument("--query", action="append", default=[], help="a query to time; repeatable")
+    parser.add_argument("work", type=Path, help="a folder for the corpora, the peers and their indexes")
+    parser.add_argument("--corpus", action="append", choices=[corpus.name for corpus in CORPORA], help="default: all")
+    parser.add_argument("--patience", type=float, default=3.5, help="0 runs no peer (default: 3.5)")
     args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(shutil.copytree(args.folder, Path(scratch) / args.folder.resolve().name, symlinks=True))
-        data = Path(scratch) / "data"
-        winnow = [str(WINNOW), "--repo", ".", "--data-dir", str(data)]
-        os.sync()
-        memory = peak_megabytes([*winnow, "index"], root)
-        cold = []
-        for _ in range(COLD_RUNS):
-            shutil.rmtree(data)
-            cold.append(run([*winnow, "index"], root))
-        size = sum(path.stat().st_size for path in data.rglob("*.sqlite")) / 1e6
-        print("  wall ms   CPU ms  (medians)")
-        report(f"cold index: peak memory {memory:.0f} MB, index {size:.1f} MB", cold)
-
-        commands = {f"context {query[:60]!r}": [*winnow, "context", query] for query in [args.word, *args.query]}
-        commands[f"rg {args.word}"] = ["rg", args.word]
-        rounds = [[run(command, root) for command in commands.values()] for _ in range(WARM_RUNS)]
-        for label, costs in zip(commands, zip(*rounds, strict=True), strict=True):
-            report(label, list(costs))
-
-        matching = subprocess.check_output(["rg", "-l", "--sort=path", args.word, "."], cwd=root, text=True)
-        edited = root / matching.splitlines()[0]
-        after_edit = []
-        for _ in range(WARM_RUNS):
-            edited.write_bytes(edited.read_bytes() + b"\n")
-            after_edit.append(run([*winnow, "context", args.word], root))
-        report(f"context {args.word!r} after an edit", after_edit)
+    work = args.work.resolve()
+    work.mkdir(parents=True, exist_ok=True)
+    if args.patience:
+        code_peers.install(work)
+    points, served = [], []
+    for corpus in CORPORA:
+        if args.corpus and corpus.name not in args.corpus:
+            continue
+        trial = Trial(work, corpus)
+        points.append(trial.time_cold())
+        trial.time_second_copy()
+        trial.time_queries()
+        served.append(trial.time_server())
+        if args.patience:
+            trial.time_peers(args.patience)
+        print(f"## {corpus.name}: {trial.root.relative_to(work)}\n")
+        print_results(trial.cases, trial.missing)
+    print_table(
+        ["Server", "A new question", "Asked again", "A new page", "Pasted again", "An edit adds", "Peak memory"], served
+    )
+    print_table(
+        ["Growth", "Indexed source", "Time for 1 MB", "Memory for 1 MB", "Index", "Index over source"],
+        (
+            [
+                point.name,
+                f"{point.source:,.0f} MB",
+                format_seconds(point.seconds / point.source),
+                f"{point.memory / point.source:.2f} MB",
+                f"{point.index:,.0f} MB",
+                f"{point.index / point.source:.0%}",
+            ]
+            for point in points
+        ),
+    )
+    (work / "growth.svg").write_text(draw(points))
 
 
 if __name__ == "__main__":
