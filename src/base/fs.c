@@ -7,7 +7,12 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+#ifdef SYS_openat2
+#include <linux/openat2.h>
+#endif
 
 #include "base/clock.h"
 #include "base/path.h"
@@ -49,24 +54,53 @@ FsInfo fs_info_at(int directory, const char *path) {
     return fstatat(directory, path, &status, AT_SYMLINK_NOFOLLOW) == 0 ? info_of(&status) : (FsInfo){0};
 }
 
-bool fs_open(Str path, int *fd, FsInfo *info, Error *err) {
-    Arena scratch = {0};
+/* O_NONBLOCK: opening a pipe that has no writer would otherwise wait for ever. */
+enum { READ_FLAGS = O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY };
+
+/* Takes the result of opening `path`, and closes it unless it is a regular file. */
+static bool check_regular(int fd, Str path, FsInfo *info, Error *err) {
     struct stat status;
-    bool ok = false;
-    /* O_NONBLOCK: opening a pipe that has no writer would otherwise wait for ever. */
-    *fd = open(c_path(&scratch, path), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (*fd < 0 || fstat(*fd, &status) != 0) {
+    if (fd < 0 || fstat(fd, &status) != 0) {
         error_from_errno(err, "read", path);
     } else if (!S_ISREG(status.st_mode)) {
         error_format(err, ERROR_INPUT, "cannot read %.*s: it is %s, not a regular file", STR_ARG(path),
                      S_ISDIR(status.st_mode) ? "a directory" : "a device, pipe or socket");
     } else {
         if (info) *info = info_of(&status);
-        ok = true;
+        return true;
     }
-    if (!ok && *fd >= 0) close(*fd);
+    if (fd >= 0) close(fd);
+    return false;
+}
+
+bool fs_open(Str path, int *fd, FsInfo *info, Error *err) {
+    Arena scratch = {0};
+    *fd = open(c_path(&scratch, path), READ_FLAGS);
+    bool ok = check_regular(*fd, path, info, err);
     arena_free(&scratch);
     return ok;
+}
+
+/* In one call where the kernel has it; else a part at a time, since O_NOFOLLOW guards only the last. */
+static int open_beneath(Arena *arena, Str directory, Str path) {
+    int fd = open(c_path(arena, directory), O_PATH | O_DIRECTORY | O_CLOEXEC);
+#ifdef SYS_openat2
+    struct open_how how = {.flags = READ_FLAGS, .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
+    int file = fd < 0 ? -1 : (int)syscall(SYS_openat2, fd, c_path(arena, path), &how, sizeof how);
+    if (file >= 0) {
+        close(fd);
+        return file;
+    }
+#endif
+    for (Str part; fd >= 0 && str_next(&path, '/', &part);) {
+        int parent = fd;
+        int flags = path.len ? O_PATH | O_DIRECTORY | O_CLOEXEC : READ_FLAGS;
+        fd = openat(parent, str_is(part, "..") ? "" : c_path(arena, part), flags | O_NOFOLLOW);
+        int cause = errno;
+        close(parent);
+        errno = cause;
+    }
+    return fd;
 }
 
 static bool too_large(Str name, size_t limit, Error *err) {
@@ -112,13 +146,20 @@ static bool read_sized(Arena *arena, int fd, Str path, size_t size, size_t limit
     return ok;
 }
 
-bool fs_read(Arena *arena, Str path, size_t limit, Str *out, Error *err) {
-    int fd;
+static bool read_opened(Arena *arena, int fd, Str path, size_t limit, Str *out, Error *err) {
     FsInfo info;
-    if (!fs_open(path, &fd, &info, err)) return false;
+    if (!check_regular(fd, path, &info, err)) return false;
     bool ok = info.size > limit ? too_large(path, limit, err) : read_sized(arena, fd, path, info.size, limit, out, err);
     close(fd);
     return ok;
+}
+
+bool fs_read(Arena *arena, Str path, size_t limit, Str *out, Error *err) {
+    return read_opened(arena, open(c_path(arena, path), READ_FLAGS), path, limit, out, err);
+}
+
+bool fs_read_beneath(Arena *arena, Str directory, Str path, size_t limit, Str *out, Error *err) {
+    return read_opened(arena, open_beneath(arena, directory, path), path, limit, out, err);
 }
 
 bool fs_write_all(int fd, Str bytes) {

@@ -33,6 +33,8 @@ FsInfo fs_info_at(int directory, const char *path);
 /* A whole regular file, followed by a NUL. Refuses directories, devices and pipes without waiting on them, and
  * fails with ERROR_LIMIT above `limit` bytes. */
 bool fs_read(Arena *arena, Str path, size_t limit, Str *out, Error *err);
+/* The same for a `path` inside `directory`, through no symlink: so it cannot be made to lead outside. */
+bool fs_read_beneath(Arena *arena, Str directory, Str path, size_t limit, Str *out, Error *err);
 /* Opens a regular file for reading under the same rules. The caller closes `*fd`. `info` may be NULL. */
 bool fs_open(Str path, int *fd, FsInfo *info, Error *err);
 /* Appends what is left in an open file or pipe. `name` is for the error. */

@@ -59,8 +59,8 @@ bool repo_query(Arena *arena, const RepoPlace *place, RepoQuery *query, void *co
     for (int try = 1;; try++) {
         bool ok = try_once(&attempt, err);
         bool damaged = !ok && err->kind == ERROR_DAMAGED;
-        /* To a kept view, an index that another process is rebuilding looks damaged. */
-        if (damaged && attempt.was_kept && try < TRIES) continue;
+        /* To a kept view, or just after a reset, an index that another process is rebuilding looks damaged. */
+        if (damaged && (attempt.was_kept || attempt.rebuilt) && try < TRIES) continue;
         if (damaged && !attempt.rebuilt) {
             attempt.rebuilt = true;
             if (!store_reset(attempt.path, err)) return false;

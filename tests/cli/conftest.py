@@ -28,6 +28,7 @@ class Winnow:
             "HOME": str(home),
             "WINNOW_DATA_DIR": str(self.data_dir),
             "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}",
+            "TSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:die_after_fork=0",
             "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:print_stacktrace=1",
         }
 

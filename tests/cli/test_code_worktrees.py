@@ -31,11 +31,15 @@ def test_a_second_worktree_answers_as_a_fresh_index_does(repo, second, tmp_path)
     assert repo.users("f9") == ["pkg/m8.py:2"]
 
 
-def test_a_second_worktree_does_not_parse_the_files_that_it_shares(repo, second):
-    # A mark that parsing the file again would remove.
-    tamper(repo, "UPDATE files SET flags = 2 WHERE path = CAST('pkg/m3.py' AS BLOB)")
+def test_a_second_worktree_starts_with_the_outlines_of_the_first(repo, second):
+    repo.write({"pkg/m3.py": "only_in_the_first = 1\n"}).text("index")
+    first = repo.json("status", "--repo", ".")["repos"][0]["index_path"]
     repo.text("index", second)
-    assert repo.json("status", "--repo", second)["repos"][0]["warnings"]["syntax_error"]["paths"] == ["pkg/m3.py"]
+    counts = []
+    for path in (first, repo.json("status", "--repo", second)["repos"][0]["index_path"]):
+        with closing(sqlite3.connect(path)) as db:
+            counts += db.execute("SELECT count(*) FROM outlines").fetchone()
+    assert counts == [len(FILES) + 1] * 2
 
 
 @pytest.mark.parametrize("damage", ["UPDATE outlines SET bytes = x'05ff'", "DROP TABLE blocks"])

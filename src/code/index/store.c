@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "code/index/checked_pages.h"
 #include "terms/terms.h"
 
 /* Raise FORMAT_VERSION when the tables or the blocks change, and migrate or rebuild the older ones in `prepare_schema`.
@@ -14,7 +15,7 @@
 #define TEXT_OF(number) #number
 #define TEXT(number) TEXT_OF(number)
 
-enum { LOG_BYTES_KEPT = 1 << 20 };
+enum { LOG_BYTES_KEPT = 1 << 20, VERSION_BELIEVABLE_MAX = 127 };
 enum { WRITER_WAIT_MS = 5 * 60 * 1000, RETRY_MS = 5, SEGMENT_ID_MAX = 1 << (62 - TERM_BITS) };
 
 static const char SCHEMA[] =
@@ -157,12 +158,19 @@ static int64_t stored_version(Store *store) {
     return version;
 }
 
+/* For a file that is about to be written from nothing. */
+static void shape_pages(Store *store) {
+    int reserve = CHECKED_PAGES_RESERVE;
+    sqlite3_exec(store->db, "PRAGMA page_size = 8192", NULL, NULL, NULL);
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_RESERVE_BYTES, &reserve);
+}
+
 /* Changing the journal mode does not wait for other connections, so two first queries at once must take turns. */
 static void enable_wal(Store *store) {
     int code = SQLITE_BUSY;
     for (int waited = 0; code == SQLITE_BUSY && waited < WRITER_WAIT_MS; waited += RETRY_MS) {
         if (waited) sqlite3_sleep(RETRY_MS);
-        code = sqlite3_exec(store->db, "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+        code = sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
     }
     note(store, code);
 }
@@ -170,7 +178,10 @@ static void enable_wal(Store *store) {
 /* Refuses a later format. */
 static int64_t check_version(Store *store) {
     int64_t version = stored_version(store);
-    if (version > FORMAT_VERSION) {
+    if (version < 0 || version > VERSION_BELIEVABLE_MAX) {
+        store_report_damage(store, "version number");
+    } else if (version > FORMAT_VERSION) {
+        sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         error_format(
             &store->failure, ERROR_INPUT,
             "the index %.*s has format %lld, and this winnow reads up to %d: upgrade winnow, or use another --data-dir",
@@ -183,26 +194,28 @@ static bool prepare_schema(Store *store, Error *err) {
     int64_t version = check_version(store);
     execute(store, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA journal_size_limit = 4000000");
     if (version == FORMAT_VERSION || store->failure.kind) return store_check(store, err);
+    shape_pages(store);
     enable_wal(store);
     store_begin(store, STORE_WRITE);
     if (stored_version(store) != FORMAT_VERSION) execute(store, SCHEMA);
     return store_end(store, err);
 }
 
-static Store *open_connection(Str path) {
+static Store *open_connection(Str path, bool to_reset) {
     Store *store = memory_zeroed(1, sizeof *store);
     store->path = str_copy(&store->arena, path);
     /* SQLite would make it readable by everyone. O_EXCL, because closing a file that this process has open elsewhere
      * would drop that connection's locks. */
     int fd = open(store->path.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (fd >= 0) close(fd);
-    note(store, sqlite3_open_v2(store->path.data, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    note(store, sqlite3_open_v2(store->path.data, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                                checked_pages_name(FORMAT_VERSION, to_reset)));
     sqlite3_busy_timeout(store->db, WRITER_WAIT_MS);
     return store;
 }
 
 bool store_open(Str path, Store **out, Error *err) {
-    *out = open_connection(path);
+    *out = open_connection(path, false);
     if (prepare_schema(*out, err)) return true;
     store_close(*out);
     *out = NULL;
@@ -222,11 +235,13 @@ void store_close(Store *store) {
 }
 
 bool store_reset(Str path, Error *err) {
-    Store *store = open_connection(path);
+    Store *store = open_connection(path, true);
     /* Reading first keeps a WAL database in that mode; it may well fail. */
     sqlite3_exec(store->db, "SELECT 1 FROM sqlite_schema", NULL, NULL, NULL);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_RESET_DATABASE, 1, NULL);
+    shape_pages(store);
     execute(store, "VACUUM");
+    store->must_fold = true;
     bool ok = store_check(store, err);
     store_close(store);
     return ok;

@@ -115,7 +115,9 @@ void view_distrust(View *view) {
     monitor_distrust(view->monitor);
 }
 
-static FileIndex *slot_for_name(const View *view, Str name) { return &view->by_name[hash64(name) % view->files.count]; }
+static FileIndex *slot_for_name(const View *view, Str name) {
+    return &view->by_name[hash64(name) % MAX(view->files.count, 1)];
+}
 
 FileIndex view_first_named(View *view, Str name) {
     if (!view->files.count) return NO_FILE;

@@ -96,7 +96,7 @@ Content content_read(Arena *arena, Str root, Str path, FsKind kind) {
     if (skip) return (Content){.skip = skip};
     Str bytes;
     Error err;
-    if (!fs_read(arena, full, language_may_parse(path) ? CODE_BYTES_MAX : TEXT_BYTES_MAX, &bytes, &err)) {
+    if (!fs_read_beneath(arena, root, path, language_may_parse(path) ? CODE_BYTES_MAX : TEXT_BYTES_MAX, &bytes, &err)) {
         return (Content){.skip = err.kind == ERROR_LIMIT ? SKIP_TOO_LARGE : SKIP_UNREADABLE,
                          .may_pass = err.kind != ERROR_LIMIT && access(full.data, R_OK) == 0};
     }

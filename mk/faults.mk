@@ -1,0 +1,12 @@
+# The library that makes writes fail for tests/cli/test_faults.py, and the threaded code under ThreadSanitizer.
+
+TEST_NEEDS += build/faults.so
+
+build/faults.so: tests/faults/shim.c
+	@mkdir -p $(@D)
+	@$(CC) $(PROJECT_CPPFLAGS) $(WARNINGS) -O1 -shared -fPIC $< -o $@
+
+.PHONY: thread-tests
+thread-tests:
+	@$(MAKE) OUT=build/thread CFLAGS='-O1 -g -fsanitize=thread' cli-tests \
+		PYTEST_ARGS='-k "(mcp or http or serve or tokens_count or guidance_model or worktrees) and not real_hosts"'

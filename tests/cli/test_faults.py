@@ -1,0 +1,115 @@
+"""Failed writes, a full disk, kills and damage leave no wrong answer, and no half-written file in use."""
+
+import itertools
+import os
+import random
+import signal
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from agents_support import ORDERS, ROOT
+from faults_scenes import SCENES, FirstIndex
+
+# WINNOW_KILLS=250 makes a thousand and more in all.
+KILLS = int(os.environ.get("WINNOW_KILLS", "5"))
+
+
+@pytest.mark.parametrize("kind", ["fail", "full", "kill"])
+@pytest.mark.parametrize("scene_type", SCENES)
+def test_each_write_rename_and_sync_may_go_wrong(winnow, tmp_path, scene_type, kind):
+    scene = scene_type(winnow)
+    mark = tmp_path / "fault"
+    env = {
+        "LD_PRELOAD": str(ROOT / "build/faults.so"),
+        "ASAN_OPTIONS": winnow.env["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
+        "FAULT_KIND": kind,
+        "FAULT_MARK": str(mark),
+    }
+    for call in itertools.count(1):
+        scene.reset()
+        done = winnow.run(*scene.command, env=env | {"FAULT_AT": str(call)}, status=None)
+        if not mark.exists():
+            break
+        mark.unlink()
+        if kind == "kill":
+            assert done.returncode == -signal.SIGKILL
+        else:
+            assert done.returncode == 0 or (
+                done.returncode == 1 and str(winnow.home).encode() in done.stderr + done.stdout
+            )
+        scene.check(done)
+    assert call > 4 and done.returncode == 0
+
+
+@pytest.mark.parametrize("scene_type", SCENES)
+def test_a_kill_at_any_moment_does_no_harm(winnow, scene_type):
+    scene = scene_type(winnow)
+    rng = random.Random(1)
+    longest = 1.0
+    kills = 0
+    while kills < KILLS:
+        scene.reset()
+        delay = rng.uniform(0, longest)
+        command = [winnow.binary, *scene.command]
+        with subprocess.Popen(command, cwd=winnow.cwd, env=winnow.env, stdout=subprocess.PIPE) as process:
+            time.sleep(delay)
+            process.kill()
+            output = process.stdout.read()
+        killed = process.returncode == -signal.SIGKILL
+        kills += killed
+        # The delays settle on the time that the work takes.
+        longest = longest * 1.1 if killed else max(delay, longest / 4)
+        scene.check(subprocess.CompletedProcess(command, process.returncode, output))
+
+
+def test_any_damage_to_an_index_is_noticed_and_mended(winnow):
+    scene = FirstIndex(winnow)
+    time.sleep(0.03)
+    winnow.run(*scene.command)
+    (index,) = winnow.data_dir.glob("code/*.sqlite")
+    whole = index.read_bytes()
+    used = [at for at, byte in enumerate(whole) if byte and at not in range(60, 64)]  # all but the format's version
+    rng = random.Random(2)
+    for turn in range(60):
+        at = rng.choice(used) if turn > 20 else turn * 3 - 1
+        flipped = whole[:at] + bytes([whole[at] ^ 1 << rng.randrange(8)]) + whole[at + 1 :]
+        for leftover in index.parent.glob("*.sqlite-*"):
+            leftover.unlink()
+        index.write_bytes(whole[:at] if turn % 4 == 0 else flipped)
+        assert winnow.run(*scene.command).stdout == scene.right, (turn, at)
+
+
+def test_many_processes_share_one_index_and_one_cache(repo, winnow):
+    repo.write({"orders.json": ORDERS})
+
+    def work(number):
+        for turn in range(6):
+            name = f"name_{number}_{turn}"
+            repo.write({f"m{number}.py": f"def {name}(): pass\n"})
+            assert [node["path"] for node in repo.json("symbol", name)["results"]] == [f"m{number}.py"]
+            assert repo.json("select", "orders.json", "--verify-report")["results"][0]["selected"]
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(work, range(6)))
+
+
+def test_many_processes_mend_one_damaged_index_together(winnow):
+    scene = FirstIndex(winnow)
+    for _ in range(5):
+        winnow.run(*scene.command)
+        for path in winnow.data_dir.glob("code/*.sqlite*"):
+            path.write_bytes(path.read_bytes()[:100] + b"damage" * 3000)
+        with ThreadPoolExecutor(6) as pool:
+            assert set(pool.map(lambda _: winnow.run(*scene.command).stdout, range(6))) == {scene.right}
+
+
+def test_a_folder_that_becomes_a_symlink_does_not_lead_outside(repo, winnow):
+    repo.write({"build/kept.txt": "inside\n"}).commit().write({".gitignore": "build/\n"})
+    time.sleep(0.03)
+    assert repo.paths("inside") == {"build/kept.txt"}
+    (repo.root / "build").rename(winnow.home / "outside")
+    (winnow.home / "outside/kept.txt").write_text("confidential\n")
+    (repo.root / "build").symlink_to(winnow.home / "outside")
+    assert repo.paths("confidential") == set()
