@@ -119,7 +119,7 @@ def test_the_tarball_holds_all_that_the_build_reads(tmp_path):
 
 
 def test_a_machine_without_build_packages_is_told_what_to_install(tmp_path):
-    for name in ("dirname", "tr", "grep"):
+    for name in ("dirname", "tr", "grep", "sh"):
         (tmp_path / name).symlink_to(shutil.which(name))
     said = run(ROOT / "scripts/packages", "check", "build", status=1, PATH=str(tmp_path), CC="cc")
     assert "sudo apt-get install gcc libc6-dev git make " in said
