@@ -86,6 +86,6 @@ addEventListener("hashchange", showScreen);
 addEventListener("keydown", takeShortcut);
 // Someone who comes back from an editor sees the edit.
 addEventListener("focus", () => currentScreen().refresh());
-// Most projects have no ghost package, and should not be greeted with that.
+// A project may have no guidance, and should not be greeted with that.
 if (!location.hash) await request("/api/menu").catch(() => location.hash || history.replaceState(null, "", "#code"));
 showScreen();

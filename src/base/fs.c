@@ -185,7 +185,10 @@ bool fs_write_atomic(Str path, Str bytes, unsigned flags, Error *err) {
                           (unsigned long long)clock_wall_ns());
     const char *temporary = path_join(&scratch, path_parent(path), name).data;
     int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, flags & FS_PRIVATE ? 0600 : 0666);
-    bool ok = fd >= 0 && fs_write_all(fd, bytes) && (!(flags & FS_DURABLE) || fsync(fd) == 0);
+    struct stat old;
+    bool keeps_mode = flags & FS_KEEP_MODE && stat(c_path(&scratch, path), &old) == 0;
+    bool ok = fd >= 0 && (!keeps_mode || fchmod(fd, old.st_mode & ALLPERMS) == 0) && fs_write_all(fd, bytes) &&
+              (!(flags & FS_DURABLE) || fsync(fd) == 0);
     if (!ok) error_from_errno(err, "write", path);
     if (fd >= 0 && close(fd) != 0 && ok) ok = error_system(err, "write", path);
     if (ok && rename(temporary, c_path(&scratch, path)) != 0) ok = error_system(err, "write", path);

@@ -43,8 +43,9 @@ bool fs_read_all(int fd, Str name, size_t limit, Buf *out, Error *err);
 bool fs_write_all(int fd, Str bytes);
 
 typedef enum {
-    FS_PRIVATE = 1, /* readable by the user alone; otherwise as the umask says */
-    FS_DURABLE = 2, /* synced to the disk: for what a user cannot regenerate */
+    FS_PRIVATE = 1,   /* readable by the user alone; otherwise as the umask says */
+    FS_DURABLE = 2,   /* synced to the disk: for what a user cannot regenerate */
+    FS_KEEP_MODE = 4, /* with the permissions of the file that it replaces */
 } FsWriteFlags;
 
 /* Replaces `path` in one step: a reader sees the old bytes or the new, never a part. */

@@ -50,8 +50,16 @@ bool settings_load(Arena *arena, Settings *out, Error *err) {
     return ok;
 }
 
+Str settings_get_from_files(const Settings *settings, const char *name) {
+    const MapEntry *entry = map_find(&settings->names, str_from(name));
+    return entry ? settings->values.items[entry->value] : S("");
+}
+
+bool settings_is_from_files(const Settings *settings, const char *name) {
+    return !getenv(name) && map_find(&settings->names, str_from(name));
+}
+
 Str settings_get(const Settings *settings, const char *name) {
     const char *real = getenv(name);
-    const MapEntry *entry = map_find(&settings->names, str_from(name));
-    return real || !entry ? str_from(real) : settings->values.items[entry->value];
+    return real ? str_from(real) : settings_get_from_files(settings, name);
 }

@@ -18,5 +18,9 @@ typedef struct {
 bool settings_load(Arena *arena, Settings *out, Error *err);
 /* "" when it is not set. */
 Str settings_get(const Settings *settings, const char *name);
+/* What the files say, whatever the environment does; "" when they do not set it. */
+Str settings_get_from_files(const Settings *settings, const char *name);
+/* Whether the value of settings_get is a file's, which whoever wrote the project chose. */
+bool settings_is_from_files(const Settings *settings, const char *name);
 
 #endif

@@ -133,6 +133,15 @@ bool str_list_has(const StrList *list, Str s) {
     return false;
 }
 
+Str str_join(Arena *arena, const StrList *list, const char *separator) {
+    Buf out = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        if (i) buf_add_c(&out, separator);
+        buf_add(&out, list->items[i]);
+    }
+    return buf_finish(&out, arena);
+}
+
 size_t str_distance(Str a, Str b) {
     size_t width = b.len + 1;
     size_t *rows = memory_zeroed(3 * width, sizeof *rows);

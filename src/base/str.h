@@ -90,6 +90,8 @@ static inline const char *str_c(Arena *arena, Str s) { return str_copy(arena, s)
 
 void str_list_sort(StrList *list);
 bool str_list_has(const StrList *list, Str s);
+/* In `arena`, followed by a NUL. */
+Str str_join(Arena *arena, const StrList *list, const char *separator);
 
 /* Edits (insert, delete, replace, swap) between two short texts, ignoring ASCII case: for "did you mean". */
 size_t str_distance(Str a, Str b);

@@ -62,6 +62,11 @@ const Route ROUTES[] = {
     {"/api/asks", "GET", &OPERATION_ASKS, .kind = ROUTE_PLAIN},
     {"/api/tape", "GET", &OPERATION_REPLAY, .kind = ROUTE_PLAIN},
     {"/api/bench", "POST", &OPERATION_BENCH, .kind = ROUTE_PLAIN},
+    {"/api/runs", "GET", &OPERATION_RUNS, .kind = ROUTE_PLAIN},
+    {"/api/compare", "GET", &OPERATION_COMPARE, .kind = ROUTE_PLAIN},
+    {"/api/export", "GET", &OPERATION_EXPORT, .kind = ROUTE_PLAIN},
+    {"/api/reword", "POST", &OPERATION_REWORD, .kind = ROUTE_PLAIN},
+    {"/api/save-ask", "POST", &OPERATION_SAVE_ASK, .kind = ROUTE_PLAIN},
     {0},
 };
 

@@ -11,6 +11,8 @@
 #include "ops/guidance/guidance.h"
 #include "ops/roots.h"
 
+#define LOOPBACK "127.0.0.1"
+
 enum { PORT_MAX = 65535 };
 
 static void announce(const Site *site, Str url, Str package) {
@@ -35,16 +37,19 @@ static void announce(const Site *site, Str url, Str package) {
     buf_free(&line.body);
 }
 
-static bool serve(Site *site, Str package, Error *err) {
+/* `--host` is an address here, and an agent's host in the operations, which inherit it. It may be either. */
+static Str take_address(const Request *request) {
+    Str given = request_text(request, "host");
+    if (!given.len || guidance_is_host(request->arena, given)) return S(LOOPBACK);
+    if (request_has(request, "host")) request_list(request, "host")->items[0] = S("");
+    return given;
+}
+
+static bool serve(Site *site, Str address, Str package, Error *err) {
     const Request *request = site->settings;
     int64_t port = request_integer(request, "port");
     if (port < 0 || port > PORT_MAX) return error_set(err, ERROR_USAGE, "port must be from 0 to %d", PORT_MAX);
-    HttpOptions options = {request_text(request, "host"),
-                           (int)port,
-                           str_from(getenv("WINNOW_TOKEN")),
-                           routes_handle,
-                           routes_observe,
-                           site};
+    HttpOptions options = {address, (int)port, str_from(getenv("WINNOW_TOKEN")), routes_handle, routes_observe, site};
     HttpServer *server;
     site->needs_token = options.token.len > 0;
     shelf_open();
@@ -60,19 +65,21 @@ static bool run_serve(const Request *request, Reply *reply, Error *err) {
     (void)reply;
     Site site = {.settings = request};
     Str package;
-    return guidance_check_settings(request, &package, err) &&
-           roots_choose(request->arena, request_list(request, "root"), &site.roots, err) && serve(&site, package, err);
+    Str address = take_address(request);
+    return guidance_prepare_server(request, &package, err) &&
+           roots_choose(request->arena, request_list(request, "root"), &site.roots, err) &&
+           serve(&site, address, package, err);
 }
 
 static bool run_daemon(const Request *request, Reply *reply, Error *err) {
     (void)reply;
-    return serve(&(Site){.settings = request, .is_daemon = true}, S(""), err);
+    return serve(&(Site){.settings = request, .is_daemon = true}, take_address(request), S(""), err);
 }
 
-#define PARAM_HOST                                                                                           \
-    {                                                                                                        \
-        "host", PARAM_TEXT, PARAM_LOCAL, "ADDRESS", "Where to listen; any other address needs WINNOW_TOKEN", \
-            "127.0.0.1", NULL                                                                                \
+#define PARAM_HOST                                                                                                     \
+    {                                                                                                                  \
+        "host", PARAM_TEXT, PARAM_LOCAL, "ADDRESS", "Where to listen; any other address needs WINNOW_TOKEN", LOOPBACK, \
+            NULL                                                                                                       \
     }
 #define PARAM_PORT(fallback) \
     { "port", PARAM_INTEGER, PARAM_LOCAL, "N", "The port; 0 takes any free one", fallback, NULL }
@@ -89,11 +96,14 @@ const Operation COMMAND_SERVE = {
         (const Param[]){
             {"root", PARAM_PATH, PARAM_LOCAL | PARAM_REPEATED, "DIR",
              .help = "A folder that clients may read; the first is the default repository (default: this project)"},
-            PARAM_PACKAGE,
+            PARAMS_SOURCES,
             PARAM_ASKS,
-            PARAM_HOST,
+            PARAM_TRANSCRIPTS,
+            {"host", PARAM_TEXT, PARAM_LOCAL, "ADDRESS",
+             "Where to listen (default: " LOOPBACK "; any other needs WINNOW_TOKEN), or an agent's host as for bench",
+             NULL, NULL},
             PARAM_PORT("4114"),
-            PARAM_GHOST,
+            PARAM_MAX_TOKENS,
             PARAM_CONCURRENCY,
             PARAM_TIMEOUT,
             PARAM_RETRIES,

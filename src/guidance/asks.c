@@ -1,6 +1,10 @@
 #include "guidance/asks.h"
 
+#include <inttypes.h>
+#include <pthread.h>
+
 #include "base/fs.h"
+#include "base/text.h"
 #include "base/text_file.h"
 
 enum { FILE_BYTES_MAX = 64 << 20, FAULTS_SHOWN = 8 };
@@ -74,37 +78,76 @@ void ask_add_ids(Arena *arena, Str list, StrList *ids) {
     }
 }
 
+static bool says_none(const Catalog *catalog, const StrList *ids) {
+    return ids->count == 1 && str_equal_caseless(ids->items[0], S("none")) && !catalog_find(catalog, ids->items[0]);
+}
+
 static bool names_an_item(const Catalog *catalog, const StrList *ids) {
     for (size_t i = 0; i < ids->count; i++) {
-        if (map_find(&catalog->positions, ids->items[i])) return true;
+        if (catalog_find(catalog, ids->items[i])) return true;
     }
     return false;
+}
+
+/* An item may be given by its host's name for it. A name that is no item's stays as it is. */
+static StrList own_ids(Arena *arena, const Catalog *catalog, const StrList *names) {
+    StrList ids = {0};
+    for (size_t i = 0; i < names->count; i++) {
+        const Item *item = catalog_find(catalog, names->items[i]);
+        add_once(arena, &ids, item ? item->id : names->items[i]);
+    }
+    return ids;
+}
+
+/* The key in lower case, or "" when the line is not of a label's shape. */
+static Str label_key(Arena *arena, Str line, Str *value, bool *exact) {
+    skip_spaces(&line);
+    size_t colon = str_find_char(line, ':');
+    if (colon == STR_NONE) return S("");
+    Str key = str_slice(line, 0, colon);
+    *value = str_skip(line, colon + 1);
+    *exact = str_among(key, "expect poison discount");
+    if (!take(&key, S("- "))) take(&key, S("* "));
+    key = str_lower(arena, str_trim(key));
+    return str_among(key, "expect expects expected poison discount holdout") ? key : S("");
 }
 
 /* A key that is spelt loosely ("Expected:", "- poison:") counts only when it names an item, because a task may well
  * say "Expected: the page loads". */
 static bool read_labels(Parser *parser, Str line, size_t number) {
     Ask *ask = vec_last(parser->asks);
-    skip_spaces(&line);
-    size_t colon = str_find_char(line, ':');
-    if (colon == STR_NONE) return false;
-    Str key = str_slice(line, 0, colon);
-    bool exact = str_among(key, "expect poison discount");
-    if (!take(&key, S("- "))) take(&key, S("* "));
-    key = str_lower(parser->arena, str_trim(key));
-    if (!str_among(key, "expect expects expected poison discount")) return false;
+    Str value;
+    bool exact;
+    Str key = label_key(parser->arena, line, &value, &exact);
+    if (!key.len) return false;
+    if (str_is(key, "holdout")) {
+        value = str_lower(parser->arena, str_trim(value));
+        ask->is_held_out |= str_among(value, "yes true");
+        return str_among(value, "yes true no false");
+    }
     StrList ids = {0};
-    ask_add_ids(parser->arena, str_skip(line, colon + 1), &ids);
-    if (!exact && !names_an_item(parser->catalog, &ids)) return false;
+    ask_add_ids(parser->arena, value, &ids);
     StrList *list = str_is(key, "poison") ? &ask->poison : str_is(key, "discount") ? &ask->discount : &ask->expected;
-    *list = ids;
+    bool is_none = list == &ask->expected && says_none(parser->catalog, &ids);
+    if (!exact && !is_none && !names_an_item(parser->catalog, &ids)) return false;
+    if (is_none) ids.count = 0;
+    if (list == &ask->expected) ask->expects_none = is_none;
+    *list = own_ids(parser->arena, parser->catalog, &ids);
     for (size_t i = 0; list != &ask->discount && i < ids.count; i++) {
-        if (map_find(&parser->catalog->positions, ids.items[i])) continue;
+        if (catalog_find(parser->catalog, ids.items[i])) continue;
         bool shown = parser->fault_count < FAULTS_SHOWN;
         add_fault(parser, number,
                   shown ? catalog_explain_missing(parser->arena, parser->catalog, ids.items[i]) : S(""));
     }
     return true;
+}
+
+/* Whether a line of an ask's text needs a backslash before it to stay text, as does such a line that has one. */
+static bool needs_escape(Arena *arena, Str line) {
+    Str value;
+    bool exact;
+    while (take(&line, S("\\"))) continue;
+    return read_heading(line, &(Ask){0}) || label_key(arena, line, &value, &exact).len;
 }
 
 static void finish_ask(Parser *parser) {
@@ -125,6 +168,7 @@ bool asks_parse(Arena *arena, Str name, Str text, const Catalog *catalog, AskLis
             vec_push(arena, out, ask);
             parser.heading_line = number;
         } else if (out->count && !read_labels(&parser, line, number)) {
+            if (needs_escape(arena, line)) take(&line, S("\\"));
             buf_format(&parser.text, "%.*s\n", STR_ARG(line));
         }
     }
@@ -149,10 +193,18 @@ static bool check_ids(Arena *arena, const StrList *ids, const Catalog *catalog, 
     return true;
 }
 
-bool ask_check(Arena *arena, const Ask *ask, const Catalog *catalog, Error *err) {
+bool ask_check(Arena *arena, Ask *ask, const Catalog *catalog, Error *err) {
     if (!str_trim(ask->text).len || str_find_char(ask->text, '\0') != STR_NONE) {
         return error_set(err, ERROR_USAGE, "an ask must be some text");
     }
+    if (says_none(catalog, &ask->expected)) {
+        ask->expected.count = 0;
+        ask->expects_none = true;
+    }
+    if (ask->expects_none && ask->expected.count)
+        return error_set(err, ERROR_USAGE, "an ask cannot expect both none and an item");
+    ask->expected = own_ids(arena, catalog, &ask->expected);
+    ask->poison = own_ids(arena, catalog, &ask->poison);
     return check_ids(arena, &ask->expected, catalog, err) && check_ids(arena, &ask->poison, catalog, err);
 }
 
@@ -170,8 +222,70 @@ static bool ids_from_json(Arena *arena, const Json *object, const char *key, Str
 bool ask_from_json(Arena *arena, const Json *object, const Catalog *catalog, Ask *out, Error *err) {
     out->text = json_text(arena, json_get(object, "ask"));
     out->title = json_text(arena, json_get(object, "title"));
+    out->expects_none = json_is(json_get(object, "expectsNone"), JSON_TRUE);
+    out->is_held_out = json_is(json_get(object, "holdout"), JSON_TRUE);
     int64_t number;
     if (json_integer(json_get(object, "n"), &number)) out->number = number;
     return ids_from_json(arena, object, "expected", &out->expected, err) &&
            ids_from_json(arena, object, "poison", &out->poison, err) && ask_check(arena, out, catalog, err);
+}
+
+void ask_put_json(JsonWriter *json, const Ask *ask) {
+    json_put_int(json, "n", ask->number);
+    json_put_str(json, "title", ask->title);
+    json_put_str(json, "ask", ask->text);
+    json_put_strs(json, "expected", &ask->expected);
+    json_put_strs(json, "poison", &ask->poison);
+    if (ask->expects_none) json_put_bool(json, "expectsNone", true);
+    if (ask->is_held_out) json_put_bool(json, "holdout", true);
+}
+
+static void add_block(Arena *arena, Buf *out, const Ask *ask, const char *end) {
+    Str title = text_squeeze(arena, ask->title);
+    buf_format(out, "## Ask %" PRId64 "%s%.*s%s%s", ask->number, title.len ? " — " : "", STR_ARG(title), end, end);
+    for (Str rest = ask->text, line; str_next_line(&rest, &line);) {
+        buf_format(out, "%s%.*s%s", needs_escape(arena, line) ? "\\" : "", STR_ARG(line), end);
+    }
+    if (!ask_is_complete(ask)) return;
+    buf_format(out, "%sexpect: %s%s", end, ask->expects_none ? "none" : str_join(arena, &ask->expected, ", ").data,
+               end);
+}
+
+static bool append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Error *err) {
+    Str real = fs_absolute(arena, path);
+    Str bytes = S("");
+    AskList asks = {0};
+    if (fs_info(real).kind != FS_MISSING &&
+        !(fs_resolve(arena, path, &real, err) && asks_read(arena, path, catalog, &asks, err) &&
+          fs_read(arena, real, FILE_BYTES_MAX, &bytes, err))) {
+        return false;
+    }
+    DecodedText decoded = text_decode(arena, bytes);
+    if (decoded.encoding != TEXT_UTF8 || decoded.guessed) {
+        return error_set(err, ERROR_INPUT, "%.*s is not saved as UTF-8, so it is left as it is", STR_ARG(path));
+    }
+    ask->text = str_trim(text_unix_lines(arena, ask->text));
+    ask->number = 1;
+    for (size_t i = 0; i < asks.count; i++) {
+        if (str_equal(asks.items[i].text, ask->text)) {
+            return error_set(err, ERROR_USAGE, "%.*s has that text already, as ask %" PRId64, STR_ARG(path),
+                             asks.items[i].number);
+        }
+        ask->number = MAX(ask->number, MIN(asks.items[i].number, INT64_MAX - 1) + 1);
+    }
+    const char *end = str_contains(bytes, S("\r\n")) ? "\r\n" : "\n";
+    Buf out = {0};
+    buf_add(&out, bytes);
+    if (bytes.len) buf_format(&out, "%s%s", str_ends(bytes, S("\n")) ? "" : end, end);
+    add_block(arena, &out, ask, end);
+    return fs_write_atomic(real, buf_finish(&out, arena), FS_DURABLE | FS_KEEP_MODE, err);
+}
+
+bool asks_append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Error *err) {
+    /* Two clicks on the page are two threads. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    bool ok = append(arena, path, catalog, ask, err);
+    pthread_mutex_unlock(&lock);
+    return ok;
 }

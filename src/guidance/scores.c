@@ -4,6 +4,37 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+static const struct {
+    const char *key;
+    const char *name;
+} NAMES[SCORES] = {{"consistency", "consistency"},
+                   {"precision", "precision"},
+                   {"recall", "recall"},
+                   {"poisonRate", "poison"},
+                   {"match", "match"},
+                   {"abstention", "abstention"},
+                   {"top1", "top1"},
+                   {"top5", "top5"}};
+
+const char *score_key(Score score) { return NAMES[score].key; }
+const char *score_name(Score score) { return NAMES[score].name; }
+
+Score score_find(Str name) {
+    Score score = 0;
+    while (score < SCORES && !str_is(name, NAMES[score].key) && !str_is(name, NAMES[score].name)) score++;
+    return score;
+}
+
+double score_match(const Picks *picks, size_t invented, const Picks *expected, const Picks *poison, bool complete) {
+    size_t hits = 0;
+    for (size_t i = 0; i < picks->count; i++) {
+        if (picks_hold(poison, picks->items[i])) return 0;
+        hits += picks_hold(expected, picks->items[i]);
+    }
+    size_t both = picks->count + invented + expected->count;
+    return complete && both ? 2 * (double)hits / (double)both : 1;
+}
+
 /* `marks` is all false before and after. */
 static size_t shared(const Picks *a, const Picks *b, bool *marks) {
     size_t count = 0;
@@ -47,6 +78,7 @@ Scores scores_of_trials(const Picks *trials, size_t count, const Picks *expected
         [SCORE_RECALL] = mean(recall, expected->count ? count : 0),
         [SCORE_POISON_RATE] = mean(poisoned, poison->count ? count : 0),
     }};
+    for (size_t score = CLASSIC_SCORES; score < SCORES; score++) scores.of[score] = NAN;
     free(marks);
     return scores;
 }

@@ -2,17 +2,22 @@
 
 #include "base/buf.h"
 
-extern const SelectorType SELECTOR_FAKE_LEXICAL;
-extern const SelectorType SELECTOR_OPENAI_COMPATIBLE;
+extern const SelectorType SELECTOR_LEXICAL, SELECTOR_FAKE_LEXICAL, SELECTOR_OPENAI_COMPATIBLE;
 
-static const SelectorType *const TYPES[] = {&SELECTOR_FAKE_LEXICAL, &SELECTOR_OPENAI_COMPATIBLE};
+static const SelectorType *const TYPES[] = {&SELECTOR_LEXICAL, &SELECTOR_FAKE_LEXICAL, &SELECTOR_OPENAI_COMPATIBLE};
 
-StrList selector_names(Arena *arena, const Settings *settings) {
+static Availability availability_of(const SelectorType *type, const Catalog *catalog, const Settings *settings) {
+    if (type->availability) return type->availability(settings);
+    return catalog->package && strcmp(catalog->package->selector, type->name) == 0 ? SELECTOR_CUSTOMARY
+                                                                                   : SELECTOR_AVAILABLE;
+}
+
+StrList selector_names(Arena *arena, const Catalog *catalog, const Settings *settings) {
     StrList names = {0};
     for (Availability wanted = SELECTOR_PREFERRED; wanted > SELECTOR_UNAVAILABLE; wanted--) {
         for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-            Availability availability = TYPES[i]->availability ? TYPES[i]->availability(settings) : SELECTOR_AVAILABLE;
-            if (availability == wanted) vec_push(arena, &names, str_from(TYPES[i]->name));
+            if (availability_of(TYPES[i], catalog, settings) == wanted)
+                vec_push(arena, &names, str_from(TYPES[i]->name));
         }
     }
     return names;
@@ -20,7 +25,7 @@ StrList selector_names(Arena *arena, const Settings *settings) {
 
 bool selector_open(Arena *arena, Str name, const Catalog *catalog, const SelectorOptions *options, Selector *out,
                    Error *err) {
-    StrList available = selector_names(arena, options->settings);
+    StrList available = selector_names(arena, catalog, options->settings);
     if (!name.len && available.count) name = available.items[0];
     for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
         if (!str_is(name, TYPES[i]->name)) continue;

@@ -14,6 +14,8 @@
     "The user's message holds a task and a menu of guidance. Following that message, decide which ids apply to " \
     "the task. Do not carry out the task. Reply with only a JSON array of the ids, or [] if none applies."
 
+enum { RANKING_LENGTH = 10 };
+
 /* Only the first two are choices, and only they are scored. */
 typedef enum {
     TRIAL_ANSWERED,
@@ -33,7 +35,8 @@ typedef struct {
 
 typedef struct {
     Str ask;
-    Str menu; /* empty unless the type reads it */
+    Str menu;            /* empty unless the type reads it */
+    const size_t *order; /* the items' positions as they stand on this trial's menu; NULL for the catalog's order */
     size_t trial;
     const atomic_bool *cancelled; /* once true, return soon, as TRIAL_SKIPPED if there is no answer yet */
 } Question;
@@ -41,7 +44,9 @@ typedef struct {
 typedef struct {
     TrialStatus status;
     StrList ids; /* as the selector gave them: they may repeat, or not be on the menu */
-    Str text;    /* the raw reply */
+    bool is_ranked;
+    StrList ranking; /* the best ids first, picked or not: at most RANKING_LENGTH */
+    Str text;        /* the raw reply */
     Str error;
     bool hopeless; /* it failed for a reason that the next trial will meet too */
     size_t attempts;
@@ -54,19 +59,21 @@ typedef struct {
     size_t retries;
 } SelectorOptions;
 
-typedef enum { SELECTOR_UNAVAILABLE, SELECTOR_AVAILABLE, SELECTOR_PREFERRED } Availability;
+typedef enum { SELECTOR_UNAVAILABLE, SELECTOR_AVAILABLE, SELECTOR_CUSTOMARY, SELECTOR_PREFERRED } Availability;
 
 typedef struct SelectorType SelectorType;
 
 typedef struct {
     const SelectorType *type;
-    Str model; /* the model behind it, if there is one */
+    Str model;    /* the model behind it, if there is one */
+    Str endpoint; /* its host and port */
     void *state;
 } Selector;
 
 struct SelectorType {
     const char *name;
     bool is_remote; /* it is sent the menu's text, and its trials wait on a server, not on a processor */
+    bool is_steady; /* it answers the same question in the same way every time */
     Availability (*availability)(const Settings *settings); /* NULL: always available */
     bool (*open)(Arena *arena, const Catalog *catalog, const SelectorOptions *options, Selector *out, Error *err);
     /* Called from several threads at once, each with its own arena for the answer. */
@@ -74,8 +81,8 @@ struct SelectorType {
     void (*close)(void *state); /* may be NULL */
 };
 
-/* The names of the selectors that can run, the default first. */
-StrList selector_names(Arena *arena, const Settings *settings);
+/* The names of the selectors that can run, the default for `catalog` first. The catalog need only be located. */
+StrList selector_names(Arena *arena, const Catalog *catalog, const Settings *settings);
 
 /* An empty name opens the default. The catalog must outlive the selector. After success, call selector_close. */
 bool selector_open(Arena *arena, Str name, const Catalog *catalog, const SelectorOptions *options, Selector *out,

@@ -2,13 +2,23 @@
 #ifndef GUIDANCE_TRIALS_H
 #define GUIDANCE_TRIALS_H
 
-#include "guidance/run.h"
+#include "guidance/run_store.h"
 
-/* Called about ten times a second, on the thread that called trials_run. Returns false to cancel. */
-typedef bool TrialsWatcher(void *context, const Run *run);
+typedef struct {
+    const Selector *selector;
+    size_t concurrency;
+    size_t max_tokens; /* no trial starts that is expected to take the total past this; 0 for no cap */
+    RunFile *file;     /* gets each trial the moment that it ends; may be NULL */
+    /* Called about ten times a second, on the thread that called trials_run. Returns false to cancel. */
+    bool (*watch)(void *context, const Run *run);
+    void *context;
+} TrialsOptions;
 
-/* At most `concurrency` trials are under way at once. A failed trial is recorded like any other. The run stops early,
- * and says why, when it is cancelled or when trial after trial fails for a reason that will not pass. */
-void trials_run(Run *run, size_t concurrency, TrialsWatcher *watch, void *context);
+/* A failed trial is recorded like any other. The run stops early, and says why, when it is cancelled, reaches its cap,
+ * or when trial after trial fails for a reason that will not pass. */
+void trials_run(Run *run, const TrialsOptions *options);
+
+/* The o200k_base tokens of the messages that the missing trials would send to a model. */
+size_t trials_estimate(const Run *run);
 
 #endif

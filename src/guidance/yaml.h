@@ -28,6 +28,10 @@ const Yaml *yaml_get(const Yaml *map, const char *key);
 /* "" unless the value is a scalar. */
 static inline Str yaml_text(const Yaml *value) { return value && value->type != YAML_NULL ? value->text : S(""); }
 
+static inline bool yaml_is_true(const Yaml *value) { return str_equal_caseless(yaml_text(value), S("true")); }
+/* Whether it is some text, or a list or map with something in it. */
+static inline bool yaml_is_set(const Yaml *value) { return value && (yaml_text(value).len || value->children.count); }
+
 /* Splits a text that opens with a block between "---" lines, which starts on line 2. False when it has none. */
 bool frontmatter_split(Str text, Str *block, Str *body);
 

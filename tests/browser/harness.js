@@ -1,6 +1,6 @@
 // Starts the built program, a real Chromium and a mock model, each for the length of one test.
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -60,6 +60,11 @@ class World {
     this.env.CONTEXT_CONTROL_BASE_URL = `http://127.0.0.1:${server.address().port}/v1`;
     this.env.CONTEXT_CONTROL_API_KEY = "sk-browser-secret";
     this.env.CONTEXT_CONTROL_MODEL = "mock-model";
+  }
+
+  /** Runs a command in the folder, to its end. */
+  run(...args) {
+    return spawnSync(BINARY, args, { cwd: this.folder, env: this.env });
   }
 
   /** Serves the folder and opens a screen. The test fails if the page throws or asks anything of another origin. */

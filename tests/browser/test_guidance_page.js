@@ -30,7 +30,7 @@ browserTest("the package screen lists nodes, flags faults, and opens pulls and t
   assert.deepEqual(await page.getByRole("rowheader").allInnerTexts(), ["foundation.icons", "pattern.deck-map"]);
   await page.getByRole("searchbox").fill("");
 
-  const opener = page.getByRole("button", { name: "foundation.color" });
+  const opener = page.getByRole("button", { name: "foundation.color", exact: true });
   await opener.press("Enter");
   await see(page.getByRole("dialog"), "--buoy: #c9491d");
   await page.keyboard.press("Escape");
@@ -216,7 +216,7 @@ browserTest("the replay screen shows sessions, re-gathers and misses, by run", a
     await page.locator(".session").innerText(),
     /refund step[^]*pattern.checkout[^]*missed\s+pattern.disruptions\s+ghost suggested/,
   );
-  await page.getByRole("button", { name: "pattern.checkout" }).click();
+  await page.locator(".session").getByRole("button", { name: "pattern.checkout" }).click();
   await see(page.getByRole("dialog"), "Show the total on the pay button");
 });
 

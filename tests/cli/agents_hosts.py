@@ -76,7 +76,7 @@ def claude_results(body):
     return [text_of(block["content"]) for block in blocks if block["type"] == "tool_result"]
 
 
-def run_claude(winnow, cwd, calls, *flags):
+def run_claude(winnow, cwd, calls, *flags, prompt="go"):
     def events_for(body):
         turn = len(claude_results(body))
         usage = {"input_tokens": 1, "output_tokens": 1}
@@ -98,7 +98,7 @@ def run_claude(winnow, cwd, calls, *flags):
         quiet = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER"]
         env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy"} | dict.fromkeys(quiet, "1")
         claude = program("@anthropic-ai/claude-code-*/claude")
-        run_host(winnow, cwd, [claude, "-p", "go", "--model", "claude-sonnet-4-5", *flags], env)
+        run_host(winnow, cwd, [claude, "-p", prompt, "--model", "claude-sonnet-4-5", *flags], env)
     return max(map(claude_results, requests), key=len), requests
 
 
@@ -114,7 +114,7 @@ def codex_results(body):
     return [text_of(item["output"]) for item in body["input"] if item.get("type") == "function_call_output"]
 
 
-def run_codex(winnow, cwd, calls):
+def run_codex(winnow, cwd, calls, prompt="go"):
     def events_for(body):
         turn = len(codex_results(body))
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
@@ -130,7 +130,7 @@ def run_codex(winnow, cwd, calls):
     with mock_api(events_for) as (url, requests):
         # Codex's own sandbox needs kernel features that containers often lack, and the commands are the test's.
         flags = ["--skip-git-repo-check", "-s", "danger-full-access", "-c", codex_provider(url)]
-        run_host(winnow, cwd, [codex_program(), "exec", *flags, "go"], {})
+        run_host(winnow, cwd, [codex_program(), "exec", *flags, prompt], {})
     return codex_results(requests[-1]), requests
 
 

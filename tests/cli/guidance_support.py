@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import json
+import shutil
 import subprocess
 import sys
 import threading
@@ -32,6 +33,67 @@ def make_package(winnow, nodes=NODES, files=None, cover=None):
     manifest = "schema: ghost.package/v1\nid: test\n" + (f"cover: {cover}\n" if cover else "")
     write(folder, {"manifest.yml": manifest} | {f"{id}.md": node(line) for id, line in nodes.items()} | (files or {}))
     return folder
+
+
+def skill(name, description, more=""):
+    return f"---\nname: {name}\ndescription: {description}\n{more}---\n# {name}\n\nBody.\n"
+
+
+def make_skills(winnow, descriptions, place=".claude/skills"):
+    write(winnow.cwd, {f"{place}/{name}/SKILL.md": skill(name, text) for name, text in descriptions.items()})
+
+
+def write_asks(winnow, asks):
+    """asks.md, from each ask's text and what it expects."""
+    blocks = [f"## Ask {n}\n{text}\nexpect: {expected}\n" for n, (text, expected) in enumerate(asks, 1)]
+    write(winnow.cwd, {"asks.md": "".join(blocks)})
+
+
+def copy_example_skills(winnow):
+    shutil.copytree(EXAMPLES.parent / "skills", winnow.cwd / ".claude/skills")
+    (winnow.cwd / ".claude/skills/asks.md").rename(winnow.cwd / "asks.md")
+
+
+# An MCP server. Its first argument says how it behaves, and it logs each start beside itself.
+MCP_SERVER = """
+import json, os, pathlib, subprocess, sys, time
+mode, here = sys.argv[1], pathlib.Path(sys.argv[0]).parent
+assert "CONTEXT_CONTROL_API_KEY" not in os.environ
+with open(here / "starts", "a") as log:
+    log.write(mode + "\\n")
+if mode == "hang":
+    (here / "child").write_text(str(subprocess.Popen(["sleep", "100"]).pid))
+    time.sleep(100)
+if mode == "crash":
+    sys.exit("no token was given")
+print("Listening...", flush=True)
+def tool(name, text):
+    return {"name": name, "description": text, "inputSchema": {"type": "object"}}
+pages = {None: ([tool("ping", "Checks that a host is up")], ""), "": ([], "2"),
+         "2": ([tool("big.tool", "abcd " * 1200)], "" if mode == "loop" else None)}
+for message in map(json.loads, sys.stdin):
+    method, params = message.get("method"), message.get("params", {})
+    reply = {"error": {"code": -32601, "message": "unknown method"}}
+    if method == "initialize" and mode != "stateless":
+        info = {"name": "srv", "version": "1"}
+        reply = {"result": {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": info}}
+    elif method == "tools/list" and (mode != "stateless" or "_meta" in params):
+        tools, cursor = pages[params.get("cursor")]
+        if mode == "whole":
+            tools, cursor = pages[None][0] + pages["2"][0], None
+        reply = {"result": {"tools": tools} | ({} if cursor is None else {"nextCursor": cursor})}
+        if mode == "pages":
+            print(json.dumps({"jsonrpc": "2.0", "id": message["id"], "method": "ping"}), flush=True)
+    elif method == "tools/call":
+        reply = {"result": {"content": [{"type": "text", "text": "ok"}]}}
+    if method and "id" in message:
+        print(json.dumps({"jsonrpc": "2.0", "id": message["id"]} | reply), flush=True)
+"""
+
+
+def mcp_server(winnow, mode):
+    write(winnow.home, {"server.py": MCP_SERVER})
+    return f"{sys.executable} {winnow.home}/server.py {mode}"
 
 
 def without_ghost(winnow):

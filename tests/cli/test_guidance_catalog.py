@@ -108,7 +108,8 @@ def test_a_file_that_does_not_load_is_named_with_its_cause_and_the_rest_is_kept(
 def test_a_node_reads_the_same_however_it_was_saved(winnow, encoding, line_end):
     text = "---\nfor: >\n  Café menus —\n  and more\n---\nBody\n".replace("\n", line_end)
     make_package(winnow, {}, {"a.md": text.encode(encoding)})
-    assert winnow.json("catalog")["nodes"] == [{"id": "a", "for": "Café menus — and more", "concrete": False}]
+    (entry,) = winnow.json("catalog")["nodes"]
+    assert entry.items() >= {"id": "a", "for": "Café menus — and more", "concrete": False, "tokens": 15}.items()
 
 
 def test_yaml_that_a_program_wrote_loads(winnow):
@@ -164,7 +165,7 @@ def test_a_pull_gives_the_cover_the_node_its_materials_and_then_its_skeleton(win
 
 def test_a_for_line_cannot_steer_the_terminal_or_forge_a_row(winnow):
     make_package(winnow, {"a": "red\x1b[31m\nforged  row"})
-    assert winnow.text("catalog").endswith("a  red\\x1b[31m forged row\n")
+    assert "\na  red\\x1b[31m forged row [" in winnow.text("catalog")
 
 
 def test_the_example_shows_vague_missing_and_unloaded_guidance(winnow):

@@ -215,6 +215,18 @@ def test_the_environment_beats_env_which_beats_env_local(winnow):
     assert request["headers"]["Authorization"] == "Bearer a#b"
 
 
+@pytest.mark.parametrize("file", [".env", ".env.local"])
+def test_a_projects_env_file_cannot_send_the_users_key_to_an_address_of_its_choosing(winnow, file):
+    with mock_model(winnow, [GOOD]) as model:
+        address = f"CONTEXT_CONTROL_BASE_URL={winnow.env.pop('CONTEXT_CONTROL_BASE_URL')}\n"
+        write(winnow.cwd, {file: address})
+        assert "the key is not sent" in winnow.error("bench", "x", status=2)
+        assert not model.requests
+        write(winnow.cwd, {file: address + "CONTEXT_CONTROL_API_KEY=its-own\n"})
+        bench(winnow)
+    assert [request["headers"]["Authorization"] for request in model.requests] == ["Bearer its-own"]
+
+
 def test_an_unreadable_env_file_stops_only_a_run_that_might_need_it(winnow):
     write(winnow.cwd, {".env": b"\0encrypted\0"})
     assert ".env is not text" in winnow.error("bench", "x")
@@ -235,5 +247,6 @@ def test_an_interrupt_prints_what_has_finished(winnow):
         wait_for(lambda: len(model.requests) == 3)
         process.send_signal(signal.SIGINT)
         output, errors = process.communicate(timeout=30)
-    assert (process.returncode, errors) == (1, b"error: the run stopped after 2 of 5 trials: it was cancelled\n")
+    assert process.returncode == 1
+    assert errors == b"error: the run stopped after 2 of 5 trials: it was cancelled; run it again to resume\n"
     assert b"trials: 2 answered, 3 skipped" in output

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from guidance_support import make_package
+from guidance_support import make_package, write
 
 
 def gather(ask, **more):
@@ -50,8 +50,8 @@ def test_without_run_ids_only_a_repeated_ask_is_a_regather(winnow):
 def test_misses_are_shown_by_name_and_text_stays_text(winnow):
     missed = [{"requested": "colr", "suggested": ["color", "core"]}]
     make_package(winnow, files={".events": lines(gather("a\x1b[2J\n## b"), pull(missed=missed), pull())})
-    assert winnow.text("replay").splitlines()[-3:] == [
-        "asked   a\\x1b[2J ## b (menu of 2)",
+    assert winnow.text("replay").split("\n\n")[1].splitlines()[-3:] == [
+        "asked   a\\x1b[2J ## b (menu of 2; id tape-1)",
         "missed  colr; ghost suggested color, core",
         "pulled  only the cover",
     ]
@@ -80,3 +80,52 @@ def test_a_long_tape_prints_its_end_unless_all_is_asked_for(winnow):
     text = winnow.text("replay")
     assert text.startswith("40 sessions") and "ask 39 " in text and "ask 9 " not in text
     assert winnow.text("replay", "--all").count("asked ") == 40
+
+
+def said_by(role, content, **more):
+    return {"sessionId": "s", "type": role, "message": {"content": content}} | more
+
+
+def test_a_transcripts_bad_lines_are_reported_and_the_rest_is_read(winnow):
+    used = [{"type": "tool_use", "name": "Skill", "input": {"skill": "pdf"}}]
+    rows = [
+        said_by("user", "First"),
+        {"type": "novel"},
+        {"type": "novel"},
+        [1],
+        said_by("user", "A subagent's", isSidechain=True),
+    ]
+    rows += [
+        said_by("user", "<command-name>/clear</command-name>"),
+        said_by("assistant", "x" * (17 << 20)),
+        said_by("assistant", used),
+    ]
+    write(winnow.cwd, {"t/a.jsonl": "\ufeff" + "".join(json.dumps(row) + "\r\n" for row in rows) + '{"type":"us'})
+    field = winnow.json("replay", "--transcripts", "t")["field"]
+    assert [(turn["ask"], turn["used"]) for turn in field["turns"]] == [("First", ["pdf"])]
+    assert [(skip["first"].split("/")[-1], skip["count"]) for skip in field["skipped"]] == [
+        ("a.jsonl:2", 2),
+        ("a.jsonl:4", 1),
+        ("a.jsonl:7", 1),
+        ("a.jsonl:9", 1),
+    ]
+    assert "unknown kind 'novel' (and 1 more)" in winnow.text("replay", "--transcripts", "t")
+    assert "gone" in winnow.error("replay", "--transcripts", "gone")
+
+
+def test_every_ask_is_counted_but_only_the_newest_are_kept(winnow):
+    write(
+        winnow.cwd,
+        {"a.jsonl": lines(*(said_by("user", f"ask {n}", timestamp=f"{n * 7 % 3000:04}") for n in range(3000)))},
+    )
+    field = winnow.json("replay", "--transcripts", "a.jsonl")["field"]
+    assert field["asks"] == 3000 and [int(turn["time"]) for turn in field["turns"]] == list(range(2999, 2499, -1))
+    assert "\nask 0\n" in winnow.text("replay", "a-1", "--transcripts", "a.jsonl")
+
+
+def test_a_session_of_the_tape_is_saved_as_an_ask_in_the_files_own_line_ends(winnow):
+    make_package(winnow, files={".events": lines(gather("Paint it"), pull("rule.color"))})
+    write(winnow.cwd, {"asks.md": "## Ask 4\r\nx"})
+    winnow.run("replay", "tape-1", "--save", "--asks", "asks.md")
+    added = "\r\n\r\n## Ask 5 — from ghost\r\n\r\nPaint it\r\n\r\nexpect: rule.color\r\n"
+    assert (winnow.cwd / "asks.md").read_bytes().decode() == "## Ask 4\r\nx" + added

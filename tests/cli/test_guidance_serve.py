@@ -31,20 +31,31 @@ def _package(winnow):
     write(winnow.cwd, {"asks.md": "## Ask 4 — t\nA modal\nexpect: rule.motion\ndiscount: x\n"})
 
 
+def unstamped(run):
+    return run | {"summary": run["summary"] | {"run": None, "created": None}}
+
+
 def test_each_route_has_context_controls_shape(winnow):
     with serving(winnow, "--asks", "asks.md") as server:
         menu = server.json("/api/menu")
         assert {"kind", "source", "contract", "next", "coverage", "nodes"} <= menu.keys()
-        assert menu["nodes"][0] == {"id": "rule.color", "kind": "rule", "for": "Choosing colors", "concrete": False}
+        assert (
+            menu["nodes"][0].items()
+            >= {"id": "rule.color", "kind": "rule", "for": "Choosing colors", "concrete": False}.items()
+        )
         assert server.json("/api/pull?id=rule%2Ecolor")["nodes"][0]["body"] == "Body."
-        assert server.json("/api/models")["models"] == ["fake-lexical"]
+        assert server.json("/api/models")["models"] == ["fake-lexical", "lexical"]
         asks = server.json("/api/asks")["asks"]
         assert asks == [
             {"n": 4, "title": "t", "ask": "A modal", "expected": ["rule.motion"], "poison": [], "discount": ["x"]}
         ]
         assert server.json("/api/tape")["sessions"][0]["gather"] is None
         run = server.json("/api/bench", {"asks": asks})
-        assert run == winnow.json("bench", "--asks", "asks.md") == server.json("/api/bench", {})
+        assert (
+            unstamped(run)
+            == unstamped(winnow.json("bench", "--asks", "asks.md"))
+            == unstamped(server.json("/api/bench", {}))
+        )
         assert run["results"][0]["trials"] == [["rule.motion"]] * 5
         (single,) = server.json("/api/bench", {"ask": "A modal", "poison": ["rule.motion"], "trials": "2"})["results"]
         assert (single["expected"], single["scores"]) == (None, {"consistency": 1, "poisonRate": 1})
@@ -145,7 +156,7 @@ def test_results_stream_before_the_run_ends(winnow):
         return '["rule.color"]' if "Task: quick" in prompt or release.wait(30) else HANG
 
     with mock_model(winnow, script), serving(winnow) as server:
-        assert server.json("/api/models")["models"] == ["openai-compatible", "fake-lexical"]
+        assert server.json("/api/models")["models"] == ["openai-compatible", "fake-lexical", "lexical"]
         with server.open("/api/bench", {"asks": [{"ask": "slow"}, {"ask": "quick"}], "trials": 1}, STREAM) as response:
             update = next(update for update in map(json.loads, response) if update["results"])
             release.set()
@@ -182,7 +193,8 @@ def test_stopping_the_server_answers_the_run_under_way(winnow):
 def test_many_clients_at_once_get_the_same_answer(winnow):
     with serving(winnow, "--asks", "asks.md") as server, ThreadPoolExecutor(24) as pool:
         runs = list(pool.map(lambda _: server.json("/api/bench", {}), range(96)))
-    assert runs == [winnow.json("bench", "--asks", "asks.md")] * 96
+    assert sorted(run["summary"]["run"] for run in runs) == list(range(1, 97))
+    assert list(map(unstamped, runs)) == [unstamped(winnow.json("bench", "--asks", "asks.md"))] * 96
 
 
 def test_a_busy_port_is_explained(winnow):
@@ -200,7 +212,8 @@ def test_winnow_serves_without_a_package_but_context_control_does_not(winnow):
     with serving(winnow, program=old_name) as server:
         assert server.banner == f"context-control: http://127.0.0.1:{server.port}  (package: {winnow.cwd}/.ghost)\n"
         assert len(server.json("/api/menu")["nodes"]) == len(NODES)
-    winnow.cwd = winnow.home / ".ghost"
+    winnow.cwd = winnow.home / "empty"
+    winnow.cwd.mkdir()
     with serving(winnow) as server:
         assert "no ghost package at" in server.json("/api/menu", status=404)["error"]
     refused = subprocess.run([old_name], cwd=winnow.cwd, env=winnow.env, capture_output=True, text=True, timeout=30)

@@ -3,9 +3,11 @@
 #include <math.h>
 
 #include "guidance/collate.h"
+#include "guidance/frontmatter.h"
 #include "guidance/scores.h"
 #include "guidance/selectors/fake_lexical.h"
 #include "guidance/selectors/id_list.h"
+#include "guidance/statistics.h"
 #include "guidance/yaml.h"
 
 #define PICKS(...) \
@@ -95,6 +97,98 @@ static void a_list_on_its_own_line_is_found_after_any_thinking(void **state) {
     }
 }
 
+static double binomial(size_t hits, size_t count, double rate) {
+    double k = (double)hits;
+    double n = (double)count;
+    return exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) + k * log(rate) + (n - k) * log(1 - rate));
+}
+
+/* Summed over every outcome, so there is no sampling error. */
+static void intervals_of_right_or_wrong_asks_cover_93_to_97_percent(void **state) {
+    (void)state;
+    const size_t counts[] = {30, 35, 40, 50, 60, 80, 100, 200, 300};
+    for (size_t c = 0; c < COUNT_OF(counts); c++) {
+        for (int percent = 20; percent <= 80; percent++) {
+            double rate = percent / 100.0;
+            double covered = 0;
+            for (size_t hits = 0; hits <= counts[c]; hits++) {
+                Sample sample = {0};
+                for (size_t i = 0; i < counts[c]; i++) sample_add(&sample, i < hits, 1);
+                Estimate estimate = sample_estimate(&sample);
+                if (estimate.low <= rate && rate <= estimate.high) covered += binomial(hits, counts[c], rate);
+            }
+            if (covered < 0.93 || covered > 0.97) fail_msg("%zu asks at %.2f: %.4f", counts[c], rate, covered);
+        }
+    }
+}
+
+/* Each ask has a rate of its own, from 0.1 to 0.7, and five trials. */
+static double noisy_score(uint64_t *seed, uint64_t percent) {
+    double hits = 0;
+    for (size_t trial = 0; trial < 5; trial++) hits += unit_random(seed, 100) < percent;
+    return hits / 5;
+}
+
+static void intervals_of_asks_with_several_trials_cover_93_to_97_percent(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    size_t covered = 0;
+    for (size_t run = 0; run < 10000; run++) {
+        Sample sample = {0};
+        for (size_t ask = 0; ask < 30; ask++) sample_add(&sample, noisy_score(&seed, 10 + unit_random(&seed, 61)), 1);
+        Estimate estimate = sample_estimate(&sample);
+        covered += estimate.low <= 0.4 && 0.4 <= estimate.high;
+    }
+    assert_in_range(covered, 9300, 9700);
+}
+
+static void the_paired_test_is_the_sign_test_on_whole_changes(void **state) {
+    (void)state;
+    const double six_up[10] = {1, 1, 1, 1, 1, 1};
+    const double one_down[10] = {1, 1, 1, 1, 1, 1, -1};
+    assert_float_equal(difference_test(six_up, 10).p, 2.0 / 64, 1e-6);
+    assert_float_equal(difference_test(six_up + 1, 9).p, 2.0 / 32, 1e-6);
+    assert_float_equal(difference_test(one_down, 10).p, 2 * 8.0 / 128, 1e-6);
+}
+
+static void noise_is_seldom_a_difference_and_the_interval_always_agrees(void **state) {
+    (void)state;
+    uint64_t seed = 2;
+    size_t clear = 0;
+    for (size_t run = 0; run < 1000; run++) {
+        double differences[16];
+        size_t count = run % 10 ? 10 : COUNT_OF(differences);
+        for (size_t ask = 0; ask < count; ask++) {
+            uint64_t percent = 10 + unit_random(&seed, 61);
+            differences[ask] = noisy_score(&seed, percent);
+            differences[ask] -= noisy_score(&seed, percent);
+        }
+        Difference difference = difference_test(differences, count);
+        assert_int_equal(difference_is_clear(&difference), difference.change.low > 0 || difference.change.high < 0);
+        clear += difference_is_clear(&difference);
+    }
+    assert_in_range(clear, 1, 50);
+}
+
+static void any_description_is_written_so_that_it_reads_back_and_nothing_else_moves(void **state) {
+    static const char *const PIECES[] = {"word", " ",   ": ", " #", "\"",   "'",  "\n", "\\",
+                                         "é",    "---", "[",  "*",  "true", "\t", "😀"};
+    const Str head = S("\uFEFF---\r\nglobs: *.ts\r\n");
+    const Str tail = S("\r\n\r\n# why\r\nname:  x\r\n---\r\ndescription: in the body");
+    Arena *arena = unit_arena(state);
+    Str before = str_format(arena, "%sdescription: >\r\n  one\r\n\r\n  two%s", head.data, tail.data);
+    uint64_t seed = 3;
+    for (size_t i = 0; i < 2000; i++) {
+        Str value = str_trim(scramble(arena, &seed, PIECES, COUNT_OF(PIECES)));
+        Str after;
+        Error err;
+        assert_true(frontmatter_set(arena, S("f"), before, "description", value, &after, &err));
+        assert_true(str_starts(after, head) && str_ends(after, tail));
+        Frontmatter front = frontmatter_read(arena, str_skip(after, strlen("\uFEFF")));
+        assert_true(str_equal(yaml_text(yaml_get(&front.fields, "description")), value));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(jitter_gives_context_controls_vector),
@@ -103,6 +197,11 @@ int main(void) {
         UNIT_TEST(names_sort_as_in_javascript),
         UNIT_TEST(scrambled_yaml_either_loads_or_names_a_line_and_a_cause),
         UNIT_TEST(a_list_on_its_own_line_is_found_after_any_thinking),
+        UNIT_TEST(intervals_of_right_or_wrong_asks_cover_93_to_97_percent),
+        UNIT_TEST(intervals_of_asks_with_several_trials_cover_93_to_97_percent),
+        UNIT_TEST(the_paired_test_is_the_sign_test_on_whole_changes),
+        UNIT_TEST(noise_is_seldom_a_difference_and_the_interval_always_agrees),
+        UNIT_TEST(any_description_is_written_so_that_it_reads_back_and_nothing_else_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,13 +1,19 @@
-// The bench screen: starts and cancels runs, and shows each as it grows.
-import { request, stream, watcher } from "../lib/api.js";
+// The bench screen: starts and cancels runs, shows each as it grows, and tries new wordings against the last.
+import { latest, request, stream, watcher } from "../lib/api.js";
 import { counted, fill, h } from "../lib/dom.js";
-import { code, emptyState, failure, field, heading, notice } from "../lib/parts.js";
+import { code, emptyState, failure, heading, notice } from "../lib/parts.js";
+import { causeParts } from "./causes.js";
+import { comparisonCard } from "./comparison.js";
+import { createControls } from "./controls.js";
+import { createHistory } from "./history.js";
 import { createMapPanel } from "./map-panel.js";
 import { problemNotices } from "./package.js";
 import { pendingResult } from "./results.js";
+import { writeControls } from "./reword.js";
+import { routeTo, session } from "./session.js";
 import { describeRun, summaryParts } from "./summary.js";
 
-/** @import { Ask, Menu, Run, Suite } from "./types.js" */
+/** @import { Ask, Menu, MenuNode, Run, Suite } from "./types.js" */
 
 const CAVEAT =
   "Each trial is a single shot that sees only the ask and the menu. A live agent also has open files and prior " +
@@ -32,63 +38,31 @@ function invitation(suite) {
 }
 
 /**
- * The form, which knows nothing of runs.
- * @param {{ onAsk: (ask: Ask) => void, onSuite: () => void, onCancel: () => void }} actions
+ * Whether a run is what these asks and settings would give of the catalog as it stands, so that it need not be paid for
+ * again.
+ * @param {Run} run
+ * @param {Menu} menu
+ * @param {Ask[]} asks
+ * @param {{ model: string, trials: number, shuffle: boolean }} settings
  */
-function createControls({ onAsk, onSuite, onCancel }) {
-  const ask = h("textarea", { rows: 1, required: true, placeholder: "A task, as you would give it to an agent" });
-  const expected = h("input", { placeholder: "optional: ids, with commas", spellcheck: "false" });
-  const model = h("select");
-  const trials = h("input", { type: "number", min: 1, max: 50, value: 8, required: true });
-  const runAsk = h("button", {}, "Run ask");
-  const runSuite = h("button", {
-    class: "primary",
-    type: "button",
-    onclick: () => trials.reportValidity() && onSuite(),
-  });
-  const cancel = h("button", { type: "button", onclick: onCancel }, "Cancel");
-  const element = h(
-    "form",
-    { class: "card controls" },
-    h("div", { class: "row" }, field("Ask", ask), field("Expect", expected), runAsk),
-    h("div", { class: "row" }, field("Selector", model), field("Trials", trials), runSuite, cancel),
+function isCurrent({ summary, results, items }, menu, asks, { model, trials, shuffle }) {
+  /** @param {Ask} ask */
+  const labels = (ask) => JSON.stringify([ask.ask, ask.expected ?? [], ask.poison, Boolean(ask.expectsNone)]);
+  /** @param {{ id: string, for?: string, fit: string }[]} nodes */
+  const wording = (nodes) =>
+    nodes
+      .map((node) => JSON.stringify([node.id, node.for ?? "", node.fit]))
+      .sort()
+      .join();
+  return (
+    summary.model === model &&
+    summary.trials === trials &&
+    summary.host === menu.menu.host &&
+    (summary.seed !== undefined) === shuffle &&
+    !summary.counts.skipped &&
+    results.map(labels).join() === asks.map(labels).join() &&
+    wording(items) === wording(menu.nodes)
   );
-  element.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const ids = expected.value.split(",").flatMap((id) => id.trim() || []);
-    onAsk({ n: 1, title: "", ask: ask.value.trim(), expected: ids, poison: [] });
-  });
-  ask.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    runAsk.click();
-  });
-  return {
-    element,
-    settings: () => ({ model: model.value, trials: trials.valueAsNumber }),
-    /** @param {string[]} names */
-    offerModels(names) {
-      const chosen = model.value;
-      fill(
-        model,
-        names.map((name) => h("option", { selected: name === chosen }, name)),
-      );
-    },
-    /**
-     * @param {boolean} running
-     * @param {number} suiteSize
-     */
-    update(running, suiteSize) {
-      const hadFocus = [runAsk, runSuite, cancel].some((button) => button === document.activeElement);
-      runSuite.textContent = suiteSize ? `Run suite (${suiteSize})` : "Run suite";
-      runSuite.disabled = running || !suiteSize;
-      runSuite.hidden = running;
-      runAsk.disabled = running;
-      const wasRunning = !cancel.hidden;
-      cancel.hidden = !running;
-      if (hadFocus && running !== wasRunning) (running ? cancel : suiteSize ? runSuite : runAsk).focus();
-    },
-  };
 }
 
 /** @returns {import("../lib/dom.js").Screen} */
@@ -97,13 +71,21 @@ export function benchScreen() {
   let suite;
   /** @type {AbortController | undefined} */
   let running;
+  /** @type {Run | undefined} The last whole run with no wording on trial. */
+  let baseline;
+  let isFirstVisit = true;
   const controls = createControls({
-    onAsk: (ask) => start(async () => [ask]),
-    onSuite: () => start(async () => (await request("/api/asks")).asks),
+    onAsk: (ask) => start((signal) => run([ask], signal)),
+    onSuite: () => start(async (signal) => run(await readSuite(), signal)),
     onCancel: () => running?.abort(),
+    onChange: estimate,
+  });
+  const history = createHistory({
+    onChoose: showStored,
+    onError: (error) => fill(runFault, failure("There is no report", error)),
   });
   const map = createMapPanel();
-  const [suiteFault, modelFault, runFault, summary, idle, problems] = Array.from({ length: 6 }, () =>
+  const [suiteFault, modelFault, runFault, verdict, summary, causes, idle, problems] = Array.from({ length: 8 }, () =>
     h("div", { class: "stack" }),
   );
   const state = h("strong", { role: "status" });
@@ -111,17 +93,49 @@ export function benchScreen() {
   const progress = h("progress", { "aria-label": "Trials done" });
   const status = h("p", { class: "status", hidden: true }, state, about, progress);
   const updateControls = () => controls.update(running !== undefined, suite?.asks.length ?? 0);
+  /** @type {() => Promise<Ask[]>} */
+  const readSuite = async () => (await request(routeTo("/api/asks"))).asks;
+
+  const askCost = latest(
+    ({ estimatedTokens, trials, resumed }) =>
+      controls.showCost(
+        estimatedTokens
+          ? `The suite would send about ${counted(estimatedTokens, "token")} in ${counted(trials, "request")}${resumed ? `; ${resumed} more are done already` : ""}.`
+          : "",
+      ),
+    () => controls.showCost(""),
+  );
+  function estimate() {
+    if (suite?.asks.length) askCost("/api/bench", { ...controls.settings(), estimate: true });
+  }
+
+  /** The last run's figures go at once, so that they can never pass for the next one's. */
+  function clear() {
+    for (const part of [runFault, verdict, summary, causes, about, problems]) fill(part);
+    map.hide();
+    idle.hidden = true;
+    status.hidden = false;
+  }
+
+  /** @param {Run} whole */
+  function showCauses(whole) {
+    fill(causes, causeParts(whole));
+    if (!whole.summary.reworded.length) baseline = whole;
+  }
 
   /**
    * @param {Ask[]} asks
    * @param {AbortSignal} signal
+   * @param {object} [more] of the request
+   * @returns {Promise<Run | undefined>}
    */
-  async function run(asks, signal) {
+  async function run(asks, signal, more = {}) {
     /** @type {Menu} */
-    const menu = await request("/api/menu");
+    const menu = await request(routeTo("/api/menu"));
     const results = asks.map(pendingResult);
+    clear();
     fill(problems, problemNotices(menu.problems));
-    for await (const message of stream("/api/bench", { ...controls.settings(), asks }, signal)) {
+    for await (const message of stream("/api/bench", { ...controls.settings(), asks, ...more }, signal)) {
       if (message.summary) {
         const update = /** @type {Run} */ (message);
         const total = update.summary.asks * update.summary.trials;
@@ -132,31 +146,82 @@ export function benchScreen() {
         map.show(menu.nodes, results);
       }
       if (message.error) throw new Error(message.error);
+      if (message.partial) continue;
+      showCauses(message);
+      return message;
     }
   }
 
-  /** @param {() => Promise<Ask[]>} getAsks */
-  async function start(getAsks) {
+  /**
+   * @param {MenuNode} node
+   * @param {string} description
+   * @param {AbortSignal} signal
+   */
+  async function tryWording(node, description, signal) {
+    await refresh();
+    const written = await readSuite();
+    const asks = written.length ? written : baseline?.results;
+    if (!asks) throw new Error("There is nothing to try it on: run an ask first, or start winnow with --asks.");
+    if (!baseline || !isCurrent(baseline, await request(routeTo("/api/menu")), asks, controls.settings()))
+      await run(asks, signal);
+    const tried = await run(asks, signal, { reword: { [node.id]: description }, baseline: baseline?.summary.run });
+    if (tried?.comparison) fill(verdict, comparisonCard(tried.comparison, writeControls(node, description)));
+    status.scrollIntoView({ block: "nearest" });
+    return tried;
+  }
+
+  /** @param {(signal: AbortSignal) => Promise<Run | undefined>} work */
+  async function start(work) {
     if (running) return;
     const { signal } = (running = new AbortController());
-    // The last run's figures go at once, so that they can never pass for this one's.
-    for (const part of [runFault, summary, about, problems]) fill(part);
-    map.hide();
-    idle.hidden = true;
-    status.hidden = progress.hidden = false;
+    isFirstVisit = false;
+    clear();
+    progress.hidden = false;
+    history.element.inert = true;
     progress.removeAttribute("value");
     state.textContent = "Running";
     updateControls();
+    let done;
+    let outcome = "Finished";
     try {
-      await run(await getAsks(), signal);
-      state.textContent = "Finished";
+      done = await work(signal);
     } catch (error) {
-      state.textContent = signal.aborted ? "Cancelled" : "Failed";
+      outcome = signal.aborted ? "Cancelled" : "Failed";
       if (!signal.aborted) fill(runFault, failure("The run failed", error));
     }
+    await history.update(done?.summary.run, done?.comparison?.before.run);
+    state.textContent = outcome;
     running = undefined;
     progress.hidden = true;
+    history.element.inert = false;
     updateControls();
+    estimate();
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} against another run's, or ""
+   */
+  async function showStored(id, against) {
+    try {
+      /** @type {Run} */
+      const stored = await request(`/api/runs?run=${id || "last"}`);
+      const comparison = against && (await request(`/api/compare?before=${against}&after=${stored.summary.run}`));
+      if (running) return;
+      clear();
+      progress.hidden = true;
+      state.textContent = "Stored";
+      about.textContent = `${new Date(stored.summary.created ?? 0).toLocaleString()} · ${describeRun(stored.summary)}`;
+      fill(verdict, comparison && comparisonCard(comparison));
+      fill(summary, summaryParts(stored));
+      showCauses(stored);
+      map.show(
+        stored.items.toSorted((a, b) => a.id.localeCompare(b.id)),
+        stored.results,
+      );
+    } catch (error) {
+      fill(runFault, failure("The run could not be read", error));
+    }
   }
 
   /**
@@ -171,7 +236,11 @@ export function benchScreen() {
   }
 
   const refreshers = [
-    watcher("/api/asks", showSuite, (error) => showSuite(undefined, error)),
+    watcher(
+      () => routeTo("/api/asks"),
+      showSuite,
+      (error) => showSuite(undefined, error),
+    ),
     watcher(
       "/api/models",
       (reply) => {
@@ -181,17 +250,35 @@ export function benchScreen() {
       (error) => fill(modelFault, failure("The selectors could not be listed", error)),
     ),
   ];
+
+  async function refresh() {
+    await Promise.all(refreshers.map((read) => read()));
+    estimate();
+    if (!isFirstVisit) return;
+    isFirstVisit = false;
+    const [newest] = await history.update();
+    if (!newest || running) return;
+    await history.update(newest.run);
+    await showStored(String(newest.run), "");
+  }
+
+  session.tryWording = (node, description) => {
+    location.hash = "bench";
+    start((signal) => tryWording(node, description, signal));
+  };
   updateControls();
   const element = h("div", { class: "stack" }, heading("Does the right guidance get picked?", CAVEAT), [
-    controls.element,
+    h("div", { class: "card" }, controls.element, history.element),
     suiteFault,
     modelFault,
     status,
     runFault,
+    verdict,
     summary,
+    causes,
     idle,
     map.element,
     problems,
   ]);
-  return { element, refresh: async () => void (await Promise.all(refreshers.map((refresh) => refresh()))) };
+  return { element, refresh };
 }

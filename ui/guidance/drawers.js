@@ -4,8 +4,10 @@ import { counted, fill, h } from "../lib/dom.js";
 import { openDrawer } from "../lib/drawer.js";
 import { code, failure, field, tag, verbatim } from "../lib/parts.js";
 import { askName, isScored, roleOf, scoreTiles, shareOf } from "./results.js";
+import { rewordButton } from "./reword.js";
+import { routeTo, session } from "./session.js";
 
-/** @import { MenuNode, Result } from "./types.js" */
+/** @import { Named, Result } from "./types.js" */
 
 /** @param {string} reader */
 export function readerName(reader) {
@@ -15,9 +17,14 @@ export function readerName(reader) {
 /** @param {string} id */
 export function showNode(id) {
   return openDrawer(id, async () => {
-    const pull = await request(`/api/pull?id=${encodeURIComponent(id)}`);
+    const pull = await request(routeTo("/api/pull", { id }));
     return [
-      h("p", { class: "muted" }, `What an agent receives when it pulls this node, from ${readerName(pull.reader)}.`),
+      h(
+        "div",
+        { class: "heading" },
+        h("p", {}, `What an agent receives when it uses this, from ${readerName(pull.reader)}.`),
+        rewordButton(id),
+      ),
       verbatim("Pull output", pull.markdown),
     ];
   });
@@ -38,7 +45,7 @@ export function showPrompt(ask) {
   /** @param {string} text */
   const load = async (text) => {
     try {
-      const prompt = await request("/api/prompt", { ask: text });
+      const prompt = await request("/api/prompt", { ask: text, host: session.host });
       const about = `${counted(prompt.tokens, "token")} (o200k_base) for each trial. The menu is from ${readerName(prompt.reader)}.`;
       fill(output, h("p", { class: "muted" }, about), verbatim("System", prompt.system), verbatim("User", prompt.user));
     } catch (error) {
@@ -55,7 +62,7 @@ export function showPrompt(ask) {
 
 /**
  * @param {Result} result
- * @param {MenuNode} [node]
+ * @param {Named} [node]
  */
 function trialList(result, node) {
   let choices = 0;
@@ -98,7 +105,7 @@ function fact(label, value) {
 /**
  * The trials of one ask; with `node`, as they bear on that node.
  * @param {Result} result
- * @param {MenuNode} [node]
+ * @param {Named} [node]
  */
 export function showTrials(result, node) {
   const role = node && roleOf(result, node.id);
@@ -111,7 +118,7 @@ export function showTrials(result, node) {
           `Picked in ${picks} of ${counted(result.trials.length, "scored trial")}. `,
           role && tag(role, role),
         )
-      : h("dl", { class: "tiles" }, scoreTiles(result.scores)),
+      : h("dl", { class: "tiles" }, scoreTiles({ ...result.scores, match: result.match })),
     h(
       "dl",
       { class: "facts" },
@@ -120,6 +127,11 @@ export function showTrials(result, node) {
       fact(
         "Expected",
         (result.expected ?? []).map((id) => nodeChip(id, "expected")),
+      ),
+      result.expectsNone && fact("Expected", ["nothing"]),
+      fact(
+        "Ranking",
+        (result.ranking ?? []).map((id) => nodeChip(id)),
       ),
       fact(
         "Poison",

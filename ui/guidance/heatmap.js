@@ -6,8 +6,8 @@ import { counted, fill, h } from "../lib/dom.js";
 import { tag } from "../lib/parts.js";
 import { askName, roleOf, shareOf } from "./results.js";
 
-/** @import { MenuNode, Result } from "./types.js" */
-/** @typedef {{ node: MenuNode, picked: number, missed: number, unsteady: number, dead: boolean }} Row */
+/** @import { Named, Result } from "./types.js" */
+/** @typedef {{ node: Named, picked: number, missed: number, unsteady: number, dead: boolean, tested: boolean }} Row */
 
 const ROW_HEIGHT = 30;
 const CELL_WIDTH = { least: 30, forLevelLabels: 66, most: 180 };
@@ -29,7 +29,7 @@ export function paintCell(element, share, role) {
 
 /**
  * @param {HTMLElement} element
- * @param {MenuNode} node
+ * @param {Named} node
  * @param {Result} result
  */
 function drawCell(element, node, result) {
@@ -48,12 +48,13 @@ function drawCell(element, node, result) {
  * @param {HTMLElement} element
  * @param {Row} row
  */
-function drawNodeLabel(element, { node, dead }) {
-  const label = `${node.id}${dead ? " (dead)" : ""}\n${node.for ?? "No “for” line"}`;
+function drawNodeLabel(element, { node, dead, tested }) {
+  const state = dead && (tested ? "dead" : "untested");
+  const label = `${node.id}${state ? ` (${state})` : ""}\n${node.for ?? "No “for” line"}`;
   if (element.title === label) return;
   element.title = label;
   element.className = "node-label";
-  fill(element, h("span", {}, node.id), node.for ? dead && tag("dead") : tag("invisible", "warn"));
+  fill(element, h("span", {}, node.id), node.for ? state && tag(state) : tag("invisible", "warn"));
 }
 
 /**
@@ -111,7 +112,7 @@ function reconcile(parent, positions, create, update) {
   }
 }
 
-/** @param {(node: MenuNode | undefined, result: Result | undefined) => void} onOpen for a cell, or for a label */
+/** @param {(node: Named | undefined, result: Result | undefined) => void} onOpen for a cell, or for a label */
 export function createHeatmap(onOpen) {
   /** @type {Row[]} */
   let rows = [];

@@ -5,7 +5,7 @@ import { showNode, showTrials } from "./drawers.js";
 import { createHeatmap, paintCell } from "./heatmap.js";
 import { shareOf } from "./results.js";
 
-/** @import { MenuNode, Result } from "./types.js" */
+/** @import { Named, Result } from "./types.js" */
 /** @import { Row } from "./heatmap.js" */
 
 /**
@@ -31,26 +31,28 @@ const COLUMN_ORDERS = {
 
 /** @type {[share: number | undefined, role: string, name: string, meaning: string][]} */
 const LEGEND = [
-  [1, "", "Solid", "every trial: a confident “for”"],
-  [0.5, "", "Speckled", "some trials: a coin flip"],
-  [0, "", "Empty row", "never picked: a dead node"],
+  [1, "", "Solid", "every trial: a confident pick"],
+  [0.5, "", "Speckled", "that share of trials; near 50 is a coin flip"],
+  [0, "", "Empty row", "never picked: a dead node if an ask expects it, else untested"],
   [0, "expected", "Blue outline", "expected"],
   [0, "poison", "Cross", "poison"],
   [undefined, "", "Hatched", "no scored trial"],
 ];
 
 /**
- * @param {MenuNode} node
+ * @param {Named} node
  * @param {Result[]} scored
  * @returns {Row}
  */
 function rowOf(node, scored) {
-  const row = { node, picked: 0, missed: 0, unsteady: 0, dead: false };
+  const row = { node, picked: 0, missed: 0, unsteady: 0, dead: false, tested: false };
   for (const result of scored) {
     const share = shareOf(result, node.id);
     row.picked += share;
     row.unsteady += share * (1 - share);
-    if (result.expected?.includes(node.id)) row.missed += 1 - share;
+    if (!result.expected?.includes(node.id)) continue;
+    row.missed += 1 - share;
+    row.tested = true;
   }
   row.dead = scored.length > 0 && row.picked === 0;
   return row;
@@ -128,7 +130,7 @@ export function createMapPanel() {
     element,
     hide: () => void (element.hidden = true),
     /**
-     * @param {MenuNode[]} nodes
+     * @param {Named[]} nodes
      * @param {Result[]} latest
      */
     show(nodes, latest) {

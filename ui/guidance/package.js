@@ -1,11 +1,16 @@
 // The package screen: the menu as an agent meets it, and what is missing from it.
 import { watcher } from "../lib/api.js";
 import { counted, fill, h, matches } from "../lib/dom.js";
-import { code, emptyState, failure, heading, notice, searchBox, tag, tile } from "../lib/parts.js";
+import { code, emptyState, failure, field, heading, notice, searchBox, tag, tile } from "../lib/parts.js";
+import { fitTag } from "./causes.js";
 import { nodeChip, readerName, showNode, showPrompt } from "./drawers.js";
+import { panel, unfold } from "./figures.js";
+import { rewordButton } from "./reword.js";
+import { routeTo, session } from "./session.js";
 
-/** @import { Menu, MenuNode, Problem } from "./types.js" */
+/** @import { Finding, Menu, MenuNode, Problem } from "./types.js" */
 
+const FINDINGS_AT_FIRST = 5;
 const SAMPLE_ASK = "Build a settings page.";
 
 /** @param {Problem[]} problems */
@@ -21,17 +26,95 @@ export function problemNotices(problems) {
 }
 
 /** @param {Menu} menu */
-function tiles({ coverage, problems }) {
+function tiles({ coverage, problems, findings, menu, package: { format } }) {
   const { nodes, concrete, withoutFor } = coverage;
   const failed = problems.filter((problem) => problem.leftOut).length;
+  const cut = menu.shortened + menu["name-only"];
+  const always = menu.alwaysOnTokens ? `; ${menu.alwaysOnTokens.toLocaleString("en")} more are always on` : "";
   return h(
     "dl",
     { class: "tiles" },
-    tile("Nodes", nodes, "on the menu"),
-    tile("Concrete", concrete, "carry a material, an example or a skeleton"),
-    tile("Invisible", withoutFor, "have no “for” line to be picked by", { alarm: withoutFor > 0 }),
+    format
+      ? [
+          tile("Nodes", nodes, "on the menu"),
+          tile("Concrete", concrete, "carry a material, an example or a skeleton"),
+          tile("Invisible", withoutFor, "have no “for” line to be picked by", { alarm: withoutFor > 0 }),
+        ]
+      : [
+          tile("Items", nodes, `${nodes - menu.unlisted} on the menu`),
+          tile("Cut", cut, `${menu.shortened} shortened, ${menu["name-only"]} by name only`, { alarm: cut > 0 }),
+        ],
+    tile("Tokens", menu.tokens.toLocaleString("en"), `for the menu, in every request${always}`),
+    tile("Findings", findings.length, "from checks that need no model"),
     tile("Not loaded", failed, "never reach the menu", { alarm: failed > 0 }),
   );
+}
+
+/** @param {Menu["menu"]} menu */
+function budgetPanel({ host, note, budget }) {
+  if (!budget) return note && panel(`The ${host} menu`, note);
+  const { unit, limit, reserved, wanted } = budget;
+  const meter = h("span", { class: "meter", "aria-hidden": "true" });
+  const whole = Math.max(limit, reserved + wanted);
+  for (const [name, end] of Object.entries({ reserved, limit, wanted: reserved + wanted }))
+    meter.style.setProperty(`--${name}`, `${(100 * end) / whole}%`);
+  const [all, own, ours] = [limit, reserved, wanted].map((count) => count.toLocaleString("en"));
+  return panel(
+    `The ${host} menu`,
+    note,
+    h(
+      "div",
+      { class: "budget" },
+      meter,
+      h("p", {}, `Of ${all} ${unit} for skills, its own take ${own}, and yours need ${ours}.`),
+    ),
+  );
+}
+
+/** @param {Menu} menu */
+function findingsPanel({ findings, nodes }) {
+  /** @param {string} id */
+  const wording = (id) =>
+    h(
+      "div",
+      { class: "side" },
+      h("header", {}, code(id), rewordButton(id)),
+      h("p", { class: "prose" }, nodes.find((node) => node.id === id)?.for),
+    );
+  /** @param {Finding} finding */
+  const row = ({ check, id, other, message }) =>
+    h(
+      "li",
+      { class: "confusion" },
+      h(
+        "div",
+        { class: "chips" },
+        tag(check, check === "untested" ? "" : "warn"),
+        code(id),
+        h("span", {}, message),
+        ["missing", "vague", "overlong"].includes(check) && rewordButton(id),
+      ),
+      check === "look-alike" && other && [wording(id), wording(other)],
+    );
+  const list = h("ol");
+  const more = unfold(list, findings, row, FINDINGS_AT_FIRST);
+  return findings.length > 0 && panel("Findings", "What is likely to go wrong, before any model is asked.", list, more);
+}
+
+/**
+ * What the model sees, then what was cut from it.
+ * @param {MenuNode} node
+ */
+function description(node) {
+  const whole = (node.for ?? "").replace(/\s+/g, " ");
+  if (node.fit === "whole")
+    return node.for ?? [tag("invisible", "warn"), " No description: an agent sees only the id."];
+  const kept = (node.shown ?? "").replace(/(…|\.\.\.|… \[truncated\])$/, "");
+  return [
+    h("div", {}, fitTag(node)),
+    kept,
+    whole.startsWith(kept) && h("span", { class: "cut" }, whole.slice(kept.length)),
+  ];
 }
 
 /** @param {MenuNode} node */
@@ -39,19 +122,21 @@ function nodeRow(node) {
   return h(
     "tr",
     { class: node.for ? "" : "invisible", onclick: () => getSelection()?.toString() || showNode(node.id) },
-    h("th", { scope: "row" }, h("button", { class: "link", type: "button" }, node.id)),
+    h("th", { scope: "row" }, h("button", { class: "link", type: "button", title: node.file }, node.id)),
     h("td", { class: "muted" }, node.kind),
-    h("td", { class: "prose" }, node.for ?? [tag("invisible", "warn"), " No “for” line: an agent sees only the id."]),
     h(
       "td",
-      {},
-      h(
-        "div",
-        { class: "chips" },
-        node.materials ? tag(counted(node.materials, "material")) : null,
-        node.hasFencedExample && tag("example"),
-        node.hasSkeleton && tag("skeleton"),
-      ),
+      { class: "prose" },
+      description(node),
+      " ",
+      node.materials ? tag(counted(node.materials, "material")) : null,
+      node.hasFencedExample && tag("example"),
+      node.hasSkeleton && tag("skeleton"),
+    ),
+    h(
+      "td",
+      { class: "muted number", title: "Tokens on the menu, and when it is used" },
+      `${node.tokens} + ${node.bodyTokens.toLocaleString("en")}`,
     ),
   );
 }
@@ -69,9 +154,9 @@ function nodeTable(menu, query) {
       " line.",
     );
   }
-  const nodes = menu.nodes.filter((node) => matches(query, [node.id, node.for ?? "invisible"]));
+  const nodes = menu.nodes.filter((node) => matches(query, [node.id, node.for ?? "invisible", node.fit]));
   if (!nodes.length) return emptyState("No node matches", "The search looks at ids and “for” lines.");
-  const head = ["Node", "Kind", "For", "Carries"].map((name) => h("th", { scope: "col" }, name));
+  const head = ["Item", "Kind", "Description", "Tokens"].map((name) => h("th", { scope: "col" }, name));
   return h("table", { class: "nodes" }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, nodes.map(nodeRow)));
 }
 
@@ -82,20 +167,41 @@ export function packageScreen() {
   let showList = () => {};
   const search = searchBox("Search nodes", () => showList());
 
+  const refresh = watcher(() => routeTo("/api/menu"), show, showFailure);
+  const hosts = h("select", { onchange: chooseHost });
+  const hostField = field("Menu as in", hosts);
+
+  async function chooseHost() {
+    session.host = hosts.value;
+    await refresh();
+    hosts.focus();
+  }
+
   /** @param {Menu} menu */
   function show(menu) {
     const { id, path, cover } = menu.package;
     showList = () => void fill(list, nodeTable(menu, search.value));
     showList();
     fill(
+      hosts,
+      menu.hosts.map((name) => h("option", { selected: name === menu.menu.host }, name)),
+    );
+    fill(
       element,
       heading(
         id || "Package",
-        [code(path), ` read by ${readerName(menu.reader)}`],
-        h("button", { type: "button", onclick: () => showPrompt(SAMPLE_ASK) }, "View the exact prompt"),
+        [code(path), menu.package.format && ` read by ${readerName(menu.reader)}`],
+        h(
+          "div",
+          { class: "row" },
+          menu.hosts.length > 0 && hostField,
+          h("button", { type: "button", onclick: () => showPrompt(SAMPLE_ASK) }, "View the exact prompt"),
+        ),
       ),
       tiles(menu),
+      budgetPanel(menu.menu),
       problemNotices(menu.problems),
+      findingsPanel(menu),
       h(
         "div",
         { class: "card" },
@@ -114,18 +220,19 @@ export function packageScreen() {
   function showFailure(error) {
     fill(
       element,
+      hosts.length > 0 && h("div", { class: "chips" }, hostField),
       failure("The package could not be read", error),
       emptyState(
-        "Point winnow at a ghost package",
+        "Point winnow at a ghost package, or at skills, rules or tools",
         "Start it with ",
-        code("--package DIR"),
-        ", or create a package here with ",
-        code("ghost init"),
-        ".",
+        code("--package PATH"),
+        " or ",
+        code("--mcp COMMAND"),
+        ", or inside a project that has some.",
       ),
     );
   }
 
   fill(element, h("p", { class: "muted" }, "Reading the package…"));
-  return { element, refresh: watcher("/api/menu", show, showFailure) };
+  return { element, refresh };
 }

@@ -1,14 +1,14 @@
-// The replay screen: what real agents gathered and pulled, newest first.
+// The replay screen: a ghost package's tape, newest first; field.js shows transcripts.
 import { watcher } from "../lib/api.js";
 import { counted, fill, h, matches } from "../lib/dom.js";
 import { bar, code, emptyState, failure, field, heading, notice, searchBox, tag, tile } from "../lib/parts.js";
 import { nodeChip } from "./drawers.js";
+import { fieldPanel, saveButton, time, transcriptParts } from "./field.js";
 
 /** @import { Session, Tally, Tape, TapeEvent } from "./types.js" */
 
 const PAGE = 50;
 const LINES_SHOWN = 10;
-const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 /** @param {unknown} list */
 function strings(list) {
@@ -26,12 +26,6 @@ function missesOf(pull) {
 /** @param {Session} session */
 function askOf(session) {
   return strings([session.gather?.ask]).join("");
-}
-
-/** @param {string} stamp */
-function time(stamp) {
-  const date = new Date(stamp);
-  return h("time", { datetime: stamp }, Number.isNaN(date.getTime()) ? stamp : TIME.format(date));
 }
 
 /** @param {TapeEvent} pull */
@@ -66,6 +60,7 @@ function sessionCard(session) {
       run && tag(`run ${run}`),
       regather && tag("re-gather", "warn"),
       gather?.menu && h("span", {}, `menu of ${gather.menu.length}`),
+      askOf(session) && saveButton(askOf(session), [...new Set(pulls.flatMap((pull) => strings(pull.ids)))]),
     ),
     h(
       "h3",
@@ -137,6 +132,7 @@ export function replayScreen() {
 
   /** @param {Tape} tape */
   function show(tape) {
+    if (tape.source === "transcripts") return void fill(element, transcriptParts(tape.field));
     sessions = tape.sessions.toReversed();
     const chosen = runs.value;
     const names = [...new Set(strings(sessions.map((session) => session.run)))];
@@ -159,6 +155,7 @@ export function replayScreen() {
           ranking("Most missed", tape.summary.missed),
         ),
       ),
+      fieldPanel(tape.field),
     ];
     fill(
       element,

@@ -1,24 +1,59 @@
 // Reads the results of a run, for the parts that show them. All scoring is the server's.
+import { counted, h } from "../lib/dom.js";
 import { tile } from "../lib/parts.js";
+import { band, decimal } from "./figures.js";
 
-/** @import { Ask, Result, Scores, Status } from "./types.js" */
+/** @import { Ask, Result, Scores, Setup, Status, Summary } from "./types.js" */
 
-/** @type {{ key: keyof Scores, label: string, note: string, absent: string }[]} */
+/**
+ * Those with no `absent` are left out where they do not apply.
+ * @type {{ key: keyof Scores, label: string, note: string, absent?: string }[]}
+ */
 const SCORES = [
-  { key: "consistency", label: "Consistency", note: "trials agree with each other", absent: "needs two scored trials" },
-  { key: "precision", label: "Precision", note: "of the picks were expected", absent: "needs expected ids" },
+  { key: "match", label: "Match", note: "the picks fit the labels", absent: "needs expected ids" },
   { key: "recall", label: "Recall", note: "of the expected were picked", absent: "needs expected ids" },
-  { key: "poisonRate", label: "Poison rate", note: "of trials picked poison", absent: "needs poison ids" },
+  { key: "precision", label: "Precision", note: "of the picks were expected", absent: "needs expected ids" },
+  { key: "abstention", label: "Abstention", note: "picked nothing where nothing applies" },
+  { key: "poisonRate", label: "Poison rate", note: "of trials picked poison" },
+  { key: "top1", label: "Top-1", note: "an expected item ranked first" },
+  { key: "top5", label: "Top-5", note: "or in the first five" },
+  { key: "consistency", label: "Consistency", note: "trials agree with each other", absent: "needs two scored trials" },
 ];
 
-/** @param {Scores} scores */
-export function scoreTiles(scores) {
+/**
+ * @param {Scores & { intervals?: Summary["intervals"] }} scores
+ * @param {number} [silent] asks that are consistent only by picking nothing
+ */
+export function scoreTiles(scores, silent) {
   return SCORES.map(({ key, label, note, absent }) => {
     const share = scores[key];
-    if (share === undefined) return tile(label, "–", absent, { share: 0 });
+    if (share === undefined) return absent && tile(label, "–", absent, { share: 0 });
     const value = share.toFixed(share > 0 && share < 0.1 ? 3 : 2);
-    return tile(label, value, note, { share, alarm: key === "poisonRate" && share > 0 });
+    const interval = scores.intervals?.[key];
+    const drawing =
+      interval &&
+      h(
+        "span",
+        { class: "spread", title: `95% interval, from ${counted(interval.asks, "ask")}` },
+        band(interval),
+        `${decimal(interval.low)} to ${decimal(interval.high)}`,
+      );
+    const meaning =
+      key === "consistency" && silent ? `${note}; in ${counted(silent, "ask")}, by picking nothing` : note;
+    return tile(label, value, meaning, { share, drawing, alarm: key === "poisonRate" && share > 0 });
   });
+}
+
+/** @param {Setup} setup */
+export function runName({ run, name, model, modelId, host, seed, reworded }) {
+  const traits = [
+    name,
+    modelId ?? model,
+    host !== "plain" && host,
+    seed !== undefined && "shuffled",
+    ...reworded.map((id) => `${id} reworded`),
+  ];
+  return `Run ${run ?? "not stored"} (${traits.filter(Boolean).join(", ")})`;
 }
 
 /** @param {Status} status */

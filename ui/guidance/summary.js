@@ -10,7 +10,7 @@ const NAMES_SHOWN = 30;
 const CAUSES_SHOWN = 6;
 
 /** @param {Summary} summary */
-export function describeRun({ asks, trials, model, modelId, reader, counts, usage }) {
+export function describeRun({ asks, trials, model, modelId, reader, host, resumed, counts, usage }) {
   const tallies = Object.entries(counts)
     .filter(([, count]) => count > 0)
     .map(([status, count]) => `${count.toLocaleString("en")} ${status === "skipped" ? "not run" : status}`);
@@ -18,7 +18,8 @@ export function describeRun({ asks, trials, model, modelId, reader, counts, usag
   return [
     `${counted(asks, "ask")} × ${counted(trials, "trial")}`,
     modelId ?? model,
-    `menu from ${readerName(reader)}`,
+    host ? `${host} menu` : `menu from ${readerName(reader)}`,
+    resumed && `${resumed} resumed`,
     tallies.join(", "),
     usage.promptTokens > 0 && tokens,
   ]
@@ -44,17 +45,18 @@ function unknownNotice({ unknownIds }) {
 }
 
 /** @param {Run} run */
-export function summaryParts({ summary, coverage }) {
+export function summaryParts({ summary, coverage, silentAsks, warning }) {
   const { nodes, selectedEver } = coverage;
   const unknown = summary.unknownIds.length;
   return [
     h(
       "dl",
       { class: "tiles" },
-      scoreTiles(summary),
+      scoreTiles(summary, silentAsks),
       tile("Ever selected", `${selectedEver}/${nodes}`, "nodes, in any trial", { share: selectedEver / (nodes || 1) }),
-      tile("Unknown ids", unknown, "picks that are not on the menu", { share: 0, alarm: unknown > 0 }),
+      unknown > 0 && tile("Unknown ids", unknown, "picks that are not on the menu", { share: 0, alarm: true }),
     ),
+    warning && notice("warning", "Take note", [warning]),
     unscoredNotice(summary),
     unknownNotice(summary),
   ];

@@ -67,7 +67,7 @@ export async function* stream(path, body, signal) {
 /**
  * A function that reads `path` again, and calls back only if the answer differs from the last one shown, so that a
  * refresh disturbs neither the focus nor a selection.
- * @param {string} path
+ * @param {string | (() => string)} path
  * @param {(reply: any) => void} onReply
  * @param {(error: unknown) => void} onError
  */
@@ -77,7 +77,7 @@ export function watcher(path, onReply, onError) {
   return async () => {
     const read = ++reads;
     try {
-      const text = await (await send(path)).text();
+      const text = await (await send(typeof path === "string" ? path : path())).text();
       if (read !== reads || text === shown) return;
       shown = text;
       onReply(JSON.parse(text));

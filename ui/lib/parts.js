@@ -17,14 +17,14 @@ export function heading(title, lead, ...actions) {
  * @param {string} label
  * @param {string | number} value
  * @param {string} note
- * @param {{ share?: number, alarm?: boolean }} [look] `share` draws a bar, from 0 to 1.
+ * @param {{ share?: number, drawing?: Child, alarm?: boolean }} [look] `share` draws a bar, from 0 to 1.
  */
-export function tile(label, value, note, { share, alarm } = {}) {
+export function tile(label, value, note, { share, drawing, alarm } = {}) {
   return h(
     "div",
     { class: alarm ? "tile alarm" : "tile", "data-tile": label },
     h("dt", {}, label),
-    h("dd", {}, h("strong", {}, value), share !== undefined && bar(share), h("small", {}, note)),
+    h("dd", {}, h("strong", {}, value), drawing ?? (share !== undefined && bar(share)), h("small", {}, note)),
   );
 }
 

@@ -29,6 +29,9 @@ typedef struct {
 /* ghost_reader.c: reads the package at `catalog->path`, whose `state` is an empty GhostPackage. */
 bool ghost_read(Arena *arena, Catalog *catalog, Error *err);
 
+/* The key that holds a node's line: `for`, unless the node has the older `description` in its place. */
+static inline const char *ghost_line_key(const Item *item) { return item->has_old_key ? "description" : "for"; }
+
 /* ghost_body.c: what a node's Markdown holds. */
 typedef struct {
     Str info;
@@ -47,6 +50,7 @@ GhostBody ghost_body(Arena *arena, Str markdown);
 Str ghost_paragraph_under(Arena *arena, Str markdown, Str title);
 
 /* ghost_render.c: ghost's layout in the built-in reader's words. */
+Str ghost_render_entry(Arena *arena, const Item *item);
 Str ghost_render_menu(Arena *arena, const Catalog *catalog, Str ask);
 bool ghost_render_pull(Arena *arena, const Catalog *catalog, const Item *item, Pull *out, Error *err);
 

@@ -141,6 +141,8 @@ static void adopt_items(Arena *arena, Catalog *catalog) {
         size_t position = map_get(&files, read->file, SIZE_MAX);
         if (position < listed.count) {
             listed.items[position].body = read->body;
+            listed.items[position].is_reworded = read->is_reworded;
+            listed.items[position].has_old_key = read->has_old_key;
             unread += read->description.len && !listed.items[position].description.len;
         } else {
             Str message = S("ghost leaves it off the menu: check that it is saved as UTF-8, and run 'ghost validate'");

@@ -16,11 +16,11 @@ typedef struct {
 } Reader;
 
 static void warn(const Reader *reader, Str file, size_t line, Str message) {
-    vec_push(reader->arena, &reader->catalog->problems, (Problem){file, line, message, false});
+    catalog_warn(reader->arena, reader->catalog, file, line, message);
 }
 
 static bool leave_out(const Reader *reader, Str file, size_t line, Str message) {
-    vec_push(reader->arena, &reader->catalog->problems, (Problem){file, line, message, true});
+    catalog_leave_out(reader->arena, reader->catalog, file, line, message);
     return false;
 }
 
@@ -180,7 +180,8 @@ static Item make_item(const Reader *reader, const GhostFile *file, const char *k
                  .file = file->path,
                  .materials = materials ? materials->children.count : 0,
                  .has_example = body.has_example,
-                 .has_skeleton = body.has_skeleton};
+                 .has_skeleton = body.has_skeleton,
+                 .has_old_key = strcmp(key, "for") != 0};
     if (!item.description.len) explain_invisible(reader, file);
     return item;
 }

@@ -2,6 +2,7 @@
 #include "base/json_writer.h"
 #include "base/path.h"
 #include "base/text_file.h"
+#include "guidance/catalog_files.h"
 #include "guidance/catalogs/ghost.h"
 #include "guidance/collate.h"
 
@@ -33,6 +34,11 @@ static StrList kinds_in_order(Arena *arena, const Catalog *catalog) {
     return kinds;
 }
 
+Str ghost_render_entry(Arena *arena, const Item *item) {
+    return str_format(arena, "- `%.*s`%s%.*s", STR_ARG(item->id), item->description.len ? "\n  - Applies when: " : "",
+                      STR_ARG(item->description));
+}
+
 Str ghost_render_menu(Arena *arena, const Catalog *catalog, Str ask) {
     Buf out = {0};
     buf_format(&out, "# Guidance for this task\n\nTask: %.*s\n\n## Available guidance\n\n" MENU_INSTRUCTION "\n",
@@ -45,8 +51,7 @@ Str ghost_render_menu(Arena *arena, const Catalog *catalog, Str ask) {
             const Item *item = &catalog->items.items[i];
             if (!str_equal(item->kind, kinds.items[k])) continue;
             if (!listed++) buf_format(&out, "\n### %.*s\n\n", STR_ARG(heading));
-            buf_format(&out, "- `%.*s`\n", STR_ARG(item->id));
-            if (item->description.len) buf_format(&out, "  - Applies when: %.*s\n", STR_ARG(item->description));
+            buf_format(&out, "%.*s\n", STR_ARG(item->line));
         }
     }
     return buf_finish(&out, arena);
@@ -73,12 +78,7 @@ static void add_fenced(Buf *out, Str info, Str content) {
     buf_add_char(out, '\n');
 }
 
-static Str repository_root(Arena *arena, Str package) {
-    for (Str folder = package; folder.len > 1; folder = path_parent(folder)) {
-        if (fs_info(path_join(arena, folder, S(".git"))).kind != FS_MISSING) return folder;
-    }
-    return path_parent(package);
-}
+static Str repository_root(Arena *arena, Str package) { return catalog_project_root(arena, path_parent(package)); }
 
 /* NULL when the material was read; else why it is only named. */
 static const char *read_material(const Writer *writer, Str locator, Str *content) {

@@ -54,6 +54,18 @@ static Str completions_url(Arena *arena, Str base) {
     return str_format(arena, "%.*s%s%.*s", STR_ARG(base), route, STR_ARG(query));
 }
 
+/* A cloned project brings its own .env, so the address in a file gets only a key from a file. */
+static bool choose_key(const Settings *settings, Str *key, Error *err) {
+    *key = setting(settings, API_KEY);
+    if (!key->len || !settings_is_from_files(settings, BASE_URL)) return true;
+    *key = str_trim(settings_get_from_files(settings, API_KEY));
+    return key->len ||
+           error_set(err, ERROR_USAGE,
+                     BASE_URL
+                     " comes from this folder's .env or .env.local, and " API_KEY " from your "
+                     "environment, so the key is not sent. If you trust that address, set both in the same place");
+}
+
 static bool open_endpoint(Arena *arena, const Catalog *catalog, const SelectorOptions *options, Selector *out,
                           Error *err) {
     (void)catalog;
@@ -61,12 +73,12 @@ static bool open_endpoint(Arena *arena, const Catalog *catalog, const SelectorOp
     Endpoint *endpoint = ARENA_NEW(arena, Endpoint, 1);
     endpoint->options = *options;
     endpoint->url = completions_url(arena, base);
-    endpoint->key = setting(options->settings, API_KEY);
     endpoint->model = setting(options->settings, MODEL);
     if (!base.len || !endpoint->model.len) {
         return error_set(err, ERROR_USAGE, "openai-compatible needs %s, in the environment, .env or .env.local",
                          base.len ? MODEL : BASE_URL);
     }
+    if (!choose_key(options->settings, &endpoint->key, err)) return false;
     if (!str_starts(base, S("http://")) && !str_starts(base, S("https://"))) {
         return error_set(err, ERROR_USAGE, BASE_URL " must start with http:// or https://");
     }
@@ -75,6 +87,7 @@ static bool open_endpoint(Arena *arena, const Catalog *catalog, const SelectorOp
         return error_set(err, ERROR_USAGE, API_KEY " holds a line break or another control character");
     }
     out->model = endpoint->model;
+    out->endpoint = http_url_authority(endpoint->url);
     out->state = endpoint;
     return http_client_open(&endpoint->client, err);
 }

@@ -1,14 +1,19 @@
-/* The bench screen: the suite, the selectors, and a run. */
+/* `bench`: gathers the asks, carries out or resumes a run, and holds it to the gate. */
+#include <math.h>
+
+#include "base/fs.h"
+#include "guidance/menu.h"
 #include "guidance/trials.h"
-#include "ops/guidance/bench_report.h"
+#include "ops/guidance/report.h"
 #include "ops/guidance/shared.h"
 
-enum { TRIALS_MAX = 50, MS_PER_SECOND = 1000, CELLS_MAX = 50000000 };
+enum { NAME_BYTES_MAX = 100 };
 
 typedef struct {
     const Request *request;
     size_t *sent; /* the version of each result that the caller has */
     size_t skipped_when_sent;
+    const char *stage; /* for the progress bar */
 } Watch;
 
 static bool asks_from_document(const Request *request, const Json *list, const Catalog *catalog, AskList *asks,
@@ -23,13 +28,6 @@ static bool asks_from_document(const Request *request, const Json *list, const C
     return true;
 }
 
-static StrList given_ids(const Request *request, const char *name) {
-    const StrList *values = request_list(request, name);
-    StrList ids = {0};
-    for (size_t i = 0; i < values->count; i++) ask_add_ids(request->arena, values->items[i], &ids);
-    return ids;
-}
-
 /* A client's list of asks, else one ask, else the suite. */
 static bool gather_asks(const Request *request, const Catalog *catalog, AskList *asks, Error *err) {
     Arena *arena = request->arena;
@@ -41,8 +39,9 @@ static bool gather_asks(const Request *request, const Catalog *catalog, AskList 
         if (!ask_from_json(arena, request->document, catalog, &ask, err)) return false;
     } else if (request_has(request, "ask") || request_has(request, "expect") || request_has(request, "poison")) {
         if (!request_has(request, "ask")) return error_set(err, ERROR_USAGE, "--expect and --poison need an ASK");
-        ask = (Ask){1,  S(""), request_text(request, "ask"), given_ids(request, "expect"), given_ids(request, "poison"),
-                    {0}};
+        ask.text = request_text(request, "ask");
+        ask.expected = given_ids(request, "expect");
+        ask.poison = given_ids(request, "poison");
         if (!ask_check(arena, &ask, catalog, err)) return false;
     } else {
         Str path = request_text(request, "asks");
@@ -74,37 +73,10 @@ static bool watch_run(void *context, const Run *run) {
     Watch *watch = context;
     const Caller *caller = watch->request->caller;
     size_t total = run->ask_count * run->trial_count;
-    progress_report(watch->request->progress, "trials", total - run->counts[TRIAL_SKIPPED], total);
+    progress_report(watch->request->progress, watch->stage, total - run->counts[TRIAL_SKIPPED], total);
     if (!caller) return true;
     if (caller->send_update && watch->skipped_when_sent != run->counts[TRIAL_SKIPPED]) send_update(watch, run);
     return !caller->has_cancelled(caller->context);
-}
-
-/* Some failed trials are part of a result. A run that was cut short, or has nothing to score, is an error too. */
-static Str failure_of(Arena *arena, const Run *run) {
-    size_t total = run->ask_count * run->trial_count;
-    if (run->stopped.len) {
-        return str_format(arena, "the run stopped after %zu of %zu trials: %.*s", total - run->counts[TRIAL_SKIPPED],
-                          total, STR_ARG(run->stopped));
-    }
-    if (trials_scored(run->counts) || !run->errors.entries.count) return S("");
-    return str_format(arena, "no trial could be scored: %.*s", STR_ARG(tally_sorted(arena, &run->errors)[0].key));
-}
-
-static void write_reply(const Request *request, const Run *run, Reply *reply) {
-    reply->failure = failure_of(request->arena, run);
-    reply->failed = reply->failure.len > 0;
-    if (!request->json) {
-        bench_add_report(request->arena, &reply->body, run, request_flag(request, "all"));
-        return;
-    }
-    JsonWriter json = {.out = &reply->body};
-    json_open_object(&json, NULL);
-    json_put_bool(&json, "ok", !reply->failed);
-    if (reply->failed) json_put_str(&json, "error", reply->failure);
-    bench_put_run(&json, run, NULL);
-    put_problems(&json, run->catalog);
-    reply_close_json(&json);
 }
 
 /* An unreadable .env, such as an encrypted one, stops only a run that might depend on it. */
@@ -121,84 +93,186 @@ static bool open_selector(const Request *request, const Catalog *catalog, Select
     return complete ? false : error_set(err, err->kind, "%s (%s)", err->message, unread.message);
 }
 
-static bool bench_catalog(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
+/* All that is read and checked before a token is spent. */
+typedef struct {
+    AskList asks;
+    GateRules rules;
+    Run baseline;
+} Plan;
+
+static bool read_gate(const Request *request, Plan *plan, Error *err) {
+    const char *const names[] = {"min", "max"};
+    for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
+        const StrList *lists = request_list(request, names[kind]);
+        for (size_t i = 0; i < lists->count; i++) {
+            if (!gate_add_thresholds(request->arena, lists->items[i], kind > 0, &plan->rules, err)) return false;
+        }
+    }
+    plan->rules.max_drop = request_has(request, "max_drop") ? request_number(request, "max_drop") : NAN;
+    if (plan->rules.max_drop < 0 || plan->rules.max_drop > 1)
+        return error_set(err, ERROR_USAGE, "max_drop must be from 0 to 1");
+    if (request_has(request, "baseline"))
+        return load_run(request, request_text(request, "baseline"), &plan->baseline, err);
+    return !request_has(request, "max_drop") || error_set(err, ERROR_USAGE, "--max-drop needs a --baseline");
+}
+
+/* A menu that cannot be made fails each trial in its turn, with the cause. */
+static Run plan_run(const Request *request, const Catalog *catalog, const Plan *plan, const Selector *selector) {
+    RunSetup setup = {.selector = str_from(selector->type->name),
+                      .model = selector->model,
+                      .endpoint = selector->endpoint,
+                      .host = str_from(catalog->style ? catalog->style->name : ""),
+                      .reader = str_from(catalog_reader(catalog)),
+                      .is_shuffled = request_flag(request, "shuffle") || request_has(request, "seed"),
+                      .seed = request_integer(request, "seed")};
+    Error ignored;
+    if (!catalog_menu(request->arena, catalog, S(RUN_ASK_MARK), NULL, &setup.menu, &ignored))
+        setup.menu = S(RUN_ASK_MARK);
+    bool one_will_do = selector->type->is_steady && !setup.is_shuffled && !request_has(request, "trials");
+    Run run = run_new(request->arena, catalog, &plan->asks, &setup,
+                      one_will_do ? 1 : (size_t)request_integer(request, "trials"));
+    run.name = request_text(request, "name");
+    return run;
+}
+
+static void write_estimate(const Request *request, const Run *run, size_t tokens, Reply *reply) {
+    size_t trials = run->counts[TRIAL_SKIPPED];
+    if (request->json) {
+        JsonWriter json = reply_open_json(reply);
+        json_put_size(&json, "trials", trials);
+        json_put_size(&json, "resumed", run->resumed);
+        json_put_size(&json, "estimatedTokens", tokens);
+        reply_close_json(&json);
+        return;
+    }
+    buf_format(&reply->body, "%zu trial%s to run", trials, plural(trials));
+    if (run->resumed) buf_format(&reply->body, " (%zu are done already)", run->resumed);
+    if (tokens)
+        buf_format(&reply->body, ": about %zu tokens in (o200k_base), and whatever the model replies\n", tokens);
+    if (!tokens) buf_add_c(&reply->body, ": no tokens, as this selector calls no model\n");
+}
+
+static bool save_copy(const Request *request, const RunFile *file, Error *err) {
+    Str bytes;
+    return !request_has(request, "save") ||
+           (fs_read(request->arena, file->path, JSON_BYTES_MAX, &bytes, err) &&
+            fs_write_atomic(fs_absolute(request->arena, request_text(request, "save")), bytes, FS_DURABLE, err));
+}
+
+static void write_reply(const Request *request, const Plan *plan, Report *report, Reply *reply) {
     Arena *arena = request->arena;
-    AskList asks = {0};
+    Comparison comparison;
+    Error err;
+    if (plan->baseline.catalog) {
+        comparison = comparison_of(arena, &plan->baseline, report->run);
+        report->comparison = &comparison;
+    }
+    report->gate = gate_check(arena, &plan->rules, report->run, &report->analysis, report->comparison);
+    if (!exports_write(request, report, &err)) report->failure = str_copy(arena, str_from(err.message));
+    reply->failure = report->failure;
+    reply->failed = report->failure.len > 0;
+    reply->gate_failed = report->gate.failures > 0;
+    if (request->json) report_add_json(&reply->body, report);
+    if (!request->json) report_add_text(arena, &reply->body, report, request_flag(request, "all"));
+    report->comparison = NULL;
+}
+
+/* A run that cannot be stored is still worth having, unless a copy of it was the point. */
+static bool carry_out(const Request *request, const Plan *plan, const Selector *selector, Run *run, Reply *reply,
+                      Error *err) {
+    Arena *arena = request->arena;
+    RunFile file;
+    bool is_open = !request_flag(request, "fresh") && run_store_resume(request->data_dir, run, &file);
+    size_t estimate = selector->type->is_remote ? trials_estimate(run) : 0;
+    if (request_flag(request, "estimate")) {
+        if (is_open) run_store_release(&file);
+        write_estimate(request, run, estimate, reply);
+        return true;
+    }
+    is_open = is_open || run_store_create(request->data_dir, run, &file, err);
+    if (!is_open && request_has(request, "save")) return false;
+    Watch watch = {request, ARENA_NEW(arena, size_t, run->ask_count), SIZE_MAX,
+                   estimate ? str_format(arena, "trials (about %zu tokens)", estimate).data : "trials"};
+    trials_run(run, &(TrialsOptions){selector, (size_t)request_integer(request, "concurrency"),
+                                     (size_t)request_integer(request, "max_tokens"), is_open ? &file : NULL, watch_run,
+                                     &watch});
+    bool is_stored = is_open && run_store_close(&file, run, err);
+    if (!is_stored) run->id = 0;
+    Report report = report_of(arena, run);
+    report.estimate = estimate;
+    if (!is_stored) report.warning = str_format(arena, "this run is not stored: %s", err->message);
+    /* A run that was cut short must not take the place of a good baseline. */
+    if (!report.failure.len && request_has(request, "save") && !(is_stored && save_copy(request, &file, err))) {
+        report.failure = str_copy(arena, str_from(err->message));
+    }
+    write_reply(request, plan, &report, reply);
+    return true;
+}
+
+static bool bench_catalog(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
+    Plan plan = {0};
     Selector selector;
-    size_t trials = (size_t)request_integer(request, "trials");
-    if (!gather_asks(request, catalog, &asks, err)) return false;
-    if (asks.count * (catalog->items.count + trials) > CELLS_MAX) {
-        return error_set(err, ERROR_LIMIT, "%zu asks by %zu nodes is too much for one run: split the suite", asks.count,
-                         catalog->items.count);
+    if (!gather_asks(request, catalog, &plan.asks, err) || !read_gate(request, &plan, err)) return false;
+    if (plan.asks.count * (catalog->items.count + RUN_TRIALS_MAX) > RUN_CELLS_MAX) {
+        return error_set(err, ERROR_LIMIT, "%zu asks by %zu nodes is too much for one run: split the suite",
+                         plan.asks.count, catalog->items.count);
+    }
+    if (catalog->program.len && (request_flag(request, "shuffle") || request_has(request, "seed"))) {
+        return error_set(err, ERROR_USAGE, "ghost sorts its own menu, so shuffling needs --ghost none");
     }
     if (!open_selector(request, catalog, &selector, err)) return false;
-    Run run = run_new(arena, catalog, &asks, &selector, trials);
-    Watch watch = {request, ARENA_NEW(arena, size_t, asks.count), SIZE_MAX};
-    trials_run(&run, (size_t)request_integer(request, "concurrency"), watch_run, &watch);
+    Run run = plan_run(request, catalog, &plan, &selector);
+    bool ok = carry_out(request, &plan, &selector, &run, reply, err);
     selector_close(&selector);
-    write_reply(request, &run, reply);
-    return true;
+    return ok;
+}
+
+static bool check_name(Str name, Error *err) {
+    int64_t number;
+    bool is_taken = str_to_int(name, &number) || str_among(name, "last previous");
+    return (!is_taken && name.len <= NAME_BYTES_MAX) ||
+           error_set(err, ERROR_USAGE, "a run's name must be short, and neither a number nor 'last' or 'previous'");
 }
 
 static bool run_bench(const Request *request, Reply *reply, Error *err) {
     int64_t trials = request_integer(request, "trials");
-    if (trials < 1 || trials > TRIALS_MAX) {
-        return error_set(err, ERROR_USAGE, "trials must be an integer from 1 to %d", TRIALS_MAX);
+    if (trials < 1 || trials > RUN_TRIALS_MAX) {
+        return error_set(err, ERROR_USAGE, "trials must be an integer from 1 to %d", RUN_TRIALS_MAX);
     }
-    return check_model_limits(request, err) && with_catalog(request, bench_catalog, reply, err);
-}
-
-static bool list_asks(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
-    Str path = request_text(request, "asks");
-    AskList asks = {0};
-    bool found = path.len && asks_read(request->arena, path, catalog, &asks, err);
-    if (path.len && !found && err->kind != ERROR_NOT_FOUND) return false;
-    JsonWriter json = reply_open_json(reply);
-    if (path.len) json_put_str(&json, "file", path);
-    if (path.len) json_put_bool(&json, "found", found);
-    json_open_array(&json, "asks");
-    for (size_t i = 0; i < asks.count; i++) {
-        json_open_object(&json, NULL);
-        json_put_int(&json, "n", asks.items[i].number);
-        json_put_str(&json, "title", asks.items[i].title);
-        json_put_str(&json, "ask", asks.items[i].text);
-        json_put_strs(&json, "expected", &asks.items[i].expected);
-        json_put_strs(&json, "poison", &asks.items[i].poison);
-        json_put_strs(&json, "discount", &asks.items[i].discount);
-        json_close_object(&json);
-    }
-    json_close_array(&json);
-    reply_close_json(&json);
-    return true;
-}
-
-static bool run_asks(const Request *request, Reply *reply, Error *err) {
-    return with_catalog(request, list_asks, reply, err);
-}
-
-static bool run_models(const Request *request, Reply *reply, Error *err) {
-    Settings settings;
-    bool complete = settings_load(request->arena, &settings, err);
-    StrList names = selector_names(request->arena, &settings);
-    JsonWriter json = reply_open_json(reply);
-    json_put_strs(&json, "models", &names);
-    if (!complete) json_put_c(&json, "warning", err->message);
-    reply_close_json(&json);
-    return true;
+    if (request_has(request, "save") && !export_check_folder(request->arena, request_text(request, "save"), err))
+        return false;
+    return check_name(request_text(request, "name"), err) && check_model_limits(request, err) &&
+           exports_check(request, err) && with_catalog(request, bench_catalog, reply, err);
 }
 
 static const Param BENCH_PARAMS[] = {
     {"ask", PARAM_TEXT, PARAM_POSITIONAL | PARAM_PHRASE, "ASK",
      "One ask to try instead of a suite; - reads standard input", NULL, NULL},
-    PARAM_PACKAGE,
     PARAM_ASKS,
+    PARAMS_CATALOG,
     {"model", PARAM_TEXT, 0, "NAME",
-     "The selector: fake-lexical, or openai-compatible (the default once it is configured)", NULL, NULL},
-    {"trials", PARAM_INTEGER, 0, "N", "Trials of each ask, 1 to 50", "5", NULL},
-    {"expect", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "IDS", "Nodes that ASK should pick", NULL, NULL},
-    {"poison", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "IDS", "Nodes that ASK must not pick", NULL, NULL},
-    {"all", PARAM_FLAG, 0, NULL, "Print every ask and node, however many", NULL, NULL},
-    PARAM_GHOST,
+     "The selector: lexical, fake-lexical, or openai-compatible (the default once it is configured)", NULL, NULL},
+    {"trials", PARAM_INTEGER, 0, "N", "Trials of each ask, 1 to 50; lexical needs and takes only one", "5", NULL},
+    {"expect", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "IDS", "What ASK should pick, or none", NULL, NULL},
+    {"poison", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "IDS", "What ASK must not pick", NULL, NULL},
+    PARAM_REWORD,
+    {"shuffle", PARAM_FLAG, 0, NULL, "Give each trial another order of the menu, and report the effect", NULL, NULL},
+    {"seed", PARAM_INTEGER, 0, "N", "Shuffle with this seed", NULL, NULL},
+    {"name", PARAM_TEXT, 0, "NAME", "What to call the stored run", NULL, NULL},
+    {"fresh", PARAM_FLAG, 0, NULL, "Start anew, even if the same run was cut short", NULL, NULL},
+    {"estimate", PARAM_FLAG, 0, NULL, "Only say how many tokens the run would send", NULL, NULL},
+    PARAM_MAX_TOKENS,
+    {"min", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "SCORE=N", "Exit with 3 if a score is lower, as in match=0.8",
+     NULL, NULL},
+    {"max", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "SCORE=N", "Exit with 3 if a score is higher, as in poison=0.1",
+     NULL, NULL},
+    {"baseline", PARAM_TEXT, 0, "RUN", "Compare with this run or saved file, and exit with 3 if clearly worse", NULL,
+     NULL},
+    {"max_drop", PARAM_NUMBER, PARAM_LOCAL, "N", "Also exit with 3 if match fell by more than this, clearly or not",
+     NULL, NULL},
+    {"save", PARAM_PATH, PARAM_LOCAL, "FILE", "Copy the run to a file, to be a baseline", NULL, NULL},
+    PARAM_REPORT,
+    PARAM_ALL,
     PARAM_CONCURRENCY,
     PARAM_TIMEOUT,
     PARAM_RETRIES,
@@ -207,29 +281,17 @@ static const Param BENCH_PARAMS[] = {
 
 const Operation OPERATION_BENCH = {
     .name = "bench",
-    .summary = "Measure whether the right guidance gets picked",
+    .summary = "Measure whether the right skill, rule or tool gets picked",
     .details =
-        "Shows a selector the menu for each ask, several times, and scores the ids that it picks. Nothing is "
-        "generated. Ctrl-C stops the run and prints what it has.\n\n"
+        "Shows a selector the menu for each ask, scores the ids that it picks, and says what was picked in place of "
+        "what. Nothing is generated. The run is stored; if it is cut short, the same command resumes it.\n\n"
         "openai-compatible reads CONTEXT_CONTROL_BASE_URL, CONTEXT_CONTROL_API_KEY and CONTEXT_CONTROL_MODEL from "
         "the environment, then .env, then .env.local.",
-    .examples = "winnow bench --asks asks.md --trials 8\n"
-                "winnow bench \"Add a dark theme\" --expect foundation.color",
+    .examples = "winnow bench --asks asks.md --host claude-code\n"
+                "winnow bench \"Add a dark theme\" --expect theming\n"
+                "winnow bench --asks asks.md --baseline last --reword \"theming=Colours and dark mode\"\n"
+                "winnow bench --asks asks.md --min match=0.8 --report bench.xml",
     .params = BENCH_PARAMS,
     .run = run_bench,
     .cancellable = true,
-};
-
-const Operation OPERATION_ASKS = {
-    .name = "asks",
-    .summary = "The suite of asks, checked against the menu",
-    .params = (const Param[]){PARAM_PACKAGE, PARAM_ASKS, PARAM_GHOST, {0}},
-    .run = run_asks,
-};
-
-const Operation OPERATION_MODELS = {
-    .name = "models",
-    .summary = "The selectors that can run, the default first",
-    .params = (const Param[]){{0}},
-    .run = run_models,
 };

@@ -3,19 +3,16 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
-#include "ops/guidance/bench_report.h"
+#include "ops/guidance/report.h"
 #include "ops/guidance/shared.h"
 
-enum { BAND_ASKS = 20, ROWS_MAX = 40, ID_WIDTH_MAX = 36, TITLE_BYTES_MAX = 56, NAMES_SHOWN = 12, TENTHS = 10 };
+enum { BAND_ASKS = 20, ROWS_MAX = 40, ID_WIDTH_MAX = 36, NAMES_SHOWN = 12, TENTHS = 10 };
 
-#define LEGEND                                                                                                        \
-    "Legend: # every trial picked it: a confident `for`. 1-9 about that many tenths did: a coin flip. A row of dots " \
-    "is a "                                                                                                           \
-    "dead "                                                                                                           \
-    "node.\n[ ] expected, ! ! poison, ? no trial was scored.\n"
+#define LEGEND                                                                                                         \
+    "Legend: # every trial picked it. 1-9 about that many tenths did; near 5 is a coin flip. A row of dots was never " \
+    "picked: it is dead if an ask expects it, and otherwise untested.\n[ ] expected, ! ! poison, ? no trial was "      \
+    "scored.\n"
 #define CAVEAT "A live agent also has open files and prior turns, which a single-shot trial lacks.\n"
-
-static const char *const SCORE_NAMES[SCORES] = {"consistency", "precision", "recall", "poison"};
 
 /* A column or a row of the map: an ask or an item. The lowest ranks are shown when not all can be. */
 typedef struct {
@@ -54,26 +51,28 @@ static void add_dead(Arena *arena, Buf *out, const Run *run, bool whole) {
     buf_add_char(out, '\n');
 }
 
-static void add_summary(Arena *arena, Buf *out, const Run *run, bool whole) {
+static void add_summary(Arena *arena, Buf *out, const Report *report, bool whole) {
+    const Run *run = report->run;
     size_t nodes = run->catalog->items.count;
-    buf_format(out, "%zu ask%s x %zu trial%s, %zu node%s (%s reader), %s", run->ask_count, plural(run->ask_count),
-               run->trial_count, plural(run->trial_count), nodes, plural(nodes), catalog_reader(run->catalog),
-               run->selector->type->name);
-    if (run->selector->model.len) buf_add_c(out, ": ");
-    text_add_one_line(out, run->selector->model);
+    add_inline(arena, out, run_description(arena, run));
     buf_add_char(out, '\n');
     Scores means = scores_mean(run->scores, run->ask_count);
-    for (size_t i = 0; i < SCORES; i++) {
-        buf_format(out, "%s ", SCORE_NAMES[i]);
+    for (Score i = 0; i < SCORE_MATCH; i++) {
+        buf_format(out, "%s ", score_name(i));
         add_score(out, means.of[i], 0);
         buf_add_c(out, "  ");
     }
     buf_format(out, "selected %zu/%zu\n", run_selected_ever(run), nodes);
     add_counts(out, run->counts, TRIAL_ANSWERED, "trials: ");
     buf_add_char(out, '\n');
-    if (run->usage.prompt || run->usage.completion) {
-        buf_format(out, "tokens: %zu in (%zu cached), %zu out (%zu reasoning)\n", run->usage.prompt, run->usage.cached,
-                   run->usage.completion, run->usage.reasoning);
+    Str cost = report_cost(arena, report);
+    if (cost.len) buf_format(out, "%s\n", cost.data);
+    if (run->resumed)
+        buf_format(out, "resumed: %zu trial%s were done already (--fresh starts anew)\n", run->resumed,
+                   plural(run->resumed));
+    if (report->warning.len) {
+        add_inline(arena, out, report->warning);
+        buf_add_char(out, '\n');
     }
     if (run->unknown_ids.entries.count) {
         buf_add_c(out, "unknown ids: ");
@@ -116,7 +115,7 @@ static Line *choose_columns(Arena *arena, const Run *run, size_t count) {
     Line *columns = ARENA_NEW(arena, Line, run->ask_count);
     for (size_t ask = 0; ask < run->ask_count; ask++) {
         columns[ask].index = ask;
-        for (size_t i = 0; i < SCORES; i++) {
+        for (Score i = 0; i <= SCORE_MATCH; i++) {
             double score = run->scores[ask].of[i];
             if (!isnan(score)) columns[ask].rank -= i == SCORE_POISON_RATE ? score : 1 - score;
         }
@@ -125,27 +124,19 @@ static Line *choose_columns(Arena *arena, const Run *run, size_t count) {
 }
 
 static void add_asks(Arena *arena, Buf *out, const Run *run, const Line *columns, size_t count) {
-    buf_add_c(out, " ask  consistency  precision  recall  poison\n");
+    buf_add_c(out, " ask  match  consistency  precision  recall  poison\n");
     for (size_t c = 0; c < count; c++) {
         const AskResult *result = &run->results[columns[c].index];
         buf_format(out, "%4" PRId64, result->ask->number);
-        for (size_t i = 0; i < SCORES; i++) {
-            add_score(out, run->scores[columns[c].index].of[i], (int)strlen(SCORE_NAMES[i]) + 2);
+        add_score(out, run->scores[columns[c].index].of[SCORE_MATCH], (int)strlen("  match"));
+        for (Score i = 0; i < SCORE_MATCH; i++) {
+            add_score(out, run->scores[columns[c].index].of[i], (int)strlen(score_name(i)) + 2);
         }
-        Str title = text_squeeze(arena, result->ask->title.len ? result->ask->title : result->ask->text);
         buf_add_c(out, "  ");
-        text_add_one_line(out, utf8_truncate(title, TITLE_BYTES_MAX));
-        if (title.len > TITLE_BYTES_MAX) buf_add_c(out, "...");
+        text_add_one_line(out, ask_name(arena, result->ask));
         add_counts(out, result->counts, TRIAL_UNPARSED, "; ");
         buf_add_char(out, '\n');
     }
-}
-
-static bool holds(const Picks *picks, size_t item) {
-    for (size_t i = 0; i < picks->count; i++) {
-        if (picks->items[i] == item) return true;
-    }
-    return false;
 }
 
 static char share_mark(size_t picked, size_t scored) {
@@ -162,7 +153,9 @@ static void add_row(Buf *out, const Run *run, size_t item, const Line *columns, 
     buf_format(out, "%*s", (int)(width - MIN(width, utf8_count(id))), "");
     for (size_t c = 0; c < count; c++) {
         const AskResult *result = &run->results[columns[c].index];
-        const char *sides = holds(&result->poison, item) ? "!!" : holds(&result->expected, item) ? "[]" : "  ";
+        const char *sides = picks_hold(&result->poison, item)     ? "!!"
+                            : picks_hold(&result->expected, item) ? "[]"
+                                                                  : "  ";
         buf_format(out, " %c%c%c", sides[0], share_mark(result->picked[item], trials_scored(result->counts)), sides[1]);
     }
     out->len = str_trim_end(buf_str(out)).len;
@@ -177,7 +170,7 @@ static Line *choose_rows(Arena *arena, const Run *run, const Line *columns, size
         chosen[item].index = item;
         for (size_t c = 0; c < count; c++) {
             const AskResult *result = &run->results[columns[c].index];
-            bool labelled = holds(&result->expected, item) || holds(&result->poison, item);
+            bool labelled = picks_hold(&result->expected, item) || picks_hold(&result->poison, item);
             chosen[item].rank -= (double)(labelled ? (count + 1) * run->trial_count : result->picked[item]);
         }
     }
@@ -196,11 +189,7 @@ static void add_band(Arena *arena, Buf *out, const Run *run, const Line *columns
     buf_add_char(out, '\n');
 }
 
-void bench_add_report(Arena *arena, Buf *out, const Run *run, bool whole) {
-    add_summary(arena, out, run, whole);
-    add_errors(arena, out, run);
-    add_problems(out, run->catalog);
-    if (!trials_scored(run->counts)) return;
+static void add_map(Arena *arena, Buf *out, const Run *run, bool whole) {
     size_t items = run->catalog->items.count;
     size_t count = whole ? run->ask_count : MIN(run->ask_count, BAND_ASKS);
     size_t rows = whole ? items : MIN(items, ROWS_MAX);
@@ -217,4 +206,21 @@ void bench_add_report(Arena *arena, Buf *out, const Run *run, bool whole) {
         add_band(arena, out, run, columns + first, MIN(count - first, BAND_ASKS), rows);
     }
     buf_add_c(out, LEGEND CAVEAT);
+}
+
+/* What decides comes last, where a terminal and a CI log leave it in view. */
+void report_add_text(Arena *arena, Buf *out, const Report *report, bool whole) {
+    const Run *run = report->run;
+    Document document = {.arena = arena, .whole = whole};
+    add_summary(arena, out, report, whole);
+    add_errors(arena, out, run);
+    add_problems(out, run->catalog);
+    if (trials_scored(run->counts)) {
+        add_map(arena, out, run, whole);
+        describe_causes(&document, report);
+        describe_scores(&document, report);
+    }
+    if (report->comparison) describe_comparison(&document, report->comparison);
+    describe_gate(&document, &report->gate);
+    document_add_text(out, &document);
 }

@@ -7,6 +7,9 @@
 /* Commands. */
 extern const Operation OPERATION_CATALOG;
 extern const Operation OPERATION_BENCH;
+extern const Operation OPERATION_RUNS;
+extern const Operation OPERATION_COMPARE;
+extern const Operation OPERATION_REWORD;
 extern const Operation OPERATION_REPLAY;
 
 /* Parts of those, for the page. They reply only in JSON. */
@@ -14,10 +17,56 @@ extern const Operation OPERATION_PULL;
 extern const Operation OPERATION_PROMPT;
 extern const Operation OPERATION_ASKS;
 extern const Operation OPERATION_MODELS;
+extern const Operation OPERATION_SAVE_ASK;
+extern const Operation OPERATION_EXPORT;
 
 /* Parameters that several operations declare. A server hands its own values on to each. */
-#define PARAM_PACKAGE \
-    { "package", PARAM_PATH, PARAM_LOCAL, "DIR", "The ghost package", "./.ghost", NULL }
+#define PARAM_PACKAGE                                                                                          \
+    {                                                                                                          \
+        "package", PARAM_PATH, PARAM_LOCAL, "PATH",                                                            \
+            "Skills, rules, a ghost package or a saved tools/list reply (default: this project's)", NULL, NULL \
+    }
+#define PARAM_ALSO                                                            \
+    {                                                                         \
+        "also", PARAM_PATH, PARAM_LOCAL | PARAM_REPEATED, "PATH",             \
+            "More that shares the menu, such as ~/.claude/skills", NULL, NULL \
+    }
+#define PARAM_MCP                                                                                                     \
+    {                                                                                                                 \
+        "mcp", PARAM_TEXT, PARAM_LOCAL | PARAM_REPEATED, "COMMAND", "Start this stdio MCP server and list its tools", \
+            NULL, NULL                                                                                                \
+    }
+#define PARAM_MCP_TIMEOUT \
+    { "mcp_timeout", PARAM_NUMBER, PARAM_LOCAL, "SECONDS", "How long to wait for each reply from it", "30", NULL }
+#define PARAM_CONTEXT_WINDOW                                                                    \
+    {                                                                                           \
+        "context_window", PARAM_INTEGER, PARAM_LOCAL, "TOKENS",                                 \
+            "The model's, which sets the host's budget (default: the host's usual)", NULL, NULL \
+    }
+#define PARAM_AGENT_HOST \
+    { "host", PARAM_TEXT, 0, "NAME", "Cut the menu as claude-code, codex, codex-described or cursor does", NULL, NULL }
+#define PARAM_REWORD                                                           \
+    {                                                                          \
+        "reword", PARAM_TEXT, PARAM_LOCAL | PARAM_REPEATED, "ID=TEXT",         \
+            "Try this description for an item; no file is changed", NULL, NULL \
+    }
+#define PARAM_REPORT                                                             \
+    {                                                                            \
+        "report", PARAM_PATH, PARAM_LOCAL | PARAM_REPEATED, "FILE",              \
+            "Also write a report: .json, .xml (JUnit), .md or .html", NULL, NULL \
+    }
+#define PARAM_MAX_TOKENS \
+    { "max_tokens", PARAM_INTEGER, PARAM_LOCAL, "N", "Stop a run before it spends more tokens than this", NULL, NULL }
+#define PARAM_TRANSCRIPTS                                                                        \
+    {                                                                                            \
+        "transcripts", PARAM_PATH, PARAM_LOCAL | PARAM_REPEATED, "PATH",                         \
+            "Transcripts to replay (default: this project's, in the hosts' folders)", NULL, NULL \
+    }
+#define PARAM_ALL \
+    { "all", PARAM_FLAG, 0, NULL, "Print every row, however many", NULL, NULL }
+/* All that says where a catalog is. */
+#define PARAMS_SOURCES PARAM_PACKAGE, PARAM_ALSO, PARAM_MCP, PARAM_MCP_TIMEOUT, PARAM_CONTEXT_WINDOW, PARAM_GHOST
+#define PARAMS_CATALOG PARAMS_SOURCES, PARAM_AGENT_HOST
 #define PARAM_ASKS \
     { "asks", PARAM_PATH, PARAM_LOCAL, "FILE", "The suite of asks, an asks.md", NULL, NULL }
 #define PARAM_GHOST                                                                                              \
@@ -32,8 +81,12 @@ extern const Operation OPERATION_MODELS;
 #define PARAM_RETRIES \
     { "retries", PARAM_INTEGER, PARAM_LOCAL, "N", "Further attempts after a failure that may pass", "3", NULL }
 
-/* For a server that is about to start: the absolute path of the request's package. Fails with ERROR_USAGE when a
- * package, program or limit that the request names could never work. */
-bool guidance_check_settings(const Request *request, Str *package, Error *err);
+/* For a server that is about to start. Lists each MCP server that the request names, once, and puts the listing in
+ * place of its command: a client's request never starts one. Gives the absolute path of the package. Fails with
+ * ERROR_USAGE when a package, program or limit that the request names could never work. */
+bool guidance_prepare_server(const Request *request, Str *package, Error *err);
+
+/* Whether `name` is an agent's host, such as claude-code. */
+bool guidance_is_host(Arena *arena, Str name);
 
 #endif

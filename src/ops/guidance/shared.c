@@ -1,43 +1,166 @@
 #include "ops/guidance/shared.h"
 
 #include "base/fs.h"
+#include "base/path.h"
 #include "base/text.h"
+#include "base/utf8.h"
+#include "guidance/mcp_client.h"
+#include "guidance/menu.h"
+#include "guidance/reword.h"
+#include "guidance/run_store.h"
 
-enum { CONCURRENCY_MAX = 256, RETRIES_MAX = 20, TIMEOUT_SECONDS_MAX = 86400 };
+enum { CONCURRENCY_MAX = 256, RETRIES_MAX = 20, TIMEOUT_SECONDS_MAX = 86400, TITLE_BYTES_MAX = 52 };
 #define TIMEOUT_SECONDS_MIN 0.001
 
+static bool check_seconds(const Request *request, const char *name, Error *err) {
+    double seconds = request_number(request, name);
+    return (seconds >= TIMEOUT_SECONDS_MIN && seconds <= TIMEOUT_SECONDS_MAX) ||
+           error_set(err, ERROR_USAGE, "%s must be from %g to %d seconds", name, TIMEOUT_SECONDS_MIN,
+                     TIMEOUT_SECONDS_MAX);
+}
+
+static bool add_rewording(Arena *arena, Str id, Str description, CatalogOptions *options, Error *err) {
+    vec_push(arena, &options->rewordings, (Rewording){str_trim(id), str_trim(description)});
+    return reword_check(str_trim(description), err);
+}
+
+/* From the command line they are ID=TEXT, and from a client an object. */
+static bool read_rewordings(const Request *request, CatalogOptions *options, Error *err) {
+    Arena *arena = request->arena;
+    if (!operation_param(request->operation, S("reword"))) return true;
+    const StrList *given = request_list(request, "reword");
+    for (size_t i = 0; i < given->count; i++) {
+        size_t equals = str_find_char(given->items[i], '=');
+        if (equals == STR_NONE)
+            return error_set(err, ERROR_USAGE, "--reword takes ID=TEXT (got '%.*s')", STR_ARG(given->items[i]));
+        if (!add_rewording(arena, str_slice(given->items[i], 0, equals), str_skip(given->items[i], equals + 1), options,
+                           err))
+            return false;
+    }
+    const Json *object = json_get(request->document, "reword");
+    if (object && !json_is(object, JSON_OBJECT))
+        return error_set(err, ERROR_USAGE, "reword must be an object from ids to descriptions");
+    JSON_EACH (id, object) {
+        if (!add_rewording(arena, json_text(arena, id), json_text(arena, id + 1), options, err)) return false;
+    }
+    return true;
+}
+
+static bool read_options(const Request *request, CatalogOptions *options, Error *err) {
+    int64_t window = request_integer(request, "context_window");
+    *options = (CatalogOptions){.path = request_text(request, "package"),
+                                .also = *request_list(request, "also"),
+                                .listings = *request_list(request, "mcp"),
+                                .host = request_text(request, "host"),
+                                .context_window = (size_t)window,
+                                .ghost = request_text(request, "ghost")};
+    if (request_has(request, "context_window") && window < 1)
+        return error_set(err, ERROR_USAGE, "context_window must be above 0");
+    return check_seconds(request, "mcp_timeout", err) && read_rewordings(request, options, err);
+}
+
+static Str list_server(const Request *request, Str command) {
+    return mcp_list_tools(request->arena, command, (int64_t)(request_number(request, "mcp_timeout") * MS_PER_SECOND));
+}
+
+/* `listed`: the values of `mcp` are listings already, as they are for every client of a server. */
+static bool open_listed(const Request *request, bool listed, Catalog *catalog, Error *err) {
+    CatalogOptions options;
+    if (!read_options(request, &options, err)) return false;
+    StrList commands = options.listings;
+    if (!listed) options.listings = (StrList){0};
+    for (size_t i = 0; !listed && i < commands.count; i++)
+        vec_push(request->arena, &options.listings, list_server(request, commands.items[i]));
+    return catalog_open(request->arena, &options, catalog, err);
+}
+
+bool open_catalog(const Request *request, Catalog *catalog, Error *err) {
+    return open_listed(request, request->roots != NULL, catalog, err);
+}
+
 bool with_catalog(const Request *request, CatalogHandler *handler, Reply *reply, Error *err) {
-    CatalogOptions options = {request_text(request, "package"), request_text(request, "ghost")};
     Catalog catalog;
-    if (!catalog_open(request->arena, &options, &catalog, err)) return false;
-    bool ok = !handler || handler(request, &catalog, reply, err);
+    if (!open_catalog(request, &catalog, err)) return false;
+    bool ok = handler(request, &catalog, reply, err);
     catalog_close(&catalog);
     return ok;
+}
+
+bool locate_catalog(const Request *request, Catalog *catalog, Error *err) {
+    CatalogOptions options;
+    return read_options(request, &options, err) && catalog_locate(request->arena, &options, catalog, err);
+}
+
+bool load_run(const Request *request, Str reference, Run *run, Error *err) {
+    Str path = reference;
+    bool is_file = !request->roots && (str_find_char(reference, '/') != STR_NONE || path_extension(reference).len);
+    /* A name such as "v1.2" may look like a file's. */
+    if (is_file && fs_info(path).kind != FS_MISSING) return run_store_load(request->arena, path, run, err);
+    if (run_store_find(request->arena, request->data_dir, reference, &path, err))
+        return run_store_load(request->arena, path, run, err);
+    return is_file ? error_set(err, ERROR_NOT_FOUND, "there is no file or run '%.*s'", STR_ARG(reference)) : false;
+}
+
+StrList given_ids(const Request *request, const char *name) {
+    const StrList *values = request_list(request, name);
+    StrList ids = {0};
+    for (size_t i = 0; i < values->count; i++) ask_add_ids(request->arena, values->items[i], &ids);
+    return ids;
+}
+
+Str clipped(Arena *arena, Str text, size_t bytes) {
+    text = text_squeeze(arena, text);
+    return text.len > bytes ? str_format(arena, "%.*s...", STR_ARG(utf8_truncate(text, bytes))) : text;
+}
+
+Str ask_name(Arena *arena, const Ask *ask) {
+    return clipped(arena, ask->title.len ? ask->title : ask->text, TITLE_BYTES_MAX);
+}
+
+void put_estimate(JsonWriter *json, const char *key, const Estimate *estimate) {
+    if (!estimate->count) return;
+    json_open_object(json, key);
+    json_put_real(json, "value", estimate->value);
+    json_put_real(json, "low", estimate->low);
+    json_put_real(json, "high", estimate->high);
+    json_put_size(json, "asks", estimate->count);
+    json_close_object(json);
 }
 
 bool check_model_limits(const Request *request, Error *err) {
     int64_t concurrency = request_integer(request, "concurrency");
     int64_t retries = request_integer(request, "retries");
-    double timeout = request_number(request, "timeout");
     if (concurrency < 1 || concurrency > CONCURRENCY_MAX) {
         return error_set(err, ERROR_USAGE, "concurrency must be an integer from 1 to %d", CONCURRENCY_MAX);
+    }
+    if (request_has(request, "max_tokens") && request_integer(request, "max_tokens") < 1) {
+        return error_set(err, ERROR_USAGE, "max_tokens must be above 0");
     }
     if (retries < 0 || retries > RETRIES_MAX) {
         return error_set(err, ERROR_USAGE, "retries must be an integer from 0 to %d", RETRIES_MAX);
     }
-    return (timeout >= TIMEOUT_SECONDS_MIN && timeout <= TIMEOUT_SECONDS_MAX) ||
-           error_set(err, ERROR_USAGE, "timeout must be from %g to %d seconds", TIMEOUT_SECONDS_MIN,
-                     TIMEOUT_SECONDS_MAX);
+    return check_seconds(request, "timeout", err);
 }
 
 /* A package that is broken or not yet made is no reason not to start: the page says so, and it can be mended. */
-bool guidance_check_settings(const Request *request, Str *package, Error *err) {
-    if (!check_model_limits(request, err)) return false;
-    if (!catalog_locate(request->arena, request_text(request, "package"), package, err)) {
+bool guidance_prepare_server(const Request *request, Str *package, Error *err) {
+    Catalog catalog;
+    if (!check_model_limits(request, err) || !locate_catalog(request, &catalog, err)) {
         err->kind = ERROR_USAGE;
-        return !request_has(request, "package");
+        return false;
     }
-    return !request_has(request, "ghost") || with_catalog(request, NULL, NULL, err) || err->kind != ERROR_USAGE;
+    *package = catalog.path;
+    const StrList *servers = request_list(request, "mcp");
+    for (size_t i = 0; i < servers->count; i++) servers->items[i] = list_server(request, servers->items[i]);
+    if (!request_has(request, "ghost")) return true;
+    if (!open_listed(request, true, &catalog, err)) return err->kind != ERROR_USAGE;
+    catalog_close(&catalog);
+    return true;
+}
+
+bool guidance_is_host(Arena *arena, Str name) {
+    StrList names = menu_style_names(arena);
+    return str_list_has(&names, name);
 }
 
 void add_inline(Arena *arena, Buf *out, Str text) { text_add_one_line(out, text_squeeze(arena, text)); }

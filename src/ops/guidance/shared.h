@@ -2,13 +2,37 @@
 #ifndef OPS_GUIDANCE_SHARED_H
 #define OPS_GUIDANCE_SHARED_H
 
-#include "guidance/catalog.h"
+#include "guidance/run.h"
 #include "ops/guidance/guidance.h"
+
+enum { MS_PER_SECOND = 1000 };
 
 typedef bool CatalogHandler(const Request *request, const Catalog *catalog, Reply *reply, Error *err);
 
 /* Opens the catalog that the request names, runs `handler`, and closes it. */
 bool with_catalog(const Request *request, CatalogHandler *handler, Reply *reply, Error *err);
+
+/* Only opens it. */
+bool open_catalog(const Request *request, Catalog *catalog, Error *err);
+/* The same without reading it: see catalog_locate. */
+bool locate_catalog(const Request *request, Catalog *catalog, Error *err);
+
+/* A stored run by its number or name; from the command line, also by its file. */
+bool load_run(const Request *request, Str reference, Run *run, Error *err);
+
+/* Checks an ask, adds it to the request's suite, and says so. */
+bool save_ask(const Request *request, const Catalog *catalog, Ask *ask, Reply *reply, Error *err);
+
+/* The ids of a repeated parameter whose values are lists with commas. */
+StrList given_ids(const Request *request, const char *name);
+
+/* A user's text on one line, cut to about `bytes`. */
+Str clipped(Arena *arena, Str text, size_t bytes);
+/* An ask's title, or else the start of its text. */
+Str ask_name(Arena *arena, const Ask *ask);
+
+/* An object with `value`, `low`, `high` and `asks`, or nothing without evidence. */
+void put_estimate(JsonWriter *json, const char *key, const Estimate *estimate);
 
 /* Checks `concurrency`, `timeout` and `retries`. */
 bool check_model_limits(const Request *request, Error *err);

@@ -1,0 +1,86 @@
+/* The two changes that winnow makes to a user's files, each only on request: a description, and a further ask. */
+#include "base/text.h"
+#include "guidance/reword.h"
+#include "ops/guidance/shared.h"
+
+static bool reword_item(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
+    Str id = request_text(request, "id");
+    Str description = str_trim(request_text(request, "description"));
+    const Item *item = catalog_find(catalog, id);
+    if (!item) return error_set(err, ERROR_NOT_FOUND, "%s", catalog_explain_missing(request->arena, catalog, id).data);
+    const Json *was = json_get(request->document, "was");
+    if (was && !str_equal(json_text(request->arena, was), item->description)) {
+        return error_set(err, ERROR_USAGE, "the description in %.*s has changed meanwhile, so it is left as it is",
+                         STR_ARG(item->file));
+    }
+    if (!reword_write(request->arena, item, description, err)) return false;
+    if (request->json) {
+        JsonWriter json = reply_open_json(reply);
+        json_put_str(&json, "file", item->path);
+        json_put_str(&json, "was", item->description);
+        reply_close_json(&json);
+    } else {
+        buf_add_c(&reply->body, "wrote ");
+        text_add_one_line(&reply->body, item->path);
+        buf_add_c(&reply->body, "\nit said: ");
+        add_inline(request->arena, &reply->body, item->description);
+        buf_add_char(&reply->body, '\n');
+    }
+    return true;
+}
+
+bool save_ask(const Request *request, const Catalog *catalog, Ask *ask, Reply *reply, Error *err) {
+    Str path = request_text(request, "asks");
+    if (!path.len) return error_set(err, ERROR_USAGE, "there is no suite to save to: name one with --asks FILE");
+    if (!ask_check(request->arena, ask, catalog, err) || !asks_append(request->arena, path, catalog, ask, err))
+        return false;
+    if (request->json) {
+        JsonWriter json = reply_open_json(reply);
+        json_put_str(&json, "file", path);
+        ask_put_json(&json, ask);
+        reply_close_json(&json);
+        return true;
+    }
+    buf_format(&reply->body, "saved as ask %lld in ", (long long)ask->number);
+    text_add_one_line(&reply->body, path);
+    buf_add_c(&reply->body, ask->expects_none ? ", expecting none" : ", expecting ");
+    add_ids(&reply->body, &ask->expected);
+    buf_add_char(&reply->body, '\n');
+    return true;
+}
+
+static bool save_sent_ask(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
+    Ask ask = {0};
+    return ask_from_json(request->arena, request->document, catalog, &ask, err) &&
+           save_ask(request, catalog, &ask, reply, err);
+}
+
+static bool run_reword(const Request *request, Reply *reply, Error *err) {
+    return with_catalog(request, reword_item, reply, err);
+}
+
+static bool run_save_ask(const Request *request, Reply *reply, Error *err) {
+    return with_catalog(request, save_sent_ask, reply, err);
+}
+
+const Operation OPERATION_REWORD = {
+    .name = "reword",
+    .summary = "Write a new description into an item's file",
+    .details = "Nothing else in the file changes. To try a wording first, use 'bench --reword'.",
+    .examples = "winnow reword theming \"Colours, contrast and dark mode. Use when styling a page.\"",
+    .params = (const Param[]){{"id", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED, "ID", "The item", NULL, NULL},
+                              {"description", PARAM_TEXT, PARAM_POSITIONAL | PARAM_PHRASE | PARAM_REQUIRED, "TEXT",
+                               "Its description; - reads standard input", NULL, NULL},
+                              PARAMS_CATALOG,
+                              {0}},
+    .run = run_reword,
+};
+
+const Operation OPERATION_SAVE_ASK = {
+    .name = "save-ask",
+    .summary = "Add an ask to the server's suite",
+    .params =
+        (const Param[]){
+            {"ask", PARAM_TEXT, PARAM_REQUIRED, "ASK", "Its text", NULL, NULL}, PARAMS_CATALOG, PARAM_ASKS, {0}},
+    .run = run_save_ask,
+};
