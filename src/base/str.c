@@ -142,6 +142,11 @@ Str str_join(Arena *arena, const StrList *list, const char *separator) {
     return buf_finish(&out, arena);
 }
 
+Str str_splice(Arena *arena, Str text, size_t from, size_t to, Str insert) {
+    Str parts[] = {str_slice(text, 0, from), insert, str_skip(text, to)};
+    return str_join(arena, &(StrList){parts, COUNT_OF(parts), 0}, "");
+}
+
 size_t str_distance(Str a, Str b) {
     size_t width = b.len + 1;
     size_t *rows = memory_zeroed(3 * width, sizeof *rows);

@@ -92,6 +92,8 @@ void str_list_sort(StrList *list);
 bool str_list_has(const StrList *list, Str s);
 /* In `arena`, followed by a NUL. */
 Str str_join(Arena *arena, const StrList *list, const char *separator);
+/* `text` with `insert` in place of bytes `from` up to `to`; likewise. */
+Str str_splice(Arena *arena, Str text, size_t from, size_t to, Str insert);
 
 /* Edits (insert, delete, replace, swap) between two short texts, ignoring ASCII case: for "did you mean". */
 size_t str_distance(Str a, Str b);

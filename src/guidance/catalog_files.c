@@ -33,8 +33,10 @@ static Str shown_path(const Search *search, Str path) {
 }
 
 static void leave_out(const Search *search, Str path, const char *message) {
-    catalog_leave_out(search->arena, search->catalog, shown_path(search, path), 0,
-                      str_copy(search->arena, str_from(message)));
+    Str file = shown_path(search, path);
+    Str cause = str_from(message);
+    if (str_starts(cause, file)) cause = str_format(search->arena, "it%s", message + file.len);
+    catalog_leave_out(search->arena, search->catalog, file, 0, str_copy(search->arena, cause));
 }
 
 static const CatalogFormat *format_of(Arena *arena, Str path, bool is_named) {

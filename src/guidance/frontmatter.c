@@ -164,11 +164,7 @@ bool frontmatter_set(Arena *arena, Str name, Str bytes, const char *key, Str val
     Str old;
     Str new = plan_edit(arena, text, key, value, &old);
     size_t from = (size_t)(old.data - bytes.data);
-    Buf edited = {0};
-    buf_add(&edited, str_slice(bytes, 0, from));
-    buf_add(&edited, new);
-    buf_add(&edited, str_skip(bytes, from + old.len));
-    *out = buf_finish(&edited, arena);
+    *out = str_splice(arena, bytes, from, from + old.len, new);
 
     Frontmatter before = frontmatter_read(arena, text_unix_lines(arena, text));
     Frontmatter after = frontmatter_read(arena, text_unix_lines(arena, str_skip(*out, mark)));

@@ -77,7 +77,7 @@ static bool resume_from(Run *run, RunFile *file) {
 }
 
 /* Only the newest run of a setup is taken up: an older one was given up on. */
-bool run_store_resume(Str data_dir, Run *run, RunFile *file) {
+static bool take_up(Str data_dir, Run *run, RunFile *file) {
     Str fingerprint = fingerprint_of(run);
     StoredRuns runs = run_store_list(run->arena, data_dir);
     for (size_t i = 0; i < runs.count; i++) {
@@ -93,6 +93,24 @@ bool run_store_resume(Str data_dir, Run *run, RunFile *file) {
     return false;
 }
 
+/* Closing the result unlocks it. -1, with errno set, when the folder cannot be opened. */
+static int lock_folder(Arena *arena, Str data_dir) {
+    int lock = open(folder_of(arena, data_dir).data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0) flock(lock, LOCK_EX);
+    return lock;
+}
+
+/* Under the folder's lock, so that one who only looks never makes a run seem to be under way. */
+bool run_store_resume(Str data_dir, Run *run, RunFile *file) {
+    int lock = lock_folder(run->arena, data_dir);
+    if (lock < 0) return false;
+    RunFile glance;
+    bool resumed = take_up(data_dir, run, file ? file : &glance);
+    if (resumed && !file) close(glance.fd);
+    close(lock);
+    return resumed;
+}
+
 static Str now(Arena *arena) {
     char *text = arena_bytes(arena, TIME_BYTES);
     time_t seconds = time(NULL);
@@ -105,9 +123,8 @@ bool run_store_create(Str data_dir, Run *run, RunFile *file, Error *err) {
     Arena *arena = run->arena;
     Str folder = folder_of(arena, data_dir);
     if (!fs_make_directories(folder, err)) return false;
-    int lock = open(folder.data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int lock = lock_folder(arena, data_dir);
     if (lock < 0) return error_system(err, "open", folder);
-    flock(lock, LOCK_EX);
     StoredRuns runs = run_store_list(arena, data_dir);
     size_t id = runs.count ? runs.items[0].id + 1 : 1;
     *file =
@@ -139,8 +156,6 @@ bool run_store_close(RunFile *file, const Run *run, Error *err) {
     errno = file->fault;
     return !file->fault || error_system(err, "write", file->path);
 }
-
-void run_store_release(RunFile *file) { close(file->fd); }
 
 static Str header_text(Arena *arena, Str path, const char *key) {
     int fd;

@@ -23,7 +23,8 @@ typedef struct {
 typedef VEC(StoredRun) StoredRuns;
 
 /* Looks for an unfinished run with the same setup, items and asks as `run`, which must be new. If there is one, its
- * trials are recorded in `run` and its file is opened. A trial that failed at no cost is left to be tried again. */
+ * trials are recorded in `run` and its file is opened, unless `file` is NULL. A trial that failed at no cost is left to
+ * be tried again. */
 bool run_store_resume(Str data_dir, Run *run, RunFile *file);
 /* Starts a file for `run`, and gives it its id. */
 bool run_store_create(Str data_dir, Run *run, RunFile *file, Error *err);
@@ -31,8 +32,6 @@ bool run_store_create(Str data_dir, Run *run, RunFile *file, Error *err);
 void run_store_add_trial(RunFile *file, size_t ask, size_t trial, const Answer *answer);
 /* Closes the file, marking it finished if the run is. Fails if any write did. */
 bool run_store_close(RunFile *file, const Run *run, Error *err);
-/* Closes the file as it is. */
-void run_store_release(RunFile *file);
 
 /* The newest first. */
 StoredRuns run_store_list(Arena *arena, Str data_dir);

@@ -2,12 +2,14 @@
 
 import json
 import re
+import subprocess
 import threading
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
 from guidance_support import (
+    EXAMPLES,
     HANG,
     copy_example_skills,
     make_skills,
@@ -289,3 +291,13 @@ def test_each_export_keeps_a_users_text_as_text(winnow):
     )
     winnow.run(*SUITE, "--min", "match=0.5", "--report", "r.xml")
     assert "<failure" not in read("xml")
+
+
+@pytest.mark.parametrize(("least", "status", "title"), [(0.5, 0, "Gate: passed"), (0.8, 3, "Gate: failed")])
+def test_the_ci_action_exits_as_the_gate_does_and_leaves_its_reports(winnow, least, status, title):
+    copy_example_skills(winnow)
+    settings = {"BENCH_ASKS": "asks.md", "BENCH_MIN": f"match={least}", "BENCH_MAX_TOKENS": "9", "BENCH_HOST": ""}
+    env = winnow.env | settings | {"WINNOW": str(winnow.binary), "GITHUB_STEP_SUMMARY": "summary.md"}
+    done = subprocess.run(EXAMPLES.parents[1] / "integrations/bench-action/run", cwd=winnow.cwd, env=env)
+    assert done.returncode == status and f"### {title}" in (winnow.cwd / "summary.md").read_text()
+    assert len(list((winnow.cwd / "winnow-reports").iterdir())) == 4

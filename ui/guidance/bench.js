@@ -13,7 +13,7 @@ import { writeControls } from "./reword.js";
 import { routeTo, session } from "./session.js";
 import { describeRun, summaryParts } from "./summary.js";
 
-/** @import { Ask, Menu, MenuNode, Run, Suite } from "./types.js" */
+/** @import { Ask, Menu, MenuNode, Run, Setup, Suite } from "./types.js" */
 
 const CAVEAT =
   "Each trial is a single shot that sees only the ask and the menu. A live agent also has open files and prior " +
@@ -43,9 +43,9 @@ function invitation(suite) {
  * @param {Run} run
  * @param {Menu} menu
  * @param {Ask[]} asks
- * @param {{ model: string, trials: number, shuffle: boolean }} settings
+ * @param {Setup} setup
  */
-function isCurrent({ summary, results, items }, menu, asks, { model, trials, shuffle }) {
+function isCurrent({ summary, results, items }, menu, asks, setup) {
   /** @param {Ask} ask */
   const labels = (ask) => JSON.stringify([ask.ask, ask.expected ?? [], ask.poison, Boolean(ask.expectsNone)]);
   /** @param {{ id: string, for?: string, fit: string }[]} nodes */
@@ -55,10 +55,7 @@ function isCurrent({ summary, results, items }, menu, asks, { model, trials, shu
       .sort()
       .join();
   return (
-    summary.model === model &&
-    summary.trials === trials &&
-    summary.host === menu.menu.host &&
-    (summary.seed !== undefined) === shuffle &&
+    /** @type {const} */ (["model", "modelId", "trials", "host", "seed"]).every((key) => summary[key] === setup[key]) &&
     !summary.counts.skipped &&
     results.map(labels).join() === asks.map(labels).join() &&
     wording(items) === wording(menu.nodes)
@@ -162,8 +159,8 @@ export function benchScreen() {
     const written = await readSuite();
     const asks = written.length ? written : baseline?.results;
     if (!asks) throw new Error("There is nothing to try it on: run an ask first, or start winnow with --asks.");
-    if (!baseline || !isCurrent(baseline, await request(routeTo("/api/menu")), asks, controls.settings()))
-      await run(asks, signal);
+    const { setup } = await request("/api/bench", { ...controls.settings(), asks, estimate: true });
+    if (!baseline || !isCurrent(baseline, await request(routeTo("/api/menu")), asks, setup)) await run(asks, signal);
     const tried = await run(asks, signal, { reword: { [node.id]: description }, baseline: baseline?.summary.run });
     if (tried?.comparison) fill(verdict, comparisonCard(tried.comparison, writeControls(node, description)));
     status.scrollIntoView({ block: "nearest" });

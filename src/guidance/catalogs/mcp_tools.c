@@ -114,12 +114,10 @@ static bool reword(Arena *arena, const Item *item, Str bytes, Str description, S
     }
     const Json *old = json_get(tool, "description");
     size_t from = (size_t)((old ? old->start : name->start + name->len) - bytes.data);
-    Buf edited = {0};
-    buf_add(&edited, str_slice(bytes, 0, from));
-    if (!old) buf_add_c(&edited, ", \"description\": ");
-    json_add_quoted(&edited, description);
-    buf_add(&edited, str_skip(bytes, from + (old ? old->len : 0)));
-    *out = buf_finish(&edited, arena);
+    Buf new = {0};
+    if (!old) buf_format(&new, ", \"description\": ");
+    json_add_quoted(&new, description);
+    *out = str_splice(arena, bytes, from, from + (old ? old->len : 0), buf_finish(&new, arena));
     return true;
 }
 

@@ -187,6 +187,7 @@ static void read_choice(const Endpoint *endpoint, Arena *arena, const Json *choi
 /* JSON may spell the key with escapes, so a body is shown with its strings in one plain spelling. */
 static Str respelt(Arena *arena, const Json *root) {
     Buf out = {0};
+    buf_reserve(&out, root->len);
     const char *copied = root->start;
     for (const Json *node = root; node < root + root->span; node++) {
         if (node->type != JSON_STRING) continue;

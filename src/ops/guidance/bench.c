@@ -142,6 +142,9 @@ static void write_estimate(const Request *request, const Run *run, size_t tokens
         json_put_size(&json, "trials", trials);
         json_put_size(&json, "resumed", run->resumed);
         json_put_size(&json, "estimatedTokens", tokens);
+        json_open_object(&json, "setup");
+        put_setup(&json, run);
+        json_close_object(&json);
         reply_close_json(&json);
         return;
     }
@@ -182,10 +185,11 @@ static bool carry_out(const Request *request, const Plan *plan, const Selector *
                       Error *err) {
     Arena *arena = request->arena;
     RunFile file;
-    bool is_open = !request_flag(request, "fresh") && run_store_resume(request->data_dir, run, &file);
+    bool only_looks = request_flag(request, "estimate");
+    bool is_open =
+        !request_flag(request, "fresh") && run_store_resume(request->data_dir, run, only_looks ? NULL : &file);
     size_t estimate = selector->type->is_remote ? trials_estimate(run) : 0;
-    if (request_flag(request, "estimate")) {
-        if (is_open) run_store_release(&file);
+    if (only_looks) {
         write_estimate(request, run, estimate, reply);
         return true;
     }
@@ -252,7 +256,7 @@ static const Param BENCH_PARAMS[] = {
     PARAMS_CATALOG,
     {"model", PARAM_TEXT, 0, "NAME",
      "The selector: lexical, fake-lexical, or openai-compatible (the default once it is configured)", NULL, NULL},
-    {"trials", PARAM_INTEGER, 0, "N", "Trials of each ask, 1 to 50; lexical needs and takes only one", "5", NULL},
+    {"trials", PARAM_INTEGER, 0, "N", "Trials of each ask, 1 to 50; 1 for lexical, which never varies", "5", NULL},
     {"expect", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "IDS", "What ASK should pick, or none", NULL, NULL},
     {"poison", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "IDS", "What ASK must not pick", NULL, NULL},
     PARAM_REWORD,

@@ -1,0 +1,46 @@
+"""Times `winnow replay` on 1 GB of transcripts, made by copying real ones.
+
+    python3 benchmarks/guidance_replay.py FOLDER...
+
+Each FOLDER holds transcripts, as ~/.claude/projects and ~/.codex/sessions do. They are read as many files, then as one
+long session for each folder.
+"""
+
+import itertools
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from guidance_toole import WINNOW, measure
+
+BYTES = 10**9
+
+
+def report(label: str, folder: Path) -> None:
+    output = folder / "replay.json"
+    wall, cpu, memory = measure(
+        [str(WINNOW), "replay", "--transcripts", str(folder), "--json", "--data-dir", str(folder)], output
+    )
+    field = json.loads(output.read_text())["field"]
+    print(f"{label}: {field['bytes'] / BYTES:.2f} GB, {field['files']} files, {field['asks']} asks:", end=" ")
+    print(f"{wall:.2f} s, {cpu:.2f} s of CPU, at most {memory:.0f} MB")
+
+
+def main() -> None:
+    sources = [(n, path) for n, folder in enumerate(sys.argv[1:]) for path in sorted(Path(folder).rglob("*.jsonl"))]
+    if not sources:
+        sys.exit(__doc__)
+    for label, joined in (("many files", False), ("long sessions", True)):
+        with tempfile.TemporaryDirectory() as scratch:
+            written = 0
+            for copy, (folder, path) in enumerate(itertools.cycle(sources)):
+                if written >= BYTES:
+                    break
+                with open(f"{scratch}/{folder if joined else copy:08}.jsonl", "ab") as file:
+                    written += file.write(path.read_bytes())
+            report(label, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
