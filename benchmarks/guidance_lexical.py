@@ -27,9 +27,8 @@ def bench(tools: Path, asks: Path, scratch: str) -> Any:
         for key, e in summary["intervals"].items()
         if "top" in key
     )
-    print(
-        f"{summary['asks']} asks: {', '.join(figures)}; {summary['counts']['empty'] / summary['asks']:.1%} picked nothing"
-    )
+    silent = summary["counts"]["empty"] / summary["asks"]
+    print(f"{summary['asks']} asks: {', '.join(figures)}; {silent:.1%} picked nothing")
     return run
 
 
