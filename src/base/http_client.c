@@ -7,9 +7,10 @@
 #include <stdlib.h>
 
 #include "base/buf.h"
+#include "base/limits.h"
 #include "base/version.h"
 
-enum { REPLY_BYTES_MAX = 8 << 20, CONNECT_MS_MAX = 10000, MS_PER_SECOND = 1000 };
+enum { CONNECT_MS_MAX = 10000, MS_PER_SECOND = 1000 };
 #define WAIT_MS_MAX 1e12
 
 #define CURL_FUNCTIONS(X) \
@@ -91,7 +92,7 @@ bool http_is_loopback(Str authority) {
 
 static size_t take_body(const char *bytes, size_t size, size_t count, void *context) {
     Transfer *transfer = context;
-    if (transfer->body.len + size * count > REPLY_BYTES_MAX) return 0;
+    if (transfer->body.len + size * count > LIMIT_MODEL_REPLY_BYTES) return 0;
     buf_add(&transfer->body, (Str){bytes, size * count});
     return size * count;
 }

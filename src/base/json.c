@@ -159,7 +159,7 @@ static bool parse_key(Parser *parser, size_t depth) {
 }
 
 static bool parse_children(Parser *parser, char closer, size_t depth) {
-    if (depth > JSON_DEPTH_MAX) return fail(parser, TOO_DEEP);
+    if (depth > LIMIT_JSON_DEPTH) return fail(parser, TOO_DEEP);
     parser->at++;
     skip_space(parser);
     if (accept(parser, closer)) return true;
@@ -208,9 +208,9 @@ const char *json_scan(JsonTape *tape, Str text, size_t *at) {
 }
 
 bool json_parse(Arena *arena, Str name, Str text, const Json **out, Error *err) {
-    if (text.len > JSON_BYTES_MAX) {
+    if (text.len > LIMIT_JSON_BYTES) {
         return error_set(err, ERROR_LIMIT, "%.*s: JSON over %d bytes cannot be read whole", STR_ARG(name),
-                         JSON_BYTES_MAX);
+                         LIMIT_JSON_BYTES);
     }
     JsonTape tape = {0};
     size_t at = 0;

@@ -5,9 +5,9 @@
 #define BASE_JSON_H
 
 #include "base/error.h"
+#include "base/limits.h"
 
 /* A value takes at least one byte and a separator, so the limit on bytes keeps `span` within its bits. */
-enum { JSON_DEPTH_MAX = 512, JSON_BYTES_MAX = 1000 << 20 };
 
 typedef enum {
     JSON_NULL,
@@ -54,7 +54,7 @@ static inline size_t json_tape_add(JsonTape *tape, JsonType type, Str source) {
 void json_tape_close(JsonTape *tape, size_t position);
 
 /* Adds the value that starts at `*at`, or after white space there, and moves `*at` past it and the white space after.
- * Returns NULL, or else the cause with `*at` at the place. `text` is at most JSON_BYTES_MAX long. */
+ * Returns NULL, or else the cause with `*at` at the place. `text` is at most LIMIT_JSON_BYTES long. */
 const char *json_scan(JsonTape *tape, Str text, size_t *at);
 
 /* The rest take NULL for an absent value, so that lookups chain. */

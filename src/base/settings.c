@@ -3,9 +3,8 @@
 #include <stdlib.h>
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/text_file.h"
-
-enum { FILE_BYTES_MAX = 1 << 20 };
 
 /* `value` is the rest of the line. A quoted value may run on into `rest`, which then moves past it. */
 static Str take_value(Str value, Str *rest) {
@@ -41,7 +40,7 @@ bool settings_load(Arena *arena, Settings *out, Error *err) {
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         Str text;
         if (fs_info(files[i]).kind != FS_FILE) continue;
-        if (text_file_read(arena, files[i], FILE_BYTES_MAX, &text, err)) {
+        if (text_file_read(arena, files[i], LIMIT_ENV_FILE_BYTES, &text, err)) {
             parse_settings(arena, text, out);
         } else {
             ok = false;

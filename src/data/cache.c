@@ -91,7 +91,7 @@ bool cache_has_sidecar(Str path, Str sha256) {
     Str bytes;
     Error ignored;
     bool found =
-        fs_read(&scratch, path, JSON_BYTES_MAX, &bytes, &ignored) && str_equal(hash_sha256(&scratch, bytes), sha256);
+        fs_read(&scratch, path, LIMIT_JSON_BYTES, &bytes, &ignored) && str_equal(hash_sha256(&scratch, bytes), sha256);
     if (found) mark_used(&scratch, path);
     arena_free(&scratch);
     return found;

@@ -83,7 +83,7 @@ static bool parse_lines(Str name, Document *document, Error *err) {
 
 static bool check_size(Str name, Str text, Error *err) {
     /* A delimited file can make several nodes of each byte. */
-    enum { BYTES_MAX = JSON_BYTES_MAX / 8 };
+    enum { BYTES_MAX = LIMIT_JSON_BYTES / 8 };
     return text.len <= BYTES_MAX ||
            error_set(err, ERROR_LIMIT, "%.*s: more than %d bytes cannot be read whole", STR_ARG(name), BYTES_MAX);
 }

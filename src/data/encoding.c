@@ -104,5 +104,5 @@ bool decoder_end_value(Decoder *decoder) {
         if (!match_next(decoder->match, buf_str(decoder->out))) return decoder_fail(decoder, "the data differs");
         decoder->out->len = 0;
     }
-    return decoder->out->len <= JSON_BYTES_MAX || decoder_fail(decoder, "the data is too large to restore");
+    return decoder->out->len <= LIMIT_JSON_BYTES || decoder_fail(decoder, "the data is too large to restore");
 }

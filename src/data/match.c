@@ -20,7 +20,7 @@ static inline bool take_scalar(Str *text, const Json *scalar) {
 /* Takes a scalar, or opens a container. */
 static inline bool take_value(Match *match, Str *text, const Json *value) {
     if (value->type < JSON_ARRAY) return take_scalar(text, value);
-    if (match->depth == JSON_DEPTH_MAX) return false;
+    if (match->depth == LIMIT_JSON_DEPTH) return false;
     match->levels[match->depth++] = (MatchLevel){value, member_first(value)};
     return take_char(text, has_keys(value) ? '{' : '[');
 }
@@ -40,7 +40,7 @@ static inline bool take_step(Match *match, Str *text) {
 
 bool match_next(Match *match, Str text) {
     match->bytes += text.len;
-    if (match->bytes > JSON_BYTES_MAX || (match->root && !take_value(match, &text, match->root))) return false;
+    if (match->bytes > LIMIT_JSON_BYTES || (match->root && !take_value(match, &text, match->root))) return false;
     match->root = NULL;
     while (text.len && match->depth) {
         if (!take_step(match, &text)) return false;

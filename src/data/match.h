@@ -13,7 +13,7 @@ typedef struct {
     const Json *root; /* NULL once its text has begun */
     size_t bytes;     /* matched so far */
     size_t depth;
-    MatchLevel levels[JSON_DEPTH_MAX];
+    MatchLevel levels[LIMIT_JSON_DEPTH];
 } Match;
 
 void match_start(Match *match, const Json *root);

@@ -36,7 +36,7 @@ static size_t recount(Checker *checker, const char *key, Str text) {
 
 static bool read_hashed(Checker *checker, Arena *arena, const char *path_key, const char *hash_key, Str *bytes) {
     Error err;
-    if (!fs_read(arena, text_of(checker, path_key), JSON_BYTES_MAX, bytes, &err)) {
+    if (!fs_read(arena, text_of(checker, path_key), LIMIT_JSON_BYTES, bytes, &err)) {
         return fault(checker, path_key, &err);
     }
     if (str_equal(hash_sha256(&checker->scratch, *bytes), text_of(checker, hash_key))) return true;

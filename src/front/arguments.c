@@ -3,12 +3,13 @@
 #include <unistd.h>
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "front/commands.h"
 #include "front/lode.h"
 #include "front/names.h"
 
-enum { STDIN_BYTES_MAX = 16 << 20, SUGGEST_EDITS_MAX = 2 };
+enum { SUGGEST_EDITS_MAX = 2 };
 
 typedef struct {
     Arena *arena;
@@ -122,7 +123,7 @@ static bool read_phrase(Arena *arena, const Str *words, size_t count, Str *out, 
     Buf phrase = {0};
     bool ok = true;
     if (count == 1 && str_is(words[0], "-")) {
-        ok = fs_read_all(STDIN_FILENO, S("standard input"), STDIN_BYTES_MAX, &phrase, err);
+        ok = fs_read_all(STDIN_FILENO, S("standard input"), LIMIT_REQUEST_BYTES, &phrase, err);
     } else {
         for (size_t i = 0; i < count; i++) buf_format(&phrase, "%s%.*s", i ? " " : "", STR_ARG(words[i]));
     }

@@ -4,9 +4,8 @@
 #include <unistd.h>
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "ops/agents/agents.h"
-
-enum { EVENT_BYTES_MAX = 64 << 20 };
 
 /* Every file is written by a rename, so ending here leaves none half made. */
 static void give_up(int number) {
@@ -24,7 +23,7 @@ static void stop_clock(void) { sigaction(SIGALRM, &(struct sigaction){.sa_handle
 static bool run_hook(const Request *request, Reply *reply, Error *err) {
     Buf event = {0};
     start_clock(hook_time_limit_ms());
-    if (!fs_read_all(STDIN_FILENO, S("standard input"), EVENT_BYTES_MAX, &event, err)) event.len = 0;
+    if (!fs_read_all(STDIN_FILENO, S("standard input"), LIMIT_HOOK_EVENT_BYTES, &event, err)) event.len = 0;
     hook_answer(request, buf_str(&event), stop_clock, &reply->body);
     stop_clock();
     buf_free(&event);

@@ -13,11 +13,13 @@
 #include "base/hash.h"
 #include "base/heap.h"
 #include "base/http_client.h"
+#include "base/limits.h"
 #include "ops/operation.h"
 
-enum { BODY_BYTES_MAX = 16 << 20, READ_STEP = 64 << 10, NAP_MS = 5, GRACE_MS = 3000, ID_BYTES_MAX = 200 };
+enum { READ_STEP = 64 << 10, NAP_MS = 5, GRACE_MS = 3000, ID_BYTES_MAX = 200 };
 
-#define WORKER_THREADS "16"
+/* More than may be under way, so that some are free to refuse the rest. */
+enum { WORKER_THREADS = 2 * LIMIT_HTTP_UNDER_WAY };
 
 /* The page may load only its own files, may run no inline script, and may not be framed. */
 #define COMMON_HEADERS                                                                                             \
@@ -32,6 +34,8 @@ struct HttpServer {
     struct mg_context *civet;
     HttpOptions options;
     atomic_size_t under_way;
+    atomic_llong second; /* the one that `arrivals` counts */
+    atomic_size_t arrivals;
 };
 
 /* What civetweb last complained of on this thread: its only account of why it could not start. */
@@ -58,12 +62,13 @@ bool http_next_parameter(Arena *arena, Str *query, Str *name, Str *value) {
 
 static void send_head(Exchange *exchange, int status, const char *type, Str framing) {
     const HttpServer *server = mg_get_request_info(exchange->connection)->user_data;
+    const char *extra = status == 401 ? "WWW-Authenticate: Bearer\r\n" : "";
+    if (status == 429 || status == 503) extra = "Retry-After: 1\r\n";
     exchange->status = status;
     server->options.observe(server->options.context, exchange);
     mg_printf(exchange->connection,
               "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%.*s\r\nx-request-id: %.*s\r\n%s" COMMON_HEADERS "\r\n", status,
-              mg_get_response_code_text(NULL, status), type, STR_ARG(framing), STR_ARG(exchange->id),
-              status == 401 ? "WWW-Authenticate: Bearer\r\n" : "");
+              mg_get_response_code_text(NULL, status), type, STR_ARG(framing), STR_ARG(exchange->id), extra);
 }
 
 void http_respond(Exchange *exchange, int status, const char *type, Str body) {
@@ -119,16 +124,16 @@ static Str choose_id(const Exchange *exchange) {
 static bool read_body(Exchange *exchange, long long promised) {
     Buf body = {0};
     int got = 0;
-    if (promised <= BODY_BYTES_MAX && str_equal_caseless(http_header(exchange, "Expect"), S("100-continue"))) {
+    if (promised <= LIMIT_REQUEST_BYTES && str_equal_caseless(http_header(exchange, "Expect"), S("100-continue"))) {
         mg_printf(exchange->connection, "HTTP/1.1 100 Continue\r\n\r\n");
     }
     bool has_body = promised > 0 || http_header(exchange, "Transfer-Encoding").len;
-    while (has_body && promised <= BODY_BYTES_MAX && body.len <= BODY_BYTES_MAX &&
+    while (has_body && promised <= LIMIT_REQUEST_BYTES && body.len <= LIMIT_REQUEST_BYTES &&
            (got = mg_read(exchange->connection, buf_reserve(&body, READ_STEP), READ_STEP)) > 0) {
         body.len += (size_t)got;
     }
     exchange->body = buf_finish(&body, exchange->arena);
-    if (promised > BODY_BYTES_MAX || exchange->body.len > BODY_BYTES_MAX) {
+    if (promised > LIMIT_REQUEST_BYTES || exchange->body.len > LIMIT_REQUEST_BYTES) {
         http_respond_error(exchange, 413, "the request body is larger than 16 MiB");
         return false;
     }
@@ -137,10 +142,16 @@ static bool read_body(Exchange *exchange, long long promised) {
     return false;
 }
 
+static bool comes_too_fast(HttpServer *server, int64_t now_ns) {
+    long long second = now_ns / NS_PER_SECOND;
+    if (atomic_exchange(&server->second, second) < second) atomic_store(&server->arrivals, 0);
+    return atomic_fetch_add(&server->arrivals, 1) >= LIMIT_HTTP_PER_SECOND;
+}
+
 static void *serve_exchange(void *connection) {
     const struct mg_request_info *info = mg_get_request_info(connection);
     HttpServer *server = info->user_data;
-    atomic_fetch_add(&server->under_way, 1);
+    size_t others = atomic_fetch_add(&server->under_way, 1);
     Arena arena = {0};
     Exchange exchange = {.arena = &arena,
                          .method = str_from(info->request_method),
@@ -155,6 +166,12 @@ static void *serve_exchange(void *connection) {
         http_respond_error(&exchange, 403, reason);
     } else if (options->token.len && !bears_token(&exchange, options->token)) {
         http_respond_error(&exchange, 401, "refused: the bearer token is missing or wrong");
+    } else if (others >= LIMIT_HTTP_UNDER_WAY) {
+        http_respond_error(&exchange, 503,
+                           str_format(&arena, "%d requests are under way already", LIMIT_HTTP_UNDER_WAY).data);
+    } else if (comes_too_fast(server, exchange.started_ns)) {
+        http_respond_error(&exchange, 429,
+                           str_format(&arena, "more than %d requests in a second", LIMIT_HTTP_PER_SECOND).data);
     } else if (read_body(&exchange, info->content_length)) {
         options->handle(options->context, &exchange);
     }
@@ -211,7 +228,10 @@ bool http_start(const HttpOptions *options, HttpServer **out, Error *err) {
         return false;
     }
     const char *address = with_port(&scratch, bound_host(options), port).data;
-    const char *settings[] = {"listening_ports", address, "num_threads", WORKER_THREADS, "tcp_nodelay", "1", NULL};
+    const char *threads = str_format(&scratch, "%d", WORKER_THREADS).data;
+    const char *patience = str_format(&scratch, "%d000", LIMIT_HTTP_SILENT_SECONDS).data;
+    const char *settings[] = {"listening_ports", address,       "num_threads", threads, "request_timeout_ms",
+                              patience,          "tcp_nodelay", "1",           NULL};
     struct mg_callbacks callbacks = {.begin_request = begin_request, .log_message = note_complaint};
     HttpServer *server = memory_zeroed(1, sizeof *server);
     *server = (HttpServer){.options = *options};

@@ -4,12 +4,12 @@
 
 #include "base/fs.h"
 #include "base/text.h"
-#include "code/index/shelf.h"
 #include "front/interrupt.h"
 #include "front/names.h"
 #include "front/routes.h"
 #include "ops/guidance/guidance.h"
 #include "ops/roots.h"
+#include "ops/serving.h"
 
 #define LOOPBACK "127.0.0.1"
 
@@ -52,12 +52,12 @@ static bool serve(Site *site, Str address, Str package, Error *err) {
     HttpOptions options = {address, (int)port, str_from(getenv("WINNOW_TOKEN")), routes_handle, routes_observe, site};
     HttpServer *server;
     site->needs_token = options.token.len > 0;
-    shelf_open();
+    serving_begin();
     if (!http_start(&options, &server, err)) return false;
     announce(site, http_url(request->arena, server), package);
     interrupt_wait();
     http_stop(server);
-    shelf_close();
+    serving_end();
     return true;
 }
 

@@ -4,10 +4,11 @@
 #include <pthread.h>
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "base/text_file.h"
 
-enum { FILE_BYTES_MAX = 64 << 20, FAULTS_SHOWN = 8 };
+enum { FAULTS_SHOWN = 8 };
 
 typedef struct {
     Arena *arena;
@@ -182,7 +183,8 @@ bool asks_parse(Arena *arena, Str name, Str text, const Catalog *catalog, AskLis
 bool asks_read(Arena *arena, Str path, const Catalog *catalog, AskList *out, Error *err) {
     Str text;
     Str real = str_starts(path, S("~/")) ? fs_absolute(arena, path) : path;
-    return text_file_read(arena, real, FILE_BYTES_MAX, &text, err) && asks_parse(arena, path, text, catalog, out, err);
+    return text_file_read(arena, real, LIMIT_ASKS_BYTES, &text, err) &&
+           asks_parse(arena, path, text, catalog, out, err);
 }
 
 static bool check_ids(Arena *arena, const StrList *ids, const Catalog *catalog, Error *err) {
@@ -257,7 +259,7 @@ static bool append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Err
     AskList asks = {0};
     if (fs_info(real).kind != FS_MISSING &&
         !(fs_resolve(arena, path, &real, err) && asks_read(arena, path, catalog, &asks, err) &&
-          fs_read(arena, real, FILE_BYTES_MAX, &bytes, err))) {
+          fs_read(arena, real, LIMIT_ASKS_BYTES, &bytes, err))) {
         return false;
     }
     DecodedText decoded = text_decode(arena, bytes);

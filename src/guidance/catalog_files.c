@@ -1,11 +1,12 @@
 #include "guidance/catalog_files.h"
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text_file.h"
 #include "guidance/menu.h"
 
-enum { FILE_BYTES_MAX = 64 << 20, DEPTH_MAX = 16, FOLDERS_MAX = 50000 };
+enum { DEPTH_MAX = 16, FOLDERS_MAX = 50000 };
 
 #define NEVER_ENTERED ".git node_modules .venv __pycache__"
 
@@ -61,7 +62,7 @@ static void read_file(Search *search, const CatalogFormat *format, Str path) {
     Str bytes;
     Error err;
     if (fs_resolve(arena, path, &real, &err) && !map_add(arena, &search->seen, real, 0)) return;
-    if (!fs_read(arena, path, FILE_BYTES_MAX, &bytes, &err) ||
+    if (!fs_read(arena, path, LIMIT_CATALOG_FILE_BYTES, &bytes, &err) ||
         !text_file_decode(arena, source.file, bytes, &source.text, &err)) {
         leave_out(search, path, err.message);
     } else if (!str_among(str_lower(arena, path_extension(real)), "md mdc json")) {

@@ -12,18 +12,12 @@
 #include "base/fs.h"
 #include "base/json.h"
 #include "base/json_writer.h"
+#include "base/limits.h"
 #include "base/map.h"
 #include "base/text.h"
 #include "base/version.h"
 
-enum {
-    READ_STEP = 64 << 10,
-    BYTES_MAX = 64 << 20,
-    COMPLAINT_BYTES = 400,
-    PAGES_MAX = 10000,
-    GRACE_MS = 300,
-    NAP_MS = 10
-};
+enum { READ_STEP = 64 << 10, COMPLAINT_BYTES = 400, PAGES_MAX = 10000, GRACE_MS = 300, NAP_MS = 10 };
 enum { INPUT, OUTPUT, ERRORS, STREAMS };
 
 #define CLIENT_INFO "{\"name\":\"winnow\",\"version\":\"" WINNOW_VERSION "\"}"
@@ -115,7 +109,7 @@ static bool read_more(Server *server, int64_t deadline, Error *err) {
         return give_up(server,
                        str_format(server->arena, "the server gave no reply within %g s (--mcp-timeout)", seconds), err);
     }
-    if (server->output.len + server->errors.len > BYTES_MAX)
+    if (server->output.len + server->errors.len > LIMIT_CATALOG_FILE_BYTES)
         return give_up(server, S("the server wrote more than 64 MiB"), err);
     if (poll(streams, COUNT_OF(streams), (int)left_ms) <= 0) return true;
     for (int i = 0; i < (int)COUNT_OF(streams); i++) {

@@ -3,9 +3,10 @@
 #include <unistd.h>
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/utf8.h"
 
-enum { FILE_BYTES_MAX = 64 << 20, DESCRIPTION_BYTES_MAX = 64 << 10 };
+enum { DESCRIPTION_BYTES_MAX = 64 << 10 };
 
 bool reword_check(Str description, Error *err) {
     bool is_text = utf8_valid_length(description) == description.len && str_find_char(description, '\0') == STR_NONE;
@@ -24,7 +25,7 @@ bool reword_write(Arena *arena, const Item *item, Str description, Error *err) {
     if (!reword_check(description, err) || !fs_resolve(arena, item->path, &real, err)) return false;
     /* A rename would get round a file that was made read-only. */
     if (access(str_c(arena, real), W_OK) != 0) return error_system(err, "write", real);
-    return fs_read(arena, real, FILE_BYTES_MAX, &bytes, err) &&
+    return fs_read(arena, real, LIMIT_CATALOG_FILE_BYTES, &bytes, err) &&
            item->format->reword(arena, item, bytes, description, &edited, err) &&
            fs_write_atomic(real, edited, FS_DURABLE | FS_KEEP_MODE, err);
 }

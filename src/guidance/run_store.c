@@ -15,7 +15,7 @@
 #include "base/text.h"
 #include "guidance/run_format.h"
 
-enum { FILE_BYTES_MAX = JSON_BYTES_MAX, TIME_BYTES = 32 };
+enum { FILE_BYTES_MAX = LIMIT_JSON_BYTES, TIME_BYTES = 32 };
 
 static Str folder_of(Arena *arena, Str data_dir) { return path_join(arena, data_dir, S("runs")); }
 

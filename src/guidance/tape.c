@@ -1,10 +1,9 @@
 #include "guidance/tape.h"
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text_file.h"
-
-enum { TAPE_BYTES_MAX = 1 << 30 };
 
 static StrList strings_of(Arena *arena, const Json *list) {
     StrList strings = {0};
@@ -97,7 +96,7 @@ bool tape_read(Arena *arena, Str folder, Str run, Tape *out, Error *err) {
     *out = (Tape){.path = path_join(arena, folder, S(".events"))};
     Str bytes;
     Str text;
-    if (!fs_read(arena, out->path, TAPE_BYTES_MAX, &bytes, err)) return err->kind == ERROR_NOT_FOUND;
+    if (!fs_read(arena, out->path, LIMIT_LOG_BYTES, &bytes, err)) return err->kind == ERROR_NOT_FOUND;
     /* A crash can leave a run of NULs, which spoils only its own line. */
     if (!text_file_decode(arena, out->path, bytes, &text, err)) text = bytes;
     size_t number = 1;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/utf8.h"
 #include "guidance/field.h"
@@ -13,7 +14,7 @@ extern const TranscriptFormat TRANSCRIPT_CLAUDE_CODE, TRANSCRIPT_CODEX;
 static const TranscriptFormat *const FORMATS[] = {&TRANSCRIPT_CLAUDE_CODE, &TRANSCRIPT_CODEX};
 
 /* A longer line is an image or a whole file that a tool returned. */
-enum { READ_STEP = 256 << 10, LINE_BYTES_MAX = 16 << 20, DEPTH_MAX = 8, KIND_BYTES_MAX = 60 };
+enum { READ_STEP = 256 << 10, DEPTH_MAX = 8, KIND_BYTES_MAX = 60 };
 
 typedef struct {
     Field *field;
@@ -81,7 +82,7 @@ static void take_lines(Reader *reader, size_t searched, bool *is_overlong) {
         *is_overlong = false;
         start = searched += end + 1;
     }
-    if (pending->len - start > LINE_BYTES_MAX && !*is_overlong) {
+    if (pending->len - start > LIMIT_TRANSCRIPT_LINE_BYTES && !*is_overlong) {
         reader->line++;
         skip(reader, S("it is longer than 16 MiB"));
         *is_overlong = true;

@@ -4,9 +4,10 @@
 #include <yaml.h>
 
 #include "base/buf.h"
+#include "base/limits.h"
 #include "base/map.h"
 
-enum { DEPTH_MAX = 64, ESCAPE_LENGTH = 6, HEX = 16 };
+enum { ESCAPE_LENGTH = 6, HEX = 16 };
 
 typedef struct {
     Arena *arena;
@@ -81,7 +82,7 @@ static bool load_node(Loader *loader, size_t depth, Yaml *out) {
     Arena *arena = loader->arena;
     const yaml_event_t *event = &loader->event;
     *out = (Yaml){.line = loader->first_line + event->start_mark.line};
-    if (depth > DEPTH_MAX) return fail(loader, out->line, S("it is nested too deeply"));
+    if (depth > LIMIT_CONFIG_DEPTH) return fail(loader, out->line, S("it is nested too deeply"));
     if (event->type == YAML_ALIAS_EVENT) return load_alias(loader, out);
     const yaml_char_t *name;
     if (event->type == YAML_SCALAR_EVENT) {

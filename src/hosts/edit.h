@@ -3,8 +3,7 @@
 #define HOSTS_EDIT_H
 
 #include "base/error.h"
-
-enum { CONFIG_BYTES_MAX = 256 << 20 };
+#include "base/limits.h"
 
 typedef struct Host Host;
 

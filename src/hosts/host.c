@@ -21,7 +21,7 @@ static const Json *read_json(Arena *arena, Str path) {
     Str text;
     Jsonc file;
     Error ignored;
-    bool ok = text_file_read(arena, path, CONFIG_BYTES_MAX, &text, &ignored) &&
+    bool ok = text_file_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &text, &ignored) &&
               jsonc_parse(arena, path, text, &file, &ignored);
     return ok ? file.root : NULL;
 }
@@ -30,7 +30,8 @@ static TomlLines read_toml(Arena *arena, Str path) {
     Str text;
     TomlLines lines = {0};
     Error ignored;
-    if (text_file_read(arena, path, CONFIG_BYTES_MAX, &text, &ignored)) toml_scan(arena, path, text, &lines, &ignored);
+    if (text_file_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &text, &ignored))
+        toml_scan(arena, path, text, &lines, &ignored);
     return lines;
 }
 

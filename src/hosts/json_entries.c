@@ -193,7 +193,7 @@ Str hook_position(Arena *arena, const Host *host, Str path) {
     Str text;
     Jsonc file;
     Error ignored;
-    bool ok = text_file_read(arena, path, CONFIG_BYTES_MAX, &text, &ignored) &&
+    bool ok = text_file_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &text, &ignored) &&
               jsonc_parse(arena, path, text, &file, &ignored);
     if (!ok) return S("");
     HookPlace place = find_hook(arena, host, file.root, is_our_hook);

@@ -6,10 +6,11 @@
 #include "base/fs.h"
 #include "base/json.h"
 #include "base/json_writer.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text_file.h"
 
-enum { LOG_VERSION = 1, LOG_BYTES_MAX = 1 << 30 };
+enum { LOG_VERSION = 1 };
 
 Str savings_path(Arena *arena, Str data_dir) { return path_join(arena, data_dir, S("savings.jsonl")); }
 
@@ -67,7 +68,7 @@ static bool read_line(Arena *arena, Str line, Saving *out) {
 bool savings_read(Arena *arena, Str data_dir, SavingVisitor *visit, void *context, size_t *skipped, Error *err) {
     Str rest;
     *skipped = 0;
-    if (!text_file_read(arena, savings_path(arena, data_dir), LOG_BYTES_MAX, &rest, err))
+    if (!text_file_read(arena, savings_path(arena, data_dir), LIMIT_LOG_BYTES, &rest, err))
         return err->kind == ERROR_NOT_FOUND;
     for (Str line; str_next_line(&rest, &line);) {
         Arena scratch = {0};

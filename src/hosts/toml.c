@@ -1,9 +1,8 @@
 #include "hosts/toml.h"
 
 #include "base/json.h"
+#include "base/limits.h"
 #include "base/text.h"
-
-enum { DEPTH_MAX = 64 };
 
 typedef struct {
     Arena *arena;
@@ -102,7 +101,7 @@ static bool scan_value(Scanner *scanner, size_t depth) {
     if (is_quote(peek(scanner))) return scan_string(scanner);
     bool is_table = take(scanner, S("{"));
     if (!is_table && !take(scanner, S("["))) return scan_bare(scanner);
-    if (depth == DEPTH_MAX) return fail(scanner, "nested too deeply");
+    if (depth == LIMIT_CONFIG_DEPTH) return fail(scanner, "nested too deeply");
     Str closer = is_table ? S("}") : S("]");
     do {
         Str key = S("");

@@ -22,7 +22,7 @@ static bool choose_program(Arena *arena, bool for_project, Str *out, Error *err)
 }
 
 static bool read_config(Arena *arena, Str path, Str *out, Error *err) {
-    if (!fs_read(arena, path, CONFIG_BYTES_MAX, out, err)) {
+    if (!fs_read(arena, path, LIMIT_HOST_CONFIG_BYTES, out, err)) {
         *out = S("");
         return err->kind == ERROR_NOT_FOUND;
     }
@@ -63,7 +63,7 @@ bool wiring_check_place(const Wiring *wiring, const Plan *plan, Error *err) {
 static bool is_stale(const Plan *plan) {
     Str now;
     Error cause;
-    if (!fs_read(plan->edit.arena, plan->edit.path, CONFIG_BYTES_MAX, &now, &cause))
+    if (!fs_read(plan->edit.arena, plan->edit.path, LIMIT_HOST_CONFIG_BYTES, &now, &cause))
         return plan->existed || cause.kind != ERROR_NOT_FOUND;
     return !plan->existed || !str_equal(now, plan->before);
 }

@@ -1,7 +1,7 @@
 /* An operation is declared once: its name, parameters, help and handler. Every front end is driven by that declaration.
  *
  * A front end makes a Request, fills it with request_set, and calls operation_run. The handler reads its parameters by
- * name and writes its reply as text or JSON. Handlers never print, exit or keep state between requests. */
+ * name and writes its reply as text or JSON. Handlers never print or exit, and keep no state that changes a reply. */
 #ifndef OPS_OPERATION_H
 #define OPS_OPERATION_H
 

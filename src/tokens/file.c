@@ -5,11 +5,10 @@
 #include "base/fs.h"
 #include "base/hash.h"
 #include "base/json.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "tokens/tokenizer.h"
-
-enum { FILE_BYTES_MAX = 256 << 20 };
 
 typedef struct {
     Arena *arena;
@@ -226,7 +225,7 @@ bool tokenizer_load(Arena *arena, Str path, const Tokenizer **out, Error *err) {
     Loader loader = {.arena = arena, .path = path, .err = err, .tokenizer = ARENA_NEW(arena, Tokenizer, 1)};
     Str bytes;
     const Json *root;
-    bool ok = fs_read(&loader.scratch, path, FILE_BYTES_MAX, &bytes, err) &&
+    bool ok = fs_read(&loader.scratch, path, LIMIT_TOKENIZER_BYTES, &bytes, err) &&
               json_parse(&loader.scratch, path, text_decode(&loader.scratch, bytes).text, &root, err) &&
               read_tokenizer(&loader, root);
     if (ok) loader.tokenizer->name = str_format(arena, "file-%016" PRIx64, hash64(bytes)).data;

@@ -5,18 +5,13 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "code/search/rank.h"
 #include "code/tree/git.h"
 
-enum {
-    FILES_CHANGED_MAX = 10,
-    COMMITS_READ_PER_TASK = 5,
-    HITS = 50,
-    TASK_FILE_BYTES_MAX = 256 << 20,
-    OPEN_DIRECTORIES = 16
-};
+enum { FILES_CHANGED_MAX = 10, COMMITS_READ_PER_TASK = 5, HITS = 50, OPEN_DIRECTORIES = 16 };
 
 /* A record is the parents, the message and the changed paths, each ended by a NUL. */
 static Task read_commit(Arena *arena, Str record) {
@@ -64,7 +59,7 @@ static bool read_task(Arena *arena, Str place, Str line, Task *task, Error *err)
 
 bool tasks_from_file(Arena *arena, Str path, Tasks *out, Error *err) {
     Str bytes;
-    if (!fs_read(arena, path, TASK_FILE_BYTES_MAX, &bytes, err)) return false;
+    if (!fs_read(arena, path, LIMIT_TASKS_BYTES, &bytes, err)) return false;
     Str rest = text_unix_lines(arena, text_decode(arena, bytes).text);
     *out = (Tasks){0};
     size_t number = 1;

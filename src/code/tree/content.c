@@ -2,14 +2,13 @@
 
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "code/parse/language.h"
 #include "code/tree/notebook.h"
 
 enum {
-    CODE_BYTES_MAX = 4 << 20,
-    TEXT_BYTES_MAX = 1 << 20,
     LONG_LINE_BYTES = 1000,
     MINIFIED_BYTES_MIN = 4000,
     BANNER_BYTES = 1000,
@@ -96,7 +95,8 @@ Content content_read(Arena *arena, Str root, Str path, FsKind kind) {
     if (skip) return (Content){.skip = skip};
     Str bytes;
     Error err;
-    if (!fs_read_beneath(arena, root, path, language_may_parse(path) ? CODE_BYTES_MAX : TEXT_BYTES_MAX, &bytes, &err)) {
+    if (!fs_read_beneath(arena, root, path, language_may_parse(path) ? LIMIT_CODE_FILE_BYTES : LIMIT_TEXT_FILE_BYTES,
+                         &bytes, &err)) {
         return (Content){.skip = err.kind == ERROR_LIMIT ? SKIP_TOO_LARGE : SKIP_UNREADABLE,
                          .may_pass = err.kind != ERROR_LIMIT && access(full.data, R_OK) == 0};
     }

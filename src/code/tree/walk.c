@@ -2,11 +2,10 @@
 
 #include <unistd.h>
 
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "code/tree/git.h"
-
-enum { RULES_BYTES_MAX = 4 << 20 };
 
 /* Installed packages and caches: ignored unless git tracks them or a rule says otherwise. */
 #define BUILT_IN_RULES                                                                                           \
@@ -65,7 +64,7 @@ static const IgnoreRules *read_rules(Walker *walker, const IgnoreRules *outer, S
     Str bytes;
     Error ignored;
     watch_rules(walker, file, WATCH_RULES);
-    if (!fs_read(arena, absolute(walker, file), RULES_BYTES_MAX, &bytes, &ignored)) return outer;
+    if (!fs_read(arena, absolute(walker, file), LIMIT_IGNORE_FILE_BYTES, &bytes, &ignored)) return outer;
     Str rules = text_unix_lines(arena, text_decode(arena, bytes).text);
     if (!walker->git_index.len && str_is(file, ".gitignore")) rules = without_catch_all(arena, rules);
     return ignore_push(arena, outer, directory, rules);

@@ -145,7 +145,7 @@ static Str spell(Arena *arena, Str text) {
 }
 
 static bool read_header(Decoder *decoder, KeyPath parent, Columns *columns) {
-    if (parent.count > JSON_DEPTH_MAX) return decoder_fail(decoder, "the header is nested too deeply");
+    if (parent.count > LIMIT_JSON_DEPTH) return decoder_fail(decoder, "the header is nested too deeply");
     do {
         Column column = {.is_length = decoder_accept(decoder, '#')};
         for (size_t i = 0; i < parent.count; i++) vec_push(decoder->arena, &column.path, parent.items[i]);

@@ -1,16 +1,11 @@
+#include "base/limits.h"
 #include "base/utf8.h"
 #include "data/csv.h"
 #include "data/preview/scan.h"
 #include "data/spelling.h"
 
 /* The limits on a row keep the memory bounded. */
-enum {
-    WINDOW_BYTES = 256 << 10,
-    ROW_BYTES_MAX = 16 << 20,
-    CELLS_MAX = 100000,
-    SAMPLE_CELL_BYTES = 100,
-    SAMPLE_BYTES = 900
-};
+enum { WINDOW_BYTES = 256 << 10, CELLS_MAX = 100000, SAMPLE_CELL_BYTES = 100, SAMPLE_BYTES = 900 };
 
 typedef struct {
     Stream *stream;
@@ -31,7 +26,7 @@ static bool next_row(Scanner *scanner, bool *found) {
         if (csv->cells.count > CELLS_MAX)
             return stream_error(stream, stream->at, "a row of over 100,000 cells", scanner->err);
         if (!csv->cut_short || stream->ended) break;
-        if (stream_left(stream) >= ROW_BYTES_MAX) {
+        if (stream_left(stream) >= LIMIT_PREVIEW_ROW_BYTES) {
             return stream_error(stream, stream->at, "a row of over 16 MB; is a quote left open?", scanner->err);
         }
         if (!stream_fill(stream, stream_left(stream) + WINDOW_BYTES, scanner->err)) return false;

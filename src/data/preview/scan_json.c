@@ -121,7 +121,7 @@ static bool scan_large(Scanner *scanner, Node *node, size_t depth) {
     size_t count;
     if (first == '"') return pass_long_string(scanner, node);
     if (first != '[' && first != '{') return fail(scanner, "a number of over 1 MB");
-    if (depth >= JSON_DEPTH_MAX) return fail(scanner, "nested more than 512 levels deep");
+    if (depth >= LIMIT_JSON_DEPTH) return fail(scanner, "nested more than 512 levels deep");
     if (node && first == '{') stats_add_object(&node->stats);
     if (!scan_children(scanner, node, first == '[' ? ']' : '}', depth, &count)) return false;
     if (node && first == '[') stats_add_array(&node->stats, count);

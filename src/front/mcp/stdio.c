@@ -7,10 +7,11 @@
 
 #include "base/fs.h"
 #include "base/heap.h"
-#include "code/index/shelf.h"
+#include "base/limits.h"
 #include "front/mcp/protocol.h"
+#include "ops/serving.h"
 
-enum { LINE_BYTES_MAX = 16 << 20, READ_STEP = 64 << 10, THREADS_MAX = 4 };
+enum { READ_STEP = 64 << 10, THREADS_MAX = 4 };
 
 typedef struct Job Job;
 struct Job {
@@ -80,14 +81,15 @@ static void *work(void *context) {
     return NULL;
 }
 
-/* False when there is no thread to run it. */
+/* False when there is no thread to run it, or too many wait. The reader then answers it itself, which holds the client
+ * back and loses nothing. */
 static bool enqueue(Server *server, Job *job) {
     pthread_mutex_lock(&server->lock);
     if (server->thread_count < MIN(server->job_count + 1, THREADS_MAX) &&
         pthread_create(&server->threads[server->thread_count], NULL, work, server) == 0) {
         server->thread_count++;
     }
-    bool accepted = server->thread_count > 0;
+    bool accepted = server->thread_count > 0 && server->job_count < LIMIT_MCP_WAITING;
     if (accepted) {
         *link_to(server, NULL) = job;
         server->job_count++;
@@ -108,7 +110,7 @@ static void cancel(Server *server, const Json *id) {
 }
 
 static void take_line(Server *server, Str line) {
-    if (line.len > LINE_BYTES_MAX) {
+    if (line.len > LIMIT_REQUEST_BYTES) {
         protocol_reject(&server->connection, RPC_INVALID_REQUEST, "the message is larger than 16 MiB");
         return;
     }
@@ -140,7 +142,7 @@ static void read_lines(Server *server) {
         for (Str rest = {block, (size_t)got}; rest.len;) {
             size_t end = str_find_char(rest, '\n');
             /* The rest of a line that is too long is dropped as it comes. */
-            if (line.len <= LINE_BYTES_MAX) buf_add(&line, str_slice(rest, 0, end));
+            if (line.len <= LIMIT_REQUEST_BYTES) buf_add(&line, str_slice(rest, 0, end));
             if (end == STR_NONE) break;
             take_line(server, buf_str(&line));
             buf_free(&line);
@@ -165,14 +167,14 @@ static bool run_mcp(const Request *request, Reply *reply, Error *err) {
         if (chdir(str_c(request->arena, *repo)) != 0) return error_system(err, "enter", *repo);
     }
     heap_keep_warm();
-    shelf_open();
+    serving_begin();
     read_lines(&server);
     pthread_mutex_lock(&server.lock);
     server.input_ended = true;
     pthread_cond_broadcast(&server.changed);
     pthread_mutex_unlock(&server.lock);
     for (size_t i = 0; i < server.thread_count; i++) pthread_join(server.threads[i], NULL);
-    shelf_close();
+    serving_end();
     arena_free(&server.connection.arena);
     return true;
 }

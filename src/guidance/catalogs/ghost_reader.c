@@ -1,10 +1,11 @@
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text_file.h"
 #include "guidance/catalogs/ghost.h"
 #include "guidance/collate.h"
 
-enum { FILE_BYTES_MAX = 16 << 20, FRONTMATTER_LINE = 2 };
+enum { FRONTMATTER_LINE = 2 };
 
 #define RESERVED_AT_ROOT "glossary.md materials checks"
 #define SCHEMAS "ghost.package/v1 ghost.fingerprint-package/v1"
@@ -28,7 +29,8 @@ static bool leave_out(const Reader *reader, Str file, size_t line, Str message) 
 static bool add_file(const Reader *reader, Str path, Str *text, Error *err) {
     Arena *arena = reader->arena;
     GhostFile file = {.path = path};
-    if (!fs_read(arena, path_join(arena, reader->catalog->path, path), FILE_BYTES_MAX, &file.bytes, err)) return false;
+    if (!fs_read(arena, path_join(arena, reader->catalog->path, path), LIMIT_CATALOG_FILE_BYTES, &file.bytes, err))
+        return false;
     map_add(arena, &reader->package->positions, path, reader->package->files.count);
     vec_push(arena, &reader->package->files, file);
     return text_file_decode(arena, path, file.bytes, text, err);

@@ -1,12 +1,11 @@
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "data/report.h"
 #include "hosts/host.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/evidence.h"
 #include "ops/data/operations.h"
-
-enum { REPORT_BYTES_MAX = 64 << 20 };
 
 /* Programs keep their settings under hidden names. Caches and temporary folders hold none, and .codex/context-cache is
  * where context-compression's callers keep their reports. */
@@ -45,7 +44,7 @@ static bool check_replaceable(Arena *arena, Str path, Error *err) {
     Str text;
     const Json *old;
     if (info.kind == FS_MISSING || (info.kind == FS_FILE && !info.size)) return true;
-    if (fs_read(arena, path, REPORT_BYTES_MAX, &text, err) && json_parse(arena, path, text, &old, err) &&
+    if (fs_read(arena, path, LIMIT_REPORT_BYTES, &text, err) && json_parse(arena, path, text, &old, err) &&
         str_is(json_text(arena, json_get(old, "schema_version")), REPORT_SCHEMA)) {
         return true;
     }

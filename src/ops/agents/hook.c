@@ -125,7 +125,7 @@ static bool run_select(Swap *swap, Error *err) {
 static bool read_verified(const Swap *swap, const Json *result, const char *path_key, const char *hash_key, Str *out,
                           Error *err) {
     Str path = event_text(swap, result, path_key, S(""));
-    if (!fs_read(swap->arena, path, JSON_BYTES_MAX, out, err)) return false;
+    if (!fs_read(swap->arena, path, LIMIT_JSON_BYTES, out, err)) return false;
     return str_equal(hash_sha256(swap->arena, *out), event_text(swap, result, hash_key, S(""))) ||
            error_set(err, ERROR_INPUT, "%.*s changed while it was read", STR_ARG(path));
 }

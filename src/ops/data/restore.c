@@ -14,7 +14,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     Str path = request_text(request, "sidecar");
     Str sidecar;
     Label label;
-    if (!select_check_local(path, err) || !fs_read(request->arena, path, JSON_BYTES_MAX, &sidecar, err)) return false;
+    if (!select_check_local(path, err) || !fs_read(request->arena, path, LIMIT_JSON_BYTES, &sidecar, err)) return false;
     sidecar = as_written(request->arena, sidecar);
     if (!sidecar_read_label(path, sidecar, &label, err) || !sidecar_restore(path, sidecar, &label, &reply->body, err)) {
         return false;

@@ -1,12 +1,13 @@
 #include <unistd.h>
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "ops/data/operations.h"
 #include "tokens/model.h"
 
-enum { FILE_BYTES_MAX = 2000 << 20, TYPICAL_BYTES = 1 << 20 };
+enum { TYPICAL_BYTES = 1 << 20 };
 
 typedef struct {
     Str path;
@@ -25,9 +26,9 @@ static bool text_of(Arena *arena, Str path, Str bytes, Str *text, Error *err) {
 }
 
 static bool read_input(Arena *arena, Str path, Str *bytes, Error *err) {
-    if (!str_is(path, "-")) return fs_read(arena, path, FILE_BYTES_MAX, bytes, err);
+    if (!str_is(path, "-")) return fs_read(arena, path, LIMIT_COUNTED_BYTES, bytes, err);
     Buf input = {0};
-    bool ok = fs_read_all(STDIN_FILENO, S("standard input"), FILE_BYTES_MAX, &input, err);
+    bool ok = fs_read_all(STDIN_FILENO, S("standard input"), LIMIT_COUNTED_BYTES, &input, err);
     *bytes = buf_finish(&input, arena);
     return ok;
 }

@@ -1,11 +1,10 @@
 #include "data/verify.h"
 
 #include "base/fs.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "data/report.h"
 #include "ops/data/operations.h"
-
-enum { REPORT_BYTES_MAX = 256 << 20 };
 
 static bool run(const Request *request, Reply *reply, Error *err) {
     Str name = request_text(request, "report");
@@ -14,7 +13,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     /* A report from standard input arrives as the value itself. */
     if (str_starts(str_trim(text), S("{")) && fs_info(name).kind == FS_MISSING) {
         name = S("the report");
-    } else if (!select_check_local(name, err) || !fs_read(request->arena, name, REPORT_BYTES_MAX, &text, err)) {
+    } else if (!select_check_local(name, err) || !fs_read(request->arena, name, LIMIT_REPORT_BYTES, &text, err)) {
         return false;
     }
     if (!verify_report(name, text_decode(request->arena, text).text, check_files, err)) return false;

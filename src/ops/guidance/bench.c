@@ -158,7 +158,7 @@ static void write_estimate(const Request *request, const Run *run, size_t tokens
 static bool save_copy(const Request *request, const RunFile *file, Error *err) {
     Str bytes;
     return !request_has(request, "save") ||
-           (fs_read(request->arena, file->path, JSON_BYTES_MAX, &bytes, err) &&
+           (fs_read(request->arena, file->path, LIMIT_JSON_BYTES, &bytes, err) &&
             fs_write_atomic(fs_absolute(request->arena, request_text(request, "save")), bytes, FS_DURABLE, err));
 }
 

@@ -118,7 +118,7 @@ static bool read_key(Decoder *decoder, const char *stops, Buf *out) {
 static bool read_value(Decoder *decoder, const char *stops, bool is_text, size_t depth, Buf *out);
 
 static bool read_container(Decoder *decoder, char closer, size_t depth, Buf *out) {
-    if (depth > JSON_DEPTH_MAX) return decoder_fail(decoder, "nested too deeply");
+    if (depth > LIMIT_JSON_DEPTH) return decoder_fail(decoder, "nested too deeply");
     buf_add_char(out, decoder->text.data[decoder->at++]);
     for (size_t count = 0; !decoder_accept(decoder, closer); count++) {
         if (count && !decoder_accept(decoder, ',')) return decoder_fail(decoder, "expected ',' or a closing bracket");

@@ -283,7 +283,7 @@ static bool read_members(Decoder *decoder, size_t indent) {
 
 /* What follows a key that stands at `indent`. */
 static bool read_member_value(Decoder *decoder, size_t indent) {
-    if (indent > JSON_DEPTH_MAX) return decoder_fail(decoder, "nested too deeply");
+    if (indent > LIMIT_JSON_DEPTH) return decoder_fail(decoder, "nested too deeply");
     if (decoder_accept_text(decoder, S(": "))) return read_last_value(decoder);
     if (decoder_accept_text(decoder, S(":\n"))) return read_members(decoder, indent + 1);
     bool keyed = decoder_accept(decoder, '{');

@@ -1,0 +1,11 @@
+/* For a front end that runs all day: operations keep indexes open between its requests. */
+#ifndef OPS_SERVING_H
+#define OPS_SERVING_H
+
+#include "code/index/shelf.h"
+
+/* Call before any thread starts, and after all have ended. */
+static inline void serving_begin(void) { shelf_open(); }
+static inline void serving_end(void) { shelf_close(); }
+
+#endif

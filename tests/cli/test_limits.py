@@ -1,0 +1,174 @@
+"""Each limit is tried at ten times its value, under a cap on memory and time."""
+
+import json
+import re
+import resource
+import socket
+import subprocess
+from collections import Counter
+from contextlib import ExitStack
+
+import pytest
+from agents_support import ROOT, connected
+from guidance_support import make_package, mock_model, serving
+
+MEMORY_MB = 900
+CPU_SECONDS = 60
+LIMITS = {
+    name: int(mebibytes) << 20 if mebibytes else int(number)
+    for name, mebibytes, number in re.findall(
+        r"LIMIT_(\w+) = (?:MIB\((\d+)\)|(\d+))", (ROOT / "src/base/limits.h").read_text()
+    )
+}
+
+
+def tenfold(name):
+    return 10 * LIMITS[name]
+
+
+def capped(winnow, *args, stdin=subprocess.DEVNULL, env=None):
+    """The exit status, and all that was printed."""
+    sanitized = b"__asan_init" in winnow.binary.read_bytes()
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+        if not sanitized:  # which reserves terabytes, and has a cap of its own
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_MB << 20, MEMORY_MB << 20))
+
+    env = winnow.env | {"ASAN_OPTIONS": f"{winnow.env['ASAN_OPTIONS']}:hard_rss_limit_mb={MEMORY_MB}"} | (env or {})
+    done = subprocess.run(
+        [winnow.binary, *map(str, args)], stdin=stdin, capture_output=True, cwd=winnow.cwd, env=env, preexec_fn=cap
+    )
+    return done.returncode, (done.stdout + done.stderr).decode()
+
+
+def huge(winnow, name, size, start=b""):
+    """A sparse file."""
+    path = winnow.home / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(start)
+        file.truncate(size)
+    return path
+
+
+def test_the_manual_states_every_limit_as_it_is():
+    rows = re.findall(r"^\| `(\w+)` \| ([\d,]+)( MiB)? \|", (ROOT / "docs/limits.md").read_text(), re.MULTILINE)
+    assert {name: int(value.replace(",", "")) << (20 if unit else 0) for name, value, unit in rows} == LIMITS
+
+
+@pytest.mark.parametrize(
+    ("limit", "file", "command", "status"),
+    [
+        ("TASKS_BYTES", "tree/tasks.jsonl", "eval --repo tree --tasks tree/tasks.jsonl", 1),
+        ("JSON_BYTES", "big.json", "select big.json --max-bytes 99999999999", 0),
+        ("REPORT_BYTES", "report.json", "verify report.json", 1),
+        ("COUNTED_BYTES", "big.txt", "tokens big.txt", 1),
+        ("ASKS_BYTES", "asks.md", "bench --asks asks.md --ghost none", 1),
+        ("CATALOG_FILE_BYTES", ".ghost/big.md", "catalog --ghost none", 0),
+        ("ENV_FILE_BYTES", ".env", "bench anything --ghost none", 1),
+        ("HOST_CONFIG_BYTES", ".claude.json", "install claude", 1),
+        ("LOG_BYTES", "data/savings.jsonl", "gain", 1),
+        ("LOG_BYTES", ".ghost/.events", "replay", 1),
+    ],
+)
+def test_a_file_that_is_too_large_is_named_and_left_as_it_is(winnow, limit, file, command, status):
+    make_package(winnow)
+    path = huge(winnow, file, tenfold(limit))
+    got, printed = capped(winnow, *command.split())
+    assert (got, path.stat().st_size) == (status, tenfold(limit)), printed
+    assert path.name in printed and "limit" in printed
+
+
+def test_a_tokenizer_file_that_is_too_large_is_refused(winnow):
+    (winnow.home / "a.txt").write_text("text")
+    path = huge(winnow, "tokenizer.json", tenfold("TOKENIZER_BYTES"))
+    status, printed = capped(
+        winnow, "tokens", "a.txt", "--model", "llama-3", env={"CONTEXT_OPTIMIZER_TOKENIZER_JSON": path}
+    )
+    assert status == 1 and "tokenizer.json is larger than the limit" in printed
+
+
+def test_files_of_a_repository_that_are_too_large_cost_only_themselves(winnow, repo):
+    repo.write({"small.py": "def kept(): pass\n"})
+    for name, limit in [("a.py", "CODE_FILE_BYTES"), ("a.txt", "TEXT_FILE_BYTES"), (".gitignore", "IGNORE_FILE_BYTES")]:
+        huge(winnow, f"project/{name}", tenfold(limit), b"*.py\n")
+    status, printed = capped(winnow, "symbol", "kept", "--repo", repo.root)
+    assert status == 0 and "small.py" in printed
+    assert repo.status()["skipped"]["too_large"]["paths"] == [".gitignore", "a.py", "a.txt"]
+
+
+def test_too_much_standard_input_is_refused(winnow, repo):
+    with huge(winnow, "query", tenfold("REQUEST_BYTES")).open() as stdin:
+        status, printed = capped(winnow, "context", "-", "--repo", repo.root, stdin=stdin)
+    assert status and "standard input is larger than the limit" in printed
+    with huge(winnow, "event", tenfold("HOOK_EVENT_BYTES")).open() as stdin:
+        assert capped(winnow, "hook", "claude", stdin=stdin) == (0, "{}\n")
+
+
+def test_a_row_that_is_too_long_stops_a_preview(winnow):
+    (winnow.home / "wide.csv").write_bytes(b"a,b\n1,2\n" + b"x" * tenfold("PREVIEW_ROW_BYTES"))
+    status, printed = capped(winnow, "preview", "wide.csv")
+    assert status == 1 and "wide.csv:3" in printed
+
+
+def test_nesting_that_is_too_deep_is_named(winnow):
+    json_nest, config_nest = ("[" * tenfold(name) + "]" * tenfold(name) for name in ("JSON_DEPTH", "CONFIG_DEPTH"))
+    make_package(winnow, files={"deep.md": f"---\nfor: x\nmore: {config_nest}\n---\n"})
+    (winnow.home / "deep.json").write_text(json_nest)
+    (winnow.home / ".codex").mkdir()
+    (winnow.home / ".codex/config.toml").write_text(f"deep = {config_nest}\n")
+    for command, file in [
+        ("select deep.json", "deep.json:1"),
+        ("preview deep.json", "deep.json:1"),
+        ("catalog --ghost none", "deep.md"),
+        ("install codex", "config.toml:1"),
+    ]:
+        status, printed = capped(winnow, *command.split())
+        assert status in (0, 1) and file in printed and re.search("nest|deep(er|ly)", printed), printed
+
+
+def test_a_model_reply_that_is_too_large_fails_its_trial(winnow):
+    make_package(winnow)
+    with mock_model(winnow, ["x" * tenfold("MODEL_REPLY_BYTES")]):
+        _, printed = capped(winnow, "bench", "anything", "--trials", 1, "--retries", 0, "--ghost", "none", "--json")
+    (reply,) = json.JSONDecoder().raw_decode(printed)[0]["results"][0]["replies"]
+    assert reply["status"] == "failed" and "larger than" in json.dumps(reply)
+
+
+def test_an_mcp_message_that_is_too_large_is_refused_and_a_flood_is_all_answered(winnow, repo, tmp_path):
+    repo.write({"a.py": "def kept(): pass\n"})
+    with connected(winnow, repo.root) as server:
+        server.send(b"x" * tenfold("REQUEST_BYTES"))
+        assert server.receive()["error"]["code"] == -32600
+    call = {"jsonrpc": "2.0", "method": "tools/call", "params": {"name": "symbol", "arguments": {"name": "kept"}}}
+    flood = tmp_path / "flood"
+    flood.write_text("".join(json.dumps(call | {"id": n}) + "\n" for n in range(tenfold("MCP_WAITING"))))
+    with flood.open() as stdin:
+        status, printed = capped(winnow, "mcp", "--repo", repo.root, stdin=stdin)
+    assert (status, printed.count("a.py:1")) == (0, tenfold("MCP_WAITING"))
+
+
+def send_head(server, head):
+    connection = socket.create_connection(("127.0.0.1", server.port), timeout=60)
+    connection.sendall(head.encode() + b"\r\nHost: 127.0.0.1\r\n\r\n")
+    return connection
+
+
+def status_of(connection):
+    return int(connection.recv(64).split()[1])
+
+
+def test_a_server_refuses_a_large_body_a_crowd_and_silence_and_then_goes_on(winnow):
+    with serving(winnow) as server:
+        with send_head(server, f"POST /context HTTP/1.1\r\nContent-Length: {tenfold('REQUEST_BYTES')}") as large:
+            assert status_of(large) == 413
+        with ExitStack() as crowd:
+            answers = Counter()
+            for _ in range(tenfold("HTTP_UNDER_WAY")):
+                head = "POST /context HTTP/1.1\r\nContent-Length: 9\r\nExpect: 100-continue"
+                answers[status_of(crowd.enter_context(send_head(server, head)))] += 1
+        assert set(answers) == {100, 503} and answers[100] >= LIMITS["HTTP_UNDER_WAY"] - 1
+        with socket.create_connection(("127.0.0.1", server.port), timeout=tenfold("HTTP_SILENT_SECONDS")) as silent:
+            assert b"200" not in silent.recv(12)
+        assert server.json("/health")["ok"]
