@@ -142,6 +142,13 @@ static bool read_body(Exchange *exchange, long long promised) {
     return false;
 }
 
+/* civetweb would wait for the body that was not read, and so keep the thread that should be refusing others. */
+static void turn_away(Exchange *exchange, int status, const char *what, int limit) {
+    mg_disable_connection_keep_alive(exchange->connection);
+    http_respond_error(exchange, status,
+                       str_format(exchange->arena, "refused: more than %d requests %s", limit, what).data);
+}
+
 static bool comes_too_fast(HttpServer *server, int64_t now_ns) {
     long long second = now_ns / NS_PER_SECOND;
     if (atomic_exchange(&server->second, second) < second) atomic_store(&server->arrivals, 0);
@@ -167,11 +174,9 @@ static void *serve_exchange(void *connection) {
     } else if (options->token.len && !bears_token(&exchange, options->token)) {
         http_respond_error(&exchange, 401, "refused: the bearer token is missing or wrong");
     } else if (others >= LIMIT_HTTP_UNDER_WAY) {
-        http_respond_error(&exchange, 503,
-                           str_format(&arena, "%d requests are under way already", LIMIT_HTTP_UNDER_WAY).data);
+        turn_away(&exchange, 503, "at once", LIMIT_HTTP_UNDER_WAY);
     } else if (comes_too_fast(server, exchange.started_ns)) {
-        http_respond_error(&exchange, 429,
-                           str_format(&arena, "more than %d requests in a second", LIMIT_HTTP_PER_SECOND).data);
+        turn_away(&exchange, 429, "in a second", LIMIT_HTTP_PER_SECOND);
     } else if (read_body(&exchange, info->content_length)) {
         options->handle(options->context, &exchange);
     }

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from agents_support import ORDERS
+from guidance_support import make_skills, write_asks
 
 
 class Scene:
@@ -91,4 +92,34 @@ class Install(Scene):
         assert self.configs() == self.wired
 
 
-SCENES = [FirstIndex, LaterIndex, Select, Install]
+class Bench(Scene):
+    command = ("bench", "--asks", "asks.md", "--model", "lexical", "--json", "--save", "baseline.jsonl")
+
+    def build(self):
+        make_skills(self.winnow, {"pdf": "Reads PDF files", "mail": "Sends mail"})
+        write_asks(self.winnow, [("read this PDF", "pdf"), ("send the mail", "mail"), ("mail a PDF", "mail")])
+        self.right = json.loads(self.winnow.text(*self.command))["results"]
+
+    def check(self, done):
+        assert done.returncode or json.loads(done.stdout)["results"] == self.right
+        assert self.winnow.json("runs", 1)["results"] == self.right, "the earlier run is kept"
+        assert self.winnow.json("runs", "baseline.jsonl")["results"] == self.right
+        assert json.loads(self.winnow.text(*self.command))["results"] == self.right
+        for run in self.winnow.json("runs")["runs"]:
+            assert run["finished"] and self.winnow.json("runs", run["run"])["results"] == self.right
+
+
+class Reword(Scene):
+    command = ("reword", "pdf", "Fills in PDF forms")
+
+    def build(self):
+        make_skills(self.winnow, {"pdf": "Reads PDF files"})
+        self.file = self.stage / ".claude/skills/pdf/SKILL.md"
+        self.before = self.file.read_text()
+
+    def check(self, done):
+        after = self.before.replace("Reads PDF files", "Fills in PDF forms")
+        assert self.file.read_text() in ((after, self.before) if done.returncode else (after,))
+
+
+SCENES = [FirstIndex, LaterIndex, Select, Install, Bench, Reword]

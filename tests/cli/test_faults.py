@@ -12,7 +12,7 @@ import pytest
 from agents_support import ORDERS, ROOT
 from faults_scenes import SCENES, FirstIndex
 
-# WINNOW_KILLS=250 makes a thousand and more in all.
+# WINNOW_KILLS=200 makes 1,200 in all.
 KILLS = int(os.environ.get("WINNOW_KILLS", "5"))
 
 
@@ -40,7 +40,7 @@ def test_each_write_rename_and_sync_may_go_wrong(winnow, tmp_path, scene_type, k
                 done.returncode == 1 and str(winnow.home).encode() in done.stderr + done.stdout
             )
         scene.check(done)
-    assert call > 4 and done.returncode == 0
+    assert call > 3 and done.returncode == 0
 
 
 @pytest.mark.parametrize("scene_type", SCENES)

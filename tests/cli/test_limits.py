@@ -133,7 +133,7 @@ def test_a_model_reply_that_is_too_large_fails_its_trial(winnow):
     with mock_model(winnow, ["x" * tenfold("MODEL_REPLY_BYTES")]):
         _, printed = capped(winnow, "bench", "anything", "--trials", 1, "--retries", 0, "--ghost", "none", "--json")
     (reply,) = json.JSONDecoder().raw_decode(printed)[0]["results"][0]["replies"]
-    assert reply["status"] == "failed" and "larger than" in json.dumps(reply)
+    assert reply["status"] == "failed" and "too large" in reply["error"]
 
 
 def test_an_mcp_message_that_is_too_large_is_refused_and_a_flood_is_all_answered(winnow, repo, tmp_path):
