@@ -61,7 +61,14 @@ def test_the_commands_of_a_page_work(winnow, repo, page):
         shutil.copytree(ROOT / folder, repo.root / folder)
     repo.write({"deps/package-lock.json": (ROOT / "deps/package-lock.json").read_bytes(), "orders.json": ORDERS})
     shutil.copy(ROOT / "README.md", repo.root)
-    repo.write({"upload.py": UPLOAD, "../src/app/upload.py": UPLOAD, "../.claude/settings.json": "{}"}).commit()
+    repo.write(
+        {
+            "prompt.txt": "Say hello.",
+            "upload.py": UPLOAD,
+            "../src/app/upload.py": UPLOAD,
+            "../.claude/settings.json": "{}",
+        }
+    ).commit()
     (repo.root / "build").symlink_to(winnow.binary.parent)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
