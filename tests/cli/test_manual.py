@@ -64,6 +64,7 @@ def test_the_commands_of_a_page_work(winnow, repo, page):
     repo.write(
         {
             "prompt.txt": "Say hello.",
+            "data.json": ORDERS,
             "upload.py": UPLOAD,
             "../src/app/upload.py": UPLOAD,
             "../.claude/settings.json": "{}",
