@@ -1,13 +1,5 @@
 #include "hosts/host.h"
 
-Str edit_splice(Arena *arena, Str text, size_t from, size_t to, Str insert) {
-    Buf out = {0};
-    buf_add(&out, str_slice(text, 0, from));
-    buf_add(&out, insert);
-    buf_add(&out, str_skip(text, to));
-    return buf_finish(&out, arena);
-}
-
 bool edit_leave_server(Edit *edit, Error *err) {
     edit->note =
         str_format(edit->arena, "%.*s has another server named winnow, which is left as it is", STR_ARG(edit->path));

@@ -31,8 +31,6 @@ bool edit_leave_server(Edit *edit, Error *err);
 /* "GROUP:HOOK", the position of winnow's hook in the file at `path`; "" when it has none. */
 Str hook_position(Arena *arena, const Host *host, Str path);
 
-/* `text` with `insert` in place of the bytes `from` up to `to`. */
-Str edit_splice(Arena *arena, Str text, size_t from, size_t to, Str insert);
 /* The line end that `text` uses. */
 static inline Str edit_line_end(Str text) { return str_contains(text, S("\r\n")) ? S("\r\n") : S("\n"); }
 /* `text` in double quotes, as both JSON and TOML read it. */

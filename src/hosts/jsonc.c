@@ -88,11 +88,11 @@ Str jsonc_append(const Jsonc *file, const Json *parent, const char *key, const J
     if (key) buf_format(&layout.out, "\"%s\": ", key);
     lay_out(&layout, value, own_line);
     size_t at = last ? end_of(file, value_of(parent, last)) : start_of(file, parent) + 1;
-    return edit_splice(file->arena, file->text, at, at, buf_finish(&layout.out, file->arena));
+    return str_splice(file->arena, file->text, at, at, buf_finish(&layout.out, file->arena));
 }
 
 Str jsonc_replace(const Jsonc *file, const Json *value, Str source) {
-    return edit_splice(file->arena, file->text, start_of(file, value), end_of(file, value), source);
+    return str_splice(file->arena, file->text, start_of(file, value), end_of(file, value), source);
 }
 
 /* The first comma from `from` to `to` that is in no comment, trailing ones included; else STR_NONE. */
@@ -120,10 +120,10 @@ static Str remove_child(const Jsonc *file, const Json *parent, const Json *value
                        : find_comma(file, to, next ? start_of(file, next) : end_of(file, parent));
     /* A line end after a comment is what ends that comment. */
     while (!has_comment(file, gap, from) && ascii_is_space(file->text.data[from - 1])) from--;
-    Str text = edit_splice(file->arena, file->text, from, to, S(""));
+    Str text = str_splice(file->arena, file->text, from, to, S(""));
     if (comma == STR_NONE) return text;
     if (comma >= to) comma -= to - from;
-    return edit_splice(file->arena, text, comma, comma + 1, S(""));
+    return str_splice(file->arena, text, comma, comma + 1, S(""));
 }
 
 /* Whether `parent` holds `value` alone, as jsonc_append lays out a container of its own making. */

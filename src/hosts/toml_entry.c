@@ -27,7 +27,7 @@ static void add_table(Edit *edit) {
     Str table = str_format(edit->arena, "%s[" TABLE "]%scommand = %s%sargs = %s%s", edit->text.len ? end : "", end,
                            edit_quote(edit->arena, edit->program).data, end, edit_server_arguments(edit).data,
                            ends_line ? end : "");
-    edit->text = edit_splice(edit->arena, edit->text, edit->text.len, edit->text.len, table);
+    edit->text = str_splice(edit->arena, edit->text, edit->text.len, edit->text.len, table);
 }
 
 /* From the end, so that the earlier places stay true. A header takes with it the line end that add_table put first. */
@@ -41,7 +41,7 @@ static void remove_tables(Edit *edit, const TomlLines *lines) {
         bool follows_blank = str_ends(before, str_format(edit->arena, "\n%s", end.data));
         bool ends_file = !ends_line && line->end >= edit->text.len && str_ends(before, end);
         size_t from = line->start - (!line->value.len && (follows_blank || ends_file) ? end.len : 0);
-        edit->text = edit_splice(edit->arena, edit->text, from, line->end, S(""));
+        edit->text = str_splice(edit->arena, edit->text, from, line->end, S(""));
     }
 }
 
@@ -67,7 +67,7 @@ bool edit_toml_server(Edit *edit, Error *err) {
     } else if (!str_equal(edit->started, edit->program)) {
         size_t at = (size_t)(command->value.data - edit->text.data);
         edit->text =
-            edit_splice(edit->arena, edit->text, at, at + command->value.len, edit_quote(edit->arena, edit->program));
+            str_splice(edit->arena, edit->text, at, at + command->value.len, edit_quote(edit->arena, edit->program));
     }
     return true;
 }
