@@ -139,6 +139,8 @@ static bool fail_for_value(Parser *parser) {
         if (str_starts(str_skip(parser->text, parser->at), str_from(SLIPS[i].start)))
             return fail(parser, SLIPS[i].problem);
     }
+    if (peek(parser) == ']' && str_ends(str_trim(str_slice(parser->text, 0, parser->at)), S(",")))
+        return fail(parser, "expected a value; JSON allows no trailing comma");
     return fail(parser, "expected a value");
 }
 

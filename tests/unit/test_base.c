@@ -128,7 +128,7 @@ static void json_keeps_its_source_spelling(void **state) {
     assert_str(json_source(json_first(json_get(root, "a"))), "1.10");
     assert_str(json_text(arena, json_get(root, "s")), "\xF0\x9F\x98\x80\n");
     assert_false(json_parse(arena, S("x.json"), S("[1,\n 2,]"), &root, &err));
-    assert_string_equal(err.message, "x.json:2:4: expected a value");
+    assert_string_equal(err.message, "x.json:2:4: expected a value; JSON allows no trailing comma");
 }
 
 static void any_bytes_are_written_as_valid_json(void **state) {
