@@ -31,6 +31,13 @@ def test_types_absences_and_exact_extremes_are_counted(winnow):
     assert fields[".[].w"]["max_length"] == 2
 
 
+@pytest.mark.parametrize(("name", "delimiter"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])
+def test_a_spreadsheets_empty_rows_are_not_records(winnow, name, delimiter):
+    text = 'id,city\n1,Paris\n,\n  \n,Rome\n"",""\n,\n'.replace(",", delimiter)
+    preview, fields = fields_of(winnow, name, text)
+    assert (preview["rows"], fields["city"]["types"]["string"]) == (3, 2)
+
+
 def test_a_common_value_among_many_has_an_honest_lower_bound(winnow):
     _, fields = fields_of(winnow, "a.json", ["usual" if n % 4 == 0 else f"v{n}" for n in range(4000)])
     (common,) = fields[".[]"]["common"]

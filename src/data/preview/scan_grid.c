@@ -69,6 +69,14 @@ static void add_row(Scanner *scanner, Node *row) {
     }
 }
 
+/* A spreadsheet saves an empty row as delimiters alone. A quoted empty cell is a value. */
+static bool is_blank_row(const CsvReader *csv) {
+    for (size_t i = 0; i < csv->cells.count; i++) {
+        if (csv->cells.items[i].quoted || str_trim(csv->cells.items[i].text).len) return false;
+    }
+    return true;
+}
+
 static bool scan_rows(Scanner *scanner, Scan *scan) {
     Node *row = shape_items(&scan->shape, scan->shape.root);
     bool found = true;
@@ -80,7 +88,7 @@ static bool scan_rows(Scanner *scanner, Scan *scan) {
     for (size_t i = 0; i < width; i++) shape_add_column(&scan->shape, row, cell_text(scanner, i));
     while (found) {
         if (!next_row(scanner, &found)) return false;
-        if (!found || !scanner->csv.cells.count) continue;
+        if (!found || is_blank_row(&scanner->csv)) continue;
         scan->ragged_rows += scanner->csv.cells.count != width;
         add_row(scanner, row);
     }
