@@ -100,6 +100,19 @@ static StrList own_ids(Arena *arena, const Catalog *catalog, const StrList *name
     return ids;
 }
 
+/* Takes the marks off "**expect**: a" and "**expect:** a", whether they close before the colon or after it. */
+static Str without_emphasis(Str key, Str *value) {
+    size_t len = 0;
+    while (len < key.len && (key.data[len] == '*' || key.data[len] == '_')) len++;
+    Str marks = str_slice(key, 0, len);
+    key = str_skip(key, len);
+    if (str_ends(key, marks)) return str_slice(key, 0, key.len - len);
+    if (take(value, marks)) return key;
+    *value = str_trim(*value);
+    if (str_ends(*value, marks)) value->len -= len;
+    return key;
+}
+
 /* The key in lower case, or "" when the line is not of a label's shape. */
 static Str label_key(Arena *arena, Str line, Str *value, bool *exact) {
     skip_spaces(&line);
@@ -109,7 +122,7 @@ static Str label_key(Arena *arena, Str line, Str *value, bool *exact) {
     *value = str_skip(line, colon + 1);
     *exact = str_among(key, "expect poison discount");
     if (!take(&key, S("- "))) take(&key, S("* "));
-    key = str_lower(arena, str_trim(key));
+    key = str_lower(arena, without_emphasis(str_trim(key), value));
     return str_among(key, "expect expects expected poison discount holdout") ? key : S("");
 }
 

@@ -34,6 +34,27 @@ def findings(winnow, *args):
     return [(f["check"], f["id"], f.get("other")) for f in winnow.json("catalog", *args)["findings"]]
 
 
+@pytest.mark.parametrize("line", ["**expect:** pdf", "**Expect**: pdf", "- __expect:__ `pdf`", "*expect: pdf*"])
+def test_a_label_in_bold_or_italics_is_not_sent_with_the_ask(winnow, line):
+    make_skills(winnow, {"pdf": "Reads PDF files"})
+    ask = "Read this PDF\n**Expected:** the text of it"
+    write(winnow.cwd, {"asks.md": f"## Ask 1\n{ask}\n{line}\n"})
+    (result,) = winnow.json("bench", "--asks", "asks.md")["results"]
+    assert (result["ask"], result["expected"]) == (ask, ["pdf"])
+
+
+def test_a_rule_whose_ending_is_in_capitals_loads_with_a_warning(winnow):
+    write(winnow.cwd, {".cursor/rules/react.MDC": "---\ndescription: Rules for React components\n---\nBody\n"})
+    assert items(winnow)["react"]["for"] == "Rules for React components"
+    assert "in small letters" in winnow.text("catalog")
+
+
+def test_a_comma_after_the_last_tool_is_named_as_the_cause(winnow):
+    write(winnow.cwd, {"tools.json": '[{"name": "a"},\n]'})
+    reply = winnow.run("catalog", "--package", "tools.json", status=1)
+    assert "2:1: expected a value; JSON allows no trailing comma" in str(reply.stderr)
+
+
 def test_a_projects_skills_and_rules_are_found_from_any_folder_in_it(winnow):
     make_skills(winnow, {"pdf": "Reads PDF files"})
     make_skills(winnow, {"pdf": "Reads PDF files"}, ".agents/skills")

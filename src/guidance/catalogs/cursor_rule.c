@@ -4,7 +4,7 @@
 
 static bool recognises(Arena *arena, Str path) {
     (void)arena;
-    return str_is(path_extension(path), "mdc");
+    return str_equal_caseless(path_extension(path), S("mdc"));
 }
 
 static Trigger trigger_of(const Item *item) {
@@ -18,6 +18,8 @@ static void read_rule(Arena *arena, const Source *source, Catalog *catalog) {
     item->name = path_without_extension(path_name(source->path));
     item->scope = path_name(path_parent(source->file));
     item->trigger = trigger_of(item);
+    if (!str_is(path_extension(source->path), "mdc"))
+        catalog_warn(arena, catalog, source->file, 0, S("Cursor documents the ending .mdc, in small letters"));
 }
 
 const CatalogFormat CATALOG_CURSOR_RULE = {.name = "cursor-rule",
