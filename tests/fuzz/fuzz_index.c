@@ -59,11 +59,11 @@ static void query(Arena *arena, Str text) {
     }
     for (size_t i = 0; i < read.names.count; i++) {
         const Name *name = &read.names.items[i];
-        require_of(name->strength >= 0 && name->strength <= 1 && str_contains(text, name->name), name->name);
+        require_of(name->strength >= 0 && name->strength <= 1 && str_contains(read.text, name->name), name->name);
     }
     for (size_t i = 0; i < read.locations.count; i++) {
         const Location *location = &read.locations.items[i];
-        require_of(location->path.len && str_contains(text, location->written), location->written);
+        require_of(location->path.len && str_contains(read.text, location->written), location->written);
     }
 }
 
