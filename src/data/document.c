@@ -75,6 +75,8 @@ static bool parse_lines(Str name, Document *document, Error *err) {
         size_t at = 0;
         if (is_blank(line)) continue;
         const char *problem = scan_whole(&document->tape, line, &at, "more text after the line's value");
+        if (problem && str_among(str_trim(line), "[ {"))
+            problem = "the value goes on past its line; JSON laid out over many lines needs the extension .json";
         if (problem) return document_error(name, text, (size_t)(line.data - text.data) + at, problem, err);
     }
     json_tape_close(&document->tape, root);

@@ -165,6 +165,7 @@ def test_a_file_as_people_save_it_gives_the_same_table(winnow, kind):
         ("a.json", '{"a": 1}\n{"a": 2}', "a.json:2:1: more text after the value; a value to a line needs"),
         ("a.json", "[" * 600 + "]" * 600, "a.json:1:513: nested more than 512 levels deep"),
         ("a.jsonl", '{"a": 1}\n\n{"a": }\n', "a.jsonl:3:7: expected a value"),
+        ("a.jsonl", '[\n  {"a": 1}\n]\n', "a.jsonl:1:2: the value goes on past its line; JSON laid out over many"),
         ("a.csv", 'a,b\n1,"open\n2,3\n', "a.csv:2:3: this quote is never closed"),
         ("a.csv", 'a,b\n1,"x"y\n', "a.csv:2:6: text after a closing quote"),
         ("a.csv", "a,b\n1,café\n".encode("cp1252"), "a.csv:2:6: invalid UTF-8"),
