@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <linux/magic.h>
 #include <stdalign.h>
+#include <stdatomic.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <sys/vfs.h>
@@ -19,8 +20,11 @@ enum { ZFS_MAGIC = 0x2FC12FC1 };
 
 struct Notifier {
     int fd;
-    int64_t watches_left;
+    int64_t watches;
+    int64_t share; /* for all of the process's notifiers together */
 };
+
+static atomic_llong all_watches;
 
 /* In one read: the kernel gives a setting only to the first. */
 static int64_t user_watches(void) {
@@ -37,12 +41,14 @@ static int64_t user_watches(void) {
 
 Notifier *notifier_new(void) {
     Notifier *notifier = memory_zeroed(1, sizeof *notifier);
-    *notifier = (Notifier){inotify_init1(IN_NONBLOCK | IN_CLOEXEC), user_watches() / WATCH_SHARE};
+    *notifier = (Notifier){inotify_init1(IN_NONBLOCK | IN_CLOEXEC), 0, user_watches() / WATCH_SHARE};
     return notifier;
 }
 
 void notifier_free(Notifier *notifier) {
-    if (notifier && notifier->fd >= 0) close(notifier->fd);
+    if (!notifier) return;
+    if (notifier->fd >= 0) close(notifier->fd);
+    all_watches -= notifier->watches;
     free(notifier);
 }
 
@@ -58,8 +64,9 @@ static bool is_local(const char *path) {
 }
 
 int notifier_add(Notifier *notifier, const char *path) {
-    if (notifier->fd < 0 || notifier->watches_left <= 0 || !is_local(path)) return -1;
-    notifier->watches_left--;
+    if (notifier->fd < 0 || all_watches >= notifier->share || !is_local(path)) return -1;
+    notifier->watches++;
+    all_watches++;
     /* A write through a memory map is heard only when the file is closed. */
     return inotify_add_watch(notifier->fd, path,
                              IN_CREATE | IN_DELETE | IN_MOVE | IN_MODIFY | IN_ATTRIB | IN_CLOSE_WRITE | IN_DELETE_SELF |

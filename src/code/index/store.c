@@ -276,7 +276,8 @@ StoreState store_state(Store *store, Arena *arena) {
 /* The time too, since a rebuilt index counts its generations afresh. */
 bool store_is_at(Store *store, const StoreState *state) {
     start(store, GET_MOMENT);
-    return step(store) && next_int(store) == state->generation && next_int(store) == state->indexed_ns;
+    if (!step(store)) return state->next_id && !state->generation;
+    return next_int(store) == state->generation && next_int(store) == state->indexed_ns;
 }
 
 void store_put_state(Store *store, const StoreState *state) {
