@@ -39,6 +39,19 @@ bool document_error(Str name, Str text, size_t at, const char *problem, Error *e
     return error_set(err, ERROR_INPUT, "%.*s:%zu:%zu: %s", STR_ARG(name), line, column, problem);
 }
 
+/* What a spreadsheet on Western Windows saves: accents here and there among ASCII. Text in another alphabet has long
+ * runs of such bytes; and if some of it were UTF-8, two spellings would read as one letter. */
+static bool looks_western(Str bytes) {
+    enum { ACCENTS_IN_A_ROW_MAX = 3 };
+    size_t run = 0;
+    for (size_t at = 0; at < bytes.len; at++) {
+        uint32_t ignored;
+        run = (uint8_t)bytes.data[at] < 0x80 ? 0 : run + 1;
+        if (run > ACCENTS_IN_A_ROW_MAX || (run && utf8_decode(bytes, at, &ignored))) return false;
+    }
+    return true;
+}
+
 bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Document *out, Error *err) {
     DecodedText decoded = text_decode(arena, bytes);
     bool utf16 = decoded.encoding == TEXT_UTF16_LE || decoded.encoding == TEXT_UTF16_BE;
@@ -50,7 +63,8 @@ bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Docume
     if (decoded.guessed && utf16) {
         return document_error(name, decoded.text, str_find(decoded.text, S("\xEF\xBF\xBD")), "invalid UTF-16", err);
     }
-    if (decoded.guessed) {
+    out->dialect.windows_1252 = decoded.guessed && kind->delimiter && looks_western(bytes);
+    if (decoded.guessed && !out->dialect.windows_1252) {
         return document_error(name, bytes, utf8_valid_length(bytes), "invalid UTF-8; save the file as UTF-8", err);
     }
     return true;
@@ -84,10 +98,9 @@ static bool parse_lines(Str name, Document *document, Error *err) {
 }
 
 static bool check_size(Str name, Str text, Error *err) {
-    /* A delimited file can make several nodes of each byte. */
-    enum { BYTES_MAX = LIMIT_JSON_BYTES / 8 };
-    return text.len <= BYTES_MAX ||
-           error_set(err, ERROR_LIMIT, "%.*s: more than %d bytes cannot be read whole", STR_ARG(name), BYTES_MAX);
+    return text.len <= DOCUMENT_BYTES_MAX ||
+           error_set(err, ERROR_LIMIT, "%.*s: more than %d bytes cannot be read whole", STR_ARG(name),
+                     DOCUMENT_BYTES_MAX);
 }
 
 bool document_parse_value(Arena *arena, Str name, Document *document, Error *err) {

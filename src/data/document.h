@@ -11,6 +11,9 @@
 #include "base/buf.h"
 #include "base/json.h"
 
+/* A delimited file can make several nodes of each byte. */
+enum { DOCUMENT_BYTES_MAX = LIMIT_JSON_BYTES / 8 };
+
 typedef struct {
     const char *name;  /* the report's `kind`, and the extension */
     const char *alias; /* another extension, or NULL */
@@ -31,6 +34,7 @@ typedef struct {
     char delimiter;
     bool quoted_empties; /* "" stands for a quoted empty cell */
     bool utf16;
+    bool windows_1252;
 } Dialect;
 
 typedef struct {

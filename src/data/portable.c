@@ -43,6 +43,7 @@ const char *portability_obstacle(const Document *document, Str name) {
     const Json *root = document_root(document);
     if (!str_equal_caseless(path_extension(name), str_from(document->dialect.kind->name))) return "this extension";
     if (document->dialect.utf16) return "UTF-16 text";
+    if (document->dialect.windows_1252) return "Windows-1252 text";
     if (document->dialect.delimiter) {
         Arena scratch = {0};
         const char *obstacle = grid_obstacle(&scratch, document);

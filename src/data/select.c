@@ -142,7 +142,7 @@ static bool select_file(Selector *selector, Str path, Selection *selection, Erro
     }
     Str bytes;
     return check_name(source, err) && check_name(options->out_dir, err) &&
-           fs_read(&selector->source, source, options->max_bytes, &bytes, err) &&
+           fs_read(&selector->source, source, MIN(options->max_bytes, DOCUMENT_BYTES_MAX), &bytes, err) &&
            select_contents(selector, bytes, selection, err);
 }
 

@@ -8,6 +8,7 @@
 /* The phrases of a label that are read back. */
 #define ON_DISK " view, lossless. On disk: "
 #define IN_UTF16 " in UTF-16"
+#define IN_WINDOWS_1252 " in Windows-1252"
 #define SPLIT_BY " split by "
 #define TAB_WORD "tab"
 #define QUOTED_EMPTIES " with \"\" cells"
@@ -31,6 +32,7 @@ static void add_label(Buf *out, const Document *document, Str name, const Encodi
     const Dialect *dialect = &document->dialect;
     buf_format(out, SIDECAR_MAGIC SIDECAR_VERSION " %s" ON_DISK "%s", encoding->name, dialect->kind->title);
     if (dialect->utf16) buf_add(out, S(IN_UTF16));
+    if (dialect->windows_1252) buf_add(out, S(IN_WINDOWS_1252));
     if (dialect->delimiter != dialect->kind->delimiter) {
         buf_add(out, S(SPLIT_BY));
         buf_add(out, dialect->delimiter == '\t' ? S(TAB_WORD) : (Str){&dialect->delimiter, 1});
@@ -88,6 +90,7 @@ static bool read_dialect(Decoder *line, Dialect *dialect) {
     while (kind->name && !str_is(title, kind->title)) kind++;
     *dialect = (Dialect){.kind = kind, .delimiter = kind->delimiter};
     dialect->utf16 = decoder_accept_text(line, S(IN_UTF16));
+    dialect->windows_1252 = decoder_accept_text(line, S(IN_WINDOWS_1252));
     if (kind->delimiter && decoder_accept_text(line, S(SPLIT_BY))) {
         dialect->delimiter = decoder_peek(line);
         if (decoder_accept_text(line, S(TAB_WORD))) {

@@ -168,7 +168,9 @@ def test_a_file_as_people_save_it_gives_the_same_table(winnow, kind):
         ("a.jsonl", '[\n  {"a": 1}\n]\n', "a.jsonl:1:2: the value goes on past its line; JSON laid out over many"),
         ("a.csv", 'a,b\n1,"open\n2,3\n', "a.csv:2:3: this quote is never closed"),
         ("a.csv", 'a,b\n1,"x"y\n', "a.csv:2:6: text after a closing quote"),
-        ("a.csv", "a,b\n1,café\n".encode("cp1252"), "a.csv:2:6: invalid UTF-8"),
+        ("a.csv", "a,b\n1,привет\n".encode("cp1251"), "a.csv:2:3: invalid UTF-8"),
+        ("a.csv", "a,b\né,".encode() + "é\n".encode("cp1252"), "a.csv:2:3: invalid UTF-8"),
+        ("a.json", '["café"]'.encode("cp1252"), "a.json:1:6: invalid UTF-8"),
         ("a.csv", b"PK\x03\x04\x00\x00\xff", "a.csv:1:5: a NUL byte"),
     ],
 )
@@ -197,3 +199,14 @@ def test_a_grid_that_a_table_cannot_hold_is_left_alone(winnow, text, cause):
 def test_the_deepest_json_is_encoded_and_restored(winnow):
     text = '{ "level" :   ' * 509 + rows_of('"v": 1') + "   }" * 509
     assert restore(winnow, select(winnow, "deep.json", text)).strip() == "".join(text.split())
+
+
+def test_a_csv_as_excel_saves_it_on_windows_is_read_and_labelled(winnow):
+    text = "n,town,note\n" + "".join(f"{n},Zürich,café für 5 € mit Gebäck\n" for n in range(80))
+    (winnow.home / "a.csv").write_bytes(text.replace("\n", "\r\n").encode("cp1252"))
+    (result,) = winnow.json("select", "a.csv", "--verify-report")["results"]
+    with open(result["read_path"]) as sidecar:
+        assert "On disk: CSV in Windows-1252" in sidecar.readline()
+    assert winnow.text("restore", result["read_path"]) == text
+    (result,) = winnow.json("select", "a.csv", "--candidate-tier", "safe")["results"]
+    assert result["decision"] == "raw_best" and "Windows-1252" in str(result["notes"])

@@ -28,7 +28,7 @@ def tenfold(name):
 
 def capped(winnow, *args, stdin=subprocess.DEVNULL, env=None):
     """The exit status, and all that was printed."""
-    sanitized = b"__asan_init" in winnow.binary.read_bytes()
+    sanitized = re.search(b"__[at]san_init", winnow.binary.read_bytes())
 
     def cap():
         resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
