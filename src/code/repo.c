@@ -63,7 +63,7 @@ bool repo_query(Arena *arena, const RepoPlace *place, RepoQuery *query, void *co
         if (damaged && (attempt.was_kept || attempt.rebuilt) && try < TRIES) continue;
         if (damaged && !attempt.rebuilt) {
             attempt.rebuilt = true;
-            if (!store_reset(attempt.path, err)) return false;
+            store_reset(attempt.path);
         } else if (!ok || !attempt.stale || try >= TRIES) {
             return ok;
         }

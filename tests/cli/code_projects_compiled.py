@@ -127,6 +127,19 @@ C_BODIES = {
         {
           return step(flags);  // => step
         }
+        int spelled_oddly(int n) {
+          extern char *step(int);
+          step /* by one */ (1);  // => step
+          n = 1'000 * step(2);  // => step
+          __extension__ step(3);  // => step
+          int both[] = {n * step(4), n-->0};  // => step
+          return n-->step(5);  // => step
+        }
+        int shadowed_after_a_comma(void) {
+          step_fn other, step;
+          int a = 1, (*finish)(void) = 0;
+          return step(1) + finish();
+        }
         int last(void) { return open_file(0, 0); }  // => open_file
     """,
 }

@@ -86,6 +86,28 @@ def test_a_write_through_a_hard_link_from_outside_is_seen(repo, server, tmp_path
     assert defined_in(server, "dolphin") == "c/linked.py"
 
 
+def test_a_write_through_a_new_hard_link_inside_the_tree_is_seen_under_both_names(repo, server):
+    os.link(repo.root / "c/two.py", repo.root / "a/linked.py")
+    (repo.root / "a/linked.py").write_text("def cheetah(): pass\n")
+    assert all(path in server.call("search", query="cheetah") for path in ("a/linked.py", "c/two.py"))
+
+
+@pytest.mark.parametrize(
+    ("ending", "harm"), [("", "delete"), ("", "truncate"), ("-wal", "truncate"), ("-wal", "delete")]
+)
+def test_harm_to_one_file_of_an_open_index_stops_neither_a_command_nor_the_server(repo, winnow, server, ending, harm):
+    repo.write({"c/two.py": "def cheetah(): pass\n"})
+    settle(server)
+    (file,) = winnow.data_dir.glob(f"code/*.sqlite{ending}")
+    if harm == "delete":
+        file.unlink()
+    else:
+        file.write_bytes(b"")
+    assert repo.paths("cheetah") == {"c/two.py"}
+    repo.write({"c/two.py": "def dolphin(): pass\n"})
+    assert (defined_in(server, "dolphin"), repo.paths("dolphin")) == ("c/two.py", {"c/two.py"})
+
+
 def test_a_write_through_a_memory_map_is_seen(repo, server):
     with open(repo.root / "c/two.py", "r+b") as file, mmap.mmap(file.fileno(), 0) as mapped:
         mapped[4:10] = b"beaver"

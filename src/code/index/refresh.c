@@ -25,8 +25,11 @@ static bool list_files(Arena *arena, const Refresh *refresh, const Snapshot *sna
         known.entries.items[i] =
             (Entry){.path = snapshot->files.items[i].path, .stamp = snapshot->files.items[i].stamp};
     }
-    return store_check(refresh->store, err) &&
-           listing_refresh(arena, refresh->root, &known, refresh->monitor, out, err);
+    if (!store_check(refresh->store, err)) return false;
+    do {
+        if (!listing_refresh(arena, refresh->root, &known, refresh->monitor, out, err)) return false;
+    } while (monitor_misled(refresh->monitor, out));
+    return true;
 }
 
 static Str encode_watches(Arena *arena, const Listing *listing) {

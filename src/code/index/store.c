@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "code/index/checked_pages.h"
 #include "terms/terms.h"
 
@@ -88,7 +90,8 @@ struct Store {
 static void note(Store *store, int code) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || store->failure.kind) return;
     /* SQLITE_ERROR here means that a table or column is missing. */
-    bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR || code == SQLITE_CONSTRAINT;
+    bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR ||
+                   code == SQLITE_CONSTRAINT || sqlite3_extended_errcode(store->db) == SQLITE_IOERR_SHORT_READ;
     error_format(&store->failure, damaged ? ERROR_DAMAGED : ERROR_SYSTEM, "cannot use the index %.*s: %s",
                  STR_ARG(store->path),
                  code == SQLITE_BUSY ? "another winnow has been writing it for five minutes; is one suspended?"
@@ -201,13 +204,25 @@ static bool prepare_schema(Store *store, Error *err) {
     return store_end(store, err);
 }
 
+/* A server may still have the old files open, and their log and locks would be taken for the new file's. */
+static void start_afresh(Arena *arena, Str path, bool even_if_filled) {
+    static const char *const ENDINGS[] = {"-wal", "-shm", ""};
+    int folder = open(str_c(arena, path_parent(path)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(folder, LOCK_EX);
+    bool is_left_over = fs_info(str_format(arena, "%s-shm", path.data)).kind != FS_MISSING && !fs_info(path).size;
+    for (size_t i = 0; (is_left_over || even_if_filled) && i < COUNT_OF(ENDINGS); i++)
+        unlink(str_format(arena, "%s%s", path.data, ENDINGS[i]).data);
+    /* SQLite would make it readable by everyone. O_EXCL, because closing a file that this process has open elsewhere
+     * would drop that connection's locks. */
+    int fd = open(path.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd >= 0) close(fd);
+    if (folder >= 0) close(folder);
+}
+
 static Store *open_connection(Str path, bool to_reset) {
     Store *store = memory_zeroed(1, sizeof *store);
     store->path = str_copy(&store->arena, path);
-    /* SQLite would make it readable by everyone. O_EXCL, because closing a file that this process has open elsewhere
-     * would drop that connection's locks. */
-    int fd = open(store->path.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd >= 0) close(fd);
+    if (!fs_info(path).size) start_afresh(&store->arena, store->path, false);
     note(store, sqlite3_open_v2(store->path.data, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                                 checked_pages_name(FORMAT_VERSION, to_reset)));
     sqlite3_busy_timeout(store->db, WRITER_WAIT_MS);
@@ -234,7 +249,7 @@ void store_close(Store *store) {
     free(store);
 }
 
-bool store_reset(Str path, Error *err) {
+void store_reset(Str path) {
     Store *store = open_connection(path, true);
     /* Reading first keeps a WAL database in that mode; it may well fail. */
     sqlite3_exec(store->db, "SELECT 1 FROM sqlite_schema", NULL, NULL, NULL);
@@ -242,9 +257,11 @@ bool store_reset(Str path, Error *err) {
     shape_pages(store);
     execute(store, "VACUUM");
     store->must_fold = true;
-    bool ok = store_check(store, err);
+    bool emptied = !store->failure.kind;
     store_close(store);
-    return ok;
+    Arena scratch = {0};
+    if (!emptied) start_afresh(&scratch, str_copy(&scratch, path), true);
+    arena_free(&scratch);
 }
 
 void store_begin(Store *store, StoreMode mode) {

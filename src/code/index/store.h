@@ -62,8 +62,8 @@ typedef VEC(Segment) Segments;
 bool store_open(Str path, Store **out, Error *err);
 /* Rolls back what is unfinished. Takes NULL. */
 void store_close(Store *store);
-/* Empties a damaged file in place, in a way that is safe while others have it open. */
-bool store_reset(Str path, Error *err);
+/* Empties a damaged file in place, in a way that is safe while others have it open; failing that, replaces it. */
+void store_reset(Str path);
 
 typedef enum { STORE_READ, STORE_WRITE } StoreMode;
 

@@ -9,9 +9,10 @@ static const char NOT_CALLED[] =
     "if for while switch return sizeof else do case typeof __typeof__ __typeof offsetof _Generic _Alignof alignof "
     "__alignof__ __attribute__ asm __asm __asm__ goto defined void int char long short unsigned float double const";
 /* Words that an expression follows; after any other, a name is being declared. */
-static const char BEFORE_EXPRESSION[] = "return else do case sizeof goto struct union enum";
+static const char BEFORE_EXPRESSION[] = "return else do case sizeof goto struct union enum __extension__";
 
-/* The tokens of code: names, numbers, literals, directives and single marks. Comments are passed over. */
+/* The tokens of code: names, numbers, literals, directives and single marks. Comments and line splices are passed over.
+ */
 typedef struct {
     Str text;
     size_t at; /* past `token` */
@@ -24,8 +25,12 @@ static bool tokens_next(Tokens *tokens) {
     Str text = tokens->text;
     for (size_t at = tokens->at; (at = skip_space(text, at)) < text.len;) {
         size_t end = at + name_at(text, at).len;
+        char first = text.data[at];
+        while (ascii_is_digit(first) && char_at(text, end) == '\'' && ascii_is_alnum(char_at(text, end + 1)))
+            end += 1 + name_at(text, end + 1).len;
+        if (first == '-' && (char_at(text, at + 1) == '-' || char_at(text, at + 1) == '>')) end = at + 2;
         if (end == at) end = MAX(skip_non_code(text, at), at + 1);
-        if (text.data[at] != '/' || end == at + 1) {
+        if (first != '\\' && (first != '/' || end == at + 1)) {
             *tokens = (Tokens){text, end, str_slice(text, at, end), tokens->token, tokens->before};
             return true;
         }
@@ -103,27 +108,61 @@ static Str function_pointer_after(Tokens ahead) {
 /* `tokens` is at the name before a bracket. */
 static void add_call(Extractor *extractor, const Tokens *tokens, uint32_t line) {
     if (follows_type(tokens) || str_among(tokens->token, NOT_CALLED)) return;
-    char before = mark_of(tokens->before);
-    bool member = before == '.' || (before == '>' && mark_of(tokens->two_before) == '-');
+    bool member = mark_of(tokens->before) == '.' || str_equal(tokens->before, S("->"));
     extract_call(extractor, member ? str_slice(tokens->text, 0, tokens->at) : tokens->token, line);
+}
+
+static char next_mark(const Tokens *tokens) {
+    char next = char_at(tokens->text, skip_space(tokens->text, tokens->at));
+    if (next != '/' && next != '\\') return next;
+    Tokens ahead = *tokens;
+    return (char)(tokens_next(&ahead) ? mark_of(ahead.token) : '\0');
+}
+
+/* Where the tokens are in a statement. */
+typedef struct {
+    size_t count; /* of its tokens so far */
+    long depth;   /* of brackets */
+    bool declares;
+    bool in_value; /* after a declarator's "=" */
+} Statement;
+
+/* A statement declares when it starts with a name that another name or a "*" follows. */
+static void follow_statement(Statement *statement, const Tokens *tokens) {
+    char mark = mark_of(tokens->token);
+    if (++statement->count == 2)
+        statement->declares =
+            (mark == '*' || is_name(tokens->token)) && (follows_type(tokens) || is_tag_keyword(tokens->before));
+    bool is_value = statement->in_value && (mark == '{' || (mark == '}' && statement->depth));
+    if (mark == '(' || mark == '[' || (is_value && mark == '{')) statement->depth++;
+    if (mark == ')' || mark == ']' || (is_value && mark == '}')) statement->depth--;
+    if (!statement->depth && (mark == '=' || mark == ',')) statement->in_value = mark == '=';
+    bool ends = mark == ';' || statement->depth < 0 || (!is_value && (mark == '{' || mark == '}'));
+    if (ends) *statement = (Statement){0};
 }
 
 void act_c_body(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
     if (ts_node_named_child_count(node)) return;
+    bool in_code = extract_in_code(extractor) && !node_is(node, "initializer_list");
     Tokens tokens = {.text = node_text(extractor, node)};
+    Statement statement = {0};
     uint32_t line = node_line(node);
     size_t counted = 0; /* up to where `line` is right */
     while (tokens_next(&tokens)) {
+        follow_statement(&statement, &tokens);
         bool named = is_name(tokens.token);
-        if (!named && mark_of(tokens.token) != '*') continue;
-        char next = char_at(tokens.text, skip_space(tokens.text, tokens.at));
+        bool in_declarator = in_code && statement.declares && !statement.in_value && !statement.depth;
+        if (!named && !in_declarator) continue;
+        char next = next_mark(&tokens);
         /* A variable hides a function of its name. */
-        Str variable = next == '(' ? function_pointer_after(tokens) : S("");
-        bool declared = follows_type(&tokens) || (mark_of(tokens.before) == '*' && is_name(tokens.two_before));
-        if (named && declared && (next == '=' || next == ';' || next == ',')) variable = tokens.token;
-        if (variable.len && extract_in_code(extractor)) extract_local(extractor, variable, S("?"), 0);
-        if (variable.len || !named || next != '(') continue;
+        bool may_be_type = in_declarator || (in_code && statement.count == 1);
+        Str variable = next == '(' && may_be_type ? function_pointer_after(tokens) : S("");
+        bool is_tag = is_tag_keyword(tokens.before);
+        if (named && in_declarator && !is_tag && (next == '=' || next == ';' || next == ',')) variable = tokens.token;
+        if (variable.len) extract_local(extractor, variable, S("?"), 0);
+        bool is_prototype = in_declarator && mark_of(tokens.before) == '*';
+        if (variable.len || !named || next != '(' || is_prototype) continue;
         line += (uint32_t)str_count(str_slice(tokens.text, counted, tokens.at), '\n');
         counted = tokens.at;
         add_call(extractor, &tokens, line);

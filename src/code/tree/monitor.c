@@ -33,7 +33,7 @@ struct Monitor {
 
     Arena round;    /* lasts from one monitor_end to the next */
     Watches doubts; /* what no notice would tell of, with its last stamp */
-    Map suspects;   /* their paths, and those that notices named */
+    Map suspects;   /* their paths, and those that notices named; 1 for a file known to have a second link */
 };
 
 Monitor *monitor_new(Str root) {
@@ -137,10 +137,19 @@ bool monitor_vouches(const Monitor *monitor, Str path, bool is_directory) {
            !map_find(&monitor->suspects, path);
 }
 
-static void doubt(Monitor *monitor, Watch watch) {
+bool monitor_misled(Monitor *monitor, const Listing *now) {
+    for (size_t i = 0; monitor && !monitor->distrusted && i < now->entries.count; i++) {
+        const Entry *entry = &now->entries.items[i];
+        if (entry->kind != FS_FILE || !entry->changes_unheard || map_get(&monitor->suspects, entry->path, 0)) continue;
+        return monitor->distrusted = true;
+    }
+    return false;
+}
+
+static void doubt(Monitor *monitor, Watch watch, bool is_linked) {
     watch.path = str_copy(&monitor->round, watch.path);
     vec_push(&monitor->round, &monitor->doubts, watch);
-    map_add(&monitor->round, &monitor->suspects, watch.path, 0);
+    map_entry(&monitor->round, &monitor->suspects, watch.path, NULL)->value = is_linked;
 }
 
 void monitor_end(Monitor *monitor, const Listing *now) {
@@ -157,11 +166,12 @@ void monitor_end(Monitor *monitor, const Listing *now) {
         Watch watch = now->watches.items[i];
         bool is_directory = watch.kind == WATCH_DIRECTORY;
         monitor->uncovered |= is_directory && !map_find(&monitor->directories, watch.path);
-        if (watch.stamp == STAMP_UNSETTLED || !is_heard(monitor, watch.path, is_directory)) doubt(monitor, watch);
+        if (watch.stamp == STAMP_UNSETTLED || !is_heard(monitor, watch.path, is_directory))
+            doubt(monitor, watch, false);
     }
     for (size_t i = 0; i < now->entries.count; i++) {
         const Entry *entry = &now->entries.items[i];
         if (entry->changes_unheard || entry->stamp == STAMP_UNSETTLED || !is_heard(monitor, entry->path, false))
-            doubt(monitor, (Watch){entry->path, WATCH_RULES, entry->stamp});
+            doubt(monitor, (Watch){entry->path, WATCH_RULES, entry->stamp}, entry->changes_unheard);
     }
 }

@@ -17,6 +17,8 @@ void monitor_free(Monitor *monitor);
 bool monitor_begin(Monitor *monitor, const Watches *known);
 /* Whether what is at `path` is surely as the last listing saw it. Safe from any thread. Takes NULL. */
 bool monitor_vouches(const Monitor *monitor, Str path, bool is_directory);
+/* Whether `now` must be made again: it has a new hard link, whose other name no notice tells of. Takes NULL. */
+bool monitor_misled(Monitor *monitor, const Listing *now);
 /* `now` was made since monitor_begin. */
 void monitor_end(Monitor *monitor, const Listing *now);
 
