@@ -77,6 +77,10 @@ def fetch_linux(work: Path) -> Path:
         subprocess.run(["apt-get", "download", "-qq", root.name], cwd=work, check=True)
         unpack = 'dpkg-deb --fsys-tarfile "$1"_*.deb | tar -xO --wildcards "*/$1.tar.xz" | tar -xJ'
         subprocess.run(["sh", "-c", unpack, "sh", root.name], cwd=work, check=True)
+    # Debian's rule to ignore everything would leave the peers nothing to index.
+    rules = root / ".gitignore"
+    if "\n/*\n" in rules.read_text():
+        rules.write_text(rules.read_text().replace("\n/*\n", "\n"))
     return root
 
 
@@ -103,7 +107,7 @@ class Corpus:
 
 CORPORA = (
     Corpus(
-        "django", fetch_django, "", "docs", DJANGO_QUESTIONS, "rotate_token", "django/db/models/query.py", "python", 4
+        "django", fetch_django, "", "docs", DJANGO_QUESTIONS, "rotate_token", "django/middleware/csrf.py", "python", 4
     ),
     Corpus(
         "linux-net",

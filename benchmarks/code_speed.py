@@ -110,7 +110,7 @@ class Trial:
         original = path.read_bytes()
 
         def edit() -> None:
-            path.write_bytes(path.read_bytes() + b"\n")
+            path.write_bytes(original + f"\nedited_{time.time_ns()};\n".encode())
             time.sleep(SETTLE_SECONDS)
 
         try:
@@ -124,7 +124,7 @@ class Trial:
         with self.editing() as edit:
             word, ripgrep, question, page, edited = measure(
                 [
-                    Command("winnow", self.winnow("context", corpus.word)),
+                    Command("winnow", self.winnow("context", corpus.word), prepare=lambda: time.sleep(SETTLE_SECONDS)),
                     Command("ripgrep", ["rg", corpus.word], self.root),
                     Command("winnow", self.winnow("context", corpus.questions[0])),
                     Command("winnow", self.winnow("context", "--", corpus.pages(self.work)[0])),

@@ -105,7 +105,8 @@ static void any_jumble_of_source_gives_a_sound_outline(void **state) {
 static void counting_line_by_line_equals_counting_the_whole(void **state) {
     static const char *const PIECES[] = {"\n",   "\n", "\n", " ", "\t", "\r", "#", "## ", "12", "a",
                                          "Word", "'s", ":",  "/", ".",  "(",  "é", "中",  "…"};
-    Meter meter = meter_new(unit_arena(state));
+    TokenCounter counter = token_counter_new(tokenizer_o200k(), 0);
+    Meter meter = {unit_arena(state), .counter = &counter};
     uint64_t seed = 11;
     for (size_t round = 0; round < 20000; round++) {
         Buf text = {0};
@@ -114,7 +115,7 @@ static void counting_line_by_line_equals_counting_the_whole(void **state) {
         assert_int_equal(meter_count(&meter, buf_str(&text)), tokens_count(tokenizer_o200k(), buf_str(&text)));
         buf_free(&text);
     }
-    meter_free(&meter);
+    token_counter_free(&counter);
 }
 
 static bool describe_node(void *out, TSNode node, size_t depth) {

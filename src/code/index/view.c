@@ -6,7 +6,7 @@
 #include "code/tree/monitor.h"
 
 /* An index that has used more ids than this is built again, which starts them afresh. */
-enum { IDS_MAX = 1 << 26, CACHE_BYTES_MAX = 64 << 20 };
+enum { IDS_MAX = 1 << 26, CACHE_BYTES_MAX = 64 << 20, PACK_BYTES_USUAL = 8 << 10 };
 
 bool view_open(Str path, Str root, bool watched, View **out, Error *err) {
     Store *store;
@@ -15,6 +15,7 @@ bool view_open(Str path, Str root, bool watched, View **out, Error *err) {
     View *view = *out = memory_zeroed(1, sizeof *view);
     view->store = store;
     view->stemmer = stemmer_new(watched ? STEMMER_FOR_CORPUS : STEMMER_FOR_QUERY);
+    view->counter = token_counter_new(tokenizer_o200k(), PACK_BYTES_USUAL);
     view->inode = fs_info(path).inode;
     view->path = str_copy(&view->own, path);
     view->root = str_copy(&view->own, root);
@@ -28,6 +29,7 @@ void view_close(View *view) {
     monitor_free(view->monitor);
     compressor_free(&view->compressor);
     stemmer_free(view->stemmer);
+    token_counter_free(&view->counter);
     free(view->notes);
     free(view->positions);
     arena_free(&view->cache.arena);
@@ -66,6 +68,7 @@ static void build_tables(View *view) {
     view->skipped_files = (FileRows){0};
     view->symbols = view->terms = 0;
     view->by_name = NULL;
+    view->cache.links = NULL;
     for (size_t i = 0; sound && i < snapshot->files.count; i++) {
         FileRow file = snapshot->files.items[i];
         if (file.skip) {

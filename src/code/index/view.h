@@ -7,18 +7,21 @@
 #include "base/int_map.h"
 #include "code/index/refresh.h"
 #include "terms/terms.h"
+#include "tokens/count.h"
 
 /* A file's position in `View.files`. */
 typedef uint32_t FileIndex;
 #define NO_FILE UINT32_MAX
 
 typedef struct LoadedFile LoadedFile;
+typedef struct KeptLinks KeptLinks;
 
 /* What queries have read of files, by their path and content, so that nothing here goes stale. */
 typedef struct {
     Arena arena;
     IntMap keys;
     VEC(LoadedFile *) files;
+    KeptLinks *links; /* see pack/links.c. These depend on every file, so any change drops them. */
 } FileCache;
 
 /* What ranking has worked out about a file from its place among the others. Zero until it has. */
@@ -39,7 +42,8 @@ typedef struct {
     size_t terms;
     Compressor compressor;
     Stemmer *stemmer;
-    FileNotes *notes; /* by FileIndex */
+    TokenCounter counter; /* for o200k_base */
+    FileNotes *notes;     /* by FileIndex */
     FileCache cache;
     LoadedFile **loaded; /* by FileIndex: those of `cache` that have been asked for */
 

@@ -41,11 +41,37 @@ static void add_side(Repo *repo, Node node, const Edges *edges, bool incoming, s
     }
 }
 
-Links links_gather(Binder *binder, Node node, bool with_incoming, size_t limit) {
+static Links find_links(Binder *binder, Node node, bool with_incoming, size_t limit) {
     Edges incoming = with_incoming ? edges_incoming(binder, node, FILES_READ_MAX) : (Edges){0};
     Edges outgoing = edges_outgoing(binder, node);
     Links links = {.partial = incoming.partial};
     add_side(binder->repo, node, &incoming, true, limit, &links);
     add_side(binder->repo, node, &outgoing, false, limit, &links);
     return links;
+}
+
+/* An agent's questions keep coming back to the same definitions, and binding their callers is a third of a query. */
+struct KeptLinks {
+    IntMap numbers;
+    VEC(Links) all;
+};
+
+static Links copy_links(Arena *arena, Links links) {
+    Links copy = links;
+    copy.list.items = ARENA_NEW(arena, Link, copy.list.room = links.list.count);
+    for (size_t i = 0; i < links.list.count; i++) copy.list.items[i] = links.list.items[i];
+    return copy;
+}
+
+Links links_gather(Binder *binder, Node node, bool with_incoming, size_t limit) {
+    FileCache *cache = &binder->repo->view->cache;
+    if (!cache->links) cache->links = ARENA_NEW(&cache->arena, KeptLinks, 1);
+    KeptLinks *kept = cache->links;
+    uint64_t asked[] = {node_key(node), with_incoming, limit};
+    size_t number = int_map_number(&cache->arena, &kept->numbers, hash64((Str){(const char *)asked, sizeof asked}));
+    if (number == kept->all.count) {
+        Links found = copy_links(&cache->arena, find_links(binder, node, with_incoming, limit));
+        vec_push(&cache->arena, &kept->all, found);
+    }
+    return copy_links(binder->repo->arena, kept->all.items[number]);
 }

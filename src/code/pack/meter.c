@@ -2,12 +2,6 @@
 
 #include "base/hash.h"
 
-enum { USUAL_BYTES = 8 << 10 };
-
-Meter meter_new(Arena *arena) { return (Meter){arena, .counter = token_counter_new(tokenizer_o200k(), USUAL_BYTES)}; }
-
-void meter_free(Meter *meter) { token_counter_free(&meter->counter); }
-
 /* No token reaches from a line end into a letter, a digit or a "#", and none before it depends on which follows. */
 static size_t run_length(Str text) {
     size_t len = 0;
@@ -24,7 +18,7 @@ size_t meter_count(Meter *meter, Str text) {
         Str run = str_slice(text, 0, run_length(text));
         size_t number = int_map_number(meter->arena, &meter->runs, hash64(run));
         if (number == meter->costs.count)
-            vec_push(meter->arena, &meter->costs, token_counter_count(&meter->counter, run));
+            vec_push(meter->arena, &meter->costs, token_counter_count(meter->counter, run));
         total += meter->costs.items[number];
         text = str_skip(text, run.len);
     }

@@ -6,15 +6,14 @@
 #include "base/int_map.h"
 #include "tokens/count.h"
 
+/* Start with `arena` and `counter` set. */
 typedef struct {
     Arena *arena;
-    TokenCounter counter;
+    TokenCounter *counter;
     IntMap runs;
     VEC(size_t) costs;
 } Meter;
 
-Meter meter_new(Arena *arena);
-void meter_free(Meter *meter);
 size_t meter_count(Meter *meter, Str text);
 
 #endif

@@ -275,7 +275,7 @@ static size_t fit_frame(Planner *planner) {
 
 Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
                 const PackFormat *format, Buf *out) {
-    Planner planner = {.format = format, .meter = meter_new(repo->arena)};
+    Planner planner = {.format = format, .meter = {repo->arena, .counter = &repo->view->counter}};
     Pack *pack = &planner.pack;
     /* While planning, `tokens` has its longest value. */
     *pack = (Pack){repo,
@@ -302,7 +302,6 @@ Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const Pa
     for (size_t cost; (cost = measure(&planner)) < pack->tokens;) pack->tokens = cost;
     buf_add(out, buf_str(&planner.trial));
     buf_free(&planner.trial);
-    meter_free(&planner.meter);
     if (options->ledger) record_shown_lines(pack, options->ledger);
     return *pack;
 }
