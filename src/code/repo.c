@@ -133,8 +133,8 @@ const Outline *repo_outline(Repo *repo, FileIndex file) {
                         outline) ||
         outline->symbols.count != file_symbols(row)) {
         store_report_damage(repo->view->store, "outline");
-        *outline = (Outline){0};
-        vec_push(arena, &outline->symbols, (Symbol){0});
+        /* The query runs on to its end, so every symbol that a posting names must exist. They have no lines. */
+        *outline = (Outline){.symbols = {ARENA_NEW(arena, Symbol, file_symbols(row)), file_symbols(row), 0}};
     }
     return outline;
 }
@@ -146,8 +146,8 @@ const Source *repo_source(Repo *repo, FileIndex file) {
     Content content = content_read(cache_arena(repo), repo->root, row->path, FS_FILE);
     bool matches = !content.skip && update_content_hash(row->format, content.text) == row->hash;
     repo->stale |= !matches;
-    source->text = matches ? content.text : S("");
     source->line_count = repo_outline(repo, file)->symbols.items[0].end_line;
+    source->text = matches && source->line_count ? content.text : S("");
     source->lines = ARENA_NEW(cache_arena(repo), Str, source->line_count + 1);
     Str rest = source->text;
     for (uint32_t line = 1; line <= source->line_count && str_next_line(&rest, &source->lines[line]);) line++;

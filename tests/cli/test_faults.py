@@ -81,6 +81,21 @@ def test_any_damage_to_an_index_is_noticed_and_mended(winnow):
         assert winnow.run(*scene.command).stdout == scene.right, (turn, at)
 
 
+@pytest.mark.parametrize("command", ["context f3", "context f3 --json", "impact f3", "search f3 --json", "map"])
+def test_a_query_that_meets_any_one_damaged_page_starts_again(winnow, command):
+    FirstIndex(winnow)
+    time.sleep(0.03)
+    args = [*command.split(), "--repo", "tree"]
+    right = winnow.text(*args)
+    (index,) = winnow.data_dir.glob("code/*.sqlite")
+    whole = index.read_bytes()
+    for end in range(8192, len(whole) + 1, 8192):
+        for leftover in index.parent.glob("*.sqlite-*"):
+            leftover.unlink()
+        index.write_bytes(whole[: end - 8] + b"mismatch" + whole[end:])
+        assert winnow.text(*args) == right, end
+
+
 def test_many_processes_share_one_index_and_one_cache(repo, winnow):
     repo.write({"orders.json": ORDERS})
 
