@@ -27,10 +27,11 @@ def panel(left: int, title: str, points: list[tuple[float, float]]) -> str:
         f'<polyline points="{" ".join(f"{x:.0f},{y:.0f}" for x, y in places)}" fill="none" stroke="#2563eb"/>',
     ]
     for (x, y), (source, value) in zip(places, points, strict=True):
+        anchor = "end" if source == points[0][0] else "middle"
         parts += [
             f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3" fill="#2563eb"/>',
             f'<text x="{x - 5:.0f}" y="{y - 4:.0f}" text-anchor="end">{value:.{int(value < 10)}f}</text>',
-            f'<text x="{x:.0f}" y="{HEIGHT + 16}" text-anchor="middle">{source:.0f}</text>',
+            f'<text x="{x:.0f}" y="{HEIGHT + 16}" text-anchor="{anchor}">{source:.0f}</text>',
         ]
     return "\n".join([*parts, "</g>"])
 

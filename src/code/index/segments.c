@@ -7,7 +7,7 @@
 
 enum {
     BLOCK_BYTES = 1900,
-    ITEMS_MAX = 8 << 20,        /* about 200 MB */
+    ITEMS_MAX = 8 << 20,        /* bounds the memory of indexing */
     MERGE_BYTES_MAX = 16 << 20, /* what fits in a writer at once */
     MERGE_RATIO = 4,            /* a segment joins the newer ones unless it is this many times their size */
     SHARD_BITS = 6,
