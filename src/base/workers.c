@@ -12,7 +12,7 @@
 
 #include "base/heap.h"
 
-enum { CHILD_SOCKET = 3 };
+enum { CHILD_SOCKET = 3, STUCK_AFTER_MS = 1000, RESTARTS_MAX = 5, SEND_SECONDS_MAX = 30 };
 
 typedef struct {
     uint64_t size;
@@ -24,6 +24,10 @@ typedef struct {
     int socket;
     bool busy;
     size_t job;
+    Buf input; /* of that job, kept for a restart */
+    unsigned deadline_ms;
+    unsigned restarts;
+    int64_t used_ns; /* its processor time at the last look; -1 before the first */
 } Child;
 
 struct Workers {
@@ -113,7 +117,9 @@ static bool start(const Workers *workers, Child *child, Error *err) {
         error_from_errno(err, "start", S("a worker process"));
         close(ends[0]);
     } else {
-        *child = (Child){.pid = pid, .socket = ends[0]};
+        child->pid = pid;
+        child->socket = ends[0];
+        setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){SEND_SECONDS_MAX, 0}, sizeof(struct timeval));
     }
     close(ends[1]);
     return pid > 0;
@@ -141,7 +147,10 @@ Workers *workers_new(WorkerFunction *function, size_t limit) {
 
 void workers_free(Workers *workers) {
     if (!workers) return;
-    for (size_t i = 0; i < workers->limit; i++) stop(&workers->children[i]);
+    for (size_t i = 0; i < workers->limit; i++) {
+        stop(&workers->children[i]);
+        buf_free(&workers->children[i].input);
+    }
     buf_free(&workers->output);
     free(workers->children);
     free(workers->waits);
@@ -152,6 +161,12 @@ bool workers_have_room(const Workers *workers) { return workers->busy < workers-
 
 bool workers_are_busy(const Workers *workers) { return workers->busy > 0; }
 
+static void send_job(Child *child) {
+    child->used_ns = -1;
+    /* If this fails the child is gone, which workers_collect then reports. */
+    if (!send_message(child->socket, buf_str(&child->input), child->deadline_ms)) shutdown(child->socket, SHUT_RDWR);
+}
+
 bool workers_submit(Workers *workers, size_t job, Str input, unsigned deadline_ms, Error *err) {
     Child *child = workers->children;
     while (child->busy) child++;
@@ -159,17 +174,44 @@ bool workers_submit(Workers *workers, size_t job, Str input, unsigned deadline_m
     child->busy = true;
     child->job = job;
     workers->busy++;
-    /* If this fails the child is gone, which workers_collect then reports. */
-    if (!send_message(child->socket, input, deadline_ms)) shutdown(child->socket, SHUT_RDWR);
+    child->input.len = 0;
+    buf_add(&child->input, input);
+    child->deadline_ms = deadline_ms;
+    child->restarts = 0;
+    send_job(child);
     return true;
 }
 
-static Child *wait_for_any(Workers *workers) {
+/* A fork can inherit a lock that another thread held, and then waits for ever, using none of its deadline. A job only
+ * computes, so one that has stopped using the processor is given to a new child. */
+static void restart_if_stuck(const Workers *workers, Child *child) {
+    clockid_t clock;
+    if (!child->busy || clock_getcpuclockid(child->pid, &clock) != 0) return;
+    int64_t before = child->used_ns;
+    child->used_ns = clock_read(clock);
+    if (child->used_ns != before) return;
+    Child stuck = *child;
+    Error ignored;
+    if (child->restarts++ < RESTARTS_MAX && start(workers, child, &ignored)) {
+        stop(&stuck);
+        send_job(child);
+    } else {
+        kill(child->pid, SIGKILL);
+    }
+}
+
+static bool poll_children(Workers *workers) {
     for (size_t i = 0; i < workers->limit; i++) {
         const Child *child = &workers->children[i];
         workers->waits[i] = (struct pollfd){.fd = child->busy ? child->socket : -1, .events = POLLIN};
     }
-    while (poll(workers->waits, workers->limit, -1) <= 0) continue;
+    int ready = poll(workers->waits, workers->limit, STUCK_AFTER_MS);
+    for (size_t i = 0; !ready && i < workers->limit; i++) restart_if_stuck(workers, &workers->children[i]);
+    return ready > 0;
+}
+
+static Child *wait_for_any(Workers *workers) {
+    while (!poll_children(workers)) continue;
     do {
         workers->turn = workers->turn + 1 < workers->limit ? workers->turn + 1 : 0;
     } while (!workers->waits[workers->turn].revents);
