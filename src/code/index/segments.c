@@ -96,7 +96,7 @@ static void write_block(SegmentWriter *writer, Key last_key, Buf *block) {
     block->len = 0;
 }
 
-static void write_segment(SegmentWriter *writer) {
+void segments_finish(SegmentWriter *writer) {
     if (!writer->count) return;
     parallel_for(SHARDS, writer->count < ITEMS_FOR_THREADS ? 1 : parallel_cores(), encode_shard, writer->shards);
     writer->segment.id = store_new_segment(writer->store);
@@ -128,10 +128,8 @@ void segments_add_file(SegmentWriter *writer, uint32_t file, Str keys) {
         Key key = wire_get(&in);
         add_item(writer, key, file, wire_get_str(&in));
     }
-    if (writer->count >= ITEMS_MAX - ITEMS_MAX / 8) write_segment(writer);
+    if (writer->count >= ITEMS_MAX - ITEMS_MAX / 8) segments_finish(writer);
 }
-
-void segments_finish(SegmentWriter *writer) { write_segment(writer); }
 
 static void copy_live_postings(SegmentWriter *writer, uint32_t segment, const IntMap *live) {
     Key last = 0;

@@ -24,7 +24,7 @@ typedef struct {
 
 /* `keys` is from keys_collect. File ids must rise. */
 void segments_add_file(SegmentWriter *writer, uint32_t file, Str keys);
-/* Writes what is left and releases the writer. */
+/* Writes what has been gathered as a segment, and leaves the writer empty. */
 void segments_finish(SegmentWriter *writer);
 
 /* Merges small segments, and rewrites those that are mostly dead, so that their number stays logarithmic. */

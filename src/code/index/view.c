@@ -96,11 +96,12 @@ static void empty_cache(View *view) {
 bool view_refresh(View *view, Str seeds, const Progress *progress, UpdateCounts *changes, Error *err) {
     Arena scratch = {0};
     Refresh refresh = {view->store, view->root, seeds, view->monitor, .progress = progress};
-    bool is_first = !view->loaded;
+    /* A view that is refreshed once needs no tidy copy. */
+    bool in_place = !view->loaded && !view->monitor;
     if (view->cache.arena.total > CACHE_BYTES_MAX) empty_cache(view);
-    bool ok = refresh_index(is_first && !view->monitor ? &view->tables : &scratch, &refresh, &view->snapshot, err);
+    bool ok = refresh_index(in_place ? &view->tables : &scratch, &refresh, &view->snapshot, err);
     if (ok && refresh.changed) {
-        if (scratch.total) {
+        if (!in_place) {
             Arena old = view->tables;
             view->tables = (Arena){0};
             copy_snapshot(&view->tables, &view->snapshot, view->root);
