@@ -2,8 +2,6 @@
 
 #include "data/byte_set.h"
 
-enum { SNIFF_RECORDS = 200, TITLE_RECORDS_MAX = 30 };
-
 static bool fail(CsvReader *reader, size_t at, const char *problem) {
     reader->at = at;
     reader->problem = problem;
@@ -107,81 +105,4 @@ void csv_add_cell(Buf *out, Str text, char delimiter, bool quote) {
     }
     *at++ = '"';
     out->len += (size_t)(at - start);
-}
-
-typedef struct {
-    size_t width;
-    bool lone; /* nothing after its first cell */
-} RecordShape;
-
-/* How well one delimiter explains a file's first records. */
-typedef struct {
-    RecordShape records[SNIFF_RECORDS];
-    size_t count;
-    size_t width;    /* the commonest, blank lines aside */
-    size_t agreeing; /* records of that width */
-    size_t filled;   /* records that are not blank, or could not be read */
-} Trial;
-
-static void try_delimiter(Str text, char delimiter, Trial *trial) {
-    Arena scratch = {0};
-    CsvReader reader = {.arena = &scratch, .text = text, .delimiter = delimiter};
-    *trial = (Trial){0};
-    while (trial->count < SNIFF_RECORDS && csv_next(&reader)) {
-        RecordShape record = {reader.cells.count, true};
-        for (size_t i = 1; i < record.width; i++) record.lone &= !reader.cells.items[i].text.len;
-        trial->records[trial->count++] = record;
-        trial->filled += record.width > 0;
-    }
-    trial->filled += reader.problem != NULL;
-    for (size_t i = 0; i < trial->count; i++) {
-        size_t width = trial->records[i].width;
-        size_t agreeing = 0;
-        for (size_t k = i; width && width != trial->width && k < trial->count; k++) {
-            agreeing += trial->records[k].width == width;
-        }
-        if (agreeing <= trial->agreeing) continue;
-        trial->agreeing = agreeing;
-        trial->width = width;
-    }
-    arena_free(&scratch);
-}
-
-static bool is_better(const Trial *trial, const Trial *best) {
-    if (trial->width < 2 || 2 * trial->agreeing <= trial->filled) return false;
-    if (best->width < 2) return true;
-    return trial->agreeing != best->agreeing ? trial->agreeing > best->agreeing : trial->width > best->width;
-}
-
-/* A title is much narrower than the table, or is one cell that a spreadsheet has padded. */
-static size_t count_titles(const Trial *trial, size_t from) {
-    for (size_t i = from; i < MIN(trial->count, TITLE_RECORDS_MAX); i++) {
-        RecordShape record = trial->records[i];
-        bool is_title = trial->width < 2 ? !record.width : record.lone || 2 * record.width <= trial->width;
-        if (!is_title) return i;
-    }
-    return from;
-}
-
-CsvShape csv_sniff(Str text, char usual) {
-    Trial best;
-    Trial trial;
-    Str rest = text;
-    Str line = S("");
-    str_next_line(&rest, &line);
-    if (line.len == 5 && str_equal_caseless(str_slice(line, 0, 4), S("sep=")) && line.data[4] &&
-        strchr(CSV_DELIMITERS, line.data[4])) {
-        try_delimiter(text, line.data[4], &best);
-        return (CsvShape){line.data[4], count_titles(&best, 1)};
-    }
-    char chosen = usual;
-    try_delimiter(text, usual, &best);
-    for (const char *delimiter = CSV_DELIMITERS; *delimiter; delimiter++) {
-        if (*delimiter == usual) continue;
-        try_delimiter(text, *delimiter, &trial);
-        if (!is_better(&trial, &best)) continue;
-        best = trial;
-        chosen = *delimiter;
-    }
-    return (CsvShape){chosen, count_titles(&best, 0)};
 }

@@ -28,15 +28,4 @@ Str csv_cell_text(Arena *arena, CsvCell cell);
 /* Appends a cell, in quotes if it needs them or `quote` is set. */
 void csv_add_cell(Buf *out, Str text, char delimiter, bool quote);
 
-typedef struct {
-    char delimiter;
-    size_t rows_above; /* records before the header: a "sep=" line, titles, blank lines */
-} CsvShape;
-
-/* Tells the shape from a file's first records. `usual` is the delimiter that its extension promises. */
-CsvShape csv_sniff(Str text, char usual);
-
-/* What csv_sniff can choose from. */
-#define CSV_DELIMITERS ",\t;|"
-
 #endif

@@ -2,30 +2,12 @@
 
 #include <stdlib.h>
 
-#include "base/path.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "data/grid.h"
 #include "data/spelling.h"
 
 enum { TYPICAL_NODE_BYTES = 6 };
-
-const Kind KINDS[] = {
-    {.name = "csv", .title = "CSV", .unit = "row", .delimiter = ','},
-    {.name = "json", .title = "JSON", .unit = "item"},
-    {.name = "jsonl", .alias = "ndjson", .title = "JSONL", .unit = "line", .by_line = true},
-    {.name = "tsv", .title = "TSV", .unit = "row", .delimiter = '\t'},
-    {0},
-};
-
-const Kind *kind_of_path(Str path) {
-    Str extension = path_extension(path);
-    for (const Kind *kind = KINDS; kind->name; kind++) {
-        if (str_equal_caseless(extension, str_from(kind->name))) return kind;
-        if (kind->alias && str_equal_caseless(extension, str_from(kind->alias))) return kind;
-    }
-    return NULL;
-}
 
 const Json *document_rows(const Document *document) {
     const Json *root = document_root(document);
@@ -89,8 +71,6 @@ static bool parse_lines(Str name, Document *document, Error *err) {
         size_t at = 0;
         if (is_blank(line)) continue;
         const char *problem = scan_whole(&document->tape, line, &at, "more text after the line's value");
-        if (problem && str_among(str_trim(line), "[ {"))
-            problem = "the value goes on past its line; JSON laid out over many lines needs the extension .json";
         if (problem) return document_error(name, text, (size_t)(line.data - text.data) + at, problem, err);
     }
     json_tape_close(&document->tape, root);
@@ -105,16 +85,18 @@ static bool check_size(Str name, Str text, Error *err) {
 
 bool document_parse_value(Arena *arena, Str name, Document *document, Error *err) {
     size_t at = 0;
-    const char *problem = scan_whole(&document->tape, document->text, &at,
-                                     "more text after the value; a value to a line needs the extension .jsonl");
+    const char *problem = scan_whole(&document->tape, document->text, &at, "more text after the value");
     if (problem) return document_error(name, document->text, at, problem, err);
     spelling_normalize(arena, document->text, &document->tape);
     return true;
 }
 
 bool document_parse(Arena *arena, Str name, Document *document, Error *err) {
-    const Kind *kind = document->dialect.kind;
     if (!check_size(name, document->text, err)) return false;
+    const Kind *kind = kind_of_text(document->dialect.kind, document->text);
+    if (kind != document->dialect.kind)
+        vec_push(arena, &document->notes, str_format(arena, "read as %s, despite its extension", kind->title));
+    document->dialect.kind = kind;
     if (!str_trim(document->text).len) return document_error(name, S(""), 0, "the file is empty", err);
     /* Room that is never used costs no memory, whereas growing in steps leaves copies behind. */
     document->tape.room = document->text.len / TYPICAL_NODE_BYTES + 1;

@@ -4,38 +4,16 @@
  *   - each object is a JSON_ROW, which halves the tape: see data/members.h;
  *   - a row that is not as wide as the header, such as a blank line, is an array of its cells;
  *   - a bare empty cell is null in a file that also has quoted empty cells, and "" in any other;
+ *   - the keys are "1", "2", "3" in a file that has no header;
  *   - rows above the header make the value {"above_header": [ROWS], "rows": [ROWS]}. */
 #ifndef DATA_DOCUMENT_H
 #define DATA_DOCUMENT_H
 
-#include "base/buf.h"
 #include "base/json.h"
+#include "data/dialect.h"
 
 /* A delimited file can make several nodes of each byte. */
 enum { DOCUMENT_BYTES_MAX = LIMIT_JSON_BYTES / 8 };
-
-typedef struct {
-    const char *name;  /* the report's `kind`, and the extension */
-    const char *alias; /* another extension, or NULL */
-    const char *title; /* in a label */
-    const char *unit;  /* what its top-level array holds */
-    bool by_line;      /* a JSON value on each line */
-    char delimiter;    /* the usual one; 0 for the JSON kinds */
-} Kind;
-
-/* Ends with a zeroed entry. */
-extern const Kind KINDS[];
-
-/* The kind that a path's extension names, in any case; NULL for any other. */
-const Kind *kind_of_path(Str path);
-
-typedef struct {
-    const Kind *kind;
-    char delimiter;
-    bool quoted_empties; /* "" stands for a quoted empty cell */
-    bool utf16;
-    bool windows_1252;
-} Dialect;
 
 typedef struct {
     Dialect dialect;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "data/byte_set.h"
 #include "data/csv.h"
+#include "data/csv_shape.h"
 #include "data/spelling.h"
 
 /* Comparing a sidecar spells out the header for every row. This bounds that, in times the file's size. */
@@ -88,11 +89,18 @@ static void read_above(GridReader *reader, size_t count) {
 }
 
 static void read_header(GridReader *reader) {
+    bool numbered = reader->document->dialect.no_header;
+    size_t start = reader->csv.at;
+    if (!csv_next(&reader->csv)) return;
+    if (numbered) {
+        reader->csv.at = start;
+        vec_push(reader->arena, &reader->document->notes, S("no header: the columns are numbered"));
+    }
     for (size_t i = 0; i < reader->csv.cells.count; i++) {
         CsvCell cell = reader->csv.cells.items[i];
-        reader->has_bare_empty_name |= !cell.quoted && !cell.text.len;
-        reader->name_bytes += cell.text.len;
-        Str name = spell(reader, cell);
+        Str name = numbered ? str_format(reader->arena, "\"%zu\"", i + 1) : spell(reader, cell);
+        reader->has_bare_empty_name |= !numbered && !cell.quoted && !cell.text.len;
+        reader->name_bytes += name.len - 2;
         reader->spelled_name_bytes += name.len;
         vec_push(reader->arena, &reader->names,
                  (Json){.start = name.data, .len = (uint32_t)name.len, .span = 1, .type = JSON_STRING});
@@ -153,8 +161,9 @@ bool grid_read(Arena *arena, Str name, Document *document, Error *err) {
         vec_push(arena, &document->notes, str_format(arena, "cells are separated by %s", shown.data));
     }
     document->dialect.delimiter = shape.delimiter;
+    document->dialect.no_header = shape.no_header;
     if (shape.rows_above) read_above(&reader, shape.rows_above);
-    if (!reader.csv.problem && csv_next(&reader.csv)) read_header(&reader);
+    if (!reader.csv.problem) read_header(&reader);
     if (!reader.csv.problem) {
         read_rows(&reader);
         json_tape_close(&document->tape, 0);
@@ -198,7 +207,8 @@ bool grid_write(const Document *document, Buf *out) {
     const Json *rows = document_rows(document);
     if (!json_is(rows, JSON_ARRAY) || (above && !write_rows(dialect, above, out))) return false;
     JSON_EACH (row, rows) {
-        if (row->type == JSON_OBJECT) return write_row(dialect, row, true, out) && write_rows(dialect, rows, out);
+        if (row->type != JSON_OBJECT) continue;
+        return (dialect->no_header || write_row(dialect, row, true, out)) && write_rows(dialect, rows, out);
     }
     return false;
 }

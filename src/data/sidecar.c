@@ -2,16 +2,9 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
-#include "data/csv.h"
 #include "data/spelling.h"
 
-/* The phrases of a label that are read back. */
 #define ON_DISK " view, lossless. On disk: "
-#define IN_UTF16 " in UTF-16"
-#define IN_WINDOWS_1252 " in Windows-1252"
-#define SPLIT_BY " split by "
-#define TAB_WORD "tab"
-#define QUOTED_EMPTIES " with \"\" cells"
 
 static void add_shape(Buf *out, const Document *document) {
     const Json *rows = document_rows(document);
@@ -29,15 +22,8 @@ static void add_shape(Buf *out, const Document *document) {
 
 /* Without the warning, models write code against the view in place of the file. */
 static void add_label(Buf *out, const Document *document, Str name, const Encoding *encoding) {
-    const Dialect *dialect = &document->dialect;
-    buf_format(out, SIDECAR_MAGIC SIDECAR_VERSION " %s" ON_DISK "%s", encoding->name, dialect->kind->title);
-    if (dialect->utf16) buf_add(out, S(IN_UTF16));
-    if (dialect->windows_1252) buf_add(out, S(IN_WINDOWS_1252));
-    if (dialect->delimiter != dialect->kind->delimiter) {
-        buf_add(out, S(SPLIT_BY));
-        buf_add(out, dialect->delimiter == '\t' ? S(TAB_WORD) : (Str){&dialect->delimiter, 1});
-    }
-    if (dialect->quoted_empties) buf_add(out, S(QUOTED_EMPTIES));
+    buf_format(out, SIDECAR_MAGIC SIDECAR_VERSION " %s" ON_DISK, encoding->name);
+    dialect_describe(&document->dialect, out);
     add_shape(out, document);
     buf_add(out, S(". Code and edits must target the original, "));
     text_add_one_line(out, name);
@@ -84,26 +70,6 @@ bool sidecar_costs_less(const Document *document, Str name, const Encoding *enco
     return less;
 }
 
-static bool read_dialect(Decoder *line, Dialect *dialect) {
-    Str title = decoder_take_until(line, " ,.");
-    const Kind *kind = KINDS;
-    while (kind->name && !str_is(title, kind->title)) kind++;
-    *dialect = (Dialect){.kind = kind, .delimiter = kind->delimiter};
-    dialect->utf16 = decoder_accept_text(line, S(IN_UTF16));
-    dialect->windows_1252 = decoder_accept_text(line, S(IN_WINDOWS_1252));
-    if (kind->delimiter && decoder_accept_text(line, S(SPLIT_BY))) {
-        dialect->delimiter = decoder_peek(line);
-        if (decoder_accept_text(line, S(TAB_WORD))) {
-            dialect->delimiter = '\t';
-        } else if (!decoder_accept(line, dialect->delimiter) || !dialect->delimiter ||
-                   !strchr(CSV_DELIMITERS, dialect->delimiter)) {
-            return false;
-        }
-    }
-    dialect->quoted_empties = decoder_accept_text(line, S(QUOTED_EMPTIES));
-    return kind->name != NULL;
-}
-
 bool sidecar_read_label(Str path, Str sidecar, Label *out, Error *err) {
     Decoder line = {.text = sidecar_instructions(sidecar)};
     if (!decoder_accept_text(&line, S(SIDECAR_MAGIC))) {
@@ -119,7 +85,9 @@ bool sidecar_read_label(Str path, Str sidecar, Label *out, Error *err) {
         const char *problem = str_is(name, "preview") ? "a preview is lossy and cannot be restored" : "unknown format";
         return document_error(path, sidecar, name_at, problem, err);
     }
-    return (decoder_accept_text(&line, S(ON_DISK)) && read_dialect(&line, &out->dialect)) ||
+    bool on_disk = decoder_accept_text(&line, S(ON_DISK));
+    Str words = str_skip(line.text, line.at);
+    return (on_disk && dialect_read(&words, &out->dialect)) ||
            document_error(path, sidecar, line.at, "the label does not say what kind of file this was", err);
 }
 
@@ -163,7 +131,8 @@ bool sidecar_restore(Str path, Str sidecar, const Label *label, Buf *out, Error 
 }
 
 static bool same_dialect(const Dialect *a, const Dialect *b) {
-    return a->kind == b->kind && a->delimiter == b->delimiter && a->quoted_empties == b->quoted_empties;
+    return a->kind == b->kind && a->delimiter == b->delimiter && a->quoted_empties == b->quoted_empties &&
+           a->no_header == b->no_header;
 }
 
 static bool ends_match(Match *match, const Buf *json) {

@@ -57,7 +57,8 @@ def test_the_table_format_can_be_decoded_from_its_specification(winnow, generate
             assert value == read_exactly(text, kind), result["source"]
         elif isinstance(value, list):
             rows = [[cell for _, cell in row[1]] if isinstance(row, tuple) else row or [None] for row in value]
-            as_text = [[cell or "" for cell in row] for row in read_exactly(text, kind)[1:]]
+            header_rows = " without a header" not in sidecar.partition("]")[0]
+            as_text = [[cell or "" for cell in row] for row in read_exactly(text, kind)[header_rows:]]
             assert [[cell or "" for cell in row] for row in rows] == as_text, result["source"]
     assert len(legends - {""}) == 11, "a part of the format went untested"
 
@@ -110,6 +111,8 @@ AWKWARD_FILES = {
     "sep= line": ("csv", "sep=;\n" + csv_text(";"), ";", "1 row above the header"),
     "title": ("csv", "Stock report\n\n" + csv_text(), ",", "2 rows above the header"),
     "padded title": ("csv", "Stock report,,,\n" + csv_text(), ",", "1 row above the header"),
+    "groups of columns": ("csv", "Where,,What,\n" + csv_text(), ",", "1 row above the header"),
+    "no header": ("csv", csv_text().partition("\n")[2], ",", "no header"),
     "blank rows": ("csv", csv_text().replace("49\n", "49\n\n") + "\n", ",", "blank or ragged rows"),
     "tabs in a .csv": ("csv", csv_text("\t"), "\t", "separated by tabs"),
     "U+2028 in a line": (
@@ -156,16 +159,34 @@ def test_a_file_as_people_save_it_gives_the_same_table(winnow, kind):
         assert read_exactly(restore(winnow, saved), kind) == read_exactly(CLEAN[kind], kind), form
 
 
+def test_a_file_without_a_header_gets_numbered_columns_and_keeps_its_first_row(winnow):
+    sidecar = sidecar_of(select(winnow, "data.csv", csv_text().partition("\n")[2]))
+    assert "On disk: CSV without a header, 60 rows." in sidecar
+    assert sidecar.split("\n")[1:4] == [
+        "[60]: 3,4",
+        "# next 20 rows: 1=Northern district 0,2=Warehouse number 0",
+        "item0,0",
+    ]
+
+
+@pytest.mark.parametrize(("kind", "name"), [("jsonl", "data.json"), ("json", "data.jsonl")])
+def test_json_and_json_lines_are_told_apart_whatever_the_extension(winnow, kind, name):
+    result = select(winnow, name, CLEAN[kind], *ANY_SAVING)
+    assert f"read as {kind.upper()}, despite its extension" in result["notes"]
+    assert read_exactly(restore(winnow, result), kind) == read_exactly(CLEAN[kind], kind)
+    assert select(winnow, name, CLEAN[kind], "--candidate-tier", "safe")["decision"] == "raw_best"
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.json", "", "a.json:1:1: the file is empty"),
         ("a.json", '[\n  {"é": 1},\n]', "a.json:3:1: expected a value"),
         ("a.json", '{"a": NaN}', "a.json:1:7: expected a value; JSON has no NaN"),
-        ("a.json", '{"a": 1}\n{"a": 2}', "a.json:2:1: more text after the value; a value to a line needs"),
+        ("a.json", '{"a": 1} {"a": 2}', "a.json:1:10: more text after the value"),
         ("a.json", "[" * 600 + "]" * 600, "a.json:1:513: nested more than 512 levels deep"),
         ("a.jsonl", '{"a": 1}\n\n{"a": }\n', "a.jsonl:3:7: expected a value"),
-        ("a.jsonl", '[\n  {"a": 1}\n]\n', "a.jsonl:1:2: the value goes on past its line; JSON laid out over many"),
+        ("a.jsonl", '{\n  "a": 1\n}\n{\n}', "a.jsonl:4:1: more text after the value"),
         ("a.csv", 'a,b\n1,"open\n2,3\n', "a.csv:2:3: this quote is never closed"),
         ("a.csv", 'a,b\n1,"x"y\n', "a.csv:2:6: text after a closing quote"),
         ("a.csv", "a,b\n1,привет\n".encode("cp1251"), "a.csv:2:3: invalid UTF-8"),

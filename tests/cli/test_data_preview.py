@@ -139,3 +139,95 @@ def test_devices_urls_and_tiny_budgets_are_refused(winnow):
     assert "not a regular file" in winnow.error("preview", "/dev/null")
     assert "is a URL" in winnow.error("preview", "file:///a.json")
     assert "at least 200" in winnow.error("preview", "a.json", "--budget", 10, status=2)
+
+
+SALES = [("id", "city", "amount"), *[(str(n), f"town {n % 3}", f"{n * 407.25:.2f}") for n in range(1, 9)]]
+
+
+def sales(spell=lambda amount: amount, delimiter=","):
+    rows = [SALES[0], *[(*row[:2], spell(row[2])) for row in SALES[1:]]]
+    return "".join(delimiter.join(row) + "\n" for row in rows)
+
+
+def grouped(amount, thousands, decimal):
+    return f"{float(amount):,.2f}".translate({ord(","): thousands, ord("."): decimal})
+
+
+@pytest.mark.parametrize(
+    ("saved", "said"),
+    [
+        (sales(delimiter=", "), {}),
+        (sales(lambda amount: "+" + amount), {}),
+        (sales(lambda amount: f'"{grouped(amount, ",", ".")}"'), {}),
+        (sales(lambda amount: grouped(amount, "'", "."), ";"), {}),
+        (sales(lambda amount: grouped(amount, "", ","), ";"), {"decimal_comma": True}),
+        (sales(lambda amount: grouped(amount, ".", ","), ";"), {"decimal_comma": True}),
+        (sales(lambda amount: grouped(amount, "\u202f", ","), "\t"), {"decimal_comma": True}),
+        ("Details,,Values\n" + sales(), {}),
+        (sales().replace("\n", "\n,,EUR\n", 1), {"units_row": ",,EUR"}),
+        (sales() + "Total,,14661.00\n,,\n", {"total_row": "Total,,14661.00"}),
+    ],
+    ids=["spaces", "plus", "commas", "apostrophes", "decimal", "points", "thin", "groups", "units", "total"],
+)
+def test_a_spreadsheets_numbers_and_extra_rows_give_the_same_fields(winnow, saved, said):
+    preview, fields = fields_of(winnow, "a.csv", saved)
+    clean, clean_fields = fields_of(winnow, "clean.csv", sales())
+    assert (preview["rows"], fields) == (8, clean_fields)
+    assert (fields["amount"]["min"], fields["amount"]["max"]) == (407.25, 3258)
+    assert {key: preview[key] for key in preview.keys() - clean.keys()} == said
+
+
+def test_a_row_of_totals_is_found_wherever_the_window_ends(winnow):
+    for size in (262143, 262144, 262145, 524288):
+        total = "Total,9\n"
+        rows = (size - 100) // 4
+        text = "k" * (size - 4 * rows - len(total) - 3) + ",n\n" + "a,1\n" * rows + total
+        assert fields_of(winnow, "a.csv", text)[0]["rows"] == rows
+
+
+def test_records_that_only_look_like_units_or_totals_are_counted(winnow):
+    preview, fields = fields_of(winnow, "a.csv", "firm,land,n\nShell,NL,n/a\nBP,UK,2\nEni,IT,3\nTotal,FR,4\n")
+    assert (preview["rows"], fields["n"]["max"]) == (4, 4)
+
+
+def test_a_list_with_a_comma_does_not_change_what_points_mean(winnow):
+    _, fields = fields_of(winnow, "a.tsv", "ids\tshare\n1,2\t1.234\n3\t0.5\n")
+    assert (fields["share"]["max"], fields["ids"]["max_string"]) == (1.234, "1,2")
+
+
+def test_codes_stay_strings_and_dates_out_of_order_say_so(winnow):
+    text = winnow.text(
+        "preview", write(winnow, "a.csv", "zip,day\n" + "".join(f"0{n},{n}/01/24\n" for n in range(10, 30)))
+    )
+    assert 'zip: string "010" to "029" in text order' in text
+    assert 'day: string "10/01/24" to "29/01/24" in text order' in text
+
+
+@pytest.mark.parametrize(
+    ("first", "row", "has_header"),
+    [
+        ("7,Oslo,2.5", "{n},Rome,1.5", False),
+        ("2024-01-09,start", "2024-01-1{n},stop", False),
+        ("2001,Oslo", "199{n},Rome", False),
+        ("Oslo,3,7", "Rome,{n},2", False),
+        ("land,1990,2000", "Peru,{n},1.5", True),
+        ("land,2020", "Peru,{n}", True),
+        ("land,2020-01,2020-02", "Peru,{n},1.5", True),
+        ("0,1,2", "{n},0,5", True),
+        ("sample,400,405,410", "a,{n},0.1,0.2", True),
+        (",0", "a,{n}", True),
+        ("Ann,Oslo", "Bo{n},Rome", True),
+    ],
+)
+def test_a_first_row_of_data_is_not_taken_for_a_header(winnow, first, row, has_header):
+    preview, fields = fields_of(winnow, "a.csv", "\n".join([first, *(row.format(n=n) for n in range(5))]))
+    assert preview["rows"] == 6 - has_header
+    assert has_header or list(fields) == [str(n + 1) for n in range(len(fields))]
+
+
+def test_json_and_json_lines_are_told_apart_whatever_the_extension(winnow):
+    lines = "".join(json.dumps(order) + "\n" for order in ORDERS)
+    for content, kind in ((lines, "jsonl"), (ORDERS, "json")):
+        for name in ("a.json", "a.jsonl"):
+            preview, _ = fields_of(winnow, name, content)
+            assert (preview["kind"], preview["rows"]) == (kind, 60)

@@ -82,7 +82,7 @@ bool preview_file(Str path, const PreviewOptions *options, Buf *out, Error *err)
                   : error_set(err, ERROR_INPUT,
                               "%.*s: only .csv, .json, .jsonl, .ndjson and .tsv files can be previewed", STR_ARG(path));
     ok = ok && write_preview(&scan, path, options, out, err);
-    shape_free(&scan.shape);
+    scan_free(&scan);
     stream_close(&stream);
     return ok;
 }

@@ -1,14 +1,16 @@
 #include "base/limits.h"
 #include "base/utf8.h"
 #include "data/csv.h"
+#include "data/csv_shape.h"
+#include "data/figures.h"
 #include "data/preview/scan.h"
-#include "data/spelling.h"
 
 /* The limits on a row keep the memory bounded. */
 enum { WINDOW_BYTES = 256 << 10, CELLS_MAX = 100000, SAMPLE_CELL_BYTES = 100, SAMPLE_BYTES = 900 };
 
 typedef struct {
     Stream *stream;
+    CsvShape shape;
     CsvReader csv;
     Arena scratch; /* for one row */
     Error *err;
@@ -19,6 +21,9 @@ static bool next_row(Scanner *scanner, bool *found) {
     Stream *stream = scanner->stream;
     CsvReader *csv = &scanner->csv;
     arena_free(&scanner->scratch);
+    /* Early, so that the last row is known to be the last. */
+    if (!stream->ended && stream_left(stream) < WINDOW_BYTES / 8 && !stream_fill(stream, WINDOW_BYTES, scanner->err))
+        return false;
     for (;;) {
         csv->text = stream->text;
         csv->at = stream->at;
@@ -53,11 +58,6 @@ static void add_sample(Scanner *scanner, Buf *out) {
     }
 }
 
-static ValueType type_of(Str text) {
-    if (!text.len) return VALUE_EMPTY;
-    return !ascii_is_alpha(text.data[0]) && spelling_is_literal(text) ? VALUE_NUMBER : VALUE_STRING;
-}
-
 static void add_row(Scanner *scanner, Node *row) {
     Buf *sample = samples_offer(&row->samples);
     if (sample) add_sample(scanner, sample);
@@ -65,7 +65,12 @@ static void add_row(Scanner *scanner, Node *row) {
     Node *column = row->first_child;
     for (size_t i = 0; column && i < scanner->csv.cells.count; i++, column = column->next) {
         Str text = cell_text(scanner, i);
-        stats_add_scalar(&column->stats, type_of(text), text);
+        Str number;
+        if (figures_read(&scanner->scratch, text, scanner->shape.decimal_comma, &number)) {
+            stats_add_scalar(&column->stats, VALUE_NUMBER, number);
+        } else {
+            stats_add_scalar(&column->stats, str_trim(text).len ? VALUE_STRING : VALUE_EMPTY, str_trim(text));
+        }
     }
 }
 
@@ -77,6 +82,32 @@ static bool is_blank_row(const CsvReader *csv) {
     return true;
 }
 
+static bool is_at_last_row(const Scanner *scanner) {
+    Str rest = str_skip(scanner->stream->text, scanner->stream->at);
+    while (rest.len && (rest.data[0] == scanner->csv.delimiter || ascii_is_space(rest.data[0])))
+        rest = str_skip(rest, 1);
+    return !rest.len && scanner->stream->ended;
+}
+
+/* A spreadsheet's sums would pass for the largest values. A record that is only named Total fills its text columns. */
+static bool is_total_row(Scanner *scanner, const Node *row) {
+    size_t labels = 0;
+    size_t sums = 0;
+    for (size_t i = 0; i < scanner->csv.cells.count; i++) {
+        Str text = str_trim(cell_text(scanner, i));
+        Str number;
+        if (figures_read(&scanner->scratch, text, scanner->shape.decimal_comma, &number)) {
+            sums++;
+        } else if (text.len) {
+            text = str_lower(&scanner->scratch, str_slice(text, 0, str_find_char(text, ':')));
+            bool says_total =
+                str_is(text, "grand total") || str_among(text, "total totals sum summe gesamt totale totaal");
+            if (labels++ || !says_total) return false;
+        }
+    }
+    return row->stats.total > 1 && labels && sums;
+}
+
 static bool scan_rows(Scanner *scanner, Scan *scan) {
     Node *row = shape_items(&scan->shape, scan->shape.root);
     bool found = true;
@@ -85,12 +116,24 @@ static bool scan_rows(Scanner *scanner, Scan *scan) {
     }
     if (!found) return stream_error(scanner->stream, 0, "the file is empty", scanner->err);
     size_t width = scanner->csv.cells.count;
-    for (size_t i = 0; i < width; i++) shape_add_column(&scan->shape, row, cell_text(scanner, i));
+    for (size_t i = 0; i < width; i++) {
+        Str name = scanner->shape.no_header ? str_format(&scanner->scratch, "%zu", i + 1) : cell_text(scanner, i);
+        shape_add_column(&scan->shape, row, str_trim(name));
+    }
+    if (scanner->shape.no_header) add_row(scanner, row);
+    if (scanner->shape.units_row) {
+        if (!next_row(scanner, &found)) return false;
+        add_sample(scanner, &scan->units_row);
+    }
     while (found) {
         if (!next_row(scanner, &found)) return false;
         if (!found || is_blank_row(&scanner->csv)) continue;
-        scan->ragged_rows += scanner->csv.cells.count != width;
-        add_row(scanner, row);
+        if (is_at_last_row(scanner) && is_total_row(scanner, row)) {
+            add_sample(scanner, &scan->total_row);
+        } else {
+            scan->ragged_rows += scanner->csv.cells.count != width;
+            add_row(scanner, row);
+        }
     }
     stats_add_array(&scan->shape.root->stats, row->stats.total);
     return true;
@@ -100,9 +143,11 @@ bool scan_grid(Stream *stream, Scan *scan, Error *err) {
     if (!stream_fill(stream, WINDOW_BYTES, err)) return false;
     CsvShape shape = csv_sniff(stream->text, scan->dialect.kind->delimiter);
     Arena cells = {0};
-    Scanner scanner = {.stream = stream, .csv = {.arena = &cells, .delimiter = shape.delimiter}, .err = err};
+    Scanner scanner = {stream, shape, {.arena = &cells, .delimiter = shape.delimiter}, .err = err};
     scan->dialect.delimiter = shape.delimiter;
+    scan->dialect.no_header = shape.no_header;
     scan->rows_above = shape.rows_above;
+    scan->decimal_comma = shape.decimal_comma;
     bool ok = scan_rows(&scanner, scan);
     arena_free(&scanner.scratch);
     arena_free(&cells);

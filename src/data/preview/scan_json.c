@@ -165,12 +165,13 @@ static bool scan_one(Scanner *scanner) {
     if (!look(scanner, &next) || !take_whole(scanner, &value)) return false;
     if (value) shape_add(scanner->shape, scanner->shape->root, value);
     if ((!value && !scan_large(scanner, scanner->shape->root, 0)) || !look(scanner, &next)) return false;
-    return !stream_left(scanner->stream) ||
-           fail(scanner, "more text after the value; a value to a line needs the extension .jsonl");
+    return !stream_left(scanner->stream) || fail(scanner, "more text after the value");
 }
 
 bool scan_json(Stream *stream, Scan *scan, Error *err) {
     Scanner scanner = {.stream = stream, .shape = &scan->shape, .err = err};
+    if (!stream_fill(stream, WINDOW_BYTES, err)) return false;
+    scan->dialect.kind = kind_of_text(scan->dialect.kind, stream->text);
     bool ok = scan->dialect.kind->by_line ? scan_lines(&scanner, &scan->torn_last_line) : scan_one(&scanner);
     free(scanner.tape.nodes);
     return ok;

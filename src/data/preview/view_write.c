@@ -47,10 +47,20 @@ static void add_range(Buf *out, const Clip *low, const Clip *high, ValueType typ
     add_value(out, high, type);
 }
 
-/* The alphabetical range of words says little, so it goes first when room is short. That of dates says much. */
-static bool has_telling_range(const Stats *stats) {
+static bool starts_with_year(Str text) {
+    int64_t year;
+    return text.len > 4 && !ascii_is_digit(text.data[4]) && str_to_int(str_slice(text, 0, 4), &year);
+}
+
+/* The alphabetical range of words says little, so it goes first when room is short. That of 2024-01-31 says much, and
+ * that of 31/01/2024 would pass for a span of time. */
+static void add_string_range(Buf *out, const Stats *stats, bool terse) {
     Str first = clip_text(&stats->first_string);
-    return (first.len && ascii_is_digit(first.data[0])) || str_equal(first, clip_text(&stats->last_string));
+    Str last = clip_text(&stats->last_string);
+    bool is_telling = str_equal(first, last) || (starts_with_year(first) && starts_with_year(last));
+    if (terse && !is_telling) return;
+    add_range(out, &stats->first_string, &stats->last_string, VALUE_STRING);
+    if (!is_telling && first.len && !ascii_is_alpha(first.data[0])) buf_add(out, S(" in text order"));
 }
 
 static void add_types(Buf *out, const Stats *stats, bool with_ranges, bool terse) {
@@ -64,8 +74,7 @@ static void add_types(Buf *out, const Stats *stats, bool with_ranges, bool terse
             buf_format(out, " to %zu", stats->longest_array);
         if (!with_ranges) continue;
         if (type == VALUE_NUMBER) add_range(out, &stats->least_number.text, &stats->greatest_number.text, type);
-        if (type == VALUE_STRING && (!terse || has_telling_range(stats)))
-            add_range(out, &stats->first_string, &stats->last_string, type);
+        if (type == VALUE_STRING) add_string_range(out, stats, terse);
     }
     if (!shown) buf_add(out, S("no values"));
 }
@@ -96,12 +105,9 @@ static void add_label(Buf *out, const View *view) {
     const Stats *root = &scan->shape.root->stats;
     buf_add(out, S(SIDECAR_MAGIC SIDECAR_VERSION " preview of "));
     text_add_one_line(out, view->name);
-    buf_format(out, ": LOSSY, a summary and not the data. For exact values, run code on the file.]\n%s", kind->title);
-    if (scan->dialect.utf16) buf_add(out, S(" in UTF-16"));
-    if (scan->dialect.delimiter != kind->delimiter) {
-        buf_add(out, S(" split by "));
-        spelling_add_string(out, (Str){&scan->dialect.delimiter, 1});
-    }
+    buf_add(out, S(": LOSSY, a summary and not the data. For exact values, run code on the file.]\n"));
+    dialect_describe(&scan->dialect, out);
+    if (scan->decimal_comma) buf_add(out, S(" with decimal commas"));
     buf_format(out, ", %" PRIu64 " bytes", scan->bytes);
     if (root->of_type[VALUE_OBJECT]) buf_add(out, S(", an object"));
     if (root->of_type[VALUE_ARRAY])
@@ -140,8 +146,20 @@ static void add_samples(Buf *out, const View *view, Detail detail) {
     }
 }
 
+/* Like the samples, its text gives way to the fields. */
+static Str row_apart(const Buf *row, Detail detail) { return detail.samples ? buf_str(row) : S("…"); }
+
+static void add_row_apart(Buf *out, const char *title, const Buf *row, Detail detail) {
+    if (!row->len) return;
+    buf_format(out, "%s, not counted: ", title);
+    text_add_one_line(out, row_apart(row, detail));
+    buf_add_char(out, '\n');
+}
+
 void view_write_text(const View *view, Detail detail, Buf *out) {
     add_label(out, view);
+    add_row_apart(out, "Units", &view->scan->units_row, detail);
+    add_row_apart(out, "Last row", &view->scan->total_row, detail);
     if (view->fields.count) buf_add(out, S("## Fields\n"));
     for (size_t i = 0; i < view->fields.count; i++) {
         if (view->fields.items[i].rank < detail.fields) add_field(out, &view->fields.items[i], detail);
@@ -212,6 +230,10 @@ void view_write_json(const View *view, Detail detail, Buf *out) {
     json_put_str(&json, "rows_path", view->records_path);
     json_put_bool(&json, "truncated", detail.fields < view->fields.count || view->scan->shape.is_partial);
     if (view->scan->torn_last_line) json_put_bool(&json, "torn_last_line", true);
+    if (view->scan->dialect.no_header) json_put_bool(&json, "no_header", true);
+    if (view->scan->decimal_comma) json_put_bool(&json, "decimal_comma", true);
+    if (view->scan->units_row.len) json_put_str(&json, "units_row", row_apart(&view->scan->units_row, detail));
+    if (view->scan->total_row.len) json_put_str(&json, "total_row", row_apart(&view->scan->total_row, detail));
     json_open_array(&json, "fields");
     for (size_t i = 0; i < view->fields.count; i++) {
         if (view->fields.items[i].rank < detail.fields) put_field(&json, &view->fields.items[i], detail.values);
