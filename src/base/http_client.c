@@ -44,6 +44,7 @@ typedef struct {
     Buf body;
     int64_t retry_after_ms;
     bool has_milliseconds;
+    bool is_final;
     char cause[CURL_ERROR_SIZE];
 } Transfer;
 
@@ -113,9 +114,11 @@ static size_t take_header(const char *bytes, size_t size, size_t count, void *co
     if (!str_next(&value, ':', &name)) return size * count;
     bool milliseconds = str_equal_caseless(name, S("retry-after-ms"));
     if (milliseconds || (str_equal_caseless(name, S("retry-after")) && !transfer->has_milliseconds)) {
-        transfer->retry_after_ms = wait_ms(str_c(transfer->arena, str_trim(value)), milliseconds ? 1 : MS_PER_SECOND);
-        transfer->has_milliseconds = milliseconds;
+        int64_t wait = wait_ms(str_c(transfer->arena, str_trim(value)), milliseconds ? 1 : MS_PER_SECOND);
+        if (wait >= 0) transfer->retry_after_ms = wait;
+        transfer->has_milliseconds |= milliseconds && wait >= 0;
     }
+    transfer->is_final |= str_equal_caseless(name, S("x-should-retry")) && str_is(str_trim(value), "false");
     return size * count;
 }
 
@@ -176,7 +179,8 @@ static HttpResponse perform(CURL *handle, Arena *arena, const HttpPost *post) {
     CURLcode code = curl.easy_perform(handle);
     long status = 0;
     curl.easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
-    HttpResponse response = {HTTP_REPLIED, (int)status, buf_finish(&transfer.body, arena), transfer.retry_after_ms};
+    HttpResponse response = {HTTP_REPLIED, (int)status, buf_finish(&transfer.body, arena), transfer.retry_after_ms,
+                             transfer.is_final};
     if (code != CURLE_OK) explain_failure(handle, code, &transfer, &response);
     curl.easy_reset(handle);
     curl.slist_free_all(headers);
@@ -187,7 +191,7 @@ HttpResponse http_client_post(HttpClient *client, Arena *arena, const HttpPost *
     pthread_mutex_lock(&client->lock);
     CURL *handle = client->idle.count ? client->idle.items[--client->idle.count] : curl.easy_init();
     pthread_mutex_unlock(&client->lock);
-    if (!handle) return (HttpResponse){HTTP_BROKEN, 0, S("libcurl could not start a request"), -1};
+    if (!handle) return (HttpResponse){HTTP_BROKEN, 0, S("libcurl could not start a request"), -1, false};
     HttpResponse response = perform(handle, arena, post);
     pthread_mutex_lock(&client->lock);
     vec_push(&client->arena, &client->idle, handle);

@@ -32,6 +32,7 @@ typedef struct {
     int status;
     Str body;               /* or, without a reply, the cause in words */
     int64_t retry_after_ms; /* from Retry-After or retry-after-ms; -1 when the server did not say */
+    bool is_final;          /* x-should-retry says that asking again is of no use */
 } HttpResponse;
 
 /* Fails when libcurl is not installed. */

@@ -71,6 +71,13 @@ def bench(winnow, *args, trials=1, status=0):
         ),
         ((200, {"choices": [{"error": {"message": "Midway"}}]}, {}), "failed", "inside HTTP 200: Midway"),
         ((400, [{"error": {"message": "Too long"}}], {}), "failed", "HTTP 400: Too long"),
+        (said(None, "content_filter"), "failed", "content filter"),
+        (said(f"One might pick {GOOD}, although", "content_filter"), "failed", "content filter"),
+        ((200, {"choices": [{"message": {"content": None, "refusal": "No."}}]}, {}), "failed", "refused"),
+        ((400, {"object": "error", "message": "Too long"}, {}), "failed", "HTTP 400: Too long"),
+        ((422, {"detail": "No model"}, {}), "failed", "HTTP 422: No model"),
+        ((400, {"error": {"message": "Provider", "metadata": {"raw": "Why"}}}, {}), "failed", "400: Provider: Why"),
+        ((503, "Spent", {"x-should-retry": "false"}), "failed", "HTTP 503: Spent"),
         ((200, "<html>A login page</html>", {}), "failed", "not a chat completion"),
         ((307, "", {"Location": "/elsewhere"}), "failed", "redirect"),
     ],
@@ -98,19 +105,47 @@ def test_a_failure_that_may_pass_is_retried(winnow, failure):
     assert result["replies"] == [{"status": "answered", "text": GOOD, "attempts": 2}]
 
 
-@pytest.mark.parametrize("form", ["seconds", "milliseconds", "date"])
+@pytest.mark.parametrize("form", ["seconds", "milliseconds", "date", "bad milliseconds", "body"])
 def test_retry_after_is_honoured(winnow, form):
     def script(_):
         headers = {
             "seconds": {"Retry-After": "1"},
             "milliseconds": {"retry-after-ms": "1000", "Retry-After": "0"},
             "date": {"Retry-After": email.utils.formatdate(time.time() + 3, usegmt=True)},
+            "bad milliseconds": {"retry-after-ms": "soon", "Retry-After": "1"},
         }
-        return GOOD if len(model.requests) > 1 else (429, "", headers[form])
+        body = [{"error": {"details": [{"violations": []}, {"retryDelay": "1s"}]}}] if form == "body" else ""
+        return GOOD if len(model.requests) > 1 else (429, body, headers.get(form, {}))
 
     with mock_model(winnow, script) as model:
         bench(winnow)
     assert model.requests[1]["at"] - model.requests[0]["at"] >= 0.99
+
+
+@pytest.mark.parametrize(
+    ("status", "error", "advice"),
+    [
+        (429, {"type": "insufficient_quota", "code": "credit_balance_exhausted"}, "credit"),
+        (429, {"code": "insufficient_quota"}, "credit"),
+        (402, {"code": 402}, "credit"),
+        (200, {"code": 402}, "credit"),
+        (403, {"code": "unsupported_country_region_territory"}, "is allowed"),
+        (400, {"details": [{"reason": "API_KEY_INVALID"}]}, "check CONTEXT_CONTROL_API_KEY"),
+        (403, {"metadata": {"reasons": ["violence"]}}, None),
+        (400, {"code": "content_filter"}, None),
+    ],
+)
+def test_an_error_that_every_trial_would_meet_stops_the_run_and_is_not_retried(winnow, status, error, advice):
+    with mock_model(winnow, [(status, {"error": {"message": "No"} | error}, {})]) as model:
+        message = bench(winnow, trials=5, status=1)["error"]
+    assert len(model.requests) == (3 if advice else 5)
+    assert advice in message if advice else message.endswith(": No")
+
+
+def test_a_placeholder_key_that_is_part_of_an_id_garbles_nothing(winnow):
+    with mock_model(winnow, [GOOD]):
+        winnow.env["CONTEXT_CONTROL_API_KEY"] = "color"
+        assert bench(winnow)["summary"]["recall"] == 1
 
 
 def test_retry_after_holds_back_the_other_trials_too(winnow):
@@ -156,8 +191,9 @@ def test_a_dead_endpoint_stops_the_run_early_with_its_address(winnow):
 def test_the_key_goes_to_the_endpoint_and_nowhere_else(winnow):
     escaped = json.dumps({"detail": f"Bad {KEY}"}).replace("/", "\\/")
     script = [f'["{KEY}"]', (401, {"error": {"message": "x" * 290 + KEY}}, {}), (400, escaped, {}), (400, KEY, {})]
+    script += [(400, {"error": {"message": "Inner", "metadata": {"raw": escaped}}}, {}), (400, escaped[:-1], {})]
     with mock_model(winnow, script) as model:
-        output = json.dumps(bench(winnow, trials=4))
+        output = json.dumps(bench(winnow, trials=6))
     assert model.requests[0]["headers"]["Authorization"] == f"Bearer {KEY}"
     assert "sk-test" not in output and "Bad [key]" in output and "check CONTEXT_CONTROL_API_KEY" in output
 

@@ -6,6 +6,7 @@
 #include "guidance/field.h"
 #include "guidance/frontmatter.h"
 #include "guidance/run_format.h"
+#include "guidance/selectors/chat_reply.h"
 #include "guidance/selectors/id_list.h"
 
 static const Str NAME = {"input.file", 10};
@@ -113,6 +114,33 @@ static void model_reply(Arena *arena, Str input) {
     require_of(!id_list_find(arena, alone, false, &again) && again.count == ids.count, alone);
 }
 
+/* Nor may it come back when the text is read as JSON. */
+static void require_hidden(Arena *arena, Str text, Str key) {
+    const Json *root;
+    Error ignored;
+    require_of(fuzz_is_utf8(text) && !str_contains(text, key), text);
+    if (!json_parse(arena, NAME, text, &root, &ignored)) return;
+    for (const Json *node = root; node < root + root->span; node++)
+        require_of(!str_contains(json_text(arena, node), key), text);
+}
+
+/* The input is a status, a form feed, and a body. */
+static void chat_reply(Arena *arena, Str body) {
+    const Str key = S("sk-a/b");
+    int64_t status;
+    if (!str_to_int(fuzz_take(arena, &body), &status) || status < 100 || status > 999) status = 200;
+    Attempt attempt = chat_reply_read(arena, &(HttpResponse){HTTP_REPLIED, (int)status, body, -1, false}, key);
+    const Answer *answer = &attempt.answer;
+    bool is_choice = answer->status == TRIAL_ANSWERED || answer->status == TRIAL_EMPTY;
+    require_of(is_choice == !answer->error.len, answer->error);
+    require((answer->status == TRIAL_ANSWERED) == (answer->ids.count > 0));
+    require(answer->status == TRIAL_FAILED || (status / 100 == 2 && !attempt.may_pass && !answer->hopeless));
+    require(!(attempt.may_pass && answer->hopeless) && attempt.retry_after_ms >= -1);
+    require_hidden(arena, answer->text, key);
+    require_hidden(arena, answer->error, key);
+    for (size_t i = 0; i < answer->ids.count; i++) require_hidden(arena, answer->ids.items[i], key);
+}
+
 static void finish_field(Field *field) {
     field_finish(field);
     require(field->turns.count <= MIN(field->limit, field->turn_count));
@@ -164,6 +192,15 @@ static void stored_run(Arena *arena, Str input) {
 }
 
 const FuzzPart FUZZ_PARTS[] = {
-    {'f', frontmatter}, {'c', catalog_file}, {'g', ghost_package}, {'a', asks_file},  {'e', env_file},
-    {'m', model_reply}, {'t', tape_file},    {'s', transcript},    {'r', stored_run}, {0},
+    {'f', frontmatter},
+    {'c', catalog_file},
+    {'g', ghost_package},
+    {'a', asks_file},
+    {'e', env_file},
+    {'m', model_reply},
+    {'t', tape_file},
+    {'s', transcript},
+    {'r', stored_run},
+    {'h', chat_reply},
+    {0},
 };

@@ -1,0 +1,23 @@
+/* Reads what an OpenAI-compatible chat API answered: a list of ids, or why there is none and whether to ask again. */
+#ifndef GUIDANCE_SELECTORS_CHAT_REPLY_H
+#define GUIDANCE_SELECTORS_CHAT_REPLY_H
+
+#include "base/http_client.h"
+#include "guidance/selector.h"
+
+/* The settings that an error may point to. */
+#define BASE_URL "CONTEXT_CONTROL_BASE_URL"
+#define API_KEY "CONTEXT_CONTROL_API_KEY"
+#define MODEL "CONTEXT_CONTROL_MODEL"
+
+typedef struct {
+    Answer answer;
+    bool may_pass;          /* the failure is worth another attempt */
+    int64_t retry_after_ms; /* -1 when the server did not say */
+} Attempt;
+
+/* `response` is HTTP_REPLIED. Servers quote the key in their errors, so `secret`, which is ASCII, is hidden in every
+ * text of the result. */
+Attempt chat_reply_read(Arena *arena, const HttpResponse *response, Str secret);
+
+#endif
