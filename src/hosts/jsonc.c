@@ -1,34 +1,11 @@
 #include "hosts/jsonc.h"
 
 #include "base/buf.h"
+#include "base/json_extras.h"
 #include "hosts/edit.h"
 
-/* The length of the comment that starts `rest`, or 0. */
-static size_t comment_length(Str rest) {
-    if (str_starts(rest, S("//"))) return MIN(str_find_char(rest, '\n'), rest.len);
-    size_t end = str_starts(rest, S("/*")) ? str_find(str_skip(rest, 2), S("*/")) : STR_NONE;
-    return end == STR_NONE ? 0 : end + 4;
-}
-
-static Str blank_extras(Arena *arena, Str text) {
-    char *plain = memcpy(arena_bytes(arena, text.len + 1), text.data, text.len);
-    size_t comma = STR_NONE;
-    if (str_starts(text, S("\uFEFF"))) memset(plain, ' ', strlen("\uFEFF"));
-    for (size_t at = 0; at < text.len; at++) {
-        size_t comment_end = at + comment_length(str_skip((Str){plain, text.len}, at));
-        for (size_t i = at; i < comment_end; i++) plain[i] = (char)(plain[i] == '\n' ? '\n' : ' ');
-        char c = plain[at];
-        if (ascii_is_space(c)) continue;
-        if ((c == '}' || c == ']') && comma != STR_NONE) plain[comma] = ' ';
-        comma = c == ',' ? at : STR_NONE;
-        if (c != '"') continue;
-        for (at++; at < text.len && plain[at] != '"'; at++) at += plain[at] == '\\';
-    }
-    return (Str){plain, text.len};
-}
-
 bool jsonc_parse(Arena *arena, Str name, Str text, Jsonc *out, Error *err) {
-    *out = (Jsonc){arena, text, blank_extras(arena, text), NULL};
+    *out = (Jsonc){arena, text, json_without_extras(arena, text), NULL};
     return json_parse(arena, name, out->plain, &out->root, err) &&
            (json_is(out->root, JSON_OBJECT) ||
             error_set(err, ERROR_INPUT, "%.*s does not hold a JSON object", STR_ARG(name)));
@@ -97,7 +74,7 @@ Str jsonc_replace(const Jsonc *file, const Json *value, Str source) {
 
 /* The first comma from `from` to `to` that is in no comment, trailing ones included; else STR_NONE. */
 static size_t find_comma(const Jsonc *file, size_t from, size_t to) {
-    for (size_t at = from; at < to; at += MAX(comment_length(str_skip(file->text, at)), 1)) {
+    for (size_t at = from; at < to; at += MAX(json_comment_length(str_skip(file->text, at)), 1)) {
         if (file->text.data[at] == ',') return at;
     }
     return STR_NONE;

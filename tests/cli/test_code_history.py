@@ -1,6 +1,7 @@
 """context --diff, eval and map."""
 
 import json
+import os
 import re
 
 import pytest
@@ -32,6 +33,38 @@ def test_a_diff_pack_has_the_change_its_caller_and_its_test(repo):
     repo.commit()
     assert packed(repo) == [] and packed(repo, "main") == expected
     assert packed(repo, "main", "--repo", "app")[0] == ("total", "changed")
+
+
+@pytest.mark.parametrize("name", ["a b.py", "é\t\\.py", '\a\b\v\f\r\x01\x7f"7.py'], ids=["space", "tab", "octal"])
+def test_a_diff_is_read_however_git_quotes_a_path(repo, name):
+    repo.write({name: FILES["app/price.py"], "empty.py": ""}).commit().write({name: TAXED["app/price.py"]})
+    (repo.root / "empty.py").unlink()
+    assert packed(repo) == [("total", "changed")]
+    assert repo.text("context", "--diff").startswith("Deleted: empty.py.")
+
+
+def test_gits_settings_and_a_hooks_variables_change_no_answer(repo, winnow):
+    repo.write(FILES).commit().write(TAXED).git("commit", "-qam", "Total in €")
+    repo.write(FILES)
+    expected = packed(repo)
+    for setting in "diff.noprefix=1 diff.mnemonicPrefix=1 color.ui=always i18n.logOutputEncoding=cp1252".split():
+        repo.git("config", *setting.split("="))
+    winnow.env |= {"GIT_DIFF_OPTS": "-u9", "GIT_OBJECT_DIRECTORY": str(winnow.home), "GIT_INDEX_FILE": "other"}
+    assert packed(repo) == expected
+    assert repo.json("eval")["tasks"][0]["query"] == "Total in €"
+
+
+def test_a_diff_leaves_gits_index_as_it_is(repo):
+    before = (repo.write(FILES).commit().root / ".git/index").read_bytes()
+    os.utime(repo.root / "app/price.py", (1, 1))
+    assert repo.text("context", "--diff") == "No match. No indexed file has changed.\n"
+    assert (repo.root / ".git/index").read_bytes() == before
+
+
+def test_a_repository_that_git_refuses_is_reported_in_gits_words(repo, winnow):
+    root = repo.write(FILES).commit().root
+    env = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    assert "dubious ownership" in winnow.error("context", "--diff", cwd=root, env=env)
 
 
 def test_history_needs_a_repository_and_a_real_revision(repo, winnow):
@@ -68,6 +101,7 @@ def test_history_runs_no_program_from_the_repositorys_config(repo, winnow):
         repo.write({".git/hooks/post-index-change": f"#!/bin/sh\ntouch {ran}\n"}).root / ".git/hooks/post-index-change"
     )
     hook.chmod(0o700)
+    winnow.env["GIT_CONFIG"] = os.devnull
     assert packed(repo)[0] == ("total", "changed") and repo.json("eval")["tasks"]
     assert not ran.exists()
 

@@ -51,7 +51,7 @@ TYPESCRIPT_OBJECTS = {
     "config/base.json": """
         {
           "extends": "../tsconfig.json", // a circle
-          "compilerOptions": {"paths": {"@in/*": ["../gone/*", "../src/*"], "@in/deep/*": ["../src/other/*"],},},
+          "compilerOptions": {"paths": {"@in/*": ["../gone/*", "../src/*"], "@in/deep/*": ["${configDir}/src/other/*"],},},
         }
     """,
     "src/text.ts": "export function trim() {}\nexport class Pen { draw() {} }\nexport class Desk { pen: Pen }\n",

@@ -1,9 +1,12 @@
-/* The rest of what the code job reads: ignore rules, notebooks, queries, and an index's stored bytes. */
+/* The rest of what the code job reads: ignore rules, notebooks, queries, diffs, tsconfig.json, and an index's stored
+ * bytes. */
 #include <math.h>
 
 #include "base/json_writer.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "code/graph/tsconfig.h"
+#include "code/history/patch.h"
 #include "code/index/segments.h"
 #include "code/search/query.h"
 #include "code/tree/ignore.h"
@@ -67,6 +70,61 @@ static void query(Arena *arena, Str text) {
     }
 }
 
+/* As git quotes a path, but with an escape for every byte that may have one. */
+static Str quoted_path(Arena *arena, Str path) {
+    Buf out = {0};
+    for (size_t i = 0; i < path.len; i++) {
+        uint8_t c = (uint8_t)path.data[i];
+        if (c >= '\a' && c <= '\r') {
+            buf_format(&out, "\\%c", "abtnvfr"[c - '\a']);
+        } else {
+            buf_format(&out, c == '"' || c == '\\' ? "\\%c" : c < ' ' || c > '~' ? "\\%03o" : "%c", c);
+        }
+    }
+    return str_format(arena, "\"%s\"", buf_finish(&out, arena).data);
+}
+
+/* The input is read as a diff, and then made both the name and the removed lines of a file in another. */
+static void git_diff(Arena *arena, Str input) {
+    Patch patch = patch_read(arena, input);
+    for (size_t i = 0; i < patch.count; i++) require(patch.items[i].hunks.count || !patch.items[i].removed_lines.count);
+    Str name = quoted_path(arena, input);
+    Buf text = {0};
+    StrList lines = {0};
+    buf_format(&text, "diff --git %s %s\n--- %s\n+++ %s\n@@ -1 +7,0 @@\n", name.data, name.data, name.data, name.data);
+    for (Str line, rest = input; str_next(&rest, '\n', &line);) {
+        vec_push(arena, &lines, line);
+        buf_add_char(&text, '-');
+        buf_add(&text, line);
+        buf_add_char(&text, '\n');
+    }
+    patch = patch_read(arena, fuzz_exact(arena, buf_finish(&text, arena)));
+    require(patch.count == 1 && !patch.items->is_deleted && patch.items->hunks.count == 1);
+    require_equal(patch.items->path, input);
+    require_equal(str_join(arena, &patch.items->removed_lines, "\n"), str_join(arena, &lines, "\n"));
+}
+
+static Str expanded(Arena *arena, Str import, Str own, Str shared) {
+    Tsconfig config = {.directory = S("app")};
+    StrList extended = {0};
+    tsconfig_add(arena, &config, S("app/tsconfig.json"), own, &extended);
+    tsconfig_add(arena, &config, S("base.json"), shared, &extended);
+    StrList paths = tsconfig_expand(arena, &config, import);
+    for (size_t i = 0; i < extended.count; i++) require_of(str_ends(extended.items[i], S(".json")), extended.items[i]);
+    for (size_t i = 0; i < paths.count; i++) require_equal(path_normalize(arena, paths.items[i]), paths.items[i]);
+    return str_join(arena, &paths, "\n");
+}
+
+/* The input is an import, a config and the config that it extends, between form feeds. A comment changes nothing. */
+static void tsconfig(Arena *arena, Str input) {
+    enum { BYTES_MAX = 60000 };
+    if (input.len > BYTES_MAX) return;
+    Str import = fuzz_take(arena, &input);
+    Str own = fuzz_exact(arena, text_decode(arena, fuzz_take(arena, &input)).text);
+    Str commented = str_splice(arena, own, own.len, own.len, S(" // \",]"));
+    require_equal(expanded(arena, import, own, input), expanded(arena, import, commented, input));
+}
+
 /* Packed first, or the checksum would refuse every input. What decodes must be safe to use. */
 static void stored_outline(Arena *arena, Str plain) {
     enum { LINES_TRIED_MAX = 10000 };
@@ -125,6 +183,7 @@ static void stored_block(Arena *arena, Str block) {
 }
 
 const FuzzPart FUZZ_PARTS[] = {
-    {'i', ignore_rules},   {'n', notebook},     {'q', query}, {'o', stored_outline},
-    {'w', stored_watches}, {'b', stored_block}, {0},
+    {'i', ignore_rules},   {'n', notebook},       {'q', query},
+    {'o', stored_outline}, {'w', stored_watches}, {'b', stored_block},
+    {'d', git_diff},       {'t', tsconfig},       {0},
 };

@@ -1,6 +1,7 @@
 #include "code/history/changes.h"
 
 #include "code/graph/impact.h"
+#include "code/history/patch.h"
 #include "code/search/priors.h"
 #include "code/tree/git.h"
 #include "terms/words.h"
@@ -57,32 +58,6 @@ static void add_lines(Review *review, FileIndex file, uint32_t first, uint32_t c
     }
 }
 
-/* The path of a "+++ b/path" line, which git quotes when it holds a tab, a quote or a backslash. */
-static Str new_path(Arena *arena, Str line) {
-    Str path = str_skip(line, strlen("+++ "));
-    path = str_slice(path, 0, str_find_char(path, '\t'));
-    if (!str_starts(path, S("\""))) return str_skip(path, strlen("b/"));
-    Buf out = {0};
-    for (size_t i = strlen("\"b/"); i + 1 < path.len; i++) {
-        bool escaped = path.data[i] == '\\';
-        char c = path.data[i += escaped];
-        buf_add_char(&out, (char)(escaped && c == 't' ? '\t' : escaped && c == 'n' ? '\n' : c));
-    }
-    return buf_finish(&out, arena);
-}
-
-/* The "+first,count" of a hunk's heading. */
-static void add_hunk(Review *review, FileIndex file, Str heading) {
-    Str range = str_skip(heading, str_find_char(heading, '+'));
-    range = str_slice(range, 1, str_find_char(range, ' '));
-    Str first_text = S("");
-    int64_t first;
-    int64_t count = 1;
-    str_next(&range, ',', &first_text);
-    if (str_to_int(first_text, &first) && (!range.len || str_to_int(range, &count)))
-        add_lines(review, file, (uint32_t)first, (uint32_t)count);
-}
-
 /* The old file is not parsed, so a definition is told by the word before it, or by opening a function near the margin.
  */
 static void note_removed(Review *review, Str line) {
@@ -132,29 +107,19 @@ static void add_orphans(Review *review, Binder *binder, Str name) {
     }
 }
 
-static void add_diff(Review *review, Str diff) {
-    FileIndex file = NO_FILE;
-    Str old_path = S("");
-    bool in_header = false;
-    for (Str line; str_next(&diff, '\n', &line);) {
-        if (str_starts(line, S("diff "))) in_header = true;
-        if (in_header && str_starts(line, S("+++ ")))
-            file = repo_find(review->repo, new_path(review->repo->arena, line));
-        if (in_header && str_starts(line, S("--- "))) old_path = new_path(review->repo->arena, line);
-        if (in_header && str_is(line, "+++ /dev/null")) note_deleted_file(review, old_path);
-        if (!in_header && str_starts(line, S("-")) && language_may_parse(old_path))
-            note_removed(review, str_skip(line, 1));
-        review->differs = true;
-        if (!str_starts(line, S("@@ "))) continue;
-        in_header = false;
-        add_hunk(review, file, line);
-    }
+static void add_file(Review *review, const PatchFile *changed) {
+    FileIndex file = repo_find(review->repo, changed->path);
+    review->differs = true;
+    if (changed->is_deleted) note_deleted_file(review, changed->path);
+    for (size_t i = 0; i < changed->hunks.count; i++)
+        add_lines(review, file, changed->hunks.items[i].first, changed->hunks.items[i].count);
+    if (!language_may_parse(changed->path)) return;
+    for (size_t i = 0; i < changed->removed_lines.count; i++) note_removed(review, changed->removed_lines.items[i]);
 }
 
 static bool add_changes(Review *review, Str revision, Error *err) {
-    static const char DIFF[] = "-c core.quotePath=false diff -U0 --inter-hunk-context=0 --no-color --text --no-renames "
-                               "--no-ext-diff --no-textconv "
-                               "--ignore-submodules --relative --src-prefix=a/ --dst-prefix=b/ --merge-base";
+    /* Left to itself, git diff rewrites git's index, even where optional locks are off. */
+    static const char DIFF[] = "-c diff.autoRefreshIndex=false diff " PATCH_OPTIONS " --relative --merge-base";
     Repo *repo = review->repo;
     StrList words;
     StrList list_untracked = git_words(repo->arena, "ls-files -z --others --exclude-standard");
@@ -168,7 +133,8 @@ static bool add_changes(Review *review, Str revision, Error *err) {
     if (!git_run(repo->arena, repo->root, &words, NULL, &diff, err) ||
         !git_run(repo->arena, repo->root, &list_untracked, NULL, &untracked, err))
         return false;
-    add_diff(review, diff);
+    Patch patch = patch_read(repo->arena, diff);
+    for (size_t i = 0; i < patch.count; i++) add_file(review, &patch.items[i]);
     for (Str path; str_next(&untracked, '\0', &path);) add_lines(review, repo_find(repo, path), 1, UINT32_MAX);
     return true;
 }

@@ -28,7 +28,7 @@ static Task read_commit(Arena *arena, Str record) {
 
 bool tasks_from_history(Arena *arena, Str root, size_t count, Tasks *out, Error *err) {
     StrList words = git_words(arena, "log -z --no-merges --no-show-signature --no-renames --relative --name-only "
-                                     "--diff-filter=M --format=%x01%P%x00%B");
+                                     "--ignore-submodules --encoding=UTF-8 --diff-filter=M --format=%x01%P%x00%B");
     vec_push(arena, &words, str_format(arena, "--max-count=%zu", count * COMMITS_READ_PER_TASK));
     Str head;
     Str log;

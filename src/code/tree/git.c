@@ -46,11 +46,23 @@ static StrList split(Arena *arena, Str text, char separator) {
 
 StrList git_words(Arena *arena, const char *words) { return split(arena, str_from(words), ' '); }
 
+/* Warnings may come before it. */
+static Str fatal_line(Str errors) {
+    size_t fatal = str_find(errors, S("\nfatal: "));
+    if (fatal != STR_NONE && str_starts(errors, S("warning: "))) errors = str_skip(errors, fatal + 1);
+    return str_slice(errors, 0, str_find_char(errors, '\n'));
+}
+
 bool git_run(Arena *arena, Str directory, const StrList *words, const char *index_file, Str *output, Error *err) {
     /* Inside a git hook the first ones point at that hook's repository. */
     const char *const environment[] = {"GIT_DIR",
                                        "GIT_WORK_TREE",
                                        "GIT_COMMON_DIR",
+                                       "GIT_OBJECT_DIRECTORY",
+                                       "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+                                       "GIT_SHALLOW_FILE",
+                                       "GIT_CONFIG", /* makes `git config` read other settings than the rest of git */
+                                       "GIT_DIFF_OPTS", /* overrides -U */
                                        "GIT_OPTIONAL_LOCKS=0",
                                        "GIT_NO_LAZY_FETCH=1",
                                        "GIT_ALLOW_PROTOCOL=",
@@ -66,9 +78,8 @@ bool git_run(Arena *arena, Str directory, const StrList *words, const char *inde
     CommandResult result;
     if (!process_run(arena, &command, &result, err)) return false;
     *output = result.output;
-    Str cause = str_slice(result.errors, 0, str_find_char(result.errors, '\n'));
-    return result.status == 0 ||
-           error_set(err, ERROR_INPUT, "git failed in %.*s: %.*s", STR_ARG(directory), STR_ARG(cause));
+    return result.status == 0 || error_set(err, ERROR_INPUT, "git failed in %.*s: %.*s", STR_ARG(directory),
+                                           STR_ARG(fatal_line(result.errors)));
 }
 
 /* What git prints, or "" when it fails. */
@@ -101,7 +112,12 @@ bool git_commit(Arena *arena, Str directory, Str revision, Str *id, Error *err) 
     if (!git_enclosing_checkout(arena, directory).len)
         return error_set(err, ERROR_INPUT, "%.*s is not in a git repository", STR_ARG(directory));
     *id = str_trim(run_git(arena, directory, &words));
-    return id->len || error_set(err, ERROR_INPUT, "%.*s has no commit '%.*s'", STR_ARG(directory), STR_ARG(revision));
+    if (id->len) return true;
+    /* Git may be missing, or refuse a repository that another user owns. */
+    StrList probe = git_words(arena, "rev-parse --git-dir");
+    Str ignored;
+    return git_run(arena, directory, &probe, NULL, &ignored, err) &&
+           error_set(err, ERROR_INPUT, "%.*s has no commit '%.*s'", STR_ARG(directory), STR_ARG(revision));
 }
 
 static Str config_path(Arena *arena, Str base, Str value) {

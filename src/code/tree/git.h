@@ -29,8 +29,7 @@ GitConfig git_config(Arena *arena, Str checkout, GitDirectories directories);
  * False when git cannot say. */
 bool git_tracked_but_ignored(Arena *arena, Str directory, Str patterns, StrList *out);
 
-/* Runs git in `directory`, with its own index unless `index_file` names another. Fails with git's first line of error.
- */
+/* Runs git in `directory`, with its own index unless `index_file` names another. Fails with git's own cause. */
 bool git_run(Arena *arena, Str directory, const StrList *words, const char *index_file, Str *output, Error *err);
 /* Split at spaces. */
 StrList git_words(Arena *arena, const char *words);
