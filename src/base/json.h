@@ -62,6 +62,9 @@ const char *json_scan(JsonTape *tape, Str text, size_t *at);
 static inline bool json_is(const Json *value, JsonType type) { return value && value->type == type; }
 static inline Str json_source(const Json *value) { return value ? (Str){value->start, value->len} : S(""); }
 
+/* `value` if it is an array, else NULL. */
+static inline const Json *json_array(const Json *value) { return json_is(value, JSON_ARRAY) ? value : NULL; }
+
 /* An array's first item or an object's first key; a key's value is at `key + 1`. NULL when there is none. */
 static inline const Json *json_first(const Json *parent) { return parent && parent->span > 1 ? parent + 1 : NULL; }
 

@@ -1,97 +1,30 @@
 #include "guidance/asks.h"
 
-#include <inttypes.h>
-#include <pthread.h>
-
-#include "base/fs.h"
-#include "base/limits.h"
-#include "base/text.h"
-#include "base/text_file.h"
-
-enum { FAULTS_SHOWN = 8 };
-
-typedef struct {
-    Arena *arena;
-    const Catalog *catalog;
-    Str name;
-    AskList *asks;
-    size_t heading_line;
-    Buf text; /* of the last ask */
-    Buf faults;
-    size_t fault_count;
-} Parser;
-
-static void add_fault(Parser *parser, size_t line, Str cause) {
-    if (parser->fault_count++ >= FAULTS_SHOWN) return;
-    buf_format(&parser->faults, "%s%.*s:%zu: %.*s", parser->faults.len ? "\n" : "", STR_ARG(parser->name), line,
-               STR_ARG(cause));
-}
-
-static bool take(Str *rest, Str prefix) {
-    if (!str_equal_caseless(str_slice(*rest, 0, prefix.len), prefix)) return false;
-    *rest = str_skip(*rest, prefix.len);
-    return true;
-}
-
-/* Word processors leave no-break spaces behind. */
-static void skip_spaces(Str *rest) {
-    while (take(rest, S(" ")) || take(rest, S("\t")) || take(rest, S("\u00A0"))) continue;
-}
-
-static bool take_separator(Str *rest) {
-    Str separators = S("— – − -- - : ： . )");
-    for (Str separator; str_next(&separators, ' ', &separator);) {
-        if (take(rest, separator)) return true;
-    }
-    return false;
-}
-
-/* "## Ask 3 — title", or any spelling that plainly means it. "## Ask the user" and "## Ask 3 people" are prose. */
-static bool read_heading(Str line, Ask *ask) {
-    skip_spaces(&line);
-    if (!take(&line, S("##"))) return false;
-    while (take(&line, S("#"))) continue;
-    skip_spaces(&line);
-    if (!take(&line, S("ask"))) return false;
-    skip_spaces(&line);
-    take(&line, S("#"));
-    size_t digits = 0;
-    while (digits < line.len && ascii_is_digit(line.data[digits])) digits++;
-    if (digits && !str_to_int(str_slice(line, 0, digits), &ask->number)) return false;
-    line = str_skip(line, digits);
-    skip_spaces(&line);
-    if (!take_separator(&line) && line.len) return false;
-    skip_spaces(&line);
-    ask->title = str_trim(line);
-    return true;
-}
-
 static void add_once(Arena *arena, StrList *ids, Str id) {
     if (id.len && !str_list_has(ids, id)) vec_push(arena, ids, id);
 }
 
+/* Word processors leave no-break spaces behind. */
+static Str without_spaces(Str id) {
+    const Str space = S("\u00A0");
+    for (id = str_trim(id); str_starts(id, space);) id = str_trim(str_skip(id, space.len));
+    while (str_ends(id, space)) id = str_trim(str_slice(id, 0, id.len - space.len));
+    return id;
+}
+
 void ask_add_ids(Arena *arena, Str list, StrList *ids) {
     for (Str id; str_next(&list, ',', &id);) {
-        skip_spaces(&id);
-        id = str_trim(id);
+        id = without_spaces(id);
         if (id.len > 2 && id.data[0] == '`' && id.data[id.len - 1] == '`') id = str_slice(id, 1, id.len - 1);
         add_once(arena, ids, id);
     }
 }
 
-static bool says_none(const Catalog *catalog, const StrList *ids) {
+bool ask_ids_say_none(const Catalog *catalog, const StrList *ids) {
     return ids->count == 1 && str_equal_caseless(ids->items[0], S("none")) && !catalog_find(catalog, ids->items[0]);
 }
 
-static bool names_an_item(const Catalog *catalog, const StrList *ids) {
-    for (size_t i = 0; i < ids->count; i++) {
-        if (catalog_find(catalog, ids->items[i])) return true;
-    }
-    return false;
-}
-
-/* An item may be given by its host's name for it. A name that is no item's stays as it is. */
-static StrList own_ids(Arena *arena, const Catalog *catalog, const StrList *names) {
+StrList ask_own_ids(Arena *arena, const Catalog *catalog, const StrList *names) {
     StrList ids = {0};
     for (size_t i = 0; i < names->count; i++) {
         const Item *item = catalog_find(catalog, names->items[i]);
@@ -100,109 +33,9 @@ static StrList own_ids(Arena *arena, const Catalog *catalog, const StrList *name
     return ids;
 }
 
-/* Takes the marks off "**expect**: a" and "**expect:** a", whether they close before the colon or after it. */
-static Str without_emphasis(Str key, Str *value) {
-    size_t len = 0;
-    while (len < key.len && (key.data[len] == '*' || key.data[len] == '_')) len++;
-    Str marks = str_slice(key, 0, len);
-    key = str_skip(key, len);
-    if (str_ends(key, marks)) return str_slice(key, 0, key.len - len);
-    if (take(value, marks)) return key;
-    *value = str_trim(*value);
-    if (str_ends(*value, marks)) value->len -= len;
-    return key;
-}
-
-/* The key in lower case, or "" when the line is not of a label's shape. */
-static Str label_key(Arena *arena, Str line, Str *value, bool *exact) {
-    skip_spaces(&line);
-    size_t colon = str_find_char(line, ':');
-    if (colon == STR_NONE) return S("");
-    Str key = str_slice(line, 0, colon);
-    *value = str_skip(line, colon + 1);
-    *exact = str_among(key, "expect poison discount");
-    if (!take(&key, S("- "))) take(&key, S("* "));
-    key = str_lower(arena, without_emphasis(str_trim(key), value));
-    return str_among(key, "expect expects expected poison discount holdout") ? key : S("");
-}
-
-/* A key that is spelt loosely ("Expected:", "- poison:") counts only when it names an item, because a task may well
- * say "Expected: the page loads". */
-static bool read_labels(Parser *parser, Str line, size_t number) {
-    Ask *ask = vec_last(parser->asks);
-    Str value;
-    bool exact;
-    Str key = label_key(parser->arena, line, &value, &exact);
-    if (!key.len) return false;
-    if (str_is(key, "holdout")) {
-        value = str_lower(parser->arena, str_trim(value));
-        ask->is_held_out |= str_among(value, "yes true");
-        return str_among(value, "yes true no false");
-    }
-    StrList ids = {0};
-    ask_add_ids(parser->arena, value, &ids);
-    StrList *list = str_is(key, "poison") ? &ask->poison : str_is(key, "discount") ? &ask->discount : &ask->expected;
-    bool is_none = list == &ask->expected && says_none(parser->catalog, &ids);
-    if (!exact && !is_none && !names_an_item(parser->catalog, &ids)) return false;
-    if (is_none) ids.count = 0;
-    if (list == &ask->expected) ask->expects_none = is_none;
-    *list = own_ids(parser->arena, parser->catalog, &ids);
-    for (size_t i = 0; list != &ask->discount && i < ids.count; i++) {
-        if (catalog_find(parser->catalog, ids.items[i])) continue;
-        bool shown = parser->fault_count < FAULTS_SHOWN;
-        add_fault(parser, number,
-                  shown ? catalog_explain_missing(parser->arena, parser->catalog, ids.items[i]) : S(""));
-    }
-    return true;
-}
-
-/* Whether a line of an ask's text needs a backslash before it to stay text, as does such a line that has one. */
-static bool needs_escape(Arena *arena, Str line) {
-    Str value;
-    bool exact;
-    while (take(&line, S("\\"))) continue;
-    return read_heading(line, &(Ask){0}) || label_key(arena, line, &value, &exact).len;
-}
-
-static void finish_ask(Parser *parser) {
-    if (!parser->asks->count) return;
-    Ask *ask = vec_last(parser->asks);
-    ask->text = str_trim(buf_finish(&parser->text, parser->arena));
-    if (!ask->text.len) add_fault(parser, parser->heading_line, S("this ask has no text under its heading"));
-}
-
-bool asks_parse(Arena *arena, Str name, Str text, const Catalog *catalog, AskList *out, Error *err) {
-    Parser parser = {.arena = arena, .catalog = catalog, .name = name, .asks = out};
-    *out = (AskList){0};
-    size_t number = 1;
-    for (Str line; str_next_line(&text, &line); number++) {
-        Ask ask = {.number = (int64_t)out->count + 1};
-        if (read_heading(line, &ask)) {
-            finish_ask(&parser);
-            vec_push(arena, out, ask);
-            parser.heading_line = number;
-        } else if (out->count && !read_labels(&parser, line, number)) {
-            if (needs_escape(arena, line)) take(&line, S("\\"));
-            buf_format(&parser.text, "%.*s\n", STR_ARG(line));
-        }
-    }
-    finish_ask(&parser);
-    if (parser.fault_count > FAULTS_SHOWN)
-        buf_format(&parser.faults, "\nand %zu more", parser.fault_count - FAULTS_SHOWN);
-    Str faults = buf_finish(&parser.faults, arena);
-    return !faults.len || error_set(err, ERROR_INPUT, "%s", faults.data);
-}
-
-bool asks_read(Arena *arena, Str path, const Catalog *catalog, AskList *out, Error *err) {
-    Str text;
-    Str real = str_starts(path, S("~/")) ? fs_absolute(arena, path) : path;
-    return text_file_read(arena, real, LIMIT_ASKS_BYTES, &text, err) &&
-           asks_parse(arena, path, text, catalog, out, err);
-}
-
 static bool check_ids(Arena *arena, const StrList *ids, const Catalog *catalog, Error *err) {
     for (size_t i = 0; i < ids->count; i++) {
-        if (map_find(&catalog->positions, ids->items[i])) continue;
+        if (catalog_find(catalog, ids->items[i])) continue;
         return error_set(err, ERROR_USAGE, "%s", catalog_explain_missing(arena, catalog, ids->items[i]).data);
     }
     return true;
@@ -212,14 +45,14 @@ bool ask_check(Arena *arena, Ask *ask, const Catalog *catalog, Error *err) {
     if (!str_trim(ask->text).len || str_find_char(ask->text, '\0') != STR_NONE) {
         return error_set(err, ERROR_USAGE, "an ask must be some text");
     }
-    if (says_none(catalog, &ask->expected)) {
+    if (ask_ids_say_none(catalog, &ask->expected)) {
         ask->expected.count = 0;
         ask->expects_none = true;
     }
     if (ask->expects_none && ask->expected.count)
         return error_set(err, ERROR_USAGE, "an ask cannot expect both none and an item");
-    ask->expected = own_ids(arena, catalog, &ask->expected);
-    ask->poison = own_ids(arena, catalog, &ask->poison);
+    ask->expected = ask_own_ids(arena, catalog, &ask->expected);
+    ask->poison = ask_own_ids(arena, catalog, &ask->poison);
     return check_ids(arena, &ask->expected, catalog, err) && check_ids(arena, &ask->poison, catalog, err);
 }
 
@@ -253,54 +86,4 @@ void ask_put_json(JsonWriter *json, const Ask *ask) {
     json_put_strs(json, "poison", &ask->poison);
     if (ask->expects_none) json_put_bool(json, "expectsNone", true);
     if (ask->is_held_out) json_put_bool(json, "holdout", true);
-}
-
-static void add_block(Arena *arena, Buf *out, const Ask *ask, const char *end) {
-    Str title = text_squeeze(arena, ask->title);
-    buf_format(out, "## Ask %" PRId64 "%s%.*s%s%s", ask->number, title.len ? " — " : "", STR_ARG(title), end, end);
-    for (Str rest = ask->text, line; str_next_line(&rest, &line);) {
-        buf_format(out, "%s%.*s%s", needs_escape(arena, line) ? "\\" : "", STR_ARG(line), end);
-    }
-    if (!ask_is_complete(ask)) return;
-    buf_format(out, "%sexpect: %s%s", end, ask->expects_none ? "none" : str_join(arena, &ask->expected, ", ").data,
-               end);
-}
-
-static bool append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Error *err) {
-    Str real = fs_absolute(arena, path);
-    Str bytes = S("");
-    AskList asks = {0};
-    if (fs_info(real).kind != FS_MISSING &&
-        !(fs_resolve(arena, path, &real, err) && asks_read(arena, path, catalog, &asks, err) &&
-          fs_read(arena, real, LIMIT_ASKS_BYTES, &bytes, err))) {
-        return false;
-    }
-    DecodedText decoded = text_decode(arena, bytes);
-    if (decoded.encoding != TEXT_UTF8 || decoded.guessed) {
-        return error_set(err, ERROR_INPUT, "%.*s is not saved as UTF-8, so it is left as it is", STR_ARG(path));
-    }
-    ask->text = str_trim(text_unix_lines(arena, ask->text));
-    ask->number = 1;
-    for (size_t i = 0; i < asks.count; i++) {
-        if (str_equal(asks.items[i].text, ask->text)) {
-            return error_set(err, ERROR_USAGE, "%.*s has that text already, as ask %" PRId64, STR_ARG(path),
-                             asks.items[i].number);
-        }
-        ask->number = MAX(ask->number, MIN(asks.items[i].number, INT64_MAX - 1) + 1);
-    }
-    const char *end = str_contains(bytes, S("\r\n")) ? "\r\n" : "\n";
-    Buf out = {0};
-    buf_add(&out, bytes);
-    if (bytes.len) buf_format(&out, "%s%s", str_ends(bytes, S("\n")) ? "" : end, end);
-    add_block(arena, &out, ask, end);
-    return fs_write_atomic(real, buf_finish(&out, arena), FS_DURABLE | FS_KEEP_MODE, err);
-}
-
-bool asks_append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Error *err) {
-    /* Two clicks on the page are two threads. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
-    bool ok = append(arena, path, catalog, ask, err);
-    pthread_mutex_unlock(&lock);
-    return ok;
 }

@@ -10,7 +10,7 @@
  * "expect: none" says that nothing should be picked, and "holdout: yes" keeps an ask out of the examples that a new
  * wording is drawn from.
  *
- * Everything lives in the arena. Every expected and poison id is on the catalog's menu. */
+ * Everything lives in the arena. Every expected and poison id is that of an item of the catalog. */
 #ifndef GUIDANCE_ASKS_H
 #define GUIDANCE_ASKS_H
 
@@ -36,6 +36,10 @@ bool asks_read(Arena *arena, Str path, const Catalog *catalog, AskList *out, Err
 
 /* Appends the ids of a comma-separated list. */
 void ask_add_ids(Arena *arena, Str list, StrList *ids);
+/* Whether the list is just "none", and no item has that name. */
+bool ask_ids_say_none(const Catalog *catalog, const StrList *ids);
+/* An item may be given by its host's name for it. This gives each by its id, once; any other name stays as it is. */
+StrList ask_own_ids(Arena *arena, const Catalog *catalog, const StrList *names);
 /* Checks an ask that did not come from a file, and gives each item in it by its id. Fails with ERROR_USAGE. */
 bool ask_check(Arena *arena, Ask *ask, const Catalog *catalog, Error *err);
 /* Reads and checks an object with `ask`, and perhaps `expected`, `expectsNone`, `poison`, `holdout`, `title` and `n`.

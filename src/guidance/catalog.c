@@ -135,11 +135,11 @@ bool catalog_menu(Arena *arena, const Catalog *catalog, Str ask, const size_t *o
 static bool is_cover(const Catalog *catalog, Str id) { return id.len && str_equal(id, catalog->cover.id); }
 
 bool catalog_pull(Arena *arena, const Catalog *catalog, Str id, Pull *out, Error *err) {
-    const MapEntry *entry = map_find(&catalog->positions, id);
-    if (!entry && !is_cover(catalog, id)) {
+    const Item *item = catalog_find(catalog, id);
+    if (!item && !is_cover(catalog, id)) {
         return error_set(err, ERROR_NOT_FOUND, "%s", catalog_explain_missing(arena, catalog, id).data);
     }
-    const Item *item = entry ? &catalog->items.items[entry->value] : &catalog->cover;
+    if (!item) item = &catalog->cover;
     if (catalog->package) return catalog->package->pull(arena, catalog, item, out, err);
     *out = (Pull){.text = str_format(arena, "%.*s\n", STR_ARG(item->body))};
     return true;

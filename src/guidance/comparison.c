@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#define NEGLIGIBLE 1e-9
-
 typedef VEC(AskPair) Pairs;
 
 const char *verdict_name(Verdict verdict) {
@@ -63,11 +61,11 @@ static void compare_items(Arena *arena, Comparison *comparison) {
     const Catalog *before = comparison->before->catalog;
     const Catalog *after = comparison->after->catalog;
     for (size_t i = 0; i < after->items.count; i++) {
-        const Item *new = &after->items.items[i];
-        const Item *old = catalog_find(before, new->id);
-        bool is_same = old && old->fit == new->fit &&str_equal(old->shown, new->shown) &&
-                       str_equal(old->description, new->description);
-        if (!is_same) vec_push(arena, &comparison->items, (ItemChange){old, new});
+        const Item *item = &after->items.items[i];
+        const Item *old = catalog_find(before, item->id);
+        bool is_same = old && old->fit == item->fit && str_equal(old->shown, item->shown) &&
+                       str_equal(old->description, item->description);
+        if (!is_same) vec_push(arena, &comparison->items, (ItemChange){old, item});
     }
     for (size_t i = 0; i < before->items.count; i++) {
         const Item *old = &before->items.items[i];

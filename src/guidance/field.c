@@ -136,6 +136,7 @@ void transcript_close(Transcript *transcript) {
 }
 
 void field_add_tape(Field *field, const Tape *tape) {
+    field->is_tape = true;
     for (size_t i = 0; i < tape->sessions.count; i++) {
         const Session *session = &tape->sessions.items[i];
         if (!session->gather) continue;

@@ -10,6 +10,11 @@
 #include "base/map.h"
 #include "guidance/tape.h"
 
+/* Both hosts call a tool "mcp__SERVER__TOOL". */
+#define TOOL_LABEL_PREFIX "mcp__"
+
+static inline bool is_tool_label(Str name) { return str_starts(name, S(TOOL_LABEL_PREFIX)); }
+
 /* One thing that a user asked, and all that followed until the next. */
 typedef struct {
     Str id; /* the end of its session's id, and its number there */
@@ -53,6 +58,7 @@ typedef struct {
     size_t sessions;
     size_t turn_count;
     uint64_t bytes;
+    bool is_tape;
 } Field;
 
 /* One session as it is read. A format reports to it what each line says. */

@@ -83,6 +83,18 @@ static void check_entry(Arena *arena, const Entry *entry, Frontmatter *out) {
     }
 }
 
+bool frontmatter_split(Str text, Str *block, Str *body) {
+    Str line;
+    if (!str_next_line(&text, &line) || !str_is(str_trim(line), "---")) return false;
+    for (const char *start = text.data; str_next_line(&text, &line);) {
+        if (!str_is(str_trim(line), "---")) continue;
+        *block = (Str){start, (size_t)(line.data - start)};
+        *body = text;
+        return true;
+    }
+    return false;
+}
+
 /* Passes over blank lines before the block, and counts them. */
 static bool find_block(Str text, Str *block, Str *body, size_t *first_line) {
     *first_line = 2;

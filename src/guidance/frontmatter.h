@@ -18,6 +18,9 @@ typedef struct {
     VEC(FrontmatterFault) faults; /* what a strict reader would refuse, or silently lose */
 } Frontmatter;
 
+/* Splits a text that opens with a block between "---" lines, which starts on line 2. False when it has none. */
+bool frontmatter_split(Str text, Str *block, Str *body);
+
 /* Never fails. A value that is not YAML is taken as the text that stands after its key. */
 Frontmatter frontmatter_read(Arena *arena, Str text);
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 
 #define ITEM_RECALL "item-recall"
-/* So that eight of ten meets 0.8 however it was summed. */
-#define SLACK 1e-9
 
 bool gate_add_thresholds(Arena *arena, Str list, bool is_maximum, GateRules *rules, Error *err) {
     for (Str rule; str_next(&list, ',', &rule);) {
@@ -56,7 +54,8 @@ static void check_threshold(Arena *arena, Gate *gate, const Threshold *threshold
     double value = is_of_items ? lowest_recall(run, analysis, &id) : run_estimate(run, threshold->score).value;
     Str name = str_format(arena, "%s at %s %g", is_of_items ? ITEM_RECALL : score_name(threshold->score),
                           threshold->is_maximum ? "most" : "least", threshold->bound);
-    bool passed = threshold->is_maximum ? value <= threshold->bound + SLACK : value >= threshold->bound - SLACK;
+    bool passed =
+        threshold->is_maximum ? value <= threshold->bound + NEGLIGIBLE : value >= threshold->bound - NEGLIGIBLE;
     add_check(arena, gate, name, passed,
               isnan(value) ? S("no ask has this score")
                            : str_format(arena, "%.3f%s%.*s", value, id.len ? " for " : "", STR_ARG(id)));
@@ -72,7 +71,7 @@ static void check_baseline(Arena *arena, Gate *gate, const GateRules *rules, con
               is_comparable && baseline->verdict != VERDICT_WORSE, found);
     if (isnan(rules->max_drop)) return;
     add_check(arena, gate, str_format(arena, "match at most %g below the baseline", rules->max_drop),
-              match->change.value >= -rules->max_drop - SLACK, found);
+              match->change.value >= -rules->max_drop - NEGLIGIBLE, found);
 }
 
 /* Scores leave out the trials that failed, so a run that lost its hard asks could otherwise pass. */

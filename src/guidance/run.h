@@ -12,7 +12,7 @@
 typedef struct {
     TrialStatus status;
     Picks picks;     /* in the selector's order */
-    StrList unknown; /* ids that are not on the menu; they never lower a score */
+    StrList unknown; /* ids that are not on the menu, which lower only match */
     bool is_ranked;
     Picks ranking;
     Str text;

@@ -85,13 +85,9 @@ static Str text_of(Arena *arena, const Json *object, const char *key) {
     return json_text(arena, json_get(object, key));
 }
 
-static const Json *list_of(const Json *object, const char *key) {
-    return json_is(json_get(object, key), JSON_ARRAY) ? json_get(object, key) : NULL;
-}
-
 static StrList texts_of(Arena *arena, const Json *object, const char *key) {
     StrList texts = {0};
-    JSON_EACH (text, list_of(object, key)) vec_push(arena, &texts, json_text(arena, text));
+    JSON_EACH (text, json_array(json_get(object, key))) vec_push(arena, &texts, json_text(arena, text));
     return texts;
 }
 
@@ -147,7 +143,7 @@ bool run_format_read_trials(Str name, Str text, bool to_retry, Run *run, Error *
 static const Catalog *read_catalog(Arena *arena, const Json *header) {
     Catalog *catalog = ARENA_NEW(arena, Catalog, 1);
     catalog->path = text_of(arena, header, "package");
-    JSON_EACH (object, list_of(header, "items")) {
+    JSON_EACH (object, json_array(json_get(header, "items"))) {
         Item item = {.id = text_of(arena, object, "id"),
                      .label = text_of(arena, object, "label"),
                      .description = text_of(arena, object, "description"),
@@ -178,7 +174,7 @@ bool run_format_read(Arena *arena, Str name, Str text, Run *out, Error *err) {
     if (!read_header(arena, name, text, &header, err)) return false;
     const Catalog *catalog = read_catalog(arena, header);
     AskList asks = {0};
-    JSON_EACH (object, list_of(header, "asks")) {
+    JSON_EACH (object, json_array(json_get(header, "asks"))) {
         Ask ask = {0};
         if (!ask_from_json(arena, object, catalog, &ask, err)) {
             return error_set(err, ERROR_DAMAGED, "%.*s:1: ask %zu: %s", STR_ARG(name), asks.count + 1, err->message);

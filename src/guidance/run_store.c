@@ -199,3 +199,24 @@ bool run_store_load(Arena *arena, Str path, Run *out, Error *err) {
     DecodedText decoded = text_decode(arena, text);
     return run_format_read(arena, path, decoded.text, out, err);
 }
+
+static bool is_as_written(const Run *run) {
+    for (size_t i = 0; i < run->catalog->items.count; i++) {
+        if (run->catalog->items.items[i].is_reworded) return false;
+    }
+    return true;
+}
+
+Run run_store_latest(Arena *arena, Str data_dir, Str package) {
+    StoredRuns runs = run_store_list(arena, data_dir);
+    Run latest = {0};
+    for (size_t i = 0; i < runs.count && latest.ask_count < 2; i++) {
+        Run run;
+        Error ignored;
+        bool is_usable = str_equal(run_store_package_of(arena, runs.items[i].path), package) &&
+                         run_store_load(arena, runs.items[i].path, &run, &ignored) && trials_scored(run.counts) &&
+                         is_as_written(&run);
+        if (is_usable && run.ask_count > latest.ask_count) latest = run;
+    }
+    return latest;
+}

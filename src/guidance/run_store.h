@@ -41,5 +41,8 @@ bool run_store_find(Arena *arena, Str data_dir, Str reference, Str *path, Error 
 bool run_store_load(Arena *arena, Str path, Run *out, Error *err);
 /* The path of the catalog that a stored run was made of, from its header alone; "" if that cannot be read. */
 Str run_store_package_of(Arena *arena, Str path);
+/* The newest scored run of the catalog at `package` with no wording on trial, of more than one ask if any is. Zeroed
+ * when there is none. */
+Run run_store_latest(Arena *arena, Str data_dir, Str package);
 
 #endif

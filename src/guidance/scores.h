@@ -20,7 +20,8 @@ typedef enum {
     SCORES,
 } Score;
 
-enum { CLASSIC_SCORES = SCORE_MATCH };
+/* Those before it are the ones that context-control knows. */
+#define CLASSIC_SCORES SCORE_MATCH
 
 /* The key in JSON, and the name in text and in flags. */
 const char *score_key(Score score);

@@ -1,7 +1,5 @@
 #include "guidance/selector.h"
 
-#include "base/buf.h"
-
 extern const SelectorType SELECTOR_LEXICAL, SELECTOR_FAKE_LEXICAL, SELECTOR_OPENAI_COMPATIBLE;
 
 static const SelectorType *const TYPES[] = {&SELECTOR_LEXICAL, &SELECTOR_FAKE_LEXICAL, &SELECTOR_OPENAI_COMPATIBLE};
@@ -32,10 +30,10 @@ bool selector_open(Arena *arena, Str name, const Catalog *catalog, const Selecto
         *out = (Selector){.type = TYPES[i]};
         return TYPES[i]->open(arena, catalog, options, out, err);
     }
-    Buf known = {0};
-    for (size_t i = 0; i < COUNT_OF(TYPES); i++) buf_format(&known, "%s%s", i ? ", " : "", TYPES[i]->name);
+    StrList known = {0};
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++) vec_push(arena, &known, str_from(TYPES[i]->name));
     return error_set(err, ERROR_USAGE, "unknown model '%.*s'; the selectors are %s", STR_ARG(name),
-                     buf_finish(&known, arena).data);
+                     str_join(arena, &known, ", ").data);
 }
 
 void selector_close(Selector *selector) {

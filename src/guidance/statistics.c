@@ -7,7 +7,6 @@
 /* Wilson's interval covers under 93% at some rates with 30 asks, and Agresti and Coull's over 97%. They have the same
  * centre, and a width this far from the first to the second does neither. */
 #define TOWARDS_AGRESTI_COULL 0.6
-#define NEGLIGIBLE 1e-9
 
 enum { EXACT_ASKS_MAX = 14, DRAWS = 9999, WORD_BITS = 64 };
 

@@ -6,6 +6,8 @@
 #include "base/str.h"
 
 #define SIGNIFICANCE 0.05
+/* What rounding can do to a sum of scores: eight of ten must meet 0.8 however it was summed. */
+#define NEGLIGIBLE 1e-9
 
 /* A value with its 95% interval; all NaN when `count`, the number of asks behind it, is 0. */
 typedef struct {

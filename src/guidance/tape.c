@@ -7,7 +7,7 @@
 
 static StrList strings_of(Arena *arena, const Json *list) {
     StrList strings = {0};
-    JSON_EACH (item, json_is(list, JSON_ARRAY) ? list : NULL) {
+    JSON_EACH (item, json_array(list)) {
         if (json_is(item, JSON_STRING)) vec_push(arena, &strings, json_text(arena, item));
     }
     return strings;
@@ -31,8 +31,7 @@ static const char *read_event(Arena *arena, const Json *value, Event *event) {
         return NULL;
     }
     event->ids = strings_of(arena, ids);
-    const Json *missed = json_get(value, "missed");
-    JSON_EACH (miss, json_is(missed, JSON_ARRAY) ? missed : NULL) {
+    JSON_EACH (miss, json_array(json_get(value, "missed"))) {
         Str requested = json_text(arena, json_is(miss, JSON_STRING) ? miss : json_get(miss, "requested"));
         vec_push(arena, &event->misses, (Miss){requested, strings_of(arena, json_get(miss, "suggested"))});
     }

@@ -156,15 +156,3 @@ const Yaml *yaml_get(const Yaml *map, const char *key) {
     }
     return NULL;
 }
-
-bool frontmatter_split(Str text, Str *block, Str *body) {
-    Str line;
-    if (!str_next_line(&text, &line) || !str_is(str_trim(line), "---")) return false;
-    for (const char *start = text.data; str_next_line(&text, &line);) {
-        if (!str_is(str_trim(line), "---")) continue;
-        *block = (Str){start, (size_t)(line.data - start)};
-        *body = text;
-        return true;
-    }
-    return false;
-}

@@ -1,4 +1,4 @@
-/* YAML as a small tree, and the frontmatter of a Markdown file. Everything lives in the arena or in the text. */
+/* YAML as a small tree. Everything lives in the arena or in the text. */
 #ifndef GUIDANCE_YAML_H
 #define GUIDANCE_YAML_H
 
@@ -31,8 +31,5 @@ static inline Str yaml_text(const Yaml *value) { return value && value->type != 
 static inline bool yaml_is_true(const Yaml *value) { return str_equal_caseless(yaml_text(value), S("true")); }
 /* Whether it is some text, or a list or map with something in it. */
 static inline bool yaml_is_set(const Yaml *value) { return value && (yaml_text(value).len || value->children.count); }
-
-/* Splits a text that opens with a block between "---" lines, which starts on line 2. False when it has none. */
-bool frontmatter_split(Str text, Str *block, Str *body);
 
 #endif

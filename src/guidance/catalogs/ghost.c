@@ -49,7 +49,7 @@ static bool open_reader(Arena *arena, const CatalogOptions *options, Catalog *ca
     Error refusal;
     if (program.len && !ghost_attach(arena, program, catalog, &refusal)) {
         Str message = str_format(arena, "the built-in reader is used, because %s", refusal.message);
-        vec_push(arena, &catalog->problems, (Problem){.message = message});
+        catalog_warn(arena, catalog, S(""), 0, message);
     }
     return true;
 }

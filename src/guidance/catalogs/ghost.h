@@ -32,7 +32,14 @@ bool ghost_read(Arena *arena, Catalog *catalog, Error *err);
 /* The key that holds a node's line: `for`, unless the node has the older `description` in its place. */
 static inline const char *ghost_line_key(const Item *item) { return item->has_old_key ? "description" : "for"; }
 
+/* A material is its locator, or a map that has one. */
+static inline Str ghost_locator(const Yaml *material) {
+    return yaml_text(material->type == YAML_MAP ? yaml_get(material, "locator") : material);
+}
+
 /* ghost_body.c: what a node's Markdown holds. */
+enum { FENCE_MARKS_MIN = 3 };
+
 typedef struct {
     Str info;
     Str content;

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "guidance/catalogs/ghost.h"
 
-enum { FENCE_MARKS_MIN = 3, EXAMPLE_LINES_MIN = 3, HEADING_MARKS_MAX = 6 };
+enum { EXAMPLE_LINES_MIN = 3, HEADING_MARKS_MAX = 6 };
 
 static size_t run_of(Str line, char mark) {
     size_t count = 0;

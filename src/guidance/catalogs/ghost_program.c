@@ -146,7 +146,7 @@ static void adopt_items(Arena *arena, Catalog *catalog) {
             unread += read->description.len && !listed.items[position].description.len;
         } else {
             Str message = S("ghost leaves it off the menu: check that it is saved as UTF-8, and run 'ghost validate'");
-            vec_push(arena, &catalog->problems, (Problem){read->file, 0, message, true});
+            catalog_leave_out(arena, catalog, read->file, 0, message);
         }
     }
     if (unread) {
@@ -154,7 +154,7 @@ static void adopt_items(Arena *arena, Catalog *catalog) {
                                  "this ghost ignores the line of %zu node%s: ghost 0.25 reads only 'description', "
                                  "and later versions only 'for'",
                                  unread, plural(unread));
-        vec_push(arena, &catalog->problems, (Problem){.message = message});
+        catalog_warn(arena, catalog, S(""), 0, message);
     }
     catalog->items = listed;
 }

@@ -4,6 +4,7 @@
 #include "base/text_file.h"
 #include "guidance/catalogs/ghost.h"
 #include "guidance/collate.h"
+#include "guidance/frontmatter.h"
 
 enum { FRONTMATTER_LINE = 2 };
 
@@ -68,7 +69,7 @@ static bool check_materials(const Reader *reader, const GhostFile *file) {
     if (list->type != YAML_LIST) return leave_out(reader, file->path, list->line, S("'materials' must be a list"));
     for (size_t i = 0; i < list->children.count; i++) {
         const Yaml *material = &list->children.items[i];
-        Str locator = yaml_text(material->type == YAML_MAP ? yaml_get(material, "locator") : material);
+        Str locator = ghost_locator(material);
         bool escapes = str_contains(str_format(reader->arena, "/%.*s/", STR_ARG(locator)), S("/../"));
         if (!locator.len || escapes || str_starts(locator, S("/")) || str_starts(locator, S("~/"))) {
             return leave_out(reader, file->path, material->line,

@@ -7,7 +7,7 @@
 #include "guidance/collate.h"
 
 /* ghost inlines a file from elsewhere in the repository only when it is small. */
-enum { BUNDLED_BYTES_MAX = 4 << 20, REFERENCED_BYTES_MAX = 8 << 10, FENCE_MARKS_MIN = 3 };
+enum { BUNDLED_BYTES_MAX = 4 << 20, REFERENCED_BYTES_MAX = 8 << 10 };
 
 #define MENU_INSTRUCTION                                                                                               \
     "Weigh each item against the task. Fetch all that fit in a single `ghost pull <id> [<id>…]`, however many they " \
@@ -98,7 +98,7 @@ static const char *read_material(const Writer *writer, Str locator, Str *content
 }
 
 static void write_material(Writer *writer, const Yaml *material) {
-    Str locator = yaml_text(material->type == YAML_MAP ? yaml_get(material, "locator") : material);
+    Str locator = ghost_locator(material);
     Str note = yaml_text(yaml_get(material, "note"));
     Str content;
     const char *reason = read_material(writer, locator, &content);

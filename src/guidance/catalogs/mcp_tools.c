@@ -11,8 +11,7 @@ static bool recognises(Arena *arena, Str path) { return str_is(str_lower(arena, 
 static const Json *result_of(const Json *root) { return json_get(root, "result") ? json_get(root, "result") : root; }
 
 static const Json *tools_of(const Json *root) {
-    const Json *tools = json_is(root, JSON_ARRAY) ? root : json_get(result_of(root), "tools");
-    return json_is(tools, JSON_ARRAY) ? tools : NULL;
+    return json_array(root) ? root : json_array(json_get(result_of(root), "tools"));
 }
 
 static bool is_valid_name(Str name) {

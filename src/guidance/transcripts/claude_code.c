@@ -12,9 +12,9 @@ static bool recognises(const Json *line) {
 }
 
 static Str content_text(Transcript *transcript, const Json *message) {
-    if (!line_list(message, "content")) return line_text(transcript, message, "content");
+    if (!json_array(json_get(message, "content"))) return line_text(transcript, message, "content");
     StrList parts = {0};
-    JSON_EACH (part, line_list(message, "content")) {
+    JSON_EACH (part, json_array(json_get(message, "content"))) {
         Str type = line_text(transcript, part, "type");
         if (str_is(type, "tool_result")) return S("");
         Str text = str_is(type, "text") ? line_text(transcript, part, "text") : S("");
@@ -46,12 +46,12 @@ static void read_user(Transcript *transcript, const Json *line) {
 }
 
 static void read_assistant(Transcript *transcript, const Json *line) {
-    JSON_EACH (part, line_list(json_get(line, "message"), "content")) {
+    JSON_EACH (part, json_array(json_get(json_get(line, "message"), "content"))) {
         if (!str_is(line_text(transcript, part, "type"), "tool_use")) continue;
         Str name = line_text(transcript, part, "name");
         if (str_is(name, "Skill"))
             transcript_use(transcript, line_text(transcript, json_get(part, "input"), "skill"), false);
-        if (str_starts(name, S("mcp__"))) transcript_use(transcript, name, false);
+        if (is_tool_label(name)) transcript_use(transcript, name, false);
     }
 }
 
@@ -59,13 +59,13 @@ static void read_assistant(Transcript *transcript, const Json *line) {
 static void read_skills(Transcript *transcript, const Json *listing) {
     Str content = line_text(transcript, listing, "content");
     Map names = {0};
-    JSON_EACH (name, line_list(listing, "names"))
+    JSON_EACH (name, json_array(json_get(listing, "names")))
         map_add(&transcript->scratch, &names, json_text(&transcript->scratch, name), 0);
     if (!json_is(json_get(listing, "isInitial"), JSON_FALSE)) {
         transcript->menu.len = 0;
         for (size_t i = 0; i < transcript->listed.entries.count; i++) {
             MapEntry *entry = &transcript->listed.entries.items[i];
-            if (!str_starts(entry->key, S("mcp__"))) entry->value = LISTED_NO_MORE;
+            if (!is_tool_label(entry->key)) entry->value = LISTED_NO_MORE;
         }
     }
     buf_format(&transcript->menu, "%.*s\n", STR_ARG(content));
@@ -81,7 +81,7 @@ static void read_skills(Transcript *transcript, const Json *listing) {
 static void list_tools(Transcript *transcript, const Json *names, Listed how) {
     JSON_EACH (value, names) {
         Str name = json_text(&transcript->scratch, value);
-        if (str_starts(name, S("mcp__"))) transcript_list(transcript, name, how);
+        if (is_tool_label(name)) transcript_list(transcript, name, how);
     }
 }
 
@@ -89,8 +89,8 @@ static void read_attachment(Transcript *transcript, const Json *attachment) {
     Str type = line_text(transcript, attachment, "type");
     if (str_is(type, "skill_listing")) read_skills(transcript, attachment);
     if (!str_is(type, "deferred_tools_delta")) return;
-    list_tools(transcript, line_list(attachment, "removedNames"), LISTED_NO_MORE);
-    list_tools(transcript, line_list(attachment, "addedNames"), LISTED_BY_NAME);
+    list_tools(transcript, json_array(json_get(attachment, "removedNames")), LISTED_NO_MORE);
+    list_tools(transcript, json_array(json_get(attachment, "addedNames")), LISTED_BY_NAME);
 }
 
 static Str read_line(Transcript *transcript, const Json *line) {

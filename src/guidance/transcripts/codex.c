@@ -32,7 +32,7 @@ static void read_skills(Transcript *transcript, Str instructions) {
 
 static void read_message(Transcript *transcript, const Json *message) {
     if (str_is(line_text(transcript, message, "role"), "assistant")) return;
-    JSON_EACH (part, line_list(message, "content")) {
+    JSON_EACH (part, json_array(json_get(message, "content"))) {
         Str text = line_text(transcript, part, "text");
         if (str_starts(text, S("<skill>"))) {
             transcript_use(transcript, text_between(text, "<name>", "</name>"), true);
@@ -60,7 +60,7 @@ static void read_response(Transcript *transcript, const Json *item) {
     if (str_ends(space, S("__"))) space.len -= strlen("__");
     if (space.len) name = str_format(&transcript->scratch, "%.*s__%.*s", STR_ARG(space), STR_ARG(name));
     Str input = line_text(transcript, item, str_is(type, "function_call") ? "arguments" : "input");
-    if (str_starts(name, S("mcp__"))) {
+    if (is_tool_label(name)) {
         transcript_use(transcript, name, false);
     } else if (!str_contains(input, S("*** Begin Patch"))) {
         find_skills_read(transcript, input);
@@ -73,7 +73,7 @@ static void read_event(Transcript *transcript, Str time, const Json *event) {
     if (str_is(type, "user_message")) transcript_ask(transcript, time, line_text(transcript, event, "message"));
     if (!str_is(type, "item_completed") || !str_is(line_text(transcript, item, "type"), "UserMessage")) return;
     StrList parts = {0};
-    JSON_EACH (part, line_list(item, "content"))
+    JSON_EACH (part, json_array(json_get(item, "content")))
         vec_push(&transcript->scratch, &parts, line_text(transcript, part, "text"));
     transcript_ask(transcript, time, str_join(&transcript->scratch, &parts, "\n"));
 }

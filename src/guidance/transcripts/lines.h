@@ -8,12 +8,6 @@ static inline Str line_text(Transcript *transcript, const Json *object, const ch
     return json_text(&transcript->scratch, json_get(object, key));
 }
 
-/* NULL unless it is a list. */
-static inline const Json *line_list(const Json *object, const char *key) {
-    const Json *list = json_get(object, key);
-    return json_is(list, JSON_ARRAY) ? list : NULL;
-}
-
 /* The text between the first `open` and the `close` after it; "" without both. */
 static inline Str text_between(Str text, const char *open, const char *close) {
     size_t start = str_find(text, str_from(open));

@@ -4,8 +4,10 @@
 #include "base/fs.h"
 #include "guidance/menu.h"
 #include "guidance/trials.h"
+#include "ops/guidance/export.h"
+#include "ops/guidance/members.h"
 #include "ops/guidance/report.h"
-#include "ops/guidance/shared.h"
+#include "ops/guidance/request.h"
 
 enum { NAME_BYTES_MAX = 100 };
 
@@ -62,7 +64,7 @@ static void send_update(Watch *watch, const Run *run) {
     JsonWriter json = {.out = &line};
     json_open_object(&json, NULL);
     json_put_bool(&json, "partial", true);
-    bench_put_run(&json, run, watch->sent);
+    put_run(&json, run, watch->sent);
     reply_close_json(&json);
     caller->send_update(caller->context, buf_str(&line));
     buf_free(&line);

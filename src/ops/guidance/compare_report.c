@@ -1,6 +1,7 @@
 /* A comparison as sections and as JSON. */
+#include "ops/guidance/members.h"
+#include "ops/guidance/phrases.h"
 #include "ops/guidance/report.h"
-#include "ops/guidance/shared.h"
 
 enum { ASKS_SHOWN = 20, ITEMS_SHOWN = 8, ASKS_FOR_A_VERDICT = 6 };
 
@@ -22,7 +23,7 @@ static void add_change(Document *document, Str name, const ScoreChange *change) 
                                    document_number(document, change->after.value),
                                    document_change(document, &change->difference.change),
                                    str_format(document->arena, "%.2g", change->difference.p),
-                                   str_format(document->arena, "%zu", change->before.count)});
+                                   document_count(document, change->before.count)});
 }
 
 static void describe_items(Document *document, const Comparison *comparison) {

@@ -29,6 +29,12 @@ void document_row(Document *document, const Str *cells) {
     vec_push(document->arena, &section->rows, row);
 }
 
+void document_drop_if_empty(Document *document) {
+    if (!vec_last(&document->sections)->rows.count) document->sections.count--;
+}
+
+Str document_count(const Document *document, size_t count) { return str_format(document->arena, "%zu", count); }
+
 /* An exact half rounds away from zero, as on the page. */
 static double nudged(double number) { return number == 0 ? 0 : nextafter(number, 2 * number); }
 

@@ -30,7 +30,10 @@ void document_section(Document *document, Str title, Tone tone, const char *head
 void document_note(Document *document, Str note);
 /* One cell for each column. */
 void document_row(Document *document, const Str *cells);
+/* Takes the last section back if it got no row. */
+void document_drop_if_empty(Document *document);
 
+Str document_count(const Document *document, size_t count);
 /* "0.62", "0.48 to 0.75", "0.62 (0.48 to 0.75)" and "+0.12 (+0.02 to +0.25)"; "-" without evidence. */
 Str document_number(const Document *document, double number);
 Str document_interval(const Document *document, const Estimate *estimate);

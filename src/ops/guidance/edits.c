@@ -1,7 +1,12 @@
 /* The two changes that winnow makes to a user's files, each only on request: a description, and a further ask. */
+#include "ops/guidance/edits.h"
+
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "guidance/reword.h"
-#include "ops/guidance/shared.h"
+#include "ops/guidance/phrases.h"
+#include "ops/guidance/request.h"
 
 static bool reword_item(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
     Str id = request_text(request, "id");
@@ -41,7 +46,7 @@ bool save_ask(const Request *request, const Catalog *catalog, Ask *ask, Reply *r
         reply_close_json(&json);
         return true;
     }
-    buf_format(&reply->body, "saved as ask %lld in ", (long long)ask->number);
+    buf_format(&reply->body, "saved as ask %" PRId64 " in ", ask->number);
     text_add_one_line(&reply->body, path);
     buf_add_c(&reply->body, ask->expects_none ? ", expecting none" : ", expecting ");
     add_ids(&reply->body, &ask->expected);

@@ -3,7 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "ops/guidance/report.h"
+#include "ops/guidance/export.h"
 
 extern const Export EXPORT_JUNIT, EXPORT_MARKDOWN, EXPORT_HTML;
 

@@ -1,13 +1,32 @@
-/* ghost's tape as a reply: replay_tape.c. */
+/* What agents did, as a reply: replay_json.c and replay_text.c, and replay_tape.c for the sessions of a tape. */
 #ifndef OPS_GUIDANCE_REPLAY_H
 #define OPS_GUIDANCE_REPLAY_H
 
-#include "base/json_writer.h"
-#include "guidance/tape.h"
+#include "guidance/analysis.h"
+#include "guidance/uptake.h"
 
-/* Writes members into an open object. */
+typedef struct {
+    Arena *arena;
+    Field field;
+    Tape tape;    /* if the field is one */
+    Str tape_run; /* the only run id that was read from it, or empty */
+    Str project;  /* whose transcripts were read; empty for any */
+    Uptake uptake;
+    Run run; /* the bench's; there is none unless it has a catalog */
+    Analysis analysis;
+} Replay;
+
+/* NULL when the bench has no figures for it. */
+static inline const ItemScore *replay_bench_score(const Replay *replay, const ItemUptake *row) {
+    return row->item && replay->run.catalog ? analysis_item(&replay->analysis, &replay->run, row->item->id) : NULL;
+}
+
+/* Each writes members into an open object. */
+void put_replay(JsonWriter *json, const Replay *replay);
 void put_tape(Arena *arena, JsonWriter *json, const Tape *tape);
-/* Unless `whole`, only the last sessions are listed. */
+
+/* Unless `whole`, only the newest asks and sessions are listed. */
+void add_replay(Buf *out, const Replay *replay, bool whole);
 void add_tape(Arena *arena, Buf *out, const Tape *tape, bool whole);
 
 #endif

@@ -1,6 +1,7 @@
 #include "base/text.h"
+#include "ops/guidance/members.h"
+#include "ops/guidance/phrases.h"
 #include "ops/guidance/replay.h"
-#include "ops/guidance/shared.h"
 
 enum { NAMES_SHOWN = 10, SESSIONS_SHOWN = 30 };
 

@@ -3,16 +3,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "ops/guidance/shared.h"
+#include "ops/guidance/phrases.h"
 
-enum {
-    ITEMS_SHOWN = 12,
-    CONFUSIONS_SHOWN = 5,
-    ASKS_SHOWN = 20,
-    ASKS_NAMED = 8,
-    PICKS_NAMED = 5,
-    DESCRIPTION_BYTES = 400
-};
+enum { ITEMS_SHOWN = 12, CONFUSIONS_SHOWN = 5, ASKS_SHOWN = 20, ASKS_NAMED = 8 };
 
 /* Some failed trials are part of a result. A run that was cut short, or has nothing to score, is an error too. */
 static Str failure_of(Arena *arena, const Run *run) {
@@ -30,29 +23,6 @@ Report report_of(Arena *arena, const Run *run) {
     return (Report){.run = run, .analysis = analysis_of(arena, run), .failure = failure_of(arena, run)};
 }
 
-Str run_title(Arena *arena, const Run *run) {
-    Str number = run->id ? str_format(arena, "run %zu", run->id) : S("this run");
-    return run->name.len ? str_format(arena, "%s (%.*s)", number.data, STR_ARG(run->name)) : number;
-}
-
-Str run_description(Arena *arena, const Run *run) {
-    const RunSetup *setup = &run->setup;
-    size_t nodes = run->catalog->items.count;
-    Buf out = {0};
-    buf_format(&out, "%zu ask%s x %zu trial%s, %zu ", run->ask_count, plural(run->ask_count), run->trial_count,
-               plural(run->trial_count), nodes);
-    if (setup->host.len) buf_format(&out, "item%s (%.*s menu)", plural(nodes), STR_ARG(setup->host));
-    if (!setup->host.len) buf_format(&out, "node%s (%.*s reader)", plural(nodes), STR_ARG(setup->reader));
-    buf_format(&out, ", %.*s%s%.*s", STR_ARG(setup->selector), setup->model.len ? ": " : "", STR_ARG(setup->model));
-    if (setup->is_shuffled) buf_format(&out, ", shuffled with seed %" PRId64, setup->seed);
-    for (size_t i = 0; i < nodes; i++) {
-        if (run->catalog->items.items[i].is_reworded)
-            buf_format(&out, ", %.*s reworded", STR_ARG(run->catalog->items.items[i].id));
-    }
-    if (run->id) buf_format(&out, "; %s", run_title(arena, run).data);
-    return buf_finish(&out, arena);
-}
-
 Str report_cost(Arena *arena, const Report *report) {
     const Usage *usage = &report->run->usage;
     Str estimate = report->estimate ? str_format(arena, "; %zu in were estimated%s", report->estimate,
@@ -62,46 +32,6 @@ Str report_cost(Arena *arena, const Report *report) {
         return estimate.len ? str_format(arena, "tokens: none reported%s", estimate.data) : estimate;
     return str_format(arena, "tokens: %zu in (%zu cached), %zu out (%zu reasoning)%s", usage->prompt, usage->cached,
                       usage->completion, usage->reasoning, estimate.data);
-}
-
-Str expected_of(Arena *arena, const Ask *ask) {
-    if (ask_is_complete(ask)) return ask->expects_none ? S("nothing") : str_join(arena, &ask->expected, ", ");
-    return ask->poison.count ? str_format(arena, "not %s", str_join(arena, &ask->poison, ", ").data) : S("-");
-}
-
-Str picks_of(Arena *arena, const Run *run, size_t ask) {
-    const AskResult *result = &run->results[ask];
-    size_t scored = trials_scored(result->counts);
-    Map tally = {0};
-    for (size_t i = 0; i < run->catalog->items.count; i++) {
-        if (result->picked[i]) map_add(arena, &tally, run->catalog->items.items[i].id, result->picked[i]);
-    }
-    for (const Trial *trial = result->trials; trial < result->trials + run->trial_count; trial++) {
-        if (trial->unknown.count) map_entry(arena, &tally, S("unknown ids"), NULL)->value++;
-    }
-    if (result->counts[TRIAL_EMPTY]) map_entry(arena, &tally, S("nothing"), NULL)->value += result->counts[TRIAL_EMPTY];
-    const MapEntry *sorted = tally_sorted(arena, &tally);
-    StrList names = {0};
-    for (size_t i = 0; i < MIN(tally.entries.count, PICKS_NAMED); i++) {
-        double percent = 100 * (double)sorted[i].value / (double)scored;
-        vec_push(arena, &names,
-                 sorted[i].value == scored ? sorted[i].key
-                                           : str_format(arena, "%.*s (%.0f%%)", STR_ARG(sorted[i].key), percent));
-    }
-    if (tally.entries.count > PICKS_NAMED)
-        vec_push(arena, &names, str_format(arena, "%zu more", tally.entries.count - PICKS_NAMED));
-    return scored ? str_join(arena, &names, ", ") : S("no scored trial");
-}
-
-Str numbered_ask(Arena *arena, const Ask *ask) {
-    return str_format(arena, "%" PRId64 ". %.*s%s", ask->number, STR_ARG(ask_name(arena, ask)),
-                      ask->is_held_out ? " (held out)" : "");
-}
-
-Str shown_of(Arena *arena, const Item *item) {
-    Str text = clipped(arena, item->shown, DESCRIPTION_BYTES);
-    if (item->fit == FIT_WHOLE) return text.len ? text : S("[no description]");
-    return str_format(arena, "[%s: %.*s] %.*s", fit_name(item->fit), STR_ARG(item->why), STR_ARG(text));
 }
 
 void describe_scores(Document *document, const Report *report) {
@@ -127,7 +57,7 @@ void describe_scores(Document *document, const Report *report) {
         if (ORDER[i] == SCORE_CONSISTENCY && silent)
             meaning = str_format(arena, "%s; in %zu ask%s, by picking nothing", meaning.data, silent, plural(silent));
         document_row(document, (Str[]){str_from(score_name(ORDER[i])), document_number(document, estimate.value),
-                                       document_interval(document, &estimate), str_format(arena, "%zu", estimate.count),
+                                       document_interval(document, &estimate), document_count(document, estimate.count),
                                        meaning});
     }
     if (!run_estimate(report->run, SCORE_MATCH).count)
@@ -156,7 +86,7 @@ static void describe_items(Document *document, const Report *report) {
     }
     if (untested)
         document_note(document, str_format(arena, "Untested, because no scored ask expects them: %zu.", untested));
-    if (!vec_last(&document->sections)->rows.count) document->sections.count--;
+    document_drop_if_empty(document);
 }
 
 static Str item_cell(Arena *arena, const Run *run, size_t position) {
@@ -233,22 +163,21 @@ static void describe_asks(Document *document, const Run *run) {
         document_row(document,
                      (Str[]){name, document_number(document, match), expected_of(arena, ask), picks_of(arena, run, i)});
     }
-    if (!vec_last(&document->sections)->rows.count) document->sections.count--;
+    document_drop_if_empty(document);
 }
 
 Document report_document(Arena *arena, const Report *report, bool whole) {
     const Run *run = report->run;
     Document document = {.arena = arena, .whole = whole};
     Str cost = report_cost(arena, report);
-    size_t unscored = run->counts[TRIAL_UNPARSED] + run->counts[TRIAL_FAILED];
     document_section(&document, S("Selection bench"), report->failure.len ? TONE_BAD : TONE_PLAIN,
                      "trials|were not scored, because", ITEMS_SHOWN);
     document_note(&document, run_description(arena, run));
     if (cost.len) document_note(&document, cost);
     if (report->failure.len) document_note(&document, report->failure);
     const MapEntry *errors = tally_sorted(arena, &run->errors);
-    for (size_t i = 0; unscored && i < run->errors.entries.count; i++)
-        document_row(&document, (Str[]){str_format(arena, "%zu", errors[i].value), errors[i].key});
+    for (size_t i = 0; i < run->errors.entries.count; i++)
+        document_row(&document, (Str[]){document_count(&document, errors[i].value), errors[i].key});
     describe_gate(&document, &report->gate);
     if (report->comparison) describe_comparison(&document, report->comparison);
     describe_scores(&document, report);

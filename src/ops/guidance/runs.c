@@ -2,8 +2,11 @@
 #include <math.h>
 
 #include "guidance/run_store.h"
+#include "ops/guidance/export.h"
+#include "ops/guidance/members.h"
+#include "ops/guidance/phrases.h"
 #include "ops/guidance/report.h"
-#include "ops/guidance/shared.h"
+#include "ops/guidance/request.h"
 
 enum { RUNS_SHOWN = 30 };
 
@@ -24,7 +27,7 @@ static void add_entry(Document *document, const Run *run) {
     nameless.id = 0;
     Str about = str_format(arena, "%s%s", run->counts[TRIAL_SKIPPED] ? "unfinished: " : "",
                            run_description(arena, &nameless).data);
-    document_row(document, (Str[]){str_format(arena, "%zu", run->id), str_copy(arena, run->name),
+    document_row(document, (Str[]){document_count(document, run->id), str_copy(arena, run->name),
                                    str_copy(arena, run->created), document_estimate(document, &match), about});
 }
 

@@ -1,5 +1,5 @@
 /* What the bench screen needs before a run: the suite and the selectors. */
-#include "ops/guidance/shared.h"
+#include "ops/guidance/request.h"
 
 static bool list_asks(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
     Str path = request_text(request, "asks");

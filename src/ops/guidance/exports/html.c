@@ -1,5 +1,5 @@
 /* One file that holds every row, runs no script and loads nothing. */
-#include "ops/guidance/report.h"
+#include "ops/guidance/export.h"
 
 static const char OPENING[] =
     "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"

@@ -2,7 +2,8 @@
  * failed or there is none, so that a passed gate never shows as red. */
 #include <math.h>
 
-#include "ops/guidance/report.h"
+#include "ops/guidance/export.h"
+#include "ops/guidance/phrases.h"
 
 typedef enum { CASE_PASSED, CASE_FAILED, CASE_BROKEN, CASE_SKIPPED, OUTCOMES } Outcome;
 

@@ -1,6 +1,6 @@
 /* For a pull request or a job's summary, so long tables are cut. */
 #include "base/text.h"
-#include "ops/guidance/report.h"
+#include "ops/guidance/export.h"
 
 /* A backslash makes any punctuation plain. After '@' and in "://", a joiner stops a mention or a link. */
 static void add_escaped(Buf *out, Str text) {

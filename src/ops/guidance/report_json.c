@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "guidance/run_format.h"
+#include "ops/guidance/members.h"
 #include "ops/guidance/report.h"
-#include "ops/guidance/shared.h"
 
 enum { CONFUSIONS_MAX = 200 };
 
@@ -86,9 +86,9 @@ static void put_result(JsonWriter *json, const Run *run, size_t index) {
     if (ask->is_held_out) json_put_bool(json, "holdout", true);
     /* `scores` holds just what context-control's clients know. */
     json_open_object(json, "scores");
-    put_scores(json, &run->scores[index], 0, SCORE_MATCH);
+    put_scores(json, &run->scores[index], 0, CLASSIC_SCORES);
     json_close_object(json);
-    put_scores(json, &run->scores[index], SCORE_MATCH, SCORES);
+    put_scores(json, &run->scores[index], CLASSIC_SCORES, SCORES);
     if (result->trials[0].is_ranked) put_ids(json, "ranking", run, &result->trials[0].ranking);
     put_rates(json, run, result);
     put_counts(json, result->counts);
@@ -105,24 +105,6 @@ static void put_coverage(JsonWriter *json, const Run *run) {
     }
     json_close_array(json);
     json_close_object(json);
-}
-
-void put_setup(JsonWriter *json, const Run *run) {
-    if (run->id) json_put_size(json, "run", run->id);
-    if (run->name.len) json_put_str(json, "name", run->name);
-    if (run->created.len) json_put_str(json, "created", run->created);
-    json_put_str(json, "model", run->setup.selector);
-    if (run->setup.model.len) json_put_str(json, "modelId", run->setup.model);
-    if (run->setup.host.len) json_put_str(json, "host", run->setup.host);
-    json_put_str(json, "reader", run->setup.reader);
-    if (run->setup.is_shuffled) json_put_int(json, "seed", run->setup.seed);
-    json_put_size(json, "asks", run->ask_count);
-    json_put_size(json, "trials", run->trial_count);
-    json_open_array(json, "reworded");
-    for (size_t i = 0; i < run->catalog->items.count; i++) {
-        if (run->catalog->items.items[i].is_reworded) json_put_str(json, NULL, run->catalog->items.items[i].id);
-    }
-    json_close_array(json);
 }
 
 static void put_summary(JsonWriter *json, const Run *run) {
@@ -147,7 +129,7 @@ static void put_summary(JsonWriter *json, const Run *run) {
     arena_free(&scratch);
 }
 
-void bench_put_run(JsonWriter *json, const Run *run, size_t *sent) {
+void put_run(JsonWriter *json, const Run *run, size_t *sent) {
     json_open_array(json, "results");
     for (size_t i = 0; i < run->ask_count; i++) {
         if (sent && sent[i] == run->results[i].version) continue;
@@ -201,11 +183,6 @@ static void put_confusions(JsonWriter *json, const Run *run, const Analysis *ana
     json_close_array(json);
 }
 
-void put_difference(JsonWriter *json, const char *key, const Difference *difference) {
-    put_estimate(json, key, &difference->change);
-    if (difference->change.count) json_put_real(json, "p", difference->p);
-}
-
 static void put_order(JsonWriter *json, const OrderEffect *order) {
     json_open_object(json, "order");
     json_open_array(json, "thirds");
@@ -221,28 +198,13 @@ static void put_order(JsonWriter *json, const OrderEffect *order) {
     json_close_object(json);
 }
 
-static void put_gate(JsonWriter *json, const Gate *gate) {
-    json_open_object(json, "gate");
-    json_put_bool(json, "passed", !gate->failures);
-    json_open_array(json, "checks");
-    for (size_t i = 0; i < gate->checks.count; i++) {
-        json_open_object(json, NULL);
-        json_put_str(json, "name", gate->checks.items[i].name);
-        json_put_bool(json, "passed", gate->checks.items[i].passed);
-        json_put_str(json, "found", gate->checks.items[i].found);
-        json_close_object(json);
-    }
-    json_close_array(json);
-    json_close_object(json);
-}
-
 void report_add_json(Buf *out, const Report *report) {
     const Run *run = report->run;
     JsonWriter json = {.out = out};
     json_open_object(&json, NULL);
     json_put_bool(&json, "ok", !report->failure.len);
     if (report->failure.len) json_put_str(&json, "error", report->failure);
-    bench_put_run(&json, run, NULL);
+    put_run(&json, run, NULL);
     put_items(&json, run, &report->analysis);
     put_confusions(&json, run, &report->analysis);
     json_put_size(&json, "silentAsks", report->analysis.silent_asks);
@@ -253,7 +215,7 @@ void report_add_json(Buf *out, const Report *report) {
         put_comparison(run->arena, &json, report->comparison);
         json_close_object(&json);
     }
-    if (report->gate.checks.count) put_gate(&json, &report->gate);
+    put_gate(&json, &report->gate);
     if (report->warning.len) json_put_str(&json, "warning", report->warning);
     put_problems(&json, run->catalog);
     reply_close_json(&json);

@@ -1,12 +1,13 @@
+/* A run's asks and its map of items by asks, in text. */
 #include <inttypes.h>
 #include <math.h>
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "ops/guidance/phrases.h"
 #include "ops/guidance/report.h"
-#include "ops/guidance/shared.h"
 
-enum { BAND_ASKS = 20, ROWS_MAX = 40, ID_WIDTH_MAX = 36, NAMES_SHOWN = 12, TENTHS = 10 };
+enum { BAND_ASKS = 20, ROWS_MAX = 40, ID_WIDTH_MAX = 36, TENTHS = 10 };
 
 #define LEGEND                                                                                                         \
     "Legend: # every trial picked it. 1-9 about that many tenths did; near 5 is a coin flip. A row of dots was never " \
@@ -19,80 +20,6 @@ typedef struct {
     size_t index;
     double rank;
 } Line;
-
-static void add_score(Buf *out, double score, int width) {
-    if (isnan(score)) {
-        buf_format(out, "%*s", width, "-");
-    } else {
-        /* The nudge rounds an exact half upwards, as the page does: 0.125 is 0.13. */
-        buf_format(out, "%*.*f", width, score > 0 && score < 0.1 ? 3 : 2, nextafter(score, 2));
-    }
-}
-
-static void add_counts(Buf *out, const size_t *counts, TrialStatus first, const char *opening) {
-    for (TrialStatus status = first; status < TRIAL_STATUSES; status++) {
-        if (!counts[status]) continue;
-        buf_format(out, "%s%zu %s", opening, counts[status], trial_status_name(status));
-        opening = ", ";
-    }
-}
-
-static void add_dead(Arena *arena, Buf *out, const Run *run, bool whole) {
-    StrList dead = {0};
-    for (size_t i = 0; i < run->catalog->items.count; i++) {
-        if (!run->picked[i]) vec_push(arena, &dead, run->catalog->items.items[i].id);
-    }
-    if (!dead.count || !trials_scored(run->counts)) return;
-    size_t hidden = whole ? 0 : dead.count - MIN(dead.count, NAMES_SHOWN);
-    dead.count -= hidden;
-    buf_add_c(out, "never selected: ");
-    add_ids(out, &dead);
-    if (hidden) buf_format(out, " and %zu more", hidden);
-    buf_add_char(out, '\n');
-}
-
-static void add_summary(Arena *arena, Buf *out, const Report *report, bool whole) {
-    const Run *run = report->run;
-    size_t nodes = run->catalog->items.count;
-    add_inline(arena, out, run_description(arena, run));
-    buf_add_char(out, '\n');
-    Scores means = scores_mean(run->scores, run->ask_count);
-    for (Score i = 0; i < SCORE_MATCH; i++) {
-        buf_format(out, "%s ", score_name(i));
-        add_score(out, means.of[i], 0);
-        buf_add_c(out, "  ");
-    }
-    buf_format(out, "selected %zu/%zu\n", run_selected_ever(run), nodes);
-    add_counts(out, run->counts, TRIAL_ANSWERED, "trials: ");
-    buf_add_char(out, '\n');
-    Str cost = report_cost(arena, report);
-    if (cost.len) buf_format(out, "%s\n", cost.data);
-    if (run->resumed)
-        buf_format(out, "resumed: %zu trial%s were done already (--fresh starts anew)\n", run->resumed,
-                   plural(run->resumed));
-    if (report->warning.len) {
-        add_inline(arena, out, report->warning);
-        buf_add_char(out, '\n');
-    }
-    if (run->unknown_ids.entries.count) {
-        buf_add_c(out, "unknown ids: ");
-        add_tally(arena, out, &run->unknown_ids, whole ? SIZE_MAX : NAMES_SHOWN);
-        buf_add_char(out, '\n');
-    }
-    add_dead(arena, out, run, whole);
-}
-
-static void add_errors(Arena *arena, Buf *out, const Run *run) {
-    size_t count = run->errors.entries.count;
-    const MapEntry *errors = tally_sorted(arena, &run->errors);
-    if (count) buf_add_c(out, "\n## Trials that were not scored\n");
-    for (size_t i = 0; i < MIN(count, NAMES_SHOWN); i++) {
-        buf_format(out, "%zu x ", errors[i].value);
-        add_inline(arena, out, errors[i].key);
-        buf_add_char(out, '\n');
-    }
-    if (count > NAMES_SHOWN) buf_format(out, "and %zu other causes\n", count - NAMES_SHOWN);
-}
 
 static int compare_rank(const void *a, const void *b) {
     const Line *left = a;
@@ -129,7 +56,7 @@ static void add_asks(Arena *arena, Buf *out, const Run *run, const Line *columns
         const AskResult *result = &run->results[columns[c].index];
         buf_format(out, "%4" PRId64, result->ask->number);
         add_score(out, run->scores[columns[c].index].of[SCORE_MATCH], (int)strlen("  match"));
-        for (Score i = 0; i < SCORE_MATCH; i++) {
+        for (Score i = 0; i < CLASSIC_SCORES; i++) {
             add_score(out, run->scores[columns[c].index].of[i], (int)strlen(score_name(i)) + 2);
         }
         buf_add_c(out, "  ");
@@ -148,9 +75,7 @@ static char share_mark(size_t picked, size_t scored) {
 }
 
 static void add_row(Buf *out, const Run *run, size_t item, const Line *columns, size_t count, size_t width) {
-    Str id = run->catalog->items.items[item].id;
-    text_add_one_line(out, id);
-    buf_format(out, "%*s", (int)(width - MIN(width, utf8_count(id))), "");
+    add_padded(out, run->catalog->items.items[item].id, width);
     for (size_t c = 0; c < count; c++) {
         const AskResult *result = &run->results[columns[c].index];
         const char *sides = picks_hold(&result->poison, item)     ? "!!"
@@ -189,7 +114,7 @@ static void add_band(Arena *arena, Buf *out, const Run *run, const Line *columns
     buf_add_char(out, '\n');
 }
 
-static void add_map(Arena *arena, Buf *out, const Run *run, bool whole) {
+void add_heatmap(Arena *arena, Buf *out, const Run *run, bool whole) {
     size_t items = run->catalog->items.count;
     size_t count = whole ? run->ask_count : MIN(run->ask_count, BAND_ASKS);
     size_t rows = whole ? items : MIN(items, ROWS_MAX);
@@ -206,21 +131,4 @@ static void add_map(Arena *arena, Buf *out, const Run *run, bool whole) {
         add_band(arena, out, run, columns + first, MIN(count - first, BAND_ASKS), rows);
     }
     buf_add_c(out, LEGEND CAVEAT);
-}
-
-/* What decides comes last, where a terminal and a CI log leave it in view. */
-void report_add_text(Arena *arena, Buf *out, const Report *report, bool whole) {
-    const Run *run = report->run;
-    Document document = {.arena = arena, .whole = whole};
-    add_summary(arena, out, report, whole);
-    add_errors(arena, out, run);
-    add_problems(out, run->catalog);
-    if (trials_scored(run->counts)) {
-        add_map(arena, out, run, whole);
-        describe_causes(&document, report);
-        describe_scores(&document, report);
-    }
-    if (report->comparison) describe_comparison(&document, report->comparison);
-    describe_gate(&document, &report->gate);
-    document_add_text(out, &document);
 }

@@ -1,15 +1,13 @@
-#include "ops/guidance/shared.h"
+#include "ops/guidance/request.h"
 
 #include "base/fs.h"
 #include "base/path.h"
-#include "base/text.h"
-#include "base/utf8.h"
 #include "guidance/mcp_client.h"
 #include "guidance/menu.h"
 #include "guidance/reword.h"
 #include "guidance/run_store.h"
 
-enum { CONCURRENCY_MAX = 256, RETRIES_MAX = 20, TIMEOUT_SECONDS_MAX = 86400, TITLE_BYTES_MAX = 52 };
+enum { CONCURRENCY_MAX = 256, RETRIES_MAX = 20, TIMEOUT_SECONDS_MAX = 86400 };
 #define TIMEOUT_SECONDS_MIN 0.001
 
 static bool check_seconds(const Request *request, const char *name, Error *err) {
@@ -108,25 +106,6 @@ StrList given_ids(const Request *request, const char *name) {
     return ids;
 }
 
-Str clipped(Arena *arena, Str text, size_t bytes) {
-    text = text_squeeze(arena, text);
-    return text.len > bytes ? str_format(arena, "%.*s...", STR_ARG(utf8_truncate(text, bytes))) : text;
-}
-
-Str ask_name(Arena *arena, const Ask *ask) {
-    return clipped(arena, ask->title.len ? ask->title : ask->text, TITLE_BYTES_MAX);
-}
-
-void put_estimate(JsonWriter *json, const char *key, const Estimate *estimate) {
-    if (!estimate->count) return;
-    json_open_object(json, key);
-    json_put_real(json, "value", estimate->value);
-    json_put_real(json, "low", estimate->low);
-    json_put_real(json, "high", estimate->high);
-    json_put_size(json, "asks", estimate->count);
-    json_close_object(json);
-}
-
 bool check_model_limits(const Request *request, Error *err) {
     int64_t concurrency = request_integer(request, "concurrency");
     int64_t retries = request_integer(request, "retries");
@@ -161,74 +140,4 @@ bool guidance_prepare_server(const Request *request, Str *package, Error *err) {
 bool guidance_is_host(Arena *arena, Str name) {
     StrList names = menu_style_names(arena);
     return str_list_has(&names, name);
-}
-
-void add_inline(Arena *arena, Buf *out, Str text) { text_add_one_line(out, text_squeeze(arena, text)); }
-
-void add_ids(Buf *out, const StrList *ids) {
-    for (size_t i = 0; i < ids->count; i++) {
-        if (i) buf_add_c(out, ", ");
-        text_add_one_line(out, ids->items[i]);
-    }
-}
-
-void add_problems(Buf *out, const Catalog *catalog) {
-    if (catalog->problems.count) buf_add_c(out, "\n## Problems\n");
-    for (size_t i = 0; i < catalog->problems.count; i++) {
-        const Problem *problem = &catalog->problems.items[i];
-        text_add_one_line(out, problem->file);
-        if (problem->line) buf_format(out, ":%zu", problem->line);
-        buf_format(out, "%s%s", problem->file.len ? ": " : "", problem->left_out ? "not loaded: " : "");
-        text_add_one_line(out, problem->message);
-        buf_add_char(out, '\n');
-    }
-}
-
-void put_problems(JsonWriter *json, const Catalog *catalog) {
-    json_open_array(json, "problems");
-    for (size_t i = 0; i < catalog->problems.count; i++) {
-        const Problem *problem = &catalog->problems.items[i];
-        json_open_object(json, NULL);
-        if (problem->file.len) json_put_str(json, "file", problem->file);
-        if (problem->line) json_put_size(json, "line", problem->line);
-        json_put_str(json, "message", problem->message);
-        json_put_bool(json, "leftOut", problem->left_out);
-        json_close_object(json);
-    }
-    json_close_array(json);
-}
-
-static int compare_counts(const void *a, const void *b) {
-    const MapEntry *left = a;
-    const MapEntry *right = b;
-    return left->value != right->value ? COMPARE(right->value, left->value) : str_compare(left->key, right->key);
-}
-
-MapEntry *tally_sorted(Arena *arena, const Map *tally) {
-    MapEntry *sorted = ARENA_NEW(arena, MapEntry, tally->entries.count);
-    for (size_t i = 0; i < tally->entries.count; i++) sorted[i] = tally->entries.items[i];
-    sort_items(sorted, tally->entries.count, sizeof *sorted, compare_counts);
-    return sorted;
-}
-
-void add_tally(Arena *arena, Buf *out, const Map *tally, size_t limit) {
-    const MapEntry *sorted = tally_sorted(arena, tally);
-    for (size_t i = 0; i < MIN(tally->entries.count, limit); i++) {
-        if (i) buf_add_c(out, ", ");
-        text_add_one_line(out, sorted[i].key);
-        buf_format(out, " (%zu)", sorted[i].value);
-    }
-    if (tally->entries.count > limit) buf_format(out, " and %zu more", tally->entries.count - limit);
-}
-
-void put_tally(Arena *arena, JsonWriter *json, const char *key, const char *name, const Map *tally) {
-    const MapEntry *sorted = tally_sorted(arena, tally);
-    json_open_array(json, key);
-    for (size_t i = 0; i < tally->entries.count; i++) {
-        json_open_object(json, NULL);
-        json_put_str(json, name, sorted[i].key);
-        json_put_size(json, "count", sorted[i].value);
-        json_close_object(json);
-    }
-    json_close_array(json);
 }

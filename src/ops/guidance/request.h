@@ -1,0 +1,28 @@
+/* Turns a request's parameters into what the guidance job works with: a catalog, a stored run, ids and limits. All of
+ * it lives in the request's arena. */
+#ifndef OPS_GUIDANCE_REQUEST_H
+#define OPS_GUIDANCE_REQUEST_H
+
+#include "guidance/run.h"
+#include "ops/guidance/guidance.h"
+
+enum { MS_PER_SECOND = 1000 };
+
+typedef bool CatalogHandler(const Request *request, const Catalog *catalog, Reply *reply, Error *err);
+
+/* Opens the catalog that the request names, runs `handler`, and closes it. */
+bool with_catalog(const Request *request, CatalogHandler *handler, Reply *reply, Error *err);
+/* As catalog_open, and catalog_locate. Only the command line's request starts an MCP server. */
+bool open_catalog(const Request *request, Catalog *catalog, Error *err);
+bool locate_catalog(const Request *request, Catalog *catalog, Error *err);
+
+/* A stored run by its number or name; from the command line, also by its file. */
+bool load_run(const Request *request, Str reference, Run *run, Error *err);
+
+/* The ids of a repeated parameter whose values are lists with commas. */
+StrList given_ids(const Request *request, const char *name);
+
+/* Checks `concurrency`, `max_tokens`, `retries` and `timeout`. */
+bool check_model_limits(const Request *request, Error *err);
+
+#endif
