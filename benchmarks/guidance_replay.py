@@ -1,14 +1,12 @@
 """Times `winnow replay` on 1 GB of transcripts, made by copying real ones.
 
-    python3 benchmarks/guidance_replay.py FOLDER...
-
 Each FOLDER holds transcripts, as ~/.claude/projects and ~/.codex/sessions do. They are read as many files, then as one
 long session for each folder.
 """
 
+import argparse
 import itertools
 import json
-import sys
 import tempfile
 from pathlib import Path
 
@@ -28,9 +26,12 @@ def report(label: str, folder: Path) -> None:
 
 
 def main() -> None:
-    sources = [(n, path) for n, folder in enumerate(sys.argv[1:]) for path in sorted(Path(folder).rglob("*.jsonl"))]
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folders", nargs="+", type=Path, metavar="FOLDER")
+    folders = parser.parse_args().folders
+    sources = [(n, path) for n, folder in enumerate(folders) for path in sorted(folder.rglob("*.jsonl"))]
     if not sources:
-        sys.exit(__doc__)
+        parser.error("those folders hold no transcripts")
     for label, joined in (("many files", False), ("long sessions", True)):
         with tempfile.TemporaryDirectory() as scratch:
             written = 0

@@ -46,3 +46,10 @@ wheel-tree: $(OUT)/winnow-relocatable
 	@packaging/licences $(MODULE_LICENCES) >'$(TREE)/share/doc/winnow/copyright'
 	@mkdir -p '$(TREE)/lib/winnow'
 	@cp -L $$(ldd $< | awk '/libcivetweb/ { print $$3 }') '$(TREE)/lib/winnow/'
+
+# Installs the last commit in each documented way, in a new Debian root. It needs root and takes about half an hour.
+.PHONY: fresh-tests
+fresh-tests:
+	@scripts/packages install build test fresh
+	@$(MAKE) $(VENV_READY)
+	PYTHONPATH=tests/cli $(VENV)/bin/pytest tests/fresh --basetemp=build/fresh $(PYTEST_ARGS)

@@ -1,28 +1,24 @@
-"""Every command that the README and the guides show is run, in the order shown, in a copy of this project."""
+"""Every command that the README and the guides show is run: a page's blocks in order, in a copy of this project.
 
+Those that build, install or test winnow itself are only dry runs here. tests/fresh runs them in a new Debian root.
+"""
+
+import json
 import re
+import shlex
 import shutil
 import socket
 import subprocess
+import sys
 
 import pytest
 from agents_support import ORDERS, ROOT, UPLOAD
 from guidance_support import mock_model
+from manual import PAGES, commands_of, shown, spans_of
+from test_packages import run
 
-PAGES = [
-    path.relative_to(ROOT)
-    for pattern in ("*.md", "docs/*.md", "integrations/*.md", "examples/*/README.md")
-    for path in sorted(ROOT.glob(pattern))
-]
-# make and the benchmarks take minutes or need the network, so their targets, variables and scripts need only exist.
 PRELUDE = """
-set -e
-make() {
-    for word in "$@"; do
-        grep -qE "^$word:|[(]${word%%=*}[)]" "$PROJECT/Makefile" "$PROJECT"/mk/*.mk
-    done
-}
-benchmark() { test -f "$PROJECT/$1"; }
+set -eo pipefail
 pytest() { printf 'src/base/fs.c:20: Failure\\n'; }
 serve() {
     "$@" --port "$PORT" >banner & servers="$servers $!"
@@ -31,32 +27,40 @@ serve() {
 }
 trap '[ -z "$servers" ] || { kill $servers; wait; }' EXIT
 """
-
-
-def commands_of(page):
-    """Each line of a `sh` block, and each line after a prompt in any other."""
-    commands = []
-    for language, block in re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL):
-        lines = block.replace("\\\n", " ").splitlines()
-        if language == "sh":
-            commands += [(re.sub(r"\s+# .*", "", line), False) for line in lines if line]
-        else:
-            commands += [(line[2:], "Gate: failed" in block) for line in lines if line.startswith("$ ")]
-    return commands
+MAKE = r"\bmake( [^&]+)?$"
+BENCHMARK = r"benchmarks/\w+\.py.*"
+# What the sentences and tables call their arguments.
+PLACEHOLDERS = {
+    "COMMAND": "context",
+    "PATH...": "orders.json",
+    "FILE": "orders.json",
+    "REPORT": "report.json",
+    "SIDECAR": "sidecar.txt",
+    "REPOSITORY": "examples/skills",
+    "ID": "db-changes",
+    "TEXT": "Migrations",
+    "DIR": ".",
+    "HOST": "claude",
+    "N": "500",
+}
+# For a command that a sentence only names.
+INPUTS = {"select": "orders.json", "verify": "report.json", "bench": "--asks asks.md"}
+SPANS = sorted({span for page in PAGES for span in spans_of(page) if re.match("(winnow|lode) ", span)})
 
 
 def adapt(command, fails, home, model):
     """Only what belongs to the reader's own machine is changed: ports, /tmp and the model's address."""
     command = command.replace("/tmp/", f"{home}/").replace("http://127.0.0.1:8080/v1", model.url)
     command = re.sub(r" --port \d+", "", command).replace("127.0.0.1:4114", "127.0.0.1:$PORT")
-    command = re.sub(r"^\S*python3? (benchmarks/\S+)", r"benchmark \1", command).replace("curl -s", "curl -sf")
-    if re.match(r"\S*(winnow serve|loded)\b", command):
+    command = command.replace("curl -s", "curl -sf")
+    if re.match(r"\S*(winnow serve|lode serve|loded)\b", command):
         return f"serve {command}"
     return f"{command} && exit 1 || [ $? = 3 ]" if fails and "--baseline" in command else command
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands_of(page)], ids=str)
-def test_the_commands_of_a_page_work(winnow, repo, page):
+@pytest.fixture
+def project(winnow, repo):
+    """Runs commands in a small copy of this project, and gives the finished shell."""
     for folder in ("src/base", "examples", "integrations"):
         shutil.copytree(ROOT / folder, repo.root / folder)
     repo.write({"deps/package-lock.json": (ROOT / "deps/package-lock.json").read_bytes(), "orders.json": ORDERS})
@@ -74,10 +78,79 @@ def test_the_commands_of_a_page_work(winnow, repo, page):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     env = winnow.env | {"PATH": f"{winnow.binary.parent}:{winnow.env['PATH']}", "PORT": str(port)}
-    env |= {"PROJECT": str(ROOT)}
-    with mock_model(winnow, ["[]"]) as model:
-        script = PRELUDE + "set -x\n" + "\n".join(adapt(*shown, winnow.home, model) for shown in commands_of(page))
-        done = subprocess.run(
-            ["bash", "-c", script], cwd=repo.root, env=env, capture_output=True, text=True, timeout=300
-        )
+
+    def run_all(commands):
+        with mock_model(winnow, ["[]"]) as model:
+            script = PRELUDE + "set -x\n" + "\n".join(adapt(*command, winnow.home, model) for command in commands)
+            return subprocess.run(
+                ["bash", "-c", script], cwd=repo.root, env=env, input="", capture_output=True, text=True, timeout=120
+            )
+
+    return run_all
+
+
+def blocks_of(page):
+    return [command for command in commands_of(page) if not re.search(f"{MAKE}|{BENCHMARK}", command[0])]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=str)
+def test_the_commands_of_a_page_work(project, page):
+    done = project(blocks_of(page))
     assert done.returncode == 0, done.stderr[-2000:]
+
+
+def filled(span):
+    """With every optional part, the first of each choice, and a value for each placeholder."""
+    words = re.sub(r"\|\w+", "", re.sub(r"[][]", "", span)).replace("replay ID", "replay s-1").split()
+    if words[1] in INPUTS and not PLACEHOLDERS.keys() & words:
+        words.append(INPUTS[words[1]])
+    command = " ".join(PLACEHOLDERS.get(word, word) for word in words)
+    return f"fish -c {shlex.quote(command)}" if " fish " in command else command
+
+
+@pytest.mark.parametrize("span", SPANS)
+def test_a_command_in_a_sentence_or_a_table_works(winnow, repo, project, span):
+    said = {"sessionId": "s", "type": "user", "cwd": str(repo.root), "message": {"role": "user", "content": "add a column"}}
+    folder = re.sub(r"\W|_", "-", str(repo.root))
+    repo.write({f"../.claude/projects/{folder}/s.jsonl": json.dumps(said) + "\n"})
+    shutil.copytree(ROOT / "examples/skills", repo.root / ".claude/skills")
+    setup = [
+        "cp examples/skills/asks.md .",
+        "winnow select orders.json --json >report.json",
+        'cp "$WINNOW_DATA_DIR"/sidecars/orders.* sidecar.txt',
+        "winnow install",
+    ]
+    done = project([(command, False) for command in [*setup, filled(span)]])
+    assert done.returncode == 0, done.stderr[-2000:]
+
+
+@pytest.mark.parametrize("command", shown(MAKE))
+def test_make_knows_the_targets_and_variables_shown(command):
+    words = shlex.split(command)[1:]
+    rules = "".join(path.read_text() for path in [ROOT / "Makefile", *ROOT.glob("mk/*.mk")])
+    assert [word for word in words if "=" in word and f"$({word.partition('=')[0]})" not in rules] == []
+    run("make", "--dry-run", "MAKE=true", "VENV=true #", *words, cwd=ROOT)
+
+
+@pytest.mark.parametrize("command", shown(BENCHMARK))
+def test_a_benchmark_starts_and_takes_the_flags_shown(command):
+    script, *words = command.split()
+    usage = run(sys.executable, script, "--help", cwd=ROOT)
+    assert [word for word in words if word.startswith("--") and word not in usage] == []
+
+
+def test_every_flag_that_a_page_names_is_in_the_reference(winnow):
+    reference = winnow.text("manual").replace("\\-", "-")
+    pages = [page for page in PAGES if page.parts[0] != "integrations"]
+    named = {flag for page in pages for span in spans_of(page) for flag in re.findall(r"^--[\w-]+", span)}
+    assert {flag for flag in named if not re.search(flag + r"(?![\w-])", reference)} == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=str)
+def test_every_link_of_a_page_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text()):
+        target = (ROOT / page).parent / path if path else ROOT / page
+        assert target.exists(), path
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles], target
