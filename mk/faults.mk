@@ -1,8 +1,8 @@
-# The library that makes writes fail for tests/cli/test_faults.py, and the threaded code under ThreadSanitizer.
+# The libraries that tests preload to make writes fail and to stop the clock, and the threaded code under ThreadSanitizer.
 
-TEST_NEEDS += build/faults.so
+TEST_NEEDS += build/faults/writes.so build/faults/clock.so
 
-build/faults.so: tests/faults/shim.c
+build/faults/%.so: tests/faults/%.c
 	@mkdir -p $(@D)
 	@$(CC) $(PROJECT_CPPFLAGS) $(WARNINGS) -O1 -shared -fPIC $< -o $@
 

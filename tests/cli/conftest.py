@@ -47,6 +47,9 @@ class Winnow:
         assert status is None or done.returncode == status, f"exit {done.returncode}: {errors}"
         return done
 
+    def preloading(self, library):
+        return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": self.env["ASAN_OPTIONS"] + ":verify_asan_link_order=0"}
+
     def text(self, *args, **options):
         return self.run(*args, **options).stdout.decode()
 

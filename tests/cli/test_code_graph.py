@@ -111,3 +111,14 @@ def test_impact_names_the_tests_that_reach_a_symbol_and_pages_through_callers(ch
     (result,) = chain.json("impact", "Disk.write", "--offset", 1, "--neighbor-limit", 1)["results"]
     assert [entry["node"]["name"] for entry in result["blast_radius"]["tests"]] == ["test_save"]
     assert [n["edge"]["line"] for n in result["callers"]] == [4]
+
+
+def test_neighbors_as_text_lists_both_sides_and_says_when_the_name_is_shared_or_unknown(winnow, repo):
+    repo.write(
+        {"a.py": "def leaf(): pass\ndef middle():\n    leaf()\ndef top():\n    middle()\n", "z.py": "def top(): pass\n"}
+    )
+    lines = winnow.text("neighbors", "middle", "--repo", repo.root).splitlines()
+    assert lines[:3] == ["## a.py:2-3  middle", "called by (1):", "  a.py:5  top | middle()"]
+    assert lines[-2:] == ["calls (1):", "  a.py:1  leaf"]
+    assert "1 more with this name" in winnow.text("neighbors", "top", "--repo", repo.root)
+    assert winnow.text("neighbors", "absent", "--repo", repo.root) == "No node has the id or name absent.\n"

@@ -21,9 +21,7 @@ KILLS = int(os.environ.get("WINNOW_KILLS", "5"))
 def test_each_write_rename_and_sync_may_go_wrong(winnow, tmp_path, scene_type, kind):
     scene = scene_type(winnow)
     mark = tmp_path / "fault"
-    env = {
-        "LD_PRELOAD": str(ROOT / "build/faults.so"),
-        "ASAN_OPTIONS": winnow.env["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
+    env = winnow.preloading(ROOT / "build/faults/writes.so") | {
         "FAULT_KIND": kind,
         "FAULT_MARK": str(mark),
     }

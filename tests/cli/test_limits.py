@@ -7,6 +7,7 @@ import socket
 import subprocess
 from collections import Counter
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from agents_support import ROOT, connected
@@ -172,3 +173,27 @@ def test_a_server_refuses_a_large_body_a_crowd_and_silence_and_then_goes_on(winn
         with socket.create_connection(("127.0.0.1", server.port), timeout=tenfold("HTTP_SILENT_SECONDS")) as silent:
             assert b"200" not in silent.recv(12)
         assert server.json("/health")["ok"]
+
+
+def test_a_server_answers_only_so_many_requests_in_a_second(winnow):
+    winnow.env |= winnow.preloading(ROOT / "build/faults/clock.so")
+    answers = Counter()
+    with serving(winnow) as server:
+        for _ in range(tenfold("HTTP_PER_SECOND")):
+            with server.open("/health") as response:
+                answers[response.status, response.getheader("Retry-After")] += 1
+    assert answers == {(200, None): LIMITS["HTTP_PER_SECOND"], (429, "1"): 9 * LIMITS["HTTP_PER_SECOND"]}
+
+
+def test_a_transcripts_line_that_is_too_long_costs_only_itself(winnow):
+    said = json.dumps({"sessionId": "s", "type": "user", "message": {"content": "an ask"}}).encode() + b"\n"
+    with huge(winnow, "s.jsonl", tenfold("TRANSCRIPT_LINE_BYTES"), said).open("ab") as file:
+        file.write(b"\n" + said)
+    status, printed = capped(winnow, "replay", "--transcripts", "s.jsonl", "--json")
+    field = json.loads(printed)["field"]
+    assert (status, field["asks"]) == (0, 2)
+    assert [(skip["first"].rpartition("/")[2], skip["count"]) for skip in field["skipped"]] == [("s.jsonl:2", 1)]
+
+
+def test_every_limit_is_tried_here():
+    assert [name for name in LIMITS if f'"{name}"' not in Path(__file__).read_text()] == []

@@ -110,7 +110,12 @@ def filled(span):
 
 @pytest.mark.parametrize("span", SPANS)
 def test_a_command_in_a_sentence_or_a_table_works(winnow, repo, project, span):
-    said = {"sessionId": "s", "type": "user", "cwd": str(repo.root), "message": {"role": "user", "content": "add a column"}}
+    said = {
+        "sessionId": "s",
+        "type": "user",
+        "cwd": str(repo.root),
+        "message": {"role": "user", "content": "add a column"},
+    }
     folder = re.sub(r"\W|_", "-", str(repo.root))
     repo.write({f"../.claude/projects/{folder}/s.jsonl": json.dumps(said) + "\n"})
     shutil.copytree(ROOT / "examples/skills", repo.root / ".claude/skills")

@@ -1,8 +1,12 @@
 #include "unit.h"
 
+#include <glob.h>
 #include <signal.h>
 
+#include "base/fs.h"
+#include "base/hash.h"
 #include "base/workers.h"
+#include "code/index/keys.h"
 #include "code/pack/meter.h"
 #include "code/parse/expression.h"
 #include "code/parse/language.h"
@@ -178,6 +182,46 @@ static void a_job_that_crashes_or_hangs_costs_only_itself(void **state) {
     workers_free(workers);
 }
 
+static void describe_outline(const Outline *outline, Buf *out) {
+    for (size_t i = 0; i < outline->symbols.count; i++) {
+        const Symbol *symbol = &outline->symbols.items[i];
+        buf_format(out, "%.*s %.*s %.*s %d %u %u %u-%u\n", STR_ARG(symbol->name), STR_ARG(symbol->owner),
+                   STR_ARG(symbol->value), symbol->kind, symbol->flags, symbol->parent, symbol->first_line,
+                   symbol->end_line);
+    }
+    for (size_t i = 0; i < outline->refs.count; i++)
+        buf_format(out, "%.*s %u\n", STR_ARG(outline->refs.items[i].expression), outline->refs.items[i].line);
+    for (size_t i = 0; i < outline->imports.count; i++)
+        buf_format(out, "%.*s %.*s\n", STR_ARG(outline->imports.items[i].module),
+                   STR_ARG(outline->imports.items[i].alias));
+}
+
+/* If this fails, users' indexes no longer equal fresh ones: raise EXTRACTOR_VERSION, and only then change both here. */
+static void what_is_extracted_changes_only_with_its_version(void **state) {
+    Arena *arena = unit_arena(state);
+    Parser *parser = parser_new();
+    Stemmer *stemmer = stemmer_new(STEMMER_FOR_CORPUS);
+    Buf all = {0};
+    glob_t samples;
+    assert_int_equal(glob("tests/fuzz/cases/sources/*-file", 0, NULL, &samples), 0);
+    for (size_t i = 0; i < samples.gl_pathc; i++) {
+        Str text, path;
+        Error err;
+        assert_true(fs_read(arena, str_from(samples.gl_pathv[i]), SIZE_MAX, &text, &err));
+        text = str_skip(text, 1);
+        assert_true(str_next(&text, '\f', &path));
+        Outline outline = parser_outline(parser, arena, str_from(parser_format_of(path, text)), text);
+        describe_outline(&outline, &all);
+        buf_add(&all, keys_collect(arena, stemmer, path, text, &outline).sizes);
+    }
+    assert_str(str_format(arena, "%d %016llx", EXTRACTOR_VERSION, (unsigned long long)hash64(buf_str(&all))),
+               "9 6f271b746f3b93a0");
+    globfree(&samples);
+    buf_free(&all);
+    stemmer_free(stemmer);
+    parser_free(parser);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(identifiers_split_into_words),
@@ -185,6 +229,7 @@ int main(void) {
         UNIT_TEST(code_and_types_become_expressions),
         UNIT_TEST(globs_cross_slashes_only_with_two_stars),
         UNIT_TEST(any_jumble_of_source_gives_a_sound_outline),
+        UNIT_TEST(what_is_extracted_changes_only_with_its_version),
         UNIT_TEST(counting_line_by_line_equals_counting_the_whole),
         UNIT_TEST(spread_tables_and_our_walk_give_the_nodes_that_a_cursor_gives),
         UNIT_TEST(a_job_that_crashes_or_hangs_costs_only_itself),

@@ -1,8 +1,7 @@
-/* What the code operations share: parameters, opening the repository, and the forms of a node and an edge. */
+/* What the code operations share: their parameters, and opening the repository. */
 #ifndef OPS_CODE_COMMON_H
 #define OPS_CODE_COMMON_H
 
-#include "code/graph/edges.h"
 #include "code/search/rank.h"
 #include "ops/operation.h"
 
@@ -38,27 +37,5 @@ size_t code_count(const Request *request, const char *name, size_t least);
 /* A path as the user gave it, as a path from the repository's root. */
 Str code_path_in_repo(Repo *repo, Str given);
 RankOptions code_rank_options(const Request *request, Repo *repo);
-
-/* A node's keys, inside an object that is open. */
-void put_node_keys(JsonWriter *json, Repo *repo, Node node, double rank);
-/* null for NO_NODE. */
-void put_node(JsonWriter *json, const char *key, Repo *repo, Node node);
-/* `"lines": [start, end]` */
-void put_lines(JsonWriter *json, Repo *repo, Node node);
-/* `{edge, node}` for an edge of `from`. */
-void put_neighbour(JsonWriter *json, Repo *repo, Node from, const Edge *edge);
-
-/* "path:41-49" */
-void add_range(Buf *out, Repo *repo, Node node);
-/* "path:41-49  Class.method" */
-void add_node(Buf *out, Repo *repo, Node node);
-/* "path:118  caller | the line of source", for a line inside `node`. */
-void add_site(Buf *out, Repo *repo, Node node, uint32_t line);
-/* "path:7  callee" */
-void add_target(Buf *out, Repo *repo, Node node);
-/* "called by", "extends" and so on. */
-const char *edge_phrase(EdgeKind kind, bool incoming);
-/* A line that says that the match is weak or missing, and why; for a good one, only its advice, if it has any. */
-void add_verdict(Buf *out, const Ranking *ranking, bool with_advice);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef OPS_CODE_EDGE_LISTS_H
 #define OPS_CODE_EDGE_LISTS_H
 
-#include "ops/code/common.h"
+#include "ops/code/forms.h"
 
 typedef enum { ALL_EDGES, CALLS_ONLY } EdgeFilter;
 

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "ops/code/common.h"
 #include "ops/code/edge_lists.h"
 
 static void write_text(Buf *out, Repo *repo, const Nodes *targets, const Edges *incoming, const Edges *outgoing,

@@ -1,6 +1,6 @@
 #include "base/map.h"
 #include "base/utf8.h"
-#include "ops/code/common.h"
+#include "ops/code/forms.h"
 #include "ops/code/pack_forms.h"
 
 /* `text` holds the doc where it is worth its tokens, so `doc` is its first sentence or so. */

@@ -1,4 +1,4 @@
-#include "ops/code/common.h"
+#include "ops/code/forms.h"
 #include "ops/code/pack_forms.h"
 #include "tokens/count.h"
 

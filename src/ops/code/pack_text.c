@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "ops/code/common.h"
+#include "ops/code/forms.h"
 #include "ops/code/pack_forms.h"
 
 enum { LEFT_OUT_NAMED_MAX = 5 };

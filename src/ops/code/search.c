@@ -5,6 +5,7 @@
 #include "code/pack/excerpt.h"
 #include "code/search/lookup.h"
 #include "ops/code/common.h"
+#include "ops/code/forms.h"
 
 enum { SIGNATURE_BYTES_MAX = 140 };
 

@@ -1,0 +1,128 @@
+#include "ops/code/forms.h"
+
+#include "base/text.h"
+#include "code/pack/excerpt.h"
+
+enum { DOC_BYTES_MAX = 800, SITE_BYTES_MAX = 100 };
+
+static void put_imports(JsonWriter *json, const Outline *outline) {
+    json_open_array(json, "imports");
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        if (str_equal(import->module, THIS_MODULE)) continue;
+        json_open_object(json, NULL);
+        json_put_str(json, "module", import->module);
+        json_put_str(json, "name", import->name);
+        json_put_str(json, "alias", import->alias);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+void put_node_keys(JsonWriter *json, Repo *repo, Node node, double rank) {
+    const FileRow *file = &repo->files.items[node.file];
+    const Symbol *symbol = node_symbol(repo, node);
+    json_put_str(json, "id", node_id(repo, node));
+    json_put_str(json, "repo_id", repo->id);
+    json_put_str(json, "owner_path", file->path);
+    json_put_c(json, "kind", node_kind(repo, node));
+    json_put_str(json, "name", node_name(repo, node));
+    json_put_str(json, "qname", node_qname(repo, node));
+    json_put_str(json, "path", file->path);
+    json_put_int(json, "start_line", symbol->start_line);
+    json_put_int(json, "end_line", symbol->end_line);
+    json_put_str(json, "signature", node_signature(repo, node));
+    json_put_str(json, "doc", node_doc(repo, node, DOC_BYTES_MAX));
+    json_put_c(json, "confidence", node_confidence(repo, node));
+    json_put_str(json, "content_hash", str_format(repo->arena, "%016llx", (unsigned long long)file->hash));
+    json_put_real(json, "rank", rank);
+    json_open_object(json, "extra");
+    json_put_str(json, "language", file->format);
+    if (!node.index) put_imports(json, repo_outline(repo, node.file));
+    json_close_object(json);
+}
+
+void put_node(JsonWriter *json, const char *key, Repo *repo, Node node) {
+    if (!node_exists(node)) {
+        json_put_null(json, key);
+        return;
+    }
+    json_open_object(json, key);
+    put_node_keys(json, repo, node, 0);
+    json_close_object(json);
+}
+
+void put_lines(JsonWriter *json, Repo *repo, Node node) {
+    json_open_array(json, "lines");
+    json_put_int(json, NULL, node_symbol(repo, node)->start_line);
+    json_put_int(json, NULL, node_symbol(repo, node)->end_line);
+    json_close_array(json);
+}
+
+void put_neighbour(JsonWriter *json, Repo *repo, Node from, const Edge *edge) {
+    json_open_object(json, NULL);
+    json_open_object(json, "edge");
+    json_put_c(json, "kind", edge_kind_name(edge->kind));
+    json_put_c(json, "confidence", edge_confidence(edge, from));
+    json_put_str(json, "detail", edge->detail);
+    json_put_bool(json, "certain", edge->certainty == EDGE_CERTAIN);
+    json_put_str(json, "path", repo_path(repo, edge->file));
+    json_put_int(json, "line", edge->line);
+    json_close_object(json);
+    put_node(json, "node", repo, edge->node);
+    json_close_object(json);
+}
+
+static void add_place(Buf *out, Repo *repo, FileIndex file, uint32_t line) {
+    text_add_one_line(out, repo_path(repo, file));
+    buf_format(out, ":%u", line);
+}
+
+static void add_label(Buf *out, Repo *repo, Node node) {
+    Str label = node_label(repo, node);
+    if (label.len) buf_add_c(out, "  ");
+    text_add_one_line(out, label);
+}
+
+void add_range(Buf *out, Repo *repo, Node node) {
+    const Symbol *symbol = node_symbol(repo, node);
+    add_place(out, repo, node.file, symbol->start_line);
+    if (symbol->end_line > symbol->start_line) buf_format(out, "-%u", symbol->end_line);
+}
+
+void add_node(Buf *out, Repo *repo, Node node) {
+    add_range(out, repo, node);
+    add_label(out, repo, node);
+}
+
+void add_site(Buf *out, Repo *repo, Node node, uint32_t line) {
+    add_place(out, repo, node.file, line);
+    add_label(out, repo, node);
+    buf_add_c(out, " | ");
+    excerpt_add_line(out, str_trim(repo_line(repo, node.file, line)), SITE_BYTES_MAX);
+}
+
+void add_target(Buf *out, Repo *repo, Node node) {
+    add_place(out, repo, node.file, node_symbol(repo, node)->name_line);
+    add_label(out, repo, node);
+}
+
+const char *edge_phrase(EdgeKind kind, bool incoming) {
+    static const char *const PHRASES[][2] = {
+        [EDGE_CALLS] = {"calls", "called by"},      [EDGE_EXTENDS] = {"extends", "extended by"},
+        [EDGE_HANDLES] = {"handled by", "handles"}, [EDGE_IMPORTS] = {"imports", "imported by"},
+        [EDGE_CONTAINS] = {"contains", "inside"},   [EDGE_DEFINES] = {"defines", "defined in"},
+    };
+    return PHRASES[kind][incoming];
+}
+
+void add_verdict(Buf *out, const Ranking *ranking, bool with_advice) {
+    static const char *const VERDICTS[] = {[MATCH_NONE] = "No match.", [MATCH_WEAK] = "Weak match.", [MATCH_GOOD] = ""};
+    size_t start = out->len;
+    buf_add_c(out, VERDICTS[ranking->match]);
+    if (with_advice && ranking->advice.len) {
+        if (out->len > start) buf_add_char(out, ' ');
+        text_add_one_line(out, ranking->advice);
+    }
+    if (out->len > start) buf_add_char(out, '\n');
+}
