@@ -2,8 +2,7 @@
 #ifndef HOSTS_EDIT_H
 #define HOSTS_EDIT_H
 
-#include "base/error.h"
-#include "base/limits.h"
+#include "base/json.h"
 
 typedef struct Host Host;
 
@@ -28,8 +27,8 @@ Editor edit_json_server, edit_json_hook, edit_toml_server, edit_skill;
 /* For a server named winnow that is the user's own: a failure to install, and nothing to remove. */
 bool edit_leave_server(Edit *edit, Error *err);
 
-/* "GROUP:HOOK", the position of winnow's hook in the file at `path`; "" when it has none. */
-Str hook_position(Arena *arena, const Host *host, Str path);
+/* "GROUP:HOOK", the position of winnow's hook in the file that holds `root`; "" when it has none. */
+Str hook_position(Arena *arena, const Host *host, const Json *root);
 
 /* The line end that `text` uses. */
 static inline Str edit_line_end(Str text) { return str_contains(text, S("\r\n")) ? S("\r\n") : S("\n"); }

@@ -77,16 +77,20 @@ static void put_claude_swap(Arena *arena, const WholeRead *read, const View *vie
     json_close_object(json);
 }
 
+/* A call from a script, in Codex's code mode, gives its output to that script, and not to the model. */
 static bool find_codex_read(Arena *arena, const Json *event, WholeRead *out) {
     const Json *output = json_get(event, "tool_response");
-    return output && is_call(arena, event, "PostToolUse", "Bash") && find_cat(arena, event, output, CODEX_BYTES, out);
+    bool is_scripted = str_starts(json_text(arena, json_get(event, "tool_use_id")), S("exec-"));
+    return output && !is_scripted && is_call(arena, event, "PostToolUse", "Bash") &&
+           find_cat(arena, event, output, CODEX_BYTES, out);
 }
 
-/* After a call, "block" undoes nothing: the reason takes the output's place. */
+/* The turn goes on, with the reason in the output's place. "decision": "block" would make a script's call throw. */
 static void put_codex_swap(Arena *arena, const WholeRead *read, const View *view, JsonWriter *json) {
     (void)arena;
     (void)read;
-    json_put_c(json, "decision", "block");
+    json_put_bool(json, "continue", false);
+    json_put_c(json, "stopReason", "winnow gave the model a lossless view instead");
     json_put_str(json, "reason", view->text);
 }
 

@@ -6,9 +6,6 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "base/text_file.h"
-#include "hosts/jsonc.h"
-#include "hosts/toml.h"
 
 #define EMPTY_OBJECT "{\n}\n"
 #define SKILL_FILE \
@@ -16,104 +13,27 @@
 
 const char *const PART_NAMES[PART_COUNT] = {"server", "hook", "skill"};
 
-/* NULL when the file is missing or cannot be understood. */
-static const Json *read_json(Arena *arena, Str path) {
-    Str text;
-    Jsonc file;
-    Error ignored;
-    bool ok = text_file_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &text, &ignored) &&
-              jsonc_parse(arena, path, text, &file, &ignored);
-    return ok ? file.root : NULL;
-}
-
-static TomlLines read_toml(Arena *arena, Str path) {
-    Str text;
-    TomlLines lines = {0};
-    Error ignored;
-    if (text_file_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &text, &ignored))
-        toml_scan(arena, path, text, &lines, &ignored);
-    return lines;
-}
-
-static const char *claude_obstacle(Arena *arena, const Host *host, Part part, Str project, Str here) {
-    Str path = host_path(arena, host, PART_HOOK, here);
-    Str files[] = {path, path_join(arena, path_parent(path), S("settings.local.json")),
-                   host_path(arena, host, PART_HOOK, S(""))};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        const Json *settings = read_json(arena, files[i]);
-        if (part == PART_HOOK && json_is(json_get(settings, "disableAllHooks"), JSON_TRUE))
-            return str_format(arena, "disableAllHooks is set in %.*s", STR_ARG(files[i])).data;
-        if (part != PART_SERVER || !project.len) continue;
-        JSON_EACH (name, json_get(settings, "disabledMcpjsonServers")) {
-            if (str_is(json_text(arena, name), "winnow"))
-                return str_format(arena, "disabledMcpjsonServers names it in %.*s", STR_ARG(files[i])).data;
-        }
-    }
-    return NULL;
-}
-
-static bool codex_trusts(Arena *arena, const TomlLines *user, Str project) {
-    const TomlLine *trust = toml_find(user, str_format(arena, "projects.%.*s.trust_level", STR_ARG(project)));
-    return trust && str_is(toml_text(arena, trust->value), "trusted");
-}
-
-/* Says where the flag `name` is false, or NULL. The setting of a `trusted` project comes before the user's. */
-static const char *codex_switched_off(Arena *arena, const Host *host, Str trusted, Str name) {
-    Str files[] = {host_path(arena, host, PART_SERVER, trusted), host_path(arena, host, PART_SERVER, S(""))};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        TomlLines lines = read_toml(arena, files[i]);
-        Str value = toml_value(arena, &lines, name);
-        if (str_is(value, "false"))
-            return str_format(arena, "%.*s is false in %.*s", STR_ARG(name), STR_ARG(files[i])).data;
-        if (value.len) break;
-    }
-    return NULL;
-}
-
-/* The user's config.toml notes which projects are trusted, and which hooks are approved, by file and position. */
-static const char *codex_obstacle(Arena *arena, const Host *host, Part part, Str project, Str here) {
-    if (part == PART_SKILL) return NULL;
-    TomlLines user = read_toml(arena, host_path(arena, host, PART_SERVER, S("")));
-    if (project.len && !codex_trusts(arena, &user, project))
-        return "Codex skips it until you trust this project: start codex here, and it will ask";
-    const char *off = codex_switched_off(arena, host, codex_trusts(arena, &user, here) ? here : S(""),
-                                         part == PART_HOOK ? S("features.hooks") : S("mcp_servers.winnow.enabled"));
-    if (off || part != PART_HOOK) return off;
-    Str path = host_path(arena, host, part, project);
-    Str state = str_format(arena, "hooks.state.%.*s:post_tool_use:%.*s", STR_ARG(path),
-                           STR_ARG(hook_position(arena, host, path)));
-    if (!toml_value(arena, &user, str_format(arena, "%s.trusted_hash", state.data)).len)
-        return "Codex skips it until you approve it: start codex and enter /hooks";
-    return codex_switched_off(arena, host, S(""), str_format(arena, "%s.enabled", state.data));
-}
-
-static const char *cursor_obstacle(Arena *arena, const Host *host, Part part, Str project, Str here) {
-    (void)here;
-    if (part != PART_HOOK || json_get(read_json(arena, host_path(arena, host, part, project)), "version")) return NULL;
-    return project.len ? "the file has no \"version\"; run: winnow install cursor --project"
-                       : "the file has no \"version\"; run: winnow install cursor";
-}
-
 const Host HOSTS[] = {
     {"claude", "Claude Code", "claude", ".claude", "CLAUDE_CONFIG_DIR",
      .files = {{edit_json_server, "../.claude.json", "../.mcp.json", EMPTY_OBJECT},
                {edit_json_hook, "settings.json", "settings.json", EMPTY_OBJECT},
                SKILL_FILE},
      .server_arguments = "mcp", .hook = &HOOK_CLAUDE, .hook_event = "PostToolUse", .hook_matcher = "Read|Bash",
-     .groups_hooks = true, .next_step = "Restart Claude Code.", .obstacle = claude_obstacle},
+     .groups_hooks = true, .next_step = "Restart Claude Code.", .obstacle = obstacle_in_claude},
     {"codex", "Codex", "codex", ".codex", "CODEX_HOME",
      .files = {{edit_toml_server, "config.toml", "config.toml", ""},
                {edit_json_hook, "hooks.json", "hooks.json", EMPTY_OBJECT},
                SKILL_FILE},
      .server_arguments = "mcp", .hook = &HOOK_CODEX, .hook_event = "PostToolUse", .hook_matcher = "Bash",
-     .groups_hooks = true, .next_step = "Restart Codex, and approve the hook in /hooks.", .obstacle = codex_obstacle},
+     .groups_hooks = true, .next_step = "Restart Codex, and approve the hook in /hooks.",
+     .obstacle = obstacle_in_codex},
     {"cursor", "Cursor", "cursor cursor-agent", ".cursor", NULL,
      .files = {{edit_json_server, "mcp.json", "mcp.json", EMPTY_OBJECT},
                {edit_json_hook, "hooks.json", "hooks.json", "{\n  \"version\": 1\n}\n"},
                SKILL_FILE},
      /* Cursor does not start a server in the project. */
      .server_arguments = "mcp --repo ${workspaceFolder}", .hook = &HOOK_CURSOR, .hook_event = "preToolUse",
-     .hook_matcher = "Shell", .versions_hooks = true, .next_step = "Restart Cursor.", .obstacle = cursor_obstacle},
+     .hook_matcher = "Shell", .versions_hooks = true, .next_step = "Restart Cursor.", .obstacle = obstacle_in_cursor},
     {0},
 };
 

@@ -19,6 +19,20 @@ typedef struct {
     const char *seed; /* what a new file starts from; a file that is this again is removed */
 } HostFile;
 
+/* A part that is in place, and where its host is started. */
+typedef struct {
+    const Host *host;
+    Part part;
+    Str project; /* whose file holds it; empty for the user's */
+    Str here;    /* the project that the host is started in, if any */
+    Str main;    /* the same, or for a linked worktree its main checkout */
+} Placement;
+
+/* Why the host would pass over that part; or NULL. */
+typedef const char *Obstacle(Arena *arena, const Placement *placed);
+
+Obstacle obstacle_in_claude, obstacle_in_codex, obstacle_in_cursor;
+
 struct Host {
     const char *name;
     const char *title;
@@ -33,8 +47,7 @@ struct Host {
     bool groups_hooks;     /* a matcher holds a list of hooks, not one command */
     bool versions_hooks;   /* the hooks' file must say "version": 1 */
     const char *next_step; /* what the user does after an install */
-    /* Why the host, started in the project `here`, would pass over a part that is in place; or NULL. */
-    const char *(*obstacle)(Arena *arena, const Host *host, Part part, Str project, Str here);
+    Obstacle *obstacle;
 };
 
 /* Ends with a zeroed entry. */

@@ -1,6 +1,5 @@
 /* winnow's server and hook in the hosts' JSON files. */
 #include "base/text.h"
-#include "base/text_file.h"
 #include "hosts/host.h"
 #include "hosts/jsonc.h"
 #include "hosts/shell.h"
@@ -189,13 +188,7 @@ bool edit_json_hook(Edit *edit, Error *err) {
     return edit->remove ? remove_hooks(edit, &file, err) : put_hook(edit, &file, err) && put_version(edit, err);
 }
 
-Str hook_position(Arena *arena, const Host *host, Str path) {
-    Str text;
-    Jsonc file;
-    Error ignored;
-    bool ok = text_file_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &text, &ignored) &&
-              jsonc_parse(arena, path, text, &file, &ignored);
-    if (!ok) return S("");
-    HookPlace place = find_hook(arena, host, file.root, is_our_hook);
-    return (place.command ? place : find_hook(arena, host, file.root, mentions_hook)).position;
+Str hook_position(Arena *arena, const Host *host, const Json *root) {
+    HookPlace place = find_hook(arena, host, root, is_our_hook);
+    return (place.command ? place : find_hook(arena, host, root, mentions_hook)).position;
 }

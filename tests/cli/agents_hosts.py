@@ -111,7 +111,14 @@ def codex_provider(url):
 
 
 def codex_results(body):
-    return [text_of(item["output"]) for item in body["input"] if item.get("type") == "function_call_output"]
+    return [text_of(item["output"]) for item in body["input"] if item.get("type", "").endswith("call_output")]
+
+
+def codex_call(name, arguments):
+    """A text is a script, for code mode."""
+    if isinstance(arguments, str):
+        return {"type": "custom_tool_call", "input": arguments, **name}
+    return {"type": "function_call", "arguments": json.dumps(arguments), **name}
 
 
 def run_codex(winnow, cwd, calls, prompt="go"):
@@ -119,8 +126,7 @@ def run_codex(winnow, cwd, calls, prompt="go"):
         turn = len(codex_results(body))
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
         if turn < len(calls):
-            name, arguments = calls[turn]
-            item = {"type": "function_call", "call_id": f"call_{turn}", "arguments": json.dumps(arguments), **name}
+            item = codex_call(*calls[turn]) | {"call_id": f"call_{turn}"}
         return [
             {"type": "response.created", "response": {"id": f"resp_{turn}"}},
             {"type": "response.output_item.done", "item": item},

@@ -151,7 +151,7 @@ def test_gain_totals_exactly_what_was_handed_over(winnow, tiktoken_encoding):
     assert "No read has been swapped" in winnow.text("gain")
     reply = hook(winnow, "codex", cat(winnow) | {"model": "gpt-5.5"}, EXPLAIN_REWRITES=1)
     saved = len(count(ORDERS)) - len(count(reply["reason"]))
-    assert reply["decision"] == "block" and f"saved {saved} tokens" in reply["systemMessage"]
+    assert reply["continue"] is False and f"saved {saved} tokens" in reply["systemMessage"]
     log = winnow.data_dir / "savings.jsonl"
     old = json.loads(log.read_text()) | {"time": 86400 * 365 + 40000, "source": "/old\x1b.csv"}
     with log.open("a") as file:

@@ -78,3 +78,74 @@ def test_codex_calls_context_and_reads_the_sidecar_once_the_hook_is_approved(win
     assert sidecar_of(winnow, repo.root / "orders.json") in printed and '"customer"' not in printed
     large = sidecar_of(winnow, repo.root / "many.json")
     assert 8000 < len(large) < 9500 and large in near_the_limit
+
+
+def ready_codex(winnow, repo, *scope, model="gpt-5.5"):
+    trust = f'[projects."{repo.root}"]\ntrust_level = "trusted"\n'
+    (winnow.home / ".codex").mkdir()
+    (winnow.home / ".codex/config.toml").write_text(QUIET_CODEX.replace("gpt-5.5", model) + trust)
+    repo.text("install", "codex", *scope)
+    approve_codex_hooks(winnow, repo.root)
+
+
+def test_a_codex_script_gets_the_real_file_and_no_saving_is_claimed(winnow, repo):
+    ready_codex(winnow, repo, model="gpt-6-sol")
+    script = """
+        text(JSON.parse((await tools.exec_command({cmd: "cat orders.json"})).output)[7].customer);
+        text(await tools.mcp__winnow__symbol({name: "next_delay"}));
+    """
+    (output,), _ = run_codex(winnow, repo.root, [({"name": "exec"}, script)])
+    assert output.startswith("Script completed") and "\nname-7\n" in output and "upload.py:7-8" in output
+    assert winnow.json("gain")["total"]["reads"] == 0
+
+
+def in_use(winnow, host, cwd):
+    """Whether the server and the hook work in the host, which `doctor` must foresee."""
+    if host == "claude":
+        calls = [("mcp__winnow__symbol", {"name": "next_delay"}), ("Bash", {"command": "cat orders.json"})]
+        (found, shown), _ = run_claude(winnow, cwd, calls, "--allowedTools", "mcp__winnow")
+    else:
+        symbol = ({"namespace": "mcp__winnow", "name": "symbol"}, {"name": "next_delay"})
+        (found, shown), _ = run_codex(winnow, cwd, [symbol, ({"name": "exec_command"}, {"cmd": "cat orders.json"})])
+    working = ["upload.py:7-8" in found, "[winnow/" in shown]
+    parts = winnow.json("doctor", host, cwd=cwd, status=0 if all(working) else 3)["parts"]
+    assert [part["state"] for part in parts[:2]] == ["wired" if works else "blocked" for works in working]
+    return working
+
+
+def prepend(path, text):
+    path.write_text(text + path.read_text())
+
+
+@pytest.mark.parametrize(("start", "works"), [("// Ours\n", False), ("\ufeff", True)], ids=["comment", "BOM"])
+def test_doctor_knows_which_json_claude_code_reads(winnow, repo, start, works):
+    repo.text("install", "claude", "--project")
+    prepend(repo.root / ".mcp.json", start)
+    prepend(repo.root / ".claude/settings.json", start)
+    assert in_use(winnow, "claude", repo.root) == [works, works]
+
+
+@pytest.mark.parametrize("start", ["// Ours\n", "\ufeff"], ids=["comment", "BOM"])
+def test_doctor_knows_which_json_codex_reads(winnow, repo, start):
+    ready_codex(winnow, repo)
+    prepend(winnow.home / ".codex/hooks.json", start)
+    assert in_use(winnow, "codex", repo.root) == [True, False]
+
+
+@pytest.mark.parametrize("scope", [[], ["--project"]], ids=["user", "project"])
+def test_doctor_knows_claude_codes_switches_also_in_a_worktree(winnow, repo, scope):
+    repo.write({".claude/settings.json": '{"disableAllHooks": true}'}).text("install", "claude", *scope)
+    repo.write({".claude/settings.local.json": '{"disableAllHooks": false}'}).commit()
+    state = winnow.home / ".claude.json"
+    switch = {"projects": {str(repo.root): {"disabledMcpServers": ["winnow"]}}}
+    state.write_text(json.dumps(json.loads(state.read_text() if state.exists() else "{}") | switch))
+    repo.git("worktree", "add", "-q", winnow.home / "linked")
+    assert in_use(winnow, "claude", winnow.home / "linked") == [False, True]
+
+
+def test_doctor_knows_that_a_worktree_has_the_codex_trust_and_hooks_of_its_main_checkout(winnow, repo):
+    ready_codex(winnow, repo, "--project")
+    repo.commit().git("worktree", "add", "-q", winnow.home / "linked")
+    assert in_use(winnow, "codex", winnow.home / "linked") == [True, True]
+    (repo.root / ".codex/hooks.json").unlink()
+    assert in_use(winnow, "codex", winnow.home / "linked") == [True, False]

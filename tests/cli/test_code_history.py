@@ -47,7 +47,7 @@ def test_gits_settings_and_a_hooks_variables_change_no_answer(repo, winnow):
     repo.write(FILES).commit().write(TAXED).git("commit", "-qam", "Total in €")
     repo.write(FILES)
     expected = packed(repo)
-    for setting in "diff.noprefix=1 diff.mnemonicPrefix=1 color.ui=always i18n.logOutputEncoding=cp1252".split():
+    for setting in ["diff.noprefix=1", "diff.mnemonicPrefix=1", "color.ui=always", "i18n.logOutputEncoding=cp1252"]:
         repo.git("config", *setting.split("="))
     winnow.env |= {"GIT_DIFF_OPTS": "-u9", "GIT_OBJECT_DIRECTORY": str(winnow.home), "GIT_INDEX_FILE": "other"}
     assert packed(repo) == expected

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "code/tree/git.h"
 #include "code/tree/root.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/findings.h"
@@ -20,6 +21,11 @@ static Finding judge(Finding row, const char *state, Str detail) {
     return row;
 }
 
+static Str main_checkout(Arena *arena, Str project) {
+    Str common = project.len ? git_directories(arena, project).common : project;
+    return str_is(path_name(common), ".git") ? path_parent(common) : project;
+}
+
 static Finding examine(Arena *arena, const Wiring *wiring, Str here) {
     const Host *host = wiring->host;
     Plan plan;
@@ -33,7 +39,8 @@ static Finding examine(Arena *arena, const Wiring *wiring, Str here) {
     if (edit->started.len && !can_start(arena, edit->started))
         return judge(row, "broken",
                      str_format(arena, "%.*s cannot be started; %s", STR_ARG(edit->started), remedy.data));
-    const char *obstacle = host->obstacle(arena, host, wiring->part, wiring->project, here);
+    const char *obstacle =
+        host->obstacle(arena, &(Placement){host, wiring->part, wiring->project, here, main_checkout(arena, here)});
     if (obstacle) return judge(row, "blocked", str_from(obstacle));
     if (!plan.changes) return judge(row, WIRED, edit->note);
     Str what = edit->started.len ? str_format(arena, "it starts %.*s", STR_ARG(edit->started)) : S("it is out of date");
