@@ -59,6 +59,31 @@ def test_revisions_are_negotiated_with_and_without_a_handshake(winnow, repo):
         assert (error["code"], error["data"]["requested"]) == (-32022, "1999")
 
 
+def test_a_stateless_request_must_be_whole_and_use_its_own_revisions_methods(winnow, repo):
+    version, capabilities = STATELESS
+    with connected(winnow, repo.root) as mcp:
+        for meta in ({capabilities: {}}, {version: STATELESS[version]}, STATELESS | {version: 7}):
+            assert mcp.ask("tools/list", _meta=meta)["error"]["code"] == -32602
+        assert mcp.ask("server/discover")["error"]["code"] == -32602
+        assert mcp.ask("tools/list", _meta=STATELESS, cursor="2")["error"]["code"] == -32602
+        assert mcp.ask("ping", _meta=STATELESS)["error"]["code"] == -32601
+
+
+def test_an_id_that_cannot_be_read_is_null_or_absent_as_the_revision_has_it(winnow, repo):
+    with connected(winnow, repo.root) as mcp:
+        for revision, expected in [("2025-06-18", None), ("2025-11-25", "absent")]:
+            mcp.ask("initialize", protocolVersion=revision)
+            for line in (b"{oops", b"7"):
+                mcp.send(line)
+                assert mcp.receive().get("id", "absent") == expected
+
+
+def test_no_tool_claims_the_open_world(winnow, repo):
+    with connected(winnow, repo.root) as mcp:
+        tools = mcp.ask("tools/list")["result"]["tools"]
+    assert {tool["annotations"]["openWorldHint"] for tool in tools} == {False}
+
+
 @pytest.mark.parametrize(
     ("line", "code"),
     [
@@ -131,26 +156,26 @@ def test_a_client_that_vanishes_ends_the_server_quietly(winnow, repo):
         assert (process.wait(60), process.stderr.read()) == (0, b"")
 
 
-def test_code_already_sent_is_named_only_on_request_and_until_it_changes(winnow, repo):
+def test_code_already_sent_is_named_only_in_its_own_session_and_until_it_changes(winnow, repo):
     body = "return transmit(blob, delay)"
     with connected(winnow, winnow.home, "--repo", repo.root) as mcp:
-        assert body in mcp.call("context", query="retry_upload", skip_sent=True)
-        assert body in mcp.call("context", query="retry_upload")
+        for session in (None, "parent", "subagent", None):
+            assert body in mcp.call("context", query="retry_upload", session=session)
         repo.write({"upload.py": "import os\n\n\n" + (repo.root / "upload.py").read_text()})
-        named = mcp.call("context", query="retry_upload", skip_sent=True)
+        named = mcp.call("context", query="retry_upload", session="parent")
         assert "upload.py:4-7  retry_upload  (name match)  (sent earlier, unchanged)" in named and body not in named
         repo.write({"upload.py": UPLOAD.replace("next_delay(3)", "next_delay(4)")})
-        assert body in mcp.call("context", query="retry_upload", skip_sent=True)
+        assert body in mcp.call("context", query="retry_upload", session="parent")
     with connected(winnow, repo.root) as mcp:
-        assert body in mcp.call("context", query="retry_upload", skip_sent=True)
+        assert body in mcp.call("context", query="retry_upload", session="parent")
 
 
 def test_lines_that_a_budget_cut_are_not_taken_for_sent(winnow, repo):
     lines = [f"    step_{n} = compute({n})" for n in range(80)]
     repo.write({"long.py": "def lengthy():\n" + "\n".join(lines) + "\n"})
     with connected(winnow, repo.root) as mcp:
-        first = mcp.call("context", query="lengthy", budget=200)
-        second = mcp.call("context", query="lengthy", skip_sent=True)
+        first = mcp.call("context", query="lengthy", budget=200, session="a")
+        second = mcp.call("context", query="lengthy", session="a")
     assert "part sent earlier" in second and all((line in first) != (line in second) for line in lines)
 
 
@@ -204,3 +229,32 @@ def test_a_report_goes_only_to_a_json_file_away_from_settings(winnow, repo):
         for path in ("made-by-mktemp.json", ".codex/context-cache/reports/r.json"):
             mcp.call("context_selector", **selector_arguments(repo, report_out=path))
             winnow.run("verify", repo.root / path)
+
+
+def scripted_server(winnow, *replies):
+    """The command of a server that gives these replies to its requests in turn."""
+    (winnow.home / "server.py").write_text(
+        "import json, sys\n"
+        "requests = (message for message in map(json.loads, sys.stdin) if 'id' in message)\n"
+        f"for request, reply in zip(requests, {replies!r} + ({{}},)):\n"
+        "    print(json.dumps({'jsonrpc': '2.0', 'id': request['id']} | reply), flush=True)\n"
+    )
+    return f"{sys.executable} {winnow.home}/server.py"
+
+
+def refusal(message, **more):
+    return {"error": {"code": -32600, "message": message}, **more}
+
+
+def test_as_a_client_winnow_takes_a_stateless_servers_name_from_its_result(winnow):
+    meta = {"io.modelcontextprotocol/serverInfo": {"name": "mail", "version": "1"}}
+    tools = {"result": {"tools": [{"name": "send", "description": "Sends mail"}], "_meta": meta}}
+    command = scripted_server(winnow, refusal("no handshake"), tools)
+    assert winnow.json("catalog", "--mcp", command, "--host", "claude-code")["nodes"][0]["label"] == "mcp__mail__send"
+
+
+@pytest.mark.parametrize("id_", [{}, {"id": None}], ids=["own id", "null id"])
+def test_as_a_client_winnow_reports_why_the_handshake_was_refused(winnow, id_):
+    command = scripted_server(winnow, refusal("no licence", **id_), refusal("not initialized", **id_))
+    done = winnow.run("catalog", "--mcp", command, "--mcp-timeout", 20, status=1)
+    assert b"not initialized (it refused the handshake too: no licence)" in done.stdout + done.stderr

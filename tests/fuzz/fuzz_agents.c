@@ -11,7 +11,8 @@ static const Str CONFIG = {"config.file", 11};
 static size_t lines_sent;
 
 static void check_response(const Json *response) {
-    require(json_get(response, "id") && !json_get(response, "result") != !json_get(response, "error"));
+    require(json_get(response, "error") ? !json_get(response, "result")
+                                        : json_get(response, "result") && json_get(response, "id"));
 }
 
 static void check_line(Str line) {
@@ -39,7 +40,7 @@ static bool reads_tool_call(Arena *arena, const Json *message) {
 }
 
 static void json_rpc(Arena *arena, Str input) {
-    Connection connection = {.send = check_line, .lock = PTHREAD_MUTEX_INITIALIZER};
+    Connection connection = {.send = check_line, .sessions.lock = PTHREAD_MUTEX_INITIALIZER};
     for (Str line; str_next(&input, '\n', &line);) {
         Delivery delivery = {.connection = &connection};
         Error err;

@@ -11,7 +11,7 @@
 
 typedef enum {
     REVISION_FIRST,
-    REVISION_SOFT_ERRORS = 3, /* from here on, a wrong argument goes to the model as the tool's result */
+    REVISION_SOFT_ERRORS = 3, /* from here on, a wrong argument is the tool's result, and no id is null */
     REVISION_STATELESS,       /* no handshake: each request names its revision */
     REVISION_COUNT,
 } Revision;
@@ -19,7 +19,7 @@ typedef enum {
 static const char *const REVISIONS[REVISION_COUNT] = {"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25",
                                                       "2026-07-28"};
 
-enum { PROGRESS_GAP_MS = 200, LIST_TTL_MS = 3600 * 1000, SENT_LINES_MAX = 1 << 17 };
+enum { PROGRESS_GAP_MS = 200, LIST_TTL_MS = 3600 * 1000 };
 
 typedef struct {
     Delivery *delivery;
@@ -28,6 +28,7 @@ typedef struct {
     const Json *meta;
     Revision revision;
     JsonWriter result; /* with its object open */
+    Str session;       /* the caller's name for the conversation, or empty */
     Ledger ledger;
     int64_t next_progress_ns;
     size_t progress_done;
@@ -58,6 +59,17 @@ static JsonWriter open_message(Buf *out) {
 
 static bool is_id(const Json *value) { return json_is(value, JSON_STRING) || json_is(value, JSON_NUMBER); }
 
+/* JSON-RPC gives null for an id that could not be read. The later revisions leave it out, and their clients refuse
+ * null.
+ */
+static void put_id(JsonWriter *json, const Connection *connection, const Json *id) {
+    if (is_id(id)) {
+        json_put_source(json, "id", json_source(id));
+    } else if (!atomic_load(&connection->refuses_null_id)) {
+        json_put_null(json, "id");
+    }
+}
+
 static void put_offer(Call *call) {
     json_put_source(&call->result, "capabilities", S("{\"tools\":{}}"));
     json_put_c(&call->result, "instructions", INSTRUCTIONS);
@@ -81,7 +93,8 @@ static bool initialize(Call *call) {
 }
 
 static bool discover(Call *call) {
-    call->revision = REVISION_STATELESS;
+    if (call->revision < REVISION_STATELESS)
+        return refuse(call, RPC_INVALID_PARAMS, "_meta needs " META_VERSION " %s", REVISIONS[REVISION_STATELESS]);
     put_revisions(&call->result, "supportedVersions");
     put_offer(call);
     put_cache_hints(call);
@@ -89,11 +102,12 @@ static bool discover(Call *call) {
 }
 
 static bool ping(Call *call) {
-    (void)call;
-    return true;
+    return call->revision < REVISION_STATELESS || refuse(call, RPC_METHOD_NOT_FOUND, "this revision has no ping");
 }
 
 static bool list_tools(Call *call) {
+    if (json_text(call->arena, json_get(call->params, "cursor")).len)
+        return refuse(call, RPC_INVALID_PARAMS, "unknown cursor: the list has one page");
     tools_put_list(&call->result, call->arena);
     put_cache_hints(call);
     return true;
@@ -121,37 +135,17 @@ static void send_progress(void *context, const char *stage, size_t done, size_t 
     buf_free(&line);
 }
 
-/* A copy, so that calls run side by side. */
-static IntMap recall_sent(Connection *connection, Arena *arena) {
-    pthread_mutex_lock(&connection->lock);
-    IntMap copy = connection->sent;
-    size_t size = copy.slot_count * sizeof(IntSlot);
-    if (size) copy.slots = memcpy(ARENA_NEW(arena, IntSlot, copy.slot_count), copy.slots, size);
-    pthread_mutex_unlock(&connection->lock);
-    return copy;
-}
-
-/* Forgetting is safe: code is then sent again. */
-static void remember_sent(Connection *connection, const Ledger *ledger) {
-    pthread_mutex_lock(&connection->lock);
-    if (connection->sent.count > SENT_LINES_MAX) {
-        arena_free(&connection->arena);
-        connection->sent = (IntMap){0};
-    }
-    for (size_t i = 0; i < ledger->added.count; i++)
-        int_map_add(&connection->arena, &connection->sent, ledger->added.items[i]);
-    pthread_mutex_unlock(&connection->lock);
-}
-
 static bool run_tool(Call *call, const Operation *operation, const Json *arguments, Reply *reply) {
     Connection *connection = call->delivery->connection;
     Progress progress = {send_progress, call};
     Request request = request_new(call->arena, operation);
     request.data_dir = connection->data_dir;
-    request.ledger = &call->ledger;
     if (is_id(json_get(call->meta, "progressToken"))) request.progress = &progress;
-    if (json_is(json_get(arguments, TOOL_SKIP_SENT), JSON_TRUE))
-        call->ledger.known = recall_sent(connection, call->arena);
+    call->session = json_text(call->arena, json_get(arguments, TOOL_SESSION));
+    if (call->session.len) {
+        call->ledger = sessions_recall(&connection->sessions, call->arena, call->session);
+        request.ledger = &call->ledger;
+    }
     bool takes_repo = connection->repo.len && operation_param(operation, S("repo"));
     return (!takes_repo || request_put(&request, "repo", connection->repo, &call->err)) &&
            tools_read_arguments(&request, arguments, &call->err) && operation_run(&request, reply, &call->err);
@@ -171,7 +165,8 @@ static bool call_tool(Call *call) {
         call->code = RPC_INVALID_PARAMS;
         return false;
     }
-    if (ok && !atomic_load(&call->delivery->cancelled)) remember_sent(call->delivery->connection, &call->ledger);
+    if (ok && !atomic_load(&call->delivery->cancelled))
+        sessions_remember(&call->delivery->connection->sessions, call->session, &call->ledger);
     json_open_array(&call->result, "content");
     json_open_object(&call->result, NULL);
     json_put_c(&call->result, "type", "text");
@@ -192,6 +187,8 @@ static const struct {
 
 static bool choose_revision(Call *call) {
     const Json *named = json_get(call->meta, META_VERSION);
+    if ((named || json_get(call->meta, META_CAPABILITIES)) && !json_is(named, JSON_STRING))
+        return refuse(call, RPC_INVALID_PARAMS, "_meta needs a string in " META_VERSION);
     call->revision = named ? find_revision(json_text(call->arena, named))
                            : (Revision)atomic_load(&call->delivery->connection->revision);
     if (call->revision == REVISION_COUNT) return refuse(call, RPC_UNSUPPORTED_VERSION, "unsupported protocol version");
@@ -238,12 +235,12 @@ static bool wants_response(const Json *message) {
 static void add_response(Delivery *delivery, const Json *message, Buf *out) {
     Buf result = {0};
     const Json *params = json_get(message, "params");
-    const Json *id = json_get(message, "id");
     Call call = {delivery, &delivery->arena, params, json_get(params, "_meta"), .result = {.out = &result}};
     JsonWriter json = open_message(out);
-    json_put_source(&json, "id", is_id(id) ? json_source(id) : S("null"));
+    put_id(&json, delivery->connection, json_get(message, "id"));
     json_open_object(&call.result, NULL);
     if (dispatch(&call, message)) {
+        atomic_store(&delivery->connection->refuses_null_id, call.revision >= REVISION_SOFT_ERRORS);
         if (call.revision >= REVISION_STATELESS) {
             json_put_c(&call.result, "resultType", "complete");
             json_put_source(&call.result, "_meta", S("{\"io.modelcontextprotocol/serverInfo\":" SERVER_INFO "}"));
@@ -293,7 +290,7 @@ void protocol_answer(Delivery *delivery) {
 void protocol_reject(const Connection *connection, int code, const char *message) {
     Buf line = {0};
     JsonWriter json = open_message(&line);
-    json_put_null(&json, "id");
+    put_id(&json, connection, NULL);
     put_error(&json, code, message, NULL);
     reply_close_json(&json);
     connection->send(buf_str(&line));

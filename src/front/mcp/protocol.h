@@ -2,9 +2,9 @@
 #ifndef FRONT_MCP_PROTOCOL_H
 #define FRONT_MCP_PROTOCOL_H
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "front/mcp/sessions.h"
 #include "ops/operation.h"
 
 enum {
@@ -15,15 +15,14 @@ enum {
     RPC_UNSUPPORTED_VERSION = -32022,
 };
 
-/* What lasts as long as a connection. Start with `lock` initialised and the rest zeroed. */
+/* What lasts as long as a connection. Start with `sessions.lock` initialised and the rest zeroed. */
 typedef struct {
     Str data_dir;
     Str repo;               /* for a call that names none; may be empty */
     void (*send)(Str line); /* any thread may call it */
     atomic_size_t revision; /* the one that the handshake chose, counted from the oldest */
-    pthread_mutex_t lock;   /* for the two below */
-    Arena arena;
-    IntMap sent;
+    atomic_bool refuses_null_id;
+    Sessions sessions;
 } Connection;
 
 /* One line from the client: a message or a batch. */

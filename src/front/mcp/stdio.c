@@ -157,7 +157,7 @@ static void read_lines(Server *server) {
 
 static bool run_mcp(const Request *request, Reply *reply, Error *err) {
     (void)reply;
-    Server server = {.connection = {request->data_dir, .send = send_line, .lock = PTHREAD_MUTEX_INITIALIZER},
+    Server server = {.connection = {request->data_dir, .send = send_line, .sessions.lock = PTHREAD_MUTEX_INITIALIZER},
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .changed = PTHREAD_COND_INITIALIZER};
     /* Cursor leaves its variable as it is when no folder is open. */
@@ -175,7 +175,7 @@ static bool run_mcp(const Request *request, Reply *reply, Error *err) {
     pthread_mutex_unlock(&server.lock);
     for (size_t i = 0; i < server.thread_count; i++) pthread_join(server.threads[i], NULL);
     serving_end();
-    arena_free(&server.connection.arena);
+    sessions_forget(&server.connection.sessions);
     return true;
 }
 

@@ -21,11 +21,10 @@ typedef struct {
 static const Tool TOOLS[] = {
     {&OP_CONTEXT,
      "Use first for any code task, before grep or reading files. Returns the relevant source, with callers and "
-     "callees, "
-     "within a token budget. Always current.",
+     "callees, within a token budget. Always current.",
      .arguments = (const Argument[]){{"query", "Task, question, name or traceback"},
                                      {"budget", NULL},
-                                     {TOOL_SKIP_SENT, "Only name unchanged code you already got"},
+                                     {TOOL_SESSION, "A random id. Reuse it to skip code you already got"},
                                      {"repo", "Default: this project"},
                                      {0}}},
     {&OP_SEARCH, "Ranked list of definitions and passages matching some words, one line each.",
@@ -51,7 +50,7 @@ static const Tool TOOLS[] = {
 };
 
 /* It belongs to the connection, so no operation declares it. */
-static const Param SKIP_SENT = {TOOL_SKIP_SENT, .type = PARAM_FLAG};
+static const Param SESSION = {TOOL_SESSION, .type = PARAM_TEXT};
 
 static void put_schema(JsonWriter *json, Arena *arena, const Tool *tool) {
     StrList required = {0};
@@ -60,7 +59,7 @@ static void put_schema(JsonWriter *json, Arena *arena, const Tool *tool) {
     json_open_object(json, "properties");
     for (const Argument *argument = tool->arguments; argument->name; argument++) {
         const Param *param = operation_param(tool->operation, str_from(argument->name));
-        if (!param) param = &SKIP_SENT;
+        if (!param) param = &SESSION;
         if (param->traits & PARAM_REQUIRED) vec_push(arena, &required, str_from(param->name));
         json_open_object(json, param->name);
         schema_put_type(json, arena, param);
@@ -82,7 +81,7 @@ void tools_put_list(JsonWriter *json, Arena *arena) {
         put_schema(json, arena, tool);
         json_put_source(json, "annotations",
                         tool->writes ? S("{\"destructiveHint\":false,\"openWorldHint\":false}")
-                                     : S("{\"readOnlyHint\":true}"));
+                                     : S("{\"readOnlyHint\":true,\"openWorldHint\":false}"));
         json_close_object(json);
     }
     json_close_array(json);
@@ -100,8 +99,6 @@ bool tools_read_arguments(Request *request, const Json *arguments, Error *err) {
     for (const Param *param = request->operation->params; param->name; param++) {
         if (!schema_check(param, json_get(arguments, param->name), err)) return false;
     }
-    const Json *skip = json_get(arguments, TOOL_SKIP_SENT);
-    if (skip && !str_among(json_source(skip), "true false null"))
-        return error_set(err, ERROR_USAGE, TOOL_SKIP_SENT " must be true or false");
-    return request_set_document(request, arguments, err);
+    return schema_check(&SESSION, json_get(arguments, TOOL_SESSION), err) &&
+           request_set_document(request, arguments, err);
 }

@@ -4,8 +4,8 @@
 
 #include "ops/operation.h"
 
-/* The argument by which a caller asks that code it was sent be only named. */
-#define TOOL_SKIP_SENT "skip_sent"
+/* The argument that names a conversation, so that code which it was sent is only named. */
+#define TOOL_SESSION "session"
 
 /* `"tools": [...]`, inside an object that is open. */
 void tools_put_list(JsonWriter *json, Arena *arena);
