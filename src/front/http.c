@@ -60,6 +60,12 @@ bool http_next_parameter(Arena *arena, Str *query, Str *name, Str *value) {
     return true;
 }
 
+/* HTTP/1.0, which proxies still speak, has neither chunks nor interim responses. */
+static bool speaks_1_0(const Exchange *exchange) {
+    return str_is(str_from(mg_get_request_info(exchange->connection)->http_version), "1.0");
+}
+
+/* `framing` is a header with its line end, or empty. */
 static void send_head(Exchange *exchange, int status, const char *type, Str framing) {
     const HttpServer *server = mg_get_request_info(exchange->connection)->user_data;
     const char *extra = status == 401 ? "WWW-Authenticate: Bearer\r\n" : "";
@@ -67,12 +73,12 @@ static void send_head(Exchange *exchange, int status, const char *type, Str fram
     exchange->status = status;
     server->options.observe(server->options.context, exchange);
     mg_printf(exchange->connection,
-              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%.*s\r\nx-request-id: %.*s\r\n%s" COMMON_HEADERS "\r\n", status,
+              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\n%.*sx-request-id: %.*s\r\n%s" COMMON_HEADERS "\r\n", status,
               mg_get_response_code_text(NULL, status), type, STR_ARG(framing), STR_ARG(exchange->id), extra);
 }
 
 void http_respond(Exchange *exchange, int status, const char *type, Str body) {
-    send_head(exchange, status, type, str_format(exchange->arena, "Content-Length: %zu", body.len));
+    send_head(exchange, status, type, str_format(exchange->arena, "Content-Length: %zu\r\n", body.len));
     if (body.len && !str_is(exchange->method, "HEAD")) mg_write(exchange->connection, body.data, body.len);
 }
 
@@ -83,9 +89,13 @@ void http_respond_error(Exchange *exchange, int status, const char *message) {
 }
 
 bool http_stream(Exchange *exchange, const char *type, Str part) {
-    if (!exchange->is_streaming) send_head(exchange, 200, type, S("Transfer-Encoding: chunked"));
+    bool in_chunks = !speaks_1_0(exchange);
+    if (!exchange->is_streaming)
+        send_head(exchange, 200, type, in_chunks ? S("Transfer-Encoding: chunked\r\n") : S(""));
     exchange->is_streaming = true;
-    return !part.len || (part.len <= INT_MAX && mg_send_chunk(exchange->connection, part.data, (unsigned)part.len) > 0);
+    if (!part.len || part.len > INT_MAX) return !part.len;
+    return (in_chunks ? mg_send_chunk(exchange->connection, part.data, (unsigned)part.len)
+                      : mg_write(exchange->connection, part.data, part.len)) > 0;
 }
 
 /* A page elsewhere can make a browser send requests here: under its own host name, by rebinding that name to this
@@ -124,7 +134,8 @@ static Str choose_id(const Exchange *exchange) {
 static bool read_body(Exchange *exchange, long long promised) {
     Buf body = {0};
     int got = 0;
-    if (promised <= LIMIT_REQUEST_BYTES && str_equal_caseless(http_header(exchange, "Expect"), S("100-continue"))) {
+    if (promised <= LIMIT_REQUEST_BYTES && !speaks_1_0(exchange) &&
+        str_equal_caseless(http_header(exchange, "Expect"), S("100-continue"))) {
         mg_printf(exchange->connection, "HTTP/1.1 100 Continue\r\n\r\n");
     }
     bool has_body = promised > 0 || http_header(exchange, "Transfer-Encoding").len;
@@ -180,7 +191,7 @@ static void *serve_exchange(void *connection) {
     } else if (read_body(&exchange, info->content_length)) {
         options->handle(options->context, &exchange);
     }
-    if (exchange.is_streaming) mg_send_chunk(connection, "", 0);
+    if (exchange.is_streaming && !speaks_1_0(&exchange)) mg_send_chunk(connection, "", 0);
     arena_free(&arena);
     atomic_fetch_sub(&server->under_way, 1);
     return NULL;

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from agents_support import ORDERS, UPLOAD, connected
-from guidance_support import serving
+from guidance_support import HANG, make_skills, mock_model, serving
 
 
 @pytest.fixture(autouse=True)
@@ -153,3 +153,29 @@ def test_a_server_with_no_project_does_not_search_what_mcp_indexed(winnow, outsi
         mcp.call("symbol", name="hidden")
     with serving(winnow) as server:
         assert server.json("/symbol?name=hidden")["results"] == []
+
+
+def raw_exchange(server, head, body=b""):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as client:
+        client.sendall("\r\n".join([*head, "Host: localhost", "", ""]).encode() + body)
+        return client.makefile("rb").read().split(b"\r\n\r\n")
+
+
+def test_chunks_expect_and_head_are_understood(winnow):
+    with serving(winnow) as server:
+        head = ["POST /symbol HTTP/1.1", "Transfer-Encoding: chunked", "Expect: 100-continue"]
+        interim, _, body = raw_exchange(server, head, b'8\r\n{"name":\r\nd\r\n"next_delay"}\r\n0\r\n\r\n')
+        assert interim == b"HTTP/1.1 100 Continue" and b"upload.py" in body
+        assert b"ended early" in raw_exchange(server, head[:2], b"2\r\n{}\r\nnot a size\r\n")[1]
+        headers, nothing = raw_exchange(server, ["HEAD /health HTTP/1.1"])
+        assert b"Content-Length: 29\r\n" in headers and nothing == b""
+
+
+def test_an_http_1_0_client_gets_neither_chunks_nor_an_interim_response(winnow):
+    make_skills(winnow, {"pdf": "Reads PDF files"})
+    ask = b'{"ask": "read a PDF", "trials": 2}'
+    head = ["POST /api/bench HTTP/1.0", "Accept: application/x-ndjson", "Expect: 100-continue"]
+    with mock_model(winnow, ['["pdf"]', HANG]), serving(winnow, "--timeout", 2, "--retries", 0) as server:
+        headers, body = raw_exchange(server, [*head, f"Content-Length: {len(ask)}"], ask)
+    assert b"application/x-ndjson" in headers and b"chunked" not in headers
+    assert [json.loads(line) for line in body.splitlines()][-1]["ok"]
