@@ -1,15 +1,19 @@
 """Every query sees the tree as it is, whatever happened to the tree or to the index."""
 
+import fcntl
 import os
 import random
+import shutil
 import signal
 import sqlite3
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
+from agents_support import connected
 from code_changes import NAMES, SETTLE_SECONDS, change_something
 
 
@@ -133,6 +137,40 @@ def test_a_users_own_folder_named_code_is_left_alone(repo):
     assert repo.paths("marker", "--data-dir", ".") == {"code/a.txt"}
     assert len(repo.json("status", "--data-dir", ".")["repos"]) == 1
     assert (repo.root / "code/app.sqlite").read_bytes() == b"" and not (repo.root / "code/.gitignore").exists()
+
+
+def test_a_server_whose_index_lies_among_the_files_keeps_its_locks(repo, winnow):
+    repo.write({"code/a.py": "def marker(): pass\n"})
+    with connected(winnow, repo.root, "--data-dir", ".") as mcp:
+        for _ in range(2):
+            assert "code/a.py" in mcp.call("symbol", name="marker")
+        for pattern in ["*.sqlite", "*.sqlite-shm"]:
+            with next((repo.root / "code").glob(pattern)).open("r+b") as file, pytest.raises(BlockingIOError):
+                fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_data_directory_that_cannot_be_written_is_reported_with_the_remedy(repo, winnow, indexed):
+    index = Path(repo.write({"a.txt": "marker\n"}).status()["index_path"])
+    repo.write({"b.txt": "marker\n"})
+    for file in index.parent.iterdir():
+        file.chmod(0o400) if indexed else file.unlink()
+    index.parent.chmod(0o500)
+    drop = [shutil.which("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    done = subprocess.run(
+        [*drop, winnow.binary, "search", "marker"], cwd=repo.root, env=winnow.env, capture_output=True
+    )
+    index.parent.chmod(0o700)
+    assert done.returncode == 1 and b"with --data-dir" in done.stderr and index.exists() == indexed
+
+
+def test_rules_ignore_case_where_git_does(repo):
+    repo.write({".gitignore": "*.log\nbuild/\n/src/gen?/\n"}).commit()
+    names = {"A.LOG", "Build/a.txt", "SRC/Gen1/a.txt", "kept.txt"}
+    assert repo.write(dict.fromkeys(names, "marker\n")).paths("marker") == names
+    repo.git("config", "core.ignoreCase", "Yes")
+    assert repo.git("ls-files", "--others", "--exclude-standard") == b"kept.txt\n"
+    assert repo.paths("marker") == {"kept.txt"}
 
 
 def test_git_is_asked_again_after_it_failed(repo):

@@ -54,6 +54,22 @@ def test_gits_settings_and_a_hooks_variables_change_no_answer(repo, winnow):
     assert repo.json("eval")["tasks"][0]["query"] == "Total in €"
 
 
+def test_history_is_read_in_a_sparse_worktree_and_passes_over_submodules(repo, winnow):
+    repo.write(FILES | {"far/a.py": "def far(): pass\n"}).commit().write(TAXED).git("commit", "-qam", "Tax the total")
+    for digit in "12":
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{digit * 40},library")
+        repo.git("commit", "-qm", "Move the library")
+    linked = winnow.home / "linked"
+    repo.git("worktree", "add", "-q", linked)
+    repo.git("-C", linked, "sparse-checkout", "set", "--sparse-index", "app", "tests")
+    pack = repo.json("context", "--diff", "HEAD~3", "--repo", linked)
+    assert [item["name"] for item in pack["must_read"]] == ["total", "checkout", "test_checkout"]
+    assert "Deleted" not in repo.text("context", "--diff", "HEAD~3", "--repo", linked)
+    assert [(task["files"], task["rank"]) for task in repo.json("eval", "--repo", linked)["tasks"]] == [
+        (["app/price.py"], 1)
+    ]
+
+
 def test_a_diff_leaves_gits_index_as_it_is(repo):
     before = (repo.write(FILES).commit().root / ".git/index").read_bytes()
     os.utime(repo.root / "app/price.py", (1, 1))

@@ -87,15 +87,23 @@ struct Store {
     Error failure;
 };
 
+/* Even a query writes: to the log's shared memory, which a network file system may not have either. */
+static const char *remedy(int code) {
+    bool is_place = code == SQLITE_CANTOPEN || code == SQLITE_READONLY || code == SQLITE_PERM || code == SQLITE_IOERR ||
+                    code == SQLITE_PROTOCOL;
+    return is_place ? "; choose a writable place on a local disk with --data-dir or WINNOW_DATA_DIR" : "";
+}
+
 static void note(Store *store, int code) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || store->failure.kind) return;
     /* SQLITE_ERROR here means that a table or column is missing. */
     bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR ||
                    code == SQLITE_CONSTRAINT || sqlite3_extended_errcode(store->db) == SQLITE_IOERR_SHORT_READ;
-    error_format(&store->failure, damaged ? ERROR_DAMAGED : ERROR_SYSTEM, "cannot use the index %.*s: %s",
+    error_format(&store->failure, damaged ? ERROR_DAMAGED : ERROR_SYSTEM, "cannot use the index %.*s: %s%s",
                  STR_ARG(store->path),
                  code == SQLITE_BUSY ? "another winnow has been writing it for five minutes; is one suspended?"
-                                     : sqlite3_errmsg(store->db));
+                                     : sqlite3_errmsg(store->db),
+                 remedy(code));
 }
 
 void store_report_damage(Store *store, const char *what) {

@@ -26,9 +26,9 @@ const Remark SKIP_REMARKS[SKIP_REASONS] = {
     [SKIP_WORKTREE] = {"worktree", "another git worktree (query it with --repo)"},
 };
 
-/* Known without opening them. */
+/* Known without opening them. An index must be: closing any descriptor of a file drops this process's locks on it. */
 static const char BINARY_EXTENSIONS[] = "png jpg jpeg gif ico webp pdf zip gz bz2 xz zst 7z jar whl woff woff2 ttf otf "
-                                        "eot mp3 mp4 mov wav pyc class wasm exe dll dylib";
+                                        "eot mp3 mp4 mov wav pyc class wasm exe dll dylib sqlite sqlite-wal sqlite-shm";
 
 static bool is_secret_name(Str name) {
     Str extension = path_extension(name);

@@ -135,8 +135,11 @@ GitConfig git_config(Arena *arena, Str checkout, GitDirectories directories) {
     Str rest = run_git(arena, checkout, &words);
     for (Str origin, value; str_next(&rest, '\0', &origin) && str_next(&rest, '\0', &value);) {
         Str name = S("");
+        bool is_bare = str_find_char(value, '\n') == STR_NONE;
         str_next(&value, '\n', &name);
         if (str_is(name, "core.excludesfile")) config.excludes_file = config_path(arena, checkout, value);
+        if (str_is(name, "core.ignorecase"))
+            config.ignores_case = is_bare || str_among(str_lower(arena, value), "true yes on 1");
         if (!str_starts(origin, S("file:"))) continue;
         Str file = path_join(arena, checkout, str_skip(origin, strlen("file:")));
         if (!str_list_has(&config.files, file)) vec_push(arena, &config.files, file);

@@ -21,6 +21,7 @@ Str git_enclosing_checkout(Arena *arena, Str directory);
 typedef struct {
     StrList files;     /* that git reads its settings from, or would if they existed */
     Str excludes_file; /* the user's own ignore rules */
+    bool ignores_case; /* in its rules, as on a disk shared with Windows or macOS */
 } GitConfig;
 
 GitConfig git_config(Arena *arena, Str checkout, GitDirectories directories);

@@ -15,6 +15,7 @@ typedef struct {
 struct IgnoreRules {
     const IgnoreRules *outer;
     Str directory;
+    int flags; /* for fnmatch */
     VEC(Pattern) patterns;
 };
 
@@ -33,19 +34,19 @@ static bool ends_in_escape(Str text) {
     return count % 2;
 }
 
-static bool name_matches(Str glob, Str name) {
-    if (!has_wildcard(glob)) return str_equal(glob, name);
-    if (glob.data[0] == '*' && !has_wildcard(str_skip(glob, 1))) return str_ends(name, str_skip(glob, 1));
+static bool name_matches(Str glob, Str name, int flags) {
+    if (!has_wildcard(glob)) return flags ? str_equal_caseless(glob, name) : str_equal(glob, name);
+    if (!flags && glob.data[0] == '*' && !has_wildcard(str_skip(glob, 1))) return str_ends(name, str_skip(glob, 1));
     char c_glob[PATH_MAX];
     char c_name[NAME_MAX + 1];
     if (glob.len >= sizeof c_glob || name.len >= sizeof c_name) return false;
     *(char *)mempcpy(c_glob, glob.data, glob.len) = '\0';
     *(char *)mempcpy(c_name, name.data, name.len) = '\0';
-    return fnmatch(c_glob, c_name, 0) == 0;
+    return fnmatch(c_glob, c_name, flags) == 0;
 }
 
 /* Part by part. On a mismatch only the latest `**` takes one more part, so the time is never exponential. */
-bool glob_matches(Str pattern, Str text) {
+static bool path_matches(Str pattern, Str text, int flags) {
     Str retry_pattern = {0};
     Str retry_text = {0};
     for (Str glob, name;;) {
@@ -57,13 +58,15 @@ bool glob_matches(Str pattern, Str text) {
             if (!pattern.len) return text.len > 0;
             retry_pattern = pattern;
             retry_text = text;
-        } else if (!has_glob || !str_next(&text, '/', &name) || !name_matches(glob, name)) {
+        } else if (!has_glob || !str_next(&text, '/', &name) || !name_matches(glob, name, flags)) {
             if (!str_next(&retry_text, '/', &name)) return false;
             pattern = retry_pattern;
             text = retry_text;
         }
     }
 }
+
+bool glob_matches(Str pattern, Str text) { return path_matches(pattern, text, 0); }
 
 static Pattern read_pattern(Str line) {
     while (str_ends(line, S(" ")) && !ends_in_escape(str_slice(line, 0, line.len - 1))) line.len--;
@@ -78,11 +81,17 @@ const IgnoreRules *ignore_push(Arena *arena, const IgnoreRules *outer, Str direc
     IgnoreRules *rules = ARENA_NEW(arena, IgnoreRules, 1);
     rules->outer = outer;
     rules->directory = directory;
+    rules->flags = outer ? outer->flags : 0;
     for (Str line; str_next_line(&text, &line);) {
         Pattern pattern = read_pattern(line);
         if (pattern.glob.len && line.data[0] != '#') vec_push(arena, &rules->patterns, pattern);
     }
     return rules->patterns.count ? rules : outer;
+}
+
+const IgnoreRules *ignore_caseless(void) {
+    static const IgnoreRules NONE = {.flags = FNM_CASEFOLD};
+    return &NONE;
 }
 
 bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory) {
@@ -93,7 +102,8 @@ bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory) {
         for (size_t i = rules->patterns.count; i-- > 0;) {
             const Pattern *pattern = &rules->patterns.items[i];
             if (pattern->directories_only && !is_directory) continue;
-            if (pattern->anchored ? glob_matches(pattern->glob, relative) : name_matches(pattern->glob, name)) {
+            if (pattern->anchored ? path_matches(pattern->glob, relative, rules->flags)
+                                  : name_matches(pattern->glob, name, rules->flags)) {
                 return !pattern->negated;
             }
         }

@@ -11,6 +11,9 @@ typedef struct IgnoreRules IgnoreRules;
  * as they all are. */
 const IgnoreRules *ignore_push(Arena *arena, const IgnoreRules *outer, Str directory, Str text);
 
+/* No rules, but all that are pushed on it ignore the case of ASCII letters. */
+const IgnoreRules *ignore_caseless(void);
+
 /* Judges the path itself. What lies under an ignored directory is ignored too, which is the caller's to see to. */
 bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory);
 

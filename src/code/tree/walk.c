@@ -72,9 +72,10 @@ static const IgnoreRules *read_rules(Walker *walker, const IgnoreRules *outer, S
 
 static const IgnoreRules *checkout_rules(Walker *walker, Str checkout, GitDirectories git) {
     Arena *arena = walker->walk->arena;
-    const IgnoreRules *rules = ignore_push(arena, NULL, checkout, BUILT_IN_RULES);
-    if (!git.own.len) return rules;
+    if (!git.own.len) return ignore_push(arena, NULL, checkout, BUILT_IN_RULES);
     GitConfig config = git_config(arena, checkout, git);
+    const IgnoreRules *rules =
+        ignore_push(arena, config.ignores_case ? ignore_caseless() : NULL, checkout, BUILT_IN_RULES);
     for (size_t i = 0; i < config.files.count; i++) watch_rules(walker, config.files.items[i], WATCH_RULES);
     rules = read_rules(walker, rules, checkout, config.excludes_file);
     return read_rules(walker, rules, checkout, path_join(arena, git.common, S("info/exclude")));
