@@ -4,6 +4,9 @@
 #include "hosts/toml.h"
 
 #define TABLE "mcp_servers.winnow"
+/* Codex keeps a server from all but a few variables, unless they are named. These choose the index, and what it lists.
+ */
+#define VARIABLES "env_vars = [\"WINNOW_DATA_DIR\", \"XDG_DATA_HOME\", \"XDG_CONFIG_HOME\", \"GIT_CONFIG_GLOBAL\"]"
 
 static bool is_ours(Str name) { return str_is(name, TABLE) || str_starts(name, S(TABLE ".")); }
 
@@ -24,9 +27,9 @@ static bool check_form(const Edit *edit, const TomlLines *lines, Error *err) {
 static void add_table(Edit *edit) {
     const char *end = edit_line_end(edit->text).data;
     bool ends_line = !edit->text.len || str_ends(edit->text, S("\n"));
-    Str table = str_format(edit->arena, "%s[" TABLE "]%scommand = %s%sargs = %s%s", edit->text.len ? end : "", end,
-                           edit_quote(edit->arena, edit->program).data, end, edit_server_arguments(edit).data,
-                           ends_line ? end : "");
+    Str table = str_format(edit->arena, "%s[" TABLE "]%scommand = %s%sargs = %s%s" VARIABLES "%s",
+                           edit->text.len ? end : "", end, edit_quote(edit->arena, edit->program).data, end,
+                           edit_server_arguments(edit).data, end, ends_line ? end : "");
     edit->text = str_splice(edit->arena, edit->text, edit->text.len, edit->text.len, table);
 }
 

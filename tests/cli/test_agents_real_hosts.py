@@ -149,3 +149,9 @@ def test_doctor_knows_that_a_worktree_has_the_codex_trust_and_hooks_of_its_main_
     assert in_use(winnow, "codex", winnow.home / "linked") == [True, True]
     (repo.root / ".codex/hooks.json").unlink()
     assert in_use(winnow, "codex", winnow.home / "linked") == [True, False]
+
+
+def test_codex_passes_the_users_data_directory_on_to_the_server(winnow, repo):
+    ready_codex(winnow, repo)
+    run_codex(winnow, repo.root, [({"namespace": "mcp__winnow", "name": "symbol"}, {"name": "next_delay"})])
+    assert list(winnow.data_dir.glob("code/*.sqlite")) and not (winnow.home / ".local/share/winnow").exists()
