@@ -114,10 +114,7 @@ static int newest_first(const void *a, const void *b) {
 
 static bool has_sidecar_name(Str name) {
     Str digest = path_extension(path_without_extension(path_without_extension(name)));
-    for (size_t i = 0; i < digest.len; i++) {
-        if (!ascii_is_digit(digest.data[i]) && (digest.data[i] < 'a' || digest.data[i] > 'f')) return false;
-    }
-    return digest.len == DIGEST_LEN && str_ends(name, S(".txt"));
+    return digest.len == DIGEST_LEN && str_is_hex(digest) && str_ends(name, S(".txt"));
 }
 
 /* The directory may be the user's, so a name is not proof enough. */

@@ -35,16 +35,11 @@ static bool is_marked(const Request *request, Str root) {
 bool roots_record(const Request *request, Str root, Error *err) {
     Arena *arena = request->arena;
     Str marker = marker_path(request, root);
-    Str folder = path_parent(marker);
     Str index;
     if (!registry_prepare(arena, request->data_dir, root, &index, err)) return false;
     if (!request->adds_roots && fs_info(index).kind == FS_MISSING) unlink(marker.data);
     if (!request->adds_roots || is_marked(request, root)) return true;
-    /* The data directory may be inside a repository. */
-    bool has_folder = fs_info(folder).kind == FS_DIRECTORY ||
-                      (fs_make_directories(folder, err) &&
-                       fs_write_atomic(path_join(arena, folder, S(".gitignore")), S("*\n"), FS_PRIVATE, err));
-    return has_folder && fs_write_atomic(marker, S(MARKER), FS_PRIVATE, err);
+    return registry_make_folder(arena, path_parent(marker), err) && fs_write_atomic(marker, S(MARKER), FS_PRIVATE, err);
 }
 
 static bool is_allowed(const Request *request, Str path) {

@@ -8,16 +8,17 @@ static Str folder_in(Arena *arena, Str data_dir) { return path_join(arena, data_
 
 Str registry_id(Arena *arena, Str root) { return str_slice(hash_sha1(arena, root), 0, ID_DIGITS); }
 
+/* A folder that was there already may be the user's own. */
+bool registry_make_folder(Arena *arena, Str folder, Error *err) {
+    return fs_info(folder).kind == FS_DIRECTORY ||
+           (fs_make_directories(folder, err) &&
+            fs_write_atomic(path_join(arena, folder, S(".gitignore")), S("*\n"), FS_PRIVATE, err));
+}
+
 bool registry_prepare(Arena *arena, Str data_dir, Str root, Str *path, Error *err) {
     Str folder = folder_in(arena, data_dir);
     *path = str_format(arena, "%.*s/%.*s.sqlite", STR_ARG(folder), STR_ARG(registry_id(arena, root)));
-    if (fs_info(*path).kind != FS_MISSING) return true;
-    /* If the data directory is inside a repository, this keeps it out of both git and the index. A folder that was
-     * there already may be the user's own. */
-    bool ok = fs_info(folder).kind == FS_DIRECTORY ||
-              (fs_make_directories(folder, err) &&
-               fs_write_atomic(path_join(arena, folder, S(".gitignore")), S("*\n"), FS_PRIVATE, err));
-    return ok ||
+    return fs_info(*path).kind != FS_MISSING || registry_make_folder(arena, folder, err) ||
            error_set(err, ERROR_SYSTEM, "%s; choose a writable place with --data-dir or WINNOW_DATA_DIR", err->message);
 }
 

@@ -8,6 +8,8 @@
 /* Sixteen hex digits from a repository's real path. */
 Str registry_id(Arena *arena, Str root);
 
+/* Makes a folder of the data directory, which may be inside a repository, so that git and the index ignore it. */
+bool registry_make_folder(Arena *arena, Str folder, Error *err);
 /* The index's path, with its folder made. */
 bool registry_prepare(Arena *arena, Str data_dir, Str root, Str *path, Error *err);
 
