@@ -69,6 +69,10 @@ static bool set_from_json(Request *request, const Param *param, const Json *valu
         return error_set(err, ERROR_USAGE, "%s must not be a list or an object", param->name);
     }
     Str text = json_is(value, JSON_STRING) ? json_text(request->arena, value) : json_source(value);
+    /* To JSON Schema, 500.0 is an integer. */
+    double number;
+    if (param->type == PARAM_INTEGER && json_real(value, &number) && fabs(number) < 1e15 && number == floor(number))
+        text = str_format(request->arena, "%.0f", number);
     return !text.len || json_is(value, JSON_NULL) || request_set(request, param, text, err);
 }
 

@@ -113,6 +113,8 @@ def test_newer_revisions_show_a_wrong_argument_to_the_model(winnow, repo):
     with connected(winnow, repo.root) as mcp:
         mcp.ask("initialize", protocolVersion="2025-11-25")
         assert "budget must be an integer" in mcp.call("context", fails=True, query="x", budget="lots")
+        assert "budget must be an integer" in mcp.call("context", fails=True, query="x", budget=500.5)
+        assert mcp.call("context", query="x", budget=500.0) == mcp.call("context", query="x", budget=500)
         assert "missing required field: query" in mcp.call("context", fails=True)
         assert "gone.json" in mcp.call("preview", fails=True, path="gone.json")
 
