@@ -53,9 +53,7 @@ static bool try_once(Attempt *attempt, Error *err) {
     return ok;
 }
 
-bool repo_query(Arena *arena, const RepoPlace *place, RepoQuery *query, void *context, Error *err) {
-    Attempt attempt = {arena, place, .query = query, .context = context};
-    if (!registry_prepare(arena, place->data_dir, place->root, &attempt.path, err)) return false;
+static bool try_until_settled(Attempt attempt, Error *err) {
     for (int try = 1;; try++) {
         bool ok = try_once(&attempt, err);
         bool damaged = !ok && err->kind == ERROR_DAMAGED;
@@ -68,6 +66,16 @@ bool repo_query(Arena *arena, const RepoPlace *place, RepoQuery *query, void *co
             return ok;
         }
     }
+}
+
+bool repo_query(Arena *arena, const RepoPlace *place, RepoQuery *query, void *context, Error *err) {
+    Attempt attempt = {arena, place, .query = query, .context = context};
+    if (!registry_prepare(arena, place->data_dir, place->root, &attempt.path, err)) return false;
+    bool is_new = fs_info(attempt.path).kind == FS_MISSING;
+    bool ok = try_until_settled(attempt, err);
+    /* Afterwards, since the index of a folder that was moved is the best seed. */
+    if (is_new) registry_delete_orphans(arena, place->data_dir);
+    return ok;
 }
 
 FileIndex repo_first_from(const Repo *repo, Str path) {

@@ -1,8 +1,10 @@
 #include "code/index/registry.h"
 
+#include <errno.h>
+
 #include "base/path.h"
 
-enum { ID_DIGITS = 16 };
+enum { ID_DIGITS = 16, ORPHAN_DAYS = 14, DAY_SECONDS = 24 * 60 * 60 };
 
 static Str folder_in(Arena *arena, Str data_dir) { return path_join(arena, data_dir, S("code")); }
 
@@ -62,4 +64,14 @@ Registry registry_list(Arena *arena, Str data_dir, Str prefix) {
     }
     vec_sort(&registry, newest_first);
     return registry;
+}
+
+void registry_delete_orphans(Arena *arena, Str data_dir) {
+    int64_t cutoff_ns = clock_wall_ns() - NS_PER_SECOND * ORPHAN_DAYS * DAY_SECONDS;
+    Registry registry = registry_list(arena, data_dir, S(""));
+    for (size_t i = 0; i < registry.count; i++) {
+        const Registered *index = &registry.items[i];
+        if (index->problem || index->state.indexed_ns > cutoff_ns) continue;
+        if (fs_info(index->state.root).kind == FS_MISSING && errno == ENOENT) store_delete(arena, index->path);
+    }
 }

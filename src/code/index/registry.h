@@ -27,6 +27,10 @@ typedef VEC(Registered) Registry;
 /* The indexes whose id starts with `prefix`, as they were last written, newest first. */
 Registry registry_list(Arena *arena, Str data_dir, Str prefix);
 
+/* Deletes each index whose repository is gone and has not changed for two weeks: agents make and remove many worktrees.
+ * One that cannot be read, as a later version's, stays. */
+void registry_delete_orphans(Arena *arena, Str data_dir);
+
 /* Sets `files`, or `problem`. */
 void registry_read_files(Arena *arena, Registered *index);
 

@@ -212,14 +212,29 @@ static bool prepare_schema(Store *store, Error *err) {
     return store_end(store, err);
 }
 
-/* A server may still have the old files open, and their log and locks would be taken for the new file's. */
-static void start_afresh(Arena *arena, Str path, bool even_if_filled) {
-    static const char *const ENDINGS[] = {"-wal", "-shm", ""};
+/* The lock is held until the folder is closed. */
+static int lock_folder(Arena *arena, Str path) {
     int folder = open(str_c(arena, path_parent(path)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     flock(folder, LOCK_EX);
+    return folder;
+}
+
+static void remove_files(Arena *arena, Str path) {
+    static const char *const ENDINGS[] = {"-wal", "-shm", ""};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) unlink(str_format(arena, "%.*s%s", STR_ARG(path), ENDINGS[i]).data);
+}
+
+void store_delete(Arena *arena, Str path) {
+    int folder = lock_folder(arena, path);
+    remove_files(arena, path);
+    if (folder >= 0) close(folder);
+}
+
+/* A server may still have the old files open, and their log and locks would be taken for the new file's. */
+static void start_afresh(Arena *arena, Str path, bool even_if_filled) {
+    int folder = lock_folder(arena, path);
     bool is_left_over = fs_info(str_format(arena, "%s-shm", path.data)).kind != FS_MISSING && !fs_info(path).size;
-    for (size_t i = 0; (is_left_over || even_if_filled) && i < COUNT_OF(ENDINGS); i++)
-        unlink(str_format(arena, "%s%s", path.data, ENDINGS[i]).data);
+    if (is_left_over || even_if_filled) remove_files(arena, path);
     /* SQLite would make it readable by everyone. O_EXCL, because closing a file that this process has open elsewhere
      * would drop that connection's locks. */
     int fd = open(path.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);

@@ -64,6 +64,8 @@ bool store_open(Str path, Store **out, Error *err);
 void store_close(Store *store);
 /* Empties a damaged file in place, in a way that is safe while others have it open; failing that, replaces it. */
 void store_reset(Str path);
+/* Deletes the file with its log. */
+void store_delete(Arena *arena, Str path);
 
 typedef enum { STORE_READ, STORE_WRITE } StoreMode;
 

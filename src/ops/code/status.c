@@ -149,7 +149,8 @@ static const Param PARAMS[] = {
 const Operation OP_STATUS = {
     .name = "status",
     .summary = "List the indexed repositories, and the files that each skipped and why",
-    .details = "Shows each index as it was last written. Deleting an index's file forgets that repository.",
+    .details = "Shows each index as it was last written. Deleting an index's file forgets that repository; "
+               "one whose folder is gone is deleted in time.",
     .params = PARAMS,
     .run = run,
 };
