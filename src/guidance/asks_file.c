@@ -7,8 +7,11 @@
 #include "base/text.h"
 #include "base/text_file.h"
 #include "guidance/asks.h"
+#include "guidance/user_file.h"
 
 enum { FAULTS_SHOWN = 8 };
+
+typedef enum { HEADING_NONE, HEADING_LOOSE, HEADING_PLAIN } Heading;
 
 typedef struct {
     Arena *arena;
@@ -16,7 +19,8 @@ typedef struct {
     Str name;
     AskList *asks;
     size_t heading_line;
-    Buf text; /* of the last ask */
+    Buf text;           /* of the last ask */
+    StrList *open_list; /* of a label that had nothing after its colon, while bullets follow it */
     Buf faults;
     size_t fault_count;
 } Parser;
@@ -38,6 +42,8 @@ static void skip_spaces(Str *rest) {
     while (take(rest, S(" ")) || take(rest, S("\t")) || take(rest, S("\u00A0"))) continue;
 }
 
+static bool take_bullet(Str *rest) { return take(rest, S("- ")) || take(rest, S("* ")); }
+
 static bool take_separator(Str *rest) {
     Str separators = S("— – − -- - : ： . )");
     for (Str separator; str_next(&separators, ' ', &separator);) {
@@ -46,24 +52,30 @@ static bool take_separator(Str *rest) {
     return false;
 }
 
-/* "## Ask 3 — title", or any spelling that plainly means it. "## Ask the user" and "## Ask 3 people" are prose. */
-static bool read_heading(Str line, Ask *ask) {
+/* "## Ask 3 — title", or any spelling that plainly means it. "## Ask the user" is prose. "## Ask 3 people" and
+ * "# Ask 3: title" are loose: each is a heading only where the third ask is due. */
+static Heading read_heading(Str line, Ask *ask) {
     skip_spaces(&line);
-    if (!take(&line, S("##"))) return false;
+    if (!take(&line, S("#"))) return HEADING_NONE;
+    bool is_loose = !take(&line, S("#"));
     while (take(&line, S("#"))) continue;
     skip_spaces(&line);
-    if (!take(&line, S("ask"))) return false;
+    if (!take(&line, S("ask"))) return HEADING_NONE;
     skip_spaces(&line);
     take(&line, S("#"));
     size_t digits = 0;
     while (digits < line.len && ascii_is_digit(line.data[digits])) digits++;
-    if (digits && !str_to_int(str_slice(line, 0, digits), &ask->number)) return false;
+    if (digits && !str_to_int(str_slice(line, 0, digits), &ask->number)) return HEADING_NONE;
     line = str_skip(line, digits);
+    size_t unspaced = line.len;
     skip_spaces(&line);
-    if (!take_separator(&line) && line.len) return false;
+    if (!take_separator(&line) && line.len) {
+        if (line.len == unspaced) return HEADING_NONE;
+        is_loose = true;
+    }
     skip_spaces(&line);
     ask->title = str_trim(line);
-    return true;
+    return !is_loose ? HEADING_PLAIN : digits ? HEADING_LOOSE : HEADING_NONE;
 }
 
 static bool names_an_item(const Catalog *catalog, const StrList *ids) {
@@ -94,9 +106,40 @@ static Str label_key(Arena *arena, Str line, Str *value, bool *exact) {
     Str key = str_slice(line, 0, colon);
     *value = str_skip(line, colon + 1);
     *exact = str_among(key, "expect poison discount");
-    if (!take(&key, S("- "))) take(&key, S("* "));
+    take_bullet(&key);
     key = str_lower(arena, without_emphasis(str_trim(key), value));
     return str_among(key, "expect expects expected poison discount holdout") ? key : S("");
+}
+
+static bool is_none(const Parser *parser, const StrList *list, const StrList *ids) {
+    return list == &vec_last(parser->asks)->expected && ask_ids_say_none(parser->catalog, ids);
+}
+
+/* Adds to one of the last ask's lists. */
+static void add_ids(Parser *parser, StrList *list, const StrList *ids, size_t line) {
+    Ask *ask = vec_last(parser->asks);
+    if (list == &ask->expected) ask->expects_none = !list->count && is_none(parser, list, ids);
+    if (list == &ask->expected && ask->expects_none) return;
+    StrList own = ask_own_ids(parser->arena, parser->catalog, ids);
+    for (size_t i = 0; i < own.count; i++) {
+        if (!str_list_has(list, own.items[i])) vec_push(parser->arena, list, own.items[i]);
+        if (list == &ask->discount || catalog_find(parser->catalog, own.items[i])) continue;
+        bool shown = parser->fault_count < FAULTS_SHOWN;
+        add_fault(parser, line, shown ? catalog_explain_missing(parser->arena, parser->catalog, own.items[i]) : S(""));
+    }
+}
+
+/* Left in the ask, a list of ids under "expect:" would give the selector its answer. */
+static bool read_bullet(Parser *parser, Str line, size_t number) {
+    skip_spaces(&line);
+    StrList ids = {0};
+    if (parser->open_list && take_bullet(&line) && !str_contains(line, S(": "))) ask_add_ids(parser->arena, line, &ids);
+    if (!ids.count) {
+        parser->open_list = NULL;
+        return false;
+    }
+    add_ids(parser, parser->open_list, &ids, number);
+    return true;
 }
 
 /* A key that is spelt loosely ("Expected:", "- poison:") counts only when it names an item, because a task may well
@@ -115,17 +158,10 @@ static bool read_labels(Parser *parser, Str line, size_t number) {
     StrList ids = {0};
     ask_add_ids(parser->arena, value, &ids);
     StrList *list = str_is(key, "poison") ? &ask->poison : str_is(key, "discount") ? &ask->discount : &ask->expected;
-    bool is_none = list == &ask->expected && ask_ids_say_none(parser->catalog, &ids);
-    if (!exact && !is_none && !names_an_item(parser->catalog, &ids)) return false;
-    if (is_none) ids.count = 0;
-    if (list == &ask->expected) ask->expects_none = is_none;
-    *list = ask_own_ids(parser->arena, parser->catalog, &ids);
-    for (size_t i = 0; list != &ask->discount && i < ids.count; i++) {
-        if (catalog_find(parser->catalog, ids.items[i])) continue;
-        bool shown = parser->fault_count < FAULTS_SHOWN;
-        add_fault(parser, number,
-                  shown ? catalog_explain_missing(parser->arena, parser->catalog, ids.items[i]) : S(""));
-    }
+    if (!exact && !is_none(parser, list, &ids) && !names_an_item(parser->catalog, &ids)) return false;
+    list->count = 0;
+    add_ids(parser, list, &ids, number);
+    if (!ids.count) parser->open_list = list;
     return true;
 }
 
@@ -134,12 +170,13 @@ static bool needs_escape(Arena *arena, Str line) {
     Str value;
     bool exact;
     while (take(&line, S("\\"))) continue;
-    return read_heading(line, &(Ask){0}) || label_key(arena, line, &value, &exact).len;
+    return read_heading(line, &(Ask){0}) != HEADING_NONE || label_key(arena, line, &value, &exact).len;
 }
 
 static void finish_ask(Parser *parser) {
     if (!parser->asks->count) return;
     Ask *ask = vec_last(parser->asks);
+    parser->open_list = NULL;
     ask->text = str_trim(buf_finish(&parser->text, parser->arena));
     if (!ask->text.len) add_fault(parser, parser->heading_line, S("this ask has no text under its heading"));
 }
@@ -150,11 +187,13 @@ bool asks_parse(Arena *arena, Str name, Str text, const Catalog *catalog, AskLis
     size_t number = 1;
     for (Str line; str_next_line(&text, &line); number++) {
         Ask ask = {.number = (int64_t)out->count + 1};
-        if (read_heading(line, &ask)) {
+        Heading heading = read_heading(line, &ask);
+        if (heading == HEADING_PLAIN ||
+            (heading == HEADING_LOOSE && ask.number - 1 == (out->count ? vec_last(out)->number : 0))) {
             finish_ask(&parser);
             vec_push(arena, out, ask);
             parser.heading_line = number;
-        } else if (out->count && !read_labels(&parser, line, number)) {
+        } else if (out->count && !read_bullet(&parser, line, number) && !read_labels(&parser, line, number)) {
             if (needs_escape(arena, line)) take(&line, S("\\"));
             buf_format(&parser.text, "%.*s\n", STR_ARG(line));
         }
@@ -179,23 +218,20 @@ static void add_block(Arena *arena, Buf *out, const Ask *ask, const char *end) {
     for (Str rest = ask->text, line; str_next_line(&rest, &line);) {
         buf_format(out, "%s%.*s%s", needs_escape(arena, line) ? "\\" : "", STR_ARG(line), end);
     }
-    if (!ask_is_complete(ask)) return;
-    buf_format(out, "%sexpect: %s%s", end, ask->expects_none ? "none" : str_join(arena, &ask->expected, ", ").data,
-               end);
+    if (ask_is_labelled(ask) || ask->is_held_out) buf_add_c(out, end);
+    if (ask_is_complete(ask))
+        buf_format(out, "expect: %s%s", ask->expects_none ? "none" : str_join(arena, &ask->expected, ", ").data, end);
+    if (ask->poison.count) buf_format(out, "poison: %s%s", str_join(arena, &ask->poison, ", ").data, end);
+    if (ask->is_held_out) buf_format(out, "holdout: yes%s", end);
 }
 
 static bool append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Error *err) {
-    Str real = fs_absolute(arena, path);
-    Str bytes = S("");
-    AskList asks = {0};
-    if (fs_info(real).kind != FS_MISSING &&
-        !(fs_resolve(arena, path, &real, err) && asks_read(arena, path, catalog, &asks, err) &&
-          fs_read(arena, real, LIMIT_ASKS_BYTES, &bytes, err))) {
+    UserFile file;
+    Str text;
+    AskList asks;
+    if (!user_file_open(arena, path, path, LIMIT_ASKS_BYTES, true, &file, err) ||
+        !text_file_decode(arena, path, file.bytes, &text, err) || !asks_parse(arena, path, text, catalog, &asks, err)) {
         return false;
-    }
-    DecodedText decoded = text_decode(arena, bytes);
-    if (decoded.encoding != TEXT_UTF8 || decoded.guessed) {
-        return error_set(err, ERROR_INPUT, "%.*s is not saved as UTF-8, so it is left as it is", STR_ARG(path));
     }
     ask->text = str_trim(text_unix_lines(arena, ask->text));
     ask->number = 1;
@@ -206,12 +242,12 @@ static bool append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Err
         }
         ask->number = MAX(ask->number, MIN(asks.items[i].number, INT64_MAX - 1) + 1);
     }
-    const char *end = str_contains(bytes, S("\r\n")) ? "\r\n" : "\n";
+    const char *end = user_file_line_end(file.bytes);
     Buf out = {0};
-    buf_add(&out, bytes);
-    if (bytes.len) buf_format(&out, "%s%s", str_ends(bytes, S("\n")) ? "" : end, end);
+    buf_add(&out, file.bytes);
+    if (text.len) buf_format(&out, "%s%s", str_ends(text, S("\n")) ? "" : end, end);
     add_block(arena, &out, ask, end);
-    return fs_write_atomic(real, buf_finish(&out, arena), FS_DURABLE | FS_KEEP_MODE, err);
+    return user_file_replace(&file, buf_finish(&out, arena), err);
 }
 
 bool asks_append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Error *err) {

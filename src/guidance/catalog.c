@@ -50,7 +50,7 @@ bool catalog_locate(Arena *arena, const CatalogOptions *options, Catalog *out, E
     *out = (Catalog){.path = fs_absolute(arena, options->path.len ? options->path : S("."))};
     if (fs_info(out->path).kind == FS_MISSING) {
         return error_set(err, ERROR_NOT_FOUND,
-                         "no ghost package at %.*s, nor any other catalog: name one with --package",
+                         "no ghost package at %.*s, nor any other catalog: there is no such file or folder",
                          STR_ARG(out->path));
     }
     /* A host, a server or a second path says that the project's other guidance is meant. */
@@ -127,7 +127,7 @@ bool catalog_menu(Arena *arena, const Catalog *catalog, Str ask, const size_t *o
     Catalog ordered = *catalog;
     if (order) ordered.items.items = ARENA_NEW(arena, Item, catalog->items.count);
     for (size_t i = 0; order && i < catalog->items.count; i++) ordered.items.items[i] = catalog->items.items[order[i]];
-    if (catalog->package) return catalog->package->menu(arena, &ordered, ask, out, err);
+    if (catalog->package) return catalog->package->menu(arena, &ordered, ask, order != NULL, out, err);
     *out = menu_render(arena, &ordered, ask);
     return true;
 }
@@ -135,11 +135,11 @@ bool catalog_menu(Arena *arena, const Catalog *catalog, Str ask, const size_t *o
 static bool is_cover(const Catalog *catalog, Str id) { return id.len && str_equal(id, catalog->cover.id); }
 
 bool catalog_pull(Arena *arena, const Catalog *catalog, Str id, Pull *out, Error *err) {
-    const Item *item = catalog_find(catalog, id);
-    if (!item && !is_cover(catalog, id)) {
+    const MapEntry *entry = map_find(&catalog->positions, id);
+    if (!entry && !is_cover(catalog, id)) {
         return error_set(err, ERROR_NOT_FOUND, "%s", catalog_explain_missing(arena, catalog, id).data);
     }
-    if (!item) item = &catalog->cover;
+    const Item *item = entry ? &catalog->items.items[entry->value] : &catalog->cover;
     if (catalog->package) return catalog->package->pull(arena, catalog, item, out, err);
     *out = (Pull){.text = str_format(arena, "%.*s\n", STR_ARG(item->body))};
     return true;
@@ -174,5 +174,5 @@ Str catalog_explain_missing(Arena *arena, const Catalog *catalog, Str id) {
     if (is_cover(catalog, id)) {
         return str_format(arena, "'%.*s' is the cover, which is never on the menu; %s", STR_ARG(id), hint.data);
     }
-    return str_format(arena, "unknown node id '%.*s'; %s", STR_ARG(id), hint.data);
+    return str_format(arena, "unknown %s id '%.*s'; %s", catalog_noun(catalog), STR_ARG(id), hint.data);
 }

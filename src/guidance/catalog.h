@@ -65,7 +65,7 @@ typedef struct {
 
 /* What a host allows its list of skills. `limit` is 0 when it has none. */
 typedef struct {
-    const char *unit;
+    const char *unit; /* a plural in "s" */
     size_t limit;
     size_t reserved; /* taken by the host's own skills */
     size_t wanted;   /* by the catalog's skills, uncut */
@@ -132,7 +132,8 @@ struct CatalogFormat {
     const char *folder;   /* its name inside a project */
     const char *selector; /* the default one, unless a model is configured */
     bool (*load)(Arena *arena, const CatalogOptions *options, Catalog *catalog, Error *err);
-    bool (*menu)(Arena *arena, const Catalog *catalog, Str ask, Str *out, Error *err);
+    /* When `is_shuffled`, the items must stand in just the order that they have. */
+    bool (*menu)(Arena *arena, const Catalog *catalog, Str ask, bool is_shuffled, Str *out, Error *err);
     bool (*pull)(Arena *arena, const Catalog *catalog, const Item *item, Pull *out, Error *err);
     void (*close)(Catalog *catalog);
 };
@@ -176,6 +177,9 @@ const char *trigger_name(Trigger trigger);
 static inline const char *catalog_reader(const Catalog *catalog) {
     return catalog->package && catalog->program.len ? catalog->package->name : "built-in";
 }
+
+/* What its users call an item. */
+static inline const char *catalog_noun(const Catalog *catalog) { return catalog->package ? "node" : "item"; }
 
 static inline bool item_is_listed(const Item *item) { return item->fit != FIT_UNLISTED; }
 

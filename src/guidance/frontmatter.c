@@ -2,6 +2,7 @@
 
 #include "base/json_writer.h"
 #include "base/text.h"
+#include "guidance/user_file.h"
 
 /* A key at the margin, and the lines under it up to the last that is neither blank nor a comment. */
 typedef struct {
@@ -138,7 +139,7 @@ static Str spell(Arena *arena, Str value) {
 
 /* The bytes to replace, which are none when the key is new, and what goes there. */
 static Str plan_edit(Arena *arena, Str text, const char *key, Str value, Str *old) {
-    const char *end = str_contains(text, S("\r\n")) ? "\r\n" : "\n";
+    const char *end = user_file_line_end(text);
     Str entry = str_format(arena, "%s: %.*s", key, STR_ARG(spell(arena, value)));
     Str block;
     Str body;
@@ -167,11 +168,8 @@ static bool keeps_other_fields(Arena *arena, const Yaml *before, const Yaml *aft
 }
 
 bool frontmatter_set(Arena *arena, Str name, Str bytes, const char *key, Str value, Str *out, Error *err) {
-    DecodedText decoded = text_decode(arena, bytes);
-    if (decoded.encoding != TEXT_UTF8 || decoded.guessed) {
-        return error_set(err, ERROR_INPUT, "%.*s is not saved as UTF-8, so it is left as it is", STR_ARG(name));
-    }
-    size_t mark = bytes.len - decoded.text.len;
+    if (!user_file_check(arena, name, bytes, err)) return false;
+    size_t mark = str_starts(bytes, S("\uFEFF")) ? strlen("\uFEFF") : 0;
     Str text = str_skip(bytes, mark);
     Str old;
     Str new = plan_edit(arena, text, key, value, &old);

@@ -6,6 +6,8 @@
 #define ITEM_RECALL "item-recall"
 
 bool gate_add_thresholds(Arena *arena, Str list, bool is_maximum, GateRules *rules, Error *err) {
+    /* A variable that a script left unset must not open the gate. */
+    if (!list.len) return error_set(err, ERROR_USAGE, "--min and --max take SCORE=N, as in match=0.8");
     for (Str rule; str_next(&list, ',', &rule);) {
         Str number = rule;
         Str name = S("");

@@ -1,10 +1,8 @@
 #include "guidance/reword.h"
 
-#include <unistd.h>
-
-#include "base/fs.h"
 #include "base/limits.h"
 #include "base/utf8.h"
+#include "guidance/user_file.h"
 
 enum { DESCRIPTION_BYTES_MAX = 64 << 10 };
 
@@ -19,13 +17,10 @@ bool reword_write(Arena *arena, const Item *item, Str description, Error *err) {
         return error_set(err, ERROR_USAGE, "'%.*s' comes from a live server: change it in that server's source",
                          STR_ARG(item->id));
     }
-    Str real;
-    Str bytes;
+    UserFile file;
     Str edited;
-    if (!reword_check(description, err) || !fs_resolve(arena, item->path, &real, err)) return false;
-    /* A rename would get round a file that was made read-only. */
-    if (access(str_c(arena, real), W_OK) != 0) return error_system(err, "write", real);
-    return fs_read(arena, real, LIMIT_CATALOG_FILE_BYTES, &bytes, err) &&
-           item->format->reword(arena, item, bytes, description, &edited, err) &&
-           fs_write_atomic(real, edited, FS_DURABLE | FS_KEEP_MODE, err);
+    return reword_check(description, err) &&
+           user_file_open(arena, item->path, item->file, LIMIT_CATALOG_FILE_BYTES, false, &file, err) &&
+           item->format->reword(arena, item, file.bytes, description, &edited, err) &&
+           user_file_replace(&file, edited, err);
 }

@@ -71,6 +71,9 @@ Run run_new(Arena *arena, const Catalog *catalog, const AskList *asks, const Run
 /* Copies what it needs from `answer`. Each trial is recorded at most once. */
 void run_record(Run *run, size_t ask, size_t trial, const Answer *answer);
 
+/* As catalog_noun, for a run that may have been stored: only a package has no host. */
+static inline const char *run_noun(const Run *run) { return run->setup.host.len ? "item" : "node"; }
+
 static inline bool trial_is_scored(TrialStatus status) { return status == TRIAL_ANSWERED || status == TRIAL_EMPTY; }
 static inline size_t trials_scored(const size_t *counts) { return counts[TRIAL_ANSWERED] + counts[TRIAL_EMPTY]; }
 

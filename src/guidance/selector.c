@@ -21,6 +21,20 @@ StrList selector_names(Arena *arena, const Catalog *catalog, const Settings *set
     return names;
 }
 
+Str selector_explain_default(Arena *arena, const Catalog *catalog, const Settings *settings) {
+    static const char *const NAMES[] = {"CONTEXT_CONTROL_BASE_URL", "CONTEXT_CONTROL_MODEL", "CONTEXT_CONTROL_API_KEY"};
+    StrList missing = {0};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        if (!str_trim(settings_get(settings, NAMES[i])).len) vec_push(arena, &missing, str_from(NAMES[i]));
+    }
+    if (!missing.count || missing.count == COUNT_OF(NAMES)) return S("");
+    bool can_run = SELECTOR_OPENAI_COMPATIBLE.availability(settings) != SELECTOR_UNAVAILABLE;
+    return str_format(arena, "the default selector is %.*s, which calls no model, because %s %s not set%s",
+                      STR_ARG(selector_names(arena, catalog, settings).items[0]),
+                      str_join(arena, &missing, " and ").data, missing.count == 1 ? "is" : "are",
+                      can_run ? "; for a server that needs no key, choose openai-compatible" : "");
+}
+
 bool selector_open(Arena *arena, Str name, const Catalog *catalog, const SelectorOptions *options, Selector *out,
                    Error *err) {
     StrList available = selector_names(arena, catalog, options->settings);

@@ -84,6 +84,9 @@ struct SelectorType {
 /* The names of the selectors that can run, the default for `catalog` first. The catalog need only be located. */
 StrList selector_names(Arena *arena, const Catalog *catalog, const Settings *settings);
 
+/* Why the default is an offline selector though some of a model's settings are given; else empty. */
+Str selector_explain_default(Arena *arena, const Catalog *catalog, const Settings *settings);
+
 /* An empty name opens the default. The catalog must outlive the selector. After success, call selector_close. */
 bool selector_open(Arena *arena, Str name, const Catalog *catalog, const SelectorOptions *options, Selector *out,
                    Error *err);

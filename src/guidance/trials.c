@@ -213,7 +213,8 @@ void trials_run(Run *run, const TrialsOptions *options) {
     }
     if (threaded) pthread_join(thread, NULL);
     if (work.is_capped && !run->stopped.len) {
-        run->stopped = str_format(run->arena, "another trial would pass the cap of %zu tokens", options->max_tokens);
+        run->stopped = str_format(run->arena, "another trial would pass the cap of %zu token%s", options->max_tokens,
+                                  plural(options->max_tokens));
     }
     if (!run->counts[TRIAL_SKIPPED]) run->stopped = S("");
     for (size_t ask = 0; ask < run->ask_count; ask++) pthread_mutex_destroy(&work.menus[ask].lock);

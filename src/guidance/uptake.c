@@ -44,22 +44,28 @@ static int compare_items(const void *a, const void *b) {
 
 Uptake uptake_of(Arena *arena, const Catalog *catalog, const Field *field) {
     Uptake uptake = {.catalog = catalog};
-    VEC(ItemUptake) all = {0};
+    ItemUptake *all = ARENA_NEW(arena, ItemUptake, catalog->items.count + field->items.count);
+    size_t count = catalog->items.count;
+    bool has_menus[2] = {false, false}; /* of skills and of tools, which hosts record apart, if at all */
     for (size_t i = 0; i < catalog->items.count; i++) {
         const Item *item = &catalog->items.items[i];
         if (str_is(item->kind, "tool")) map_add(arena, &uptake.host_names, menu_tool_label(arena, item), i);
         if (str_is(item->kind, "skill")) map_add(arena, &uptake.host_names, menu_skill_label(arena, item), i);
-        vec_push(arena, &all, (ItemUptake){.counts.name = item->id, .item = item});
+        all[i] = (ItemUptake){.counts.name = item->id, .item = item};
     }
     for (size_t i = 0; i < field->items.count; i++) {
         const FieldItem *counts = &field->items.items[i];
         const Item *item = item_called(&uptake, counts->name);
-        if (!item) vec_push(arena, &all, (ItemUptake){.counts.name = counts->name});
-        add_counts(&all.items[item ? (size_t)(item - catalog->items.items) : all.count - 1].counts, counts);
+        has_menus[is_tool_label(counts->name)] |= counts->shown > 0;
+        if (!item) all[count++].counts.name = counts->name;
+        add_counts(&all[item ? (size_t)(item - catalog->items.items) : count - 1].counts, counts);
     }
-    for (size_t i = 0; i < all.count; i++) {
-        ItemUptake *row = &all.items[i];
+    for (size_t i = 0; i < count; i++) {
+        ItemUptake *row = &all[i];
+        bool is_tool =
+            !field->is_tape && (row->item ? str_is(row->item->kind, "tool") : is_tool_label(row->counts.name));
         row->rate = rate_of(&row->counts, field->turn_count);
+        row->is_off_menu = has_menus[is_tool] && !row->counts.shown;
         if (can_be_seen(field, row->item)) vec_push(arena, &uptake.items, *row);
     }
     vec_sort(&uptake.items, compare_items);

@@ -11,6 +11,7 @@ typedef struct {
     FieldItem counts;
     const Item *item; /* or NULL */
     double rate;      /* of use, in the turns whose recorded menu had it; in all turns if none did; NaN if unknown */
+    bool is_off_menu; /* menus of its kind were recorded, and it was on none */
 } ItemUptake;
 
 typedef struct {

@@ -91,7 +91,7 @@ browserTest("the suite draws its scores and a map whose cells differ by more tha
   assert.deepEqual(await look("pattern.checkout, database index"), ["88", "radial-gradient", "0px", '"×"']);
   assert.deepEqual(await look("foundation.type, dark theme"), ["", "none", "0px", "none"]);
   await see(page.getByRole("rowheader", { name: "foundation.type" }), "dead");
-  assert.match(await page.getByRole("list", { name: "Legend" }).innerText(), /confident[^]*coin flip[^]*dead node/);
+  assert.match(await page.getByRole("list", { name: "Legend" }).innerText(), /confident[^]*coin flip[^]*dead if/);
 });
 
 browserTest("a typed ask is run with the chosen selector and number of trials", async (world) => {
@@ -190,15 +190,15 @@ browserTest("200 nodes by 300 asks stay usable: few elements, sticky labels, key
   await page.getByRole("dialog", { name: "n198 · t299" }).waitFor();
   await page.keyboard.press("Escape");
 
-  await page.getByRole("combobox", { name: "Sort nodes" }).selectOption("Most missed");
+  await page.getByRole("combobox", { name: "Sort items" }).selectOption("Most missed");
   await page.getByRole("combobox", { name: "Sort asks" }).selectOption("Lowest recall");
   assert.match(
     await page.getByRole("gridcell").first().getAttribute("aria-label"),
     /^n007, t150: picked in 0 .*expected/,
   );
-  await page.getByRole("searchbox", { name: "Search nodes" }).fill("word04");
+  await page.getByRole("searchbox", { name: "Search items" }).fill("word04");
   await page.getByRole("searchbox", { name: "Search asks" }).fill("T042");
-  await see(page, "10 nodes × 1 ask");
+  await see(page, "10 items × 1 ask");
   assert.equal(
     await page.locator(".sheet .solid").getAttribute("aria-label"),
     "n042, t042: picked in 8 of 8 trials, expected",

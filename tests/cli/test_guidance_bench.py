@@ -6,7 +6,7 @@ import random
 import re
 
 import pytest
-from guidance_support import NODES, make_package, mock_model, without_ghost, write
+from guidance_support import NODES, make_package, mock_model, serving, without_ghost, write
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +38,21 @@ def test_prose_that_looks_like_a_heading_or_a_label_stays_in_the_ask(winnow):
     assert read(winnow, f"## Ask 1 — t\n\n{text}\n")[0][2:] == (text, None, [])
 
 
+@pytest.mark.parametrize("heading", ["## Ask 2 new column", "# Ask 2: new column"])
+def test_a_loose_heading_counts_where_its_number_is_due(winnow, heading):
+    assert read(winnow, f"# Asks\n## Ask 1\nOne\n## Ask 2nd\n{heading}\nTwo\n") == [
+        (1, "", "One\n## Ask 2nd", None, []),
+        (2, "new column", "Two", None, []),
+    ]
+
+
+def test_ids_in_bullets_under_a_label_are_not_sent_with_the_ask(winnow):
+    text = "## Ask 1\nOne\nexpect:\n- rule.color\u00a0\n  * `rule.voice`\n- poison: rule.motion\n\n- a step\n"
+    assert read(winnow, text) == [(1, "", "One\n\n- a step", ["rule.color", "rule.voice"], ["rule.motion"])]
+    write(winnow.cwd, {"asks.md": "## Ask 1\nOne\nexpect:\n- rule.colour\n"})
+    assert "asks.md:4: unknown node id 'rule.colour'" in winnow.error("bench", "--asks", "asks.md")
+
+
 def test_labels_are_taken_out_of_the_ask_however_they_are_spelt(winnow):
     text = (
         "## Ask 1 — t\nFirst\n  expect: `rule.color`, rule.voice,, rule.color\n- Poison: rule.motion\ndiscount: x\nLast"
@@ -67,6 +82,10 @@ def test_each_fault_in_a_suite_is_given_with_its_line_and_the_nearest_id(winnow)
         ([], 2, "--asks FILE"),
         (["--asks", "gone.md"], 1, "gone.md"),
         (["--asks", ".ghost/brand.md"], 1, "has no asks"),
+        (["x", "--asks", "asks.md"], 2, "not both"),
+        (["x", "--min", ""], 2, "take SCORE=N"),
+        (["--asks", "asks.md", "--save", "./asks.md"], 2, "is the suite, which --save would replace"),
+        (["--asks", "asks.md", "--report", "asks.md"], 2, "is the suite, which --report would replace"),
         (["x", "--trials", 0], 2, "from 1 to 50"),
         (["x", "--trials", 51], 2, "from 1 to 50"),
         (["x", "--concurrency", 0], 2, "concurrency"),
@@ -165,3 +184,33 @@ def test_fake_lexical_follows_its_contract_trial_for_trial(winnow):
         ]
         assert [set(picked) for picked in result["trials"]] == wanted
     assert sum(0 < rate < 1 for result in results for rate in result["rates"].values()) > 100
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (["BASE_URL"], "CONTEXT_CONTROL_MODEL and CONTEXT_CONTROL_API_KEY are not set"),
+        (["BASE_URL", "API_KEY"], "CONTEXT_CONTROL_MODEL is not set"),
+        (
+            ["BASE_URL", "MODEL"],
+            "CONTEXT_CONTROL_API_KEY is not set; for a server that needs no key, choose openai-compatible",
+        ),
+    ],
+)
+def test_half_a_models_settings_are_named_when_the_default_falls_back(winnow, names, cause):
+    assert "warning" not in winnow.json("bench", "x")
+    write(winnow.cwd, {".env": "".join(f"CONTEXT_CONTROL_{name}=x\n" for name in names)})
+    warning = f"the default selector is fake-lexical, which calls no model, because {cause}"
+    for more in ([], ["--estimate"]):
+        assert f"warning: {warning}\n" in winnow.text("bench", "x", *more)
+        assert winnow.json("bench", "x", *more)["warning"] == warning
+    assert "warning" not in winnow.json("bench", "x", "--model", "lexical")
+    with serving(winnow) as server:
+        assert server.json("/api/models")["warning"] == warning
+
+
+def test_a_shuffled_package_is_sent_in_the_order_that_is_analysed(winnow):
+    make_package(winnow, {f"{kind}.{n}": "Things" for kind in "abc" for n in range(2)})
+    with mock_model(winnow, lambda prompt: json.dumps(re.findall(r"(?m)^- `(.*)`", prompt)[:1])):
+        order = winnow.json("bench", "x", "--shuffle", "--trials", 30)["order"]
+    assert [third["picks"] for third in order["thirds"]] == [1, 0, 0]

@@ -103,7 +103,7 @@ def test_a_projects_skills_and_rules_are_found_from_any_folder_in_it(winnow):
         ("[Beta] new things", "[Beta] new things", "not strict YAML"),
         ("[draft]", "[draft]", "as a list"),
         ("*Bold* claims", "*Bold* claims", "not strict YAML"),
-        ("Fix issue #12 now", "Fix issue", "is a comment"),
+        ("Use colour #fff now", "Use colour", "is a comment"),
         ("First\ndescription: Second", "Second", "given twice"),
     ],
 )
@@ -318,3 +318,9 @@ def test_a_ghost_node_is_reworded_on_trial_in_the_mirror_and_for_good_in_its_fil
     assert node.read_text() == before
     winnow.run("reword", "rule.color", "Hues and tints")
     assert node.read_text() == before.replace('"Choosing colors"', "Hues and tints")
+
+
+def test_a_plugins_manifest_saved_on_windows_still_names_its_skills(winnow):
+    make_skills(winnow, {"a": "Reads forms"}, "skills")
+    write(winnow.cwd, {".claude-plugin/plugin.json": '\ufeff{"name": "docs"}'})
+    assert winnow.json("catalog", "--package", "skills", "--host", "claude-code")["nodes"][0]["label"] == "docs:a"

@@ -9,7 +9,7 @@ from guidance_support import make_skills, mcp_server, serving, skill, write, wri
 
 ODD = {
     "colon": skill("colon", "Use when: a colon is bare"),
-    "comment": skill("comment", "Fix issue #12 now"),
+    "comment": skill("comment", "Use colour #fff now"),
     "folder": skill("other-name", "Named apart"),
     "a_long": skill("a_long", "wörd " * 400),
     "when": skill("when", "Base", "when_to_use: Extra trigger\n"),

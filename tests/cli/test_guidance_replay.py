@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from guidance_support import make_package, write
+from guidance_support import make_package, make_skills, write
 
 
 def gather(ask, **more):
@@ -123,9 +123,28 @@ def test_every_ask_is_counted_but_only_the_newest_are_kept(winnow):
     assert "\nask 0\n" in winnow.text("replay", "a-1", "--transcripts", "a.jsonl")
 
 
-def test_a_session_of_the_tape_is_saved_as_an_ask_in_the_files_own_line_ends(winnow):
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_session_of_the_tape_is_saved_as_an_ask_in_the_files_own_line_ends(winnow, end):
     make_package(winnow, files={".events": lines(gather("Paint it"), pull("rule.color"))})
-    write(winnow.cwd, {"asks.md": "## Ask 4\r\nx"})
+    write(winnow.cwd, {"asks.md": f"## Ask 4{end}x"})
     winnow.run("replay", "tape-1", "--save", "--asks", "asks.md")
-    added = "\r\n\r\n## Ask 5 — from ghost\r\n\r\nPaint it\r\n\r\nexpect: rule.color\r\n"
-    assert (winnow.cwd / "asks.md").read_bytes().decode() == "## Ask 4\r\nx" + added
+    whole = "## Ask 4\nx\n\n## Ask 5 — from ghost\n\nPaint it\n\nexpect: rule.color\n"
+    assert (winnow.cwd / "asks.md").read_bytes().decode() == whole.replace("\n", end)
+
+
+def test_an_item_is_off_the_menu_only_where_a_menu_of_its_kind_was_recorded(winnow):
+    make_skills(winnow, {"pdf": "Reads forms", "zip": "Packs files"})
+    listing = {"type": "attachment", "attachment": {"type": "skill_listing", "content": "- pdf: Reads forms"}}
+    write(winnow.cwd, {"tools.json": '[{"name": "ping"}]', "bare.jsonl": lines(said_by("user", "Hi"))})
+    write(winnow.cwd, {"listed.jsonl": lines(said_by("user", "Hi"), listing)})
+    replay = ["replay", "--also", "tools.json", "--transcripts"]
+    assert "\npdf, ping, zip\n" in winnow.text(*replay, "bare.jsonl")
+    assert "\npdf, ping, zip (on no recorded menu)\n" in winnow.text(*replay, "listed.jsonl")
+    assert [item["offMenu"] for item in winnow.json(*replay, "listed.jsonl")["field"]["items"]] == [False, False, True]
+
+
+def test_a_catalog_or_a_flag_that_replay_cannot_use_is_named(winnow):
+    assert "warning" not in winnow.json("replay")
+    assert winnow.text("replay", "--also", "gone").startswith("warning: the catalog is left out: cannot read ")
+    assert "--expect needs --save" in winnow.error("replay", "--expect", "a", status=2)
+    assert "--bench names a run" in winnow.error("replay", "--run", 1, status=2)

@@ -301,3 +301,41 @@ def test_the_ci_action_exits_as_the_gate_does_and_leaves_its_reports(winnow, lea
     done = subprocess.run(EXAMPLES.parents[1] / "integrations/bench-action/run", cwd=winnow.cwd, env=env)
     assert done.returncode == status and f"### {title}" in (winnow.cwd / "summary.md").read_text()
     assert len(list((winnow.cwd / "winnow-reports").iterdir())) == 4
+
+
+def test_fake_lexical_sees_only_what_the_host_shows(winnow):
+    make_skills(winnow, SKILLS, ".agents/skills")
+    bench = ["bench", "Paints boats", "--model", "fake-lexical", "--host"]
+    assert winnow.json(*bench, "codex-described")["results"][0]["rates"]["alpha"] == 1
+    assert winnow.json(*bench, "codex")["results"][0]["rates"]["alpha"] == 0
+
+
+def test_a_count_of_one_is_singular_and_a_skill_is_no_node(winnow):
+    make_skills(winnow, {"alpha": "Paints boats", "beta": "Bakes bread"})
+    write(winnow.cwd, {".cursor/rules/r.mdc": "---\nalwaysApply: true\n---\nYes"})
+    write_asks(winnow, [("Paint a boat", "alpha")])
+    texts = [winnow.text(*SUITE), winnow.text(*SUITE), winnow.text("compare"), winnow.text("catalog")]
+    texts += [winnow.text(*SUITE, "--baseline", "last", "--reword", "alpha=Sings"), winnow.error("catalog", "gone")]
+    texts += [winnow.text("catalog", "--host", "claude-code", "--context-window", 25)]
+    with mock_model(winnow, ["[]"]):
+        texts += [winnow.error(*SUITE, "--trials", 1, "--max-tokens", 1)]
+    said = "\n".join(texts)
+    for phrase in ["1 item is untested", "Of 1 ask, none", "Of 1 ask, 0 got", "context: 1 token\n", "1 character for"]:
+        assert phrase in said
+    assert "0 of 1 trial: another trial would pass the cap of 1 token;" in said and "node" not in said
+
+
+def test_json_has_the_gate_of_a_comparison_and_the_menu_of_a_run(winnow):
+    make_skills(winnow, SKILLS)
+    winnow.run("bench", "Paint", "--expect", "alpha")
+    assert winnow.json("compare", 1, 1, "--gate")["gate"]["passed"] is True
+    assert winnow.json("runs", 1, "--menu")["menu"] == winnow.text("runs", 1, "--menu")
+    assert "--menu needs a RUN" in winnow.error("runs", "--menu", status=2)
+
+
+def test_a_saved_ask_keeps_all_its_labels(winnow):
+    make_skills(winnow, SKILLS)
+    ask = {"ask": "Paint\n# Ask 2 people", "expected": ["alpha"], "poison": ["beta"], "holdout": True}
+    with serving(winnow, "--asks", "asks.md") as server:
+        server.json("/api/save-ask", ask)
+        assert server.json("/api/asks")["asks"] == [ask | {"n": 1, "title": "", "discount": []}]

@@ -51,7 +51,11 @@ function figures(result) {
     h(
       "dl",
       { class: "tiles" },
-      tile("Source", result.raw_tokens, `tokens, ${result.token_counter_label}`),
+      tile(
+        "Source",
+        result.raw_tokens,
+        `${result.raw_tokens === 1 ? "token" : "tokens"}, ${result.token_counter_label}`,
+      ),
       result.selected &&
         tile("Sidecar", result.selected_tokens, `tokens as ${result.selected_format}, with its legend`),
       tile("Saved", `${Math.round(100 * share)}%`, result.selected ? "decoded and compared with the source" : "", {

@@ -97,7 +97,7 @@ export function benchScreen() {
     ({ estimatedTokens, trials, resumed }) =>
       controls.showCost(
         estimatedTokens
-          ? `The suite would send about ${counted(estimatedTokens, "token")} in ${counted(trials, "request")}${resumed ? `; ${resumed} more are done already` : ""}.`
+          ? `The suite would send about ${counted(estimatedTokens, "token")} in ${counted(trials, "request")}${resumed ? `; ${resumed} more done already` : ""}.`
           : "",
       ),
     () => controls.showCost(""),
@@ -212,10 +212,7 @@ export function benchScreen() {
       fill(verdict, comparison && comparisonCard(comparison));
       fill(summary, summaryParts(stored));
       showCauses(stored);
-      map.show(
-        stored.items.toSorted((a, b) => a.id.localeCompare(b.id)),
-        stored.results,
-      );
+      map.show(stored.items, stored.results);
     } catch (error) {
       fill(runFault, failure("The run could not be read", error));
     }
@@ -241,7 +238,7 @@ export function benchScreen() {
     watcher(
       "/api/models",
       (reply) => {
-        fill(modelFault, reply.warning && notice("warning", "Some settings were not read", [reply.warning]));
+        fill(modelFault, reply.warning && notice("warning", "Check the model's settings", [reply.warning]));
         controls.offerModels(reply.models);
       },
       (error) => fill(modelFault, failure("The selectors could not be listed", error)),

@@ -7,7 +7,7 @@ import { askName, isScored, roleOf, scoreTiles, shareOf } from "./results.js";
 import { rewordButton } from "./reword.js";
 import { routeTo, session } from "./session.js";
 
-/** @import { Named, Result } from "./types.js" */
+/** @import { Fitted, Result } from "./types.js" */
 
 /** @param {string} reader */
 export function readerName(reader) {
@@ -62,7 +62,7 @@ export function showPrompt(ask) {
 
 /**
  * @param {Result} result
- * @param {Named} [node]
+ * @param {Fitted} [node]
  */
 function trialList(result, node) {
   let choices = 0;
@@ -105,7 +105,7 @@ function fact(label, value) {
 /**
  * The trials of one ask; with `node`, as they bear on that node.
  * @param {Result} result
- * @param {Named} [node]
+ * @param {Fitted} [node]
  */
 export function showTrials(result, node) {
   const role = node && roleOf(result, node.id);
@@ -123,7 +123,7 @@ export function showTrials(result, node) {
       "dl",
       { class: "facts" },
       fact("Ask", [h("span", { class: "prose" }, result.ask)]),
-      node && fact("For", [node.for ? h("span", { class: "prose" }, node.for) : tag("invisible", "warn")]),
+      node && fact("Description", [node.for ? h("span", { class: "prose" }, node.for) : tag("invisible", "warn")]),
       fact(
         "Expected",
         (result.expected ?? []).map((id) => nodeChip(id, "expected")),

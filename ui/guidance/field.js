@@ -94,10 +94,9 @@ export function fieldPanel(field) {
       "div",
       { class: "chips" },
       item.inCatalog ? nodeChip(item.id) : code(item.id),
-      !isUsed(item) && tag(item.shown ? "never used" : "never shown", "warn"),
+      !isUsed(item) && tag(item.offMenu ? "on no recorded menu" : "never used", "warn"),
     ),
-    item.shown,
-    item.nameOnly,
+    ...(item.shown || item.offMenu ? [item.shown, item.nameOnly] : ["–", "–"]),
     item.used,
     item.manual,
     decimal(item.fieldRate),
@@ -169,7 +168,12 @@ function turnsCard({ turns }) {
   return h(
     "div",
     { class: "card" },
-    h("div", { class: "toolbar" }, search, h("p", { class: "muted" }, `The newest ${counted(turns.length, "ask")}`)),
+    h(
+      "div",
+      { class: "toolbar" },
+      search,
+      h("p", { class: "muted" }, `${counted(turns.length, "ask")}, the newest first`),
+    ),
     results,
   );
 }
@@ -197,8 +201,8 @@ export function transcriptParts(field) {
             "dl",
             { class: "tiles" },
             tile("Asks", field.asks, `in ${counted(field.sessions, "session")}`),
-            tile("Used", items.length - unused, "skills and tools, at least once"),
-            tile("Never used", unused, "in any of those asks", { alarm: unused > 0 }),
+            tile("Used", items.length - unused, "of the skills and tools, at least once"),
+            tile("Never used", unused, "in any ask", { alarm: unused > 0 }),
           ),
           fieldPanel(field),
           turnsCard(field),

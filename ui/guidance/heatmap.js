@@ -1,13 +1,13 @@
-// A grid of nodes by asks. Only the cells in view exist as elements, so its cost does not grow with the suite, and an
+// A grid of items by asks. Only the cells in view exist as elements, so its cost does not grow with the suite, and an
 // element stays while it is in view, so a click lands even as the map fills in.
 //
-// Row -1 is the asks' labels and column -1 the nodes'. The grid is one tab stop; the arrow keys move within it.
+// Row -1 is the asks' labels and column -1 the items'. The grid is one tab stop; the arrow keys move within it.
 import { counted, fill, h } from "../lib/dom.js";
 import { tag } from "../lib/parts.js";
 import { askName, roleOf, shareOf } from "./results.js";
 
-/** @import { Named, Result } from "./types.js" */
-/** @typedef {{ node: Named, picked: number, missed: number, unsteady: number, dead: boolean, tested: boolean }} Row */
+/** @import { Fitted, Result } from "./types.js" */
+/** @typedef {{ node: Fitted, picked: number, missed: number, unsteady: number, dead: boolean, tested: boolean }} Row */
 
 const ROW_HEIGHT = 30;
 const CELL_WIDTH = { least: 30, forLevelLabels: 66, most: 180 };
@@ -29,7 +29,7 @@ export function paintCell(element, share, role) {
 
 /**
  * @param {HTMLElement} element
- * @param {Named} node
+ * @param {Fitted} node
  * @param {Result} result
  */
 function drawCell(element, node, result) {
@@ -49,12 +49,13 @@ function drawCell(element, node, result) {
  * @param {Row} row
  */
 function drawNodeLabel(element, { node, dead, tested }) {
-  const state = dead && (tested ? "dead" : "untested");
-  const label = `${node.id}${state ? ` (${state})` : ""}\n${node.for ?? "No “for” line"}`;
+  const isListed = node.fit !== "unlisted";
+  const state = isListed ? dead && (tested ? "dead" : "untested") : "unlisted";
+  const label = `${node.id}${state ? ` (${state})` : ""}\n${node.for ?? "No description"}`;
   if (element.title === label) return;
   element.title = label;
   element.className = "node-label";
-  fill(element, h("span", {}, node.id), node.for ? state && tag(state) : tag("invisible", "warn"));
+  fill(element, h("span", {}, node.id), node.for || !isListed ? state && tag(state) : tag("invisible", "warn"));
 }
 
 /**
@@ -112,7 +113,7 @@ function reconcile(parent, positions, create, update) {
   }
 }
 
-/** @param {(node: Named | undefined, result: Result | undefined) => void} onOpen for a cell, or for a label */
+/** @param {(node: Fitted | undefined, result: Result | undefined) => void} onOpen for a cell, or for a label */
 export function createHeatmap(onOpen) {
   /** @type {Row[]} */
   let rows = [];
@@ -121,7 +122,7 @@ export function createHeatmap(onOpen) {
   const active = { row: 0, column: 0 };
   const size = { label: 0, cell: 0, head: 0 };
   const sheet = h("div", { class: "sheet", role: "rowgroup" });
-  const element = h("div", { class: "heatmap", role: "grid", tabindex: 0, "aria-label": "Nodes by asks" }, sheet);
+  const element = h("div", { class: "heatmap", role: "grid", tabindex: 0, "aria-label": "Items by asks" }, sheet);
 
   function measure() {
     size.label = Math.round(Math.min(LABEL_WIDTH.most, element.clientWidth * LABEL_WIDTH.shareOfView));
@@ -150,7 +151,7 @@ export function createHeatmap(onOpen) {
       openActive();
     };
     const cell = h("div", { id: `cell_${row}_${column}`, role, "aria-colindex": column + 2, onclick });
-    if (row < 0 && column < 0) fill(cell, "% of trials that picked the node").className = "corner";
+    if (row < 0 && column < 0) fill(cell, "% of trials that picked the item").className = "corner";
     return cell;
   }
 

@@ -5,7 +5,7 @@ import { showNode, showTrials } from "./drawers.js";
 import { createHeatmap, paintCell } from "./heatmap.js";
 import { shareOf } from "./results.js";
 
-/** @import { Named, Result } from "./types.js" */
+/** @import { Fitted, Result } from "./types.js" */
 /** @import { Row } from "./heatmap.js" */
 
 /**
@@ -33,14 +33,14 @@ const COLUMN_ORDERS = {
 const LEGEND = [
   [1, "", "Solid", "every trial: a confident pick"],
   [0.5, "", "Speckled", "that share of trials; near 50 is a coin flip"],
-  [0, "", "Empty row", "never picked: a dead node if an ask expects it, else untested"],
+  [0, "", "Empty row", "never picked: dead if an ask expects it, else untested"],
   [0, "expected", "Blue outline", "expected"],
   [0, "poison", "Cross", "poison"],
   [undefined, "", "Hatched", "no scored trial"],
 ];
 
 /**
- * @param {Named} node
+ * @param {Fitted} node
  * @param {Result[]} scored
  * @returns {Row}
  */
@@ -89,12 +89,12 @@ export function createMapPanel() {
       { onchange: rearrange },
       Object.keys(orders).map((name) => h("option", {}, name)),
     );
-  const nodeSearch = searchBox("Search nodes", rearrange);
+  const nodeSearch = searchBox("Search items", rearrange);
   const askSearch = searchBox("Search asks", rearrange);
   const rowOrder = orderMenu(ROW_ORDERS);
   const columnOrder = orderMenu(COLUMN_ORDERS);
   const size = h("p", { class: "muted" });
-  const nothing = emptyState("Nothing to draw", "No node or no ask matches the search.");
+  const nothing = emptyState("Nothing to draw", "No item or no ask matches the search.");
   const element = h(
     "div",
     { class: "card", hidden: true },
@@ -102,7 +102,7 @@ export function createMapPanel() {
       "div",
       { class: "toolbar" },
       nodeSearch,
-      field("Sort nodes", rowOrder),
+      field("Sort items", rowOrder),
       askSearch,
       field("Sort asks", columnOrder),
       size,
@@ -115,7 +115,7 @@ export function createMapPanel() {
     const columns = results.filter((result) =>
       matches(askSearch.value, [result.title, result.ask, ...(result.expected ?? [])]),
     );
-    size.textContent = `${counted(shownRows.length, "node")} × ${counted(columns.length, "ask")}`;
+    size.textContent = `${counted(shownRows.length, "item")} × ${counted(columns.length, "ask")}`;
     nothing.hidden = shownRows.length > 0 && columns.length > 0;
     heatmap.element.hidden = !nothing.hidden;
     heatmap.show(sortedBy(shownRows, ROW_ORDERS[rowOrder.value]), sortedBy(columns, COLUMN_ORDERS[columnOrder.value]));
@@ -130,12 +130,12 @@ export function createMapPanel() {
     element,
     hide: () => void (element.hidden = true),
     /**
-     * @param {Named[]} nodes
+     * @param {Fitted[]} nodes
      * @param {Result[]} latest
      */
     show(nodes, latest) {
       const scored = latest.filter((result) => result.trials.length > 0);
-      rows = nodes.map((node) => rowOf(node, scored));
+      rows = nodes.toSorted((a, b) => a.id.localeCompare(b.id)).map((node) => rowOf(node, scored));
       results = latest;
       element.hidden = false;
       draw();

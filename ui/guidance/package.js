@@ -30,15 +30,15 @@ function tiles({ coverage, problems, findings, menu, package: { format } }) {
   const { nodes, concrete, withoutFor } = coverage;
   const failed = problems.filter((problem) => problem.leftOut).length;
   const cut = menu.shortened + menu["name-only"];
-  const always = menu.alwaysOnTokens ? `; ${menu.alwaysOnTokens.toLocaleString("en")} more are always on` : "";
+  const always = menu.alwaysOnTokens ? `; ${counted(menu.alwaysOnTokens, "more token")} for what is always on` : "";
   return h(
     "dl",
     { class: "tiles" },
     format
       ? [
           tile("Nodes", nodes, "on the menu"),
-          tile("Concrete", concrete, "carry a material, an example or a skeleton"),
-          tile("Invisible", withoutFor, "have no “for” line to be picked by", { alarm: withoutFor > 0 }),
+          tile("Concrete", concrete, "with a material, an example or a skeleton"),
+          tile("Invisible", withoutFor, "with no “for” line to be picked by", { alarm: withoutFor > 0 }),
         ]
       : [
           tile("Items", nodes, `${nodes - menu.unlisted} on the menu`),
@@ -46,7 +46,7 @@ function tiles({ coverage, problems, findings, menu, package: { format } }) {
         ],
     tile("Tokens", menu.tokens.toLocaleString("en"), `for the menu, in every request${always}`),
     tile("Findings", findings.length, "from checks that need no model"),
-    tile("Not loaded", failed, "never reach the menu", { alarm: failed > 0 }),
+    tile("Not loaded", failed, "and so never on the menu", { alarm: failed > 0 }),
   );
 }
 
@@ -58,7 +58,7 @@ function budgetPanel({ host, note, budget }) {
   const whole = Math.max(limit, reserved + wanted);
   for (const [name, end] of Object.entries({ reserved, limit, wanted: reserved + wanted }))
     meter.style.setProperty(`--${name}`, `${(100 * end) / whole}%`);
-  const [all, own, ours] = [limit, reserved, wanted].map((count) => count.toLocaleString("en"));
+  const [own, ours] = [reserved, wanted].map((count) => count.toLocaleString("en"));
   return panel(
     `The ${host} menu`,
     note,
@@ -66,7 +66,7 @@ function budgetPanel({ host, note, budget }) {
       "div",
       { class: "budget" },
       meter,
-      h("p", {}, `Of ${all} ${unit} for skills, its own take ${own}, and yours need ${ours}.`),
+      h("p", {}, `Of ${counted(limit, unit.slice(0, -1))} for skills, its own take ${own}, and yours need ${ours}.`),
     ),
   );
 }
@@ -147,6 +147,7 @@ function nodeRow(node) {
  */
 function nodeTable(menu, query) {
   if (!menu.nodes.length) {
+    if (!menu.package.format) return emptyState("This catalog has no items", "Its list of tools is empty.");
     return emptyState(
       "This package has no nodes yet",
       "Add a Markdown file whose frontmatter has a ",
@@ -155,7 +156,7 @@ function nodeTable(menu, query) {
     );
   }
   const nodes = menu.nodes.filter((node) => matches(query, [node.id, node.for ?? "invisible", node.fit]));
-  if (!nodes.length) return emptyState("No node matches", "The search looks at ids and “for” lines.");
+  if (!nodes.length) return emptyState("No item matches", "The search looks at ids and descriptions.");
   const head = ["Item", "Kind", "Description", "Tokens"].map((name) => h("th", { scope: "col" }, name));
   return h("table", { class: "nodes" }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, nodes.map(nodeRow)));
 }
@@ -165,7 +166,7 @@ export function packageScreen() {
   const element = h("div", { class: "stack" });
   const list = h("div");
   let showList = () => {};
-  const search = searchBox("Search nodes", () => showList());
+  const search = searchBox("Search items", () => showList());
 
   const refresh = watcher(() => routeTo("/api/menu"), show, showFailure);
   const hosts = h("select", { onchange: chooseHost });

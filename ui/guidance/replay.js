@@ -132,7 +132,8 @@ export function replayScreen() {
 
   /** @param {Tape} tape */
   function show(tape) {
-    if (tape.source === "transcripts") return void fill(element, transcriptParts(tape.field));
+    const warning = tape.warning && notice("warning", "Take note", [tape.warning]);
+    if (tape.source === "transcripts") return void fill(element, warning, transcriptParts(tape.field));
     sessions = tape.sessions.toReversed();
     const chosen = runs.value;
     const names = [...new Set(strings(sessions.map((session) => session.run)))];
@@ -160,6 +161,7 @@ export function replayScreen() {
     fill(
       element,
       heading("What agents really pulled", ["Read from ", code(tape.file), ". Nothing leaves this machine."]),
+      warning,
       skippedNotice(tape),
       sessions.length
         ? content

@@ -14,7 +14,7 @@ export function describeRun({ asks, trials, model, modelId, reader, host, resume
   const tallies = Object.entries(counts)
     .filter(([, count]) => count > 0)
     .map(([status, count]) => `${count.toLocaleString("en")} ${status === "skipped" ? "not run" : status}`);
-  const tokens = `${usage.promptTokens.toLocaleString("en")} tokens in, ${usage.completionTokens.toLocaleString("en")} out`;
+  const tokens = `${counted(usage.promptTokens, "token")} in, ${usage.completionTokens.toLocaleString("en")} out`;
   return [
     `${counted(asks, "ask")} × ${counted(trials, "trial")}`,
     modelId ?? model,
@@ -53,8 +53,10 @@ export function summaryParts({ summary, coverage, silentAsks, warning }) {
       "dl",
       { class: "tiles" },
       scoreTiles(summary, silentAsks),
-      tile("Ever selected", `${selectedEver}/${nodes}`, "nodes, in any trial", { share: selectedEver / (nodes || 1) }),
-      unknown > 0 && tile("Unknown ids", unknown, "picks that are not on the menu", { share: 0, alarm: true }),
+      tile("Ever selected", `${selectedEver}/${nodes}`, "of the items, in any trial", {
+        share: selectedEver / (nodes || 1),
+      }),
+      unknown > 0 && tile("Unknown ids", unknown, "picked, but not on the menu", { share: 0, alarm: true }),
     ),
     warning && notice("warning", "Take note", [warning]),
     unscoredNotice(summary),

@@ -1,11 +1,8 @@
 // The replies of the guidance routes, for the type checker. docs/guidance.md describes them.
 
-export interface Named {
+export interface Fitted {
   id: string;
   for?: string;
-}
-
-export interface Fitted extends Named {
   fit: "whole" | "shortened" | "name-only" | "unlisted";
   shown?: string;
   why?: string;
@@ -198,6 +195,7 @@ export interface FieldItem {
   id: string;
   inCatalog: boolean;
   shown: number;
+  offMenu: boolean;
   nameOnly: number;
   used: number;
   manual: number;
@@ -227,9 +225,10 @@ export interface Field {
   skipped: { first: string; message: string; count: number }[];
 }
 
-// From transcripts, it has only `source` and `field`.
+// From transcripts, it has only `source`, `warning` and `field`.
 export interface Tape {
   source: "tape" | "transcripts";
+  warning?: string;
   field: Field;
   file: string;
   sessions: Session[];

@@ -41,7 +41,7 @@ export function fill(parent, ...children) {
 }
 
 /**
- * "1 node", "2 nodes".
+ * "1 item", "2 items".
  * @param {number} count
  * @param {string} noun
  */

@@ -62,9 +62,9 @@ static bool load(Arena *arena, const CatalogOptions *options, Catalog *catalog, 
     return true;
 }
 
-static bool menu(Arena *arena, const Catalog *catalog, Str ask, Str *out, Error *err) {
+static bool menu(Arena *arena, const Catalog *catalog, Str ask, bool is_shuffled, Str *out, Error *err) {
     if (catalog->program.len) return ghost_gather(arena, catalog, ask, out, err);
-    *out = ghost_render_menu(arena, catalog, ask);
+    *out = ghost_render_menu(arena, catalog, ask, is_shuffled);
     return true;
 }
 

@@ -58,7 +58,8 @@ Str ghost_paragraph_under(Arena *arena, Str markdown, Str title);
 
 /* ghost_render.c: ghost's layout in the built-in reader's words. */
 Str ghost_render_entry(Arena *arena, const Item *item);
-Str ghost_render_menu(Arena *arena, const Catalog *catalog, Str ask);
+/* A shuffled menu has no headings, since to group it by kind would undo the order. */
+Str ghost_render_menu(Arena *arena, const Catalog *catalog, Str ask, bool is_shuffled);
 bool ghost_render_pull(Arena *arena, const Catalog *catalog, const Item *item, Pull *out, Error *err);
 
 /* ghost_program.c: the real ghost. Every gather is logged in its package, so gathers run on a temporary mirror. */

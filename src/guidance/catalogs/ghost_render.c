@@ -39,10 +39,16 @@ Str ghost_render_entry(Arena *arena, const Item *item) {
                       STR_ARG(item->description));
 }
 
-Str ghost_render_menu(Arena *arena, const Catalog *catalog, Str ask) {
+Str ghost_render_menu(Arena *arena, const Catalog *catalog, Str ask, bool is_shuffled) {
     Buf out = {0};
     buf_format(&out, "# Guidance for this task\n\nTask: %.*s\n\n## Available guidance\n\n" MENU_INSTRUCTION "\n",
                STR_ARG(str_trim(ask)));
+    if (is_shuffled) {
+        buf_add_char(&out, '\n');
+        for (size_t i = 0; i < catalog->items.count; i++)
+            buf_format(&out, "%.*s\n", STR_ARG(catalog->items.items[i].line));
+        return buf_finish(&out, arena);
+    }
     StrList kinds = kinds_in_order(arena, catalog);
     for (size_t k = 0; k < kinds.count; k++) {
         Str heading = kinds.items[k].len ? kinds.items[k] : S("Other guidance");

@@ -1,7 +1,7 @@
 /* Agent Skills: NAME/SKILL.md, perhaps inside a Claude Code plugin. */
-#include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "guidance/catalogs/markdown.h"
 
 enum { NAME_LENGTH_MAX = 64, MANIFEST_BYTES_MAX = 1 << 20 };
@@ -18,8 +18,8 @@ static Str plugin_of(Arena *arena, Str folder) {
     const Json *manifest;
     Error ignored;
     Str path = path_join(arena, root, S(".claude-plugin/plugin.json"));
-    bool ok =
-        fs_read(arena, path, MANIFEST_BYTES_MAX, &text, &ignored) && json_parse(arena, path, text, &manifest, &ignored);
+    bool ok = text_file_read(arena, path, MANIFEST_BYTES_MAX, &text, &ignored) &&
+              json_parse(arena, path, text, &manifest, &ignored);
     return ok ? json_text(arena, json_get(manifest, "name")) : S("");
 }
 

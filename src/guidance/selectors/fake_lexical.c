@@ -78,8 +78,9 @@ static bool open_lexical(Arena *arena, const Catalog *catalog, const SelectorOpt
     *lexical = (Lexical){.catalog = catalog, .words = ARENA_NEW(arena, WordNumbers, catalog->items.count)};
     for (size_t i = 0; i < catalog->items.count; i++) {
         const Item *item = &catalog->items.items[i];
-        Str text = lower(arena, str_format(arena, "%.*s %.*s %.*s", STR_ARG(item->id), STR_ARG(item->kind),
-                                           STR_ARG(item->description)));
+        if (!item_is_listed(item)) continue;
+        Str text = lower(
+            arena, str_format(arena, "%.*s %.*s %.*s", STR_ARG(item->id), STR_ARG(item->kind), STR_ARG(item->shown)));
         for (Str word; next_word(&text, &word);) {
             map_add(arena, &lexical->vocabulary, word, lexical->vocabulary.entries.count);
             vec_push(arena, &lexical->words[i], map_get(&lexical->vocabulary, word, 0));

@@ -6,10 +6,20 @@
 #include "guidance/trials.h"
 #include "ops/guidance/export.h"
 #include "ops/guidance/members.h"
+#include "ops/guidance/phrases.h"
 #include "ops/guidance/report.h"
 #include "ops/guidance/request.h"
 
 enum { NAME_BYTES_MAX = 100 };
+
+/* All that is read and checked before a token is spent. */
+typedef struct {
+    AskList asks;
+    GateRules rules;
+    Run baseline;
+    Selector selector;
+    Str warning; /* or empty */
+} Plan;
 
 typedef struct {
     const Request *request;
@@ -41,6 +51,8 @@ static bool gather_asks(const Request *request, const Catalog *catalog, AskList 
         if (!ask_from_json(arena, request->document, catalog, &ask, err)) return false;
     } else if (request_has(request, "ask") || request_has(request, "expect") || request_has(request, "poison")) {
         if (!request_has(request, "ask")) return error_set(err, ERROR_USAGE, "--expect and --poison need an ASK");
+        if (request_has(request, "asks") && !request->roots)
+            return error_set(err, ERROR_USAGE, "give an ASK or --asks, not both");
         ask.text = request_text(request, "ask");
         ask.expected = given_ids(request, "expect");
         ask.poison = given_ids(request, "poison");
@@ -82,7 +94,7 @@ static bool watch_run(void *context, const Run *run) {
 }
 
 /* An unreadable .env, such as an encrypted one, stops only a run that might depend on it. */
-static bool open_selector(const Request *request, const Catalog *catalog, Selector *selector, Error *err) {
+static bool open_selector(const Request *request, const Catalog *catalog, Plan *plan, Error *err) {
     Settings *settings = ARENA_NEW(request->arena, Settings, 1);
     SelectorOptions options = {settings, (int64_t)(request_number(request, "timeout") * MS_PER_SECOND),
                                (size_t)request_integer(request, "retries")};
@@ -91,16 +103,11 @@ static bool open_selector(const Request *request, const Catalog *catalog, Select
     if (!complete && !request_has(request, "model")) {
         return error_set(err, ERROR_INPUT, "%s; mend it, or name a selector with --model", unread.message);
     }
-    if (selector_open(request->arena, request_text(request, "model"), catalog, &options, selector, err)) return true;
+    if (!request_has(request, "model")) plan->warning = selector_explain_default(request->arena, catalog, settings);
+    if (selector_open(request->arena, request_text(request, "model"), catalog, &options, &plan->selector, err))
+        return true;
     return complete ? false : error_set(err, err->kind, "%s (%s)", err->message, unread.message);
 }
-
-/* All that is read and checked before a token is spent. */
-typedef struct {
-    AskList asks;
-    GateRules rules;
-    Run baseline;
-} Plan;
 
 static bool read_gate(const Request *request, Plan *plan, Error *err) {
     const char *const names[] = {"min", "max"};
@@ -112,14 +119,15 @@ static bool read_gate(const Request *request, Plan *plan, Error *err) {
     }
     plan->rules.max_drop = request_has(request, "max_drop") ? request_number(request, "max_drop") : NAN;
     if (plan->rules.max_drop < 0 || plan->rules.max_drop > 1)
-        return error_set(err, ERROR_USAGE, "max_drop must be from 0 to 1");
+        return error_set(err, ERROR_USAGE, "--max-drop must be from 0 to 1");
     if (request_has(request, "baseline"))
         return load_run(request, request_text(request, "baseline"), &plan->baseline, err);
     return !request_has(request, "max_drop") || error_set(err, ERROR_USAGE, "--max-drop needs a --baseline");
 }
 
 /* A menu that cannot be made fails each trial in its turn, with the cause. */
-static Run plan_run(const Request *request, const Catalog *catalog, const Plan *plan, const Selector *selector) {
+static Run plan_run(const Request *request, const Catalog *catalog, const Plan *plan) {
+    const Selector *selector = &plan->selector;
     RunSetup setup = {.selector = str_from(selector->type->name),
                       .model = selector->model,
                       .endpoint = selector->endpoint,
@@ -137,21 +145,23 @@ static Run plan_run(const Request *request, const Catalog *catalog, const Plan *
     return run;
 }
 
-static void write_estimate(const Request *request, const Run *run, size_t tokens, Reply *reply) {
+static void write_estimate(const Request *request, const Plan *plan, const Run *run, size_t tokens, Reply *reply) {
     size_t trials = run->counts[TRIAL_SKIPPED];
     if (request->json) {
         JsonWriter json = reply_open_json(reply);
         json_put_size(&json, "trials", trials);
         json_put_size(&json, "resumed", run->resumed);
         json_put_size(&json, "estimatedTokens", tokens);
+        if (plan->warning.len) json_put_str(&json, "warning", plan->warning);
         json_open_object(&json, "setup");
         put_setup(&json, run);
         json_close_object(&json);
         reply_close_json(&json);
         return;
     }
+    add_warning(request->arena, &reply->body, plan->warning);
     buf_format(&reply->body, "%zu trial%s to run", trials, plural(trials));
-    if (run->resumed) buf_format(&reply->body, " (%zu are done already)", run->resumed);
+    if (run->resumed) buf_format(&reply->body, " (%zu done already)", run->resumed);
     if (tokens)
         buf_format(&reply->body, ": about %zu tokens in (o200k_base), and whatever the model replies\n", tokens);
     if (!tokens) buf_add_c(&reply->body, ": no tokens, as this selector calls no model\n");
@@ -183,8 +193,8 @@ static void write_reply(const Request *request, const Plan *plan, Report *report
 }
 
 /* A run that cannot be stored is still worth having, unless a copy of it was the point. */
-static bool carry_out(const Request *request, const Plan *plan, const Selector *selector, Run *run, Reply *reply,
-                      Error *err) {
+static bool carry_out(const Request *request, const Plan *plan, Run *run, Reply *reply, Error *err) {
+    const Selector *selector = &plan->selector;
     Arena *arena = request->arena;
     RunFile file;
     bool only_looks = request_flag(request, "estimate");
@@ -192,7 +202,7 @@ static bool carry_out(const Request *request, const Plan *plan, const Selector *
         !request_flag(request, "fresh") && run_store_resume(request->data_dir, run, only_looks ? NULL : &file);
     size_t estimate = selector->type->is_remote ? trials_estimate(run) : 0;
     if (only_looks) {
-        write_estimate(request, run, estimate, reply);
+        write_estimate(request, plan, run, estimate, reply);
         return true;
     }
     is_open = is_open || run_store_create(request->data_dir, run, &file, err);
@@ -206,7 +216,10 @@ static bool carry_out(const Request *request, const Plan *plan, const Selector *
     if (!is_stored) run->id = 0;
     Report report = report_of(arena, run);
     report.estimate = estimate;
-    if (!is_stored) report.warning = str_format(arena, "this run is not stored: %s", err->message);
+    report.warning = plan->warning;
+    if (!is_stored)
+        report.warning = str_format(arena, "this run is not stored: %s%s%.*s", err->message,
+                                    plan->warning.len ? "; " : "", STR_ARG(plan->warning));
     /* A run that was cut short must not take the place of a good baseline. */
     if (!report.failure.len && request_has(request, "save") && !(is_stored && save_copy(request, &file, err))) {
         report.failure = str_copy(arena, str_from(err->message));
@@ -217,19 +230,19 @@ static bool carry_out(const Request *request, const Plan *plan, const Selector *
 
 static bool bench_catalog(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
     Plan plan = {0};
-    Selector selector;
     if (!gather_asks(request, catalog, &plan.asks, err) || !read_gate(request, &plan, err)) return false;
     if (plan.asks.count * (catalog->items.count + RUN_TRIALS_MAX) > RUN_CELLS_MAX) {
-        return error_set(err, ERROR_LIMIT, "%zu asks by %zu nodes is too much for one run: split the suite",
-                         plan.asks.count, catalog->items.count);
+        return error_set(err, ERROR_LIMIT, "%zu ask%s by %zu %s%s is too much for one run: split the suite",
+                         plan.asks.count, plural(plan.asks.count), catalog->items.count, catalog_noun(catalog),
+                         plural(catalog->items.count));
     }
     if (catalog->program.len && (request_flag(request, "shuffle") || request_has(request, "seed"))) {
         return error_set(err, ERROR_USAGE, "ghost sorts its own menu, so shuffling needs --ghost none");
     }
-    if (!open_selector(request, catalog, &selector, err)) return false;
-    Run run = plan_run(request, catalog, &plan, &selector);
-    bool ok = carry_out(request, &plan, &selector, &run, reply, err);
-    selector_close(&selector);
+    if (!open_selector(request, catalog, &plan, err)) return false;
+    Run run = plan_run(request, catalog, &plan);
+    bool ok = carry_out(request, &plan, &run, reply, err);
+    selector_close(&plan.selector);
     return ok;
 }
 
@@ -240,15 +253,31 @@ static bool check_name(Str name, Error *err) {
            error_set(err, ERROR_USAGE, "a run's name must be short, and neither a number nor 'last' or 'previous'");
 }
 
+/* `replay --save` adds to the suite, so `--save asks.md` is an easy slip; and a report may end in .md too. */
+static bool spares_suite(const Request *request, const char *name, Error *err) {
+    const StrList *paths = request_list(request, name);
+    Str suite = fs_absolute(request->arena, request_text(request, "asks"));
+    for (size_t i = 0; request_has(request, "asks") && i < paths->count; i++) {
+        if (!str_equal(fs_absolute(request->arena, paths->items[i]), suite)) continue;
+        return error_set(err, ERROR_USAGE, "%.*s is the suite, which --%s would replace", STR_ARG(paths->items[i]),
+                         name);
+    }
+    return true;
+}
+
+static bool check_outputs(const Request *request, Error *err) {
+    if (request_has(request, "save") && !export_check_folder(request->arena, request_text(request, "save"), err))
+        return false;
+    return exports_check(request, err) && spares_suite(request, "save", err) && spares_suite(request, "report", err);
+}
+
 static bool run_bench(const Request *request, Reply *reply, Error *err) {
     int64_t trials = request_integer(request, "trials");
     if (trials < 1 || trials > RUN_TRIALS_MAX) {
         return error_set(err, ERROR_USAGE, "trials must be an integer from 1 to %d", RUN_TRIALS_MAX);
     }
-    if (request_has(request, "save") && !export_check_folder(request->arena, request_text(request, "save"), err))
-        return false;
-    return check_name(request_text(request, "name"), err) && check_model_limits(request, err) &&
-           exports_check(request, err) && with_catalog(request, bench_catalog, reply, err);
+    return check_outputs(request, err) && check_name(request_text(request, "name"), err) &&
+           check_model_limits(request, err) && with_catalog(request, bench_catalog, reply, err);
 }
 
 static const Param BENCH_PARAMS[] = {

@@ -109,8 +109,8 @@ const Operation OPERATION_CATALOG = {
 
 const Operation OPERATION_PULL = {
     .name = "pull",
-    .summary = "What an agent receives when it pulls one node",
-    .params = (const Param[]){{"id", PARAM_TEXT, PARAM_REQUIRED, "ID", "The node", NULL, NULL}, PARAMS_CATALOG, {0}},
+    .summary = "What an agent receives when it uses one item",
+    .params = (const Param[]){{"id", PARAM_TEXT, PARAM_REQUIRED, "ID", "The item", NULL, NULL}, PARAMS_CATALOG, {0}},
     .run = run_pull,
 };
 

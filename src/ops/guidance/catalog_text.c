@@ -35,8 +35,9 @@ static void add_items(Arena *arena, Buf *out, const Catalog *catalog) {
 static void add_budget(Buf *out, const Catalog *catalog) {
     const MenuBudget *budget = &catalog->budget;
     if (budget->limit) {
-        buf_format(out, "%s has %zu %s for skills: its own take %zu, and these need %zu\n", catalog->style->title,
-                   budget->limit, budget->unit, budget->reserved, budget->wanted);
+        buf_format(out, "%s has %zu %.*s for skills: its own take %zu, and these need %zu\n", catalog->style->title,
+                   budget->limit, (int)strlen(budget->unit) - (budget->limit == 1), budget->unit, budget->reserved,
+                   budget->wanted);
     }
     if (catalog->style->note) buf_format(out, "%s\n", catalog->style->note);
 }
@@ -70,7 +71,8 @@ static void add_files(Arena *arena, Buf *out, const Catalog *catalog) {
     for (Fit fit = 0; fit < FITS; fit++) {
         if (coverage.fits[fit]) buf_format(out, ", %zu %s", coverage.fits[fit], fit_name(fit));
     }
-    if (coverage.always_tokens) buf_format(out, "; always in context: %zu tokens", coverage.always_tokens);
+    if (coverage.always_tokens)
+        buf_format(out, "; always in context: %zu token%s", coverage.always_tokens, plural(coverage.always_tokens));
     buf_add_char(out, '\n');
     add_budget(out, catalog);
     if (catalog->items.count) buf_add_c(out, "\n## Items, with their tokens on the menu and when used\n");

@@ -9,11 +9,12 @@ static Str sentence_of(Arena *arena, const Comparison *comparison) {
     const Difference *match = &comparison->scores[SCORE_MATCH].difference;
     size_t changed = comparison->changed.count;
     if (comparison->verdict == VERDICT_NO_EVIDENCE) return S("The two runs share no labelled ask that was scored.");
-    if (!changed) return str_format(arena, "None of the %zu asks changed its match.", match->change.count);
+    size_t asks = match->change.count;
+    if (!changed) return str_format(arena, "Of %zu ask%s, none changed its match.", asks, plural(asks));
     const char *advice = comparison->verdict != VERDICT_UNCLEAR ? ""
                          : changed < ASKS_FOR_A_VERDICT ? " A verdict takes at least six asks that change: write more."
                                                         : " That could be noise.";
-    return str_format(arena, "Of %zu asks, %zu got better and %zu worse (p = %.2g).%s", match->change.count,
+    return str_format(arena, "Of %zu ask%s, %zu got better and %zu worse (p = %.2g).%s", asks, plural(asks),
                       comparison->improved, changed - comparison->improved, match->p, advice);
 }
 
@@ -68,7 +69,8 @@ void describe_comparison(Document *document, const Comparison *comparison) {
     document_note(document, str_format(arena, "after: %s", run_description(arena, comparison->after).data));
     if (comparison->unpaired) {
         document_note(document,
-                      str_format(arena, "Left out, because only one run has them with those labels: %zu ask%s.",
+                      str_format(arena,
+                                 "Left out, because the other run has no ask of the same text and labels: %zu ask%s.",
                                  comparison->unpaired, plural(comparison->unpaired)));
     }
     add_change(document, S("match"), &comparison->scores[SCORE_MATCH]);

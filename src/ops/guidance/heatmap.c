@@ -125,7 +125,7 @@ void add_heatmap(Arena *arena, Buf *out, const Run *run, bool whole) {
     buf_add_char(out, '\n');
     add_asks(arena, out, run, columns, count);
     buf_add_c(out, "\n## Heatmap");
-    if (rows < items) buf_format(out, ": %zu of %zu nodes (--all shows every one)", rows, items);
+    if (rows < items) buf_format(out, ": %zu of %zu %ss (--all shows every one)", rows, items, run_noun(run));
     buf_add_char(out, '\n');
     for (size_t first = 0; first < count; first += BAND_ASKS) {
         add_band(arena, out, run, columns + first, MIN(count - first, BAND_ASKS), rows);

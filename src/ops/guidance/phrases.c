@@ -50,6 +50,13 @@ void add_tally(Arena *arena, Buf *out, const Map *tally, size_t limit) {
     if (tally->entries.count > limit) buf_format(out, " and %zu more", tally->entries.count - limit);
 }
 
+void add_warning(Arena *arena, Buf *out, Str warning) {
+    if (!warning.len) return;
+    buf_add_c(out, "warning: ");
+    add_inline(arena, out, warning);
+    buf_add_char(out, '\n');
+}
+
 void add_problems(Buf *out, const Catalog *catalog) {
     if (catalog->problems.count) buf_add_c(out, "\n## Problems\n");
     for (size_t i = 0; i < catalog->problems.count; i++) {
@@ -113,15 +120,15 @@ Str run_title(Arena *arena, const Run *run) {
 
 Str run_description(Arena *arena, const Run *run) {
     const RunSetup *setup = &run->setup;
-    size_t nodes = run->catalog->items.count;
+    size_t items = run->catalog->items.count;
     Buf out = {0};
-    buf_format(&out, "%zu ask%s x %zu trial%s, %zu ", run->ask_count, plural(run->ask_count), run->trial_count,
-               plural(run->trial_count), nodes);
-    if (setup->host.len) buf_format(&out, "item%s (%.*s menu)", plural(nodes), STR_ARG(setup->host));
-    if (!setup->host.len) buf_format(&out, "node%s (%.*s reader)", plural(nodes), STR_ARG(setup->reader));
+    buf_format(&out, "%zu ask%s x %zu trial%s, %zu %s%s", run->ask_count, plural(run->ask_count), run->trial_count,
+               plural(run->trial_count), items, run_noun(run), plural(items));
+    if (setup->host.len) buf_format(&out, " (%.*s menu)", STR_ARG(setup->host));
+    if (!setup->host.len) buf_format(&out, " (%.*s reader)", STR_ARG(setup->reader));
     buf_format(&out, ", %.*s%s%.*s", STR_ARG(setup->selector), setup->model.len ? ": " : "", STR_ARG(setup->model));
     if (setup->is_shuffled) buf_format(&out, ", shuffled with seed %" PRId64, setup->seed);
-    for (size_t i = 0; i < nodes; i++) {
+    for (size_t i = 0; i < items; i++) {
         if (run->catalog->items.items[i].is_reworded)
             buf_format(&out, ", %.*s reworded", STR_ARG(run->catalog->items.items[i].id));
     }

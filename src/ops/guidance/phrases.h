@@ -24,6 +24,8 @@ void add_tally(Arena *arena, Buf *out, const Map *tally, size_t limit);
 void add_score(Buf *out, double score, int width);
 void add_counts(Buf *out, const size_t *counts, TrialStatus first, const char *opening);
 
+/* A line, unless `warning` is empty. */
+void add_warning(Arena *arena, Buf *out, Str warning);
 /* A section, if there are any. */
 void add_problems(Buf *out, const Catalog *catalog);
 

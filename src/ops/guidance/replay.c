@@ -18,6 +18,9 @@ static bool read_field(const Request *request, const Catalog *catalog, Replay *r
         field_add_tape(&replay->field, &replay->tape);
         return true;
     }
+    if (replay->tape_run.len)
+        return error_set(err, ERROR_USAGE,
+                         "--run picks among the run ids of a ghost package's tape; --bench names a run of the bench");
     if (!options.paths.count && !request_flag(request, "everywhere"))
         options.project = catalog_project_root(arena, fs_absolute(arena, S(".")));
     replay->project = options.project;
@@ -64,8 +67,8 @@ static bool answer(const Request *request, const Catalog *catalog, Replay *repla
     return true;
 }
 
-static bool replay_catalog(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
-    Replay replay = {.arena = request->arena, .tape_run = request_text(request, "run")};
+static bool replay_catalog(const Request *request, const Catalog *catalog, Str warning, Reply *reply, Error *err) {
+    Replay replay = {.arena = request->arena, .tape_run = request_text(request, "run"), .warning = warning};
     replay.field =
         (Field){.limit = request_flag(request, "all") ? SIZE_MAX : TURNS_KEPT, .only = request_text(request, "id")};
     bool ok = answer(request, catalog, &replay, reply, err);
@@ -79,10 +82,14 @@ static bool run_replay(const Request *request, Reply *reply, Error *err) {
     Catalog located;
     bool saves = request_flag(request, "save");
     if (saves && !request_has(request, "id")) return error_set(err, ERROR_USAGE, "--save needs the ID of an ask");
+    if (!saves && request_has(request, "expect")) return error_set(err, ERROR_USAGE, "--expect needs --save");
     if (!locate_catalog(request, &located, err)) return false;
-    if (!open_catalog(request, &catalog, err))
-        return !saves && err->kind != ERROR_USAGE && replay_catalog(request, &located, reply, err);
-    bool ok = replay_catalog(request, &catalog, reply, err);
+    if (!open_catalog(request, &catalog, err)) {
+        bool has_none = err->kind == ERROR_NOT_FOUND && !request_has(request, "also");
+        Str warning = has_none ? S("") : str_format(request->arena, "the catalog is left out: %s", err->message);
+        return !saves && err->kind != ERROR_USAGE && replay_catalog(request, &located, warning, reply, err);
+    }
+    bool ok = replay_catalog(request, &catalog, S(""), reply, err);
     catalog_close(&catalog);
     return ok;
 }

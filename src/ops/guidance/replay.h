@@ -11,6 +11,7 @@ typedef struct {
     Tape tape;    /* if the field is one */
     Str tape_run; /* the only run id that was read from it, or empty */
     Str project;  /* whose transcripts were read; empty for any */
+    Str warning;  /* why there is no catalog beside the field, or empty */
     Uptake uptake;
     Run run; /* the bench's; there is none unless it has a catalog */
     Analysis analysis;

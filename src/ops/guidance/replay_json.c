@@ -7,6 +7,7 @@ static void put_row(JsonWriter *json, const Replay *replay, const ItemUptake *ro
     json_put_str(json, "id", row->counts.name);
     json_put_bool(json, "inCatalog", row->item);
     json_put_size(json, "shown", row->counts.shown);
+    json_put_bool(json, "offMenu", row->is_off_menu);
     json_put_size(json, "nameOnly", row->counts.name_only);
     json_put_size(json, "used", row->counts.used);
     json_put_size(json, "manual", row->counts.manual);
@@ -35,6 +36,7 @@ void put_replay(JsonWriter *json, const Replay *replay) {
     const Field *field = &replay->field;
     if (field->is_tape) put_tape(replay->arena, json, &replay->tape);
     json_put_c(json, "source", field->is_tape ? "tape" : "transcripts");
+    if (replay->warning.len) json_put_str(json, "warning", replay->warning);
     json_open_object(json, "field");
     if (replay->project.len) json_put_str(json, "project", replay->project);
     json_put_size(json, "files", field->files);

@@ -106,7 +106,7 @@ void add_tape(Arena *arena, Buf *out, const Tape *tape, bool whole) {
         text_add_one_line(out, tape->path);
         buf_format(out, ":%zu: skipped: %.*s\n", tape->skipped.items[i].line, STR_ARG(tape->skipped.items[i].cause));
     }
-    if (listed < tape->skipped.count) buf_format(out, "and %zu more skipped lines\n", tape->skipped.count - listed);
+    if (listed < tape->skipped.count) buf_format(out, "and %zu more skipped\n", tape->skipped.count - listed);
     size_t first = whole ? 0 : tape->sessions.count - MIN(tape->sessions.count, SESSIONS_SHOWN);
     if (first) buf_format(out, "showing the last %d sessions (--all shows every one)\n", SESSIONS_SHOWN);
     for (size_t i = first; i < tape->sessions.count; i++) add_session(arena, out, &tape->sessions.items[i], i + 1);

@@ -25,12 +25,14 @@ static void describe_rows(Document *document, const Replay *replay) {
         if (uptake_is_unused(row) && !row->item && replay->uptake.catalog->items.count) continue;
         if (uptake_is_unused(row))
             vec_push(arena, &unused,
-                     counts->shown ? counts->name : str_format(arena, "%.*s (never shown)", STR_ARG(counts->name)));
+                     row->is_off_menu ? str_format(arena, "%.*s (on no recorded menu)", STR_ARG(counts->name))
+                                      : counts->name);
+        bool is_recorded = counts->shown || row->is_off_menu;
         document_row(document,
-                     (Str[]){counts->name, document_count(document, counts->shown),
-                             document_count(document, counts->name_only), document_count(document, counts->used),
-                             document_count(document, counts->manual), document_number(document, row->rate),
-                             document_number(document, bench ? bench->rate : NAN),
+                     (Str[]){counts->name, is_recorded ? document_count(document, counts->shown) : S("-"),
+                             is_recorded ? document_count(document, counts->name_only) : S("-"),
+                             document_count(document, counts->used), document_count(document, counts->manual),
+                             document_number(document, row->rate), document_number(document, bench ? bench->rate : NAN),
                              document_number(document, bench ? bench->recall.value : NAN)});
     }
     if (!unused.count) return;
@@ -81,6 +83,7 @@ static void add_turn(Arena *arena, Buf *out, const Turn *turn) {
 
 void add_replay(Buf *out, const Replay *replay, bool whole) {
     Document document = {.arena = replay->arena, .whole = whole};
+    add_warning(replay->arena, out, replay->warning);
     if (replay->field.only.len) {
         add_turn(replay->arena, out, &replay->field.turns.items[0]);
     } else if (!replay->field.is_tape) {

@@ -11,8 +11,8 @@ enum { ITEMS_SHOWN = 12, CONFUSIONS_SHOWN = 5, ASKS_SHOWN = 20, ASKS_NAMED = 8 }
 static Str failure_of(Arena *arena, const Run *run) {
     size_t total = run->ask_count * run->trial_count;
     if (run->counts[TRIAL_SKIPPED]) {
-        return str_format(arena, "the run stopped after %zu of %zu trials%s%.*s%s", total - run->counts[TRIAL_SKIPPED],
-                          total, run->stopped.len ? ": " : "", STR_ARG(run->stopped),
+        return str_format(arena, "the run stopped after %zu of %zu trial%s%s%.*s%s", total - run->counts[TRIAL_SKIPPED],
+                          total, plural(total), run->stopped.len ? ": " : "", STR_ARG(run->stopped),
                           run->id ? "; run it again to resume" : "");
     }
     if (trials_scored(run->counts) || !run->errors.entries.count) return S("");
@@ -85,7 +85,8 @@ static void describe_items(Document *document, const Report *report) {
                                        count_of_asks(arena, score->missed), count_of_asks(arena, score->wrong), note});
     }
     if (untested)
-        document_note(document, str_format(arena, "Untested, because no scored ask expects them: %zu.", untested));
+        document_note(document, str_format(arena, "%zu %s untested: no scored ask expects %s.", untested,
+                                           untested == 1 ? "item is" : "items are", untested == 1 ? "it" : "them"));
     document_drop_if_empty(document);
 }
 
@@ -123,9 +124,10 @@ static void describe_order(Document *document, const OrderEffect *order) {
         document,
         difference->change.count
             ? str_format(document->arena,
-                         "%s: recall in the first third less that in the last is %s, p = %.3g, over %zu asks.",
+                         "%s: recall in the first third less that in the last is %s, p = %.3g, over %zu ask%s.",
                          matters ? "Order matters" : "No clear effect",
-                         document_change(document, &difference->change).data, difference->p, difference->change.count)
+                         document_change(document, &difference->change).data, difference->p, difference->change.count,
+                         plural(difference->change.count))
             : S("No expected item stood in both the first and the last third: run more trials."));
     for (size_t part = 0; part < MENU_PARTS; part++) {
         document_row(document, (Str[]){str_from(PARTS[part]), document_estimate(document, &order->recall[part]),
@@ -175,6 +177,7 @@ Document report_document(Arena *arena, const Report *report, bool whole) {
     document_note(&document, run_description(arena, run));
     if (cost.len) document_note(&document, cost);
     if (report->failure.len) document_note(&document, report->failure);
+    if (report->warning.len) document_note(&document, report->warning);
     const MapEntry *errors = tally_sorted(arena, &run->errors);
     for (size_t i = 0; i < run->errors.entries.count; i++)
         document_row(&document, (Str[]){document_count(&document, errors[i].value), errors[i].key});

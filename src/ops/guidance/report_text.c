@@ -19,7 +19,6 @@ static void add_dead(Arena *arena, Buf *out, const Run *run, bool whole) {
 
 static void add_summary(Arena *arena, Buf *out, const Report *report, bool whole) {
     const Run *run = report->run;
-    size_t nodes = run->catalog->items.count;
     add_inline(arena, out, run_description(arena, run));
     buf_add_char(out, '\n');
     Scores means = scores_mean(run->scores, run->ask_count);
@@ -28,18 +27,15 @@ static void add_summary(Arena *arena, Buf *out, const Report *report, bool whole
         add_score(out, means.of[i], 0);
         buf_add_c(out, "  ");
     }
-    buf_format(out, "selected %zu/%zu\n", run_selected_ever(run), nodes);
+    buf_format(out, "selected %zu/%zu\n", run_selected_ever(run), run->catalog->items.count);
     add_counts(out, run->counts, TRIAL_ANSWERED, "trials: ");
     buf_add_char(out, '\n');
     Str cost = report_cost(arena, report);
     if (cost.len) buf_format(out, "%s\n", cost.data);
     if (run->resumed)
-        buf_format(out, "resumed: %zu trial%s were done already (--fresh starts anew)\n", run->resumed,
+        buf_format(out, "resumed: %zu trial%s done already (--fresh starts anew)\n", run->resumed,
                    plural(run->resumed));
-    if (report->warning.len) {
-        add_inline(arena, out, report->warning);
-        buf_add_char(out, '\n');
-    }
+    add_warning(arena, out, report->warning);
     if (run->unknown_ids.entries.count) {
         buf_add_c(out, "unknown ids: ");
         add_tally(arena, out, &run->unknown_ids, whole ? SIZE_MAX : NAMES_SHOWN);
@@ -57,7 +53,8 @@ static void add_errors(Arena *arena, Buf *out, const Run *run) {
         add_inline(arena, out, errors[i].key);
         buf_add_char(out, '\n');
     }
-    if (count > NAMES_SHOWN) buf_format(out, "and %zu other causes\n", count - NAMES_SHOWN);
+    if (count > NAMES_SHOWN)
+        buf_format(out, "and %zu other cause%s\n", count - NAMES_SHOWN, plural(count - NAMES_SHOWN));
 }
 
 /* What decides comes last, where a terminal and a CI log leave it in view. */

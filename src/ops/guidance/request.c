@@ -10,10 +10,10 @@
 enum { CONCURRENCY_MAX = 256, RETRIES_MAX = 20, TIMEOUT_SECONDS_MAX = 86400 };
 #define TIMEOUT_SECONDS_MIN 0.001
 
-static bool check_seconds(const Request *request, const char *name, Error *err) {
+static bool check_seconds(const Request *request, const char *name, const char *flag, Error *err) {
     double seconds = request_number(request, name);
     return (seconds >= TIMEOUT_SECONDS_MIN && seconds <= TIMEOUT_SECONDS_MAX) ||
-           error_set(err, ERROR_USAGE, "%s must be from %g to %d seconds", name, TIMEOUT_SECONDS_MIN,
+           error_set(err, ERROR_USAGE, "%s must be from %g to %d seconds", flag, TIMEOUT_SECONDS_MIN,
                      TIMEOUT_SECONDS_MAX);
 }
 
@@ -53,8 +53,8 @@ static bool read_options(const Request *request, CatalogOptions *options, Error 
                                 .context_window = (size_t)window,
                                 .ghost = request_text(request, "ghost")};
     if (request_has(request, "context_window") && window < 1)
-        return error_set(err, ERROR_USAGE, "context_window must be above 0");
-    return check_seconds(request, "mcp_timeout", err) && read_rewordings(request, options, err);
+        return error_set(err, ERROR_USAGE, "--context-window must be above 0");
+    return check_seconds(request, "mcp_timeout", "--mcp-timeout", err) && read_rewordings(request, options, err);
 }
 
 static Str list_server(const Request *request, Str command) {
@@ -110,15 +110,15 @@ bool check_model_limits(const Request *request, Error *err) {
     int64_t concurrency = request_integer(request, "concurrency");
     int64_t retries = request_integer(request, "retries");
     if (concurrency < 1 || concurrency > CONCURRENCY_MAX) {
-        return error_set(err, ERROR_USAGE, "concurrency must be an integer from 1 to %d", CONCURRENCY_MAX);
+        return error_set(err, ERROR_USAGE, "--concurrency must be an integer from 1 to %d", CONCURRENCY_MAX);
     }
     if (request_has(request, "max_tokens") && request_integer(request, "max_tokens") < 1) {
-        return error_set(err, ERROR_USAGE, "max_tokens must be above 0");
+        return error_set(err, ERROR_USAGE, "--max-tokens must be above 0");
     }
     if (retries < 0 || retries > RETRIES_MAX) {
-        return error_set(err, ERROR_USAGE, "retries must be an integer from 0 to %d", RETRIES_MAX);
+        return error_set(err, ERROR_USAGE, "--retries must be an integer from 0 to %d", RETRIES_MAX);
     }
-    return check_seconds(request, "timeout", err);
+    return check_seconds(request, "timeout", "--timeout", err);
 }
 
 /* A package that is broken or not yet made is no reason not to start: the page says so, and it can be mended. */

@@ -44,11 +44,11 @@ static bool list_runs(const Request *request, Reply *reply, Error *err) {
     if (request->json) json_open_array(&json, "runs");
     Section *section = vec_last(&document.sections);
     for (size_t i = 0, shown = 0; i < runs.count; i++) {
-        if (shown >= RUNS_SHOWN && !request_flag(request, "all")) {
-            section->hidden = runs.count - i;
-            break;
-        }
         if (catalog.path.len && !str_equal(run_store_package_of(arena, runs.items[i].path), catalog.path)) continue;
+        if (shown >= RUNS_SHOWN && !request_flag(request, "all")) {
+            section->hidden++;
+            continue;
+        }
         Arena scratch = {0};
         Run run;
         shown++;
@@ -73,21 +73,33 @@ static bool list_runs(const Request *request, Reply *reply, Error *err) {
     return true;
 }
 
+static void write_menu(const Request *request, const Run *run, Reply *reply) {
+    if (!request->json) {
+        buf_add(&reply->body, run->setup.menu);
+        reply->verbatim = true;
+        return;
+    }
+    JsonWriter json = reply_open_json(reply);
+    json_put_str(&json, "menu", run->setup.menu);
+    reply_close_json(&json);
+}
+
 static bool run_runs(const Request *request, Reply *reply, Error *err) {
     Run run;
     if (!request_has(request, "run")) {
-        return request_has(request, "report") ? error_set(err, ERROR_USAGE, "--report needs a RUN")
-                                              : list_runs(request, reply, err);
+        if (request_has(request, "report")) return error_set(err, ERROR_USAGE, "--report needs a RUN");
+        return request_flag(request, "menu") ? error_set(err, ERROR_USAGE, "--menu needs a RUN")
+                                             : list_runs(request, reply, err);
     }
     if (!exports_check(request, err) || !load_run(request, request_text(request, "run"), &run, err)) return false;
+    Report report = report_of(request->arena, &run);
+    if (!exports_write(request, &report, err)) return false;
     if (request_flag(request, "menu")) {
-        buf_add(&reply->body, run.setup.menu);
-        reply->verbatim = true;
+        write_menu(request, &run, reply);
         return true;
     }
-    Report report = report_of(request->arena, &run);
+    /* To show a run that failed is no failure. */
     report.warning = report.failure;
-    if (!exports_write(request, &report, err)) return false;
     report.failure = S("");
     if (request->json) report_add_json(&reply->body, &report);
     if (!request->json) report_add_text(request->arena, &reply->body, &report, request_flag(request, "all"));
@@ -112,6 +124,7 @@ static bool run_compare(const Request *request, Reply *reply, Error *err) {
     if (request->json) {
         JsonWriter json = reply_open_json(reply);
         put_comparison(arena, &json, &comparison);
+        put_gate(&json, &report.gate);
         reply_close_json(&json);
         return true;
     }

@@ -33,7 +33,8 @@ static bool run_models(const Request *request, Reply *reply, Error *err) {
     StrList names = selector_names(request->arena, &catalog, &settings);
     JsonWriter json = reply_open_json(reply);
     json_put_strs(&json, "models", &names);
-    if (!complete) json_put_c(&json, "warning", err->message);
+    Str warning = complete ? selector_explain_default(request->arena, &catalog, &settings) : str_from(err->message);
+    if (warning.len) json_put_str(&json, "warning", warning);
     reply_close_json(&json);
     return true;
 }
