@@ -276,6 +276,11 @@ bool json_integer(const Json *value, int64_t *out) {
     return json_is(value, JSON_NUMBER) && str_to_int(json_source(value), out);
 }
 
+size_t json_get_size(const Json *object, const char *key, size_t fallback) {
+    int64_t count;
+    return json_integer(json_get(object, key), &count) && count >= 0 ? (size_t)count : fallback;
+}
+
 bool json_real(const Json *value, double *out) {
     if (!json_is(value, JSON_NUMBER)) return false;
     Arena scratch = {0};

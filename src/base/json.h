@@ -88,6 +88,8 @@ const Json *json_get(const Json *object, const char *key);
 Str json_text(Arena *arena, const Json *value);
 /* False unless the value is a number written as an integer that fits. */
 bool json_integer(const Json *value, int64_t *out);
+/* An object's member that is a count; `fallback` when it is absent or is not one. */
+size_t json_get_size(const Json *object, const char *key, size_t fallback);
 /* False unless the value is a number. */
 bool json_real(const Json *value, double *out);
 

@@ -12,6 +12,7 @@
 #include "base/fs.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "guidance/selector.h"
 
 enum { READ_STEP = 64 << 10, COMPLAINT_BYTES = 400, GRACE_MS = 300, NAP_MS = 10 };
 enum { INPUT, OUTPUT, ERRORS, STREAMS };
@@ -19,8 +20,8 @@ enum { INPUT, OUTPUT, ERRORS, STREAMS };
 /* In a process group of its own, so that what a launcher such as npx starts can be ended with it. */
 bool mcp_process_start(Arena *arena, Str command, int64_t timeout_ms, McpProcess *server, Error *err) {
     *server = (McpProcess){.arena = arena, .ends = {-1, -1, -1}, .timeout_ms = timeout_ms};
-    const char *argv[] = {
-        "sh", "-c", str_format(server->arena, "unset CONTEXT_CONTROL_API_KEY; %.*s", STR_ARG(command)).data, NULL};
+    const char *argv[] = {"sh", "-c",
+                          str_format(server->arena, "unset " SETTING_API_KEY "; %.*s", STR_ARG(command)).data, NULL};
     int theirs[STREAMS] = {-1, -1, -1};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;

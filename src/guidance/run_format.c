@@ -76,11 +76,6 @@ void run_format_trial(Buf *out, size_t ask, size_t trial, const Answer *answer) 
     buf_add_char(out, '\n');
 }
 
-static size_t count_of(const Json *object, const char *key, size_t fallback) {
-    int64_t count;
-    return json_integer(json_get(object, key), &count) && count >= 0 ? (size_t)count : fallback;
-}
-
 static Str text_of(Arena *arena, const Json *object, const char *key) {
     return json_text(arena, json_get(object, key));
 }
@@ -98,9 +93,9 @@ static bool read_answer(Arena *arena, const Run *run, const Json *line, Answer *
                        .ranking = texts_of(arena, line, "ranking"),
                        .text = text_of(arena, line, "text"),
                        .error = text_of(arena, line, "error"),
-                       .attempts = count_of(line, "attempts", 0),
-                       .usage = {count_of(usage, "promptTokens", 0), count_of(usage, "completionTokens", 0),
-                                 count_of(usage, "cachedTokens", 0), count_of(usage, "reasoningTokens", 0)}};
+                       .attempts = json_get_size(line, "attempts", 0),
+                       .usage = {json_get_size(usage, "promptTokens", 0), json_get_size(usage, "completionTokens", 0),
+                                 json_get_size(usage, "cachedTokens", 0), json_get_size(usage, "reasoningTokens", 0)}};
     for (size_t i = 0; i < answer->ranking.count; i++) {
         if (!catalog_find(run->catalog, answer->ranking.items[i])) return false;
     }
@@ -121,8 +116,8 @@ bool run_format_read_trials(Str name, Str text, bool to_retry, Run *run, Error *
         bool is_json = json_parse(&scratch, name, line, &object, err);
         if (!str_trim(line).len || (is_json ? json_get(object, "finished") != NULL : !text.len)) continue;
         Answer *answer = ARENA_NEW(&scratch, Answer, 1);
-        size_t ask = is_json ? count_of(object, "ask", SIZE_MAX) : SIZE_MAX;
-        size_t trial = is_json ? count_of(object, "trial", SIZE_MAX) : SIZE_MAX;
+        size_t ask = is_json ? json_get_size(object, "ask", SIZE_MAX) : SIZE_MAX;
+        size_t trial = is_json ? json_get_size(object, "trial", SIZE_MAX) : SIZE_MAX;
         if (ask >= run->ask_count || trial >= run->trial_count || !read_answer(&scratch, run, object, answer)) {
             ok = error_set(err, ERROR_DAMAGED, "%.*s:%zu: this is not a trial of the run", STR_ARG(name), number);
             continue;
@@ -163,7 +158,7 @@ static bool read_header(Arena *arena, Str name, Str text, const Json **header, E
         return error_set(err, ERROR_INPUT, "%.*s is not a stored run: 'winnow bench --save FILE' writes one",
                          STR_ARG(name));
     }
-    size_t version = count_of(*header, "version", SIZE_MAX);
+    size_t version = json_get_size(*header, "version", SIZE_MAX);
     return version <= VERSION ||
            error_set(err, ERROR_INPUT, "%.*s is a run in version %.*s of the format, and this winnow reads up to %d",
                      STR_ARG(name), STR_ARG(json_source(json_get(*header, "version"))), VERSION);
@@ -181,7 +176,7 @@ bool run_format_read(Arena *arena, Str name, Str text, Run *out, Error *err) {
         }
         vec_push(arena, &asks, ask);
     }
-    size_t trials = count_of(header, "trials", 0);
+    size_t trials = json_get_size(header, "trials", 0);
     if (!trials || trials > RUN_TRIALS_MAX || asks.count * (catalog->items.count + trials) > RUN_CELLS_MAX) {
         return error_set(err, ERROR_DAMAGED, "%.*s:1: no run has that many trials", STR_ARG(name));
     }
@@ -193,7 +188,7 @@ bool run_format_read(Arena *arena, Str name, Str text, Run *out, Error *err) {
                       .menu = text_of(arena, header, "menu")};
     setup.is_shuffled = json_integer(json_get(header, "seed"), &setup.seed);
     *out = run_new(arena, catalog, &asks, &setup, trials);
-    out->id = count_of(header, "id", 0);
+    out->id = json_get_size(header, "id", 0);
     out->name = text_of(arena, header, "name");
     out->created = text_of(arena, header, "created");
     return run_format_read_trials(name, text, false, out, err);

@@ -22,7 +22,7 @@ StrList selector_names(Arena *arena, const Catalog *catalog, const Settings *set
 }
 
 Str selector_explain_default(Arena *arena, const Catalog *catalog, const Settings *settings) {
-    static const char *const NAMES[] = {"CONTEXT_CONTROL_BASE_URL", "CONTEXT_CONTROL_MODEL", "CONTEXT_CONTROL_API_KEY"};
+    static const char *const NAMES[] = {SETTING_BASE_URL, SETTING_MODEL, SETTING_API_KEY};
     StrList missing = {0};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
         if (!str_trim(settings_get(settings, NAMES[i])).len) vec_push(arena, &missing, str_from(NAMES[i]));

@@ -9,6 +9,11 @@
 #include "base/settings.h"
 #include "guidance/catalog.h"
 
+/* The settings that choose a model. */
+#define SETTING_BASE_URL "CONTEXT_CONTROL_BASE_URL"
+#define SETTING_API_KEY "CONTEXT_CONTROL_API_KEY"
+#define SETTING_MODEL "CONTEXT_CONTROL_MODEL"
+
 /* All that a model is told besides the menu. It adds no rule of its own, so that the menu alone is measured. */
 #define SELECTOR_SYSTEM_PROMPT                                                                                   \
     "The user's message holds a task and a menu of guidance. Following that message, decide which ids apply to " \

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "guidance/catalogs/ghost.h"
+#include "guidance/selector.h"
 
 enum { TIMEOUT_MS = 60000, OUTPUT_BYTES_MAX = 64 << 20, COMPLAINT_BYTES_MAX = 400, OPEN_FOLDERS_MAX = 16 };
 
@@ -37,7 +38,7 @@ Str ghost_find(Arena *arena, Str name) {
 
 /* `words` ends with NULL. ghost runs beside the real package, so that it finds the same repository as for an agent. */
 static bool run(Arena *arena, const Catalog *catalog, Str package, const char *const *words, Str *out, Error *err) {
-    static const char *const ENVIRONMENT[] = {"CONTEXT_CONTROL_API_KEY", NULL};
+    static const char *const ENVIRONMENT[] = {SETTING_API_KEY, NULL};
     static atomic_uint serial;
     const GhostPackage *state = catalog->state;
     const char *program = str_c(arena, catalog->program);

@@ -55,18 +55,13 @@ static Str text_of(Arena *arena, const Json *object, const char *key) {
     return json_text(arena, json_get(object, key));
 }
 
-static const Json *first_item(const Json *array) { return json_is(array, JSON_ARRAY) ? json_first(array) : NULL; }
-
-static size_t count_of(const Json *object, const char *key) {
-    int64_t count;
-    return json_integer(json_get(object, key), &count) && count > 0 ? (size_t)count : 0;
-}
+static const Json *first_item(const Json *array) { return json_first(json_array(array)); }
 
 static Usage read_usage(const Json *usage) {
-    return (Usage){.prompt = count_of(usage, "prompt_tokens"),
-                   .completion = count_of(usage, "completion_tokens"),
-                   .cached = count_of(json_get(usage, "prompt_tokens_details"), "cached_tokens"),
-                   .reasoning = count_of(json_get(usage, "completion_tokens_details"), "reasoning_tokens")};
+    return (Usage){.prompt = json_get_size(usage, "prompt_tokens", 0),
+                   .completion = json_get_size(usage, "completion_tokens", 0),
+                   .cached = json_get_size(json_get(usage, "prompt_tokens_details"), "cached_tokens", 0),
+                   .reasoning = json_get_size(json_get(usage, "completion_tokens_details"), "reasoning_tokens", 0)};
 }
 
 /* Gemini says in `details` what others say with a status or a header. */
@@ -95,20 +90,20 @@ static Str error_words(Arena *arena, const Json *error) {
 
 /* What to do about an error that every trial will meet, else NULL. */
 static const char *remedy(Arena *arena, size_t status, const Json *error) {
-    if (status == 401 || str_is(detail_of(arena, error, "reason"), "API_KEY_INVALID")) return "check " API_KEY;
+    if (status == 401 || str_is(detail_of(arena, error, "reason"), "API_KEY_INVALID")) return "check " SETTING_API_KEY;
     if (status == 402 || str_is(text_of(arena, error, "type"), "insufficient_quota") ||
         str_is(text_of(arena, error, "code"), "insufficient_quota"))
         return "check the account's credit";
     /* With metadata it is OpenRouter's moderation, of this ask alone. */
-    if (status == 403 && !json_get(error, "metadata")) return "check what " API_KEY " is allowed";
-    if (status == 404 || status == 405) return "check " BASE_URL " and " MODEL;
-    return status / 100 == 3 ? "a redirect: correct " BASE_URL : NULL;
+    if (status == 403 && !json_get(error, "metadata")) return "check what " SETTING_API_KEY " is allowed";
+    if (status == 404 || status == 405) return "check " SETTING_BASE_URL " and " SETTING_MODEL;
+    return status / 100 == 3 ? "a redirect: correct " SETTING_BASE_URL : NULL;
 }
 
 static void read_error(Arena *arena, const HttpResponse *response, const Json *error, Str secret, Attempt *attempt) {
     Answer *answer = &attempt->answer;
     bool is_inside = response->status / 100 == 2;
-    size_t status = is_inside ? count_of(error, "code") : (size_t)response->status;
+    size_t status = is_inside ? json_get_size(error, "code", 0) : (size_t)response->status;
     Str words = error_words(arena, error);
     Str cause = hidden(arena, text_squeeze(arena, words.len ? words : answer->text), secret);
     const char *advice = remedy(arena, status, error);
@@ -170,7 +165,7 @@ Attempt chat_reply_read(Arena *arena, const HttpResponse *response, Str secret) 
     } else if (choice) {
         read_choice(arena, choice, answer);
     } else {
-        answer->error = S("the reply is not a chat completion (check " BASE_URL ")");
+        answer->error = S("the reply is not a chat completion (check " SETTING_BASE_URL ")");
     }
     answer->text = utf8_truncate(hidden(arena, answer->text, secret), REPLY_BYTES_KEPT);
     for (size_t i = 0; i < answer->ids.count; i++) answer->ids.items[i] = hidden(arena, answer->ids.items[i], secret);

@@ -5,11 +5,6 @@
 #include "base/http_client.h"
 #include "guidance/selector.h"
 
-/* The settings that an error may point to. */
-#define BASE_URL "CONTEXT_CONTROL_BASE_URL"
-#define API_KEY "CONTEXT_CONTROL_API_KEY"
-#define MODEL "CONTEXT_CONTROL_MODEL"
-
 typedef struct {
     Answer answer;
     bool may_pass;          /* the failure is worth another attempt */

@@ -27,8 +27,8 @@ static Str setting(const Settings *settings, const char *name) { return str_trim
 
 /* A local server needs no key, but only a full configuration makes this the default. */
 static Availability availability(const Settings *settings) {
-    if (!setting(settings, BASE_URL).len || !setting(settings, MODEL).len) return SELECTOR_UNAVAILABLE;
-    return setting(settings, API_KEY).len ? SELECTOR_PREFERRED : SELECTOR_AVAILABLE;
+    if (!setting(settings, SETTING_BASE_URL).len || !setting(settings, SETTING_MODEL).len) return SELECTOR_UNAVAILABLE;
+    return setting(settings, SETTING_API_KEY).len ? SELECTOR_PREFERRED : SELECTOR_AVAILABLE;
 }
 
 static Str completions_url(Arena *arena, Str base) {
@@ -41,36 +41,36 @@ static Str completions_url(Arena *arena, Str base) {
 
 /* A cloned project brings its own .env, so the address in a file gets only a key from a file. */
 static bool choose_key(const Settings *settings, Str *key, Error *err) {
-    *key = setting(settings, API_KEY);
-    if (!key->len || !settings_is_from_files(settings, BASE_URL)) return true;
-    *key = str_trim(settings_get_from_files(settings, API_KEY));
+    *key = setting(settings, SETTING_API_KEY);
+    if (!key->len || !settings_is_from_files(settings, SETTING_BASE_URL)) return true;
+    *key = str_trim(settings_get_from_files(settings, SETTING_API_KEY));
     return key->len ||
            error_set(err, ERROR_USAGE,
-                     BASE_URL
-                     " comes from this folder's .env or .env.local, and " API_KEY " from your "
+                     SETTING_BASE_URL
+                     " comes from this folder's .env or .env.local, and " SETTING_API_KEY " from your "
                      "environment, so the key is not sent. If you trust that address, set both in the same place");
 }
 
 static bool open_endpoint(Arena *arena, const Catalog *catalog, const SelectorOptions *options, Selector *out,
                           Error *err) {
     (void)catalog;
-    Str base = setting(options->settings, BASE_URL);
+    Str base = setting(options->settings, SETTING_BASE_URL);
     Endpoint *endpoint = ARENA_NEW(arena, Endpoint, 1);
     endpoint->options = *options;
     endpoint->url = completions_url(arena, base);
-    endpoint->model = setting(options->settings, MODEL);
+    endpoint->model = setting(options->settings, SETTING_MODEL);
     if (!base.len || !endpoint->model.len) {
         return error_set(err, ERROR_USAGE, "openai-compatible needs %s, in the environment, .env or .env.local",
-                         base.len ? MODEL : BASE_URL);
+                         base.len ? SETTING_MODEL : SETTING_BASE_URL);
     }
     if (!choose_key(options->settings, &endpoint->key, err)) return false;
     if (!str_starts(base, S("http://")) && !str_starts(base, S("https://"))) {
-        return error_set(err, ERROR_USAGE, BASE_URL " must start with http:// or https://");
+        return error_set(err, ERROR_USAGE, SETTING_BASE_URL " must start with http:// or https://");
     }
     for (size_t i = 0; i < endpoint->key.len; i++) {
         if (endpoint->key.data[i] >= ' ' && endpoint->key.data[i] <= '~') continue;
         return error_set(err, ERROR_USAGE,
-                         API_KEY " holds a line break or another character that is not printable ASCII");
+                         SETTING_API_KEY " holds a line break or another character that is not printable ASCII");
     }
     out->model = endpoint->model;
     out->endpoint = http_url_authority(endpoint->url);
@@ -108,8 +108,8 @@ static Attempt read_silence(const Endpoint *endpoint, Arena *arena, const HttpRe
         error = str_format(arena, "no reply from %.*s within %g s", STR_ARG(host),
                            (double)(endpoint->options.timeout_ms * NS_PER_MS) / NS_PER_SECOND);
     } else if (response->outcome == HTTP_UNREACHABLE) {
-        error =
-            str_format(arena, "cannot reach %.*s: %.*s (check " BASE_URL ")", STR_ARG(host), STR_ARG(response->body));
+        error = str_format(arena, "cannot reach %.*s: %.*s (check " SETTING_BASE_URL ")", STR_ARG(host),
+                           STR_ARG(response->body));
     } else {
         error = str_format(arena, "the connection to %.*s broke: %.*s", STR_ARG(host), STR_ARG(response->body));
     }
