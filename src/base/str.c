@@ -113,6 +113,13 @@ Str str_lower(Arena *arena, Str s) {
     return (Str){copy, s.len};
 }
 
+Str str_replace_char(Arena *arena, Str s, char from, char to) {
+    char *copy = arena_bytes(arena, s.len + 1);
+    for (size_t i = 0; i < s.len; i++) copy[i] = (char)(s.data[i] == from ? to : s.data[i]);
+    copy[s.len] = '\0';
+    return (Str){copy, s.len};
+}
+
 Str str_format(Arena *arena, const char *format, ...) {
     Buf text = {0};
     va_list args;

@@ -87,6 +87,7 @@ Str str_copy(Arena *arena, Str s);
 Str str_lower(Arena *arena, Str s);
 Str str_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
 static inline const char *str_c(Arena *arena, Str s) { return str_copy(arena, s).data; }
+Str str_replace_char(Arena *arena, Str s, char from, char to);
 
 void str_list_sort(StrList *list);
 bool str_list_has(const StrList *list, Str s);

@@ -6,6 +6,10 @@
 
 typedef enum { TEXT_UTF8, TEXT_UTF16_LE, TEXT_UTF16_BE, TEXT_WINDOWS_1252, TEXT_BINARY } TextEncoding;
 
+static inline bool text_is_utf16(TextEncoding encoding) {
+    return encoding == TEXT_UTF16_LE || encoding == TEXT_UTF16_BE;
+}
+
 typedef struct {
     Str text; /* valid UTF-8 without a byte order mark; empty for TEXT_BINARY */
     TextEncoding encoding;

@@ -36,7 +36,7 @@ static bool looks_western(Str bytes) {
 
 bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Document *out, Error *err) {
     DecodedText decoded = text_decode(arena, bytes);
-    bool utf16 = decoded.encoding == TEXT_UTF16_LE || decoded.encoding == TEXT_UTF16_BE;
+    bool utf16 = text_is_utf16(decoded.encoding);
     *out = (Document){.dialect = {.kind = kind, .delimiter = kind->delimiter, .utf16 = utf16}, .text = decoded.text};
     if (decoded.encoding == TEXT_BINARY) {
         return document_error(name, bytes, str_find_char(bytes, '\0'), "a NUL byte: this is not UTF-8 or UTF-16 text",

@@ -311,3 +311,17 @@ def test_a_lua_function_is_found_by_the_names_that_its_callers_use(repo):
     repo.write(LUA)
     assert [repo.json("symbol", name)["results"][0]["name"] for name in ("Util.clean", "M:reset")] == ["clean", "reset"]
     assert "M.clean:3" in repo.text("map")
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    [
+        '[package]\nname = "my-core"\n\n[lib]\nname = "the_engine"\n',
+        '[[bin]]\nname = "tool"\n\n[package]\nname = "the-engine"\n',
+        "[package]\n  name='the-engine' # indented\n",
+    ],
+)
+def test_a_crate_is_imported_by_the_name_of_its_library(repo, manifest):
+    repo.write({"core/Cargo.toml": manifest, "core/src/lib.rs": "pub fn ignite() {}\n"})
+    repo.write({"cli/src/main.rs": "fn main() { the_engine::ignite(); }\n"})
+    assert repo.users("ignite") == ["cli/src/main.rs:1"]

@@ -1,10 +1,11 @@
-/* The rest of what the code job reads: ignore rules, notebooks, queries, diffs, tsconfig.json, and an index's stored
- * bytes. */
+/* The rest of what the code job reads: ignore rules, notebooks, queries, diffs, tsconfig.json, manifests, and an
+ * index's stored bytes. */
 #include <math.h>
 
 #include "base/json_writer.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "code/graph/manifest.h"
 #include "code/graph/tsconfig.h"
 #include "code/history/patch.h"
 #include "code/index/segments.h"
@@ -125,6 +126,22 @@ static void tsconfig(Arena *arena, Str input) {
     require_equal(expanded(arena, import, own, input), expanded(arena, import, commented, input));
 }
 
+/* The input is read as each kind of manifest, and then made to follow a name, which it must not change. */
+static void manifests(Arena *arena, Str bytes) {
+    Str text = fuzz_exact(arena, text_decode(arena, bytes).text);
+    Str module = go_mod_name(arena, text), crate = cargo_toml_name(arena, text);
+    require_of(fuzz_is_utf8(module) && (!module.len || str_contains(text, module)), module);
+    require_of(fuzz_is_utf8(crate) && str_find_char(crate, '-') == STR_NONE, crate);
+    require_of(fuzz_is_utf8(package_json_name(arena, text)), text);
+    require_equal(go_mod_name(arena, str_splice(arena, text, 0, 0, S("module a/b\n"))), S("a/b"));
+    require_equal(cargo_toml_name(arena, str_splice(arena, text, 0, 0, S("[lib]\nname = 'a'\n"))), S("a"));
+    Buf package = {0};
+    buf_add(&package, S("{\"name\": "));
+    json_add_quoted(&package, text);
+    buf_add_char(&package, '}');
+    require_equal(package_json_name(arena, buf_finish(&package, arena)), text);
+}
+
 /* Packed first, or the checksum would refuse every input. What decodes must be safe to use. */
 static void stored_outline(Arena *arena, Str plain) {
     enum { LINES_TRIED_MAX = 10000 };
@@ -183,7 +200,6 @@ static void stored_block(Arena *arena, Str block) {
 }
 
 const FuzzPart FUZZ_PARTS[] = {
-    {'i', ignore_rules},   {'n', notebook},       {'q', query},
-    {'o', stored_outline}, {'w', stored_watches}, {'b', stored_block},
-    {'d', git_diff},       {'t', tsconfig},       {0},
+    {'i', ignore_rules}, {'n', notebook}, {'q', query},    {'o', stored_outline}, {'w', stored_watches},
+    {'b', stored_block}, {'d', git_diff}, {'t', tsconfig}, {'m', manifests},      {0},
 };

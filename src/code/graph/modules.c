@@ -1,7 +1,7 @@
 #include "code/graph/modules.h"
 
-#include "base/json.h"
 #include "base/path.h"
+#include "code/graph/manifest.h"
 
 #define OUTSIDE ((Module){MODULE_OUTSIDE, NO_FILE, {0}})
 #define UNKNOWN ((Module){MODULE_UNKNOWN, NO_FILE, {0}})
@@ -117,46 +117,16 @@ static Module resolve_package(const Search *search, Str import) {
     return (Module){MODULE_PACKAGE, NO_FILE, with_slashes(search->arena, import, '.')};
 }
 
-/* The value on the first line that starts with `key`: `module x/y` or `name = "x"`. */
-static Str line_value(Str text, Str key) {
-    for (Str line; str_next_line(&text, &line);) {
-        if (!str_starts(line, key)) continue;
-        line = str_skip(line, key.len);
-        while (line.len && strchr(" \t=\"", line.data[0])) line = str_skip(line, 1);
-        size_t end = 0;
-        while (end < line.len && !strchr(" \t\"", line.data[end])) end++;
-        return str_slice(line, 0, end);
-    }
-    return S("");
-}
-
-static Str manifest_name(const Search *search, FileIndex file) {
-    Str text = repo_source(search->repo, file)->text;
-    if (search->language->modules == MODULES_GO) return line_value(text, S("module"));
-    if (search->language->modules == MODULES_NODE) {
-        const Json *manifest;
-        Error ignored;
-        return json_parse(search->arena, S(""), text, &manifest, &ignored)
-                   ? json_text(search->arena, json_get(manifest, "name"))
-                   : S("");
-    }
-    Buf crate = {0};
-    Str name = line_value(text, S("name"));
-    for (size_t i = 0; i < name.len; i++) buf_add_char(&crate, (char)(name.data[i] == '-' ? '_' : name.data[i]));
-    return buf_finish(&crate, search->arena);
-}
-
 /* The package whose name is the longest start of `path`, or NULL. */
-static const Manifest *find_manifest(const Search *search, const char *file_name, Str path) {
+static const Manifest *find_manifest(const Search *search, const char *file_name, ManifestReader *read, Str path) {
     Modules *modules = search->modules;
     ModuleStyle style = search->language->modules;
     Manifests *manifests = &modules->manifests[style];
     FileIndexes files =
         modules->have_manifests[style] ? (FileIndexes){0} : repo_files_ending(search->repo, str_from(file_name));
     for (size_t i = 0; i < files.count; i++) {
-        vec_push(
-            search->arena, manifests,
-            (Manifest){manifest_name(search, files.items[i]), path_parent(repo_path(search->repo, files.items[i]))});
+        Str name = read(search->arena, repo_source(search->repo, files.items[i])->text);
+        vec_push(search->arena, manifests, (Manifest){name, path_parent(repo_path(search->repo, files.items[i]))});
     }
     modules->have_manifests[style] = true;
     const Manifest *best = NULL;
@@ -168,7 +138,7 @@ static const Manifest *find_manifest(const Search *search, const char *file_name
 }
 
 static Module resolve_go(const Search *search, Str import) {
-    const Manifest *manifest = find_manifest(search, "go.mod", import);
+    const Manifest *manifest = find_manifest(search, "go.mod", go_mod_name, import);
     if (manifest)
         return (Module){MODULE_DIRECTORY, NO_FILE,
                         join(search, manifest->directory, str_skip(import, manifest->name.len + 1))};
@@ -201,7 +171,7 @@ static Module resolve_node(const Search *search, Str import) {
             if (found(module) || !directory.len) return module;
         }
     }
-    const Manifest *manifest = find_manifest(search, "package.json", import);
+    const Manifest *manifest = find_manifest(search, "package.json", package_json_name, import);
     if (manifest) return probe_project(search, manifest->directory, str_skip(import, manifest->name.len + 1));
     if (str_starts(import, S("#")) || str_starts(import, S("$"))) return UNKNOWN;
     /* With a base URL set, "components/Button" is a path. */
@@ -232,7 +202,7 @@ static Module resolve_cargo(const Search *search, Str import) {
         return probe(search, join(search, own, path));
     }
     if (probe(search, join(search, own, first)).kind == MODULE_FILE) return probe(search, join(search, own, path));
-    const Manifest *manifest = find_manifest(search, "Cargo.toml", path);
+    const Manifest *manifest = find_manifest(search, "Cargo.toml", cargo_toml_name, path);
     return manifest ? probe_project(search, manifest->directory, rest) : OUTSIDE;
 }
 

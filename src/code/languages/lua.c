@@ -5,12 +5,6 @@
 
 const TSLanguage *tree_sitter_lua(void);
 
-static Str replaced(Arena *arena, Str text, char from, char to) {
-    char *copy = arena_bytes(arena, text.len);
-    for (size_t i = 0; i < text.len; i++) copy[i] = (char)(text.data[i] == from ? to : text.data[i]);
-    return (Str){copy, text.len};
-}
-
 static void define_function(Extractor *extractor, TSNode node, TSNode target, TSNode function) {
     bool member = node_is(target, "dot_index_expression method_index_expression");
     TSNode name = member ? node_child(target, 1) : target;
@@ -34,7 +28,7 @@ static bool take_require(Extractor *extractor, TSNode call, Str alias) {
     if (!node_is(call, "function_call") || !str_is(node_text(extractor, node_field(call, "name")), "require") ||
         !node_is(argument, "string"))
         return false;
-    Str path = replaced(extractor->arena, node_unquoted(extractor, argument), '.', '/');
+    Str path = str_replace_char(extractor->arena, node_unquoted(extractor, argument), '.', '/');
     extract_import(extractor, str_format(extractor->arena, "%.*s.lua", STR_ARG(path)), S(""), alias, call);
     return true;
 }
@@ -61,7 +55,7 @@ static void act_lua_call(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode name = node_field(node, rule->name);
     if (take_require(extractor, node, S("")) || ts_node_is_null(name)) return;
     Str code = node_text(extractor, name);
-    extract_call(extractor, replaced(extractor->arena, str_skip(code, code.len - MIN(code.len, 200)), ':', '.'),
+    extract_call(extractor, str_replace_char(extractor->arena, str_skip(code, code.len - MIN(code.len, 200)), ':', '.'),
                  node_last_line(name));
 }
 

@@ -107,11 +107,9 @@ void act_closure(Extractor *extractor, TSNode node, const Rule *rule) {
 
 void act_package(Extractor *extractor, TSNode node, const Rule *rule) {
     Symbol *file = extractor->outline->symbols.items;
-    Buf package = {0};
-    if (file->value.len) buf_format(&package, "%.*s.", STR_ARG(file->value));
-    Str name = node_text(extractor, node_field(node, rule->name));
-    for (size_t i = 0; i < name.len; i++) buf_add_char(&package, (char)(name.data[i] == '\\' ? '.' : name.data[i]));
-    file->value = buf_finish(&package, extractor->arena);
+    Str name = str_replace_char(extractor->arena, node_text(extractor, node_field(node, rule->name)), '\\', '.');
+    file->value =
+        file->value.len ? str_format(extractor->arena, "%.*s.%.*s", STR_ARG(file->value), STR_ARG(name)) : name;
 }
 
 /* Joins a node to the lead, or starts a new lead with it. False for one that trails other code on its line. */

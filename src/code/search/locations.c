@@ -8,12 +8,6 @@ enum { EXTENSION_BYTES_MAX = 10, LOCATIONS_MAX = 200, FRAME_BYTES_MAX = 500 };
 
 static bool is_path_byte(char c) { return is_name_byte(c) || (c && strchr("/\\.-+@~", c)); }
 
-static Str forward_slashes(Arena *arena, Str path) {
-    Buf out = {0};
-    for (size_t i = 0; i < path.len; i++) buf_add_char(&out, (char)(path.data[i] == '\\' ? '/' : path.data[i]));
-    return path_normalize(arena, buf_finish(&out, arena));
-}
-
 static uint32_t leading_number(Str text) {
     size_t digits = 0;
     int64_t value;
@@ -60,10 +54,7 @@ static Str with_package(Arena *arena, Str line, Str path) {
     Str method = method_after_at(line);
     size_t class_at = str_find(method, str_format(arena, ".%.*s", STR_ARG(path_without_extension(path))));
     if (class_at == STR_NONE) return path;
-    Buf out = {0};
-    for (size_t i = 0; i <= class_at; i++) buf_add_char(&out, (char)(method.data[i] == '.' ? '/' : method.data[i]));
-    buf_add(&out, path);
-    return buf_finish(&out, arena);
+    return str_splice(arena, path, 0, 0, str_replace_char(arena, str_slice(method, 0, class_at + 1), '.', '/'));
 }
 
 static bool has_file_extension(Str path) {
@@ -102,7 +93,8 @@ static void read_line(Arena *arena, Str line, Found *found) {
         at += written.len;
         if (!has_file_extension(written)) continue;
         Str after = str_skip(line, at);
-        Location location = {written, forward_slashes(arena, written), line_after(after), S("")};
+        Str path = path_normalize(arena, str_replace_char(arena, written, '\\', '/'));
+        Location location = {written, path, line_after(after), S("")};
         if (!location.line) {
             vec_push(arena, &found->bare, location);
             continue;

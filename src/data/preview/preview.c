@@ -76,7 +76,7 @@ bool preview_file(Str path, const PreviewOptions *options, Buf *out, Error *err)
     Stream stream;
     if (!stream_open(&stream, path, options->progress, err)) return false;
     Scan scan = {.shape = shape_new(), .dialect.kind = kind, .bytes = stream.size};
-    scan.dialect.utf16 = stream.encoding == TEXT_UTF16_LE || stream.encoding == TEXT_UTF16_BE;
+    scan.dialect.utf16 = text_is_utf16(stream.encoding);
     bool ok = kind
                   ? (kind->delimiter ? scan_grid : scan_json)(&stream, &scan, err)
                   : error_set(err, ERROR_INPUT,

@@ -7,10 +7,6 @@
 
 enum { CHUNK_BYTES = 256 << 10, SNIFF_BYTES = 8000, MEGABYTE_BITS = 20 };
 
-static bool is_utf16(const Stream *stream) {
-    return stream->encoding == TEXT_UTF16_LE || stream->encoding == TEXT_UTF16_BE;
-}
-
 /* Appends up to `size` bytes from the current offset, without moving it. */
 static bool read_into(Stream *stream, Buf *into, size_t size, size_t *got, Error *err) {
     ssize_t count;
@@ -86,7 +82,8 @@ bool stream_fill(Stream *stream, size_t wanted, Error *err) {
     bool ok = true;
     while (ok && !stream->ended && window->len < wanted) {
         size_t got = 0;
-        ok = is_utf16(stream) ? read_utf16(stream, &got, err) : read_into(stream, window, CHUNK_BYTES, &got, err);
+        ok = text_is_utf16(stream->encoding) ? read_utf16(stream, &got, err)
+                                             : read_into(stream, window, CHUNK_BYTES, &got, err);
         stream->offset += got;
         stream->ended = !got;
     }

@@ -1,0 +1,44 @@
+#include "code/graph/manifest.h"
+
+#include "base/json.h"
+
+/* Takes the next word off a line such as `module x/y` or `name = "x"`. */
+static Str take_word(Str *line) {
+    static const char BETWEEN[] = " \t=\"'";
+    while (line->len && strchr(BETWEEN, line->data[0])) *line = str_skip(*line, 1);
+    size_t end = 0;
+    while (end < line->len && !strchr(BETWEEN, line->data[end])) end++;
+    Str word = str_slice(*line, 0, end);
+    *line = str_skip(*line, end);
+    return word;
+}
+
+Str go_mod_name(Arena *arena, Str text) {
+    (void)arena;
+    for (Str line; str_next_line(&text, &line);) {
+        if (str_is(take_word(&line), "module")) return take_word(&line);
+    }
+    return S("");
+}
+
+Str package_json_name(Arena *arena, Str text) {
+    const Json *manifest;
+    Error ignored;
+    return json_parse(arena, S(""), text, &manifest, &ignored) ? json_text(arena, json_get(manifest, "name")) : S("");
+}
+
+static Str name_in_table(Str text, const char *table) {
+    bool inside = false;
+    for (Str line; str_next_line(&text, &line);) {
+        Str word = take_word(&line);
+        if (str_starts(word, S("["))) inside = str_is(word, table);
+        if (inside && str_is(word, "name")) return take_word(&line);
+    }
+    return S("");
+}
+
+Str cargo_toml_name(Arena *arena, Str text) {
+    Str name = name_in_table(text, "[lib]");
+    if (!name.len) name = name_in_table(text, "[package]");
+    return str_replace_char(arena, name, '-', '_');
+}
