@@ -13,20 +13,32 @@ typedef struct {
 
 /* How well one delimiter explains a file's first records. */
 typedef struct {
+    char delimiter;
     RecordShape records[SNIFF_RECORDS];
     size_t count;
     size_t width;    /* the commonest, blank lines aside */
     size_t agreeing; /* records of that width */
     size_t filled;   /* records that are not blank, or could not be read */
+    size_t unsplit;  /* cells that hold another delimiter, unless as a mark in a number */
 } Trial;
+
+static bool looks_unsplit(Arena *arena, CsvCell cell) {
+    Str number;
+    for (const char *delimiter = DIALECT_DELIMITERS; *delimiter && !cell.quoted; delimiter++) {
+        if (str_find_char(cell.text, *delimiter) == STR_NONE) continue;
+        return !figures_read(arena, cell.text, true, &number) && !figures_read(arena, cell.text, false, &number);
+    }
+    return false;
+}
 
 static void try_delimiter(Str text, char delimiter, Trial *trial) {
     Arena scratch = {0};
     CsvReader reader = {.arena = &scratch, .text = text, .delimiter = delimiter};
-    *trial = (Trial){0};
+    *trial = (Trial){.delimiter = delimiter};
     while (trial->count < SNIFF_RECORDS && csv_next(&reader)) {
         RecordShape record = {reader.cells.count, true};
         for (size_t i = 1; i < record.width; i++) record.lone &= !reader.cells.items[i].text.len;
+        for (size_t i = 0; i < record.width; i++) trial->unsplit += looks_unsplit(&scratch, reader.cells.items[i]);
         trial->records[trial->count++] = record;
         trial->filled += record.width > 0;
     }
@@ -47,7 +59,10 @@ static void try_delimiter(Str text, char delimiter, Trial *trial) {
 static bool is_better(const Trial *trial, const Trial *best) {
     if (trial->width < 2 || 2 * trial->agreeing <= trial->filled) return false;
     if (best->width < 2) return true;
-    return trial->agreeing != best->agreeing ? trial->agreeing > best->agreeing : trial->width > best->width;
+    if (trial->agreeing != best->agreeing) return trial->agreeing > best->agreeing;
+    /* Both split every record evenly, as in 1,5;2,5. Commas may do that by chance, but tabs do not. */
+    if (trial->unsplit != best->unsplit) return trial->unsplit < best->unsplit;
+    return best->delimiter != '\t' && trial->width > best->width;
 }
 
 /* A title is much narrower than the table, or is one cell that a spreadsheet has padded. */
@@ -71,16 +86,13 @@ static CsvShape find_table(Str text, char usual) {
         try_delimiter(text, line.data[4], &best);
         return (CsvShape){.delimiter = line.data[4], .rows_above = count_titles(&best, 1)};
     }
-    char chosen = usual;
     try_delimiter(text, usual, &best);
     for (const char *delimiter = DIALECT_DELIMITERS; *delimiter; delimiter++) {
         if (*delimiter == usual) continue;
         try_delimiter(text, *delimiter, &trial);
-        if (!is_better(&trial, &best)) continue;
-        best = trial;
-        chosen = *delimiter;
+        if (is_better(&trial, &best)) best = trial;
     }
-    return (CsvShape){.delimiter = chosen, .rows_above = count_titles(&best, 0)};
+    return (CsvShape){.delimiter = best.delimiter, .rows_above = count_titles(&best, 0)};
 }
 
 typedef enum { CELL_EMPTY, CELL_MISSING, CELL_TEXT, CELL_NUMBER, CELL_DIGITS /* as in a date */, CELL_KINDS } CellKind;
@@ -90,6 +102,7 @@ typedef struct {
     Arena *arena;
     VEC(Str *) rows;
     size_t width;
+    bool is_parted; /* the first two are not neighbours in the file */
     bool decimal_comma;
     CellKind *columns; /* what nearly all values under the heading rows are, else CELL_TEXT */
 } Sample;
@@ -128,7 +141,7 @@ static Sample take_sample(Arena *arena, Str text, CsvShape shape) {
             }
             vec_push(arena, &sample.rows, row);
         } else if (i == shape.rows_above + 1) {
-            return (Sample){0}; /* the heading rows would not be neighbours */
+            sample.is_parted = true;
         }
     }
     sample.decimal_comma = has_comma && !has_point;
@@ -197,7 +210,7 @@ CsvShape csv_sniff(Str text, char usual) {
     CsvShape shape = find_table(text, usual);
     Sample sample = take_sample(&scratch, text, shape);
     shape.decimal_comma = sample.decimal_comma;
-    if (sample.rows.count > HEADING_ROWS) {
+    if (sample.rows.count > HEADING_ROWS && !sample.is_parted) {
         if (starts_with_data(&sample)) {
             shape.no_header = true;
         } else if (starts_with_groups(&sample)) {

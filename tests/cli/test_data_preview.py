@@ -163,11 +163,12 @@ def grouped(amount, thousands, decimal):
         (sales(lambda amount: grouped(amount, "", ","), ";"), {"decimal_comma": True}),
         (sales(lambda amount: grouped(amount, ".", ","), ";"), {"decimal_comma": True}),
         (sales(lambda amount: grouped(amount, "\u202f", ","), "\t"), {"decimal_comma": True}),
+        (sales(lambda amount: grouped(amount, "", ","), ";").replace("\n", "\r\r\n"), {"decimal_comma": True}),
         ("Details,,Values\n" + sales(), {}),
         (sales().replace("\n", "\n,,EUR\n", 1), {"units_row": ",,EUR"}),
         (sales() + "Total,,14661.00\n,,\n", {"total_row": "Total,,14661.00"}),
     ],
-    ids=["spaces", "plus", "commas", "apostrophes", "decimal", "points", "thin", "groups", "units", "total"],
+    ids=["spaces", "plus", "commas", "apostrophes", "decimal", "points", "thin", "spaced", "groups", "units", "total"],
 )
 def test_a_spreadsheets_numbers_and_extra_rows_give_the_same_fields(winnow, saved, said):
     preview, fields = fields_of(winnow, "a.csv", saved)
@@ -175,6 +176,20 @@ def test_a_spreadsheets_numbers_and_extra_rows_give_the_same_fields(winnow, save
     assert (preview["rows"], fields) == (8, clean_fields)
     assert (fields["amount"]["min"], fields["amount"]["max"]) == (407.25, 3258)
     assert {key: preview[key] for key in preview.keys() - clean.keys()} == said
+
+
+@pytest.mark.parametrize(
+    ("name", "row", "last"),
+    [
+        ("a.csv", "0{n}.01.2024;{n},50", 8.5),
+        ("a.csv", "{n},25;{n},50", 8.5),
+        ("a.tsv", "Smith, John, Jr\t{n}", 8),
+        ("a.csv", "a;b,c,d,{n}", 8),
+    ],
+)
+def test_a_mark_that_is_in_every_row_is_not_taken_for_the_delimiter(winnow, name, row, last):
+    preview, _ = fields_of(winnow, name, "".join(row.format(n=n) + "\n" for n in range(1, 9)))
+    assert (preview["rows"], preview["fields"][-1].get("max")) == (8, last)
 
 
 def test_a_row_of_totals_is_found_wherever_the_window_ends(winnow):
