@@ -325,3 +325,36 @@ def test_a_crate_is_imported_by_the_name_of_its_library(repo, manifest):
     repo.write({"core/Cargo.toml": manifest, "core/src/lib.rs": "pub fn ignite() {}\n"})
     repo.write({"cli/src/main.rs": "fn main() { the_engine::ignite(); }\n"})
     assert repo.users("ignite") == ["cli/src/main.rs:1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "label", "line"),
+    [
+        ("a.c", "int ONE, TWO, LAST;\n", "LAST", 1),
+        ("a.go", "package a\nvar ONE, TWO, LAST = 1, 2, 3\n", "LAST", 2),
+        ("a.java", "class A {\n  static final int ONE = 1,\n    TWO = 2,\n    LAST = 3;\n}\n", "A.LAST", 4),
+        ("a.cs", "class A {\n  const int ONE = 1, TWO = 2, LAST = 3;\n}\n", "A.LAST", 2),
+        ("a.py", "ONE = TWO = LAST = 1\n", "LAST", 1),
+    ],
+)
+def test_every_name_of_a_declaration_is_defined(repo, name, source, label, line):
+    (node,) = repo.write({name: source}).json("symbol", "LAST")["results"]
+    assert (node["qname"], node["kind"], node["start_line"]) == (f"a.{label}", "Variable", line)
+
+
+def test_a_php_files_later_namespace_does_not_hide_its_first(repo):
+    repo.write({"a.php": "<?php\nnamespace One;\nclass Early { static function go() {} }\nnamespace Two;\n"})
+    repo.write({"b.php": "<?php\nnamespace App;\nuse One\\Early;\nEarly::go();\n"})
+    assert repo.users("Early.go") == ["b.php:4"]
+
+
+def test_an_import_with_an_extension_leads_to_that_file_and_not_its_neighbour(repo):
+    repo.write({"Button.ts": "export default function helper() {}\n", "count.svelte.ts": "export function bump() {}\n"})
+    repo.write({"Button.vue": "<script>\nexport default function shown() {}\n</script>\n"})
+    repo.write({"use.ts": 'import B from "./Button.vue";\nimport { bump } from "./count.svelte";\nB();\nbump();\n'})
+    assert (repo.users("helper"), repo.users("shown"), repo.users("bump")) == ([], ["use.ts:3"], ["use.ts:4"])
+
+
+def test_a_docstring_is_found_under_comments(repo):
+    repo.write({"a.py": '# one\n# two\n"""Tends hives."""\n', "b.py": "# only a comment\n"})
+    assert [repo.json("symbol", name)["results"][0]["doc"] for name in ("a.py", "b.py")] == ["Tends hives.", ""]

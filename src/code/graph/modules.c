@@ -153,9 +153,12 @@ static Module probe_project(const Search *search, Str directory, Str rest) {
     return module.kind == MODULE_FILE ? module : UNKNOWN;
 }
 
-/* "a.js" may mean a.ts. */
+/* "a.js" is that file if there is one. Else it may mean a.ts, as "a.svelte" may mean a.svelte.ts. */
 static Module probe_script(const Search *search, Str path) {
-    return probe(search, language_may_parse(path) ? path_without_extension(path) : path);
+    if (!language_may_parse(path)) return probe(search, path);
+    FileIndex file = repo_find(search->repo, path);
+    if (file == NO_FILE) file = file_with_stem(search, path);
+    return file == NO_FILE ? probe(search, path_without_extension(path)) : (Module){MODULE_FILE, file, path};
 }
 
 static Module resolve_node(const Search *search, Str import) {

@@ -113,7 +113,7 @@ static void act_declaration(Extractor *extractor, TSNode node, const Rule *rule)
                          (str_starts(node_text(extractor, node), S("extern")) ? SYMBOL_DECLARATION : 0);
         extract_variable(extractor, node, declared.name,
                          extract_value(extractor, type, node_field(declarators.items[i], rule->value)));
-        if (extractor->outline->symbols.count > before) extract_enclosing(extractor)->flags |= flags;
+        if (extractor->outline->symbols.count > before) vec_last(&extractor->outline->symbols)->flags |= flags;
     }
 }
 

@@ -36,6 +36,11 @@ static void act_function_call(Extractor *extractor, TSNode node, const Rule *rul
     if (!node_is(node_field(node, rule->name), "variable_name")) act_call(extractor, node, rule);
 }
 
+/* A file's first namespace stands for all of it. Later ones are beside it, not inside. */
+static void act_namespace(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (!extractor->outline->symbols.items[0].value.len) act_package(extractor, node, rule);
+}
+
 static const Rule RULES[] = {
     {"class_declaration enum_declaration", act_define, SYMBOL_CLASS, .name = "name", .body = "body"},
     {"interface_declaration trait_declaration", act_define, SYMBOL_INTERFACE, .name = "name", .body = "body"},
@@ -53,7 +58,7 @@ static const Rule RULES[] = {
     {"object_creation_expression", act_call, .name = ">name qualified_name"},
     {"base_clause class_interface_clause use_declaration", .action = act_bases},
     {"namespace_use_clause", act_use, .name = "#0"},
-    {"namespace_definition", act_package, .name = "name"},
+    {"namespace_definition", act_namespace, .name = "name"},
     {"comment", .action = act_comment},
     {0},
 };

@@ -6,7 +6,10 @@ const TSLanguage *tree_sitter_python(void);
 
 static void take_docstring(Extractor *extractor, TSNode body) {
     TSNode statement = node_child(body, 0);
-    for (uint32_t i = 1; node_is(statement, "comment"); i++) statement = node_child(body, i);
+    if (node_is(statement, "comment")) {
+        NodeList statements = node_children(extractor, body, NULL);
+        if (statements.count) statement = statements.items[0];
+    }
     TSNode string = node_child(statement, 0);
     if (!node_is(statement, "expression_statement") || !node_is(string, "string")) return;
     extract_enclosing(extractor)->doc = (Span){ts_node_start_byte(string), ts_node_end_byte(string)};

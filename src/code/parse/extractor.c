@@ -211,7 +211,8 @@ static bool is_constant_name(Str name) {
     return name.len > 1;
 }
 
-void extract_variable(Extractor *extractor, TSNode node, TSNode name_node, Str value) {
+/* Returns whether it became a symbol. */
+static bool place_variable(Extractor *extractor, TSNode node, TSNode name_node, Str value) {
     Str name = node_text(extractor, name_node);
     SymbolKind around = extract_enclosing(extractor)->kind;
     if (extract_in_code(extractor)) {
@@ -219,9 +220,31 @@ void extract_variable(Extractor *extractor, TSNode node, TSNode name_node, Str v
     } else if (symbol_has_members(around) && !is_constant_name(name)) {
         extract_field(extractor, str_skip(name, str_starts(name, S("$"))), value);
     } else if (around != SYMBOL_VARIABLE && !str_is(name, "_")) {
-        extract_define(extractor,
-                       (Definition){SYMBOL_VARIABLE, name, .value = value, .node = node, .name_node = name_node});
+        return extract_define(
+            extractor, (Definition){SYMBOL_VARIABLE, name, .value = value, .node = node, .name_node = name_node});
     }
+    return false;
+}
+
+/* The b of `int a, b` or of `a = b = 1`. */
+static bool continues_declaration(const Extractor *extractor, TSNode node) {
+    return extract_enclosing(extractor)->kind == SYMBOL_VARIABLE &&
+           (ts_node_eq(extractor->declaration, node) ||
+            ts_node_eq(extractor->declaration, node_ancestor(extractor, 1)));
+}
+
+void extract_variable(Extractor *extractor, TSNode node, TSNode name, Str value) {
+    if (!continues_declaration(extractor, node)) {
+        if (place_variable(extractor, node, name, value)) extractor->declaration = node;
+        return;
+    }
+    /* It stands beside the first, which keeps the declaration's other lines and its calls. */
+    size_t count = extractor->scopes.count;
+    Scope first = extractor->scopes.items[--extractor->scopes.count];
+    place_variable(extractor, node_line(node) == node_last_line(node) ? node : name, name, value);
+    extractor->scopes.count = count;
+    *vec_last(&extractor->scopes) = first;
+    extractor->declaration = node;
 }
 
 Str extract_type(Extractor *extractor, TSNode type) {

@@ -40,6 +40,7 @@ struct Extractor {
     VEC(Local) locals;
     VEC(TSNode) ancestors; /* from the root down to the current node */
     Lead lead;
+    TSNode declaration; /* of the last variable that became a symbol */
     bool skip_children; /* an action sets this when nothing inside the node matters */
 };
 
@@ -112,7 +113,7 @@ void extract_default_export(Extractor *extractor, Str name, TSNode node);
 /* If the definition before `node` is a function of that name, `node` is one more clause of it: extends it, enters it
  * and returns true. */
 bool extract_continue(Extractor *extractor, Str name, TSNode node);
-/* A variable, placed as act_variable places it. `node` is its declaration. */
+/* A variable, placed as act_variable places it. `node` is its declaration, which may have several. */
 void extract_variable(Extractor *extractor, TSNode node, TSNode name, Str value);
 void extract_local(Extractor *extractor, Str name, Str value, uint32_t from_byte);
 /* A data member of the enclosing type. */
