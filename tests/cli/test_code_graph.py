@@ -77,6 +77,18 @@ def test_impact_shows_a_function_that_is_passed_and_not_called(chain):
     ]
 
 
+def test_a_method_is_mentioned_even_after_a_word_of_its_name(repo):
+    repo.write({"a.py": "class A:\n    def retry(self): pass\n    def go(self):\n        run(retry=self.retry)\n"})
+    repo.write({"b.py": "run(retry=x.retry_later)\nrun(x.retry_later, retry)\n"})
+    assert repo.json("impact", "retry")["results"][0]["mentions"] == [{"qname": "a.A.go", "path": "a.py", "line": 4}]
+
+
+def test_a_class_stands_for_its_own_members_and_not_a_namesakes(repo):
+    models = (f"def for_{n}(): pass\nclass {n}:\n    class Meta:\n        def m(self): for_{n}()\n" for n in "AB")
+    (result,) = repo.write({"a.py": "".join(models)}).json("impact", "A.Meta")["results"]
+    assert reached(result, "downstream") == [("for_A", 1, "strong")]
+
+
 def test_impact_of_a_file_reaches_its_importers_importers(chain):
     upstream = chain.json("impact", "low.py")["results"][0]["blast_radius"]["upstream"]
     assert [(e["node"]["path"], e["distance"]) for e in upstream if e["scope"] == "conservative_file"] == [

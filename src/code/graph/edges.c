@@ -1,5 +1,6 @@
 #include "code/graph/edges.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 
 /* A call that could be any of more definitions than this says nothing about each. */
@@ -106,6 +107,30 @@ bool edges_same_thing(Repo *repo, Node one, Node other) {
            !(flags & SYMBOL_FILE_LOCAL) &&
            str_equal(outline_owner_name(repo_outline(repo, one.file), a),
                      outline_owner_name(repo_outline(repo, other.file), b));
+}
+
+/* Equal for nodes that may be one thing. Only those are compared: thousands of classes have an __init__. */
+static uint64_t thing_key(Repo *repo, Node node) {
+    const Language *language = repo_language(repo, node.file);
+    Str owner = outline_owner_name(repo_outline(repo, node.file), node_symbol(repo, node));
+    return hash64_seeded(owner, language && language->reach == NAMES_FROM_ANYWHERE ? NO_FILE : node.file);
+}
+
+Nodes edges_distinct_things(Repo *repo, Nodes nodes) {
+    Nodes distinct = {0};
+    IntMap numbers = {0};
+    Nodes *groups = ARENA_NEW(repo->arena, Nodes, nodes.count);
+    for (size_t i = 0; i < nodes.count; i++) {
+        Node node = nodes.items[i];
+        Nodes *group = &groups[int_map_number(repo->arena, &numbers, thing_key(repo, node))];
+        bool repeat = false;
+        for (size_t j = 0; j < group->count && !repeat && node.index; j++)
+            repeat = edges_same_thing(repo, group->items[j], node);
+        if (repeat) continue;
+        vec_push(repo->arena, group, node);
+        vec_push(repo->arena, &distinct, node);
+    }
+    return distinct;
 }
 
 static bool same_thing(const Finder *finder, Node other) { return edges_same_thing(finder->repo, finder->node, other); }

@@ -35,6 +35,8 @@ Edges edges_outgoing(Binder *binder, Node node);
 
 /* A declaration and its definition are one thing; so are two definitions in one scope, unless they are overloads. */
 bool edges_same_thing(Repo *repo, Node one, Node other);
+/* The first node of each thing, in order. */
+Nodes edges_distinct_things(Repo *repo, Nodes nodes);
 
 /* "CALLS" and so on. */
 const char *edge_kind_name(EdgeKind kind);

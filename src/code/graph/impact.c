@@ -30,15 +30,21 @@ static void expand(Spread *spread, Node from, size_t distance, const char *confi
     }
 }
 
+/* A file may have many types of one name, each inside another. */
+static bool is_member_of(Repo *repo, Node member, Node type) {
+    Node parent = node_parent(repo, member);
+    Str owner = outline_owner_name(repo_outline(repo, member.file), node_symbol(repo, member));
+    if (!str_equal(owner, node_symbol(repo, type)->name)) return false;
+    return !symbol_is_type(node_symbol(repo, parent)->kind) || !symbol_is_type(node_symbol(repo, type)->kind) ||
+           node_symbol(repo, member)->owner.len || edges_same_thing(repo, parent, type);
+}
+
 static Nodes members_of(Repo *repo, Node node) {
     Nodes members = {0};
-    const Outline *outline = repo_outline(repo, node.file);
-    const Symbol *symbol = node_symbol(repo, node);
-    if (node.index && !symbol_has_members(symbol->kind)) return members;
-    for (uint32_t i = 1; i < outline->symbols.count; i++) {
-        const Symbol *member = &outline->symbols.items[i];
-        bool inside = !node.index || str_equal(outline_owner_name(outline, member), symbol->name);
-        if (inside && symbol_is_definition(member->kind)) vec_push(repo->arena, &members, (Node){node.file, i});
+    if (node.index && !symbol_has_members(node_symbol(repo, node)->kind)) return members;
+    for (Node member = {node.file, 1}; member.index < repo_symbol_count(repo, node.file); member.index++) {
+        if (symbol_is_definition(node_symbol(repo, member)->kind) && (!node.index || is_member_of(repo, member, node)))
+            vec_push(repo->arena, &members, member);
     }
     return members;
 }
@@ -62,14 +68,6 @@ Radius impact_radius(Binder *binder, Node node, Direction direction, size_t dept
     return spread.radius;
 }
 
-static bool holds_identifier(Str line, Str name) {
-    if (!str_contains(line, name)) return false;
-    for (Str identifier; words_next_identifier(&line, &identifier);) {
-        if (str_equal(identifier, name)) return true;
-    }
-    return false;
-}
-
 static bool is_comment(Str line) {
     line = str_trim(line);
     return str_starts(line, S("//")) || str_starts(line, S("/*")) || str_starts(line, S("* ")) ||
@@ -78,9 +76,12 @@ static bool is_comment(Str line) {
 
 /* A member is used after its receiver; anywhere else its name is some other thing's, or just a word. */
 static bool mentions_symbol(Str line, const Symbol *symbol) {
-    if (!holds_identifier(line, symbol->name) || is_comment(line)) return false;
-    size_t at = str_find(line, symbol->name);
-    return symbol->kind != SYMBOL_METHOD || (at && strchr(".>:", line.data[at - 1]));
+    if (!str_contains(line, symbol->name) || is_comment(line)) return false;
+    for (Str identifier, rest = line; words_next_identifier(&rest, &identifier);) {
+        bool has_receiver = identifier.data > line.data && strchr(".>:", identifier.data[-1]);
+        if (str_equal(identifier, symbol->name) && (symbol->kind != SYMBOL_METHOD || has_receiver)) return true;
+    }
+    return false;
 }
 
 static uint64_t place_key(FileIndex file, uint32_t line) { return (uint64_t)file << 32 | line; }

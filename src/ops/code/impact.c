@@ -69,19 +69,6 @@ static Impact assess(const Request *request, Binder *binder, Node target) {
     return impact;
 }
 
-/* A declaration or an overload has the same users as what it stands beside. */
-static Nodes without_repeats(Repo *repo, Nodes nodes) {
-    size_t kept = 0;
-    for (size_t i = 0; i < nodes.count; i++) {
-        bool repeat = false;
-        for (size_t j = 0; j < kept && !repeat && nodes.items[i].index; j++)
-            repeat = edges_same_thing(repo, nodes.items[j], nodes.items[i]);
-        if (!repeat) nodes.items[kept++] = nodes.items[i];
-    }
-    nodes.count = kept;
-    return nodes;
-}
-
 /* Namesakes in tests, stubs and vendored copies are rarely the ones meant. They sort last. */
 static size_t count_likely(Repo *repo, const Nodes *targets) {
     size_t count = 0;
@@ -103,7 +90,7 @@ static Nodes best_match(Repo *repo, Str text) {
 static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
     (void)err;
     Str text = str_trim(request_text(request, "target"));
-    Nodes targets = without_repeats(repo, find_targets(repo, text));
+    Nodes targets = edges_distinct_things(repo, find_targets(repo, text));
     bool exact = targets.count > 0;
     if (!exact) targets = best_match(repo, text);
     size_t shown = MIN(request_has(request, "limit") ? targets.count : count_likely(repo, &targets),
