@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from tokens_common import WINNOW
+from common import WINNOW
 
 RUNS = 300
 

@@ -4,12 +4,12 @@ import argparse
 import json
 import random
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from tokens_common import WINNOW, load_tiktoken
+from common import ask
+from tokens_common import load_tiktoken
 
 LEAST_BUDGET, GREATEST_BUDGET = 200, 20_000
 
@@ -40,18 +40,8 @@ def main() -> None:
         for number in range(args.queries):
             query = make_query(rng, files)
             budget = round(LEAST_BUDGET * (GREATEST_BUDGET / LEAST_BUDGET) ** (number / (args.queries - 1)))
-            command = [
-                str(WINNOW),
-                "context",
-                "-",
-                f"--repo={args.folder}",
-                f"--data-dir={data_dir}",
-                f"--budget={budget}",
-            ]
             for form in ([], ["--json"]):
-                pack = subprocess.run(
-                    command + form, input=query.encode(), capture_output=True, check=True
-                ).stdout.decode()
+                pack = ask(args.folder, data_dir, query, "context", f"--budget={budget}", *form)
                 tokens = len(encoding.encode_ordinary(pack))
                 if tokens > budget or (form and json.loads(pack)["tokens"] != tokens):
                     overruns += 1

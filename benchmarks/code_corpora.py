@@ -2,11 +2,12 @@
 
 import re
 import subprocess
-import sys
 import tarfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+from common import pip
 
 DJANGO = "5.2.7"
 PAGE_CHARACTERS = 4000
@@ -62,8 +63,7 @@ def fetch_django(work: Path) -> Path:
     """The source distribution: the repository with its tests, documents and translations."""
     root = work / f"django-{DJANGO}"
     if not root.exists():
-        pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--no-deps"]
-        subprocess.run([*pip, "--no-binary=django", f"django=={DJANGO}", "--dest", work], check=True)
+        pip("download", "--no-deps", "--no-binary=django", f"django=={DJANGO}", "--dest", work)
         with tarfile.open(work / f"{root.name}.tar.gz") as archive:
             archive.extractall(work, filter="data")
     return root

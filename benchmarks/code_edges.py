@@ -16,7 +16,6 @@ each target as {"path", "line", "name"}. It leaves out the calls that it cannot 
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -26,8 +25,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from common import WINNOW
+
 FOLDER = Path(__file__).resolve().parent / "checkers"
-WINNOW = Path(os.environ.get("WINNOW", FOLDER.parent.parent / "build/winnow"))
 CHECKERS = {
     "python": [sys.executable, str(FOLDER / "python_calls.py")],
     "typescript": ["node", str(FOLDER / "typescript_calls.mjs")],

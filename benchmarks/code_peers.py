@@ -7,6 +7,8 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from common import pip
+
 PINS = Path(__file__).parent / "peers"
 CODEGRAPH = "@colbymchenry/codegraph@1.6.1"
 QUIET = {"DO_NOT_TRACK": "1", "CODEGRAPH_TELEMETRY": "0", "CODEGRAPH_NO_DAEMON": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
@@ -28,8 +30,7 @@ class Peer:
 def install(work: Path) -> None:
     if not (work / "peers-python/bin/lode").exists():
         subprocess.run([sys.executable, "-m", "venv", work / "peers-python"], check=True)
-        pip: list[str | Path] = [work / "peers-python/bin/pip", "install", "--quiet", "--disable-pip-version-check"]
-        subprocess.run([*pip, "-r", PINS / "requirements.txt"], check=True)
+        pip("install", "-r", PINS / "requirements.txt", python=work / "peers-python/bin/python")
     if not (work / "semble-model").exists():
         subprocess.run([work / "peers-python/bin/python", PINS / "semble_model.py", work / "semble-model"], check=False)
     if not (work / "peers-node/node_modules").exists():

@@ -15,7 +15,7 @@ from statistics import mean
 from typing import Any
 
 from code_retrieval import shown_runs
-from tokens_common import WINNOW
+from common import ask
 
 TOP = 5
 
@@ -33,17 +33,16 @@ def check_out(clone: Path, commit: str, tree: Path) -> None:
 
 def score(task: dict[str, Any], tree: Path) -> tuple[int | None, bool | None]:
     """The fixed file's rank, and whether the default pack shows a fixed function, if the fix changed one."""
-
-    def ask(*args: str, text: str = task["query"]) -> str:
-        command = [str(WINNOW), *args, "-", "--repo", str(tree), "--data-dir", f"{tree}.data"]
-        return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
-
-    files = list(dict.fromkeys(hit["path"] for hit in json.loads(ask("search", "--json", "--limit", "50"))["results"]))
+    data_dir = f"{tree}.data"
+    hits = json.loads(ask(tree, data_dir, task["query"], "search", "--json", "--limit", "50"))["results"]
+    files = list(dict.fromkeys(hit["path"] for hit in hits))
     rank = min((files.index(path) + 1 for path in task["gold_files"] if path in files), default=None)
     fixed = [
-        node for name in task["gold_symbols"] for node in json.loads(ask("symbol", "--json", text=name))["results"]
+        node
+        for name in task["gold_symbols"]
+        for node in json.loads(ask(tree, data_dir, name, "symbol", "--json"))["results"]
     ]
-    runs = shown_runs(ask("context"))
+    runs = shown_runs(ask(tree, data_dir, task["query"], "context"))
     shown = any(
         path == node["path"] and node["start_line"] <= first and last <= node["end_line"]
         for node in fixed

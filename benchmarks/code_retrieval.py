@@ -16,7 +16,6 @@ import math
 import os
 import random
 import re
-import subprocess
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
@@ -25,7 +24,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from tokens_common import WINNOW
+from common import ask
 
 BUDGETS = (500, 1000, 2000)
 RUN_OF_LINES = 5
@@ -87,16 +86,12 @@ def shown_runs(pack: str) -> list[tuple[str, int, int]]:
 
 
 def score(query: dict[str, Any], stranger: str, root: Path, data_dir: str) -> Score:
-    def ask(*args: str, text: str = query["query"]) -> str:
-        command = [str(WINNOW), *args, "-", "--repo", str(root), "--data-dir", data_dir]
-        return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
-
     targets = targets_of(query)
-    found = json.loads(ask("search", "--json", "--limit", "10"))
-    foreign = json.loads(ask("search", "--json", text=stranger))
+    found = json.loads(ask(root, data_dir, query["query"], "search", "--json", "--limit", "10"))
+    foreign = json.loads(ask(root, data_dir, stranger, "search", "--json"))
     recalls = []
     for budget in BUDGETS:
-        runs = shown_runs(ask("context", "--budget", str(budget)))
+        runs = shown_runs(ask(root, data_dir, query["query"], "context", "--budget", str(budget)))
         recalls.append(mean(any(target.meets(*run) for run in runs) for target in targets))
     return Score(query, ndcg(found["results"], targets), recalls, found["match"] != "good", foreign["match"] != "good")
 

@@ -19,8 +19,18 @@ from statistics import median
 import code_peers
 from code_corpora import CORPORA, Corpus
 from code_growth import Point, draw
-from measure import Command, CommandError, Result, format_seconds, measure, print_results, print_table, run_once
-from tokens_common import ROOT, WINNOW
+from common import ROOT, WINNOW
+from measure import (
+    Command,
+    CommandError,
+    Result,
+    format_seconds,
+    measure,
+    memory_figure,
+    print_results,
+    print_table,
+    run_once,
+)
 
 WARM_RUNS = 15
 PEER_QUERY_RUNS = 3
@@ -161,7 +171,7 @@ class Trial:
                 for _ in range(WARM_RUNS):
                     edit()
                     extra.append(ask(self.corpus.word) - ask(self.corpus.word))
-            memory = int(Path(f"/proc/{server.pid}/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
+            memory = memory_figure(server.pid, "VmHWM")
         return [self.corpus.name, *map(format_seconds, [*medians, median(extra)]), f"{memory / 1e6:.0f} MB"]
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tokens_common import ROOT, WINNOW
+from common import ROOT, WINNOW
 
 CELL = re.compile(r"(?P<package>@?[^@]+@[^/]+)/(?P<member>\S+)(?: \((?P<cut>.+)\))?")
 

@@ -2,13 +2,12 @@
 
 import argparse
 import json
-import os
 import random
-import subprocess
 import tempfile
 from pathlib import Path
 
-from tokens_common import WINNOW
+from common import WINNOW
+from measure import Command, format_bytes, run_once
 
 BLOCK_ROWS = 10000
 
@@ -43,17 +42,12 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / f"big.{extension}"
             rows = write_file(path, size)
-            with subprocess.Popen([WINNOW, "preview", "--json", path], stdout=subprocess.PIPE) as process:
-                assert process.stdout is not None
-                preview = json.load(process.stdout)
-                usage = os.wait4(process.pid, 0)[2]
+            result = run_once(Command(path.name, [WINNOW, "preview", "--json", path]), watched=True)
+            preview = json.loads(result.output)
             if preview["rows"] != rows:
                 raise SystemExit(f"{path.name}: counted {preview['rows']} rows of {rows}")
-            # Linux reports the larger of the program's own peak and this script's size when it forked.
-            print(
-                f"{path.name:10}{path.stat().st_size / 1e6:6.0f} MB  {usage.ru_utime + usage.ru_stime:5.1f} s CPU  "
-                f"at most {usage.ru_maxrss / 1024:.0f} MB of memory"
-            )
+            stored, memory = format_bytes(path.stat().st_size), format_bytes(result.memory)
+            print(f"{path.name:10}{stored:>9}  {result.cpu:5.1f} s CPU  {memory} of memory")
 
 
 if __name__ == "__main__":

@@ -7,9 +7,10 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from common import WINNOW
 from data_corpus import Sample, argument_parser, load_samples, select
 from data_reader import read_exactly
-from tokens_common import WINNOW, load_tiktoken
+from tokens_common import load_tiktoken
 
 TIERS = ["safe", "advanced", "experimental", "best"]
 BASELINES = ["toon", "upstream_safe", "upstream_advanced"]

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
 
+from common import WINNOW, work_folder
 from data_corpus import fetch_file
 from measure import Command, Result, format_bytes, format_ratio, format_seconds, measure, print_results, print_table
-from tokens_common import WINNOW, peer_command, work_folder
+from tokens_common import peer_command
 
 RUNS = 6
 GROWTH_RUNS = 4

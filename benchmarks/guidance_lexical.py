@@ -15,7 +15,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-WINNOW = Path(__file__).resolve().parents[1] / "build/winnow"
+from common import WINNOW
 
 
 def bench(tools: Path, asks: Path, scratch: str) -> Any:

@@ -10,19 +10,18 @@ import json
 import tempfile
 from pathlib import Path
 
-from guidance_toole import WINNOW, measure
+from common import WINNOW
+from measure import Command, format_bytes, run_once
 
 BYTES = 10**9
 
 
 def report(label: str, folder: Path) -> None:
-    output = folder / "replay.json"
-    wall, cpu, memory = measure(
-        [str(WINNOW), "replay", "--transcripts", str(folder), "--json", "--data-dir", str(folder)], output
-    )
-    field = json.loads(output.read_text())["field"]
+    command = Command(label, [WINNOW, "replay", "--transcripts", folder, "--json", "--data-dir", folder])
+    result = run_once(command, watched=True)
+    field = json.loads(result.output)["field"]
     print(f"{label}: {field['bytes'] / BYTES:.2f} GB, {field['files']} files, {field['asks']} asks:", end=" ")
-    print(f"{wall:.2f} s, {cpu:.2f} s of CPU, at most {memory:.0f} MB")
+    print(f"{result.wall:.2f} s, {result.cpu:.2f} s of CPU, {format_bytes(result.memory)}")
 
 
 def main() -> None:

@@ -14,7 +14,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-WINNOW = Path(__file__).resolve().parents[1] / "build/winnow"
+from common import WINNOW
+
 RATES = (0.2, 0.35, 0.5, 0.65, 0.8)
 CONCENTRATION = 2
 

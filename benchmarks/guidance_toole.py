@@ -9,7 +9,6 @@ the same request as winnow's server, and the two are compared trial for trial.
 import argparse
 import http.client
 import json
-import os
 import socket
 import statistics
 import subprocess
@@ -19,7 +18,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-WINNOW = Path(__file__).resolve().parents[1] / "build/winnow"
+from common import WINNOW
+from measure import Command, format_bytes, measure
+
 TRIALS = 8
 REPEATS = 11
 SCORES = ("consistency", "precision", "recall")
@@ -31,17 +32,6 @@ def write_package(tools: Path, folder: Path) -> None:
     for tool in json.loads(tools.read_text())["tools"]:
         line = json.dumps(tool["description"])
         (folder / f"{tool['name']}.md").write_text(f"---\nfor: {line}\ndescription: {line}\n---\nA tool.\n")
-
-
-def measure(command: list[str], output: Path) -> tuple[float, float, float]:
-    """Seconds on the clock, seconds of CPU, and peak megabytes, for one whole process."""
-    with output.open("wb") as file:
-        start = time.perf_counter()
-        process = os.posix_spawn(command[0], command, {}, file_actions=[(os.POSIX_SPAWN_DUP2, file.fileno(), 1)])
-        _, status, usage = os.wait4(process, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def ask_server(command: list[str], body: str) -> tuple[float, Any]:
@@ -86,17 +76,17 @@ def main() -> int:
     parser.add_argument("--ghost", default="ghost", help="the ghost program that the peer uses")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        package, output = Path(scratch), Path(scratch) / ".run.json"
+        package = Path(scratch)
         write_package(args.set / "tools.json", package)
         command = [str(WINNOW), "bench", "--package", scratch, "--asks", str(args.set / "asks.md"), "--json"]
         command += ["--ghost", "none", "--model", "fake-lexical", "--trials", str(TRIALS), "--data-dir", scratch]
-        samples = [measure(command, output) for _ in range(REPEATS)]
-        wall, cpu, memory = (statistics.median(column) for column in zip(*samples, strict=True))
-        run = json.loads(output.read_text())
-        picks = statistics.mean(len(trial) for result in run["results"] for trial in result["trials"])
+        (result,) = measure([Command("winnow bench", command)], 1 + REPEATS)
+        run = json.loads(result.output)
+        picks = statistics.mean(len(trial) for ask in run["results"] for trial in ask["trials"])
         print(f"{run['summary']['asks']} asks x {run['coverage']['nodes']} nodes x {TRIALS} trials")
         print(f"{picks:.1f} picks per trial,", ", ".join(f"{score} {run['summary'][score]:.3f}" for score in SCORES))
-        print(f"winnow bench --json, median of {REPEATS}: {wall:.3f} s, {cpu:.3f} s of CPU, at most {memory:.0f} MB")
+        print(f"winnow bench --json, median of {REPEATS}: ", end="")
+        print(f"{result.wall:.3f} s, {result.cpu:.3f} s of CPU, {format_bytes(result.memory)}")
         return 0 if not args.peer or compare(package, run, args.peer, args.ghost) else 1
 
 

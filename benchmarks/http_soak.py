@@ -16,7 +16,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from tokens_common import WINNOW
+from common import WINNOW
+from measure import memory_figure
 
 QUERIES = ["how are migrations applied", "parse a date", "cache key", "who closes the connection"]
 PERIODS = 6
@@ -45,10 +46,6 @@ def client(url: str, root: Path, number: int, deadline: float) -> Counter[str]:
     return counts
 
 
-def resident_megabytes(pid: int) -> float:
-    return int(Path(f"/proc/{pid}/status").read_text().split("VmRSS:")[1].split()[0]) * 1024 / 1e6
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, metavar="FOLDER")
@@ -68,10 +65,10 @@ def main() -> None:
                 clients = [pool.submit(client, url, root, number, deadline) for number in range(args.clients)]
                 samples = []
                 while time.monotonic() < deadline:
-                    samples.append(resident_megabytes(server.pid))
+                    samples.append(memory_figure(server.pid, "VmRSS") / 1e6)
                     time.sleep(SAMPLE_SECONDS)
                 totals = sum((each.result() for each in clients), Counter[str]())
-                at_rest = resident_megabytes(server.pid)
+                at_rest = memory_figure(server.pid, "VmRSS") / 1e6
             finally:
                 server.terminate()
     print(", ".join(f"{totals[name]} {name}" for name in ("answers", "edits", "errors", "stale")))

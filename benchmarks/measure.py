@@ -57,12 +57,15 @@ def descendants(pid: int) -> list[int]:
     return [found for child in children for found in (child, *descendants(child))]
 
 
+def memory_figure(pid: int, name: str, file: str = "status") -> int:
+    """A line of /proc/PID/FILE, in bytes."""
+    return 1024 * int(Path(f"/proc/{pid}/{file}").read_text().split(f"\n{name}:")[1].split()[0])
+
+
 def proportional_bytes(pid: int) -> int:
     """Resident memory, with each shared page divided among its users, so that a sum counts it once."""
-    with contextlib.suppress(OSError):
-        for line in Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines():
-            if line.startswith("Pss:"):
-                return 1024 * int(line.split()[1])
+    with contextlib.suppress(OSError, IndexError):
+        return memory_figure(pid, "Pss", "smaps_rollup")
     return 0
 
 

@@ -1,6 +1,5 @@
-"""What the token and data benchmarks share: the built program, tiktoken, and running a peer."""
+"""What the token and data benchmarks share: tiktoken, and running a peer."""
 
-import argparse
 import hashlib
 import os
 import shutil
@@ -10,10 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import tiktoken
+from common import ROOT
 from measure import Command
-
-ROOT = Path(__file__).resolve().parents[1]
-WINNOW = Path(os.environ.get("WINNOW", ROOT / "build/winnow"))
 
 
 def rank_file(name: str) -> Path:
@@ -38,12 +35,3 @@ def peer_command(peer: str, files: Sequence[Path], packages: Path | None = None)
         one_core=True,
         times_itself=True,
     )
-
-
-def work_folder(description: str | None) -> Path:
-    """The script's one argument."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("work", type=Path, help="a folder for downloads and generated files")
-    work: Path = parser.parse_args().work.resolve()
-    work.mkdir(parents=True, exist_ok=True)
-    return work

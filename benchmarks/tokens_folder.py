@@ -6,7 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tokens_common import WINNOW, load_tiktoken
+from common import WINNOW
+from tokens_common import load_tiktoken
 
 FILES_PER_CALL = 4000
 

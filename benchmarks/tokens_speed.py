@@ -7,9 +7,10 @@ import sys
 import zipfile
 from pathlib import Path
 
+from common import WINNOW, pip, work_folder
 from data_corpus import fetch_file
 from measure import Command, Result, measure, print_results
-from tokens_common import WINNOW, peer_command, work_folder
+from tokens_common import peer_command
 
 RUNS = 6
 DJANGO = "5.2"
@@ -34,15 +35,10 @@ NO_TOKENSIM = (
 )
 
 
-def pip(*arguments: str | Path) -> None:
-    command = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments]
-    subprocess.run([*command, "--only-binary=:all:"], check=True, stdout=sys.stderr)
-
-
 def django_files(work: Path, suffix: str) -> list[Path]:
     folder = work / f"django-{DJANGO}-wheel"
     if not folder.exists():
-        pip("download", "--no-deps", "--dest", work, f"django=={DJANGO}")
+        pip("download", "--only-binary=:all:", "--no-deps", "--dest", work, f"django=={DJANGO}")
         with zipfile.ZipFile(next(work.glob(f"[Dd]jango-{DJANGO}-*.whl"))) as wheel:
             wheel.extractall(folder)
     return sorted(folder.rglob(f"*{suffix}"))
@@ -52,7 +48,7 @@ def install_gigatoken(work: Path) -> Path | None:
     folder = work / GIGATOKEN[0].replace("==", "-")
     try:
         if not folder.exists():
-            pip("install", "--no-deps", "--target", folder, *GIGATOKEN)
+            pip("install", "--only-binary=:all:", "--no-deps", "--target", folder, *GIGATOKEN)
     except subprocess.CalledProcessError:
         return None
     return folder
