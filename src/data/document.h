@@ -27,7 +27,8 @@ static inline const Json *document_root(const Document *document) { return docum
 /* The array that holds a delimited file's rows; the root for any other. */
 const Json *document_rows(const Document *document);
 
-/* Decodes a file's bytes. Fails on what is not certainly UTF-8 or UTF-16: a guess would not be lossless. */
+/* Decodes a file's bytes. Takes UTF-8, UTF-16, and a delimited file that looks like Windows-1252. Any other
+ * guess would not be lossless, and fails. */
 bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Document *out, Error *err);
 /* Parses a decoded document. Errors read "NAME:LINE:COLUMN: cause". Call document_free after it, even if it fails. */
 bool document_parse(Arena *arena, Str name, Document *document, Error *err);

@@ -90,16 +90,17 @@ static Str jumble(Arena *arena, uint64_t *seed) {
 
 /* The decoder refuses lines out of order or past the end, so this checks what broken source does to the extractor. */
 static void any_jumble_of_source_gives_a_sound_outline(void **state) {
-    static const char *const FORMATS[] = {"python", "javascript", "typescript", "tsx",      "go",        "rust",
-                                          "c",      "cpp",        "java",       "markdown", "component", "csharp",
-                                          "ruby",   "php",        "kotlin",     "swift",    "scala",     "bash",
-                                          "lua",    "elixir",     "haskell",    "zig",      "rst"};
+    const char *formats[64] = {"markdown", "rst"};
+    size_t count = 2;
+    for (const Language *const *language = LANGUAGES; *language; language++) {
+        assert_true(count < COUNT_OF(formats) && (*language)->family);
+        formats[count++] = (*language)->name;
+    }
     Parser *parser = parser_new();
     uint64_t seed = 7;
-    for (size_t round = 0; round < 4600; round++) {
+    for (size_t round = 0; round < 200 * count; round++) {
         Arena *arena = unit_arena(state);
-        Outline outline =
-            parser_outline(parser, arena, str_from(FORMATS[round % COUNT_OF(FORMATS)]), jumble(arena, &seed));
+        Outline outline = parser_outline(parser, arena, str_from(formats[round % count]), jumble(arena, &seed));
         assert_outline_is_sound(arena, &outline);
         arena_free(arena);
     }
@@ -215,7 +216,7 @@ static void what_is_extracted_changes_only_with_its_version(void **state) {
         buf_add(&all, keys_collect(arena, stemmer, path, text, &outline).sizes);
     }
     assert_str(str_format(arena, "%d %016llx", EXTRACTOR_VERSION, (unsigned long long)hash64(buf_str(&all))),
-               "9 6f271b746f3b93a0");
+               "10 6f271b746f3b93a0");
     globfree(&samples);
     buf_free(&all);
     stemmer_free(stemmer);

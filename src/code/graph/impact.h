@@ -19,7 +19,7 @@ typedef struct {
 } Radius;
 
 /* Follows certain edges up to `depth` (0 for no limit). A name-only edge of the node itself is listed but leads
- * nowhere, so that one guess cannot pull in a whole program. A type or file stands for its members too. */
+ * nowhere, so that one guess cannot pull in a whole program. A type or file stands for the members in its file too. */
 Radius impact_radius(Binder *binder, Node node, Direction direction, size_t depth, size_t node_limit);
 
 typedef struct {

@@ -107,9 +107,10 @@ static double name_fit(const Ranker *ranker, const Name *name, Node node, bool s
     Repo *repo = ranker->repo;
     const Symbol *symbol = node_symbol(repo, node);
     if (!symbol_is_definition(symbol->kind)) return 0;
-    double fit = str_equal(symbol->name, name->name) ? 1 : !ranker->query->is_name ? 0 : some_in_same_case ? 0.3 : 0.8;
+    double other_case = some_in_same_case ? WEIGHTS.outranked_case : WEIGHTS.other_case;
+    double fit = str_equal(symbol->name, name->name) ? 1 : ranker->query->is_name ? other_case : 0;
     if (name->qualifier.len && !lookup_qualifies(repo, node, name->qualifier))
-        fit *= symbol->parent || symbol->owner.len ? 0.3 : 0.7;
+        fit *= symbol->parent || symbol->owner.len ? WEIGHTS.other_owner : WEIGHTS.other_module;
     return fit;
 }
 

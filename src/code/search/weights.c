@@ -16,6 +16,11 @@ const Weights WEIGHTS = {
     .name_crowding = 0.1,
     .name_popularity = 0.1,
 
+    .other_case = 0.8,
+    .outranked_case = 0.3,
+    .other_owner = 0.3,
+    .other_module = 0.7,
+
     .in_name = 3,
     .in_heading = 1,
     .in_doc = 2,

@@ -22,6 +22,11 @@ typedef struct {
     double name_crowding;   /* how much each name loses when the query has many */
     double name_popularity; /* how much one in prose loses when many files use it */
 
+    /* How well a definition answers to a name. One that is spelled and qualified as asked is 1. */
+    double other_case;
+    double outranked_case;            /* the same, when another is in the case that was asked */
+    double other_owner, other_module; /* factors, when the qualifier does not fit a member, or anything else */
+
     /* BM25 over symbols. A word in the body counts 1. */
     double in_name, in_heading, in_doc;
     double symbol_k, symbol_b;
