@@ -110,13 +110,20 @@ static bool take_value(Parser *parser, Str word, Str *value, Error *err) {
 static bool take_flag(Parser *parser, Str word, Error *err) {
     Invocation *out = parser->out;
     Str flag = flag_name(word);
-    if (str_among(word, "--json --help -h --version -V")) return true;
-    if (str_is(flag, "--data-dir")) return take_value(parser, word, &parser->data_dir, err);
+    if (str_among(flag, "--json --help -h --version -V"))
+        return flag.len == word.len || error_set(err, ERROR_USAGE, "%.*s takes no value", STR_ARG(flag));
+    if (str_is(flag, "--data-dir")) {
+        return take_value(parser, word, &parser->data_dir, err) &&
+               (parser->data_dir.len || error_set(err, ERROR_USAGE, "--data-dir must be a path (got '')"));
+    }
     const Param *param = out->operation ? find_flag(parser->arena, out->operation, flag) : NULL;
     if (!param) return unknown_flag(parser, flag, err);
     Str value = S("true");
     bool bare = param->type == PARAM_FLAG && flag.len == word.len;
-    return (bare || take_value(parser, word, &value, err)) && request_set(&out->request, param, value, err);
+    if (!bare && !take_value(parser, word, &value, err)) return false;
+    if (request_set(&out->request, param, value, err)) return true;
+    /* The message starts with the parameter's JSON key, which is not what was typed. */
+    return error_set(err, err->kind, "%.*s%s", STR_ARG(flag), err->message + strlen(param->name));
 }
 
 static bool read_phrase(Arena *arena, const Str *words, size_t count, Str *out, Error *err) {
@@ -198,7 +205,7 @@ bool arguments_parse(Arena *arena, const StrList *words, Invocation *out, Error 
     if (out->help || out->version) return true;
     Parser parser = {.arena = arena, .words = words, .out = out};
     if (!read_words(&parser, command, err)) return false;
-    if (!out->operation) return true;
+    if (!out->operation) return !out->json || error_set(err, ERROR_USAGE, "no command was given");
     if (!parser.data_dir.len && program_name()->is_lode) parser.data_dir = lode_data_dir(arena);
     return assign_positionals(&parser, err) && request_set_data_dir(&out->request, parser.data_dir, err);
 }

@@ -49,7 +49,11 @@ static bool print_reply(const Invocation *invocation, const Reply *reply, Error 
 }
 
 static bool make_reply(Arena *arena, const Invocation *invocation, Reply *reply, Error *err) {
-    if (invocation->version) {
+    if (invocation->version && invocation->json) {
+        JsonWriter json = reply_open_json(reply);
+        json_put_c(&json, "version", WINNOW_VERSION);
+        reply_close_json(&json);
+    } else if (invocation->version) {
         buf_add_c(&reply->body, "winnow " WINNOW_VERSION "\n");
     } else if (!invocation->operation) {
         help_overview(arena, &reply->body);

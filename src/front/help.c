@@ -8,7 +8,7 @@
 enum { PAGE_WIDTH = 100, LABEL_WIDTH = 26, COMMAND_WIDTH = 13 };
 
 #define JSON_PARAM \
-    { "json", PARAM_FLAG, .help = "Reply in JSON" }
+    { "json", PARAM_FLAG, .help = "Reply in JSON; an error is JSON too, on standard error" }
 
 /* Appends one paragraph whose first line is already `indent` columns in. */
 static void add_wrapped(Buf *out, Str text, size_t indent) {
