@@ -148,7 +148,8 @@ def test_a_hook_never_exits_with_the_status_that_blocks_an_agent(winnow):
 
 def test_gain_totals_exactly_what_was_handed_over(winnow, tiktoken_encoding):
     count = tiktoken_encoding("o200k_base").encode
-    assert "No read has been swapped" in winnow.text("gain")
+    assert "No read has been swapped yet" in winnow.text("gain")
+    assert "No read has been swapped in that time" in winnow.text("gain", "--days", 1)
     reply = hook(winnow, "codex", cat(winnow) | {"model": "gpt-5.5"}, EXPLAIN_REWRITES=1)
     saved = len(count(ORDERS)) - len(count(reply["reason"]))
     assert reply["continue"] is False and f"saved {saved} tokens" in reply["systemMessage"]

@@ -305,3 +305,18 @@ def test_remove_deletes_no_file_that_git_tracks(winnow, repo):
     repo.git("add", ".mcp.json")
     assert "git tracks it" in repo.text("install", "claude", "--project", "--remove")
     assert json.loads((repo.root / ".mcp.json").read_text()) == {} and not (repo.root / ".claude").exists()
+
+
+def test_remove_reaches_a_projects_files_for_a_host_that_is_not_on_this_machine(winnow):
+    project = winnow.home / "app"
+    project.mkdir()
+    assert winnow.text("install", "--project", "--remove", cwd=project) == "There is nothing to remove.\n"
+    winnow.run("install", "cursor", "--project", cwd=project)
+    assert states(winnow.json("install", "codex", "--project", "--remove", cwd=project)) == ["unchanged"] * 3
+    assert states(winnow.json("install", "--project", "--remove", cwd=project)) == ["removed"] * 3
+    assert snapshot(project) == {}
+
+
+def test_install_says_that_the_agents_will_not_get_its_data_directory(winnow):
+    assert "WINNOW_DATA_DIR" in winnow.json("install", "claude", "--data-dir", "elsewhere")["notes"][-1]
+    assert winnow.json("install", "claude", "--data-dir", winnow.data_dir)["notes"] == []

@@ -121,7 +121,8 @@ static void write_text(const Gain *gain, Str log, size_t limit, Buf *out) {
                    (long long)total->saved_tokens, (long long)total->raw_tokens, percent(total),
                    (long long)total->reads, plural((size_t)total->reads));
     } else {
-        buf_add_c(out, "No read has been swapped yet. 'winnow doctor' says whether the hooks are wired.\n");
+        buf_format(out, "No read has been swapped %s. 'winnow doctor' says whether the hooks are wired.\n",
+                   gain->since ? "in that time" : "yet");
     }
     if (gain->estimated.reads) {
         buf_format(out, "%lld of them are estimates: the model's own tokenizer was not at hand.\n",

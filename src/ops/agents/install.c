@@ -75,6 +75,22 @@ static bool wire_part(const Request *request, const Wiring *wiring, Findings *fi
     return ok && plan.changes;
 }
 
+static bool is_wired(Arena *arena, Wiring wiring) {
+    for (wiring.part = 0; wiring.part < PART_COUNT; wiring.part++) {
+        Plan plan;
+        Error ignored;
+        if (wiring_plan(arena, &wiring, &plan, &ignored) && plan.changes) return true;
+    }
+    return false;
+}
+
+/* The commands that are registered find the data directory by their environment alone. */
+static bool has_own_data_dir(const Request *request) {
+    Request usual = *request;
+    Error ignored;
+    return request_set_data_dir(&usual, S(""), &ignored) && !str_equal(usual.data_dir, request->data_dir);
+}
+
 static bool run(const Request *request, Reply *reply, Error *err) {
     Arena *arena = request->arena;
     Wiring wiring = {.remove = request_flag(request, "remove")};
@@ -84,13 +100,18 @@ static bool run(const Request *request, Reply *reply, Error *err) {
         return error_set(err, ERROR_INPUT, "this is not a project: run --project inside one");
     if (!fs_home().len) return error_set(err, ERROR_INPUT, "there is no home directory: set HOME");
     for (wiring.host = HOSTS; wiring.host->name; wiring.host++) {
-        if (!findings_cover(request, wiring.host)) continue;
+        /* A host that is not here may have left its files, or a project may hold a colleague's. */
+        bool is_covered = findings_cover(request, wiring.host);
+        if (!is_covered && (!wiring.remove || request_has(request, "host") || !is_wired(arena, wiring))) continue;
         bool changed = false;
         for (wiring.part = 0; wiring.part < PART_COUNT; wiring.part++)
             changed |= wire_part(request, &wiring, &findings, reply);
         if (changed && !wiring.remove && !dry_run) vec_push(arena, &findings.notes, str_from(wiring.host->next_step));
     }
-    if (!findings.rows.count)
+    if (!findings.rows.count && wiring.remove) vec_push(arena, &findings.notes, S("There is nothing to remove."));
+    if (!wiring.remove && has_own_data_dir(request))
+        vec_push(arena, &findings.notes, S("--data-dir is not passed on: set WINNOW_DATA_DIR where the agents start."));
+    if (!findings.rows.count && !wiring.remove)
         return error_set(err, ERROR_NOT_FOUND, "no agent was found here: name one to install anyway (" HOST_NAMES ")");
     if (dry_run) vec_push(arena, &findings.notes, S("A dry run: nothing was written."));
     findings_write(request, &findings, reply);
