@@ -37,12 +37,21 @@ static void announce(const Site *site, Str url, Str package) {
     buf_free(&line.body);
 }
 
-/* `--host` is an address here, and an agent's host in the operations, which inherit it. It may be either. */
+/* `--host` is an address here, and an agent's host in the operations, which inherit it. Each may be given, and the
+ * last of each kind counts. This leaves the agent's host, or "", as every value. */
 static Str take_address(const Request *request) {
-    Str given = request_text(request, "host");
-    if (!given.len || guidance_is_host(request->arena, given)) return S(LOOPBACK);
-    if (request_has(request, "host")) request_list(request, "host")->items[0] = S("");
-    return given;
+    const StrList *given = request_list(request, "host");
+    Str address = S(LOOPBACK);
+    Str agent = S("");
+    for (size_t i = 0; i < given->count; i++) {
+        if (guidance_is_host(request->arena, given->items[i])) {
+            agent = given->items[i];
+        } else if (given->items[i].len) {
+            address = given->items[i];
+        }
+    }
+    for (size_t i = 0; i < given->count; i++) given->items[i] = agent;
+    return address;
 }
 
 static bool serve(Site *site, Str address, Str package, Error *err) {
@@ -99,9 +108,10 @@ const Operation COMMAND_SERVE = {
             PARAMS_SOURCES,
             PARAM_ASKS,
             PARAM_TRANSCRIPTS,
-            {"host", PARAM_TEXT, PARAM_LOCAL, "ADDRESS",
+            {"host", PARAM_TEXT, PARAM_LOCAL | PARAM_REPEATED, "ADDRESS",
              "Where to listen (default: " LOOPBACK "; any other needs WINNOW_TOKEN), or an agent's host as for bench",
              NULL, NULL},
+            PARAM_CONTEXT_WINDOW,
             PARAM_PORT("4114"),
             PARAM_MAX_TOKENS,
             PARAM_CONCURRENCY,

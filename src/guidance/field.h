@@ -103,6 +103,8 @@ typedef struct {
     Str project;   /* keep only the sessions that ran under this folder; empty for all */
 } TranscriptOptions;
 
+/* Whether that host's transcripts can be read. */
+bool field_knows_host(Str host);
 /* Fails only when a path that was named is not there. A line that cannot be used is a Skip. */
 bool field_read_transcripts(Field *field, const TranscriptOptions *options, Error *err);
 void field_add_tape(Field *field, const Tape *tape);

@@ -32,8 +32,17 @@ typedef struct {
 } Reader;
 
 /* "codex-described" is Codex too. */
+static bool writes(Str host, const TranscriptFormat *format) { return str_starts(host, str_from(format->name)); }
+
+bool field_knows_host(Str host) {
+    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
+        if (writes(host, FORMATS[i])) return true;
+    }
+    return false;
+}
+
 static bool is_wanted(const Reader *reader, const TranscriptFormat *format) {
-    return !reader->options->host.len || str_starts(reader->options->host, str_from(format->name));
+    return !reader->options->host.len || writes(reader->options->host, format);
 }
 
 static void skip(Reader *reader, Str cause) { field_skip(reader->field, reader->path, reader->line, cause); }

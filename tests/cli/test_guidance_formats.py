@@ -324,3 +324,38 @@ def test_a_plugins_manifest_saved_on_windows_still_names_its_skills(winnow):
     make_skills(winnow, {"a": "Reads forms"}, "skills")
     write(winnow.cwd, {".claude-plugin/plugin.json": '\ufeff{"name": "docs"}'})
     assert winnow.json("catalog", "--package", "skills", "--host", "claude-code")["nodes"][0]["label"] == "docs:a"
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("catalog --context-window 1000", "needs a --host that has a budget"),
+        ("bench forms --host cursor --context-window 1000", "needs a --host that has a budget"),
+        ("reword pdf Forms --host codex --context-window 1000", "unknown flag '--context-window'"),
+        ("replay --host codex --context-window 1000", "unknown flag '--context-window'"),
+        ("catalog pdf --strict", "check the whole catalog"),
+        ("catalog --prompt forms --asks asks.md", "check the whole catalog"),
+        ("runs last --package .", "not both"),
+        ("replay --host cursor", "only the transcripts of claude-code and codex"),
+        ("replay --asks asks.md", "--asks needs --save"),
+        ("replay --everywhere --transcripts .", "not both"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(winnow, command, cause):
+    make_skills(winnow, {"pdf": "Reads forms"})
+    assert cause in winnow.error(*command.split(), status=2)
+
+
+def test_a_server_keeps_its_window_for_the_host_that_a_client_chooses(winnow):
+    make_skills(winnow, {"pdf": "Reads forms"})
+    with serving(winnow, "--context-window", 25) as server:
+        assert server.json("/api/menu")["nodes"][0]["fit"] == "whole"
+        assert server.json("/api/menu?host=claude-code")["nodes"][0]["fit"] == "name-only"
+
+
+@pytest.mark.parametrize("hosts", [("codex", "127.0.0.1"), ("127.0.0.1", "codex")])
+def test_a_server_takes_both_an_address_and_an_agents_host(winnow, hosts):
+    make_skills(winnow, {"pdf": "Reads forms"}, place=".agents/skills")
+    with serving(winnow, "--host", hosts[0], "--host", hosts[1]) as server:
+        assert server.json("/api/menu")["menu"]["host"] == "codex"
+    assert "host must be" in winnow.error("serve", "--port", 0, "--host", "no where", "--host", "codex", status=2)

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from guidance_support import make_package, make_skills, write
+from guidance_support import make_package, make_skills, serving, write
 
 
 def gather(ask, **more):
@@ -148,3 +148,16 @@ def test_a_catalog_or_a_flag_that_replay_cannot_use_is_named(winnow):
     assert winnow.text("replay", "--also", "gone").startswith("warning: the catalog is left out: cannot read ")
     assert "--expect needs --save" in winnow.error("replay", "--expect", "a", status=2)
     assert "--bench names a run" in winnow.error("replay", "--run", 1, status=2)
+
+
+def test_everywhere_reads_transcripts_even_beside_a_ghost_package(winnow):
+    make_package(winnow, files={".events": lines(gather("Paint it"))})
+    write(winnow.home, {".claude/projects/other/s.jsonl": lines(said_by("user", "One"), said_by("user", "Two"))})
+    replay = winnow.json("replay", "--everywhere")
+    assert (replay["source"], replay["field"]["asks"]) == ("transcripts", 2)
+
+
+def test_a_server_for_a_host_without_transcripts_replays_the_others(winnow):
+    write(winnow.cwd, {"s.jsonl": lines(said_by("user", "One"))})
+    with serving(winnow, "--host", "cursor", "--transcripts", "s.jsonl") as server:
+        assert server.json("/api/tape")["field"]["asks"] == 1

@@ -59,6 +59,9 @@ static bool show_prompt(const Request *request, const Catalog *catalog, Str ask,
 
 static bool show_catalog(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
     bool prompt = request_has(request, "prompt");
+    bool checks = request_flag(request, "strict") || (request_has(request, "asks") && !request->roots);
+    if (checks && (prompt || request_has(request, "id")))
+        return error_set(err, ERROR_USAGE, "--strict and --asks check the whole catalog: give no ID or --prompt");
     if (request_has(request, "id")) {
         return prompt ? error_set(err, ERROR_USAGE, "give an ID or --prompt, not both")
                       : show_pull(request, catalog, reply, err);

@@ -27,8 +27,9 @@ static void add_items(Arena *arena, Buf *out, const Catalog *catalog) {
         if (kind_width) buf_add_c(out, GAP);
         add_inline(arena, out, item->description.len ? item->description : S("INVISIBLE: it has no `for` line"));
         if (item->materials) buf_format(out, " [%zu material%s]", item->materials, plural(item->materials));
-        buf_format(out, "%s%s [%zu tokens]\n", item->has_example ? " [example]" : "",
-                   item->has_skeleton ? " [skeleton]" : "", item_menu_tokens(item));
+        size_t tokens = item_menu_tokens(item);
+        buf_format(out, "%s%s [%zu token%s]\n", item->has_example ? " [example]" : "",
+                   item->has_skeleton ? " [skeleton]" : "", tokens, plural(tokens));
     }
 }
 

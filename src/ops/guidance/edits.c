@@ -73,11 +73,13 @@ const Operation OPERATION_REWORD = {
     .summary = "Write a new description into an item's file",
     .details = "Nothing else in the file changes. To try a wording first, use 'bench --reword'.",
     .examples = "winnow reword theming \"Colours, contrast and dark mode. Use when styling a page.\"",
-    .params = (const Param[]){{"id", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED, "ID", "The item", NULL, NULL},
-                              {"description", PARAM_TEXT, PARAM_POSITIONAL | PARAM_PHRASE | PARAM_REQUIRED, "TEXT",
-                               "Its description; - reads standard input", NULL, NULL},
-                              PARAMS_CATALOG,
-                              {0}},
+    .params =
+        (const Param[]){{"id", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REQUIRED, "ID", "The item", NULL, NULL},
+                        {"description", PARAM_TEXT, PARAM_POSITIONAL | PARAM_PHRASE | PARAM_REQUIRED, "TEXT",
+                         "Its description; - reads standard input", NULL, NULL},
+                        PARAMS_SOURCES,
+                        {"host", PARAM_TEXT, 0, "NAME", "Look only where this host does, as for catalog", NULL, NULL},
+                        {0}},
     .run = run_reword,
 };
 

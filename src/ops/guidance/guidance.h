@@ -38,10 +38,10 @@ extern const Operation OPERATION_EXPORT;
     }
 #define PARAM_MCP_TIMEOUT \
     { "mcp_timeout", PARAM_NUMBER, PARAM_LOCAL, "SECONDS", "How long to wait for each reply from it", "30", NULL }
-#define PARAM_CONTEXT_WINDOW                                                                    \
-    {                                                                                           \
-        "context_window", PARAM_INTEGER, PARAM_LOCAL, "TOKENS",                                 \
-            "The model's, which sets the host's budget (default: the host's usual)", NULL, NULL \
+#define PARAM_CONTEXT_WINDOW                                                                        \
+    {                                                                                               \
+        "context_window", PARAM_INTEGER, PARAM_LOCAL, "TOKENS",                                     \
+            "The model's, which sets the budget of --host (default: that host's usual)", NULL, NULL \
     }
 #define PARAM_AGENT_HOST \
     { "host", PARAM_TEXT, 0, "NAME", "Cut the menu as claude-code, codex, codex-described or cursor does", NULL, NULL }
@@ -65,8 +65,9 @@ extern const Operation OPERATION_EXPORT;
 #define PARAM_ALL \
     { "all", PARAM_FLAG, 0, NULL, "Print every row, however many", NULL, NULL }
 /* All that says where a catalog is. */
-#define PARAMS_SOURCES PARAM_PACKAGE, PARAM_ALSO, PARAM_MCP, PARAM_MCP_TIMEOUT, PARAM_CONTEXT_WINDOW, PARAM_GHOST
-#define PARAMS_CATALOG PARAMS_SOURCES, PARAM_AGENT_HOST
+#define PARAMS_SOURCES PARAM_PACKAGE, PARAM_ALSO, PARAM_MCP, PARAM_MCP_TIMEOUT, PARAM_GHOST
+/* And how its menu is cut. */
+#define PARAMS_CATALOG PARAMS_SOURCES, PARAM_AGENT_HOST, PARAM_CONTEXT_WINDOW
 #define PARAM_ASKS \
     { "asks", PARAM_PATH, PARAM_LOCAL, "FILE", "The suite of asks, an asks.md", NULL, NULL }
 #define PARAM_GHOST                                                                                              \

@@ -12,8 +12,8 @@ enum { TURNS_KEPT = 500 };
 static bool read_field(const Request *request, const Catalog *catalog, Replay *replay, Error *err) {
     Arena *arena = request->arena;
     TranscriptOptions options = {.paths = *request_list(request, "transcripts"), .host = request_text(request, "host")};
-    if (str_is(options.host, "plain")) options.host = S("");
-    if (catalog->package && !options.paths.count) {
+    if (!field_knows_host(options.host)) options.host = S("");
+    if (catalog->package && !options.paths.count && !request_flag(request, "everywhere")) {
         if (!tape_read(arena, catalog->path, replay->tape_run, &replay->tape, err)) return false;
         field_add_tape(&replay->field, &replay->tape);
         return true;
@@ -76,14 +76,27 @@ static bool replay_catalog(const Request *request, const Catalog *catalog, Str w
     return ok;
 }
 
+/* A server hands on its own suite and host, which are there for the bench. */
+static bool check_flags(const Request *request, Error *err) {
+    bool saves = request_flag(request, "save");
+    if (saves && !request_has(request, "id")) return error_set(err, ERROR_USAGE, "--save needs the ID of an ask");
+    if (!saves && request_has(request, "expect")) return error_set(err, ERROR_USAGE, "--expect needs --save");
+    if (request->roots) return true;
+    if (!saves && request_has(request, "asks")) return error_set(err, ERROR_USAGE, "--asks needs --save");
+    if (request_flag(request, "everywhere") && request_has(request, "transcripts"))
+        return error_set(err, ERROR_USAGE, "give --everywhere or --transcripts, not both");
+    Str host = request_text(request, "host");
+    return !request_has(request, "host") || field_knows_host(host) ||
+           error_set(err, ERROR_USAGE, "only the transcripts of claude-code and codex can be read (got '%.*s')",
+                     STR_ARG(host));
+}
+
 /* What agents did can be told with a catalog that is missing or broken, only not set beside it. */
 static bool run_replay(const Request *request, Reply *reply, Error *err) {
     Catalog catalog;
     Catalog located;
     bool saves = request_flag(request, "save");
-    if (saves && !request_has(request, "id")) return error_set(err, ERROR_USAGE, "--save needs the ID of an ask");
-    if (!saves && request_has(request, "expect")) return error_set(err, ERROR_USAGE, "--expect needs --save");
-    if (!locate_catalog(request, &located, err)) return false;
+    if (!check_flags(request, err) || !locate_catalog(request, &located, err)) return false;
     if (!open_catalog(request, &catalog, err)) {
         bool has_none = err->kind == ERROR_NOT_FOUND && !request_has(request, "also");
         Str warning = has_none ? S("") : str_format(request->arena, "the catalog is left out: %s", err->message);

@@ -44,17 +44,30 @@ static bool read_rewordings(const Request *request, CatalogOptions *options, Err
     return true;
 }
 
-static bool read_options(const Request *request, CatalogOptions *options, Error *err) {
+static bool read_window(const Request *request, CatalogOptions *options, Error *err) {
+    if (!operation_param(request->operation, S("context_window")) || !request_has(request, "context_window"))
+        return true;
     int64_t window = request_integer(request, "context_window");
+    options->context_window = (size_t)window;
+    return window > 0 || error_set(err, ERROR_USAGE, "--context-window must be above 0");
+}
+
+static bool check_window_applies(Arena *arena, const CatalogOptions *options, Error *err) {
+    const MenuStyle *style;
+    if (!options->context_window) return true;
+    return menu_style_find(arena, options->host, &style, err) &&
+           (style->context_window ||
+            error_set(err, ERROR_USAGE, "--context-window needs a --host that has a budget, such as claude-code"));
+}
+
+static bool read_options(const Request *request, CatalogOptions *options, Error *err) {
     *options = (CatalogOptions){.path = request_text(request, "package"),
                                 .also = *request_list(request, "also"),
                                 .listings = *request_list(request, "mcp"),
                                 .host = request_text(request, "host"),
-                                .context_window = (size_t)window,
                                 .ghost = request_text(request, "ghost")};
-    if (request_has(request, "context_window") && window < 1)
-        return error_set(err, ERROR_USAGE, "--context-window must be above 0");
-    return check_seconds(request, "mcp_timeout", "--mcp-timeout", err) && read_rewordings(request, options, err);
+    return read_window(request, options, err) && check_seconds(request, "mcp_timeout", "--mcp-timeout", err) &&
+           read_rewordings(request, options, err);
 }
 
 static Str list_server(const Request *request, Str command) {
@@ -65,6 +78,8 @@ static Str list_server(const Request *request, Str command) {
 static bool open_listed(const Request *request, bool listed, Catalog *catalog, Error *err) {
     CatalogOptions options;
     if (!read_options(request, &options, err)) return false;
+    /* A server keeps its window for whichever host a client chooses. */
+    if (!listed && !check_window_applies(request->arena, &options, err)) return false;
     StrList commands = options.listings;
     if (!listed) options.listings = (StrList){0};
     for (size_t i = 0; !listed && i < commands.count; i++)

@@ -91,6 +91,8 @@ static bool run_runs(const Request *request, Reply *reply, Error *err) {
         return request_flag(request, "menu") ? error_set(err, ERROR_USAGE, "--menu needs a RUN")
                                              : list_runs(request, reply, err);
     }
+    if (request_has(request, "package") && !request->roots)
+        return error_set(err, ERROR_USAGE, "give a RUN or --package, not both");
     if (!exports_check(request, err) || !load_run(request, request_text(request, "run"), &run, err)) return false;
     Report report = report_of(request->arena, &run);
     if (!exports_write(request, &report, err)) return false;
