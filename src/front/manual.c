@@ -3,6 +3,21 @@
 #include "front/commands.h"
 #include "front/help.h"
 
+static const struct {
+    const char *names;
+    const char *meaning;
+} VARIABLES[] = {
+    {"WINNOW_DATA_DIR, XDG_DATA_HOME", "Where indexes, sidecars and runs are kept; see --data-dir"},
+    {"WINNOW_TOKEN", "The secret that serve requires of each request, as a bearer token"},
+    {"WINNOW_NO_WATCH", "1 makes mcp and serve check every file on every query"},
+    {"NO_COLOR", "Any value turns colour off"},
+    {"CLAUDE_CONFIG_DIR, CODEX_HOME", "Where those hosts keep their settings and transcripts"},
+    {"CONTEXT_CONTROL_BASE_URL, CONTEXT_CONTROL_MODEL, CONTEXT_CONTROL_API_KEY", "The model that the bench asks"},
+    {"SSL_CERT_FILE", "Private certificate authorities for that model's address"},
+    {"CONTEXT_SELECTOR_MODEL", "The model whose tokens the hook counts"},
+    {"CONTEXT_OPTIMIZER_*", "The hook's settings, listed in agents.md, and the tokenizer's, in tokens.md"},
+};
+
 /* One line of text that roff leaves as it is, so that a flag or a quote can be copied from the page. */
 static void add_text(Buf *out, const char *font, Str text) {
     buf_format(out, "\\f%s", font);
@@ -60,6 +75,9 @@ static bool run_manual(const Request *request, Reply *reply, Error *err) {
         for (const Operation *const *command = (*group)->operations; *command; command++)
             add_command(arena, out, *command);
     }
+    buf_add_c(out, ".SH ENVIRONMENT\n");
+    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++)
+        add_item(out, str_from(VARIABLES[i].names), str_from(VARIABLES[i].meaning));
     buf_add_c(out, ".SH EXIT STATUS\n" HELP_EXIT_STATUS "\n"
                    ".SH SEE ALSO\nThe guides in share/doc/winnow, under the prefix that winnow is installed in.\n");
     reply->verbatim = true;
