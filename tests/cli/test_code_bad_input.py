@@ -163,3 +163,13 @@ def test_a_terminal_gets_colour_unless_it_is_refused(repo, winnow):
     repo.write(GOOD)
     assert on_terminal({}).startswith(b"\x1b[1;36m## good.py")
     assert on_terminal({"NO_COLOR": "1"}).startswith(b"## good.py")
+
+
+def test_files_that_hold_credentials_are_never_shown(repo):
+    names = [".npmrc", ".netrc", ".pypirc", "app/.htpasswd", "terraform.tfstate"]
+    repo.write(dict.fromkeys([*names, "notes.txt"], "authToken=hunter2\n"))
+    assert repo.paths("authToken") == {"notes.txt"}
+
+
+def test_index_takes_one_repository(winnow):
+    assert "once" in winnow.error("index", "a", "--repo", "b", status=2)

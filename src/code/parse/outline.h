@@ -10,7 +10,7 @@
 
 /* Raise this when extraction, the keys made from it, or the rules for skipping files change. An index with another
  * number is rebuilt. */
-enum { EXTRACTOR_VERSION = 10 };
+enum { EXTRACTOR_VERSION = 11 };
 
 typedef enum {
     SYMBOL_FILE,

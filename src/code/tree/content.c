@@ -36,8 +36,9 @@ static bool is_secret_name(Str name) {
         return !str_contains(name, S("example")) && !str_contains(name, S("sample")) &&
                !str_among(extension, "template dist defaults");
     }
-    return str_among(extension, "pem key p12 pfx jks keystore") ||
-           str_among(name, "id_rsa id_dsa id_ecdsa id_ed25519 .netrc .pgpass .pypirc .git-credentials");
+    return str_among(extension, "pem key p12 pfx jks keystore ppk tfstate") ||
+           str_among(name, "id_rsa id_dsa id_ecdsa id_ed25519 .netrc _netrc .pgpass .pypirc .git-credentials "
+                           ".npmrc .dockercfg .htpasswd .s3cfg .boto .my.cnf .vault-token credentials.toml");
 }
 
 static bool is_private_key(Str text) {

@@ -32,6 +32,8 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
 static bool run(const Request *request, Reply *reply, Error *err) {
     if (request_flag(request, "sync_kuzu"))
         return error_set(err, ERROR_INPUT, "--sync-kuzu is not supported: winnow keeps its graph in its own index");
+    if (request_has(request, "path") && request_has(request, "repo"))
+        return error_set(err, ERROR_USAGE, "name the repository once: as PATH or with --repo");
     return code_run_in(request, request_text(request, request_has(request, "path") ? "path" : "repo"), answer, reply,
                        err);
 }
