@@ -70,7 +70,7 @@ bool csv_next(CsvReader *reader) {
     CellEnds ends = cell_ends_new(reader);
     for (bool more = !ends_cell(text.data[reader->at], '\n'); more; more = accept(reader, reader->delimiter)) {
         CsvCell cell;
-        if (reader->at == text.len || text.data[reader->at] != '"') {
+        if (reader->at == text.len || text.data[reader->at] != '"' || reader->literal_quotes) {
             cell = read_bare(reader, &ends);
         } else if (!read_quoted(reader, &cell)) {
             return false;

@@ -9,11 +9,12 @@ typedef struct {
     bool quoted;
 } CsvCell;
 
-/* Fill in the first three. */
+/* Fill in the first four. */
 typedef struct {
     Arena *arena; /* holds `cells` */
     Str text;
     char delimiter;
+    bool literal_quotes; /* a quote is a character like any other, as in plain TSV */
     size_t at;
     VEC(CsvCell) cells;  /* of the last record; a blank line has none */
     const char *problem; /* why the last record could not be read; `at` is the place */

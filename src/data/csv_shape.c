@@ -1,7 +1,6 @@
 #include "data/csv_shape.h"
 
 #include "data/csv.h"
-#include "data/dialect.h"
 #include "data/figures.h"
 
 enum { SNIFF_RECORDS = 200, TITLE_RECORDS_MAX = 30, HEADING_ROWS = 2, YEAR_MIN = 1800, YEAR_MAX = 2200 };
@@ -9,6 +8,7 @@ enum { SNIFF_RECORDS = 200, TITLE_RECORDS_MAX = 30, HEADING_ROWS = 2, YEAR_MIN =
 typedef struct {
     size_t width;
     bool lone; /* nothing after its first cell */
+    bool is_comment;
 } RecordShape;
 
 /* How well one delimiter explains a file's first records. */
@@ -31,12 +31,14 @@ static bool looks_unsplit(Arena *arena, CsvCell cell) {
     return false;
 }
 
-static void try_delimiter(Str text, char delimiter, Trial *trial) {
+static void try_delimiter(CsvReader reader, char delimiter, Trial *trial) {
     Arena scratch = {0};
-    CsvReader reader = {.arena = &scratch, .text = text, .delimiter = delimiter};
+    reader.arena = &scratch;
+    reader.delimiter = delimiter;
     *trial = (Trial){.delimiter = delimiter};
     while (trial->count < SNIFF_RECORDS && csv_next(&reader)) {
-        RecordShape record = {reader.cells.count, true};
+        RecordShape record = {reader.cells.count, true,
+                              reader.cells.count && str_starts(reader.cells.items[0].text, S("#"))};
         for (size_t i = 1; i < record.width; i++) record.lone &= !reader.cells.items[i].text.len;
         for (size_t i = 0; i < record.width; i++) trial->unsplit += looks_unsplit(&scratch, reader.cells.items[i]);
         trial->records[trial->count++] = record;
@@ -56,7 +58,14 @@ static void try_delimiter(Str text, char delimiter, Trial *trial) {
     arena_free(&scratch);
 }
 
+/* One name over rows like 0,5. */
+static bool is_one_column_of_decimals(const Trial *trial, const Trial *best) {
+    return trial->delimiter == ';' && trial->width == 1 && !trial->unsplit && trial->agreeing > best->agreeing &&
+           best->delimiter == ',' && best->width == 2 && best->records[0].width == 1;
+}
+
 static bool is_better(const Trial *trial, const Trial *best) {
+    if (is_one_column_of_decimals(trial, best)) return true;
     if (trial->width < 2 || 2 * trial->agreeing <= trial->filled) return false;
     if (best->width < 2) return true;
     if (trial->agreeing != best->agreeing) return trial->agreeing > best->agreeing;
@@ -65,31 +74,43 @@ static bool is_better(const Trial *trial, const Trial *best) {
     return best->delimiter != '\t' && trial->width > best->width;
 }
 
-/* A title is much narrower than the table, or is one cell that a spreadsheet has padded. */
+/* Whether a blank line comes before the next record that is as wide as the table, and that one follows it. */
+static bool is_in_preamble(const Trial *trial, size_t at) {
+    while (at < trial->count && trial->records[at].width < trial->width) at++;
+    return at && at < trial->count && !trial->records[at - 1].width;
+}
+
+/* A title is much narrower than the table, or is one cell that a spreadsheet has padded. A line that is only a little
+ * narrower may be a header, as R writes it, unless it is a comment or a blank line sets it apart. */
+static bool is_title(const Trial *trial, size_t at) {
+    RecordShape record = trial->records[at];
+    if (trial->width < 2) return !record.width;
+    return record.lone || 2 * record.width <= trial->width ||
+           (record.width < trial->width && (record.is_comment || is_in_preamble(trial, at)));
+}
+
 static size_t count_titles(const Trial *trial, size_t from) {
     for (size_t i = from; i < MIN(trial->count, TITLE_RECORDS_MAX); i++) {
-        RecordShape record = trial->records[i];
-        bool is_title = trial->width < 2 ? !record.width : record.lone || 2 * record.width <= trial->width;
-        if (!is_title) return i;
+        if (!is_title(trial, i)) return i;
     }
     return from;
 }
 
-static CsvShape find_table(Str text, char usual) {
+static CsvShape find_table(CsvReader start) {
     Trial best;
     Trial trial;
-    Str rest = text;
+    Str rest = start.text;
     Str line = S("");
     str_next_line(&rest, &line);
     if (line.len == 5 && str_equal_caseless(str_slice(line, 0, 4), S("sep=")) && line.data[4] &&
         strchr(DIALECT_DELIMITERS, line.data[4])) {
-        try_delimiter(text, line.data[4], &best);
+        try_delimiter(start, line.data[4], &best);
         return (CsvShape){.delimiter = line.data[4], .rows_above = count_titles(&best, 1)};
     }
-    try_delimiter(text, usual, &best);
+    try_delimiter(start, start.delimiter, &best);
     for (const char *delimiter = DIALECT_DELIMITERS; *delimiter; delimiter++) {
-        if (*delimiter == usual) continue;
-        try_delimiter(text, *delimiter, &trial);
+        if (*delimiter == start.delimiter) continue;
+        try_delimiter(start, *delimiter, &trial);
         if (is_better(&trial, &best)) best = trial;
     }
     return (CsvShape){.delimiter = best.delimiter, .rows_above = count_titles(&best, 0)};
@@ -124,11 +145,12 @@ static CellKind kind_of_column(const Sample *sample, size_t column) {
     return counts[most] && counts[most] * 10 >= values * 9 ? most : CELL_TEXT;
 }
 
-static Sample take_sample(Arena *arena, Str text, CsvShape shape) {
+static Sample take_sample(Arena *arena, CsvReader reader, CsvShape shape) {
     Sample sample = {.arena = arena};
     bool has_comma = false;
     bool has_point = false;
-    CsvReader reader = {.arena = arena, .text = text, .delimiter = shape.delimiter};
+    reader.arena = arena;
+    reader.delimiter = shape.delimiter;
     for (size_t i = 0; i < SNIFF_RECORDS && csv_next(&reader); i++) {
         if (i == shape.rows_above) sample.width = reader.cells.count;
         if (sample.width && reader.cells.count == sample.width) {
@@ -150,26 +172,28 @@ static Sample take_sample(Arena *arena, Str text, CsvShape shape) {
     return sample;
 }
 
-/* Columns are often named by years, or by numbers that rise evenly up to the last. */
+/* Columns are often named by years, or by whole numbers that rise up to the last: sizes, percentiles, 0 1 2. Two of
+ * those are too few to tell by, unless they are neighbours or stand over fractions. */
 static bool numbers_could_be_names(const Sample *sample, size_t row) {
     size_t count = 0;
     int64_t last = 0;
-    int64_t step = 0;
     bool years = true;
-    bool even = true;
+    bool rising = true;
+    bool telling = false;
     for (size_t k = 0; k < sample->width; k++) {
         int64_t number;
         if (sample->columns[k] != CELL_NUMBER) {
-            even &= !count;
+            rising &= !count;
             continue;
         }
         if (!str_to_int(sample->rows.items[row][k], &number) || number < 0) return false;
-        if (count == 1) step = number - last;
-        even &= !count++ || number - last == step;
+        int64_t under;
+        telling |= count && (count > 1 || number - 1 == last || !str_to_int(sample->rows.items[row + 1][k], &under));
+        rising &= !count++ || number > last;
         years &= number >= YEAR_MIN && number <= YEAR_MAX;
         last = number;
     }
-    return count && (years || (even && (step == 1 || (step > 0 && count > 2))));
+    return count && (years || (rising && telling));
 }
 
 /* A first row is data when it has figures wherever the rows under it do. A table of words is taken to have a header. */
@@ -183,9 +207,10 @@ static bool starts_with_data(const Sample *sample) {
            (!numbers_could_be_names(sample, 0) || numbers_could_be_names(sample, 1));
 }
 
-/* Merged cells above the header are saved with gaps. The names are then in the second row, even over numbers. */
+/* Merged cells above the header are saved with gaps, and a comment may be as wide as the table. The names are then in
+ * the second row, even over numbers. */
 static bool starts_with_groups(const Sample *sample) {
-    bool has_gap = false;
+    bool has_gap = str_starts(sample->rows.items[0][0], S("#"));
     bool has_numbers = false;
     for (size_t k = 0; k < sample->width; k++) {
         if (kind_of_cell(sample, 1, k) != CELL_TEXT) return false;
@@ -205,10 +230,11 @@ static bool has_units_row(const Sample *sample) {
     return units;
 }
 
-CsvShape csv_sniff(Str text, char usual) {
+CsvShape csv_sniff(Str text, const Dialect *dialect) {
+    CsvReader start = {.text = text, .delimiter = dialect->kind->delimiter, .literal_quotes = dialect->literal_quotes};
     Arena scratch = {0};
-    CsvShape shape = find_table(text, usual);
-    Sample sample = take_sample(&scratch, text, shape);
+    CsvShape shape = find_table(start);
+    Sample sample = take_sample(&scratch, start, shape);
     shape.decimal_comma = sample.decimal_comma;
     if (sample.rows.count > HEADING_ROWS && !sample.is_parted) {
         if (starts_with_data(&sample)) {

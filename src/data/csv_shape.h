@@ -5,7 +5,7 @@
 #ifndef DATA_CSV_SHAPE_H
 #define DATA_CSV_SHAPE_H
 
-#include "base/str.h"
+#include "data/dialect.h"
 
 typedef struct {
     char delimiter;
@@ -15,7 +15,7 @@ typedef struct {
     bool decimal_comma; /* as in 1.234,5 */
 } CsvShape;
 
-/* `usual` is the delimiter that the file's extension promises. */
-CsvShape csv_sniff(Str text, char usual);
+/* Of `dialect`, only the kind and `literal_quotes` are read. */
+CsvShape csv_sniff(Str text, const Dialect *dialect);
 
 #endif

@@ -10,6 +10,7 @@
 #define SPLIT_BY " split by "
 #define TAB_WORD "tab"
 #define QUOTED_EMPTIES " with \"\" cells"
+#define LITERAL_QUOTES " with literal quotes"
 #define NO_HEADER " without a header"
 
 enum { CSV, JSON, JSON_LINES, TSV };
@@ -60,6 +61,7 @@ void dialect_describe(const Dialect *dialect, Buf *out) {
         buf_add(out, dialect->delimiter == '\t' ? S(TAB_WORD) : (Str){&dialect->delimiter, 1});
     }
     if (dialect->quoted_empties) buf_add(out, S(QUOTED_EMPTIES));
+    if (dialect->literal_quotes) buf_add(out, S(LITERAL_QUOTES));
     if (dialect->no_header) buf_add(out, S(NO_HEADER));
 }
 
@@ -86,9 +88,11 @@ bool dialect_read(Str *text, Dialect *out) {
     *text = str_skip(*text, title.len);
     *out = (Dialect){.kind = kind, .delimiter = kind->delimiter};
     out->utf16 = take(text, S(IN_UTF16));
+    if (!kind->delimiter) return true;
     out->windows_1252 = take(text, S(IN_WINDOWS_1252));
-    if (kind->delimiter && take(text, S(SPLIT_BY)) && !take_delimiter(text, &out->delimiter)) return false;
+    if (take(text, S(SPLIT_BY)) && !take_delimiter(text, &out->delimiter)) return false;
     out->quoted_empties = take(text, S(QUOTED_EMPTIES));
+    out->literal_quotes = take(text, S(LITERAL_QUOTES));
     out->no_header = take(text, S(NO_HEADER));
     return true;
 }

@@ -30,9 +30,17 @@ typedef struct {
     char delimiter;
     bool quoted_empties; /* "" stands for a quoted empty cell */
     bool no_header;      /* the columns are named 1, 2, 3 */
+    bool literal_quotes; /* no cell is quoted */
     bool utf16;
     bool windows_1252;
 } Dialect;
+
+/* Many programs write TSV with no quoting, so one whose quotes do not parse is read again that way. False for any other
+ * kind, and the second time. */
+static inline bool dialect_retry_with_literal_quotes(Dialect *dialect) {
+    if (dialect->kind->delimiter != '\t' || dialect->literal_quotes) return false;
+    return dialect->literal_quotes = true;
+}
 
 /* Appends its words in a label, such as "CSV in UTF-16 split by ;". docs/formats.md has the grammar. */
 void dialect_describe(const Dialect *dialect, Buf *out);

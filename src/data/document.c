@@ -85,7 +85,8 @@ static bool check_size(Str name, Str text, Error *err) {
 
 bool document_parse_value(Arena *arena, Str name, Document *document, Error *err) {
     size_t at = 0;
-    const char *problem = scan_whole(&document->tape, document->text, &at, "more text after the value");
+    const char *problem = scan_whole(&document->tape, document->text, &at,
+                                     "more text after the value; several values need one line each");
     if (problem) return document_error(name, document->text, at, problem, err);
     spelling_normalize(arena, document->text, &document->tape);
     return true;

@@ -148,13 +148,16 @@ static const char *header_problem(const GridReader *reader) {
     return reader->name_bytes > allowed / reader->full_rows ? "the first row is too long to be a header" : NULL;
 }
 
-bool grid_read(Arena *arena, Str name, Document *document, Error *err) {
-    CsvShape shape = csv_sniff(document->text, document->dialect.delimiter);
+static bool read_grid(Arena *arena, Str name, Document *document, Error *err) {
+    CsvShape shape = csv_sniff(document->text, &document->dialect);
     GridReader reader = {.arena = arena,
                          .document = document,
                          .copy = arena_bytes(arena, document->text.len + 2),
                          .escaped = escaped_in_bare_cells(shape.delimiter),
-                         .csv = {.arena = arena, .text = document->text, .delimiter = shape.delimiter}};
+                         .csv = {.arena = arena,
+                                 .text = document->text,
+                                 .delimiter = shape.delimiter,
+                                 .literal_quotes = document->dialect.literal_quotes}};
     memcpy(reader.copy + 1, document->text.data, document->text.len);
     if (shape.delimiter != document->dialect.delimiter) {
         Str shown = shape.delimiter == '\t' ? S("tabs") : str_format(arena, "'%c'", shape.delimiter);
@@ -177,6 +180,16 @@ bool grid_read(Arena *arena, Str name, Document *document, Error *err) {
     return true;
 }
 
+bool grid_read(Arena *arena, Str name, Document *document, Error *err) {
+    Dialect dialect = document->dialect;
+    if (read_grid(arena, name, document, err)) return true;
+    if (!dialect_retry_with_literal_quotes(&dialect)) return false;
+    document->dialect = dialect;
+    document->tape.count = document->notes.count = 0;
+    vec_push(arena, &document->notes, S("quotes are read as plain characters"));
+    return read_grid(arena, name, document, err);
+}
+
 /* `names` writes an object's keys in place of its values. */
 static bool write_row(const Dialect *dialect, const Json *row, bool names, Buf *out) {
     Arena scratch = {0};
@@ -186,7 +199,12 @@ static bool write_row(const Dialect *dialect, const Json *row, bool names, Buf *
         Str text = json_text(&scratch, cell);
         ok &= cell->type == JSON_STRING || cell->type == JSON_NULL;
         if (child != row + 1) buf_add_char(out, dialect->delimiter);
-        csv_add_cell(out, text, dialect->delimiter, dialect->quoted_empties && cell->type == JSON_STRING && !text.len);
+        if (dialect->literal_quotes) {
+            buf_add(out, text);
+        } else {
+            csv_add_cell(out, text, dialect->delimiter,
+                         dialect->quoted_empties && cell->type == JSON_STRING && !text.len);
+        }
     }
     buf_add_char(out, '\n');
     arena_free(&scratch);

@@ -15,6 +15,7 @@ static const char *grid_obstacle(Arena *arena, const Document *document) {
     const Json *root = document_root(document);
     if (document->dialect.delimiter != document->dialect.kind->delimiter)
         return "another delimiter than its extension's";
+    if (document->dialect.literal_quotes) return "quotes that are not quoting";
     if (document->dialect.no_header) return "no header";
     if (root->type != JSON_ARRAY) return "rows above its header";
     if (!records_uniform(arena, root)) return "blank or ragged rows, or a column name used twice";

@@ -132,7 +132,7 @@ bool sidecar_restore(Str path, Str sidecar, const Label *label, Buf *out, Error 
 
 static bool same_dialect(const Dialect *a, const Dialect *b) {
     return a->kind == b->kind && a->delimiter == b->delimiter && a->quoted_empties == b->quoted_empties &&
-           a->no_header == b->no_header;
+           a->literal_quotes == b->literal_quotes && a->no_header == b->no_header;
 }
 
 static bool ends_match(Match *match, const Buf *json) {

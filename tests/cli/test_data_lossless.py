@@ -231,3 +231,13 @@ def test_a_csv_as_excel_saves_it_on_windows_is_read_and_labelled(winnow):
     assert winnow.text("restore", result["read_path"]) == text
     (result,) = winnow.json("select", "a.csv", "--candidate-tier", "safe")["results"]
     assert result["decision"] == "raw_best" and "Windows-1252" in str(result["notes"])
+
+
+@pytest.mark.parametrize("cell", ['"Hello" he said', '"never closed'])
+def test_a_tsv_that_quotes_nothing_keeps_its_quotes(winnow, cell):
+    text = csv_text("\t").replace("item2\t", '"whole"\t').replace("item57", cell)
+    result = select(winnow, "data.tsv", text)
+    assert "On disk: TSV with literal quotes, 60 rows." in sidecar_of(result)
+    assert restore(winnow, result) == text
+    assert winnow.json("preview", "data.tsv")["rows"] == 60
+    assert select(winnow, "data.tsv", text, "--candidate-tier", "experimental")["decision"] == "raw_best"

@@ -165,10 +165,26 @@ def grouped(amount, thousands, decimal):
         (sales(lambda amount: grouped(amount, "\u202f", ","), "\t"), {"decimal_comma": True}),
         (sales(lambda amount: grouped(amount, "", ","), ";").replace("\n", "\r\r\n"), {"decimal_comma": True}),
         ("Details,,Values\n" + sales(), {}),
+        ("Account,12345\nPeriod,2024\n\n" + sales(), {}),
+        ("# logger 1, site 4\n# a,b,c\n" + sales(), {}),
         (sales().replace("\n", "\n,,EUR\n", 1), {"units_row": ",,EUR"}),
         (sales() + "Total,,14661.00\n,,\n", {"total_row": "Total,,14661.00"}),
     ],
-    ids=["spaces", "plus", "commas", "apostrophes", "decimal", "points", "thin", "spaced", "groups", "units", "total"],
+    ids=[
+        "spaces",
+        "plus",
+        "commas",
+        "apostrophes",
+        "decimal",
+        "points",
+        "thin",
+        "spaced",
+        "groups",
+        "preamble",
+        "comments",
+        "units",
+        "total",
+    ],
 )
 def test_a_spreadsheets_numbers_and_extra_rows_give_the_same_fields(winnow, saved, said):
     preview, fields = fields_of(winnow, "a.csv", saved)
@@ -194,14 +210,14 @@ def test_a_mark_that_is_in_every_row_is_not_taken_for_the_delimiter(winnow, name
 
 def test_a_row_of_totals_is_found_wherever_the_window_ends(winnow):
     for size in (262143, 262144, 262145, 524288):
-        total = "Total,9\n"
         rows = (size - 100) // 4
+        total = f"Total,{rows}\n"
         text = "k" * (size - 4 * rows - len(total) - 3) + ",n\n" + "a,1\n" * rows + total
         assert fields_of(winnow, "a.csv", text)[0]["rows"] == rows
 
 
 def test_records_that_only_look_like_units_or_totals_are_counted(winnow):
-    preview, fields = fields_of(winnow, "a.csv", "firm,land,n\nShell,NL,n/a\nBP,UK,2\nEni,IT,3\nTotal,FR,4\n")
+    preview, fields = fields_of(winnow, "a.csv", "firm,n\nShell,n/a\nBP,2\nEni,3\nTotal,4\n")
     assert (preview["rows"], fields["n"]["max"]) == (4, 4)
 
 
@@ -230,6 +246,8 @@ def test_codes_stay_strings_and_dates_out_of_order_say_so(winnow):
         ("land,2020-01,2020-02", "Peru,{n},1.5", True),
         ("0,1,2", "{n},0,5", True),
         ("sample,400,405,410", "a,{n},0.1,0.2", True),
+        ("model,128,256,512", "m,{n},7,1", True),
+        ("endpoint,50,99", "/a,{n}.5,7.1", True),
         (",0", "a,{n}", True),
         ("Ann,Oslo", "Bo{n},Rome", True),
     ],
@@ -246,3 +264,12 @@ def test_json_and_json_lines_are_told_apart_whatever_the_extension(winnow):
         for name in ("a.json", "a.jsonl"):
             preview, _ = fields_of(winnow, name, content)
             assert (preview["kind"], preview["rows"]) == (kind, 60)
+
+
+def test_one_column_of_decimal_commas_stays_one_column(winnow):
+    _, fields = fields_of(winnow, "a.csv", "Betrag\n0,5\n1,5\n12,25\n")
+    assert (list(fields), fields["Betrag"]["max"]) == (["Betrag"], 12.25)
+
+
+def test_a_header_that_is_one_name_short_is_no_title(winnow):
+    assert list(fields_of(winnow, "a.csv", "x,y\nr1,1,2\nr2,3,4\nr3,5,6\n")[1]) == ["x", "y"]

@@ -156,7 +156,7 @@ def test_an_unwritable_out_dir_is_that_files_error(winnow):
 
 @pytest.mark.parametrize("flag", ["--max-bytes", "--min-saved-tokens", "--min-savings-ratio", "--candidate-tier"])
 def test_an_impossible_setting_is_a_usage_error(winnow, flag):
-    assert flag[2:].replace("-", "_") in winnow.error("select", "a.json", flag, "-1", status=2)
+    assert flag[2:] in winnow.error("select", "a.json", flag, "-1", status=2).replace("_", "-")
 
 
 def test_an_odd_file_name_stays_on_the_label_line(winnow):

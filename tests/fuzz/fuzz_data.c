@@ -16,8 +16,9 @@ static bool read_document(Arena *arena, Str name, Str bytes, Document *document)
 }
 
 /* Each record on a line, with each cell's value: quotes count only round an empty cell. */
-static Str cells_of(Arena *arena, Str text, char delimiter) {
-    CsvReader reader = {.arena = arena, .text = text, .delimiter = delimiter};
+static Str cells_of(Arena *arena, Str text, const Dialect *dialect) {
+    CsvReader reader = {
+        .arena = arena, .text = text, .delimiter = dialect->delimiter, .literal_quotes = dialect->literal_quotes};
     Buf out = {0};
     while (csv_next(&reader)) {
         for (size_t i = 0; i < reader.cells.count; i++) {
@@ -34,7 +35,7 @@ static Str cells_of(Arena *arena, Str text, char delimiter) {
 /* What must not change. */
 static Str content_of(Arena *arena, const Document *document) {
     Buf out = {0};
-    if (document->dialect.delimiter) return cells_of(arena, document->text, document->dialect.delimiter);
+    if (document->dialect.delimiter) return cells_of(arena, document->text, &document->dialect);
     require(document_write(document, &out));
     return buf_finish(&out, arena);
 }
@@ -54,8 +55,9 @@ static void check_encoding(Arena *arena, const Document *document, Str name, Str
         require_of(verified || !str_is(S("table"), encoding->name), text);
         if (verified) {
             require_ok(sidecar_restore(name, text, &label, &restored, &err), err);
-            char delimiter = document->dialect.delimiter;
-            require_equal(delimiter ? cells_of(arena, buf_str(&restored), delimiter) : buf_str(&restored), source);
+            const Dialect *dialect = &document->dialect;
+            require_equal(dialect->delimiter ? cells_of(arena, buf_str(&restored), dialect) : buf_str(&restored),
+                          source);
         }
     }
     buf_free(&restored);

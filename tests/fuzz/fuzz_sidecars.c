@@ -23,7 +23,7 @@ static void sidecar(Arena *arena, Str input) {
     if (sidecar_read_label(NAME, input, &label, &err) && sidecar_restore(NAME, input, &label, &restored, &err)) {
         Str text = buf_str(&restored);
         require_of(fuzz_is_utf8(text), text);
-        if (!label.dialect.delimiter && !label.dialect.quoted_empties && text.len) {
+        if (!label.dialect.delimiter && text.len) {
             require_of(is_same_data(arena, input, &label, text), text);
             require_of(!is_same_data(arena, input, &label, str_format(arena, "[%.*s]", STR_ARG(text))), text);
         }

@@ -71,11 +71,11 @@ static bool write_preview(const Scan *scan, Str path, const PreviewOptions *opti
     return ok;
 }
 
-bool preview_file(Str path, const PreviewOptions *options, Buf *out, Error *err) {
-    const Kind *kind = kind_of_path(path);
+static bool preview_as(Str path, Dialect dialect, const PreviewOptions *options, Buf *out, Error *err) {
+    const Kind *kind = dialect.kind;
     Stream stream;
     if (!stream_open(&stream, path, options->progress, err)) return false;
-    Scan scan = {.shape = shape_new(), .dialect.kind = kind, .bytes = stream.size};
+    Scan scan = {.shape = shape_new(), .dialect = dialect, .bytes = stream.size};
     scan.dialect.utf16 = text_is_utf16(stream.encoding);
     bool ok = kind
                   ? (kind->delimiter ? scan_grid : scan_json)(&stream, &scan, err)
@@ -85,4 +85,10 @@ bool preview_file(Str path, const PreviewOptions *options, Buf *out, Error *err)
     scan_free(&scan);
     stream_close(&stream);
     return ok;
+}
+
+bool preview_file(Str path, const PreviewOptions *options, Buf *out, Error *err) {
+    Dialect dialect = {.kind = kind_of_path(path)};
+    if (preview_as(path, dialect, options, out, err)) return true;
+    return dialect.kind && dialect_retry_with_literal_quotes(&dialect) && preview_as(path, dialect, options, out, err);
 }

@@ -89,23 +89,24 @@ static bool is_at_last_row(const Scanner *scanner) {
     return !rest.len && scanner->stream->ended;
 }
 
-/* A spreadsheet's sums would pass for the largest values. A record that is only named Total fills its text columns. */
+static bool says_total(Arena *arena, Str text) {
+    text = str_lower(arena, str_slice(text, 0, str_find_char(text, ':')));
+    return str_is(text, "grand total") || str_among(text, "total totals sum summe gesamt totale totaal");
+}
+
+/* A spreadsheet's sums would pass for the largest values. */
 static bool is_total_row(Scanner *scanner, const Node *row) {
-    size_t labels = 0;
-    size_t sums = 0;
-    for (size_t i = 0; i < scanner->csv.cells.count; i++) {
+    bool has_label = false;
+    bool has_sum = false;
+    const Node *column = row->first_child;
+    for (size_t i = 0; column && i < scanner->csv.cells.count; i++, column = column->next) {
         Str text = str_trim(cell_text(scanner, i));
         Str number;
-        if (figures_read(&scanner->scratch, text, scanner->shape.decimal_comma, &number)) {
-            sums++;
-        } else if (text.len) {
-            text = str_lower(&scanner->scratch, str_slice(text, 0, str_find_char(text, ':')));
-            bool says_total =
-                str_is(text, "grand total") || str_among(text, "total totals sum summe gesamt totale totaal");
-            if (labels++ || !says_total) return false;
-        }
+        has_label |= says_total(&scanner->scratch, text);
+        has_sum |= figures_read(&scanner->scratch, text, scanner->shape.decimal_comma, &number) &&
+                   stats_add_up_to(&column->stats, number);
     }
-    return row->stats.total > 1 && labels && sums;
+    return has_label && has_sum;
 }
 
 static bool scan_rows(Scanner *scanner, Scan *scan) {
@@ -141,9 +142,12 @@ static bool scan_rows(Scanner *scanner, Scan *scan) {
 
 bool scan_grid(Stream *stream, Scan *scan, Error *err) {
     if (!stream_fill(stream, WINDOW_BYTES, err)) return false;
-    CsvShape shape = csv_sniff(stream->text, scan->dialect.kind->delimiter);
+    CsvShape shape = csv_sniff(stream->text, &scan->dialect);
     Arena cells = {0};
-    Scanner scanner = {stream, shape, {.arena = &cells, .delimiter = shape.delimiter}, .err = err};
+    Scanner scanner = {stream,
+                       shape,
+                       {.arena = &cells, .delimiter = shape.delimiter, .literal_quotes = scan->dialect.literal_quotes},
+                       .err = err};
     scan->dialect.delimiter = shape.delimiter;
     scan->dialect.no_header = shape.no_header;
     scan->rows_above = shape.rows_above;

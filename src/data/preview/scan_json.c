@@ -165,7 +165,8 @@ static bool scan_one(Scanner *scanner) {
     if (!look(scanner, &next) || !take_whole(scanner, &value)) return false;
     if (value) shape_add(scanner->shape, scanner->shape->root, value);
     if ((!value && !scan_large(scanner, scanner->shape->root, 0)) || !look(scanner, &next)) return false;
-    return !stream_left(scanner->stream) || fail(scanner, "more text after the value");
+    return !stream_left(scanner->stream) ||
+           fail(scanner, "more text after the value; several values need one line each");
 }
 
 bool scan_json(Stream *stream, Scan *scan, Error *err) {

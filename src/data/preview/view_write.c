@@ -108,7 +108,7 @@ static void add_label(Buf *out, const View *view) {
     buf_add(out, S(": LOSSY, a summary and not the data. For exact values, run code on the file.]\n"));
     dialect_describe(&scan->dialect, out);
     if (scan->decimal_comma) buf_add(out, S(" with decimal commas"));
-    buf_format(out, ", %" PRIu64 " bytes", scan->bytes);
+    buf_format(out, ", %" PRIu64 " byte%s", scan->bytes, plural(scan->bytes));
     if (root->of_type[VALUE_OBJECT]) buf_add(out, S(", an object"));
     if (root->of_type[VALUE_ARRAY])
         buf_format(out, ", %zu %s%s", root->longest_array, kind->unit, plural(root->longest_array));

@@ -101,9 +101,10 @@ static void write_text(Arena *arena, const SelectOptions *options, const StrList
         if (i) add_remarks(arena, out, options, &selections[i - 1]);
     }
     Totals totals = report_totals(selections, paths->count);
-    buf_format(out, "saved %s of %zu tokens, %s for %s\n",
+    buf_format(out, "saved %s of %zu token%s, %s for %s\n",
                describe_saving(arena, totals.raw_tokens, totals.selected_tokens).data, totals.raw_tokens,
-               model_count_label(&options->profile.model), printable(arena, options->profile.slug).data);
+               plural(totals.raw_tokens), model_count_label(&options->profile.model),
+               printable(arena, options->profile.slug).data);
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
