@@ -192,9 +192,11 @@ bool fs_write_atomic(Str path, Str bytes, unsigned flags, Error *err) {
     if (!ok) error_from_errno(err, "write", path);
     if (fd >= 0 && close(fd) != 0 && ok) ok = error_system(err, "write", path);
     if (ok && rename(temporary, c_path(&scratch, path)) != 0) ok = error_system(err, "write", path);
+    int cause = errno;
     if (!ok && fd >= 0) unlink(temporary);
     if (ok && flags & FS_DURABLE) sync_directory(c_path(&scratch, path_parent(path)));
     arena_free(&scratch);
+    errno = cause;
     return ok;
 }
 

@@ -48,7 +48,7 @@ typedef enum {
     FS_KEEP_MODE = 4, /* with the permissions of the file that it replaces */
 } FsWriteFlags;
 
-/* Replaces `path` in one step: a reader sees the old bytes or the new, never a part. */
+/* Replaces `path` in one step: a reader sees the old bytes or the new, never a part. A failure also sets errno. */
 bool fs_write_atomic(Str path, Str bytes, unsigned flags, Error *err);
 /* Makes `path` and its missing parents, for the user alone. */
 bool fs_make_directories(Str path, Error *err);

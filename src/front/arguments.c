@@ -22,10 +22,7 @@ typedef struct {
 
 Str arguments_label(Arena *arena, const Param *param) {
     if (param->traits & PARAM_POSITIONAL) return str_from(param->placeholder);
-    Buf flag = {0};
-    buf_add(&flag, S("--"));
-    for (const char *c = param->name; *c; c++) buf_add_char(&flag, (char)(*c == '_' ? '-' : *c));
-    return buf_finish(&flag, arena);
+    return str_replace_char(arena, str_format(arena, "--%s", param->name), '_', '-');
 }
 
 /* A word with white space before any "=" is pasted text, whatever it starts with. */

@@ -97,7 +97,7 @@ static bool swap_in(const Plan *plan, Str target, const struct stat *old, bool *
                             (unsigned long long)clock_wall_ns());
     /* The host will add credentials to some of the user's files. */
     unsigned privacy = old || !plan->for_project ? FS_PRIVATE : 0;
-    if (!fs_write_atomic(staged, plan->edit.text, privacy | FS_DURABLE, err)) return false;
+    if (!fs_write_atomic(staged, plan->edit.text, privacy | FS_DURABLE, err)) return error_system(err, "write", target);
     bool ok = !old ||
               ((geteuid() != 0 || chown(staged.data, old->st_uid, old->st_gid) == 0) &&
                chmod(staged.data, old->st_mode & ALLPERMS) == 0) ||

@@ -56,11 +56,7 @@ static Str after_thinking(Str reply) {
 
 /* NULL unless it is an array. Small models often quote as Python does. */
 static const Json *parse_array(Arena *arena, Str text) {
-    if (str_find_char(text, '"') == STR_NONE) {
-        char *requoted = arena_bytes(arena, text.len);
-        for (size_t i = 0; i < text.len; i++) requoted[i] = (char)(text.data[i] == '\'' ? '"' : text.data[i]);
-        text.data = requoted;
-    }
+    if (str_find_char(text, '"') == STR_NONE) text = str_replace_char(arena, text, '\'', '"');
     const Json *array;
     Error ignored;
     return json_parse(arena, S("reply"), text, &array, &ignored) ? array : NULL;
