@@ -102,6 +102,11 @@ def test_eval_searches_each_commits_parent_and_touches_nothing(repo, winnow):
         (["app/price.py"], 1),
     ]
     assert (reply["top_1"], reply["mrr"]) == (0.5, 0.5)
+    assert repo.text("eval").splitlines() == [
+        "2 tasks. A right file is in the top 1: 50%, in the top 5: 50%, in the top 10: 50%. Mean reciprocal rank: 0.50",
+        "Not in the top 5 (--json has every task):",
+        "  Zeppelin -> app/cart.py",
+    ]
     assert repo.json("eval", "--repo", "app")["tasks"][1]["rank"] == 1
     assert (repo.root / ".git/index").read_bytes() == before and repo.git("status", "--porcelain") == b"?? draft.txt\n"
     assert not list(winnow.data_dir.glob("eval-*"))
