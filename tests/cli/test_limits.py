@@ -27,18 +27,26 @@ def tenfold(name):
     return 10 * LIMITS[name]
 
 
+@pytest.fixture(autouse=True)
+def sanitizers_own_cap(winnow):
+    winnow.env["ASAN_OPTIONS"] += f":hard_rss_limit_mb={MEMORY_MB}"
+
+
+def cap(winnow, pid=0):
+    resource.prlimit(pid, resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
+    if not re.search(b"__[at]san_init", winnow.binary.read_bytes()):  # a sanitizer reserves terabytes
+        resource.prlimit(pid, resource.RLIMIT_DATA, (MEMORY_MB << 20, MEMORY_MB << 20))
+
+
 def capped(winnow, *args, stdin=subprocess.DEVNULL, env=None):
     """The exit status, and all that was printed."""
-    sanitized = re.search(b"__[at]san_init", winnow.binary.read_bytes())
-
-    def cap():
-        resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
-        if not sanitized:  # which reserves terabytes, and has a cap of its own
-            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_MB << 20, MEMORY_MB << 20))
-
-    env = winnow.env | {"ASAN_OPTIONS": f"{winnow.env['ASAN_OPTIONS']}:hard_rss_limit_mb={MEMORY_MB}"} | (env or {})
     done = subprocess.run(
-        [winnow.binary, *map(str, args)], stdin=stdin, capture_output=True, cwd=winnow.cwd, env=env, preexec_fn=cap
+        [winnow.binary, *map(str, args)],
+        stdin=stdin,
+        capture_output=True,
+        cwd=winnow.cwd,
+        env=winnow.env | (env or {}),
+        preexec_fn=lambda: cap(winnow),
     )
     return done.returncode, (done.stdout + done.stderr).decode()
 
@@ -140,6 +148,7 @@ def test_a_model_reply_that_is_too_large_fails_its_trial(winnow):
 def test_an_mcp_message_that_is_too_large_is_refused_and_a_flood_is_all_answered(winnow, repo, tmp_path):
     repo.write({"a.py": "def kept(): pass\n"})
     with connected(winnow, repo.root) as server:
+        cap(winnow, server.process.pid)
         server.send(b"x" * tenfold("REQUEST_BYTES"))
         assert server.receive()["error"]["code"] == -32600
     call = {"jsonrpc": "2.0", "method": "tools/call", "params": {"name": "symbol", "arguments": {"name": "kept"}}}
@@ -162,6 +171,7 @@ def status_of(connection):
 
 def test_a_server_refuses_a_large_body_a_crowd_and_silence_and_then_goes_on(winnow):
     with serving(winnow) as server:
+        cap(winnow, server.process.pid)
         with send_head(server, f"POST /context HTTP/1.1\r\nContent-Length: {tenfold('REQUEST_BYTES')}") as large:
             assert status_of(large) == 413
         with ExitStack() as crowd:
@@ -179,6 +189,7 @@ def test_a_server_answers_only_so_many_requests_in_a_second(winnow):
     winnow.env |= winnow.preloading(ROOT / "build/faults/clock.so")
     answers = Counter()
     with serving(winnow) as server:
+        cap(winnow, server.process.pid)
         for _ in range(tenfold("HTTP_PER_SECOND")):
             with server.open("/health") as response:
                 answers[response.status, response.getheader("Retry-After")] += 1
