@@ -86,6 +86,10 @@ const Json *json_get(const Json *object, const char *key);
 /* A string's text with its escapes applied, in `arena` or in the source; a lone surrogate becomes U+FFFD. Empty for any
  * other type. */
 Str json_text(Arena *arena, const Json *value);
+/* The same for an object's member. */
+static inline Str json_get_text(Arena *arena, const Json *object, const char *key) {
+    return json_text(arena, json_get(object, key));
+}
 /* False unless the value is a number written as an integer that fits. */
 bool json_integer(const Json *value, int64_t *out);
 /* An object's member that is a count; `fallback` when it is absent or is not one. */

@@ -79,20 +79,20 @@ static bool take_delimiter(Str *text, char *out) {
     return false;
 }
 
-bool dialect_read(Str *text, Dialect *out) {
-    Str title = str_slice(*text, 0, 0);
-    while (title.len < text->len && ascii_is_alnum(text->data[title.len])) title.len++;
+bool dialect_read(Str text, Dialect *out) {
+    Str title = str_slice(text, 0, 0);
+    while (title.len < text.len && ascii_is_alnum(text.data[title.len])) title.len++;
     const Kind *kind = KINDS;
     while (kind->name && !str_is(title, kind->title)) kind++;
     if (!kind->name) return false;
-    *text = str_skip(*text, title.len);
+    text = str_skip(text, title.len);
     *out = (Dialect){.kind = kind, .delimiter = kind->delimiter};
-    out->utf16 = take(text, S(IN_UTF16));
+    out->utf16 = take(&text, S(IN_UTF16));
     if (!kind->delimiter) return true;
-    out->windows_1252 = take(text, S(IN_WINDOWS_1252));
-    if (take(text, S(SPLIT_BY)) && !take_delimiter(text, &out->delimiter)) return false;
-    out->quoted_empties = take(text, S(QUOTED_EMPTIES));
-    out->literal_quotes = take(text, S(LITERAL_QUOTES));
-    out->no_header = take(text, S(NO_HEADER));
+    out->windows_1252 = take(&text, S(IN_WINDOWS_1252));
+    if (take(&text, S(SPLIT_BY)) && !take_delimiter(&text, &out->delimiter)) return false;
+    out->quoted_empties = take(&text, S(QUOTED_EMPTIES));
+    out->literal_quotes = take(&text, S(LITERAL_QUOTES));
+    out->no_header = take(&text, S(NO_HEADER));
     return true;
 }

@@ -44,7 +44,7 @@ static inline bool dialect_retry_with_literal_quotes(Dialect *dialect) {
 
 /* Appends its words in a label, such as "CSV in UTF-16 split by ;". docs/formats.md has the grammar. */
 void dialect_describe(const Dialect *dialect, Buf *out);
-/* Takes those words off `text`. False when they name no dialect. */
-bool dialect_read(Str *text, Dialect *out);
+/* Reads those words at the start of `text`. False when they name no dialect. */
+bool dialect_read(Str text, Dialect *out);
 
 #endif

@@ -20,7 +20,6 @@ typedef struct {
     Buf spelled;
     VEC(Json) names;
     size_t spelled_name_bytes;
-    size_t name_bytes;
     bool has_bare_empty_name;
     size_t full_rows;
     size_t ragged_rows;
@@ -100,7 +99,6 @@ static void read_header(GridReader *reader) {
         CsvCell cell = reader->csv.cells.items[i];
         Str name = numbered ? str_format(reader->arena, "\"%zu\"", i + 1) : spell(reader, cell);
         reader->has_bare_empty_name |= !numbered && !cell.quoted && !cell.text.len;
-        reader->name_bytes += name.len - 2;
         reader->spelled_name_bytes += name.len;
         vec_push(reader->arena, &reader->names,
                  (Json){.start = name.data, .len = (uint32_t)name.len, .span = 1, .type = JSON_STRING});
@@ -145,7 +143,8 @@ static const char *header_problem(const GridReader *reader) {
         return "the header has a bare empty cell, and the file has quoted ones";
     }
     size_t allowed = reader->csv.text.len * EXPANSION_MAX + EXPANSION_FREE_BYTES;
-    return reader->name_bytes > allowed / reader->full_rows ? "the first row is too long to be a header" : NULL;
+    size_t name_bytes = reader->spelled_name_bytes - 2 * reader->names.count; /* less their quotes */
+    return name_bytes > allowed / reader->full_rows ? "the first row is too long to be a header" : NULL;
 }
 
 static bool read_grid(Arena *arena, Str name, Document *document, Error *err) {

@@ -86,8 +86,7 @@ bool sidecar_read_label(Str path, Str sidecar, Label *out, Error *err) {
         return document_error(path, sidecar, name_at, problem, err);
     }
     bool on_disk = decoder_accept_text(&line, S(ON_DISK));
-    Str words = str_skip(line.text, line.at);
-    return (on_disk && dialect_read(&words, &out->dialect)) ||
+    return (on_disk && dialect_read(str_skip(line.text, line.at), &out->dialect)) ||
            document_error(path, sidecar, line.at, "the label does not say what kind of file this was", err);
 }
 

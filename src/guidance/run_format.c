@@ -76,10 +76,6 @@ void run_format_trial(Buf *out, size_t ask, size_t trial, const Answer *answer) 
     buf_add_char(out, '\n');
 }
 
-static Str text_of(Arena *arena, const Json *object, const char *key) {
-    return json_text(arena, json_get(object, key));
-}
-
 static StrList texts_of(Arena *arena, const Json *object, const char *key) {
     StrList texts = {0};
     JSON_EACH (text, json_array(json_get(object, key))) vec_push(arena, &texts, json_text(arena, text));
@@ -91,15 +87,15 @@ static bool read_answer(Arena *arena, const Run *run, const Json *line, Answer *
     *answer = (Answer){.ids = texts_of(arena, line, "ids"),
                        .is_ranked = json_get(line, "ranking"),
                        .ranking = texts_of(arena, line, "ranking"),
-                       .text = text_of(arena, line, "text"),
-                       .error = text_of(arena, line, "error"),
+                       .text = json_get_text(arena, line, "text"),
+                       .error = json_get_text(arena, line, "error"),
                        .attempts = json_get_size(line, "attempts", 0),
                        .usage = {json_get_size(usage, "promptTokens", 0), json_get_size(usage, "completionTokens", 0),
                                  json_get_size(usage, "cachedTokens", 0), json_get_size(usage, "reasoningTokens", 0)}};
     for (size_t i = 0; i < answer->ranking.count; i++) {
         if (!catalog_find(run->catalog, answer->ranking.items[i])) return false;
     }
-    Str status = text_of(arena, line, "status");
+    Str status = json_get_text(arena, line, "status");
     while (answer->status < TRIAL_STATUSES && !str_is(status, trial_status_name(answer->status))) answer->status++;
     return answer->status < TRIAL_STATUSES;
 }
@@ -137,15 +133,15 @@ bool run_format_read_trials(Str name, Str text, bool to_retry, Run *run, Error *
 
 static const Catalog *read_catalog(Arena *arena, const Json *header) {
     Catalog *catalog = ARENA_NEW(arena, Catalog, 1);
-    catalog->path = text_of(arena, header, "package");
+    catalog->path = json_get_text(arena, header, "package");
     JSON_EACH (object, json_array(json_get(header, "items"))) {
-        Item item = {.id = text_of(arena, object, "id"),
-                     .label = text_of(arena, object, "label"),
-                     .description = text_of(arena, object, "description"),
-                     .shown = text_of(arena, object, json_get(object, "shown") ? "shown" : "description"),
-                     .why = text_of(arena, object, "why"),
+        Item item = {.id = json_get_text(arena, object, "id"),
+                     .label = json_get_text(arena, object, "label"),
+                     .description = json_get_text(arena, object, "description"),
+                     .shown = json_get_text(arena, object, json_get(object, "shown") ? "shown" : "description"),
+                     .why = json_get_text(arena, object, "why"),
                      .is_reworded = json_is(json_get(object, "reworded"), JSON_TRUE)};
-        while (item.fit < FIT_UNLISTED && !str_is(text_of(arena, object, "fit"), fit_name(item.fit))) item.fit++;
+        while (item.fit < FIT_UNLISTED && !str_is(json_get_text(arena, object, "fit"), fit_name(item.fit))) item.fit++;
         vec_push(arena, &catalog->items, item);
     }
     catalog_index(arena, catalog);
@@ -154,7 +150,7 @@ static const Catalog *read_catalog(Arena *arena, const Json *header) {
 
 static bool read_header(Arena *arena, Str name, Str text, const Json **header, Error *err) {
     Str line = str_slice(text, 0, str_find_char(text, '\n'));
-    if (!json_parse(arena, name, line, header, err) || !str_is(text_of(arena, *header, "format"), FORMAT)) {
+    if (!json_parse(arena, name, line, header, err) || !str_is(json_get_text(arena, *header, "format"), FORMAT)) {
         return error_set(err, ERROR_INPUT, "%.*s is not a stored run: 'winnow bench --save FILE' writes one",
                          STR_ARG(name));
     }
@@ -180,16 +176,16 @@ bool run_format_read(Arena *arena, Str name, Str text, Run *out, Error *err) {
     if (!trials || trials > RUN_TRIALS_MAX || asks.count * (catalog->items.count + trials) > RUN_CELLS_MAX) {
         return error_set(err, ERROR_DAMAGED, "%.*s:1: no run has that many trials", STR_ARG(name));
     }
-    RunSetup setup = {.selector = text_of(arena, header, "selector"),
-                      .model = text_of(arena, header, "model"),
-                      .endpoint = text_of(arena, header, "endpoint"),
-                      .host = text_of(arena, header, "host"),
-                      .reader = text_of(arena, header, "reader"),
-                      .menu = text_of(arena, header, "menu")};
+    RunSetup setup = {.selector = json_get_text(arena, header, "selector"),
+                      .model = json_get_text(arena, header, "model"),
+                      .endpoint = json_get_text(arena, header, "endpoint"),
+                      .host = json_get_text(arena, header, "host"),
+                      .reader = json_get_text(arena, header, "reader"),
+                      .menu = json_get_text(arena, header, "menu")};
     setup.is_shuffled = json_integer(json_get(header, "seed"), &setup.seed);
     *out = run_new(arena, catalog, &asks, &setup, trials);
     out->id = json_get_size(header, "id", 0);
-    out->name = text_of(arena, header, "name");
-    out->created = text_of(arena, header, "created");
+    out->name = json_get_text(arena, header, "name");
+    out->created = json_get_text(arena, header, "created");
     return run_format_read_trials(name, text, false, out, err);
 }

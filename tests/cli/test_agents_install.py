@@ -286,8 +286,7 @@ def test_what_a_running_host_writes_during_an_install_is_kept(winnow, tmp_path, 
     subprocess.run(
         ["cc", "-shared", "-fPIC", "-xc", "-o", library, "-"], input=WRITE_AT_FIRST_SYNC.encode(), check=True
     )
-    winnow.env["ASAN_OPTIONS"] += ":verify_asan_link_order=0"
-    winnow.run("install", "claude", env={"LD_PRELOAD": str(library), "HOSTS_FILE": str(config)})
+    winnow.run("install", "claude", env=winnow.preloading(library) | {"HOSTS_FILE": str(config)})
     assert list(json.loads(config.read_text())) == ["saved", "mcpServers"] and not list(winnow.home.glob(".winnow-*"))
 
 

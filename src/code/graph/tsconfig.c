@@ -42,7 +42,7 @@ void tsconfig_add(Arena *arena, Tsconfig *config, Str path, Str text, StrList *e
     }
     const Json *names = json_get(settings, "extends");
     add_extended(arena, directory, names, extended);
-    JSON_EACH (name, json_is(names, JSON_ARRAY) ? names : NULL) add_extended(arena, directory, name, extended);
+    JSON_EACH (name, json_array(names)) add_extended(arena, directory, name, extended);
 }
 
 /* The targets of the pattern that is `import` itself, else of the one that has most of it before its star. */

@@ -64,12 +64,12 @@ static void add_row(Scanner *scanner, Node *row) {
     stats_add_object(&row->stats);
     Node *column = row->first_child;
     for (size_t i = 0; column && i < scanner->csv.cells.count; i++, column = column->next) {
-        Str text = cell_text(scanner, i);
+        Str text = str_trim(cell_text(scanner, i));
         Str number;
         if (figures_read(&scanner->scratch, text, scanner->shape.decimal_comma, &number)) {
             stats_add_scalar(&column->stats, VALUE_NUMBER, number);
         } else {
-            stats_add_scalar(&column->stats, str_trim(text).len ? VALUE_STRING : VALUE_EMPTY, str_trim(text));
+            stats_add_scalar(&column->stats, text.len ? VALUE_STRING : VALUE_EMPTY, text);
         }
     }
 }

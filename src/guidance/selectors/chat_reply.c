@@ -51,10 +51,6 @@ static Str hidden(Arena *arena, Str text, Str secret) {
     return buf_finish(&out, arena);
 }
 
-static Str text_of(Arena *arena, const Json *object, const char *key) {
-    return json_text(arena, json_get(object, key));
-}
-
 static const Json *first_item(const Json *array) { return json_first(json_array(array)); }
 
 static Usage read_usage(const Json *usage) {
@@ -68,7 +64,7 @@ static Usage read_usage(const Json *usage) {
 static Str detail_of(Arena *arena, const Json *error, const char *key) {
     const Json *details = json_get(error, "details");
     JSON_EACH (detail, details) {
-        if (json_get(detail, key)) return text_of(arena, detail, key);
+        if (json_get(detail, key)) return json_get_text(arena, detail, key);
     }
     return S("");
 }
@@ -82,17 +78,17 @@ static int64_t retry_delay_ms(Arena *arena, const Json *error) {
 
 /* `error` is an object, or only the words. OpenRouter keeps its provider's own words apart. */
 static Str error_words(Arena *arena, const Json *error) {
-    Str words = json_is(error, JSON_STRING) ? json_text(arena, error) : text_of(arena, error, "message");
-    Str raw = text_of(arena, json_get(error, "metadata"), "raw");
-    if (!words.len) words = text_of(arena, error, "detail");
+    Str words = json_is(error, JSON_STRING) ? json_text(arena, error) : json_get_text(arena, error, "message");
+    Str raw = json_get_text(arena, json_get(error, "metadata"), "raw");
+    if (!words.len) words = json_get_text(arena, error, "detail");
     return raw.len ? str_format(arena, "%.*s: %.*s", STR_ARG(words), STR_ARG(raw)) : words;
 }
 
 /* What to do about an error that every trial will meet, else NULL. */
 static const char *remedy(Arena *arena, size_t status, const Json *error) {
     if (status == 401 || str_is(detail_of(arena, error, "reason"), "API_KEY_INVALID")) return "check " SETTING_API_KEY;
-    if (status == 402 || str_is(text_of(arena, error, "type"), "insufficient_quota") ||
-        str_is(text_of(arena, error, "code"), "insufficient_quota"))
+    if (status == 402 || str_is(json_get_text(arena, error, "type"), "insufficient_quota") ||
+        str_is(json_get_text(arena, error, "code"), "insufficient_quota"))
         return "check the account's credit";
     /* With metadata it is OpenRouter's moderation, of this ask alone. */
     if (status == 403 && !json_get(error, "metadata")) return "check what " SETTING_API_KEY " is allowed";
@@ -120,7 +116,7 @@ static void read_error(Arena *arena, const HttpResponse *response, const Json *e
 static Str content_text(Arena *arena, const Json *content) {
     if (!json_is(content, JSON_ARRAY)) return json_text(arena, content);
     Buf text = {0};
-    JSON_EACH (part, content) buf_add(&text, text_of(arena, part, "text"));
+    JSON_EACH (part, content) buf_add(&text, json_get_text(arena, part, "text"));
     return buf_finish(&text, arena);
 }
 
@@ -131,9 +127,9 @@ static const char *interruption(Str finish_reason) {
 }
 
 static void read_choice(Arena *arena, const Json *choice, Answer *answer) {
-    const char *cut = interruption(text_of(arena, choice, "finish_reason"));
+    const char *cut = interruption(json_get_text(arena, choice, "finish_reason"));
     Str content = content_text(arena, json_get(json_get(choice, "message"), "content"));
-    Str refusal = text_of(arena, json_get(choice, "message"), "refusal");
+    Str refusal = json_get_text(arena, json_get(choice, "message"), "refusal");
     const char *fault = "the reply has no content";
     if (str_trim(content).len) {
         answer->text = content;
