@@ -9,7 +9,11 @@
 #include "code/pack/excerpt.h"
 #include "code/pack/links.h"
 
-enum { PACK_BUDGET_MIN = 200, PACK_LINKED_HITS = 5 };
+enum {
+    PACK_BUDGET_MIN = 200,
+    PACK_LINKED_HITS = 5,
+    PACK_HITS_MAX = 200, /* planning tries each hit against the whole pack, so its time grows with the square */
+};
 
 /* How much of an item is left out because the caller has it already, unchanged. */
 typedef enum { SENT_NONE, SENT_PART, SENT_ALL } Sent;

@@ -10,14 +10,18 @@ static const char DATA_NAMES[] = "package-lock.json pnpm-lock.yaml npm-shrinkwra
 static const char HISTORY_STEMS[] =
     "CHANGELOG CHANGES HISTORY NEWS ChangeLog Changelog changelog AUTHORS LICENSE COPYING";
 
+static const char EXAMPLE_DIRECTORIES[] =
+    "example examples _examples samples demo demos benchmark benchmarks benches bench docs_src docs doc";
+static const char VENDORED_DIRECTORIES[] =
+    "vendor vendored _vendor third_party thirdparty third-party node_modules dist";
+
 static const struct {
     const char *names;
     const double *factor;
 } DIRECTORIES[] = {
-    {"example examples _examples samples demo demos benchmark benchmarks benches bench docs_src docs doc",
-     &WEIGHTS.example},
+    {EXAMPLE_DIRECTORIES, &WEIGHTS.example},
     {"compat _compat legacy deprecated v1", &WEIGHTS.legacy},
-    {"vendor vendored _vendor third_party thirdparty third-party node_modules dist", &WEIGHTS.vendored},
+    {VENDORED_DIRECTORIES, &WEIGHTS.vendored},
     {"internal detail details private", &WEIGHTS.internal},
 };
 
@@ -77,6 +81,27 @@ double prior_of_file(const Repo *repo, FileIndex file, bool about_tests) {
     double *prior = &repo->view->notes[file].priors[about_tests];
     if (*prior <= 0) *prior = work_out_prior(repo, file, about_tests);
     return *prior;
+}
+
+static bool is_generated(const Repo *repo, FileIndex file, Str path) {
+    Str name = path_name(path);
+    if (file != NO_FILE && repo->files.items[file].flags & FILE_GENERATED) return true;
+    return in_directory(path, VENDORED_DIRECTORIES) || str_contains(name, S(".min.")) || str_among(name, DATA_NAMES);
+}
+
+Role role_of_path(const Repo *repo, Str path) {
+    FileIndex file = repo_find(repo, path);
+    Str extension = path_extension(path);
+    bool is_code = file == NO_FILE ? language_may_parse(path) : repo_language(repo, file) != NULL;
+    if (is_generated(repo, file, path)) return ROLE_GENERATED;
+    if (is_test_file(repo, path)) return ROLE_TEST;
+    if (!is_code) {
+        Str stem = path_without_extension(path_name(path));
+        if (str_among(extension, DOCUMENT_EXTENSIONS) || str_among(stem, HISTORY_STEMS)) return ROLE_DOCUMENT;
+        if (str_among(extension, DATA_EXTENSIONS)) return ROLE_GENERATED;
+    }
+    if (in_directory(path, EXAMPLE_DIRECTORIES)) return ROLE_EXAMPLE;
+    return is_code ? ROLE_SOURCE : ROLE_CONFIG;
 }
 
 static bool is_in_test_symbol(Repo *repo, Node node) {

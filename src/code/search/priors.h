@@ -8,6 +8,20 @@
 double prior_of_file(const Repo *repo, FileIndex file, bool about_tests);
 double prior_of_symbol(Repo *repo, Node node, bool about_tests);
 
+/* What a file is for, in the order in which a reader wants to see it. */
+typedef enum {
+    ROLE_SOURCE,
+    ROLE_CONFIG,  /* any other text that the product runs on: settings, templates, styles, schemas */
+    ROLE_EXAMPLE, /* also a benchmark */
+    ROLE_TEST,
+    ROLE_DOCUMENT,
+    ROLE_GENERATED, /* also vendored code, lock files, translations and data */
+    ROLES,
+} Role;
+
+/* For any path from the root, indexed or not. */
+Role role_of_path(const Repo *repo, Str path);
+
 /* Whether the node is a test, or inside one. */
 bool prior_is_test(Repo *repo, Node node);
 

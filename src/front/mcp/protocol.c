@@ -140,6 +140,7 @@ static bool run_tool(Call *call, const Operation *operation, const Json *argumen
     Progress progress = {send_progress, call};
     Request request = request_new(call->arena, operation);
     request.data_dir = connection->data_dir;
+    request.is_tool_call = true;
     if (is_id(json_get(call->meta, "progressToken"))) request.progress = &progress;
     call->session = json_text(call->arena, json_get(arguments, TOOL_SESSION));
     if (call->session.len) {

@@ -15,6 +15,11 @@
         "query", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_PHRASE, "QUERY",                             \
             .help = "A task, a question, a name, a file:line or a pasted traceback; - reads it from standard input" \
     }
+#define BUDGET_PARAM(tokens)                                                                              \
+    {                                                                                                     \
+        "budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print, in o200k_base; at least 200", \
+                                         .fallback = (tokens)                                             \
+    }
 #define EXCLUDE_PARAM                                                       \
     {                                                                       \
         "exclude_path", PARAM_PATH, PARAM_REPEATED | PARAM_IN_REPO, "PATH", \

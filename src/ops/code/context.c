@@ -1,29 +1,16 @@
-#include "code/history/changes.h"
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 #include "ops/code/pack_forms.h"
-
-/* Planning tries each hit against the whole pack, so its time grows with the square of this. */
-enum { HITS_MAX = 200, DIFF_HITS = 60 };
-
-static bool rank(const Request *request, Repo *repo, const Query *query, Ranking *out, Error *err) {
-    RankOptions options = code_rank_options(request, repo);
-    options.limit = MIN(options.limit, HITS_MAX);
-    if (request_flag(request, "diff")) {
-        if (!request_has(request, "limit")) options.limit = DIFF_HITS;
-        return changes_rank(repo, query->text.len ? query->text : S("HEAD"), &options, out, err);
-    }
-    if (request_has(request, "from_path"))
-        options.from_path = code_path_in_repo(repo, request_text(request, "from_path"));
-    *out = rank_query(repo, query, &options);
-    return true;
-}
+#include "ops/code/review.h"
 
 static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    Str text = request_text(request, "query");
-    Query query = request_flag(request, "diff") ? (Query){.text = text} : query_read(repo->arena, repo->stemmer, text);
-    Ranking ranking;
-    if (!rank(request, repo, &query, &ranking, err)) return false;
+    (void)err;
+    Query query = query_read(repo->arena, repo->stemmer, request_text(request, "query"));
+    RankOptions options = code_rank_options(request, repo);
+    options.limit = MIN(options.limit, PACK_HITS_MAX);
+    if (request_has(request, "from_path"))
+        options.from_path = code_path_in_repo(repo, request_text(request, "from_path"));
+    Ranking ranking = rank_query(repo, &query, &options);
     PackOptions pack = {(size_t)request_integer(request, "budget"), !request_flag(request, "no_related"),
                         request->ledger};
     bool in_parts = request->operation == &OP_PACK_PARTS;
@@ -35,15 +22,15 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
 
 static bool run(const Request *request, Reply *reply, Error *err) {
     if (!code_check_budget(request, err)) return false;
-    if (request_flag(request, "diff")) return code_run_in(request, request_text(request, "repo"), answer, reply, err);
+    if (request_flag(request, "diff"))
+        return code_run_in(request, request_text(request, "repo"), review_answer, reply, err);
     return code_run(request, "query", answer, reply, err);
 }
 
 static const Param PARAMS[] = {
     QUERY_PARAM,
     REPO_PARAM,
-    {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print, in o200k_base; at least 200",
-     .fallback = "3000"},
+    BUDGET_PARAM("3000"),
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most hits to consider", .fallback = "10"},
     {"from_path", PARAM_PATH, PARAM_IN_REPO, "PATH", .help = "The file being worked on: what it uses ranks higher"},
     EXCLUDE_PARAM,
