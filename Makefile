@@ -40,7 +40,7 @@ PROJECT_CFLAGS = $(WARNINGS) -fPIE -pthread $(CFLAGS) $(if $(SANITIZE),$(SANITIZ
 PROJECT_LDFLAGS := -pie -Wl,-z,relro,-z,now
 
 # Linked from their archives: each shared library would add to every start. Debian has no archive of civetweb.
-STATIC_LIBRARIES := sqlite3 stemmer utf8proc nettle yaml zstd
+STATIC_LIBRARIES := sqlite3 stemmer utf8proc nettle yaml zstd pcre2-8
 LIBRARIES = -Wl,-Bstatic $(addprefix -l,$(STATIC_LIBRARIES)) -Wl,-Bdynamic -lcivetweb -lm -ldl
 LINK = $(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES)
 

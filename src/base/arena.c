@@ -34,11 +34,12 @@ static size_t product(size_t count, size_t size) {
     return total;
 }
 
-void *memory_zeroed(size_t count, size_t size) {
-    void *memory = calloc(1, MAX(product(count, size), 1));
+void *memory_checked(void *memory) {
     if (!memory) out_of_memory();
     return memory;
 }
+
+void *memory_zeroed(size_t count, size_t size) { return memory_checked(calloc(1, MAX(product(count, size), 1))); }
 
 /* Filling a large block costs more in page faults than in copying, unless its pages are huge. The advice covers every
  * page that the block touches, so that its mapping stays whole and can still be moved without a copy. */

@@ -35,6 +35,8 @@ void arena_free(Arena *arena);
 /* The heap, for memory that outlives or outgrows an arena. Release it with free(). */
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
+/* For what a library has allocated: returns `memory`, or ends the process if it is NULL. */
+void *memory_checked(void *memory) __attribute__((returns_nonnull));
 
 /* A list that grows inside an arena; empty when zeroed. Growth moves the items. */
 #define VEC(Type)     \

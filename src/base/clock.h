@@ -23,5 +23,7 @@ static inline int64_t clock_read(clockid_t clock) {
 static inline int64_t clock_wall_ns(void) { return clock_read(CLOCK_REALTIME); }
 /* For durations and deadlines: never jumps. */
 static inline int64_t clock_steady_ns(void) { return clock_read(CLOCK_MONOTONIC); }
+/* The processor time that this thread has used. */
+static inline int64_t clock_thread_ns(void) { return clock_read(CLOCK_THREAD_CPUTIME_ID); }
 
 #endif

@@ -46,6 +46,13 @@ size_t utf8_valid_length(Str text) {
     return at;
 }
 
+bool utf8_is_ascii(Str text) {
+    size_t at = 0;
+    while (text.len - at >= ASCII_STEP && is_ascii_step(text.data + at)) at += ASCII_STEP;
+    while (at < text.len && (uint8_t)text.data[at] < 0x80) at++;
+    return at == text.len;
+}
+
 Str utf8_truncate(Str text, size_t limit) {
     if (text.len <= limit) return text;
     while (limit && is_continuation(text.data[limit])) limit--;

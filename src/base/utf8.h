@@ -12,6 +12,7 @@ size_t utf8_decode(Str text, size_t at, uint32_t *codepoint);
 void utf8_add(Buf *out, uint32_t codepoint);
 /* How many leading bytes are well-formed; the whole length for valid text. */
 size_t utf8_valid_length(Str text);
+bool utf8_is_ascii(Str text);
 /* At most `limit` bytes, never ending inside a character. */
 Str utf8_truncate(Str text, size_t limit);
 /* The number of characters. */

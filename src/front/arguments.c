@@ -43,11 +43,28 @@ static const Param *find_flag(Arena *arena, const Operation *operation, Str flag
     return NULL;
 }
 
+/* Whether the word is one or more of the operation's short flags, such as "-i", "-rnw" or "-A3". */
+static bool is_short_flags(const Operation *operation, Str word) {
+    return operation && word.len > 1 && word.data[0] == '-' && operation_param_by_letter(operation, word.data[1]);
+}
+
+/* Whether the next word is this one's value. */
+static bool awaits_value(Arena *arena, const Operation *operation, Str word) {
+    if (!is_short_flags(operation, word)) {
+        const Param *param = find_flag(arena, operation, word);
+        return param && param->type != PARAM_FLAG;
+    }
+    for (size_t i = 1; i < word.len; i++) {
+        const Param *param = operation_param_by_letter(operation, word.data[i]);
+        if (param && param->type != PARAM_FLAG) return i + 1 == word.len;
+    }
+    return false;
+}
+
 static bool takes_value_anywhere(Arena *arena, Str flag) {
     for (const OperationGroup *const *group = command_groups(arena); *group; group++) {
         for (const Operation *const *operation = (*group)->operations; *operation; operation++) {
-            const Param *param = find_flag(arena, *operation, flag);
-            if (param && param->type != PARAM_FLAG) return true;
+            if (awaits_value(arena, *operation, flag)) return true;
         }
     }
     return str_is(flag, "--data-dir");
@@ -104,8 +121,32 @@ static bool take_value(Parser *parser, Str word, Str *value, Error *err) {
     return true;
 }
 
+static bool set_flag(Parser *parser, const Param *param, Str flag, Str value, Error *err) {
+    if (request_set(&parser->out->request, param, value, err)) return true;
+    /* The message starts with the parameter's JSON key, which is not what was typed. */
+    return error_set(err, err->kind, "%.*s%s", STR_ARG(flag), err->message + strlen(param->name));
+}
+
+/* A letter that takes a value has the rest of the word, or else the next word. */
+static bool take_short_flags(Parser *parser, Str word, Error *err) {
+    for (size_t i = 1; i < word.len; i++) {
+        Str flag = str_format(parser->arena, "-%c", word.data[i]);
+        const Param *param = operation_param_by_letter(parser->out->operation, word.data[i]);
+        if (!param) return error_set(err, ERROR_USAGE, "unknown flag '%s' in '%.*s'", flag.data, STR_ARG(word));
+        if (param->type == PARAM_FLAG) {
+            if (!set_flag(parser, param, flag, S("true"), err)) return false;
+            continue;
+        }
+        Str value = str_skip(word, i + 1);
+        if (str_starts(value, S("="))) return set_flag(parser, param, flag, str_skip(value, 1), err);
+        return (value.len || take_value(parser, flag, &value, err)) && set_flag(parser, param, flag, value, err);
+    }
+    return true;
+}
+
 static bool take_flag(Parser *parser, Str word, Error *err) {
     Invocation *out = parser->out;
+    if (is_short_flags(out->operation, word)) return take_short_flags(parser, word, err);
     Str flag = flag_name(word);
     if (str_among(flag, "--json --help -h --version -V"))
         return flag.len == word.len || error_set(err, ERROR_USAGE, "%.*s takes no value", STR_ARG(flag));
@@ -118,9 +159,7 @@ static bool take_flag(Parser *parser, Str word, Error *err) {
     Str value = S("true");
     bool bare = param->type == PARAM_FLAG && flag.len == word.len;
     if (!bare && !take_value(parser, word, &value, err)) return false;
-    if (request_set(&out->request, param, value, err)) return true;
-    /* The message starts with the parameter's JSON key, which is not what was typed. */
-    return error_set(err, err->kind, "%.*s%s", STR_ARG(flag), err->message + strlen(param->name));
+    return set_flag(parser, param, flag, value, err);
 }
 
 static bool read_phrase(Arena *arena, const Str *words, size_t count, Str *out, Error *err) {
@@ -176,9 +215,18 @@ static bool read_words(Parser *parser, size_t command, Error *err) {
     return true;
 }
 
+/* Whether the word after this flag is its text, whatever it looks like. */
+static bool is_verbatim_flag(Arena *arena, const Operation *operation, Str word) {
+    const Param *param = find_flag(arena, operation, word);
+    bool has_letter = is_short_flags(operation, word) || (param && operation_letter(operation, param));
+    return has_letter && awaits_value(arena, operation, word);
+}
+
 /* Read ahead of the rest, so that help is given, and an error takes the right form, whatever else is wrong. */
-static void read_switches(const StrList *words, Invocation *out) {
+static void read_switches(Arena *arena, const StrList *words, const Operation *operation, Invocation *out) {
     for (size_t i = 0; i < words->count && !str_is(words->items[i], "--"); i++) {
+        /* "grep -e --json" searches for that text. */
+        if (i && operation && is_verbatim_flag(arena, operation, words->items[i - 1])) continue;
         out->json |= str_is(words->items[i], "--json");
         out->help |= str_among(words->items[i], "--help -h");
         out->version |= str_among(words->items[i], "--version -V");
@@ -187,14 +235,14 @@ static void read_switches(const StrList *words, Invocation *out) {
 
 bool arguments_parse(Arena *arena, const StrList *words, Invocation *out, Error *err) {
     *out = (Invocation){0};
-    read_switches(words, out);
     size_t command = find_command(arena, words, 0);
     if (command < words->count && str_is(words->items[command], "help")) {
         out->help = true;
         command = find_command(arena, words, command + 1);
     }
+    if (command < words->count) out->operation = command_find(arena, words->items[command]);
+    read_switches(arena, words, out->operation, out);
     if (command < words->count) {
-        out->operation = command_find(arena, words->items[command]);
         if (!out->operation) return unknown_command(arena, words->items[command], err);
         out->request = request_new(arena, out->operation);
         out->request.json = out->json;

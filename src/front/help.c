@@ -51,8 +51,10 @@ const Param *help_common_params(void) {
     return program_name()->is_lode ? LODE : OWN;
 }
 
-Str help_label(Arena *arena, const Param *param) {
+Str help_label(Arena *arena, const Operation *operation, const Param *param) {
     Str label = arguments_label(arena, param);
+    char letter = operation_letter(operation, param);
+    if (letter) label = str_format(arena, "-%c, %.*s", letter, STR_ARG(label));
     bool has_value = !(param->traits & PARAM_POSITIONAL) && param->placeholder;
     return has_value ? str_format(arena, "%.*s %s", STR_ARG(label), param->placeholder) : label;
 }
@@ -69,7 +71,7 @@ Str help_description(Arena *arena, const Operation *operation, const Param *para
 
 static void add_params(Arena *arena, Buf *out, const Operation *operation, const Param *params) {
     for (const Param *param = params; param->name; param++)
-        add_row(out, help_label(arena, param), help_description(arena, operation, param), LABEL_WIDTH);
+        add_row(out, help_label(arena, operation, param), help_description(arena, operation, param), LABEL_WIDTH);
 }
 
 void help_overview(Arena *arena, Buf *out) {

@@ -15,7 +15,7 @@ Str help_command_line(Arena *arena, const Operation *operation);
 /* "winnow restore SIDECAR [FLAGS]". */
 Str help_usage(Arena *arena, const Operation *operation);
 /* "--budget N". */
-Str help_label(Arena *arena, const Param *param);
+Str help_label(Arena *arena, const Operation *operation, const Param *param);
 /* With its choices and its default. `operation` is NULL for a common parameter. */
 Str help_description(Arena *arena, const Operation *operation, const Param *param);
 /* The flags that every command takes, but for --help and --version. Ends with a zeroed entry. */

@@ -38,7 +38,7 @@ static void add_item(Buf *out, Str label, Str text) {
 
 static void add_params(Arena *arena, Buf *out, const Operation *operation, const Param *params) {
     for (const Param *param = params; param->name; param++)
-        add_item(out, help_label(arena, param), help_description(arena, operation, param));
+        add_item(out, help_label(arena, operation, param), help_description(arena, operation, param));
 }
 
 static void add_command(Arena *arena, Buf *out, const Operation *operation) {

@@ -14,6 +14,20 @@ const Param *operation_param(const Operation *operation, Str name) {
     return NULL;
 }
 
+const Param *operation_param_by_letter(const Operation *operation, char letter) {
+    for (const ShortFlag *flag = operation->short_flags; flag && flag->name; flag++) {
+        if (flag->letter == letter) return operation_param(operation, str_from(flag->name));
+    }
+    return NULL;
+}
+
+char operation_letter(const Operation *operation, const Param *param) {
+    for (const ShortFlag *flag = operation ? operation->short_flags : NULL; flag && flag->name; flag++) {
+        if (strcmp(flag->name, param->name) == 0) return flag->letter;
+    }
+    return 0;
+}
+
 Request request_new(Arena *arena, const Operation *operation) {
     size_t count = 0;
     while (operation->params[count].name) count++;
@@ -107,7 +121,10 @@ bool request_set_data_dir(Request *request, Str chosen, Error *err) {
 
 bool request_requires(const Request *request, const Param *param) {
     for (const Param *other = request->operation->params; other->name; other++) {
-        if (other->traits & PARAM_WAIVES && request_flag(request, other->name)) return false;
+        if (!(other->traits & PARAM_WAIVES)) continue;
+        bool is_set =
+            other->type == PARAM_FLAG ? request_flag(request, other->name) : request_has(request, other->name);
+        if (is_set) return false;
     }
     return param->traits & PARAM_REQUIRED;
 }

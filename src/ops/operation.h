@@ -20,7 +20,7 @@ typedef enum {
     PARAM_REPEATED = 4,   /* a list; as a positional it takes all the remaining words */
     PARAM_PHRASE = 8,     /* a positional that joins the remaining words, and reads standard input for "-" */
     PARAM_LOCAL = 16,     /* set only by whoever starts winnow, never by a client: it names a program or a file */
-    PARAM_WAIVES = 64,    /* a flag that, when set, makes the required parameters optional */
+    PARAM_WAIVES = 64,    /* when it is given, or as a flag is set, it makes the required parameters optional */
     PARAM_IN_REPO = 32,   /* a path that only picks among a repository's indexed files, and is never opened */
 } ParamTrait;
 
@@ -33,6 +33,12 @@ typedef struct {
     const char *fallback; /* the value when none is given, or NULL */
     const char *choices;  /* the allowed values, separated by spaces, or NULL */
 } Param;
+
+/* On the command line, "-i" for a parameter. */
+typedef struct {
+    char letter;
+    const char *name;
+} ShortFlag;
 
 typedef struct Operation Operation;
 
@@ -70,10 +76,11 @@ typedef struct {
 
 struct Operation {
     const char *name;
-    const char *summary;  /* one line */
-    const char *details;  /* paragraphs for its own help, or NULL */
-    const char *examples; /* one command a line, or NULL */
-    const Param *params;  /* ends with a zeroed entry */
+    const char *summary;          /* one line */
+    const char *details;          /* paragraphs for its own help, or NULL */
+    const char *examples;         /* one command a line, or NULL */
+    const Param *params;          /* ends with a zeroed entry */
+    const ShortFlag *short_flags; /* likewise, or NULL */
     bool (*run)(const Request *request, Reply *reply, Error *err);
     bool cancellable; /* the handler asks its Caller, so an interrupt can end it gently */
     bool unattended;  /* an agent's host runs it, and would take the exit status 2 as an order to block the agent */
@@ -89,6 +96,10 @@ extern const OperationGroup *const OPERATION_GROUPS[];
 
 /* NULL when there is none of that name. */
 const Param *operation_param(const Operation *operation, Str name);
+/* The parameter that a short flag stands for, or NULL. */
+const Param *operation_param_by_letter(const Operation *operation, char letter);
+/* The parameter's short flag, or 0. `operation` may be NULL. */
+char operation_letter(const Operation *operation, const Param *param);
 
 Request request_new(Arena *arena, const Operation *operation);
 /* A request by which one handler runs another operation for its own caller. It has no values yet, and asks for JSON. */

@@ -168,6 +168,14 @@ void excerpt_add_line(Buf *out, Str line, size_t limit) {
     if (line.len > limit) buf_add_c(out, "…");
 }
 
+bool excerpt_keeps_line(Str line) {
+    Buf shown = {0};
+    excerpt_add_line(&shown, line, LINE_BYTES_MAX);
+    bool is_same = str_equal(buf_str(&shown), line);
+    buf_free(&shown);
+    return is_same;
+}
+
 /* The excerpt's first `count` lines, in the order of the source. Release with free(). */
 static uint32_t *lines_in_order(const Excerpt *excerpt, const Symbol *symbol, size_t count) {
     size_t span = symbol->end_line - symbol->first_line + 1;

@@ -22,5 +22,7 @@ Detail excerpt_write(Repo *repo, const Excerpt *excerpt, size_t count, Buf *out)
 
 /* Appends one line of source, printable, and cut with "…" past `limit` bytes. */
 void excerpt_add_line(Buf *out, Str line, size_t limit);
+/* Whether a pack shows this line exactly as it is. */
+bool excerpt_keeps_line(Str line);
 
 #endif

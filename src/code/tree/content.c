@@ -81,31 +81,55 @@ static bool has_generated_banner(Arena *arena, Str text) {
     return false;
 }
 
+static bool has_binary_name(Arena *arena, Str path) {
+    return str_among(str_lower(arena, path_extension(path)), BINARY_EXTENSIONS);
+}
+
+static bool has_secret_name(Arena *arena, Str path) { return is_secret_name(str_lower(arena, path_name(path))); }
+
+bool content_is_secret(Arena *arena, Str path, Str text) {
+    return has_secret_name(arena, path) || (!language_may_parse(path) && is_private_key(text));
+}
+
 static SkipReason skip_unopened(Arena *arena, Str full, FsKind kind) {
     if (kind == FS_SYMLINK) return SKIP_SYMLINK;
     if (kind == FS_DIRECTORY) return access(full.data, R_OK | X_OK) == 0 ? SKIP_WORKTREE : SKIP_UNREADABLE;
     if (kind != FS_FILE) return SKIP_SPECIAL;
-    Str name = str_lower(arena, path_name(full));
-    if (is_secret_name(name)) return SKIP_SECRET;
-    return str_among(path_extension(name), BINARY_EXTENSIONS) ? SKIP_BINARY : SKIP_NONE;
+    if (has_secret_name(arena, full)) return SKIP_SECRET;
+    return has_binary_name(arena, full) ? SKIP_BINARY : SKIP_NONE;
 }
 
-Content content_read(Arena *arena, Str root, Str path, FsKind kind) {
-    Str full = path_join(arena, root, path);
-    SkipReason skip = skip_unopened(arena, full, kind);
-    if (skip) return (Content){.skip = skip};
+static Content read_text(Arena *arena, Str root, Str path, size_t limit) {
     Str bytes;
     Error err;
-    if (!fs_read_beneath(arena, root, path, language_may_parse(path) ? LIMIT_CODE_FILE_BYTES : LIMIT_TEXT_FILE_BYTES,
-                         &bytes, &err)) {
-        return (Content){.skip = err.kind == ERROR_LIMIT ? SKIP_TOO_LARGE : SKIP_UNREADABLE,
-                         .may_pass = err.kind != ERROR_LIMIT && access(full.data, R_OK) == 0};
+    if (!fs_read_beneath(arena, root, path, limit, &bytes, &err)) {
+        if (err.kind == ERROR_LIMIT) return (Content){.skip = SKIP_TOO_LARGE};
+        return (Content){.skip = SKIP_UNREADABLE, .may_pass = access(path_join(arena, root, path).data, R_OK) == 0};
     }
     DecodedText decoded = text_decode(arena, bytes);
     if (decoded.encoding == TEXT_BINARY) return (Content){.skip = SKIP_BINARY};
-    Str text = text_unix_lines(arena, decoded.text);
-    if (str_is(path_extension(path), "ipynb")) text = notebook_source(arena, text);
-    if (!language_may_parse(path) && is_private_key(text)) return (Content){.skip = SKIP_SECRET};
-    if (is_minified(path_name(path), text)) return (Content){.skip = SKIP_MINIFIED};
-    return (Content){.text = text, .guessed = decoded.guessed, .generated = has_generated_banner(arena, text)};
+    return (Content){.text = text_unix_lines(arena, decoded.text), .guessed = decoded.guessed};
+}
+
+Content content_read(Arena *arena, Str root, Str path, FsKind kind) {
+    SkipReason skip = skip_unopened(arena, path_join(arena, root, path), kind);
+    if (skip) return (Content){.skip = skip};
+    size_t limit = language_may_parse(path) ? LIMIT_CODE_FILE_BYTES : LIMIT_TEXT_FILE_BYTES;
+    Content content = read_text(arena, root, path, limit);
+    if (content.skip) return content;
+    if (str_is(path_extension(path), "ipynb")) content.text = notebook_source(arena, content.text);
+    if (content_is_secret(arena, path, content.text)) return (Content){.skip = SKIP_SECRET};
+    if (is_minified(path_name(path), content.text)) return (Content){.skip = SKIP_MINIFIED};
+    content.generated = has_generated_banner(arena, content.text);
+    return content;
+}
+
+Content content_read_whole(Arena *arena, Str root, Str path) {
+    if (has_binary_name(arena, path)) return (Content){.skip = SKIP_BINARY};
+    return read_text(arena, root, path, LIMIT_SEARCHED_FILE_BYTES);
+}
+
+const char *content_why_unread(SkipReason skip) {
+    if (skip == SKIP_TOO_LARGE) return "too large (over 256 MiB)";
+    return SKIP_REMARKS[skip].explanation;
 }

@@ -36,4 +36,12 @@ typedef struct {
 /* `path` is from `root`, and `kind` is what the listing found there. The text lives in `arena`. */
 Content content_read(Arena *arena, Str root, Str path, FsKind kind);
 
+/* The same for a file that is searched or shown, whether or not the index would take it. A notebook stays as it is on
+ * disk. It is skipped only as binary, unreadable, or too large even for this; ask content_is_secret before showing it.
+ */
+Content content_read_whole(Arena *arena, Str root, Str path);
+/* Why content_read_whole gave no text. */
+const char *content_why_unread(SkipReason skip);
+bool content_is_secret(Arena *arena, Str path, Str text);
+
 #endif

@@ -17,6 +17,9 @@ const IgnoreRules *ignore_caseless(void);
 /* Judges the path itself. What lies under an ignored directory is ignored too, which is the caller's to see to. */
 bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory);
 
+/* Whether a file or folder of this name is a version control system's own, which no rule can bring back. */
+static inline bool ignore_is_version_control(Str name) { return str_among(name, ".git .hg .svn .jj"); }
+
 /* Whether `text` matches a pattern of `*`, `?`, `[a-z]`, `**` and `\`. Only `**` crosses a slash. */
 bool glob_matches(Str pattern, Str text);
 

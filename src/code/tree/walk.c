@@ -15,8 +15,6 @@
 /* No file has it: real stamps are odd. */
 #define STAMP_GIT_FAILED ((Stamp)2)
 
-static const char VERSION_CONTROL[] = ".git .hg .svn .jj";
-
 typedef struct {
     Walk *walk;
     bool partial;                   /* adding to a listing that is already there */
@@ -147,8 +145,7 @@ static bool walk_directory(Walker *walker, const IgnoreRules *rules, Str directo
         FsEntry entry = entries.items[i];
         Str child = path_join(arena, full, entry.name);
         Str path = str_skip(child, walker->walk->root.len + 1);
-        if (str_among(entry.name, VERSION_CONTROL) || ignore_matches(rules, child, entry.kind == FS_DIRECTORY))
-            continue;
+        if (ignore_is_version_control(entry.name) || ignore_matches(rules, child, entry.kind == FS_DIRECTORY)) continue;
         /* A directory that is watched already has been read, or will be. */
         bool entered = entry.kind == FS_DIRECTORY &&
                        (!watch(walker, path, WATCH_DIRECTORY) || walk_directory(walker, rules, path, err));

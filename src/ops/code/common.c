@@ -16,6 +16,7 @@ typedef struct {
 static bool call_handler(Repo *repo, void *context, Error *err) {
     const Call *call = context;
     call->reply->body.len = 0;
+    if (call->request->ledger) call->request->ledger->added.count = 0;
     return call->handler(call->request, repo, call->reply, err);
 }
 

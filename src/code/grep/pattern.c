@@ -1,0 +1,224 @@
+#include "code/grep/pattern.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "code/grep/regex.h"
+#include "code/grep/regex_text.h"
+
+enum { QUOTED_BYTES_MAX = 200 };
+
+struct Pattern {
+    PatternSpec spec;
+    Str written; /* for messages */
+    bool ignores_case;
+    bool needs_single_lines;
+    Regex *whole;
+    StrList alternatives;
+    Regex *parts[ALTERNATIVES_MAX]; /* by alternative; unused when there is only one */
+};
+
+struct Matcher {
+    const Pattern *pattern;
+    RegexRunner *runner;
+    Str text;
+    size_t next_line; /* the start of the first line that has not been judged */
+    size_t match_end; /* of the last match, when matches may span lines */
+    size_t runaway;   /* where the pattern was stopped; STR_NONE while it has not been */
+};
+
+static Str as_expression(Arena *arena, const PatternSpec *spec, Str text) {
+    return spec->is_fixed ? regex_escape(arena, text) : text;
+}
+
+/* The \E ends a quotation that `expression` left open. */
+static Str with_bounds(Arena *arena, const PatternSpec *spec, Str expression) {
+    if (spec->whole_lines) return str_format(arena, "^(?:%.*s\\E)$", STR_ARG(expression));
+    if (spec->whole_words) return str_format(arena, "(?<!\\w)(?:%.*s\\E)(?!\\w)", STR_ARG(expression));
+    return expression;
+}
+
+/* "(?|" numbers each expression's groups from 1, as its own backreferences expect. */
+static Str any_of(Arena *arena, const StrList *expressions) {
+    if (expressions->count == 1) return expressions->items[0];
+    return str_format(arena, "(?|(?:%s\\E))", str_join(arena, expressions, "\\E)|(?:").data);
+}
+
+static bool ignores_case(CaseRule rule, const StrList *expressions) {
+    if (rule != CASE_SMART) return rule == CASE_IGNORED;
+    for (size_t i = 0; i < expressions->count; i++) {
+        if (regex_has_capital(expressions->items[i])) return false;
+    }
+    return true;
+}
+
+/* Each by itself, so that an error quotes what was typed. */
+static bool check_each(const StrList *expressions, Error *err) {
+    for (size_t i = 0; i < expressions->count; i++) {
+        Regex *regex;
+        if (!regex_compile(expressions->items[i], false, &regex, err)) return false;
+        regex_free(regex);
+    }
+    return true;
+}
+
+/* False when the pattern is best taken as one thing. */
+static bool compile_alternatives(Arena *arena, Pattern *pattern) {
+    const PatternSpec *spec = &pattern->spec;
+    StrList *branches = &pattern->alternatives;
+    if (spec->is_inverted || spec->spans_lines) return false;
+    for (size_t i = 0; i < spec->texts.count; i++) {
+        if (spec->is_fixed) {
+            vec_push(arena, branches, spec->texts.items[i]);
+        } else {
+            regex_add_branches(arena, spec->texts.items[i], branches);
+        }
+    }
+    if (branches->count < 2 || branches->count > ALTERNATIVES_MAX) return false;
+    for (size_t i = 0; i < branches->count; i++) {
+        Error ignored;
+        Str expression = with_bounds(arena, spec, as_expression(arena, spec, branches->items[i]));
+        if (!regex_compile(expression, pattern->ignores_case, &pattern->parts[i], &ignored)) return false;
+    }
+    return true;
+}
+
+bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error *err) {
+    StrList expressions = {0};
+    for (size_t i = 0; i < spec->texts.count; i++) {
+        vec_push(arena, &expressions, as_expression(arena, spec, spec->texts.items[i]));
+    }
+    Str joined = any_of(arena, &expressions);
+    Str bounded = with_bounds(arena, spec, joined);
+    Pattern *pattern = ARENA_NEW(arena, Pattern, 1);
+    pattern->spec = *spec;
+    pattern->written = str_join(arena, &spec->texts, "|");
+    pattern->ignores_case = ignores_case(spec->case_rule, &expressions);
+    pattern->needs_single_lines = spec->is_inverted || (!spec->is_fixed && regex_needs_single_lines(joined));
+    *out = NULL;
+    if (!check_each(&expressions, err)) return false;
+    if (!regex_compile(bounded, pattern->ignores_case, &pattern->whole, err)) return false;
+    if (!compile_alternatives(arena, pattern)) {
+        pattern->alternatives.count = 0;
+        vec_push(arena, &pattern->alternatives, pattern->written);
+    }
+    *out = pattern;
+    return true;
+}
+
+void pattern_free(Pattern *pattern) {
+    if (!pattern) return;
+    regex_free(pattern->whole);
+    for (size_t i = 0; i < ALTERNATIVES_MAX; i++) regex_free(pattern->parts[i]);
+}
+
+const StrList *pattern_alternatives(const Pattern *pattern) { return &pattern->alternatives; }
+
+Matcher *matcher_new(const Pattern *pattern) {
+    Matcher *matcher = memory_zeroed(1, sizeof *matcher);
+    matcher->pattern = pattern;
+    matcher->runner = regex_runner_new();
+    matcher->runaway = STR_NONE;
+    return matcher;
+}
+
+void matcher_free(Matcher *matcher) {
+    regex_runner_free(matcher->runner);
+    free(matcher);
+}
+
+void matcher_begin(Matcher *matcher, Str text) {
+    regex_runner_begin(matcher->runner, text);
+    matcher->text = text;
+    matcher->next_line = 0;
+    matcher->match_end = 0;
+}
+
+static size_t offset_of(const Matcher *matcher, Str part) { return (size_t)(part.data - matcher->text.data); }
+
+/* `subject` is a part of the text. */
+static bool find(Matcher *matcher, const Regex *regex, Str subject, size_t from, RegexSpan *span) {
+    if (matcher->runaway != STR_NONE) return false;
+    RegexResult result = regex_find(matcher->runner, regex, subject, from, span);
+    if (result == REGEX_RAN_AWAY) matcher->runaway = offset_of(matcher, subject) + span->start;
+    return result == REGEX_FOUND;
+}
+
+/* Moves past the line that holds `offset`, and returns it. */
+static Str take_line_at(Matcher *matcher, size_t offset) {
+    Str passed = str_slice(matcher->text, matcher->next_line, offset);
+    size_t line_end_before = str_find_last(passed, '\n');
+    size_t start = line_end_before == STR_NONE ? matcher->next_line : matcher->next_line + line_end_before + 1;
+    Str rest = str_skip(matcher->text, start);
+    Str line = str_slice(rest, 0, str_find_char(rest, '\n'));
+    matcher->next_line = start + line.len + 1;
+    return line;
+}
+
+/* Looks through all the lines that are left in one search. What follows the last line end is no line. */
+static bool find_ahead(Matcher *matcher, size_t from, RegexSpan *span) {
+    if (!find(matcher, matcher->pattern->whole, matcher->text, from, span)) return false;
+    return span->start < matcher->text.len || !str_ends(matcher->text, S("\n"));
+}
+
+static Alternatives alternatives_in(Matcher *matcher, Str line) {
+    const Pattern *pattern = matcher->pattern;
+    Alternatives found = 0;
+    for (size_t i = 0; pattern->alternatives.count > 1 && i < pattern->alternatives.count; i++) {
+        RegexSpan span;
+        if (find(matcher, pattern->parts[i], line, 0, &span)) found |= (Alternatives)1 << i;
+    }
+    /* A branch may match only in the company of the others, through a flag or a group of theirs. */
+    return found ? found : 1;
+}
+
+/* A search of the whole text finds the next line worth trying. The line alone decides, so no match crosses lines. */
+static bool next_single_line(Matcher *matcher, MatchedLine *out) {
+    const Pattern *pattern = matcher->pattern;
+    while (matcher->next_line < matcher->text.len) {
+        RegexSpan span = {matcher->next_line, matcher->next_line};
+        if (!pattern->needs_single_lines && !find_ahead(matcher, matcher->next_line, &span)) return false;
+        Str line = take_line_at(matcher, span.start);
+        bool matches = find(matcher, pattern->whole, line, 0, &span);
+        if (matcher->runaway != STR_NONE) return false;
+        if (matches == pattern->spec.is_inverted) continue;
+        if (!matches) span = (RegexSpan){0, 0};
+        *out = (MatchedLine){line, span.start, span.end, alternatives_in(matcher, line)};
+        return true;
+    }
+    return false;
+}
+
+/* Each line that a match touches is a matching line. */
+static bool next_touched_line(Matcher *matcher, MatchedLine *out) {
+    if (matcher->next_line >= matcher->text.len) return false;
+    RegexSpan span = {matcher->next_line, matcher->match_end};
+    /* A further match that starts in the line just given may reach into the next. */
+    while (span.end <= matcher->next_line) {
+        if (!find_ahead(matcher, matcher->match_end, &span)) return false;
+        uint32_t passed;
+        size_t step = span.end > span.start ? 0 : MAX(utf8_decode(matcher->text, span.end, &passed), 1);
+        matcher->match_end = MIN(span.end + step, matcher->text.len);
+        if (span.start >= matcher->next_line) break;
+    }
+    size_t start = MAX(span.start, matcher->next_line);
+    Str line = take_line_at(matcher, start);
+    size_t line_start = offset_of(matcher, line);
+    *out = (MatchedLine){line, start - line_start, MIN(span.end - line_start, line.len), 1};
+    return true;
+}
+
+bool matcher_next(Matcher *matcher, MatchedLine *out) {
+    const PatternSpec *spec = &matcher->pattern->spec;
+    if (spec->spans_lines && !spec->is_inverted) return next_touched_line(matcher, out);
+    return next_single_line(matcher, out);
+}
+
+bool matcher_check(const Matcher *matcher, Str path, Error *err) {
+    if (matcher->runaway == STR_NONE) return true;
+    size_t line = 1 + str_count(str_slice(matcher->text, 0, matcher->runaway), '\n');
+    return error_set(err, ERROR_LIMIT,
+                     "the pattern '%.*s' backtracks too much, and was stopped in %.*s at or after line %zu: avoid a "
+                     "repeat inside a repeat, as in (a+)+, and several .* in a row",
+                     STR_ARG(utf8_truncate(matcher->pattern->written, QUOTED_BYTES_MAX)), STR_ARG(path), line);
+}

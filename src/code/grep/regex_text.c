@@ -1,0 +1,111 @@
+#include "code/grep/regex_text.h"
+
+#include "base/buf.h"
+
+Str regex_escape(Arena *arena, Str text) {
+    Buf out = {0};
+    for (size_t i = 0; i < text.len; i++) {
+        if (str_find_char(S("\\^$.|?*+()[]{}"), text.data[i]) != STR_NONE) buf_add_char(&out, '\\');
+        buf_add_char(&out, text.data[i]);
+    }
+    return buf_finish(&out, arena);
+}
+
+/* The position after the class that opens at `at`. A "]" that comes first in it is a member. */
+static size_t class_end(Str expression, size_t at) {
+    at += str_starts(str_skip(expression, at), S("[^")) ? 2 : 1;
+    if (str_starts(str_skip(expression, at), S("]"))) at++;
+    while (at < expression.len && expression.data[at] != ']') {
+        at += expression.data[at] == '\\' ? 2 : 1;
+    }
+    return MIN(at + 1, expression.len);
+}
+
+/* The position after the character, escape, class or group that starts at `at`. */
+static size_t item_end(Str expression, size_t at) {
+    size_t depth = 0;
+    do {
+        char c = expression.data[at];
+        if (c == '[') {
+            at = class_end(expression, at);
+            continue;
+        }
+        if (c == '(') depth++;
+        if (c == ')' && depth) depth--;
+        at += c == '\\' ? 2 : 1;
+    } while (depth && at < expression.len);
+    return MIN(at, expression.len);
+}
+
+static StrList split_at_bars(Arena *arena, Str expression) {
+    StrList branches = {0};
+    size_t start = 0;
+    for (size_t at = 0; at < expression.len; at = item_end(expression, at)) {
+        if (expression.data[at] != '|') continue;
+        vec_push(arena, &branches, str_slice(expression, start, at));
+        start = at + 1;
+    }
+    vec_push(arena, &branches, str_skip(expression, start));
+    return branches;
+}
+
+/* What a plain group holds, or "" for any other item: a lookaround's branches are not things to find. */
+static Str group_body(Str item) {
+    if (!str_starts(item, S("(")) || !str_ends(item, S(")"))) return S("");
+    Str body = str_slice(item, 1, item.len - 1);
+    if (str_starts(body, S("?:"))) return str_skip(body, 2);
+    return str_starts(body, S("?")) ? S("") : body;
+}
+
+static bool starts_with_quantifier(Str text) { return text.len && str_find_char(S("?*+{"), text.data[0]) != STR_NONE; }
+
+/* Multiplies out the first group that has branches. False when there is none. */
+static bool add_branches_of_group(Arena *arena, Str expression, StrList *out) {
+    for (size_t at = 0, end; at < expression.len; at = end) {
+        end = item_end(expression, at);
+        Str body = group_body(str_slice(expression, at, end));
+        if (!body.len || starts_with_quantifier(str_skip(expression, end))) continue;
+        StrList branches = split_at_bars(arena, body);
+        if (branches.count < 2) continue;
+        for (size_t i = 0; i < branches.count; i++) {
+            vec_push(arena, out, str_splice(arena, expression, at, end, branches.items[i]));
+        }
+        return true;
+    }
+    return false;
+}
+
+void regex_add_branches(Arena *arena, Str expression, StrList *out) {
+    /* A leading flag holds for every branch. */
+    Str flag = str_starts(expression, S("(?i)")) ? S("(?i)") : S("");
+    StrList branches = split_at_bars(arena, str_skip(expression, flag.len));
+    for (size_t i = 0; i < branches.count; i++) {
+        Str branch = str_splice(arena, branches.items[i], 0, 0, flag);
+        if (!add_branches_of_group(arena, branch, out)) vec_push(arena, out, branch);
+    }
+}
+
+bool regex_has_capital(Str expression) {
+    for (size_t at = 0; at < expression.len; at++) {
+        if (ascii_is_upper(expression.data[at])) return true;
+        if (expression.data[at] != '\\') continue;
+        at++;
+        /* As in \p{Greek} and \x{1F600}. */
+        Str rest = str_skip(expression, at + 1);
+        if (str_starts(rest, S("{")) && str_find_char(rest, '}') != STR_NONE) at += str_find_char(rest, '}');
+    }
+    return false;
+}
+
+bool regex_needs_single_lines(Str expression) {
+    static const char MARKS[] =
+        /* These see the ends of the subject, or cannot give back a line end that they took. */
+        "\\A \\z \\Z \\G \\K (?! (?<! (?> (?- (?^ (?( (* *+ ++ ?+ }+ "
+        /* These match line ends and much else, so each try could run on to the end of the file. */
+        "[^ (?s (?is (?ms \\D \\H \\P \\W \\X \\s\\S \\S\\s";
+    Str marks = str_from(MARKS);
+    for (Str mark; str_next(&marks, ' ', &mark);) {
+        if (str_contains(expression, mark)) return true;
+    }
+    return false;
+}

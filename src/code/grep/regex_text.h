@@ -1,0 +1,19 @@
+/* What can be told of a regular expression from its text. Results live in `arena` or point into the expression. */
+#ifndef CODE_GREP_REGEX_TEXT_H
+#define CODE_GREP_REGEX_TEXT_H
+
+#include "base/str.h"
+
+/* An expression that matches just `text`. */
+Str regex_escape(Arena *arena, Str text);
+
+/* Appends the branches: "a" and "b" of "a|b", "def a" and "def b" of "def (a|b)", else the expression itself. */
+void regex_add_branches(Arena *arena, Str expression, StrList *out);
+
+/* Whether it asks for an ASCII capital, other than in an escape such as \W. */
+bool regex_has_capital(Str expression);
+
+/* Whether it might miss a line, or run far past one, if it were given a whole file at once. */
+bool regex_needs_single_lines(Str expression);
+
+#endif

@@ -1,0 +1,155 @@
+#include "code/grep/scope.h"
+
+#include "base/path.h"
+#include "code/tree/ignore.h"
+
+/* Of one glob's braces: each pair multiplies the rest. */
+enum { EXPANSIONS_MAX = 1000 };
+
+typedef struct {
+    const IgnoreRules *rule;
+    bool leaves_out;
+} Glob;
+
+typedef struct {
+    Repo *repo;
+    const SearchScope *scope;
+    VEC(Glob) globs;
+    bool has_wanted_glob;
+    StrList files;
+} Gathering;
+
+/* Appends "*.js" and "*.ts" for "*.{js,ts}". */
+static void expand_braces(Arena *arena, Str glob, StrList *out) {
+    size_t close = str_find_char(glob, '}');
+    size_t open = close == STR_NONE ? STR_NONE : str_find_last(str_slice(glob, 0, close), '{');
+    if (open == STR_NONE) {
+        vec_push(arena, out, glob);
+        return;
+    }
+    Str choices = str_format(arena, "%.*s,", STR_ARG(str_slice(glob, open + 1, close)));
+    for (Str choice; out->count < EXPANSIONS_MAX && str_next(&choices, ',', &choice);) {
+        expand_braces(arena, str_splice(arena, glob, open, close + 1, choice), out);
+    }
+}
+
+static void add_glob(Gathering *gathering, Str text) {
+    Arena *arena = gathering->repo->arena;
+    bool leaves_out = str_starts(text, S("!"));
+    if (leaves_out) text = str_skip(text, 1);
+    if (str_starts(text, S("./"))) text = str_skip(text, 1);
+    StrList lines = {0};
+    expand_braces(arena, text, &lines);
+    const IgnoreRules *rule = ignore_push(arena, NULL, S(""), str_join(arena, &lines, "\n"));
+    vec_push(arena, &gathering->globs, (Glob){rule, leaves_out});
+    gathering->has_wanted_glob |= !leaves_out;
+}
+
+/* The last glob that matches decides. When some files are asked for, a file that matches none is not wanted. */
+static bool passes_globs(const Gathering *gathering, Str path, bool is_directory) {
+    for (size_t i = gathering->globs.count; i-- > 0;) {
+        const Glob *glob = &gathering->globs.items[i];
+        if (ignore_matches(glob->rule, path, is_directory)) return !glob->leaves_out;
+    }
+    return is_directory || !gathering->has_wanted_glob;
+}
+
+static bool passes(const Gathering *gathering, Str path, bool is_directory) {
+    if (gathering->scope->without_hidden && str_starts(path_name(path), S("."))) return false;
+    return passes_globs(gathering, path, is_directory);
+}
+
+static bool matches_any(const StrList *globs, Str name) {
+    for (size_t i = 0; i < globs->count; i++) {
+        if (glob_matches(globs->items[i], name)) return true;
+    }
+    return false;
+}
+
+/* `folder` is the one that was named, which no glob can leave out. */
+static void offer_file(Gathering *gathering, Str folder, Str path) {
+    const SearchScope *scope = gathering->scope;
+    if (scope->type_globs.count && !matches_any(&scope->type_globs, path_name(path))) return;
+    if (matches_any(&scope->refused_globs, path_name(path))) return;
+    if (!passes(gathering, path, false)) return;
+    bool judges_folders = gathering->globs.count || scope->without_hidden;
+    for (Str above = path_parent(path); judges_folders && above.len > folder.len; above = path_parent(above)) {
+        if (!passes(gathering, above, true)) return;
+    }
+    vec_push(gathering->repo->arena, &gathering->files, path);
+}
+
+static bool is_regular_file(const FileRow *row) {
+    return row->skip != SKIP_SYMLINK && row->skip != SKIP_SPECIAL && row->skip != SKIP_WORKTREE;
+}
+
+/* Returns how many of `rows` lie in the folder. */
+static size_t offer_listed(Gathering *gathering, Str folder, const FileRows *rows) {
+    size_t inside = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        if (!path_is_within(rows->items[i].path, folder) || !is_regular_file(&rows->items[i])) continue;
+        offer_file(gathering, folder, rows->items[i].path);
+        inside++;
+    }
+    return inside;
+}
+
+/* The index knows nothing of ignored files, so these come from the disk. */
+static void offer_all_below(Gathering *gathering, Str folder, Str directory) {
+    Repo *repo = gathering->repo;
+    FsEntries entries;
+    Error ignored;
+    if (!fs_list(repo->arena, path_join(repo->arena, repo->root, directory), &entries, &ignored)) {
+        /* Reading it fails too, and the reply then names it. */
+        vec_push(repo->arena, &gathering->files, directory);
+        return;
+    }
+    for (size_t i = 0; i < entries.count; i++) {
+        FsEntry entry = entries.items[i];
+        Str path = path_join(repo->arena, directory, entry.name);
+        if (ignore_is_version_control(entry.name)) continue;
+        if (path_is_within(path_join(repo->arena, repo->root, path), gathering->scope->data_dir)) continue;
+        if (entry.kind == FS_FILE) offer_file(gathering, folder, path);
+        if (entry.kind == FS_DIRECTORY && passes(gathering, path, true)) offer_all_below(gathering, folder, path);
+    }
+}
+
+static void add_path(Gathering *gathering, Str path) {
+    Repo *repo = gathering->repo;
+    if (fs_info(path_join(repo->arena, repo->root, path)).kind != FS_DIRECTORY) {
+        vec_push(repo->arena, &gathering->files, path);
+        return;
+    }
+    if (gathering->scope->with_ignored) {
+        offer_all_below(gathering, path, path);
+        return;
+    }
+    size_t listed = offer_listed(gathering, path, &repo->files);
+    listed += offer_listed(gathering, path, &repo->view->skipped_files);
+    bool is_ignored = path.len && !listed;
+    if (is_ignored) offer_all_below(gathering, path, path);
+}
+
+/* A glob with no slash, such as "*.py", is for names at any depth. */
+static void add_path_glob(Gathering *gathering, Str text) {
+    Gathering narrowed = {gathering->repo, .scope = gathering->scope};
+    add_glob(&narrowed, text);
+    add_path(&narrowed, S(""));
+    for (size_t i = 0; i < narrowed.files.count; i++) offer_file(gathering, S(""), narrowed.files.items[i]);
+}
+
+StrList scope_files(Repo *repo, const SearchScope *scope) {
+    Gathering gathering = {.repo = repo, .scope = scope};
+    for (size_t i = 0; i < scope->globs.count; i++) add_glob(&gathering, scope->globs.items[i]);
+    for (size_t i = 0; i < scope->paths.count; i++) add_path(&gathering, scope->paths.items[i]);
+    for (size_t i = 0; i < scope->path_globs.count; i++) add_path_glob(&gathering, scope->path_globs.items[i]);
+
+    StrList *files = &gathering.files;
+    str_list_sort(files);
+    size_t kept = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        if (!kept || !str_equal(files->items[kept - 1], files->items[i])) files->items[kept++] = files->items[i];
+    }
+    files->count = kept;
+    return *files;
+}

@@ -1,0 +1,22 @@
+/* Which files a search covers. */
+#ifndef CODE_GREP_SCOPE_H
+#define CODE_GREP_SCOPE_H
+
+#include "code/repo.h"
+
+typedef struct {
+    StrList paths;         /* files and folders that exist, from the root; "" is the root */
+    StrList path_globs;    /* more paths, which no shell has expanded */
+    StrList globs;         /* as ripgrep's --glob: gitignore's syntax with braces, where "!" leaves out */
+    StrList type_globs;    /* if there are any, a file's name must match one */
+    StrList refused_globs; /* and none of these */
+    bool with_ignored;
+    bool without_hidden;
+    Str data_dir; /* winnow's own files there are never covered */
+} SearchScope;
+
+/* Sorted paths from the root, in the repository's arena. They include files that the index skips, but no link. A file
+ * that is named is covered whatever the rules and globs say, and a folder that is named even if it is ignored. */
+StrList scope_files(Repo *repo, const SearchScope *scope);
+
+#endif

@@ -1,0 +1,37 @@
+/* The first pass of a search: how many lines match in each file. It keeps no text, so a flood costs no memory. */
+#ifndef CODE_GREP_TALLY_H
+#define CODE_GREP_TALLY_H
+
+#include "code/grep/pattern.h"
+#include "code/search/priors.h"
+
+typedef struct {
+    Str path;
+    size_t count;              /* of matching lines */
+    Alternatives alternatives; /* that they match */
+    Role role;
+    bool is_secret; /* its lines must not be shown */
+} MatchedFile;
+
+typedef struct {
+    Str path;
+    const char *reason; /* a sentence that names it */
+} UnsearchedFile;
+
+typedef struct {
+    const Pattern *pattern;
+    size_t most_per_file;
+    VEC(MatchedFile) files; /* by role, then by path */
+    size_t total;
+    size_t by_alternative[ALTERNATIVES_MAX];
+    size_t searched;                /* text files */
+    VEC(UnsearchedFile) unsearched; /* that may be text, but could not be read */
+} Tally;
+
+/* Reads `paths` on every core. The result lives in the repository's arena. Fails when the pattern runs away. */
+bool tally_matches(Repo *repo, const Pattern *pattern, const StrList *paths, size_t most_per_file, Tally *out,
+                   Error *err);
+/* A tally with no pattern, in which each of `paths` counts once. None is read. */
+Tally tally_of_paths(Repo *repo, const StrList *paths);
+
+#endif

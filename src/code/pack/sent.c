@@ -1,0 +1,39 @@
+#include "code/pack/sent.h"
+
+#include "base/hash.h"
+
+/* Stands for a definition's place and whole text. */
+static uint64_t fingerprint(SentLines *sent, Node node) {
+    Repo *repo = sent->repo;
+    size_t number = int_map_number(repo->arena, &sent->numbers, node_key(node));
+    if (number < sent->fingerprints.count) return sent->fingerprints.items[number];
+    const Symbol *symbol = node_symbol(repo, node);
+    uint64_t hash = hash64_seeded(node_id(repo, node), hash64(repo->root));
+    for (uint32_t line = symbol->first_line; line <= symbol->end_line; line++) {
+        hash = hash64_seeded(repo_line(repo, node.file, line), hash);
+    }
+    vec_push(repo->arena, &sent->fingerprints, hash);
+    return hash;
+}
+
+static uint64_t line_key(SentLines *sent, FileIndex file, uint32_t line, Fidelity fidelity) {
+    Node owner = {file, repo_line_owners(sent->repo, file)[line]};
+    uint32_t fields[] = {line - node_symbol(sent->repo, owner)->first_line, fidelity};
+    return hash64_seeded((Str){(const char *)fields, sizeof fields}, fingerprint(sent, owner));
+}
+
+static bool can_track(const SentLines *sent, FileIndex file, uint32_t line) {
+    return sent->ledger && file != NO_FILE && line <= repo_source(sent->repo, file)->line_count;
+}
+
+bool sent_has(SentLines *sent, FileIndex file, uint32_t line, Fidelity least) {
+    if (!can_track(sent, file, line) || !sent->ledger->known.count) return false;
+    return int_map_find(&sent->ledger->known, line_key(sent, file, line, least)) != INT_MAP_NONE;
+}
+
+void sent_add(SentLines *sent, FileIndex file, uint32_t line, Fidelity fidelity) {
+    if (!can_track(sent, file, line)) return;
+    for (Fidelity included = SENT_AS_MATCH; included <= fidelity; included++) {
+        vec_push(sent->repo->arena, &sent->ledger->added, line_key(sent, file, line, included));
+    }
+}

@@ -1,0 +1,17 @@
+/* A file as it is on disk, beside what the index knows of it. */
+#ifndef CODE_WHOLE_FILE_H
+#define CODE_WHOLE_FILE_H
+
+#include "code/repo.h"
+
+typedef struct {
+    SkipReason skip; /* SKIP_SECRET too: then there is no text */
+    Str text;
+    FileIndex outlined; /* the indexed file whose outline fits `text`, or NO_FILE */
+    FileIndex indexed;  /* the same, if the index's source is this very text: not so for a notebook */
+} WholeFile;
+
+/* The text lives in `arena`. If the file has changed since it was indexed, the query is run again. */
+WholeFile whole_file_read(Repo *repo, Arena *arena, Str path);
+
+#endif

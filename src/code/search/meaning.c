@@ -1,0 +1,135 @@
+#include "code/search/meaning.h"
+
+#include "code/graph/edges.h"
+#include "code/search/lookup.h"
+#include "code/search/priors.h"
+
+enum { BASES_MAX = 50, EDITS_AT_LEAST = 2, BYTES_PER_EDIT = 4, PART_BYTES_MIN = 4 };
+
+/* Of the best namesake's prior. */
+#define LIKELY_SHARE 0.75
+
+static double prior_of(Repo *repo, Node node) {
+    return prior_of_file(repo, node.file, false) * (prior_is_test(repo, node) ? LIKELY_SHARE / 2 : 1);
+}
+
+static bool has_body(Repo *repo, Node node) {
+    const Symbol *symbol = node_symbol(repo, node);
+    return symbol_is_definition(symbol->kind) && !(symbol->flags & SYMBOL_DECLARATION);
+}
+
+static bool is_named_after_its_type(Repo *repo, Node node) {
+    const Symbol *symbol = node_symbol(repo, node);
+    return str_equal(outline_owner_name(repo_outline(repo, node.file), symbol), symbol->name);
+}
+
+Nodes meaning_likely(Repo *repo, const Nodes *namesakes) {
+    double best = 0;
+    for (size_t i = 0; i < namesakes->count; i++) best = MAX(best, prior_of(repo, namesakes->items[i]));
+    Nodes good = {0};
+    bool any_body = false;
+    bool any_type = false;
+    for (size_t i = 0; i < namesakes->count; i++) {
+        Node node = namesakes->items[i];
+        if (prior_of(repo, node) < LIKELY_SHARE * best) continue;
+        vec_push(repo->arena, &good, node);
+        any_body |= has_body(repo, node);
+        any_type |= symbol_is_type(node_symbol(repo, node)->kind);
+    }
+    Nodes likely = {0};
+    for (size_t i = 0; i < good.count; i++) {
+        Node node = good.items[i];
+        bool is_constructor = symbol_is_callable(node_symbol(repo, node)->kind) && is_named_after_its_type(repo, node);
+        if ((any_body && !has_body(repo, node)) || (any_type && is_constructor)) continue;
+        vec_push(repo->arena, &likely, node);
+    }
+    return likely.count ? likely : good;
+}
+
+bool meaning_is_single(Repo *repo, const Nodes *nodes) {
+    for (size_t i = 1; i < nodes->count; i++) {
+        if (nodes->items[i].file != nodes->items[0].file) return false;
+        if (!str_equal(node_label(repo, nodes->items[i]), node_label(repo, nodes->items[0]))) return false;
+    }
+    return true;
+}
+
+static Nodes members_named(Repo *repo, Node type, Str name) {
+    Nodes all = nodes_named(repo, node_symbol(repo, type)->name, name);
+    Nodes own = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        Node member = all.items[i];
+        bool is_written_apart = node_symbol(repo, member)->owner.len > 0;
+        bool belongs = is_written_apart || node_equal(node_parent(repo, member), type);
+        if (belongs && str_equal(node_symbol(repo, member)->name, name)) vec_push(repo->arena, &own, member);
+    }
+    return own;
+}
+
+Nodes meaning_inherited(Repo *repo, Name name) {
+    Nodes named = name.qualifier.len ? lookup_exact(repo, name.qualifier) : (Nodes){0};
+    Nodes types = meaning_likely(repo, &named);
+    if (types.count != 1) return (Nodes){0};
+    Binder binder = binder_new(repo);
+    for (size_t i = 0; i < MIN(types.count, BASES_MAX); i++) {
+        Nodes members = members_named(repo, types.items[i], name.name);
+        if (members.count) return members;
+        Edges edges = edges_outgoing(&binder, types.items[i]);
+        for (size_t j = 0; j < edges.list.count; j++) {
+            const Edge *edge = &edges.list.items[j];
+            if (edge->kind == EDGE_EXTENDS && edge->certainty == EDGE_CERTAIN)
+                vec_push(repo->arena, &types, edge->node);
+        }
+    }
+    return (Nodes){0};
+}
+
+typedef struct {
+    Node node;
+    bool has_other_owner;
+    size_t edits;
+    double prior;
+} Near;
+
+static int nearest_first(const void *left, const void *right) {
+    const Near *a = left;
+    const Near *b = right;
+    if (a->has_other_owner != b->has_other_owner) return a->has_other_owner ? 1 : -1;
+    if (a->edits != b->edits) return COMPARE(a->edits, b->edits);
+    if (a->prior != b->prior) return COMPARE(b->prior, a->prior);
+    return COMPARE(node_key(a->node), node_key(b->node));
+}
+
+/* SIZE_MAX when the two are not alike. Both are in lower case. A name that holds the other is like it. */
+static size_t edits_between(Str wanted, Str name) {
+    Str shorter = wanted.len < name.len ? wanted : name;
+    Str longer = wanted.len < name.len ? name : wanted;
+    size_t gap = longer.len - shorter.len;
+    bool is_large_part = shorter.len >= PART_BYTES_MIN && (shorter.len == wanted.len || gap <= shorter.len);
+    if (is_large_part && str_contains(longer, shorter)) return gap;
+    size_t allowed = MAX(EDITS_AT_LEAST, wanted.len / BYTES_PER_EDIT);
+    if (gap > allowed) return SIZE_MAX;
+    size_t edits = str_distance(wanted, name);
+    return edits <= allowed && edits < shorter.len ? edits : SIZE_MAX;
+}
+
+Nodes meaning_nearest(Repo *repo, Name name, FileIndex within, size_t limit) {
+    VEC(Near) all = {0};
+    Str wanted = str_lower(repo->arena, name.name);
+    for (FileIndex file = 0; file < repo->files.count; file++) {
+        if ((within != NO_FILE && file != within) || !repo_language(repo, file)) continue;
+        const Outline *outline = repo_outline(repo, file);
+        for (Node node = {file, 1}; node.index < outline->symbols.count; node.index++) {
+            const Symbol *symbol = &outline->symbols.items[node.index];
+            if (!symbol_is_definition(symbol->kind)) continue;
+            size_t edits = edits_between(wanted, str_lower(repo->arena, symbol->name));
+            if (edits == SIZE_MAX) continue;
+            bool has_other_owner = edits && name.qualifier.len && !lookup_qualifies(repo, node, name.qualifier);
+            vec_push(repo->arena, &all, (Near){node, has_other_owner, edits, prior_of(repo, node)});
+        }
+    }
+    vec_sort(&all, nearest_first);
+    Nodes nodes = {0};
+    for (size_t i = 0; i < MIN(all.count, limit); i++) vec_push(repo->arena, &nodes, all.items[i].node);
+    return nodes;
+}

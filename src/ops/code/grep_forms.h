@@ -1,0 +1,44 @@
+/* A search's results as text and as JSON. */
+#ifndef OPS_CODE_GREP_FORMS_H
+#define OPS_CODE_GREP_FORMS_H
+
+#include "base/map.h"
+#include "code/grep/digest.h"
+#include "ops/operation.h"
+
+/* A longer line is cut round its match. */
+enum { GREP_LINE_BYTES = 160, GREP_JSON_LINE_BYTES = 400 };
+
+/* The `style` of the text form. */
+typedef struct {
+    const char *advice; /* how to get what is left out */
+    bool without_paths; /* one file was named, so it needs no heading */
+    bool always_counts; /* even a handful of matches ends with their number */
+} GrepStyle;
+
+DigestWriter grep_write_text;
+/* The whole reply. */
+DigestWriter grep_write_json;
+/* Only its keys, inside an object that is open. */
+void grep_put_keys(JsonWriter *json, const Digest *digest);
+
+typedef enum { LIST_PATHS, LIST_COUNTS } ListKind;
+
+/* A line for each of the tally's files, as far as the budget goes. With `request->json`, the list `files`. */
+void grep_write_list(const Request *request, Repo *repo, const Tally *tally, ListKind kind, size_t budget, Buf *out);
+
+/* What the forms share. */
+
+void grep_put_file(JsonWriter *json, const MatchedFile *file, ListKind kind);
+
+/* Counts by top-level folder. Empty when zeroed. */
+typedef Map FolderCounts;
+
+void folder_counts_add(Arena *arena, FolderCounts *counts, Str path, size_t count);
+/* " (tests/ 60, docs/ 28, ...)" for the largest few. It reorders them. */
+void folder_counts_write(FolderCounts *counts, Buf *out);
+/* Names the first `count` files that could not be searched, and counts the rest. */
+void grep_write_unsearched(const Tally *tally, size_t count, Buf *out);
+void grep_put_unsearched(JsonWriter *json, const Tally *tally, size_t count);
+
+#endif

@@ -1,0 +1,51 @@
+#include "ops/code/paths.h"
+
+#include "base/path.h"
+#include "code/tree/ignore.h"
+
+static bool starts_from_here(Str given) {
+    Str first = str_slice(given, 0, str_find_char(given, '/'));
+    return str_among(first, ". .. ~");
+}
+
+/* The absolute path that is meant. It need not exist. */
+static Str locate(const Request *request, const Repo *repo, Str given) {
+    Arena *arena = repo->arena;
+    Str from_root = path_normalize(arena, path_join(arena, repo->root, given));
+    /* A server's directory means nothing to its client. */
+    if (request->is_tool_call || request->roots) return from_root;
+    Str from_here = fs_absolute(arena, given);
+    bool is_inside = path_is_within(fs_absolute(arena, S(".")), repo->root);
+    if (starts_from_here(given) && (is_inside || str_starts(given, S("~")))) return from_here;
+    if (fs_info(from_root).kind != FS_MISSING || fs_info(from_here).kind == FS_MISSING) return from_root;
+    return from_here;
+}
+
+static bool is_in_version_control(Str path) {
+    for (Str part; str_next(&path, '/', &part);) {
+        if (ignore_is_version_control(part)) return true;
+    }
+    return false;
+}
+
+static bool refuse_outside(const Repo *repo, Str given, Error *err) {
+    return error_set(err, ERROR_INPUT, "%.*s is outside the repository %.*s", STR_ARG(given), STR_ARG(repo->root));
+}
+
+bool paths_resolve(const Request *request, Repo *repo, Str given, RepoEntry *out, Error *err) {
+    Str full = locate(request, repo, given);
+    Str real;
+    if (!fs_resolve(repo->arena, full, &real, err)) {
+        if (!path_is_within(full, repo->root)) return refuse_outside(repo, given, err);
+        if (err->kind != ERROR_NOT_FOUND) return false;
+        return error_set(err, ERROR_NOT_FOUND, "%.*s: no such file or folder in the repository", STR_ARG(given));
+    }
+    if (!path_is_within(real, repo->root)) return refuse_outside(repo, given, err);
+    FsKind kind = fs_info(real).kind;
+    *out = (RepoEntry){str_skip(real, repo->root.len + 1), kind == FS_DIRECTORY};
+    if (is_in_version_control(out->path))
+        return error_set(err, ERROR_INPUT, "%.*s is version control's own, and is never read", STR_ARG(given));
+    if (kind != FS_FILE && kind != FS_DIRECTORY)
+        return error_set(err, ERROR_INPUT, "%.*s is a %s", STR_ARG(given), SKIP_REMARKS[SKIP_SPECIAL].explanation);
+    return true;
+}
