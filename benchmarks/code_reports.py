@@ -8,6 +8,7 @@ written to a scratch folder, so the clones are left as they are.
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -26,9 +27,21 @@ def commit_time(clone: Path, commit: str) -> int | None:
 
 
 def check_out(clone: Path, commit: str, tree: Path) -> None:
+    """Makes `tree` the commit's files. A partial clone may lack the largest; the rest are written all the same."""
+
+    def git(*words: str) -> bool:
+        environment = os.environ | {"GIT_INDEX_FILE": f"{tree}.index"}
+        command = ["git", "-C", str(clone), "--work-tree", str(tree), *words]
+        return subprocess.run(command, env=environment, capture_output=True).returncode == 0
+
     tree.mkdir(exist_ok=True)
-    command = ["git", "-C", str(clone), "--work-tree", str(tree), "read-tree", "--reset", "-u", commit]
-    subprocess.run(command, env=os.environ | {"GIT_INDEX_FILE": f"{tree}.index"}, check=True)
+    if git("read-tree", "--reset", "-u", commit):
+        return
+    shutil.rmtree(tree)
+    tree.mkdir()
+    if not git("read-tree", commit):
+        raise SystemExit(f"{clone} has no tree for {commit}")
+    git("checkout-index", "--all", "--index")
 
 
 def score(task: dict[str, Any], tree: Path) -> tuple[int | None, bool | None]:

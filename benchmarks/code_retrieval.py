@@ -3,6 +3,7 @@
 SET holds queries.jsonl and repos.tsv in the layout of semble's benchmark. CLONES holds a checkout for each repository,
 under its name and at its revision; repositories that are missing there are passed over.
 
+The last budget is the default, and "tokens" is the mean size of that pack.
 The semble column has its published figures unless --semble runs it.
 "weak" is the share of questions that winnow calls weak or unmatched. "foreign" is the same share for questions about
 repositories in other languages, which stand for things that the repository does not have.
@@ -24,9 +25,10 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from common import ask
+from common import ask, default_budget
+from tokens_common import count_tokens
 
-BUDGETS = (500, 1000, 2000)
+BUDGETS = (500, 1000, default_budget("context"))
 RUN_OF_LINES = 5
 HEADING = re.compile(r"## (.+?):(\d+)(?:-(\d+))?(?:  |$)")
 
@@ -47,6 +49,7 @@ class Score:
     query: dict[str, Any]
     ndcg: float
     recalls: list[float]
+    tokens: int  # of the default pack
     weak: bool
     stranger_is_weak: bool
 
@@ -91,9 +94,11 @@ def score(query: dict[str, Any], stranger: str, root: Path, data_dir: str) -> Sc
     foreign = json.loads(ask(root, data_dir, stranger, "search", "--json"))
     recalls = []
     for budget in BUDGETS:
-        runs = shown_runs(ask(root, data_dir, query["query"], "context", "--budget", str(budget)))
+        pack = ask(root, data_dir, query["query"], "context", "--budget", str(budget))
+        runs = shown_runs(pack)
         recalls.append(mean(any(target.meets(*run) for run in runs) for target in targets))
-    return Score(query, ndcg(found["results"], targets), recalls, found["match"] != "good", foreign["match"] != "good")
+    weak, stranger_is_weak = found["match"] != "good", foreign["match"] != "good"
+    return Score(query, ndcg(found["results"], targets), recalls, count_tokens(pack), weak, stranger_is_weak)
 
 
 def run_semble(root: Path, queries: list[dict[str, Any]], model: str) -> float:
@@ -113,7 +118,8 @@ def print_row(label: str, repos: list[tuple[list[Score], float]]) -> None:
     weak = mean(score.weak for score in scores)
     peer = mean(figure for _, figure in repos)
     foreign = mean(score.stranger_is_weak for score in scores)
-    print(f"{label:12}{len(repos):6}{ours:8.3f}{peer:8.3f}{weak:8.1%}{foreign:9.1%}{recalls}")
+    tokens = mean(score.tokens for score in scores)
+    print(f"{label:12}{len(repos):6}{ours:8.3f}{peer:8.3f}{weak:8.1%}{foreign:9.1%}{recalls}{tokens:8.0f}")
 
 
 def main() -> None:
@@ -138,6 +144,7 @@ def main() -> None:
     print(
         f"{'language':12}{'repos':>6}{'NDCG':>8}{'semble':>8}{'weak':>8}{'foreign':>9}"
         + "".join(f"{f'@{b}':>8}" for b in BUDGETS)
+        + f"{'tokens':>8}"
     )
     for language, repos in sorted(by_language.items()):
         print_row(language, repos)

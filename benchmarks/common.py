@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,11 @@ def ask(root: Path, data_dir: str, subject: str, *arguments: str) -> str:
     """What a code command prints about a query or a name."""
     command = [str(WINNOW), *arguments, "-", "--repo", str(root), "--data-dir", data_dir]
     return subprocess.check_output(command, input=subject.encode()).decode()
+
+
+def default_budget(command: str) -> int:
+    usage = subprocess.check_output([WINNOW, command, "--help"], text=True)
+    return int(re.findall(r"--budget N .*?\(default:\s+(\d+)\)", usage, re.DOTALL)[0])
 
 
 def pip(*arguments: str | Path, python: str | Path = sys.executable) -> None:

@@ -1,5 +1,6 @@
 """What the token and data benchmarks share: tiktoken, and running a peer."""
 
+import functools
 import hashlib
 import os
 import shutil
@@ -24,6 +25,15 @@ def load_tiktoken(name: str) -> tiktoken.Encoding:
         shutil.copy(rank_file(name), Path(cache) / key.hexdigest())
         os.environ["TIKTOKEN_CACHE_DIR"] = cache
         return tiktoken.get_encoding(name)
+
+
+@functools.cache
+def o200k() -> tiktoken.Encoding:
+    return load_tiktoken("o200k_base")
+
+
+def count_tokens(text: str) -> int:
+    return len(o200k().encode_ordinary(text))
 
 
 def peer_command(peer: str, files: Sequence[Path], packages: Path | None = None) -> Command:

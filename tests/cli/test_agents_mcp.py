@@ -23,10 +23,13 @@ def selector_arguments(repo, **more):
 @pytest.mark.parametrize(("mode", "version"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])
 def test_the_official_client_lists_and_calls_every_tool(winnow, repo, mode, version):
     calls = {
+        "read": ({"targets": ["next_delay", "upload.py:1-1"]}, "    return 2**attempt\n## upload.py:1\n"),
+        "grep": ({"pattern": "transmit|attempt", "paths": ["*.py"]}, "in retry_upload 1-4\n4:return transmit("),
         "context": ({"query": "retry upload"}, "return transmit(blob, delay)"),
         "search": ({"query": "delay"}, "upload.py:7-8  next_delay"),
         "symbol": ({"name": "retry_upload"}, "upload.py:1-4"),
         "impact": ({"target": "next_delay", "direction": "up"}, "upload.py:3"),
+        "map": ({}, "retry_upload:1"),
         "preview": ({"path": "orders.json"}, "customer"),
         "context_selector": (selector_arguments(repo), '"decision": "selected"'),
     }
@@ -38,11 +41,11 @@ def test_the_official_client_lists_and_calls_every_tool(winnow, repo, mode, vers
         assert not seen["results"][name]["isError"] and expected in seen["results"][name]["content"][0]["text"]
 
 
-def test_the_tool_list_costs_at_most_700_tokens_and_keeps_the_published_schema(winnow, repo, tiktoken_encoding):
+def test_the_tool_list_costs_at_most_950_tokens_and_keeps_the_published_schema(winnow, repo, tiktoken_encoding):
     with connected(winnow, repo.root) as mcp:
         mcp.start("tools/list", _meta=STATELESS)
         line = mcp.process.stdout.readline().decode()
-    assert len(tiktoken_encoding("o200k_base").encode(line)) <= 700
+    assert len(tiktoken_encoding("o200k_base").encode(line)) <= 950
     schema = json.loads(line)["result"]["tools"][-1]["inputSchema"]
     assert schema["required"] == ["repo_root", "cwd", "model", "paths"]
     assert list(schema["properties"])[4:] == ["adapter_name", "include_candidates", "report_out"]
@@ -179,6 +182,41 @@ def test_lines_that_a_budget_cut_are_not_taken_for_sent(winnow, repo):
         first = mcp.call("context", query="lengthy", budget=200, session="a")
         second = mcp.call("context", query="lengthy", session="a")
     assert "part sent earlier" in second and all((line in first) != (line in second) for line in lines)
+
+
+def test_read_grep_and_context_share_one_session(winnow, repo):
+    body = "return transmit(blob, delay)"
+    with connected(winnow, repo.root) as mcp:
+        assert body in mcp.call("grep", pattern="transmit", session="a")
+        assert mcp.call("grep", pattern="transmit", session="a") == "upload.py\nsent earlier: 4\n"
+        assert f"    {body}" in mcp.call("read", targets=["upload.py:4-4"], session="a")
+        assert body in mcp.call("read", targets=["retry_upload"], session="a")
+        for tool, arguments in [("read", {"targets": ["retry_upload"]}), ("context", {"query": "retry_upload"})]:
+            assert "retry_upload  (" in (again := mcp.call(tool, session="a", **arguments))
+            assert "(sent earlier, unchanged)" in again and body not in again
+        assert body in mcp.call("read", targets="retry_upload", session="b")
+        repo.write({"upload.py": UPLOAD.replace("next_delay(3)", "next_delay(4)")})
+        assert body in mcp.call("read", targets=["retry_upload"], session="a")
+
+
+def test_a_line_that_a_pack_clipped_is_read_again_exactly(winnow, repo):
+    line = f"    return '{'x' * 500}'"
+    repo.write({"wide.py": f"def wide():\n{line}\n"})
+    with connected(winnow, repo.root) as mcp:
+        assert line not in mcp.call("context", query="wide", session="a")
+        assert line in mcp.call("read", targets=["wide"], session="a")
+
+
+def test_hints_name_a_tools_arguments_and_no_flag(winnow, repo):
+    repo.write({"long.py": "def lengthy():\n" + "".join(f"    step_{n} = MAX_STEPS\n" for n in range(300))})
+    with connected(winnow, repo.root) as mcp:
+        replies = [
+            mcp.call("grep", pattern="step", budget=200),
+            mcp.call("read", targets=["lengthy"], budget=200),
+            mcp.call("context", query="MAX_STEPS", budget=300),
+        ]
+    assert "raise budget" in replies[0] and "raise budget" in replies[1] and " grep lists more" in replies[2]
+    assert not any("--" in reply or "winnow " in reply for reply in replies)
 
 
 def test_the_selector_saves_a_report_that_verifies_and_replaces_nothing_else(winnow, repo):

@@ -16,7 +16,7 @@ def commands_of(winnow):
 
 
 def flags_of(winnow, command):
-    return set(re.findall(r"^  (--[a-z0-9-]+)", winnow.text(command, "--help"), re.M))
+    return set(re.findall(r"^  (?:-\w, )?(--[a-z0-9-]+)", winnow.text(command, "--help"), re.M))
 
 
 def test_the_man_page_shows_every_command_and_flag_without_a_warning(winnow):

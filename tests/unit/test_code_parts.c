@@ -216,7 +216,7 @@ static void what_is_extracted_changes_only_with_its_version(void **state) {
         buf_add(&all, keys_collect(arena, stemmer, path, text, &outline).sizes);
     }
     assert_str(str_format(arena, "%d %016llx", EXTRACTOR_VERSION, (unsigned long long)hash64(buf_str(&all))),
-               "11 6f271b746f3b93a0");
+               "12 6f271b746f3b93a0");
     globfree(&samples);
     buf_free(&all);
     stemmer_free(stemmer);

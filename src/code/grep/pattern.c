@@ -8,6 +8,8 @@
 
 enum { QUOTED_BYTES_MAX = 200 };
 
+#define NOT_IN_WORD "(?!(?<=\\w)\\w)"
+
 struct Pattern {
     PatternSpec spec;
     Str written; /* for messages */
@@ -35,6 +37,7 @@ static Str as_expression(Arena *arena, const PatternSpec *spec, Str text) {
 static Str with_bounds(Arena *arena, const PatternSpec *spec, Str expression) {
     if (spec->whole_lines) return str_format(arena, "^(?:%.*s\\E)$", STR_ARG(expression));
     if (spec->whole_words) return str_format(arena, "(?<!\\w)(?:%.*s\\E)(?!\\w)", STR_ARG(expression));
+    if (spec->splits_no_word) return str_format(arena, NOT_IN_WORD "(?:%.*s\\E)" NOT_IN_WORD, STR_ARG(expression));
     return expression;
 }
 

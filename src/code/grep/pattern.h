@@ -11,6 +11,7 @@ typedef struct {
     CaseRule case_rule;
     bool is_fixed; /* the texts are not regular expressions */
     bool whole_words;
+    bool splits_no_word; /* as whole_words, but "/api" may follow a letter */
     bool whole_lines;
     bool spans_lines;
     bool is_inverted;

@@ -142,6 +142,11 @@ static void act_assignment(Extractor *extractor, TSNode node, const Rule *rule) 
         Str owner =
             str_among(object, "exports module.exports") ? S("") : expression_from_type(extractor->arena, object, NULL);
         define_value(extractor, node, name, owner, defined_value(value, false));
+    } else if (node_is(node_field(target, "object"), "identifier") && node_line(node) < node_last_line(node)) {
+        /* A plugin adds its methods from inside a function: `proto.format = function () {...}`. */
+        size_t count = extractor->outline->symbols.count;
+        define_value(extractor, node, name, object, defined_value(value, false));
+        mark_property(extractor, count);
     }
 }
 

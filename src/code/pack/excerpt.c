@@ -132,12 +132,20 @@ static bool is_apart(Repo *repo, const Nodes *apart, uint32_t line) {
     return false;
 }
 
+static Excerpt excerpt_of_range(Repo *repo, const Hit *hit) {
+    Excerpt excerpt = {.node = hit->node, .is_range = true};
+    for (uint32_t line = hit->line; line <= hit->end_line; line++) vec_push(repo->arena, &excerpt.order, line);
+    excerpt.least_lines = 1;
+    return excerpt;
+}
+
 Excerpt excerpt_plan(Repo *repo, const Scores *scores, const Hit *hit, const Nodes *apart) {
     Excerpt excerpt = {.node = hit->node};
     const Symbol *symbol = node_symbol(repo, hit->node);
     Heat heat = {repo, repo_outline(repo, hit->node.file),       repo_source(repo, hit->node.file), symbol, hit->node,
                  NULL, symbol->end_line - symbol->first_line + 1};
     if (!heat.source->text.len) return excerpt;
+    if (hit->end_line) return excerpt_of_range(repo, hit);
     heat.lines = ARENA_NEW(repo->arena, Line, heat.count);
     uint32_t best = excerpt.best_line = heat_by_words(&heat, scores);
     uint32_t focus = hit->line ? hit->line : hit->why >= WHY_NAME || !best ? symbol->body_line + FOCUS_REACH : best;
@@ -213,7 +221,7 @@ Detail excerpt_write(Repo *repo, const Excerpt *excerpt, size_t count, Buf *out)
         next = lines[i] + 1;
     }
     free(lines);
-    if (next <= symbol->end_line) buf_add_c(out, "...\n");
+    if (excerpt->is_range ? count < excerpt->order.count : next <= symbol->end_line) buf_add_c(out, "...\n");
     if (own == symbol->end_line - symbol->start_line + 1) return DETAIL_FULL;
     return count <= excerpt->signature_lines ? DETAIL_SIGNATURE : DETAIL_EXCERPT;
 }

@@ -8,6 +8,7 @@ typedef struct {
     Node node;
     VEC(uint32_t) order; /* line numbers: the signature, the lines that match, then those round them */
     uint32_t best_line;  /* the one that matches best, or 0 */
+    bool is_range;       /* it has the lines that the query gave, in their order, and no others */
     size_t signature_lines;
     size_t least_lines; /* the signature and the best match with its surroundings */
 } Excerpt;

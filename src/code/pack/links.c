@@ -4,6 +4,7 @@
 
 /* FILES_READ_MAX keeps a much-used name quick. Past GUESSES_LISTED_MAX, any few name-only users would be arbitrary. */
 enum { FILES_READ_MAX = 60, GUESSES_LISTED_MAX = 8 };
+enum { COMMON_HELPER_FILES = 20, FEW_CALLEES = 2 };
 
 /* A neighbour in a test, an example or a vendored copy, going by its prior next to the hit's. */
 #define ASIDE_BELOW 0.6
@@ -12,10 +13,27 @@ static int best_first(const void *left, const void *right) {
     return COMPARE(((const Link *)left)->rank, ((const Link *)right)->rank);
 }
 
+/* A helper that is used all over says nothing about this caller. Nor does a one-line getter among many callees. */
+static bool is_trivial_callee(Repo *repo, const Edge *edge, size_t calls) {
+    const Symbol *symbol = node_symbol(repo, edge->node);
+    if (edge->kind != EDGE_CALLS) return false;
+    if (repo_count_files(repo, key_of_reference(symbol->name)) >= COMMON_HELPER_FILES) return true;
+    bool is_one_line = symbol->end_line <= symbol->body_line + 1;
+    return is_one_line && calls > FEW_CALLEES;
+}
+
+static size_t count_own_calls(const Edges *edges) {
+    size_t count = 0;
+    for (size_t i = 0; i < edges->list.count; i++)
+        count += edges->list.items[i].kind == EDGE_CALLS && edges->list.items[i].certainty == EDGE_CERTAIN;
+    return count;
+}
+
 static void add_side(Repo *repo, Node node, const Edges *edges, bool incoming, size_t limit, Links *links) {
     VEC(Link) side = {0};
     IntMap seen = {0};
     size_t guesses = 0;
+    size_t calls = count_own_calls(edges);
     double own_prior = prior_of_file(repo, node.file, false);
     int_map_add(repo->arena, &seen, node_key(node));
     for (size_t i = 0; i < edges->list.count; i++) {
@@ -23,6 +41,7 @@ static void add_side(Repo *repo, Node node, const Edges *edges, bool incoming, s
         bool wanted = edge.kind == EDGE_IMPORTS ? !node.index && incoming : !edge_is_structure(&edge);
         if (!wanted || edge.certainty == EDGE_OUTSIDE || !int_map_add(repo->arena, &seen, node_key(edge.node)))
             continue;
+        if (!incoming && is_trivial_callee(repo, &edge, calls)) continue;
         bool aside =
             prior_of_file(repo, edge.node.file, false) < ASIDE_BELOW * own_prior || prior_is_test(repo, edge.node);
         size_t tier = 2 * (size_t)aside + edge.certainty;

@@ -1,131 +1,51 @@
 #include "code/pack/pack.h"
 
-#include <math.h>
-
-#include "base/hash.h"
-#include "code/pack/meter.h"
+#include "code/pack/fit.h"
+#include "code/pack/sent.h"
+#include "code/pack/wants.h"
 
 enum {
-    LINES_MAX = 160,          /* of a function, for the best hit */
-    CONTAINER_LINES_MAX = 60, /* of a class or a file: past this it is shown as an outline */
-    WEAK_HITS = 3,
-    LINKS_OF_FIRST = 8, /* on each side */
-    LINKS_OF_OTHERS = 3,
-    SHARED_AMONG = 4, /* hits, whose scores divide what is left */
+    LINKS_OF_FIRST = 5, /* on each side */
+    LINKS_OF_OTHERS = 1,
     SHORT_QUERY_BYTES = 120,
+    USE_LINE_BYTES = 160,
 };
 
-#define SCORE_FLOOR 0.4   /* of the best score: a weaker hit is at most listed */
-#define SCORE_POWER 3.0   /* how steeply room falls with score */
-#define EXTRAS_SHARE 0.25 /* of the budget, kept for links and lists */
-#define WHOLE_STRETCH 1.4 /* a hit may overrun its share by this much to be shown whole */
+/* Parts of the room that is left after the answer. */
+#define EXTRAS_SHARE 0.25   /* kept for links and lists */
+#define USES_SHARE 0.2      /* for a literal's uses, in a question about more */
+#define ONLY_USES_SHARE 0.7 /* and when they are all that is asked for */
 
 typedef struct {
     Pack pack;
     const PackFormat *format;
-    Buf trial;
-    Meter meter;
+    Fitter fitter;
+    SentLines sent;
     size_t link_total;
 } Planner;
 
-static size_t count_trial(Planner *planner) { return meter_count(&planner->meter, buf_str(&planner->trial)); }
-
-static size_t measure(Planner *planner) {
-    planner->trial.len = 0;
-    planner->format->write(&planner->pack, &planner->trial);
-    return count_trial(planner);
+static void write_trial(const void *context, Buf *out) {
+    const Planner *planner = context;
+    planner->format->write(&planner->pack, out);
 }
 
-static size_t measure_item(Planner *planner, PackItem *item, size_t lines) {
-    PackItem trial = *item;
-    trial.lines = lines;
-    planner->trial.len = 0;
-    planner->format->write_item(&planner->pack, &trial, &planner->trial);
-    return count_trial(planner);
-}
+static size_t measure(Planner *planner) { return fitter_measure(&planner->fitter); }
 
-/* Raises a setting as near to `most` as the budget allows. It fits as it is, and only values that fit are kept. */
+static size_t room_left(Planner *planner) { return planner->pack.budget - MIN(measure(planner), planner->pack.budget); }
+
 static void raise_to_fit(Planner *planner, size_t *setting, size_t most) {
-    size_t fits = *setting;
-    for (size_t trial = most; fits < most; trial = fits + (most - fits + 1) / 2) {
-        *setting = trial;
-        if (measure(planner) <= planner->pack.budget) {
-            fits = trial;
-        } else {
-            most = trial - 1;
-        }
-    }
-    *setting = fits;
-}
-
-static double relative_score(const Pack *pack, const PackItem *item) {
-    return item->hit->score / pack->items.items[0].hit->score;
-}
-
-static bool contains(Repo *repo, Node outer, Node inner) {
-    const Symbol *a = node_symbol(repo, outer);
-    const Symbol *b = node_symbol(repo, inner);
-    return outer.file == inner.file && outer.index < inner.index && a->first_line <= b->first_line &&
-           b->end_line <= a->end_line;
-}
-
-static bool deserves_lines(const Pack *pack, size_t position) {
-    const PackItem *item = &pack->items.items[position];
-    if (pack->ranking->match == MATCH_WEAK) return position < WEAK_HITS;
-    /* A name that is found needs no company. */
-    if (pack->query->is_name && pack->items.items[0].hit->why >= WHY_NAME && item->hit->why < WHY_NAME) return false;
-    return item->hit->why == WHY_LOCATION || relative_score(pack, item) >= SCORE_FLOOR;
-}
-
-static size_t lines_wanted(const Pack *pack, const PackItem *item) {
-    const Excerpt *excerpt = &item->excerpt;
-    if (pack->ranking->match == MATCH_WEAK || item->hit->why > WHY_CHANGED) return excerpt->least_lines;
-    SymbolKind kind = node_symbol(pack->repo, item->hit->node)->kind;
-    double most =
-        (kind <= SYMBOL_IMPL ? CONTAINER_LINES_MAX : LINES_MAX) * pow(relative_score(pack, item), SCORE_POWER);
-    if ((double)excerpt->order.count <= most * WHOLE_STRETCH) return excerpt->order.count;
-    return MAX((size_t)most, excerpt->least_lines);
-}
-
-static void plan_excerpts(Pack *pack) {
-    Repo *repo = pack->repo;
-    for (size_t i = 0; i < pack->items.count; i++) {
-        if (!deserves_lines(pack, i)) continue;
-        PackItem *item = &pack->items.items[i];
-        Nodes apart = {0};
-        for (size_t j = 0; j < pack->items.count; j++) {
-            Node other = pack->items.items[j].hit->node;
-            if (deserves_lines(pack, j) && contains(repo, item->hit->node, other)) vec_push(repo->arena, &apart, other);
-        }
-        item->excerpt = excerpt_plan(repo, &pack->ranking->scores, item->hit, &apart);
-        item->wanted_lines = lines_wanted(pack, item);
-        item->included = true;
-    }
-}
-
-/* Stands for a definition's place and whole text. Edits elsewhere in its file keep it. */
-static uint64_t fingerprint(Repo *repo, Node node) {
-    const Symbol *symbol = node_symbol(repo, node);
-    uint64_t hash = hash64_seeded(node_id(repo, node), hash64(repo->root));
-    for (uint32_t line = symbol->first_line; line <= symbol->end_line; line++)
-        hash = hash64_seeded(repo_line(repo, node.file, line), hash);
-    return hash;
-}
-
-static uint64_t line_key(Repo *repo, const PackItem *item, uint64_t definition, size_t position) {
-    uint32_t offset = item->excerpt.order.items[position] - node_symbol(repo, item->hit->node)->first_line;
-    return hash64_seeded((Str){(const char *)&offset, sizeof offset}, definition);
+    fitter_raise(&planner->fitter, setting, most, planner->pack.budget);
 }
 
 /* The signature stays while any other line does, so that those have a heading. */
-static void drop_known_lines(Repo *repo, PackItem *item, const IntMap *known) {
+static void drop_known_lines(SentLines *sent, PackItem *item) {
     Excerpt *excerpt = &item->excerpt;
-    uint64_t definition = fingerprint(repo, item->hit->node);
     size_t kept = 0;
     bool has_news = false;
     for (size_t i = 0; i < item->wanted_lines; i++) {
-        bool is_new = int_map_find(known, line_key(repo, item, definition, i)) == INT_MAP_NONE;
-        if (is_new || i < excerpt->signature_lines) excerpt->order.items[kept++] = excerpt->order.items[i];
+        uint32_t line = excerpt->order.items[i];
+        bool is_new = !sent_has(sent, item->hit->node.file, line, SENT_IN_PACK);
+        if (is_new || i < excerpt->signature_lines) excerpt->order.items[kept++] = line;
         has_news |= is_new;
     }
     if (has_news && kept == item->wanted_lines) return;
@@ -135,14 +55,11 @@ static void drop_known_lines(Repo *repo, PackItem *item, const IntMap *known) {
     excerpt->signature_lines = MIN(excerpt->signature_lines, item->wanted_lines);
 }
 
-static void record_shown_lines(const Pack *pack, Ledger *ledger) {
-    ledger->added.count = 0;
-    for (size_t i = 0; i < pack->items.count; i++) {
-        const PackItem *item = &pack->items.items[i];
-        if (!item->included) continue;
-        uint64_t definition = fingerprint(pack->repo, item->hit->node);
-        for (size_t line = 0; line < item->lines; line++)
-            vec_push(pack->repo->arena, &ledger->added, line_key(pack->repo, item, definition, line));
+static void record_shown_lines(Planner *planner) {
+    for (size_t i = 0; i < planner->pack.items.count; i++) {
+        const PackItem *item = &planner->pack.items.items[i];
+        for (size_t line = 0; item->included && line < item->lines; line++)
+            sent_add(&planner->sent, item->hit->node.file, item->excerpt.order.items[line], SENT_IN_PACK);
     }
 }
 
@@ -171,91 +88,118 @@ static void gather_links(Planner *planner) {
         bool repeat = false;
         for (size_t j = 0; j < i; j++)
             repeat |= edges_same_thing(pack->repo, pack->items.items[j].hit->node, item->hit->node);
-        if (!item->included) continue;
+        if (!item->deserves_room || !item->wants_links) continue;
         /* A declaration and its definition have the same callers. */
-        item->links = links_gather(&binder, item->hit->node, !repeat, i ? LINKS_OF_OTHERS : LINKS_OF_FIRST);
+        item->links =
+            links_gather(&binder, item->hit->node, !repeat, i && !item->wants_whole ? LINKS_OF_OTHERS : LINKS_OF_FIRST);
     }
     rank_links(planner);
 }
 
-/* What all the links and lists would cost. Leaves the pack empty. */
-static size_t cost_of_extras(Planner *planner) {
+/* Sets out what each item wants, and leaves the pack empty. */
+static void plan_wants(Planner *planner, size_t whole_count) {
     Pack *pack = &planner->pack;
-    size_t without = measure(planner);
-    pack->link_count = planner->link_total;
-    pack->listed_hits = pack->items.count;
-    size_t with = measure(planner);
-    pack->link_count = pack->listed_hits = 0;
-    for (size_t i = 0; i < pack->items.count; i++) pack->items.items[i].included = false;
-    return with - MIN(with, without);
-}
-
-static double share_of(const Pack *pack, size_t position) {
-    double all = 0;
-    for (size_t i = position; i < MIN(pack->items.count, position + SHARED_AMONG); i++) {
-        if (i == position || pack->items.items[i].wanted_lines)
-            all += pow(relative_score(pack, &pack->items.items[i]), SCORE_POWER) / (double)(i - position + 1);
+    wants_plan(pack, whole_count);
+    for (size_t i = 0; i < pack->items.count; i++) {
+        PackItem *item = &pack->items.items[i];
+        if (item->wanted_lines) drop_known_lines(&planner->sent, item);
     }
-    return pow(relative_score(pack, &pack->items.items[position]), SCORE_POWER) / all;
 }
 
-/* The most lines that cost no more than `allowance`, but no fewer than make a useful excerpt. */
-static size_t lines_within(Planner *planner, PackItem *item, double allowance) {
-    size_t most = item->wanted_lines;
-    double stretch = most == item->excerpt.order.count ? WHOLE_STRETCH : 1;
-    if ((double)measure_item(planner, item, most) <= allowance * stretch) return most;
-    size_t fits = MIN(item->excerpt.least_lines, most);
-    while (fits < most) {
-        size_t trial = fits + (most - fits + 1) / 2;
-        if ((double)measure_item(planner, item, trial) <= allowance) {
-            fits = trial;
-        } else {
-            most = trial - 1;
-        }
-    }
-    return fits;
+/* Lists the uses of the literals in about `allowance` tokens, or only counts them if that is too little. */
+static void fit_uses(Planner *planner, size_t allowance) {
+    Pack *pack = &planner->pack;
+    DigestOptions options = {
+        {.line_bytes = USE_LINE_BYTES}, allowance, .write = planner->format->write_uses, .style = pack};
+    Buf text = {0};
+    Str before = pack->uses;
+    digest_write(pack->repo, &pack->literals->tally, &options, &text);
+    pack->uses = buf_finish(&text, pack->repo->arena);
+    if (measure(planner) > pack->budget) pack->uses = before;
 }
 
-static void include_items(Planner *planner, size_t room) {
+/* Cuts the advice and the echo of the query down to a part of the budget. */
+static void fit_frame(Planner *planner) {
+    Pack *pack = &planner->pack;
+    while (pack->query_bytes && measure(planner) > pack->budget / 2) pack->query_bytes /= 2;
+    if (measure(planner) > pack->budget) pack->with_advice = false;
+}
+
+/* Keeps the item, with that many lines, if the pack then costs at most `allowance`. */
+static bool try_including(Planner *planner, PackItem *item, size_t lines, size_t allowance) {
+    item->included = true;
+    item->lines = lines;
+    if (measure(planner) <= allowance) return true;
+    item->included = false;
+    item->lines = 0;
+    return false;
+}
+
+/* Only the best hit is worth less than an excerpt: the others' names are listed anyway. */
+static void include_in_part(Planner *planner, PackItem *item, size_t allowance) {
+    size_t choices[] = {item->excerpt.least_lines, item->excerpt.signature_lines, 0};
+    size_t count = item == planner->pack.items.items ? COUNT_OF(choices) : 1;
+    for (size_t i = 0; i < count && !item->included; i++) try_including(planner, item, choices[i], allowance);
+}
+
+/* Returns how many of the first items were given all that they want whole. */
+static size_t include_whole(Planner *planner) {
     Pack *pack = &planner->pack;
     for (size_t i = 0; i < pack->items.count; i++) {
         PackItem *item = &pack->items.items[i];
-        if (!deserves_lines(pack, i)) continue;
-        size_t choices[] = {lines_within(planner, item, (double)room * share_of(pack, i)), item->excerpt.least_lines,
-                            item->excerpt.signature_lines, 0};
-        /* Only the best hit is worth less than an excerpt: the others' names are listed anyway. */
-        for (size_t choice = 0; choice < (i ? 2 : COUNT_OF(choices)) && !item->included; choice++) {
-            size_t cost = measure_item(planner, item, choices[choice]);
-            if (cost > room) continue;
-            item->included = true;
-            item->lines = choices[choice];
-            room -= cost;
+        if (item->wants_whole && !try_including(planner, item, item->wanted_lines, pack->budget)) return i;
+    }
+    return pack->items.count;
+}
+
+/* The answer comes whole if the budget holds it. A function that is too long takes all the room that there is; a type
+ * that is too long gives way to its best members. Returns whether the rest may have any. */
+static bool include_answers(Planner *planner, bool with_links) {
+    Pack *pack = &planner->pack;
+    for (size_t whole_count = pack->items.count;;) {
+        plan_wants(planner, whole_count);
+        if (with_links) gather_links(planner);
+        fit_frame(planner);
+        if (pack->literals) fit_uses(planner, 0);
+        size_t granted = include_whole(planner);
+        if (granted == pack->items.count) return true;
+        pack->truncated = true;
+        PackItem *item = &pack->items.items[granted];
+        if (item->hit->end_line || !symbol_holds_definitions(node_symbol(pack->repo, item->hit->node)->kind)) {
+            include_in_part(planner, item, pack->budget);
+            return false;
         }
+        whole_count = granted;
     }
 }
 
-/* The parts were counted apart, and may come to a token or two more together. */
-static void shed_until_it_fits(Planner *planner) {
+/* Each of the others gets a short excerpt before any gets a long one. */
+static void include_others(Planner *planner) {
     Pack *pack = &planner->pack;
-    for (size_t i = pack->items.count; i > 0 && measure(planner) > pack->budget;) {
-        PackItem *item = &pack->items.items[i - 1];
-        if (item->included && item->lines) {
-            item->lines--;
-        } else {
-            item->included = false;
-            i--;
-        }
+    size_t allowance = pack->budget - (size_t)((double)room_left(planner) * EXTRAS_SHARE);
+    for (size_t i = 0; i < pack->items.count; i++) {
+        PackItem *item = &pack->items.items[i];
+        if (item->deserves_room && !item->included) include_in_part(planner, item, i ? allowance : pack->budget);
     }
+    for (size_t i = 0; i < pack->items.count; i++) {
+        PackItem *item = &pack->items.items[i];
+        if (item->included) fitter_raise(&planner->fitter, &item->lines, item->wanted_lines, allowance);
+    }
+}
+
+static void include_links_and_lists(Planner *planner, size_t allowance) {
+    Pack *pack = &planner->pack;
+    Fitter *fitter = &planner->fitter;
+    rank_links(planner);
+    if (planner->format->lists_before_links) fitter_raise(fitter, &pack->listed_hits, pack->items.count, allowance);
+    if (pack->listed_hits == pack->items.count || !planner->format->lists_before_links)
+        fitter_raise(fitter, &pack->link_count, planner->link_total, allowance);
+    fitter_raise(fitter, &pack->listed_hits, pack->items.count, allowance);
+    pack->truncated |= pack->link_count < planner->link_total || pack->listed_hits < pack->items.count;
 }
 
 static void spend_the_rest(Planner *planner) {
     Pack *pack = &planner->pack;
-    rank_links(planner);
-    if (planner->format->lists_before_links) raise_to_fit(planner, &pack->listed_hits, pack->items.count);
-    if (pack->listed_hits == pack->items.count || !planner->format->lists_before_links)
-        raise_to_fit(planner, &pack->link_count, planner->link_total);
-    raise_to_fit(planner, &pack->listed_hits, pack->items.count);
-    pack->truncated = pack->link_count < planner->link_total || pack->listed_hits < pack->items.count;
     for (size_t i = 0; i < pack->items.count; i++) {
         PackItem *item = &pack->items.items[i];
         if (item->included) raise_to_fit(planner, &item->lines, item->wanted_lines);
@@ -265,43 +209,37 @@ static void spend_the_rest(Planner *planner) {
     pack->truncated |= pack->query_bytes < pack->query->text.len;
 }
 
-/* The cost of a pack with no hits, after cutting its advice and its echo of the query down to a part of the budget. */
-static size_t fit_frame(Planner *planner) {
-    Pack *pack = &planner->pack;
-    while (pack->query_bytes && measure(planner) > pack->budget / 2) pack->query_bytes /= 2;
-    if (measure(planner) > pack->budget) pack->with_advice = false;
-    return measure(planner);
-}
-
 Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
                 const PackFormat *format, Buf *out) {
-    Planner planner = {.format = format, .meter = {repo->arena, .counter = &repo->view->counter}};
+    Planner planner = {.format = format, .sent = {repo, .ledger = options->ledger}};
+    planner.fitter = fitter_new(repo, write_trial, &planner);
     Pack *pack = &planner.pack;
     /* While planning, `tokens` has its longest value. */
     *pack = (Pack){repo,
                    query,
                    ranking,
                    options->budget,
+                   .literals = options->literals,
+                   .advice_on_uses = options->advice_on_uses,
                    .query_bytes = MIN(query->text.len, SHORT_QUERY_BYTES),
                    .with_advice = true,
                    .tokens = options->budget};
     for (size_t i = 0; i < ranking->hits.count; i++)
         vec_push(repo->arena, &pack->items, (PackItem){.hit = &ranking->hits.items[i]});
-    plan_excerpts(pack);
-    for (size_t i = 0; options->ledger && options->ledger->known.count && i < pack->items.count; i++) {
-        if (pack->items.items[i].wanted_lines) drop_known_lines(repo, &pack->items.items[i], &options->ledger->known);
+
+    bool has_room = include_answers(&planner, options->with_links && ranking->match == MATCH_GOOD);
+    if (has_room && pack->literals) {
+        double share = pack->literals->is_whole_query ? ONLY_USES_SHARE : USES_SHARE;
+        fit_uses(&planner, (size_t)((double)room_left(&planner) * share));
     }
-    if (options->with_links && ranking->match == MATCH_GOOD) gather_links(&planner);
-    size_t extras = cost_of_extras(&planner);
-    size_t frame = fit_frame(&planner);
-    size_t room = pack->budget - MIN(frame, pack->budget);
-    include_items(&planner, room - MIN(extras, (size_t)((double)room * EXTRAS_SHARE)));
-    shed_until_it_fits(&planner);
+    if (has_room) include_others(&planner);
+    size_t extras = has_room ? room_left(&planner) : (size_t)((double)room_left(&planner) * EXTRAS_SHARE);
+    include_links_and_lists(&planner, measure(&planner) + extras);
     spend_the_rest(&planner);
+
     /* A pack that states its own cost: a shorter number can only lower it. */
     for (size_t cost; (cost = measure(&planner)) < pack->tokens;) pack->tokens = cost;
-    buf_add(out, buf_str(&planner.trial));
-    buf_free(&planner.trial);
-    if (options->ledger) record_shown_lines(pack, options->ledger);
+    format->write(pack, out);
+    record_shown_lines(&planner);
     return *pack;
 }

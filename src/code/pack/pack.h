@@ -6,8 +6,10 @@
 #define CODE_PACK_H
 
 #include "base/ledger.h"
+#include "code/grep/digest.h"
 #include "code/pack/excerpt.h"
 #include "code/pack/links.h"
+#include "code/search/literals.h"
 
 enum {
     PACK_BUDGET_MIN = 200,
@@ -25,6 +27,10 @@ typedef struct {
     size_t wanted_lines; /* what it would get from a budget without limit */
     size_t lines;        /* what it gets */
     bool included;       /* with no lines, by name alone */
+    bool deserves_room;
+    bool wants_links;
+    bool wants_whole; /* it is the answer, and comes whole before any other gets room */
+    bool is_covered;  /* it lies in such an item, so is neither shown again nor left out */
     Sent sent;
 } PackItem;
 
@@ -33,7 +39,10 @@ typedef struct {
     const Query *query;
     const Ranking *ranking;
     size_t budget;
-    VEC(PackItem) items; /* one for each hit, in order */
+    VEC(PackItem) items;      /* one for each hit, in order */
+    const Literals *literals; /* or NULL */
+    const char *advice_on_uses;
+    Str uses; /* of those, as the format wrote them; empty when there is no room even for their count */
 
     /* How much of the rest is shown. */
     size_t link_count;
@@ -49,12 +58,15 @@ typedef struct {
     void (*write)(const Pack *pack, Buf *out);
     void (*write_item)(const Pack *pack, const PackItem *item, Buf *out); /* without its links */
     bool lists_before_links;                                              /* which of the two is kept longer */
+    DigestWriter *write_uses; /* its digest's style is the Pack; may be NULL for a pack with no literals */
 } PackFormat;
 
 typedef struct {
     size_t budget; /* at least PACK_BUDGET_MIN */
     bool with_links;
-    Ledger *ledger; /* or NULL. Its known lines are left out, and the lines shown are added to it. */
+    Ledger *ledger;             /* or NULL. Its known lines are left out, and the lines shown are added to it. */
+    const Literals *literals;   /* whose uses it lists; or NULL */
+    const char *advice_on_uses; /* how to get those that are left out */
 } PackOptions;
 
 /* Appends the pack to `out`. It counts at most the budget in o200k_base. The plan that is returned lives in the

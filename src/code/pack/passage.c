@@ -32,14 +32,10 @@ Passage passage_of_node(Repo *repo, WholeFile file, Node node) {
     return passage;
 }
 
-static bool holds_definitions(const Symbol *symbol) {
-    return symbol->kind == SYMBOL_FILE || symbol->kind == SYMBOL_MODULE || symbol_has_members(symbol->kind);
-}
-
 /* A type is meant by the line that names it, but not by one of the lines between its members. */
 static bool is_meant_by(const Symbol *symbol, uint32_t line) {
     if (!symbol->name.len) return false;
-    return !holds_definitions(symbol) || line <= symbol->body_line;
+    return !symbol_holds_definitions(symbol->kind) || line <= symbol->body_line;
 }
 
 Passage passage_round_line(Repo *repo, Str path, WholeFile file, uint32_t line) {
@@ -131,7 +127,7 @@ OutlineRows passage_outline(Repo *repo, const Passage *passage) {
     Node root = passage->node;
     if (!node_exists(root)) return rows;
     const Symbol *whole = node_symbol(repo, root);
-    if (!holds_definitions(whole) && whole->kind != SYMBOL_SECTION) return rows;
+    if (!symbol_holds_definitions(whole->kind) && whole->kind != SYMBOL_SECTION) return rows;
     const Outline *outline = repo_outline(repo, root.file);
     for (uint32_t i = root.index + 1; i < outline->symbols.count; i++) {
         size_t depth = depth_within(outline, i, root.index);

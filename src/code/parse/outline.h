@@ -10,7 +10,7 @@
 
 /* Raise this when extraction, the keys made from it, or the rules for skipping files change. An index with another
  * number is rebuilt. */
-enum { EXTRACTOR_VERSION = 11 };
+enum { EXTRACTOR_VERSION = 12 };
 
 typedef enum {
     SYMBOL_FILE,
@@ -128,6 +128,9 @@ Str expression_last_name(Str expression);
 
 static inline bool symbol_is_type(SymbolKind kind) { return kind >= SYMBOL_CLASS && kind <= SYMBOL_TYPE; }
 static inline bool symbol_has_members(SymbolKind kind) { return kind >= SYMBOL_CLASS && kind <= SYMBOL_IMPL; }
+static inline bool symbol_holds_definitions(SymbolKind kind) {
+    return kind == SYMBOL_FILE || kind == SYMBOL_MODULE || symbol_has_members(kind);
+}
 static inline bool symbol_is_callable(SymbolKind kind) { return kind >= SYMBOL_FUNCTION && kind <= SYMBOL_MACRO; }
 /* Whether code can refer to it by its name. */
 static inline bool symbol_is_definition(SymbolKind kind) {

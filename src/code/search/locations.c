@@ -24,6 +24,16 @@ static uint32_t line_after(Str rest) {
     return 0;
 }
 
+/* The 185 of ":140-185" or "#L140-L185", or 0. */
+static uint32_t end_line_after(Str rest) {
+    if (!str_starts(rest, S(":")) && !str_starts(rest, S("#L"))) return 0;
+    size_t at = str_starts(rest, S(":")) ? 1 : 2;
+    while (at < rest.len && ascii_is_digit(rest.data[at])) at++;
+    rest = str_skip(rest, at);
+    if (str_starts(rest, S("-L"))) return leading_number(str_skip(rest, 2));
+    return str_starts(rest, S("-")) ? leading_number(str_skip(rest, 1)) : 0;
+}
+
 static Str leading_name(Str text) {
     size_t end = 0;
     while (end < text.len && (is_name_byte(text.data[end]) || text.data[end] == '.' || text.data[end] == ':')) end++;
@@ -94,7 +104,7 @@ static void read_line(Arena *arena, Str line, Found *found) {
         if (!has_file_extension(written)) continue;
         Str after = str_skip(line, at);
         Str path = path_normalize(arena, str_replace_char(arena, written, '\\', '/'));
-        Location location = {written, path, line_after(after), S("")};
+        Location location = {written, path, line_after(after), S(""), end_line_after(after)};
         if (!location.line) {
             vec_push(arena, &found->bare, location);
             continue;
@@ -200,4 +210,11 @@ Node location_find(Repo *repo, const Location *location, uint32_t *line) {
     if (!named) return (Node){file, outline_symbol_at(outline, *line)};
     if (*line < function->start_line || *line > function->end_line) *line = 0;
     return (Node){file, named};
+}
+
+uint32_t location_widen(Repo *repo, const Location *location, Node *node) {
+    if (location->end_line < location->line || location->function.len) return 0;
+    uint32_t last = MIN(location->end_line, repo_outline(repo, node->file)->symbols.items[0].end_line);
+    while (node->index && node_symbol(repo, *node)->end_line < last) *node = node_parent(repo, *node);
+    return last;
 }

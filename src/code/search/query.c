@@ -9,11 +9,16 @@
 
 /* Past these, more of the same adds nothing. Locations are read from the whole text. */
 enum { TERMS_MAX = 1000, NAMES_MAX = 100, PHRASES_MAX = 20000, JOINED_WORDS_MAX = 40, TITLE_BYTES_MAX = 200 };
+enum { KEYWORDS_MAX = 8 };
 
 /* Words that say how the question is asked, not what it is about. */
 static const char ASKING[] =
     "call calls called caller callers implement implements implemented implementation code work works "
     "defined definition find show used use uses using happen happens break breaks change logic function";
+
+/* How a request for something new begins, after any word of courtesy. */
+static const char ADDING[] = "add create implement introduce support build write expose allow new";
+static const char COURTESY[] = "please can could would you i we want need like to let s should how do where";
 
 /* What runtimes print round every error. */
 static const char *const BOILERPLATE[] = {
@@ -165,8 +170,9 @@ static void add_phrases(Arena *arena, Query *query, Str text) {
     }
 }
 
-/* A copy without boilerplate, web addresses and another machine's directories, whose words would only mislead. */
-static Str without_noise(Arena *arena, Str text) {
+/* A copy without boilerplate, web addresses and another machine's directories, whose words would only mislead. An
+ * address that is typed, and not part of a pasted report, is what is being looked for. */
+static Str without_noise(Arena *arena, Str text, bool keeps_addresses) {
     char *copy = memcpy(arena_bytes(arena, text.len), text.data, text.len);
     for (size_t i = 0; i < COUNT_OF(BOILERPLATE); i++) {
         Str phrase = str_from(BOILERPLATE[i]);
@@ -183,7 +189,8 @@ static Str without_noise(Arena *arena, Str text) {
         size_t last_slash = str_find_last(word, str_contains(word, S(":\\")) ? '\\' : '/');
         bool absolute = (str_starts(bare, S("/")) && str_find_char(str_skip(word, last_slash), '.') != STR_NONE) ||
                         str_contains(word, S(":\\"));
-        if (str_contains(word, S("://"))) memset(copy + at, ' ', word.len);
+        size_t scheme = str_find(word, S("://"));
+        if (scheme != STR_NONE) memset(copy + at, ' ', keeps_addresses ? scheme : word.len);
         if (absolute) memset(copy + at, ' ', last_slash);
         at = end;
     }
@@ -202,6 +209,28 @@ static Str without_colour(Arena *arena, Str text) {
     return buf_finish(&out, arena);
 }
 
+static bool asks_to_add(Arena *arena, Str text) {
+    Str rest = str_lower(arena, str_slice(text, 0, TITLE_BYTES_MAX));
+    for (Str word; words_next_identifier(&rest, &word);) {
+        if (!str_among(word, COURTESY)) return str_among(word, ADDING) && str_starts(rest, S(" "));
+    }
+    return false;
+}
+
+static void read_form(Arena *arena, Query *query) {
+    Str rest = query->text;
+    query->is_short = rest.len <= TITLE_BYTES_MAX && str_find_char(rest, '\n') == STR_NONE;
+    query->asks_to_add = asks_to_add(arena, rest);
+    size_t words = 0;
+    bool has_grammar = false;
+    for (Str word; query->is_short && str_next(&rest, ' ', &word);) {
+        words += word.len > 0;
+        has_grammar |= words_is_filler(word);
+    }
+    query->is_keywords = words > 1 && words <= KEYWORDS_MAX && !has_grammar && !query->asks_to_add;
+    query->is_places = words && words == query->locations.count;
+}
+
 Query query_read(Arena *arena, Stemmer *stemmer, Str text) {
     text = str_trim(without_colour(arena, text));
     Query query = {.text = text, .locations = locations_read(arena, text)};
@@ -210,9 +239,10 @@ Query query_read(Arena *arena, Stemmer *stemmer, Str text) {
     if (str_ends(bare, S("()"))) bare.len -= 2;
     query.is_name = bare.len && leading_chain(bare).len == bare.len;
     if (query.is_name) add_name(&reading, bare, 1);
+    read_form(arena, &query);
 
     /* A report's first line is its title. */
-    Str clean = without_noise(arena, text);
+    Str clean = without_noise(arena, text, query.is_short);
     Str title = str_slice(clean, 0, str_find_char(clean, '\n'));
     bool titled = title.len < clean.len && title.len <= TITLE_BYTES_MAX;
     if (titled) add_words(&reading, title, WEIGHTS.title, false);

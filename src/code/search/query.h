@@ -23,9 +23,13 @@ typedef struct {
     VEC(QueryTerm) terms;
     VEC(Name) names;
     Locations locations;
-    IntMap phrases; /* see Phrases */
-    double brevity; /* 1 for a question, falling towards 0 for a page: a long text has most short names by chance */
-    bool is_name;   /* the whole query is one name */
+    IntMap phrases;   /* see Phrases */
+    double brevity;   /* 1 for a question, falling towards 0 for a page: a long text has most short names by chance */
+    bool is_name;     /* the whole query is one name */
+    bool is_short;    /* one line, such as a person or an agent types */
+    bool is_keywords; /* a few words that are no sentence: "parse_header quoted boundary" */
+    bool is_places;   /* nothing but `path:line`s and ranges */
+    bool asks_to_add; /* so some of its words are not in the code yet */
     bool about_tests;
 } Query;
 

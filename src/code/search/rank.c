@@ -6,6 +6,7 @@
 #include "code/graph/edges.h"
 #include "code/search/lookup.h"
 #include "code/search/priors.h"
+#include "code/search/subjects.h"
 #include "code/search/verdict.h"
 #include "code/search/weights.h"
 #include "code/tree/ignore.h"
@@ -53,18 +54,21 @@ const char *match_text(Match match) {
     return TEXTS[match];
 }
 
-bool rank_excludes(const RankOptions *options, Str file) {
-    const StrList *excluded = &options->excluded_paths;
-    for (size_t i = 0; i < excluded->count; i++) {
-        bool any_depth =
-            str_find_char(excluded->items[i], '/') == STR_NONE && str_find_char(excluded->items[i], '*') != STR_NONE;
+static bool is_covered_by(const StrList *paths, Str file) {
+    for (size_t i = 0; i < paths->count; i++) {
+        Str given = paths->items[i];
+        bool any_depth = str_find_char(given, '/') == STR_NONE && str_find_char(given, '*') != STR_NONE;
+        if (!given.len) return true;
         for (Str path = file; path.len; path = path_parent(path)) {
-            if (str_equal(excluded->items[i], path) ||
-                glob_matches(excluded->items[i], any_depth ? path_name(path) : path))
-                return true;
+            if (str_equal(given, path) || glob_matches(given, any_depth ? path_name(path) : path)) return true;
         }
     }
     return false;
+}
+
+bool rank_excludes(const RankOptions *options, Str file) {
+    if (options->included_paths.count && !is_covered_by(&options->included_paths, file)) return true;
+    return is_covered_by(&options->excluded_paths, file);
 }
 
 /* Valid until the next one is added. */
@@ -94,10 +98,19 @@ static void add_locations(Ranker *ranker) {
             ranker->file_bonus[node.file] = WEIGHTS.named_file * (with_directory ? WEIGHTS.named_path : 1);
             continue;
         }
-        if (candidate_for(ranker, node)->hit.why == WHY_LOCATION) continue;
+        uint32_t end_line = line ? location_widen(ranker->repo, location, &node) : 0;
+        Hit *known = &candidate_for(ranker, node)->hit;
+        if (known->why == WHY_LOCATION) {
+            if (!known->end_line || !end_line) continue;
+            /* Two ranges of one definition become the range that holds both. */
+            known->line = MIN(known->line, line);
+            known->end_line = MAX(known->end_line, end_line);
+            continue;
+        }
         add_evidence(ranker, node, WEIGHTS.named / (double)++frames, whole_query ? WHY_PATH : WHY_LOCATION);
         Candidate *candidate = candidate_for(ranker, node);
         candidate->hit.line = line;
+        candidate->hit.end_line = end_line;
         if (frames <= FRAMES_PINNED) candidate->pin = 1 / (double)frames;
     }
 }
@@ -151,6 +164,12 @@ static void add_name(Ranker *ranker, const Name *name) {
     Str outer = expression_last_name(name->qualifier);
     if (!qualified && outer.len && ascii_is_upper(outer.data[0]))
         add_name(ranker, &(Name){S(""), outer, name->strength * WEIGHTS.name_in_prose});
+}
+
+static void add_named_members(Ranker *ranker) {
+    Nodes members = subjects_named_members(ranker->repo, ranker->query);
+    for (size_t i = 0; i < members.count; i++)
+        add_evidence(ranker, members.items[i], WEIGHTS.named * WEIGHTS.name_in_prose, WHY_QUALIFIED_NAME);
 }
 
 /* What the file at hand uses, and what lies beside it, is likelier to be wanted. */
@@ -380,6 +399,7 @@ Ranking rank_query(Repo *repo, const Query *query, const RankOptions *options) {
     ranker.file_bonus = ARENA_NEW(repo->arena, double, repo->files.count);
     add_locations(&ranker);
     for (size_t i = 0; i < query->names.count; i++) add_name(&ranker, &query->names.items[i]);
+    add_named_members(&ranker);
     if (options->from_path.len) add_neighbourhood(&ranker);
     add_text_matches(&ranker);
 
@@ -397,8 +417,10 @@ Ranking rank_query(Repo *repo, const Query *query, const RankOptions *options) {
     spread_over_files(&ranker);
     vec_sort(&ranker.candidates, best_first);
 
-    for (size_t i = 0; i < MIN(ranker.candidates.count, options->limit); i++)
+    for (size_t i = 0; i < ranker.candidates.count; i++)
         vec_push(repo->arena, &ranking.hits, ranker.candidates.items[i].hit);
+    subjects_mark(repo, query, &ranking);
+    ranking.hits.count = MIN(ranking.hits.count, options->limit);
     even_out(query, &ranking);
     verdict_judge(repo, query, &ranking);
     return ranking;

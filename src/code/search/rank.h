@@ -33,13 +33,24 @@ typedef enum {
 
 extern const char *const SCORE_PART_NAMES[PARTS];
 
+/* What the query's names say of a hit: see subjects.h. */
+typedef enum {
+    STANDING_OPEN,
+    STANDING_SUBJECT,     /* it is what was asked for */
+    STANDING_PASSED_OVER, /* a namesake of a subject, or a large type that only says where to look */
+} Standing;
+
 typedef struct {
     Node node;
     double score;
     Why why;
-    uint32_t line; /* that the query points at or quotes; or 0 */
+    uint32_t line;     /* that the query points at or quotes; or 0 */
+    uint32_t end_line; /* when it points at a range; else 0 */
+    Standing standing;
     double parts[PARTS];
 } Hit;
+
+typedef VEC(Hit) Hits;
 
 typedef enum { MATCH_NONE, MATCH_WEAK, MATCH_GOOD } Match;
 
@@ -47,10 +58,12 @@ typedef struct {
     size_t limit;
     Str from_path;          /* the file being worked on, from the root: what it uses ranks higher. Or "". */
     StrList excluded_paths; /* files, directories or globs, from the root */
+    StrList included_paths; /* the same. If there are any, all other files are excluded. */
 } RankOptions;
 
 typedef struct {
-    VEC(Hit) hits; /* best first */
+    Hits hits;              /* best first */
+    bool has_only_subjects; /* the query asks for nothing but those hits */
     Match match;
     Str advice; /* why the match is weak or missing, or which words of a question no file has; else "" */
     Scores scores;

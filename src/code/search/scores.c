@@ -172,10 +172,23 @@ static bool is_in_root_path(Repo *repo, Term term) {
     return false;
 }
 
+/* The words of the names that no file has. */
+static IntMap words_of_new_names(Repo *repo, const Query *query) {
+    IntMap words = {0};
+    for (size_t i = 0; i < query->names.count; i++) {
+        Str name = query->names.items[i].name;
+        if (repo_count_files(repo, key_of_word(stemmer_term(repo->stemmer, name)))) continue;
+        for (Terms terms = terms_of(repo->stemmer, name); terms_next(&terms);)
+            int_map_add(repo->arena, &words, terms.term);
+    }
+    return words;
+}
+
 Scores scores_compute(Repo *repo, const Query *query) {
     Scorer *scorer = scorer_new(repo, query);
     Scores scores = {scorer, scorer->files, .rarest = bm25_rarity(1, MAX(repo->view->symbols, 1))};
     double written_weight = 0;
+    IntMap new_words = query->asks_to_add ? words_of_new_names(repo, query) : (IntMap){0};
     for (size_t i = 0; i < query->terms.count; i++) {
         const QueryTerm *term = &query->terms.items[i];
         Lookup lookup = look_up(repo, term);
@@ -183,8 +196,10 @@ Scores scores_compute(Repo *repo, const Query *query) {
         if (known) vec_push(repo->arena, &scorer->lookups, lookup);
         if (!term->written || (!known && is_in_root_path(repo, term->term))) continue;
         if (!known) vec_push(repo->arena, &scores.unknown_words, term->word);
-        scores.written_worth += term->weight * lookup.rarity * (known ? 1 : WEIGHTS.unknown_word);
         written_weight += term->weight;
+        /* What is to be added cannot be expected to be there. */
+        if (query->asks_to_add && (!known || int_map_find(&new_words, term->term) != INT_MAP_NONE)) continue;
+        scores.written_worth += term->weight * lookup.rarity * (known ? 1 : WEIGHTS.unknown_word);
     }
     vec_sort(&scorer->lookups, most_telling_first);
     scorer->lookups.count = MIN(scorer->lookups.count, TERMS_SCORED_MAX);

@@ -53,6 +53,7 @@ void verdict_judge(Repo *repo, const Query *query, Ranking *ranking) {
     double matched = best_matched_worth(ranking);
     bool enough =
         matched >= WEIGHTS.enough_share * scores->written_worth || matched >= WEIGHTS.enough_words * scores->rarest;
+    enough &= matched > 0;
     /* A name's words are no answer unless the name itself is somewhere. */
     if (query->is_name && scores->unknown_words.count) enough = false;
     if (has_direct_evidence(ranking) || (enough && ranking->hits.count)) {

@@ -62,6 +62,8 @@ const Weights WEIGHTS = {
     .loose_lines = 0.8,
     .same_file = 0.7,
 
+    .subject_share = 0.7,
+
     .enough_share = 0.4,
     .unknown_word = 1.5,
     .enough_words = 3,

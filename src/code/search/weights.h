@@ -55,6 +55,8 @@ typedef struct {
     double declaration, type, variable, loose_lines;
     double same_file; /* for each better hit in its file */
 
+    double subject_share; /* of a few keywords, by rarity, that a named type or its member must have to answer alone */
+
     /* A match is weak when the best hit has less than both of these. */
     double enough_share; /* of the query's words, by rarity */
     double unknown_word; /* a word that no file has counts this many times in that whole */

@@ -7,7 +7,8 @@
 #define META_VERSION "io.modelcontextprotocol/protocolVersion"
 #define META_CAPABILITIES "io.modelcontextprotocol/clientCapabilities"
 #define SERVER_INFO "{\"name\":\"winnow\",\"version\":\"" WINNOW_VERSION "\"}"
-#define INSTRUCTIONS "To find or understand code, call context before searching or reading files."
+#define INSTRUCTIONS \
+    "Use the call that fits what you know: read for a name or place, grep for a pattern, context for only words."
 
 typedef enum {
     REVISION_FIRST,

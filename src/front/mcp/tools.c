@@ -17,40 +17,53 @@ typedef struct {
     bool writes;
 } Tool;
 
-/* Every word here is paid for in every conversation. The tests hold the whole list to 700 tokens. */
+#define ARGUMENTS(...)                \
+    .arguments = (const Argument[]) { \
+        __VA_ARGS__, { 0 }            \
+    }
+
+/* Every word here is paid for in every conversation. The tests hold the whole list to 950 tokens. */
 static const Tool TOOLS[] = {
+    {&OP_READ, "Have a name or place? Its exact, whole source. Ask for several at once. Long files come as outlines.",
+     ARGUMENTS({"targets", "name, Class.method, path:name, path:line (its function), path:10-40, path"},
+               {"no_docs", NULL}, {"budget", NULL}, {TOOL_SESSION, "A random id; reuse it to skip code you have"},
+               {"repo", NULL})},
+    {&OP_GREP, "Have a pattern? Every regex match, counted, with its enclosing definition. Floods fold to the budget.",
+     ARGUMENTS({"pattern", NULL}, {"paths", "Or globs"}, {"context", NULL}, {"budget", NULL}, {TOOL_SESSION, NULL},
+               {"repo", NULL})},
     {&OP_CONTEXT,
-     "Use first for any code task, before grep or reading files. Returns the relevant source, with callers and "
-     "callees, within a token budget. Always current.",
-     .arguments = (const Argument[]){{"query", "Task, question, name or traceback"},
-                                     {"budget", NULL},
-                                     {TOOL_SESSION, "A random id. Reuse it to skip code you already got"},
-                                     {"repo", "Default: this project"},
-                                     {0}}},
-    {&OP_SEARCH, "Ranked list of definitions and passages matching some words, one line each.",
-     .arguments = (const Argument[]){{"query", NULL}, {"limit", NULL}, {"repo", NULL}, {0}}},
-    {&OP_SYMBOL, "Where a function, class or Class.method is defined.",
-     .arguments = (const Argument[]){{"name", NULL}, {"repo", NULL}, {0}}},
-    {&OP_IMPACT, "Before changing a symbol or file: every call site, and what the change can reach.",
-     .arguments = (const Argument[]){{"target", NULL}, {"direction", NULL}, {"depth", NULL}, {"repo", NULL}, {0}}},
+     "Have only words or a traceback? The likeliest code, with callers. With diff: review changes since revision "
+     "query (default HEAD).",
+     ARGUMENTS({"query", NULL}, {"path", NULL}, {"diff", NULL}, {"budget", NULL}, {TOOL_SESSION, NULL},
+               {"repo", NULL})},
+    {&OP_SEARCH, "Definitions matching some words, a line each.",
+     ARGUMENTS({"query", NULL}, {"limit", NULL}, {"repo", NULL})},
+    {&OP_SYMBOL, "Where a name is defined.", ARGUMENTS({"name", NULL}, {"repo", NULL})},
+    {&OP_IMPACT, "Before changing a symbol or file: every call site.",
+     ARGUMENTS({"target", NULL}, {"direction", NULL}, {"depth", NULL}, {"offset", NULL}, {"repo", NULL})},
+    {&OP_MAP, "First look at a repository or folder: parts, entry points, routes, schemas.",
+     ARGUMENTS({"path", NULL}, {"budget", NULL}, {"repo", NULL})},
     {&OPERATION_PREVIEW, "Shape, types and sample rows of a JSON, JSONL, CSV or TSV file too big to read. Lossy.",
-     .arguments = (const Argument[]){{"path", NULL}, {"budget", NULL}, {0}}},
+     ARGUMENTS({"path", NULL}, {"budget", NULL})},
     {&OPERATION_CONTEXT_SELECTOR,
      "Before reading JSON, JSONL, CSV or TSV files whole: finds a verified lossless form with fewer tokens. Then read "
      "each result's read_path.",
-     .arguments = (const Argument[]){{"repo_root", NULL},
-                                     {"cwd", NULL},
-                                     {"model", NULL},
-                                     {"paths", NULL},
-                                     {"adapter_name", NULL},
-                                     {"include_candidates", NULL},
-                                     {"report_out", NULL},
-                                     {0}},
+     ARGUMENTS({"repo_root", NULL}, {"cwd", NULL}, {"model", NULL}, {"paths", NULL}, {"adapter_name", NULL},
+               {"include_candidates", NULL}, {"report_out", NULL}),
      .writes = true},
 };
 
 /* It belongs to the connection, so no operation declares it. */
 static const Param SESSION = {TOOL_SESSION, .type = PARAM_TEXT};
+
+/* Another argument of the tool may stand in for it, as `diff` does for `query`. */
+static bool is_required(const Tool *tool, const Param *param) {
+    for (const Argument *argument = tool->arguments; argument->name; argument++) {
+        const Param *other = operation_param(tool->operation, str_from(argument->name));
+        if (other && other->traits & PARAM_WAIVES) return false;
+    }
+    return param->traits & PARAM_REQUIRED;
+}
 
 static void put_schema(JsonWriter *json, Arena *arena, const Tool *tool) {
     StrList required = {0};
@@ -60,7 +73,7 @@ static void put_schema(JsonWriter *json, Arena *arena, const Tool *tool) {
     for (const Argument *argument = tool->arguments; argument->name; argument++) {
         const Param *param = operation_param(tool->operation, str_from(argument->name));
         if (!param) param = &SESSION;
-        if (param->traits & PARAM_REQUIRED) vec_push(arena, &required, str_from(param->name));
+        if (is_required(tool, param)) vec_push(arena, &required, str_from(param->name));
         json_open_object(json, param->name);
         schema_put_type(json, arena, param);
         if (param->type == PARAM_INTEGER) schema_put_default(json, param, param->fallback);
@@ -68,7 +81,7 @@ static void put_schema(JsonWriter *json, Arena *arena, const Tool *tool) {
         json_close_object(json);
     }
     json_close_object(json);
-    json_put_strs(json, "required", &required);
+    if (required.count) json_put_strs(json, "required", &required);
     json_close_object(json);
 }
 

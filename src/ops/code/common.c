@@ -61,10 +61,28 @@ Str code_path_in_repo(Repo *repo, Str given) {
     return str_skip(real, repo->root.len + 1);
 }
 
+static StrList paths_in_repo(const Request *request, Repo *repo, const char *name) {
+    StrList paths = {0};
+    if (!operation_param(request->operation, str_from(name))) return paths;
+    const StrList *given = request_list(request, name);
+    for (size_t i = 0; i < given->count; i++) vec_push(repo->arena, &paths, code_path_in_repo(repo, given->items[i]));
+    return paths;
+}
+
 RankOptions code_rank_options(const Request *request, Repo *repo) {
-    RankOptions options = {.limit = code_count(request, "limit", 1)};
-    const StrList *excluded = request_list(request, "exclude_path");
-    for (size_t i = 0; i < excluded->count; i++)
-        vec_push(repo->arena, &options.excluded_paths, code_path_in_repo(repo, excluded->items[i]));
-    return options;
+    return (RankOptions){.limit = code_count(request, "limit", 1),
+                         .excluded_paths = paths_in_repo(request, repo, "exclude_path"),
+                         .included_paths = paths_in_repo(request, repo, "path")};
+}
+
+bool code_check_paths(Repo *repo, const RankOptions *options, Error *err) {
+    for (size_t i = 0; i < options->included_paths.count; i++) {
+        RankOptions one = {.included_paths = {&options->included_paths.items[i], 1, 1}};
+        FileIndex file = 0;
+        while (file < repo->files.count && rank_excludes(&one, repo_path(repo, file))) file++;
+        if (file == repo->files.count)
+            return error_set(err, ERROR_NOT_FOUND, "%.*s holds no indexed file of %.*s",
+                             STR_ARG(options->included_paths.items[i]), STR_ARG(repo->root));
+    }
+    return true;
 }

@@ -20,6 +20,8 @@
         "budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print, in o200k_base; at least 200", \
                                          .fallback = (tokens)                                             \
     }
+#define PATH_PARAM \
+    { "path", PARAM_PATH, PARAM_REPEATED | PARAM_IN_REPO, "PATH", .help = "Keep to this file, directory or glob" }
 #define EXCLUDE_PARAM                                                       \
     {                                                                       \
         "exclude_path", PARAM_PATH, PARAM_REPEATED | PARAM_IN_REPO, "PATH", \
@@ -42,5 +44,7 @@ size_t code_count(const Request *request, const char *name, size_t least);
 /* A path as the user gave it, as a path from the repository's root. */
 Str code_path_in_repo(Repo *repo, Str given);
 RankOptions code_rank_options(const Request *request, Repo *repo);
+/* Refuses an included path that holds no indexed file, since "no match" would mislead. */
+bool code_check_paths(Repo *repo, const RankOptions *options, Error *err);
 
 #endif

@@ -2,21 +2,32 @@
 #include "ops/code/operations.h"
 #include "ops/code/pack_forms.h"
 #include "ops/code/review.h"
+#include "ops/hints.h"
 
 static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    (void)err;
     Query query = query_read(repo->arena, repo->stemmer, request_text(request, "query"));
     RankOptions options = code_rank_options(request, repo);
+    if (!code_check_paths(repo, &options, err)) return false;
     options.limit = MIN(options.limit, PACK_HITS_MAX);
     if (request_has(request, "from_path"))
         options.from_path = code_path_in_repo(repo, request_text(request, "from_path"));
     Ranking ranking = rank_query(repo, &query, &options);
-    PackOptions pack = {(size_t)request_integer(request, "budget"), !request_flag(request, "no_related"),
-                        request->ledger};
+    PackOptions pack = {.budget = (size_t)request_integer(request, "budget"),
+                        .with_links = !request_flag(request, "no_related"),
+                        .ledger = request->ledger};
+
+    Literals literals = literals_find(repo, &query, &options);
+    if (literals.texts.count) {
+        pack.literals = &literals;
+        pack.advice_on_uses = str_format(repo->arena, "%s lists more.", hint_operation(request, "grep")).data;
+        ranking.match = MATCH_GOOD;
+        if (literals.is_whole_query) ranking.advice = S("");
+    }
     bool in_parts = request->operation == &OP_PACK_PARTS;
     const PackFormat *format = request->json && !in_parts ? &PACK_AS_JSON : &PACK_AS_TEXT;
     Pack plan = pack_write(repo, &query, &ranking, &pack, format, &reply->body);
     if (in_parts) pack_take_apart(&plan, reply);
+    literals_free(&literals);
     return true;
 }
 
@@ -33,6 +44,7 @@ static const Param PARAMS[] = {
     BUDGET_PARAM("3000"),
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most hits to consider", .fallback = "10"},
     {"from_path", PARAM_PATH, PARAM_IN_REPO, "PATH", .help = "The file being worked on: what it uses ranks higher"},
+    PATH_PARAM,
     EXCLUDE_PARAM,
     {"diff", PARAM_FLAG, PARAM_WAIVES,
      .help = "Pack the changed code, its callers and its tests; QUERY is then the revision to compare with (default: "

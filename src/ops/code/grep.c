@@ -217,7 +217,7 @@ static const Param PARAMS[] = {
     {"paths", PARAM_PATH, PARAM_POSITIONAL | PARAM_REPEATED | PARAM_IN_REPO, "PATH",
      .help = "Files and folders to search (default: the whole repository)"},
     REPO_PARAM,
-    BUDGET_PARAM("1200"),
+    BUDGET_PARAM("1000"),
     {"regexp", PARAM_TEXT, PARAM_REPEATED | PARAM_WAIVES, "PATTERN",
      .help = "A pattern, which may start with a dash; every other word is then a PATH"},
     {"fixed_strings", PARAM_FLAG, .help = "Take patterns as plain text"},

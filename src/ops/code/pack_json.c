@@ -1,6 +1,7 @@
 #include "base/map.h"
 #include "base/utf8.h"
 #include "ops/code/forms.h"
+#include "ops/code/grep_forms.h"
 #include "ops/code/pack_forms.h"
 
 /* `text` holds the doc where it is worth its tokens, so `doc` is its first sentence or so. */
@@ -23,8 +24,9 @@ static void put_item(JsonWriter *json, const Pack *pack, const PackItem *item) {
     json_put_str(json, "node_id", node_id(repo, node));
     json_put_str(json, "name", node_name(repo, node));
     put_identity(json, repo, node);
-    json_put_int(json, "start_line", node_symbol(repo, node)->start_line);
-    json_put_int(json, "end_line", node_symbol(repo, node)->end_line);
+    bool is_range = item->hit->end_line > 0;
+    json_put_int(json, "start_line", is_range ? item->hit->line : node_symbol(repo, node)->start_line);
+    json_put_int(json, "end_line", is_range ? item->hit->end_line : node_symbol(repo, node)->end_line);
     json_put_str(json, "signature", detail ? node_signature(repo, node) : S(""));
     json_put_str(json, "doc", str_slice(doc, 0, str_find(doc, S("\n\n"))));
     json_put_c(json, "why", why_text(item->hit->why));
@@ -152,7 +154,17 @@ static void write_pack(const Pack *pack, Buf *out) {
     json_close_array(&json);
     put_top_hits(&json, pack);
     put_related(&json, pack);
+    if (pack->uses.len) json_put_source(&json, "uses", pack->uses);
     reply_close_json(&json);
 }
 
-const PackFormat PACK_AS_JSON = {write_pack, write_item, .lists_before_links = true};
+static void write_uses(const Digest *digest, Buf *out) {
+    const Pack *pack = digest->style;
+    JsonWriter json = {.out = out};
+    json_open_object(&json, NULL);
+    json_put_strs(&json, "of", &pack->literals->texts);
+    grep_put_keys(&json, digest);
+    json_close_object(&json);
+}
+
+const PackFormat PACK_AS_JSON = {write_pack, write_item, .lists_before_links = true, .write_uses = write_uses};

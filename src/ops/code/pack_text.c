@@ -1,12 +1,25 @@
 #include "base/text.h"
 #include "ops/code/forms.h"
+#include "ops/code/grep_forms.h"
 #include "ops/code/pack_forms.h"
 
-enum { LEFT_OUT_NAMED_MAX = 5 };
+enum { LEFT_OUT_NAMED_MAX = 3, LITERAL_BYTES_MAX = 60 };
+
+/* For a hit that is a range of lines, "path:140-185  Class.method". */
+static void add_hit(Buf *out, Repo *repo, const Hit *hit) {
+    if (!hit->end_line) {
+        add_node(out, repo, hit->node);
+        return;
+    }
+    Str label = node_label(repo, hit->node);
+    text_add_one_line(out, repo_path(repo, hit->node.file));
+    buf_format(out, ":%u-%u%s", hit->line, hit->end_line, label.len ? "  " : "");
+    text_add_one_line(out, label);
+}
 
 static void write_item(const Pack *pack, const PackItem *item, Buf *out) {
     buf_add_c(out, "## ");
-    add_node(out, pack->repo, item->hit->node);
+    add_hit(out, pack->repo, item->hit);
     if (item->hit->why != WHY_TEXT) buf_format(out, "  (%s)", why_text(item->hit->why));
     if (item->sent)
         buf_add_c(out, item->sent == SENT_ALL ? "  (sent earlier, unchanged)" : "  (more; part sent earlier)");
@@ -56,11 +69,12 @@ void pack_write_links(const Pack *pack, const Links *links, Buf *out) {
 static void write_left_out(const Pack *pack, Buf *out) {
     size_t named = 0;
     size_t unnamed = 0;
+    bool is_answered = pack->literals && pack->literals->is_whole_query;
     for (size_t i = 0; i < pack->items.count; i++) {
         const PackItem *item = &pack->items.items[i];
-        if (item->included) continue;
+        if (item->included || item->is_covered) continue;
         if (!named && !unnamed) buf_add_c(out, "left out: ");
-        if (i >= pack->listed_hits || named == LEFT_OUT_NAMED_MAX) {
+        if (i >= pack->listed_hits || named == LEFT_OUT_NAMED_MAX || is_answered) {
             unnamed++;
             continue;
         }
@@ -84,8 +98,21 @@ static void write_pack(const Pack *pack, Buf *out) {
         pack_write_links(pack, &item->links, out);
         buf_add_char(out, '\n');
     }
+    buf_add(out, pack->uses);
     if (str_ends(buf_str(out), S("\n\n"))) out->len--;
     write_left_out(pack, out);
 }
 
-const PackFormat PACK_AS_TEXT = {write_pack, write_item, .lists_before_links = false};
+static void write_uses(const Digest *digest, Buf *out) {
+    const Pack *pack = digest->style;
+    for (size_t i = 0; i < pack->literals->texts.count; i++) {
+        buf_add_c(out, i ? ", " : "## uses of ");
+        excerpt_add_line(out, pack->literals->texts.items[i], LITERAL_BYTES_MAX);
+    }
+    buf_add_char(out, '\n');
+    Digest as_grep = *digest;
+    as_grep.style = &(GrepStyle){.advice = pack->advice_on_uses, .always_counts = true};
+    grep_write_text(&as_grep, out);
+}
+
+const PackFormat PACK_AS_TEXT = {write_pack, write_item, .lists_before_links = false, .write_uses = write_uses};

@@ -13,7 +13,7 @@ bool review_answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     Ranking ranking;
     if (!changes_rank(repo, query.text.len ? query.text : S("HEAD"), &options, &ranking, err)) return false;
     PackOptions pack = {(size_t)request_integer(request, "budget"), !request_flag(request, "no_related"),
-                        request->ledger};
+                        .ledger = request->ledger};
     bool in_parts = request->operation == &OP_PACK_PARTS;
     const PackFormat *format = request->json && !in_parts ? &PACK_AS_JSON : &PACK_AS_TEXT;
     Pack plan = pack_write(repo, &query, &ranking, &pack, format, &reply->body);

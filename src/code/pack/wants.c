@@ -1,0 +1,134 @@
+#include "code/pack/wants.h"
+
+#include <math.h>
+
+enum {
+    WEAK_HITS = 3,
+    /* Lines for a hit as good as the best, when it is not the answer. */
+    FUNCTION_LINES = 20,
+    CONTAINER_LINES = 10,
+    FIRST_LINES = 50, /* for a best hit that cannot be whole: a large type, or a file's loose lines */
+};
+
+#define SCORE_POWER 3.0   /* how steeply lines fall with score */
+#define WHOLE_STRETCH 1.4 /* a hit may overrun its lines by this much to be shown whole */
+#define LINKS_FLOOR 0.8   /* of the best score: a weaker hit gets no callers or callees */
+
+/* When a pack stops. Scores are shares of the best. */
+typedef struct {
+    size_t most_hits;
+    double floor;
+    double floor_in_shown_file;
+    double dominance; /* if the second hit is below it, the first stands alone */
+} Stopping;
+
+static const Stopping FOR_A_QUESTION = {.most_hits = 8, .floor = 0.5, .floor_in_shown_file = 0.6, .dominance = 0.55};
+/* A report says much that is beside the point, so its best hit is less sure to be the right one. */
+static const Stopping FOR_A_REPORT = {.most_hits = 10, .floor = 0.4, .floor_in_shown_file = 0.4, .dominance = 0.4};
+
+static double relative_score(const Pack *pack, const PackItem *item) {
+    return item->hit->score / pack->items.items[0].hit->score;
+}
+
+static bool contains(Repo *repo, Node outer, Node inner) {
+    const Symbol *a = node_symbol(repo, outer);
+    const Symbol *b = node_symbol(repo, inner);
+    return outer.file == inner.file && outer.index < inner.index && a->first_line <= b->first_line &&
+           b->end_line <= a->end_line;
+}
+
+static bool is_named(const Hit *hit) { return hit->why == WHY_NAME || hit->why == WHY_QUALIFIED_NAME; }
+
+static bool asks_only_for_literals(const Pack *pack) { return pack->literals && pack->literals->is_whole_query; }
+
+static bool is_in_shown_file(const Pack *pack, size_t position) {
+    for (size_t i = 0; i < position; i++) {
+        const PackItem *earlier = &pack->items.items[i];
+        if (earlier->deserves_room && earlier->hit->node.file == pack->items.items[position].hit->node.file)
+            return true;
+    }
+    return false;
+}
+
+static bool is_likely_needed(const Pack *pack, size_t position) {
+    const Stopping *rule = pack->query->is_short ? &FOR_A_QUESTION : &FOR_A_REPORT;
+    if (position == 0) return true;
+    if (position >= rule->most_hits || relative_score(pack, &pack->items.items[1]) < rule->dominance) return false;
+    double floor = is_in_shown_file(pack, position) ? rule->floor_in_shown_file : rule->floor;
+    return relative_score(pack, &pack->items.items[position]) >= floor;
+}
+
+static bool deserves_lines(const Pack *pack, size_t position) {
+    const Hit *hit = pack->items.items[position].hit;
+    const Hit *best = pack->items.items[0].hit;
+    if (pack->ranking->match == MATCH_WEAK) return position < WEAK_HITS;
+    if (asks_only_for_literals(pack)) return position == 0;
+    if (hit->standing == STANDING_SUBJECT) return true;
+    if (hit->standing == STANDING_PASSED_OVER || pack->ranking->has_only_subjects) return false;
+    /* A name that is found needs no company. */
+    if (pack->query->is_name && is_named(best) && !is_named(hit)) return false;
+    return hit->why == WHY_LOCATION || is_likely_needed(pack, position);
+}
+
+/* A file is a hit for the few lines that belong to no definition, unless it was asked for by its path. */
+static bool is_one_thing(const Pack *pack, const Hit *hit) {
+    bool is_asked_file = hit->why == WHY_PATH && pack->query->locations.count;
+    return hit->node.index || hit->end_line || is_asked_file;
+}
+
+static bool is_wanted_whole(const Pack *pack, size_t position, size_t whole_count) {
+    const Hit *hit = pack->items.items[position].hit;
+    if (pack->ranking->match == MATCH_WEAK || position >= whole_count || !is_one_thing(pack, hit)) return false;
+    if (asks_only_for_literals(pack) && !is_named(hit)) return false;
+    return position == 0 || (hit->standing == STANDING_SUBJECT && pack->ranking->has_only_subjects);
+}
+
+static size_t lines_wanted(const Pack *pack, const PackItem *item) {
+    const Excerpt *excerpt = &item->excerpt;
+    if (item->wants_whole || item->hit->end_line) return excerpt->order.count;
+    if (pack->ranking->match == MATCH_WEAK || asks_only_for_literals(pack)) return excerpt->least_lines;
+    bool is_container = symbol_holds_definitions(node_symbol(pack->repo, item->hit->node)->kind);
+    double most = is_container ? CONTAINER_LINES : FUNCTION_LINES;
+    if (item == pack->items.items) most = FIRST_LINES;
+    most *= pow(relative_score(pack, item), SCORE_POWER);
+    if ((double)excerpt->order.count <= most * WHOLE_STRETCH) return excerpt->order.count;
+    return MAX((size_t)most, excerpt->least_lines);
+}
+
+static bool lies_in_whole_item(const Pack *pack, size_t position) {
+    const Hit *hit = pack->items.items[position].hit;
+    for (size_t i = 0; i < position; i++) {
+        const PackItem *outer = &pack->items.items[i];
+        if (outer->wants_whole && !outer->hit->end_line && contains(pack->repo, outer->hit->node, hit->node))
+            return true;
+    }
+    return false;
+}
+
+/* The hits inside this one that are shown by themselves. */
+static Nodes hits_within(const Pack *pack, const PackItem *item) {
+    Nodes inner = {0};
+    for (size_t i = 0; i < pack->items.count; i++) {
+        const PackItem *other = &pack->items.items[i];
+        if (other->deserves_room && contains(pack->repo, item->hit->node, other->hit->node))
+            vec_push(pack->repo->arena, &inner, other->hit->node);
+    }
+    return inner;
+}
+
+void wants_plan(Pack *pack, size_t whole_count) {
+    for (size_t i = 0; i < pack->items.count; i++) {
+        PackItem *item = &pack->items.items[i];
+        *item = (PackItem){.hit = item->hit, .is_covered = lies_in_whole_item(pack, i)};
+        item->deserves_room = !item->is_covered && deserves_lines(pack, i);
+        item->wants_whole = item->deserves_room && is_wanted_whole(pack, i, whole_count);
+    }
+    for (size_t i = 0; i < pack->items.count; i++) {
+        PackItem *item = &pack->items.items[i];
+        if (!item->deserves_room) continue;
+        Nodes apart = hits_within(pack, item);
+        item->excerpt = excerpt_plan(pack->repo, &pack->ranking->scores, item->hit, &apart);
+        item->wanted_lines = lines_wanted(pack, item);
+        item->wants_links = item->wants_whole || relative_score(pack, item) >= LINKS_FLOOR;
+    }
+}
