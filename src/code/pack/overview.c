@@ -1,120 +1,71 @@
 #include "code/pack/overview.h"
 
-#include <math.h>
+#include "base/map.h"
+#include "code/pack/overview_signposts.h"
 
-#include "base/path.h"
-#include "code/search/priors.h"
+/* A language with less than one part in this many of the source files is not named. */
+enum { LANGUAGE_SHARE_LEAST = 20 };
 
-/* Only so many files' outlines are read, chosen by their size and by how many files import them. */
-enum { FILES_READ_MAX = 500, SYMBOLS_SHOWN = 8, SYMBOLS_SHOWN_OF_ONE_FILE = 200 };
-
-typedef struct {
-    Node node;
-    double weight;
-} Weighed;
-
-static int weightiest_first(const void *left, const void *right) {
-    const Weighed *a = left;
-    const Weighed *b = right;
-    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(node_key(a->node), node_key(b->node));
-}
-
-static int source_order(const void *a, const void *b) {
-    return COMPARE(((const Node *)a)->index, ((const Node *)b)->index);
-}
-
-static int weightiest_landmark_first(const void *left, const void *right) {
-    const Landmark *a = left;
-    const Landmark *b = right;
-    return a->weight != b->weight ? COMPARE(b->weight, a->weight) : COMPARE(a->file, b->file);
-}
+static SignFinder *const FINDERS[SIGN_KINDS] = {
+    [SIGN_MANIFEST] = find_manifests, [SIGN_ENTRY_POINT] = find_entry_points, [SIGN_ROUTES] = find_routes,
+    [SIGN_SCHEMA] = find_schemas,     [SIGN_DOCUMENT] = find_documents,
+};
 
 static int largest_first(const void *left, const void *right) {
-    const Folder *a = left;
-    const Folder *b = right;
-    return a->files != b->files ? COMPARE(b->files, a->files) : str_compare(a->path, b->path);
+    const Tally *a = left;
+    const Tally *b = right;
+    if (a->files != b->files) return COMPARE(b->files, a->files);
+    return str_compare(a->name, b->name);
 }
 
-static double users_of(Repo *repo, Str name) { return (double)repo_count_files(repo, key_of_reference(name)); }
-
-/* The files that use its name, shared among those that define it; and its size, since a large class matters. */
-static double weight_of(Repo *repo, Node node) {
-    const Symbol *symbol = node_symbol(repo, node);
-    double namesakes = (double)repo_count_files(repo, key_of_definition(S(""), symbol->name));
-    double weight = log(1 + users_of(repo, symbol->name) / MAX(namesakes * namesakes, 1)) +
-                    log(2.0 + symbol->end_line - symbol->start_line) / 2;
-    return weight * prior_of_symbol(repo, node, false) * (str_starts(symbol->name, S("_")) ? 0.5 : 1);
+static int weightiest_first(const void *left, const void *right) {
+    const Signpost *a = left;
+    const Signpost *b = right;
+    if (a->weight != b->weight) return COMPARE(b->weight, a->weight);
+    return str_compare(a->path, b->path);
 }
 
-/* A member of the table that its file returns, as in Lua. */
-static bool is_exported_member(const Outline *outline, const Symbol *symbol) {
-    for (size_t i = 0; symbol->owner.len && i < outline->imports.count; i++) {
-        const Import *import = &outline->imports.items[i];
-        if (str_is(import->alias, "default") && str_equal(import->name, symbol->owner)) return true;
+static Tallies count_folders(const Area *area) {
+    Tallies folders = {0};
+    const Positions *children = &area->folders.items[0].children;
+    for (size_t i = 0; i < children->count; i++) {
+        const AreaFolder *folder = &area->folders.items[children->items[i]];
+        vec_push(area->repo->arena, &folders, (Tally){folder->path, folder->files});
     }
-    return false;
+    vec_sort(&folders, largest_first);
+    return folders;
 }
 
-static bool is_listed(Repo *repo, Node node, bool with_members) {
-    const Symbol *symbol = node_symbol(repo, node);
-    const Symbol *parent = node_symbol(repo, node_parent(repo, node));
-    if (symbol->kind == SYMBOL_SECTION || symbol->kind == SYMBOL_ROUTE) return true;
-    if (!symbol_is_definition(symbol->kind) || symbol_is_callable(parent->kind) || parent->kind == SYMBOL_TEST)
-        return false;
-    return with_members || is_exported_member(repo_outline(repo, node.file), symbol) || symbol_is_type(symbol->kind) ||
-           (!symbol->parent && !symbol->owner.len);
+static Tallies count_languages(const Area *area) {
+    Repo *repo = area->repo;
+    Map counts = {0};
+    size_t sources = 0;
+    for (size_t i = 0; i < area->files.count; i++) {
+        if (area->files.items[i].role != ROLE_SOURCE) continue;
+        map_entry(repo->arena, &counts, repo->files.items[area->files.items[i].file].format, NULL)->value++;
+        sources++;
+    }
+    Tallies languages = {0};
+    for (size_t i = 0; i < counts.entries.count; i++) {
+        MapEntry entry = counts.entries.items[i];
+        if (entry.value * LANGUAGE_SHARE_LEAST >= sources)
+            vec_push(repo->arena, &languages, (Tally){entry.key, entry.value});
+    }
+    vec_sort(&languages, largest_first);
+    return languages;
 }
 
-static Landmark landmark_of(Repo *repo, FileIndex file, bool alone) {
-    VEC(Weighed) all = {0};
-    IntMap labels = {0};
-    for (Node node = {file, 1}; node.index < repo_outline(repo, file)->symbols.count; node.index++) {
-        if (is_listed(repo, node, alone) && int_map_add(repo->arena, &labels, hash64(node_label(repo, node))))
-            vec_push(repo->arena, &all, (Weighed){node, weight_of(repo, node)});
+Overview overview_of(Repo *repo, Str path, size_t landmark_limit) {
+    Area area = area_of(repo, path);
+    Overview overview = {.files = area.files.count, .folders = count_folders(&area)};
+    overview.landmarks = overview_landmarks(&area, landmark_limit);
+    if (area.files.count <= 1) return overview;
+    overview.about = overview_about(&area);
+    overview.languages = count_languages(&area);
+    for (SignKind kind = 0; kind < SIGN_KINDS; kind++) {
+        overview.signposts[kind] = FINDERS[kind](&area);
+        vec_sort(&overview.signposts[kind], weightiest_first);
     }
-    vec_sort(&all, weightiest_first);
-    Landmark landmark = {.file = file, .weight = log(2 + users_of(repo, keys_file_title(repo_path(repo, file))))};
-    for (size_t i = 0; i < MIN(all.count, alone ? SYMBOLS_SHOWN_OF_ONE_FILE : SYMBOLS_SHOWN); i++) {
-        vec_push(repo->arena, &landmark.symbols, all.items[i].node);
-        landmark.weight += all.items[i].weight / (double)(i + 1);
-    }
-    landmark.unlisted = all.count - landmark.symbols.count;
-    landmark.weight *= pow(prior_of_file(repo, file, false), 2);
-    vec_sort(&landmark.symbols, source_order);
-    return landmark;
-}
-
-/* Files come in path order, so a folder's files follow one another. */
-static void count_in_folder(Arena *arena, Overview *overview, Str path, Str file) {
-    size_t start = path.len + (path.len > 0);
-    size_t slash = str_find_char(str_skip(file, start), '/');
-    if (slash == STR_NONE) return;
-    Str folder = str_slice(file, 0, start + slash);
-    if (!overview->folders.count || !str_equal(vec_last(&overview->folders)->path, folder))
-        vec_push(arena, &overview->folders, (Folder){folder, 0});
-    vec_last(&overview->folders)->files++;
-}
-
-Overview overview_of(Repo *repo, Str path) {
-    Overview overview = {0};
-    VEC(Weighed) files = {0};
-    for (FileIndex file = 0; file < repo->files.count; file++) {
-        Str name = repo_path(repo, file);
-        if (!path_is_within(name, path)) continue;
-        overview.files++;
-        count_in_folder(repo->arena, &overview, path, name);
-        if (!path.len && str_starts(name, S("."))) continue;
-        double weight = repo_language(repo, file)
-                            ? log(repo_symbol_count(repo, file)) + log(2 + users_of(repo, keys_file_title(name)))
-                            : 1;
-        vec_push(repo->arena, &files, (Weighed){{file, 0}, weight * prior_of_file(repo, file, false)});
-    }
-    vec_sort(&files, weightiest_first);
-    for (size_t i = 0; i < MIN(files.count, FILES_READ_MAX); i++) {
-        Landmark landmark = landmark_of(repo, files.items[i].node.file, files.count == 1);
-        vec_push(repo->arena, &overview.landmarks, landmark);
-    }
-    vec_sort(&overview.landmarks, weightiest_landmark_first);
-    vec_sort(&overview.folders, largest_first);
+    overview.parts = overview_parts(&area, overview.signposts);
     return overview;
 }

@@ -1,135 +1,94 @@
-#include "base/text.h"
-#include "code/pack/overview.h"
-#include "code/pack/pack.h"
+/* Shares the budget among the parts of an overview. */
 #include "ops/code/common.h"
+#include "ops/code/map_sheet.h"
 #include "ops/code/operations.h"
-#include "tokens/count.h"
 
-/* A part of the overview: so many of its folders and landmarks, and of each landmark's symbols. */
-typedef struct {
-    Repo *repo;
-    Overview overview;
-    size_t budget;
-    bool json;
-    size_t folders;
-    size_t landmarks;
-    size_t symbols;
-} Sheet;
+/* The most that each step may add, as a share of the budget. The rows of files get the rest. */
+#define FOLDERS_SHARE 0.15
+#define FIRST_ROW_SHARE 0.25
+#define ABOUT_SHARE 0.1
+#define SIGNPOSTS_SHARE 0.3
+#define PARTS_SHARE 0.33
 
-static int path_order(const void *a, const void *b) {
-    return COMPARE(((const Landmark *)a)->file, ((const Landmark *)b)->file);
+enum {
+    ABOUT_BYTES_MAX = 240,
+    SYMBOLS_FIRST = 3,           /* more files say more than more definitions of a few */
+    SYMBOLS_OF_MANY_FILES = 12,  /* once every file has a row */
+    TOKENS_FOR_A_SIGNPOST = 250, /* each kind gets one more for so much budget */
+    OUTLINES_LEAST = 400,
+    TOKENS_FOR_AN_OUTLINE = 4, /* no row costs less */
+};
+
+/* What the reply may cost after a step that has `share` of the budget. */
+static size_t allowance(const MapSheet *sheet, Fitter *fitter, double share) {
+    size_t cost = fitter_measure(fitter) + (size_t)(share * (double)sheet->budget);
+    return MIN(cost, sheet->budget);
 }
 
-static Landmark *shown_landmarks(const Sheet *sheet) {
-    Landmark *shown = ARENA_NEW(sheet->repo->arena, Landmark, sheet->landmarks);
-    for (size_t i = 0; i < sheet->landmarks; i++) {
-        shown[i] = sheet->overview.landmarks.items[i];
-        size_t count = MIN(shown[i].symbols.count, sheet->symbols);
-        shown[i].unlisted += shown[i].symbols.count - count;
-        shown[i].symbols.count = count;
+/* The kinds take turns, so each has its first signpost before any has a second. */
+static void raise_signposts(MapSheet *sheet, Fitter *fitter, size_t most, size_t allowed) {
+    static const SignKind BY_NEED[SIGN_KINDS] = {SIGN_ENTRY_POINT, SIGN_MANIFEST, SIGN_ROUTES, SIGN_SCHEMA,
+                                                 SIGN_DOCUMENT};
+    bool has_grown = true;
+    for (size_t round = 0; has_grown && round < most; round++) {
+        has_grown = false;
+        for (size_t i = 0; i < SIGN_KINDS; i++) {
+            size_t *shown = &sheet->signposts[BY_NEED[i]];
+            size_t before = *shown;
+            fitter_raise(fitter, shown, MIN(before + 1, sheet->overview.signposts[BY_NEED[i]].count), allowed);
+            has_grown |= *shown > before;
+        }
     }
-    sort_items(shown, sheet->landmarks, sizeof *shown, path_order);
-    return shown;
 }
 
-static void write_landmark(Buf *out, Repo *repo, const Landmark *landmark) {
-    text_add_one_line(out, repo_path(repo, landmark->file));
-    for (size_t i = 0; i < landmark->symbols.count; i++) {
-        buf_add_c(out, i ? ", " : "  ");
-        text_add_one_line(out, node_label(repo, landmark->symbols.items[i]));
-        buf_format(out, ":%u", node_symbol(repo, landmark->symbols.items[i])->name_line);
-    }
-    if (landmark->unlisted) buf_format(out, " +%zu", landmark->unlisted);
-    buf_add_char(out, '\n');
-}
-
-static void write_text(const Sheet *sheet, Buf *out) {
+static void fit_folder(MapSheet *sheet, Fitter *fitter) {
     const Overview *overview = &sheet->overview;
-    buf_format(out, "%zu file%s", overview->files, plural(overview->files));
-    for (size_t i = 0; i < sheet->folders; i++) {
-        buf_add_c(out, i ? ", " : ": ");
-        text_add_one_line(out, overview->folders.items[i].path);
-        buf_format(out, "/ %zu", overview->folders.items[i].files);
+    size_t budget = sheet->budget;
+    sheet->symbols = SYMBOLS_FIRST;
+    fitter_raise(fitter, &sheet->folders, overview->folders.count, allowance(sheet, fitter, FOLDERS_SHARE));
+    fitter_raise(fitter, &sheet->landmarks, MIN(overview->landmarks.count, 1),
+                 allowance(sheet, fitter, FIRST_ROW_SHARE));
+    raise_signposts(sheet, fitter, 1 + budget / TOKENS_FOR_A_SIGNPOST, allowance(sheet, fitter, SIGNPOSTS_SHARE));
+    size_t allowed = allowance(sheet, fitter, ABOUT_SHARE);
+    fitter_raise(fitter, &sheet->about_bytes, MIN(overview->about.len, ABOUT_BYTES_MAX), allowed);
+    fitter_raise(fitter, &sheet->languages, overview->languages.count, allowed);
+
+    size_t first_rows = sheet->landmarks;
+    fitter_raise(fitter, &sheet->landmarks, overview->landmarks.count, budget);
+    /* When every file has a row, the parts would only repeat their names. */
+    if (sheet->landmarks < overview->landmarks.count) {
+        sheet->landmarks = first_rows;
+        fitter_raise(fitter, &sheet->parts, overview->parts.count, allowance(sheet, fitter, PARTS_SHARE));
+        fitter_raise(fitter, &sheet->landmarks, overview->landmarks.count, budget);
     }
-    buf_add_c(out, sheet->folders < overview->folders.count ? ", ...\n" : "\n");
-    const Landmark *shown = shown_landmarks(sheet);
-    for (size_t i = 0; i < sheet->landmarks; i++) write_landmark(out, sheet->repo, &shown[i]);
-    size_t rest = overview->files - sheet->landmarks;
-    if (rest) buf_format(out, "left out: %zu less used file%s\n", rest, plural(rest));
+    fitter_raise(fitter, &sheet->folders, overview->folders.count, budget);
+    fitter_raise(fitter, &sheet->symbols, SYMBOLS_OF_MANY_FILES, budget);
 }
 
-static void put_landmark(JsonWriter *json, Repo *repo, const Landmark *landmark) {
-    json_open_object(json, NULL);
-    json_put_str(json, "path", repo_path(repo, landmark->file));
-    json_open_array(json, "symbols");
-    for (size_t i = 0; i < landmark->symbols.count; i++) {
-        json_open_object(json, NULL);
-        json_put_str(json, "name", node_label(repo, landmark->symbols.items[i]));
-        json_put_int(json, "line", node_symbol(repo, landmark->symbols.items[i])->name_line);
-        json_close_object(json);
-    }
-    json_close_array(json);
-    json_put_size(json, "more_symbols", landmark->unlisted);
-    json_close_object(json);
-}
-
-static void write_json(const Sheet *sheet, Reply *reply) {
-    const Overview *overview = &sheet->overview;
-    JsonWriter json = reply_open_json(reply);
-    json_put_size(&json, "budget", sheet->budget);
-    json_put_size(&json, "total_files", overview->files);
-    json_put_bool(&json, "truncated", sheet->landmarks < overview->files || sheet->folders < overview->folders.count);
-    json_open_array(&json, "folders");
-    for (size_t i = 0; i < sheet->folders; i++) {
-        json_open_object(&json, NULL);
-        json_put_str(&json, "path", overview->folders.items[i].path);
-        json_put_size(&json, "files", overview->folders.items[i].files);
-        json_close_object(&json);
-    }
-    json_close_array(&json);
-    json_open_array(&json, "files");
-    const Landmark *shown = shown_landmarks(sheet);
-    for (size_t i = 0; i < sheet->landmarks; i++) put_landmark(&json, sheet->repo, &shown[i]);
-    json_close_array(&json);
-    reply_close_json(&json);
-}
-
-/* Writes the sheet as the reply, and returns its cost. */
-static size_t write_sheet(const Sheet *sheet, Reply *reply) {
-    reply->body.len = 0;
-    if (sheet->json) {
-        write_json(sheet, reply);
-    } else {
-        write_text(sheet, &reply->body);
-    }
-    return tokens_count(tokenizer_o200k(), buf_str(&reply->body));
-}
-
-static void fit(Sheet *sheet, Reply *reply, size_t *setting, size_t most, size_t allowance) {
-    *setting = most;
-    for (size_t step = most / 2 + 1; *setting && write_sheet(sheet, reply) > allowance;) {
-        /* Large steps while they still leave it too long, then single ones. */
-        size_t before = *setting;
-        *setting -= MIN(step, before);
-        if (step == 1 || write_sheet(sheet, reply) > allowance) continue;
-        *setting = before;
-        step /= 2;
-    }
+static void fit_file(MapSheet *sheet, Fitter *fitter) {
+    fitter_raise(fitter, &sheet->folders, sheet->overview.folders.count, sheet->budget);
+    fitter_raise(fitter, &sheet->landmarks, sheet->overview.landmarks.count, sheet->budget);
+    if (sheet->landmarks)
+        fitter_raise(fitter, &sheet->symbols, sheet->overview.landmarks.items[0].symbols.count, sheet->budget);
 }
 
 static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    enum { FOLDERS_SHARE = 4, SYMBOLS_ALL = 1000 };
     Str given = request_text(request, "path");
-    Sheet sheet = {repo, overview_of(repo, given.len ? code_path_in_repo(repo, given) : given),
-                   (size_t)request_integer(request, "budget"), .json = request->json, .symbols = SYMBOLS_ALL};
+    Str path = given.len ? code_path_in_repo(repo, given) : given;
+    size_t budget = (size_t)request_integer(request, "budget");
+    size_t outlines = MAX(OUTLINES_LEAST, budget / TOKENS_FOR_AN_OUTLINE);
+    MapSheet sheet = {request, repo, overview_of(repo, path, outlines), .budget = budget};
     if (given.len && !sheet.overview.files)
         return error_set(err, ERROR_NOT_FOUND, "%.*s holds no indexed file of %.*s", STR_ARG(given),
                          STR_ARG(repo->root));
-    fit(&sheet, reply, &sheet.folders, sheet.overview.folders.count, sheet.budget / FOLDERS_SHARE);
-    sheet.landmarks = MIN(sheet.overview.landmarks.count, 1);
-    fit(&sheet, reply, &sheet.symbols, SYMBOLS_ALL, sheet.budget);
-    fit(&sheet, reply, &sheet.landmarks, sheet.overview.landmarks.count, sheet.budget);
-    write_sheet(&sheet, reply);
+    ReplyWriter *write = request->json ? map_write_json : map_write_text;
+    Fitter fitter = fitter_new(repo, write, &sheet);
+    if (sheet.overview.files == 1) {
+        fit_file(&sheet, &fitter);
+    } else {
+        fit_folder(&sheet, &fitter);
+    }
+    write(&sheet, &reply->body);
     return true;
 }
 
@@ -141,15 +100,16 @@ static const Param PARAMS[] = {
     {"path", PARAM_PATH, PARAM_POSITIONAL | PARAM_IN_REPO, "PATH",
      .help = "A folder or file of the repository (default: all of it)"},
     REPO_PARAM,
-    {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print, in o200k_base; at least 200",
-     .fallback = "1500"},
+    BUDGET_PARAM("1500"),
     {0},
 };
 
 const Operation OP_MAP = {
     .name = "map",
     .summary = "An outline of a repository, folder or file for a first look, inside a token budget",
-    .details = "Lists the files and definitions that the rest of the code uses most, each definition with its line.",
+    .details = "Says what the project is; where its manifests, entry points, routes and schemas are; and what each "
+               "large folder holds. Then it lists the files and definitions that the rest of the code uses most, "
+               "spread over the folders, each definition with its line.",
     .examples = "winnow map\nwinnow map src/storage --budget 500",
     .params = PARAMS,
     .run = run,
