@@ -1,8 +1,8 @@
 #include "ops/code/edge_lists.h"
 
 #include "base/map.h"
-#include "base/text.h"
 #include "code/search/lookup.h"
+#include "code/search/priors.h"
 
 size_t put_edges(JsonWriter *json, const char *key, Repo *repo, Node from, const Edges *edges, EdgeFilter filter,
                  size_t limit) {
@@ -16,60 +16,52 @@ size_t put_edges(JsonWriter *json, const char *key, Repo *repo, Node from, const
     return count;
 }
 
-/* Each call site is worth a line; each callee only one. */
-static Edges distinct_targets(Repo *repo, const Edge *group, size_t count) {
-    Edges distinct = {0};
+static RowForm form_of(const Edge *edge, EdgeSide side) {
+    if (edge->certainty == EDGE_OUTSIDE) return ROWS_NAMES;
+    return side == INCOMING && !edge_is_structure(edge) ? ROWS_SITES : ROWS_DEFINITIONS;
+}
+
+/* `group` is of one kind and certainty. */
+static RowList row_list(Repo *repo, const Edge *group, size_t count, EdgeSide side) {
+    static const char *const CERTAINTIES[] = {"", ", by name only", ", outside or unresolved"};
+    RowList list = {.form = form_of(group, side), .is_outgoing = side == OUTGOING};
+    if (group->certainty != EDGE_CERTAIN) list.urgency = URGENCY_NAME_ONLY;
     IntMap seen = {0};
     for (size_t i = 0; i < count; i++) {
-        bool outside = group[i].certainty == EDGE_OUTSIDE;
-        if (int_map_add(repo->arena, &seen, outside ? hash64(node_name(repo, group[i].node)) : node_key(group[i].node)))
-            vec_push(repo->arena, &distinct.list, group[i]);
+        Node node = group[i].node;
+        /* Each call site is worth a row; each callee only one. */
+        uint64_t key = list.form == ROWS_NAMES ? hash64(node_name(repo, node)) : node_key(node);
+        if (side == OUTGOING && !int_map_add(repo->arena, &seen, key)) continue;
+        bool in_tests = list.form == ROWS_SITES && prior_is_test(repo, node);
+        vec_push(repo->arena, &list.rows, (Row){node, group[i].line, .in_tests = in_tests});
     }
-    return distinct;
+    list.heading = str_format(repo->arena, "%s%s (%zu):\n", edge_phrase(group->kind, side == INCOMING),
+                              CERTAINTIES[group->certainty], list.rows.count);
+    return list;
 }
 
-static void write_outside(Buf *out, Repo *repo, const Edge *group, size_t shown) {
-    for (size_t i = 0; i < shown; i++) {
-        buf_add_c(out, i ? ", " : "  ");
-        text_add_one_line(out, node_name(repo, group[i].node));
-    }
-    if (shown) buf_add_char(out, '\n');
-}
-
-/* Returns how many it listed. */
-static size_t write_group(Buf *out, Repo *repo, const Edge *group, size_t count, bool incoming, size_t limit) {
-    static const char *const CERTAINTIES[] = {"", ", by name only", ", outside or unresolved"};
-    if (!incoming) {
-        Edges distinct = distinct_targets(repo, group, count);
-        group = distinct.list.items;
-        count = distinct.list.count;
-    }
-    if (!count) return 0;
-    size_t shown = incoming && edge_is_structure(group) ? count : MIN(count, limit);
-    buf_format(out, "%s%s (%zu):\n", edge_phrase(group->kind, incoming), CERTAINTIES[group->certainty], count);
-    if (group->certainty == EDGE_OUTSIDE) write_outside(out, repo, group, shown);
-    for (size_t i = 0; i < shown && group->certainty != EDGE_OUTSIDE; i++) {
-        buf_add_c(out, "  ");
-        if (incoming && !edge_is_structure(group)) {
-            add_site(out, repo, group[i].node, group[i].line);
-        } else {
-            add_target(out, repo, group[i].node);
-        }
-        buf_add_char(out, '\n');
-    }
-    if (shown < count) buf_format(out, shown ? "  and %zu more\n" : "  %zu not listed\n", count - shown);
-    return MIN(shown, limit);
-}
-
-void write_edges(Buf *out, Repo *repo, const Edges *edges, bool incoming, bool with_structure, size_t limit) {
-    const Edge *list = edges->list.items;
+RowLists edge_row_lists(Repo *repo, const Edges *edges, EdgeSide side, Structure structure, size_t limit) {
+    RowLists lists = {0};
+    const Edge *all = edges->list.items;
     for (size_t start = 0, end = 0; start < edges->list.count; start = end) {
-        while (end < edges->list.count && list[end].kind == list[start].kind &&
-               list[end].certainty == list[start].certainty)
+        while (end < edges->list.count && all[end].kind == all[start].kind &&
+               all[end].certainty == all[start].certainty)
             end++;
-        if (with_structure || !edge_is_structure(&list[start]))
-            limit -= write_group(out, repo, list + start, end - start, incoming, limit);
+        bool is_structure = edge_is_structure(&all[start]);
+        if (is_structure && structure == WITHOUT_STRUCTURE) continue;
+        RowList list = row_list(repo, all + start, end - start, side);
+        bool is_container = is_structure && side == INCOMING;
+        list.most = is_container ? list.rows.count : MIN(list.rows.count, limit);
+        limit -= MIN(list.most, limit);
+        vec_push(repo->arena, &lists, list);
     }
+    return lists;
+}
+
+void edges_skip(Edges *edges, size_t count) {
+    count = MIN(count, edges->list.count);
+    if (count) edges->list.items += count;
+    edges->list.count -= count;
 }
 
 /* When some are spelled exactly as asked, the others are not meant. */

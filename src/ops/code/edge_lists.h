@@ -3,6 +3,7 @@
 #define OPS_CODE_EDGE_LISTS_H
 
 #include "ops/code/forms.h"
+#include "ops/code/paging.h"
 
 typedef enum { ALL_EDGES, CALLS_ONLY } EdgeFilter;
 
@@ -10,8 +11,14 @@ typedef enum { ALL_EDGES, CALLS_ONLY } EdgeFilter;
 size_t put_edges(JsonWriter *json, const char *key, Repo *repo, Node from, const Edges *edges, EdgeFilter filter,
                  size_t limit);
 
-/* The edges under a heading for each kind and certainty, with totals; at most `limit` lines of them. */
-void write_edges(Buf *out, Repo *repo, const Edges *edges, bool incoming, bool with_structure, size_t limit);
+typedef enum { INCOMING, OUTGOING } EdgeSide;
+typedef enum { WITHOUT_STRUCTURE, WITH_STRUCTURE } Structure;
+
+/* A list for each kind and certainty of edge, none of them paged yet. Together they show at most `limit` rows. */
+RowLists edge_row_lists(Repo *repo, const Edges *edges, EdgeSide side, Structure structure, size_t limit);
+
+/* Drops the first `count`. */
+void edges_skip(Edges *edges, size_t count);
 
 /* The nodes that `text` names exactly: an id, a name, or `path:line`. */
 Nodes find_targets(Repo *repo, Str text);

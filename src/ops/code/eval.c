@@ -1,11 +1,12 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "code/history/evaluation.h"
+#include "code/pack/excerpt.h"
 #include "code/tree/root.h"
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 
-enum { MISSES_LISTED = 10, MISS_BEYOND = 5, TITLE_BYTES_MAX = 80 };
+enum { MISSES_LISTED = 10, MISS_BEYOND = 5, TITLE_BYTES_MAX = 80, PATH_BYTES_MAX = 200 };
 
 static const size_t TOPS[] = {1, 5, 10};
 
@@ -53,7 +54,7 @@ static void write_text(const Tasks *tasks, Buf *out) {
         text_add_one_line(out,
                           utf8_truncate(str_slice(task->query, 0, str_find_char(task->query, '\n')), TITLE_BYTES_MAX));
         buf_add_c(out, " -> ");
-        text_add_one_line(out, task->files.items[0]);
+        excerpt_add_line(out, task->files.items[0], PATH_BYTES_MAX);
         buf_add_char(out, '\n');
     }
 }

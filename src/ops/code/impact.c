@@ -4,6 +4,9 @@
 #include "code/search/priors.h"
 #include "ops/code/common.h"
 #include "ops/code/edge_lists.h"
+#include "ops/code/json_budget.h"
+#include "ops/code/list_budget.h"
+#include "ops/hints.h"
 
 enum { NODES_MAX = 10000 };
 
@@ -46,11 +49,8 @@ static void gather_routes_and_tests(Impact *impact) {
     }
 }
 
-static void skip_edges(Edges *edges, size_t count) {
-    count = MIN(count, edges->list.count);
-    if (count) edges->list.items += count;
-    edges->list.count -= count;
-}
+/* Otherwise `offset` counts each target's incoming edges. */
+static bool is_paged_text(const Request *request) { return !request->json && list_budget(request) != NO_BUDGET; }
 
 static Impact assess(const Request *request, Binder *binder, Node target) {
     Impact impact = {binder->repo, target, request_text(request, "direction"), code_count(request, "depth", 0),
@@ -63,7 +63,7 @@ static Impact assess(const Request *request, Binder *binder, Node target) {
         impact.radius[UPSTREAM] = impact_radius(binder, target, UPSTREAM, impact.depth, node_limit);
     if (!str_is(impact.direction, "up"))
         impact.radius[DOWNSTREAM] = impact_radius(binder, target, DOWNSTREAM, impact.depth, node_limit);
-    skip_edges(&impact.incoming, code_count(request, "offset", 0));
+    if (!is_paged_text(request)) edges_skip(&impact.incoming, code_count(request, "offset", 0));
     gather_files(&impact);
     gather_routes_and_tests(&impact);
     return impact;
@@ -87,60 +87,100 @@ static Nodes best_match(Repo *repo, Str text) {
     return nodes;
 }
 
+typedef struct {
+    Str text;
+    Nodes nodes;
+    bool exact;
+    size_t assessed; /* the first so many */
+} Targets;
+
+static void write_json(const Request *request, Binder *binder, const Targets *targets, Reply *reply) {
+    JsonWriter json = reply_open_json(reply);
+    json_put_str(&json, "query", targets->text);
+    json_put_bool(&json, "exact", targets->exact);
+    json_open_array(&json, "results");
+    for (size_t i = 0; i < targets->assessed; i++) {
+        Impact impact = assess(request, binder, targets->nodes.items[i]);
+        impact_put_json(&json, &impact);
+    }
+    json_close_array(&json);
+    reply_close_json(&json);
+}
+
+static Str say_not_named(Repo *repo, const Targets *targets) {
+    Buf out = {0};
+    buf_add_c(&out, "Nothing is named ");
+    text_add_one_line(&out, targets->text);
+    Str skipped = repo_explain_skip(repo, targets->text);
+    buf_add_c(&out, skipped.len ? ". " : ".");
+    text_add_one_line(&out, skipped);
+    buf_add_c(&out, targets->nodes.count ? " The best match:\n" : "\n");
+    return buf_finish(&out, repo->arena);
+}
+
+static void write_text(const Request *request, Binder *binder, const Targets *targets, Buf *out) {
+    Repo *repo = binder->repo;
+    Paging paging = {repo, .noun = request_has(request, "only") ? "row" : "use", .folds_tests = true,
+                     .page_limit = code_count(request, "neighbor_limit", 1)};
+    if (!targets->exact) paging.preface = say_not_named(repo, targets);
+    for (size_t i = 0; i < targets->assessed; i++) {
+        Impact impact = assess(request, binder, targets->nodes.items[i]);
+        vec_push(repo->arena, &paging.subjects, impact_subject(request, &impact));
+    }
+    size_t others = targets->nodes.count - targets->assessed;
+    if (others)
+        paging.closing = str_format(
+            repo->arena, "\n%zu more with this name: choose one as Class.name or path:line (%s lists them)\n", others,
+            hint_operation(request, "symbol"));
+    if (is_paged_text(request)) {
+        paging.offset = code_count(request, "offset", 0);
+        for (size_t i = targets->assessed; i < targets->nodes.count; i++)
+            vec_push(repo->arena, &paging.namesakes, targets->nodes.items[i]);
+        impact_list_shared_sites_once(&paging);
+    }
+    paging_write(request, &paging, out);
+}
+
 static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    (void)err;
-    Str text = str_trim(request_text(request, "target"));
-    Nodes targets = edges_distinct_things(repo, find_targets(repo, text));
-    bool exact = targets.count > 0;
-    if (!exact) targets = best_match(repo, text);
-    size_t shown = MIN(request_has(request, "limit") ? targets.count : count_likely(repo, &targets),
-                       code_count(request, "limit", 1));
+    Targets targets = {.text = str_trim(request_text(request, "target"))};
+    targets.nodes = edges_distinct_things(repo, find_targets(repo, targets.text));
+    targets.exact = targets.nodes.count > 0;
+    if (!targets.exact) targets.nodes = best_match(repo, targets.text);
+    size_t wanted = request_has(request, "limit") ? targets.nodes.count : count_likely(repo, &targets.nodes);
+    targets.assessed = MIN(wanted, code_count(request, "limit", 1));
     Binder binder = binder_new(repo);
-    Buf *out = &reply->body;
-    JsonWriter json = {0};
     if (request->json) {
-        json = reply_open_json(reply);
-        json_put_str(&json, "query", text);
-        json_put_bool(&json, "exact", exact);
-        json_open_array(&json, "results");
-    } else if (!exact) {
-        buf_add_c(out, "Nothing is named ");
-        text_add_one_line(out, text);
-        Str skipped = repo_explain_skip(repo, text);
-        buf_add_c(out, skipped.len ? ". " : ".");
-        text_add_one_line(out, skipped);
-        buf_add_c(out, targets.count ? " The best match:\n" : "\n");
+        write_json(request, &binder, &targets, reply);
+        return json_fit_budget(request, repo, reply, err);
     }
-    for (size_t i = 0; i < targets.count && i < shown; i++) {
-        Impact impact = assess(request, &binder, targets.items[i]);
-        if (request->json) {
-            impact_put_json(&json, &impact);
-        } else {
-            if (i) buf_add_char(out, '\n');
-            impact_write_text(out, &impact);
-        }
-    }
-    if (request->json) {
-        json_close_array(&json);
-        reply_close_json(&json);
-    } else if (shown < targets.count) {
-        buf_format(out, "\n%zu more with this name: choose one as Class.name or path:line (winnow symbol lists them)\n",
-                   targets.count - shown);
-    }
+    write_text(request, &binder, &targets, &reply->body);
     return true;
 }
 
+static bool check_only(const Request *request, Error *err) {
+    Str only = request_text(request, "only");
+    Str direction = request_text(request, "direction");
+    const char *opposite = str_among(only, "calls downstream") ? "up" : "down";
+    if (!only.len || !str_is(direction, opposite)) return true;
+    return error_set(err, ERROR_USAGE, "the direction '%s' has no list '%.*s': leave out %s", opposite, STR_ARG(only),
+                     hint_parameter(request, "direction"));
+}
+
 static bool run(const Request *request, Reply *reply, Error *err) {
-    return code_run(request, "target", answer, reply, err);
+    return code_check_budget(request, err) && check_only(request, err) &&
+           code_run(request, "target", answer, reply, err);
 }
 
 static const Param PARAMS[] = {
     {"target", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_PHRASE, "TARGET",
      .help = "A name, Class.method, a path, path:line or an id; else the best search result"},
     REPO_PARAM,
+    LIST_BUDGET_PARAM,
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most targets, when several have the name", .fallback = "5"},
     {"neighbor_limit", PARAM_INTEGER, 0, "N", .help = "The most direct edges in each direction", .fallback = "200"},
-    {"offset", PARAM_INTEGER, 0, "N", .help = "Pass over this many incoming edges, to page through them"},
+    {"offset", PARAM_INTEGER, 0, "N", .help = "Pass over this many uses, to page through them"},
+    {"only", PARAM_TEXT, 0, "LIST", .help = "In text, page through this list instead of the uses",
+     .choices = "routes tests upstream calls downstream"},
     {"depth", PARAM_INTEGER, 0, "N", .help = "How many edges away to look (default: all)"},
     {"max_nodes", PARAM_INTEGER, 0, "N", .help = "The most nodes to reach in each direction, up to 10000",
      .fallback = "1000"},
@@ -154,7 +194,8 @@ const Operation OP_IMPACT = {
     .summary = "What a change to a symbol or file can reach: every call site, and what lies beyond",
     .details =
         "Call sites that are bound by scope, imports or the receiver's type are listed apart from those that match "
-        "by name only. Only the former are followed farther.",
+        "by name only. Only the former are followed farther. Those in tests come last, and are counted by file when "
+        "there are many. A reply that leaves some out ends with the offset of the next page.",
     .examples = "winnow impact Uploader.send\nwinnow impact src/backoff.py --direction up --depth 2",
     .params = PARAMS,
     .run = run,

@@ -4,6 +4,7 @@
 
 #include "base/json_writer.h"
 #include "code/graph/impact.h"
+#include "ops/code/paging.h"
 
 typedef struct {
     FileIndex file;
@@ -27,6 +28,9 @@ typedef struct {
 
 /* As an item of an open array. */
 void impact_put_json(JsonWriter *json, const Impact *impact);
-void impact_write_text(Buf *out, const Impact *impact);
+/* Its lists as text. The uses are paged, or else the one list that the request's `only` names. */
+Subject impact_subject(const Request *request, const Impact *impact);
+/* A call whose receiver is unknown fits every namesake. This keeps it under one of them. */
+void impact_list_shared_sites_once(Paging *paging);
 
 #endif

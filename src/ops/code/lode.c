@@ -34,12 +34,21 @@ static const Question QUESTIONS[] = {
      "\"top_hits\":[],\"related\":[]"},
 };
 
+/* NULL for an operation that lode did not answer from its indexes. */
+static const Question *question_of(const Operation *operation) {
+    for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++) {
+        if (QUESTIONS[i].operation == operation) return &QUESTIONS[i];
+    }
+    return NULL;
+}
+
 const char *lode_fallback(const Operation *operation, const Param *param) {
     for (size_t i = 0; i < COUNT_OF(DEFAULTS); i++) {
         if (DEFAULTS[i].operation == operation && str_is(str_from(param->name), DEFAULTS[i].name))
             return DEFAULTS[i].value;
     }
-    return param->fallback;
+    bool is_list_budget = str_is(str_from(param->name), "budget") && question_of(operation);
+    return is_list_budget ? NULL : param->fallback;
 }
 
 static bool apply_defaults(Request *request, Error *err) {
@@ -178,9 +187,8 @@ bool lode_run(Request *request, Str project, Reply *reply, Error *err) {
     if (request->operation == &OP_INDEX && !request_has(request, "path"))
         return error_set(err, ERROR_USAGE, "missing required field: path");
     if (!apply_defaults(request, err)) return false;
-    for (const Question *question = QUESTIONS; question < QUESTIONS + COUNT_OF(QUESTIONS); question++) {
-        if (question->operation == request->operation && request_has(request, question->subject))
-            return ask(request, question, project, reply, err);
-    }
+    request->is_lode = true;
+    const Question *question = question_of(request->operation);
+    if (question && request_has(request, question->subject)) return ask(request, question, project, reply, err);
     return operation_run(request, reply, err);
 }

@@ -1,46 +1,83 @@
 #include "base/text.h"
 #include "ops/code/common.h"
 #include "ops/code/edge_lists.h"
+#include "ops/code/json_budget.h"
+#include "ops/code/list_budget.h"
+#include "ops/hints.h"
 
-static void write_text(Buf *out, Repo *repo, const Nodes *targets, const Edges *incoming, const Edges *outgoing,
-                       size_t limit) {
-    buf_add_c(out, "## ");
-    add_node(out, repo, targets->items[0]);
-    buf_add_char(out, '\n');
-    write_edges(out, repo, incoming, true, true, limit);
-    write_edges(out, repo, outgoing, false, true, limit);
-    if (targets->count > 1)
-        buf_format(out, "%zu more with this name: choose one as path:line (winnow symbol lists them)\n",
-                   targets->count - 1);
+typedef struct {
+    Str text;
+    Nodes targets; /* the first is the node */
+    Edges incoming;
+    Edges outgoing;
+} Neighbours;
+
+static void add_lists(const Request *request, Paging *paging, const Edges *edges, EdgeSide side) {
+    RowLists lists = edge_row_lists(paging->repo, edges, side, WITH_STRUCTURE, paging->page_limit);
+    for (size_t i = 0; i < lists.count; i++) {
+        RowList list = lists.items[i];
+        /* What holds the node is one row, which belongs on the first page. */
+        bool is_container = side == INCOMING && list.form == ROWS_DEFINITIONS;
+        list.is_paged = !is_container && list_budget(request) != NO_BUDGET;
+        list.urgency = URGENCY_CERTAIN; /* the two directions take turns, whatever their edges are */
+        vec_push(request->arena, &vec_last(&paging->subjects)->lists, list);
+    }
+}
+
+static void write_text(const Request *request, Repo *repo, const Neighbours *found, size_t offset, Buf *out) {
+    Paging paging = {repo, .noun = "edge", .offset = offset, .page_limit = code_count(request, "limit", 1)};
+    if (found->targets.count) {
+        vec_push(repo->arena, &paging.subjects, (Subject){.node = found->targets.items[0]});
+        add_lists(request, &paging, &found->incoming, INCOMING);
+        add_lists(request, &paging, &found->outgoing, OUTGOING);
+    } else {
+        Buf preface = {0};
+        buf_add_c(&preface, "No node has the id or name ");
+        text_add_one_line(&preface, found->text);
+        buf_add_c(&preface, ".\n");
+        paging.preface = buf_finish(&preface, repo->arena);
+    }
+    if (found->targets.count > 1)
+        paging.closing = str_format(repo->arena, "%zu more with this name: choose one as path:line (%s lists them)\n",
+                                    found->targets.count - 1, hint_operation(request, "symbol"));
+    paging_write(request, &paging, out);
 }
 
 static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    (void)err;
-    Str text = str_trim(request_text(request, "node_id"));
-    size_t limit = code_count(request, "limit", 1);
-    Nodes targets = find_targets(repo, text);
-    Node node = targets.count ? targets.items[0] : NO_NODE;
+    Neighbours found = {.text = str_trim(request_text(request, "node_id"))};
+    found.targets = find_targets(repo, found.text);
+    Node node = found.targets.count ? found.targets.items[0] : NO_NODE;
     Binder binder = binder_new(repo);
-    Edges incoming = targets.count ? edges_incoming(&binder, node, EDGES_ALL_FILES) : (Edges){0};
-    Edges outgoing = targets.count ? edges_outgoing(&binder, node) : (Edges){0};
-    if (request->json) {
-        JsonWriter json = reply_open_json(reply);
-        put_node(&json, "node", repo, node);
-        json_put_size(&json, "incoming_total", put_edges(&json, "incoming", repo, node, &incoming, ALL_EDGES, limit));
-        json_put_size(&json, "outgoing_total", put_edges(&json, "outgoing", repo, node, &outgoing, ALL_EDGES, limit));
-        reply_close_json(&json);
-    } else if (targets.count) {
-        write_text(&reply->body, repo, &targets, &incoming, &outgoing, limit);
-    } else {
-        buf_add_c(&reply->body, "No node has the id or name ");
-        text_add_one_line(&reply->body, text);
-        buf_add_c(&reply->body, ".\n");
+    if (node_exists(node)) {
+        found.incoming = edges_incoming(&binder, node, EDGES_ALL_FILES);
+        found.outgoing = edges_outgoing(&binder, node);
     }
-    return true;
+    size_t offset = code_count(request, "offset", 0);
+    if (!request->json && list_budget(request) != NO_BUDGET) {
+        write_text(request, repo, &found, offset, &reply->body);
+        return true;
+    }
+    size_t incoming_total = found.incoming.list.count;
+    size_t outgoing_total = found.outgoing.list.count;
+    edges_skip(&found.incoming, offset);
+    edges_skip(&found.outgoing, offset);
+    if (!request->json) {
+        write_text(request, repo, &found, 0, &reply->body);
+        return true;
+    }
+    size_t limit = code_count(request, "limit", 1);
+    JsonWriter json = reply_open_json(reply);
+    put_node(&json, "node", repo, node);
+    put_edges(&json, "incoming", repo, node, &found.incoming, ALL_EDGES, limit);
+    json_put_size(&json, "incoming_total", incoming_total);
+    put_edges(&json, "outgoing", repo, node, &found.outgoing, ALL_EDGES, limit);
+    json_put_size(&json, "outgoing_total", outgoing_total);
+    reply_close_json(&json);
+    return json_fit_budget(request, repo, reply, err);
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
-    return code_run(request, "node_id", answer, reply, err);
+    return code_check_budget(request, err) && code_run(request, "node_id", answer, reply, err);
 }
 
 static const Param PARAMS[] = {
@@ -48,6 +85,8 @@ static const Param PARAMS[] = {
      .help = "An id from a JSON reply, a name, or path:line"},
     REPO_PARAM,
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most edges in each direction", .fallback = "80"},
+    LIST_BUDGET_PARAM,
+    {"offset", PARAM_INTEGER, 0, "N", .help = "Pass over this many edges, to page through them"},
     {0},
 };
 

@@ -6,6 +6,9 @@
 #include "code/search/lookup.h"
 #include "ops/code/common.h"
 #include "ops/code/forms.h"
+#include "ops/code/json_budget.h"
+#include "ops/code/list_budget.h"
+#include "ops/code/result_lines.h"
 
 enum { SIGNATURE_BYTES_MAX = 140 };
 
@@ -50,8 +53,24 @@ static void put_result(JsonWriter *json, Repo *repo, Node node, double score, co
     json_close_object(json);
 }
 
+static void write_hits(const Request *request, Repo *repo, const Ranking *ranking, const Nodes *external, Buf *out) {
+    Buf text = {0};
+    add_verdict(&text, ranking, true);
+    ResultLines lines = {buf_finish(&text, repo->arena), .narrowing = "narrow the query, or give a path"};
+    for (size_t i = 0; i < ranking->hits.count; i++) {
+        const Hit *hit = &ranking->hits.items[i];
+        add_result(&text, repo, hit->node, summarize_hit(repo, ranking, hit));
+        if (request_flag(request, "explain")) add_explanation(&text, hit);
+        vec_push(repo->arena, &lines.results, buf_finish(&text, repo->arena));
+    }
+    for (size_t i = 0; i < external->count; i++) {
+        add_result(&text, repo, external->items[i], S(""));
+        vec_push(repo->arena, &lines.results, buf_finish(&text, repo->arena));
+    }
+    result_lines_write(request, repo, &lines, out);
+}
+
 static bool answer_search(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    (void)err;
     Query query = query_read(repo->arena, repo->stemmer, request_text(request, "query"));
     RankOptions options = code_rank_options(request, repo);
     Ranking ranking = rank_query(repo, &query, &options);
@@ -60,12 +79,7 @@ static bool answer_search(const Request *request, Repo *repo, Reply *reply, Erro
     Nodes external =
         options.excluded_paths.count ? (Nodes){0} : lookup_external(repo, &query, options.limit - ranking.hits.count);
     if (!request->json) {
-        add_verdict(&reply->body, &ranking, true);
-        for (size_t i = 0; i < ranking.hits.count; i++) {
-            add_result(&reply->body, repo, hits[i].node, summarize_hit(repo, &ranking, &hits[i]));
-            if (explain) add_explanation(&reply->body, &hits[i]);
-        }
-        for (size_t i = 0; i < external.count; i++) add_result(&reply->body, repo, external.items[i], S(""));
+        write_hits(request, repo, &ranking, &external, &reply->body);
         return true;
     }
     JsonWriter json = reply_open_json(reply);
@@ -76,28 +90,37 @@ static bool answer_search(const Request *request, Repo *repo, Reply *reply, Erro
     for (size_t i = 0; i < external.count; i++) put_result(&json, repo, external.items[i], 0, why_text(WHY_NAME), NULL);
     json_close_array(&json);
     reply_close_json(&json);
-    return true;
+    return json_fit_budget(request, repo, reply, err);
 }
 
-static void write_symbols(Buf *out, Repo *repo, Str name, const Nodes *nodes, size_t shown, bool exact) {
-    if (!exact) {
-        buf_add_c(out, "Nothing is named ");
-        text_add_one_line(out, name);
-        buf_add_c(out, nodes->count ? ". These names contain it:\n" : ".\n");
+static Str say_not_named(Arena *arena, Str name, const Nodes *near) {
+    Buf text = {0};
+    buf_add_c(&text, "Nothing is named ");
+    text_add_one_line(&text, name);
+    buf_add_c(&text, near->count ? ". These names contain it:\n" : ".\n");
+    return buf_finish(&text, arena);
+}
+
+static void write_symbols(const Request *request, Repo *repo, Str preface, const Nodes *nodes, size_t shown, Buf *out) {
+    ResultLines lines = {preface, .past_limit = nodes->count - shown,
+                         .narrowing = "ask for Class.name or path:name; grep finds them all"};
+    for (size_t i = 0; i < shown; i++) {
+        Buf text = {0};
+        add_result(&text, repo, nodes->items[i], node_signature(repo, nodes->items[i]));
+        vec_push(repo->arena, &lines.results, buf_finish(&text, repo->arena));
     }
-    for (size_t i = 0; i < shown; i++) add_result(out, repo, nodes->items[i], node_signature(repo, nodes->items[i]));
-    if (shown < nodes->count) buf_format(out, "and %zu more (raise --limit)\n", nodes->count - shown);
+    result_lines_write(request, repo, &lines, out);
 }
 
 static bool answer_symbol(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    (void)err;
     Str name = str_trim(request_text(request, "name"));
     Nodes nodes = lookup_exact(repo, name);
     bool exact = nodes.count > 0;
     if (!exact) nodes = lookup_partial(repo, name);
     size_t shown = MIN(nodes.count, code_count(request, "limit", 1));
     if (!request->json) {
-        write_symbols(&reply->body, repo, name, &nodes, shown, exact);
+        Str preface = exact ? S("") : say_not_named(repo->arena, name, &nodes);
+        write_symbols(request, repo, preface, &nodes, shown, &reply->body);
         return true;
     }
     JsonWriter json = reply_open_json(reply);
@@ -107,15 +130,15 @@ static bool answer_symbol(const Request *request, Repo *repo, Reply *reply, Erro
     for (size_t i = 0; i < shown; i++) put_node(&json, NULL, repo, nodes.items[i]);
     json_close_array(&json);
     reply_close_json(&json);
-    return true;
+    return json_fit_budget(request, repo, reply, err);
 }
 
 static bool run_search(const Request *request, Reply *reply, Error *err) {
-    return code_run(request, "query", answer_search, reply, err);
+    return code_check_budget(request, err) && code_run(request, "query", answer_search, reply, err);
 }
 
 static bool run_symbol(const Request *request, Reply *reply, Error *err) {
-    return code_run(request, "name", answer_symbol, reply, err);
+    return code_check_budget(request, err) && code_run(request, "name", answer_symbol, reply, err);
 }
 
 #define LIMIT_PARAM \
@@ -131,6 +154,7 @@ const Operation OP_SEARCH = {
     .params = (const Param[]){QUERY_PARAM,
                               REPO_PARAM,
                               LIMIT_PARAM,
+                              LIST_BUDGET_PARAM,
                               EXCLUDE_PARAM,
                               {"explain", PARAM_FLAG, .help = "Show what each hit's score is made of"},
                               {0}},
@@ -146,6 +170,7 @@ const Operation OP_SYMBOL = {
                                .help = "A name, Class.method, a qualified name, path:name or a path"},
                               REPO_PARAM,
                               LIMIT_PARAM,
+                              LIST_BUDGET_PARAM,
                               {0}},
     .run = run_symbol,
 };
