@@ -119,8 +119,10 @@ static Signposts group_evidence(const Area *area, const Evidence *evidence) {
         size_t size = map_get(&sizes, group, 0);
         bool is_grouped = group.len > area->path.len && size >= GROUP_FILES_LEAST;
         Signpost sign = is_grouped ? (Signpost){group, .files = size} : (Signpost){.path = file->path};
-        if (map_add(arena, &positions, sign.path, signs.count)) vec_push(arena, &signs, sign);
-        signs.items[map_get(&positions, sign.path, 0)].weight += weight_of(file, &evidence[i]);
+        map_add(arena, &positions, sign.path, signs.count);
+        size_t position = map_get(&positions, sign.path, 0);
+        if (position >= signs.count) vec_push(arena, &signs, sign);
+        signs.items[position].weight += weight_of(file, &evidence[i]);
     }
     for (size_t i = 0; i < signs.count; i++)
         signs.items[i].weight = log(2 + signs.items[i].weight) / (double)(2 + str_count(signs.items[i].path, '/'));

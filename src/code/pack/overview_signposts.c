@@ -37,8 +37,8 @@ Signposts find_documents(const Area *area) {
         Str stem = path_without_extension(path_name(file->path));
         for (size_t rank = 0; rank < COUNT_OF(DOCUMENT_STEMS); rank++) {
             if (!str_equal_caseless(stem, str_from(DOCUMENT_STEMS[rank]))) continue;
-            double weight = -(double)(file->depth * COUNT_OF(DOCUMENT_STEMS) + rank);
-            vec_push(area->repo->arena, &signs, (Signpost){file->path, .weight = weight});
+            size_t place = file->depth * COUNT_OF(DOCUMENT_STEMS) + rank;
+            vec_push(area->repo->arena, &signs, (Signpost){file->path, .weight = -(double)place});
         }
     }
     return signs;

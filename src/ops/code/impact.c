@@ -99,7 +99,7 @@ static void write_json(const Request *request, Binder *binder, const Targets *ta
     json_put_str(&json, "query", targets->text);
     json_put_bool(&json, "exact", targets->exact);
     json_open_array(&json, "results");
-    for (size_t i = 0; i < targets->assessed; i++) {
+    for (size_t i = 0; i < targets->nodes.count && i < targets->assessed; i++) {
         Impact impact = assess(request, binder, targets->nodes.items[i]);
         impact_put_json(&json, &impact);
     }
@@ -123,7 +123,7 @@ static void write_text(const Request *request, Binder *binder, const Targets *ta
     Paging paging = {repo, .noun = request_has(request, "only") ? "row" : "use", .folds_tests = true,
                      .page_limit = code_count(request, "neighbor_limit", 1)};
     if (!targets->exact) paging.preface = say_not_named(repo, targets);
-    for (size_t i = 0; i < targets->assessed; i++) {
+    for (size_t i = 0; i < targets->nodes.count && i < targets->assessed; i++) {
         Impact impact = assess(request, binder, targets->nodes.items[i]);
         vec_push(repo->arena, &paging.subjects, impact_subject(request, &impact));
     }

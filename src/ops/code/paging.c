@@ -77,7 +77,9 @@ static size_t find_last_end(const Page *page, const Queue *queue) {
     const Paging *paging = page->paging;
     size_t *taken = ARENA_NEW(paging->repo->arena, size_t, paging->subjects.count * DIRECTIONS);
     size_t end = MIN(paging->offset, page->total);
-    while (end < page->fold_start && taken[queue->items[end].lane]++ < paging->page_limit) end++;
+    for (; end < queue->count && end < page->fold_start; end++) {
+        if (taken[queue->items[end].lane]++ == paging->page_limit) break;
+    }
     return end;
 }
 
