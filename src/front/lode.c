@@ -61,8 +61,9 @@ bool lode_run_command(Request *request, Reply *reply, Error *err) {
     const Json *value;
     request->json |= is_pack || !isatty(STDOUT_FILENO);
     if (!lode_run(request, S(""), reply, err)) return false;
-    /* A pack stays as it was counted: indenting it would break its budget. */
-    if (!request->json || is_pack || !reply->body.len) return true;
+    /* A reply stays as it was counted: indenting it would break its budget. */
+    bool has_budget = is_pack || (operation_param(request->operation, S("budget")) && request_has(request, "budget"));
+    if (!request->json || has_budget || !reply->body.len) return true;
     if (!json_parse(request->arena, S("the reply"), str_copy(request->arena, buf_str(&reply->body)), &value, err))
         return false;
     reply->body.len = 0;

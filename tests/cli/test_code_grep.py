@@ -75,6 +75,22 @@ def test_methods_of_one_name_are_told_apart(repo):
     assert repo.text("grep", "def run", "a.py") == "2:def run(self): pass  (in A)\n4:def run(self): pass  (in B)\n"
 
 
+def test_function_context_gives_whole_functions_and_then_the_other_matches(project):
+    function = "## app/backoff.py:1-2  next_delay\ndef next_delay(attempt):\n    return 2**attempt\n"
+    assert project.text("grep", "-W", r"2\*\*") == function
+    text = project.text("grep", "-W", "next_delay")
+    assert text.startswith(function + "## app/upload.py:5-8  Uploader.send\n    def send(self, blob):\n")
+    assert text.partition("## other matches\n")[2].splitlines() == [
+        "app/upload.py",
+        "1:from app.backoff import next_delay",
+        "tests/test_backoff.py",
+        "2:assert next_delay(2) > next_delay(1)",
+        "README.md",
+        "3:See next_delay.",
+        "5 matches in 4 files",
+    ]
+
+
 def test_lists_of_files(project):
     assert project.text("grep", "-l", "next_delay", "app", "README.md") == "app/backoff.py\napp/upload.py\nREADME.md\n"
     assert project.text("grep", "-c", "attempt") == "app/backoff.py:2\napp/upload.py:2\n"
@@ -114,7 +130,7 @@ PATTERNS = [
 
 def test_it_finds_the_lines_that_ripgrep_finds(repo):
     shutil.copytree(ROOT / "src/base", repo.root / "base")
-    repo.write({"odd.txt": "é€\nÉ STRAßE\n\n \nlast {", "empty.txt": "", "long.txt": "é" * 3000 + " arena\n"})
+    repo.write({"odd.txt": "é€\nÉ STRAßE \n\n\nlast {", "empty.txt": "", "long.txt": "é" * 3000 + " arena\n"})
     for words in PATTERNS:
         theirs = [word.replace("-rn", "-n") for word in words]
         command = ["rg", "--no-config", "-Hn", "--no-heading", *theirs]
@@ -216,6 +232,7 @@ def test_no_reply_is_over_its_budget_and_every_match_is_accounted_for(repo, tikt
         words = ["grep", rng.choice(patterns), *flags]
         text, reply = repo.text(*words, "--budget", budget), repo.text(*words, "--budget", budget, "--json")
         assert max(len(encoding.encode_ordinary(out)) for out in (text, reply)) <= budget, words
+        assert len(encoding.encode_ordinary(repo.text(*words, "-W", "--budget", budget))) <= budget, words
         cut, whole = json.loads(reply), repo.json(*words)
         assert cut["total"] == whole["total"] and cut["truncated"] == (cut != whole), words
         if not {"-l", "-c"} & set(flags) and len(re.findall(r"^\d+(?:-\d+)?:", text, re.M)) < whole["total"]:

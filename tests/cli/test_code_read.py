@@ -53,22 +53,42 @@ def test_ranges(project):
     assert project.write({"empty.py": ""}).text("read", "empty.py") == "## empty.py  (empty)\n"
 
 
-def test_an_ambiguous_name_lists_its_candidates(project):
-    assert project.text("read", "send").splitlines() == [
-        "## send  (2 have this name: read one as path:line)",
+def test_an_ambiguous_name_lists_its_candidates_and_shows_a_few_short_ones(project):
+    text = project.text("read", "send")
+    assert text.startswith("## app/mail.py:2-3  Mailer.send  (2 have this name, and all follow)") and text.endswith(SEND)
+    assert [found["name"] for found in project.json("read", "send")["results"][0]["candidates"]] == ["Mailer.send", "Uploader.send"]
+    assert project.write({"app/sms.py": long_function("send", 50)}).text("read", "send").splitlines() == [
+        "## send  (3 have this name: read one as path:line)",
         "app/mail.py:2-3  Mailer.send",
+        "app/sms.py:1-50  send",
         "app/upload.py:7-10  Uploader.send",
+    ]
+
+
+def test_a_definition_that_no_grammar_sees_is_found_by_its_text(repo):
+    repo.write(
+        {
+            "schema.prisma": "model Team {\n  id Int\n}\n\nmodel User {\n  id Int\n\n  team Team\n}\nenum Role {}\n",
+            "src/lib.rs": "feature! {\n    pub trait Filter<S> {\n        fn enabled(&self);\n    }\n}\n",
+            "tests/it.rs": "enum Filter {}\n",
+            "plugin.js": "export default (proto) => {\n  proto.shift = function () {\n    return 1\n  }\n}\n",
+        }
+    )
+    assert re.findall("^## .*", repo.text("read", "User", "Filter", "proto.shift"), re.M) == [
+        "## schema.prisma:5-9  (found by its text)",
+        "## src/lib.rs:2-4  (found by its text)",
+        "## plugin.js:2-4  proto.shift",
     ]
 
 
 def test_a_namesake_in_a_test_is_no_rival_and_the_comment_above_comes_too(project):
     text = project.text("read", "next_delay")
-    assert text == f"## app/backoff.py:1-3  next_delay  (1 lesser namesake: see winnow symbol)\n{FILES['app/backoff.py']}"
+    assert text == f"## app/backoff.py:1-3  next_delay  (winnow symbol lists 1 more)\n{FILES['app/backoff.py']}"
 
 
 def test_overloads_come_together_and_a_constructor_is_not_its_class(repo):
     repo.write({"Job.java": "class Job {\n  Job() {}\n  void run() {}\n  void run(int n) {}\n}\n"})
-    assert [result["start_line"] for result in repo.json("read", "run", "Job")["results"]] == [3, 4, 1]
+    assert [result["start_line"] for result in repo.json("read", "run", "Job", "Job.Job")["results"]] == [3, 4, 1, 2]
 
 
 def test_an_inherited_method_is_found_in_its_base(project):
@@ -107,17 +127,17 @@ def test_a_long_file_or_class_comes_as_an_outline_with_ranges(repo):
     assert cut["truncated"] and cut["results"][0]["outline"][1]["name"] == "Big.step1"
 
 
-def test_long_docs_fold_on_request(repo):
-    doc = '    """Sums.\n' + "".join(f"    Line {n}.\n" for n in range(9)) + '    """\n'
-    repo.write({"a.py": f"def total():\n{doc}    return 1\n"})
+def test_brief_folds_comments_and_no_code(repo):
+    doc = '    """Sums.\n\n    All of it.\n    """\n'
+    repo.write({"a.py": f"# Above.\ndef total():\n{doc}    a = 1\n    # One.\n    b = 2\n    # Two\n    # lines.\n    return 1\n"})
+    repo.write({"a.c": "int sum(int *p) {\n  /* a\n     b\n     c */ go();\n  *p = 1;\n  *p = 2;\n  // d\n  // e\n}\n"})
     assert doc in repo.text("read", "total")
-    assert repo.text("read", "total", "--no-docs").splitlines()[2:] == [
-        '    """Sums.',
-        "    Line 0.",
-        "... docs, lines 4-11",
-        '    """',
-        "    return 1",
-    ]
+    assert repo.text("read", "total", "sum", "-b") == (
+        "## a.py:2-12  total\ndef total():\n... 4 comment lines\n    a = 1\n    # One.\n    b = 2\n"
+        "... 2 comment lines\n    return 1\n"
+        "## a.c:1-9  sum\nint sum(int *p) {\n... 2 comment lines\n     c */ go();\n  *p = 1;\n  *p = 2;\n"
+        "... 2 comment lines\n}\n"
+    )
 
 
 def test_a_file_that_is_not_indexed_can_be_read_and_a_notebook_is_as_on_disk(repo):

@@ -176,13 +176,37 @@ static void record_shown(const Digest *digest, SentLines *sent) {
     }
 }
 
-void digest_write(Repo *repo, const Tally *tally, const DigestOptions *options, Buf *out) {
+static Planner planner_new(Repo *repo, const Tally *tally, const DigestOptions *options) {
     Planner planner = {.digest = {repo, tally, .style = options->style}, .options = options};
-    Digest *digest = &planner.digest;
-    digest->has_surroundings = options->findings.before || options->findings.after;
+    planner.digest.has_surroundings = options->findings.before || options->findings.after;
     for (size_t i = 0; i < tally->files.count; i++) {
-        vec_push(repo->arena, &digest->files, (FoundFile){&tally->files.items[i], NO_FILE, .indexed = NO_FILE});
+        vec_push(repo->arena, &planner.digest.files, (FoundFile){&tally->files.items[i], NO_FILE, .indexed = NO_FILE});
     }
+    return planner;
+}
+
+MatchPlaces digest_leading_places(Repo *repo, const Tally *tally, size_t budget) {
+    DigestOptions options = {.budget = budget};
+    Planner planner = planner_new(repo, tally, &options);
+    rank_findings(&planner);
+    size_t count = planner.places.leading;
+    MatchPlaces places = {ARENA_NEW(repo->arena, MatchPlace, count), count, count};
+    for (size_t i = 0; i < planner.digest.files.count; i++) {
+        const FoundFile *file = &planner.digest.files.items[i];
+        /* From the last, so that each place is left with its first line. */
+        for (size_t j = file->lines.count; j-- > 0;) {
+            const FoundLine *line = &file->lines.items[j];
+            const Place *place = &file->places.items[line->place];
+            Node node = place->symbol ? (Node){file->outlined, place->symbol} : NO_NODE;
+            if (place->rank < count) places.items[place->rank] = (MatchPlace){file->matched->path, line->number, node};
+        }
+    }
+    return places;
+}
+
+void digest_write(Repo *repo, const Tally *tally, const DigestOptions *options, Buf *out) {
+    Planner planner = planner_new(repo, tally, options);
+    Digest *digest = &planner.digest;
     if (options->budget == NO_BUDGET) {
         show_everything(digest, options->findings);
     } else {

@@ -42,6 +42,18 @@ typedef struct {
 /* Appends the reply, which counts at most the budget in o200k_base. */
 void digest_write(Repo *repo, const Tally *tally, const DigestOptions *options, Buf *out);
 
+/* A definition that holds matches, or a match outside any; `line` is its first match. */
+typedef struct {
+    Str path;
+    uint32_t line;
+    Node node; /* or NO_NODE */
+} MatchPlace;
+
+typedef VEC(MatchPlace) MatchPlaces;
+
+/* The leading places that a reply of that budget would draw on, best first. See order.h. */
+MatchPlaces digest_leading_places(Repo *repo, const Tally *tally, size_t budget);
+
 static inline bool digest_shows_line(const Digest *digest, const FoundLine *line) {
     return line->rank < (line_is_match(line) ? digest->shown.matches : digest->shown.surroundings);
 }

@@ -33,6 +33,7 @@ static const Rule RULES[] = {
 
 const Language LANGUAGE_BASH = {
     .name = "bash",
+    .line_comment = "#",
     .family = "bash",
     .extensions = "sh bash",
     .interpreters = "sh bash dash",

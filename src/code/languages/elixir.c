@@ -86,6 +86,7 @@ static const Rule RULES[] = {
 
 const Language LANGUAGE_ELIXIR = {
     .name = "elixir",
+    .line_comment = "#",
     .family = "elixir",
     .extensions = "ex exs",
     .interpreters = "elixir",

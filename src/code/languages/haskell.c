@@ -76,6 +76,7 @@ static const Rule RULES[] = {
 
 const Language LANGUAGE_HASKELL = {
     .name = "haskell",
+    .line_comment = "--",
     .family = "haskell",
     .extensions = "hs",
     .grammar = tree_sitter_haskell,

@@ -79,6 +79,7 @@ static const Rule RULES[] = {
 
 const Language LANGUAGE_LUA = {
     .name = "lua",
+    .line_comment = "--",
     .family = "lua",
     .extensions = "lua",
     .interpreters = "lua luajit",

@@ -113,6 +113,7 @@ static const Rule RULES[] = {
 
 const Language LANGUAGE_PYTHON = {
     .name = "python",
+    .line_comment = "#",
     .family = "python",
     .extensions = "py pyi pyw ipynb",
     .interpreters = "python",

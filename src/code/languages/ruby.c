@@ -94,6 +94,7 @@ static const Rule RULES[] = {
 
 const Language LANGUAGE_RUBY = {
     .name = "ruby",
+    .line_comment = "#",
     .family = "ruby",
     .extensions = "rb rake gemspec ru",
     .interpreters = "ruby",

@@ -23,15 +23,6 @@ Str folder_named(Str path, const char *names) {
     return S("");
 }
 
-/* Below src/main/ the folders spell a package, and com/example/demo holds no examples. */
-static bool is_in_main_source_set(const Repo *repo, Str path) {
-    size_t start = str_find(path, S("src/main/"));
-    if (start == STR_NONE) return false;
-    Str module = str_slice(path, 0, start);
-    Str without_package = str_format(repo->arena, "%.*s%.*s", STR_ARG(module), STR_ARG(path_name(path)));
-    return role_of_path(repo, without_package) == ROLE_SOURCE;
-}
-
 /* Each is history: what they add up to is in the models. */
 static bool is_past_migration(Str path) {
     if (path_ends_with(path_parent(path), S("alembic/versions"))) return true;
@@ -42,13 +33,8 @@ static bool is_past_migration(Str path) {
 static void classify(const Repo *repo, AreaFile *file, Str inside) {
     file->role = role_of_path(repo, file->path);
     file->prior = prior_of_file(repo, file->file, false);
-    /* Some generators mark their output only in its name: api.gen.ts, api.pb.go. */
-    if (str_among(path_extension(path_without_extension(file->path)), "gen generated pb g"))
-        file->role = ROLE_GENERATED;
-    if (file->role == ROLE_EXAMPLE && is_in_main_source_set(repo, file->path)) {
-        file->role = ROLE_SOURCE;
-        file->prior = 1;
-    }
+    /* Ranking takes com/example/ for a folder of examples. */
+    if (file->role == ROLE_SOURCE && str_contains(file->path, S("src/main/"))) file->prior = 1;
     bool is_script = folder_named(inside, CHORE_FOLDERS).len && !folder_named(inside, "src lib").len;
     file->is_chore = is_script || is_past_migration(inside);
     if (file->is_chore) file->prior *= CHORE_PRIOR;

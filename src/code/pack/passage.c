@@ -1,9 +1,7 @@
 #include "code/pack/passage.h"
 
 enum {
-    REACH = 10,           /* lines on each side of one that is in no definition */
-    DOC_LINES_KEPT = 2,   /* at the start; the closing line is kept too */
-    FOLDED_LINES_MIN = 3, /* fewer cost no more than their mark */
+    REACH = 10, /* lines on each side of one that is in no definition */
     DEPTHS_RANKED = 3,
 };
 
@@ -49,35 +47,6 @@ Passage passage_round_line(Repo *repo, Str path, WholeFile file, uint32_t line) 
     return passage;
 }
 
-/* The position of the first line that ends at or after a byte of the file; the count of lines if none does. */
-static size_t position_of(const Passage *passage, size_t offset) {
-    size_t low = 0;
-    for (size_t high = range_length(passage->range); low < high;) {
-        size_t middle = low + (high - low) / 2;
-        Str line = passage->lines[middle];
-        if ((size_t)(line.data - passage->file.text.data) + line.len < offset) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-void passage_fold_docs(Repo *repo, Passage *passage) {
-    if (passage->file.indexed == NO_FILE) return;
-    const Outline *outline = repo_outline(repo, passage->file.indexed);
-    passage->is_folded = ARENA_NEW(repo->arena, bool, range_length(passage->range));
-    for (size_t i = 0; i < outline->symbols.count; i++) {
-        Span doc = outline->symbols.items[i].doc;
-        if (doc.start == doc.end) continue;
-        size_t start = position_of(passage, doc.start) + DOC_LINES_KEPT;
-        size_t end = position_of(passage, doc.end - 1);
-        if (end < start + FOLDED_LINES_MIN) continue;
-        for (size_t at = start; at < end; at++) passage->is_folded[at] = true;
-    }
-}
-
 LineRange passage_part(const Passage *passage, size_t count) {
     LineRange all = passage->range;
     size_t before_focus = passage->focus - all.first;
@@ -86,16 +55,12 @@ LineRange passage_part(const Passage *passage, size_t count) {
     return (LineRange){first, first + (uint32_t)count - 1};
 }
 
-static bool is_folded(const Passage *passage, uint32_t line) {
-    return passage->is_folded && passage->is_folded[line - passage->range.first];
-}
-
 void passage_write(const Passage *passage, LineRange range, bool numbered, Buf *out) {
     for (uint32_t line = range.first; line <= range.last; line++) {
-        if (is_folded(passage, line)) {
+        if (passage_hides(passage, line)) {
             uint32_t first = line;
-            while (line < range.last && is_folded(passage, line + 1)) line++;
-            buf_format(out, "... docs, lines %u-%u\n", first, line);
+            while (line < range.last && passage_hides(passage, line + 1)) line++;
+            buf_format(out, "... %u comment line%s\n", line - first + 1, plural(line - first + 1));
             continue;
         }
         Str text = passage->lines[line - passage->range.first];

@@ -20,7 +20,7 @@ typedef struct {
     LineRange range;
     uint32_t focus;  /* the line to keep when only a part fits */
     Str *lines;      /* those of the range, without line ends */
-    bool *is_folded; /* by the same positions, after passage_fold_docs; else NULL */
+    bool *is_folded; /* by the same positions, after passage_fold_comments; else NULL */
 } Passage;
 
 uint32_t passage_count_lines(Str text);
@@ -32,8 +32,12 @@ Passage passage_of_node(Repo *repo, WholeFile file, Node node);
 /* The innermost definition that holds the line. Between definitions, or in plain text, the lines round it. */
 Passage passage_round_line(Repo *repo, Str path, WholeFile file, uint32_t line);
 
-/* Marks the middle of each long doc comment or docstring in it. */
-void passage_fold_docs(Repo *repo, Passage *passage);
+/* Drops the comment above a definition, and marks each docstring and run of comments that is longer than a line. */
+void passage_fold_comments(Repo *repo, Passage *passage);
+
+static inline bool passage_hides(const Passage *passage, uint32_t line) {
+    return passage->is_folded && passage->is_folded[line - passage->range.first];
+}
 
 /* `count` of its lines: the first, or those round its focus if that lies farther down. */
 LineRange passage_part(const Passage *passage, size_t count);

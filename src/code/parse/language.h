@@ -53,6 +53,7 @@ typedef struct {
     /* Then hollows, for the grammar alone, what a rule reads faster from the text. Or NULL. */
     void (*hollow)(char *text, size_t len);
 
+    const char *line_comment;    /* what starts a comment that runs to the line's end; NULL for C's two kinds */
     const char *self_names;      /* the enclosing type or its instance */
     const char *base_names;      /* its base */
     const char *wrapper_types;   /* types whose values have the members of another type */

@@ -37,7 +37,7 @@ static bool in_directory(Str path, const char *names) {
 static bool in_test_directory(const Repo *repo, Str path) {
     for (Str directory = path_parent(path); directory.len; directory = path_parent(directory)) {
         if (!str_is(path_name(directory), "test")) continue;
-        return repo_find(repo, path_join(repo->arena, path_parent(directory), S("__init__.py"))) == NO_FILE;
+        if (repo_find(repo, path_join(repo->arena, path_parent(directory), S("__init__.py"))) == NO_FILE) return true;
     }
     return in_directory(path, TEST_DIRECTORIES);
 }
@@ -86,7 +86,15 @@ double prior_of_file(const Repo *repo, FileIndex file, bool about_tests) {
 static bool is_generated(const Repo *repo, FileIndex file, Str path) {
     Str name = path_name(path);
     if (file != NO_FILE && repo->files.items[file].flags & FILE_GENERATED) return true;
+    /* Some generators mark their output only in its name: api.gen.ts, api.pb.go. */
+    if (str_among(path_extension(path_without_extension(name)), "gen generated pb g")) return true;
     return in_directory(path, VENDORED_DIRECTORIES) || str_contains(name, S(".min.")) || str_among(name, DATA_NAMES);
+}
+
+/* Below src/main/ the folders spell a package, and com/example/demo holds no examples. */
+static bool is_example(Str path) {
+    size_t source_set = str_find(path, S("src/main/"));
+    return in_directory(source_set == STR_NONE ? path : str_slice(path, 0, source_set + 1), EXAMPLE_DIRECTORIES);
 }
 
 Role role_of_path(const Repo *repo, Str path) {
@@ -100,7 +108,7 @@ Role role_of_path(const Repo *repo, Str path) {
         if (str_among(extension, DOCUMENT_EXTENSIONS) || str_among(stem, HISTORY_STEMS)) return ROLE_DOCUMENT;
         if (str_among(extension, DATA_EXTENSIONS)) return ROLE_GENERATED;
     }
-    if (in_directory(path, EXAMPLE_DIRECTORIES)) return ROLE_EXAMPLE;
+    if (is_example(path)) return ROLE_EXAMPLE;
     return is_code ? ROLE_SOURCE : ROLE_CONFIG;
 }
 

@@ -63,7 +63,6 @@ Str code_path_in_repo(Repo *repo, Str given) {
 
 static StrList paths_in_repo(const Request *request, Repo *repo, const char *name) {
     StrList paths = {0};
-    if (!operation_param(request->operation, str_from(name))) return paths;
     const StrList *given = request_list(request, name);
     for (size_t i = 0; i < given->count; i++) vec_push(repo->arena, &paths, code_path_in_repo(repo, given->items[i]));
     return paths;

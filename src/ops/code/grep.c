@@ -4,7 +4,10 @@
 #include "ops/code/grep_forms.h"
 #include "ops/code/operations.h"
 #include "ops/code/paths.h"
+#include "ops/code/read.h"
 #include "ops/hints.h"
+
+enum { FUNCTIONS_BUDGET = 1500 };
 
 /* What a request asks for, apart from its pattern. */
 typedef struct {
@@ -152,7 +155,13 @@ static void write_matches(const Search *search, const PatternSpec *spec, const T
         options.write = grep_write_json;
         options.findings.line_bytes = options.budget == NO_BUDGET ? SIZE_MAX : GREP_JSON_LINE_BYTES;
     }
-    digest_write(search->repo, tally, &options, out);
+    if (!request_flag(request, "function_context")) {
+        digest_write(search->repo, tally, &options, out);
+        return;
+    }
+    if (!request_has(request, "budget")) options.budget = FUNCTIONS_BUDGET;
+    options.findings.before = options.findings.after = 0;
+    grep_write_functions(request, search->repo, tally, options, out);
 }
 
 static void add_refused(const Search *search, Tally *tally) {
@@ -206,6 +215,8 @@ static bool check_counts(const Request *request, Error *err) {
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
+    if (request->json && request_flag(request, "function_context"))
+        return error_set(err, ERROR_USAGE, "--function-context has no JSON form: give read the matches as path:line");
     return code_check_budget(request, err) && check_counts(request, err) &&
            code_run_in(request, request_text(request, "repo"), answer, reply, err);
 }
@@ -232,6 +243,9 @@ static const Param PARAMS[] = {
     {"after_context", PARAM_INTEGER, 0, "N", .help = "Show this many lines after each match"},
     {"before_context", PARAM_INTEGER, 0, "N", .help = "Show this many lines before each match"},
     {"context", PARAM_INTEGER, 0, "N", .help = "Show this many lines on both sides"},
+    {"function_context", PARAM_FLAG,
+     .help = "Show the functions that hold the best matches whole, by default in 1500 tokens"},
+    BRIEF_PARAM,
     {"files_with_matches", PARAM_FLAG, .help = "List only the files that match"},
     {"count", PARAM_FLAG, .help = "List them with their numbers of matching lines"},
     {"files", PARAM_FLAG, PARAM_WAIVES, .help = "List the files that would be searched; every word is then a PATH"},
@@ -267,6 +281,8 @@ static const ShortFlag SHORT_FLAGS[] = {
     {'A', "after_context"},
     {'B', "before_context"},
     {'C', "context"},
+    {'W', "function_context"},
+    {'b', "brief"},
     {'l', "files_with_matches"},
     {'c', "count"},
     {'g', "glob"},

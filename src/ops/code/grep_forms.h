@@ -11,9 +11,10 @@ enum { GREP_LINE_BYTES = 160, GREP_JSON_LINE_BYTES = 400 };
 
 /* The `style` of the text form. */
 typedef struct {
-    const char *advice; /* how to get what is left out */
-    bool without_paths; /* one file was named, so it needs no heading */
-    bool always_counts; /* even a handful of matches ends with their number */
+    const char *advice;     /* how to get what is left out */
+    bool without_paths;     /* one file was named, so it needs no heading */
+    bool always_counts;     /* even a handful of matches ends with their number */
+    bool follows_functions; /* the lines that count as sent stand above it, and need no mention */
 } GrepStyle;
 
 DigestWriter grep_write_text;
@@ -21,6 +22,9 @@ DigestWriter grep_write_text;
 DigestWriter grep_write_json;
 /* Only its keys, inside an object that is open. */
 void grep_put_keys(JsonWriter *json, const Digest *digest);
+
+/* The functions that hold the best matches, whole, and then the other matches as `list` would have them. */
+void grep_write_functions(const Request *request, Repo *repo, const Tally *tally, DigestOptions list, Buf *out);
 
 typedef enum { LIST_PATHS, LIST_COUNTS } ListKind;
 

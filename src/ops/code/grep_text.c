@@ -165,13 +165,15 @@ static void write_heading(const Digest *digest, const FoundFile *file, Buf *out)
 
 /* False when the file gets no room at all. */
 static bool write_file(const Digest *digest, const FoundFile *file, Buf *out) {
+    const GrepStyle *style = digest->style;
     Buf body = {0};
     Page page = {digest, file, &body, 0};
     write_lines(&page);
-    write_sent_lines(&page);
+    if (!style->follows_functions) write_sent_lines(&page);
     write_folded_places(&page, body.len ? "also at " : "at ");
-    bool is_listed = body.len || file->rank < digest->shown.files;
-    if (is_listed) write_heading(digest, file, out);
+    bool stands_above = !body.len && digest_shown_matches(digest, file) == file->matched->count;
+    bool is_listed = body.len || stands_above || file->rank < digest->shown.files;
+    if (is_listed && !stands_above) write_heading(digest, file, out);
     buf_add(out, buf_str(&body));
     buf_free(&body);
     return is_listed;
@@ -219,7 +221,11 @@ static void write_totals(const Digest *digest, Totals *totals, Buf *out) {
 
 void grep_write_text(const Digest *digest, Buf *out) {
     Arena scratch = {0};
+    const GrepStyle *style = digest->style;
     Totals totals = {0};
+    size_t start = out->len;
+    if (style->follows_functions) buf_add_c(out, "## other matches\n");
+    size_t after_heading = out->len;
     for (size_t i = 0; i < digest->files.count; i++) {
         const FoundFile *file = &digest->files.items[i];
         totals.shown += digest_shown_matches(digest, file);
@@ -229,10 +235,10 @@ void grep_write_text(const Digest *digest, Buf *out) {
         totals.unlisted_matches += file->matched->count;
         folder_counts_add(&scratch, &totals.unlisted_by_folder, file->matched->path, file->matched->count);
     }
+    if (out->len == after_heading) out->len = start;
     if (digest->tally->total) {
         write_totals(digest, &totals, out);
     } else {
-        const GrepStyle *style = digest->style;
         size_t searched = digest->tally->searched;
         buf_format(out, "No match in %zu file%s.%s\n", searched, plural(searched), style->advice);
     }

@@ -1,13 +1,11 @@
 #include "ops/code/read.h"
 
-#include "code/pack/excerpt.h"
-#include "code/pack/sent.h"
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 
 /* Unless a budget is given: whoever names a long file or class mostly wants one thing in it. */
 enum { CONTAINER_TOKENS_USUAL = 1500, CANDIDATES_USUAL = 12 };
-/* Bounds what is tried of a huge file. Only blank lines and folded docs come near it. */
+/* Bounds what is tried of a huge file. Only blank lines and folded comments come near it. */
 enum { LINES_PER_TOKEN_MAX = 4 };
 
 /* An item that waits for room. */
@@ -17,37 +15,6 @@ typedef struct {
 } Wish;
 
 typedef VEC(Wish) Wishes;
-
-LineRange read_shown_range(const ReadItem *item) {
-    if (item->form == READ_WHOLE) return item->passage.range;
-    if (item->form == READ_PART) return passage_part(&item->passage, item->shown);
-    return (LineRange){1, 0};
-}
-
-/* A pack's line serves for the exact one, unless the pack had to change it. */
-static bool was_line_sent(SentLines *sent, const Passage *passage, uint32_t number) {
-    Str line = passage->lines[number - passage->range.first];
-    if (!line.len || (passage->is_folded && passage->is_folded[number - passage->range.first])) return true;
-    return sent_has(sent, passage->file.indexed, number, excerpt_keeps_line(line) ? SENT_IN_PACK : SENT_EXACTLY);
-}
-
-static bool was_sent(SentLines *sent, const Passage *passage) {
-    bool has_text = false;
-    for (uint32_t line = passage->range.first; line <= passage->range.last; line++) {
-        if (!was_line_sent(sent, passage, line)) return false;
-        has_text |= passage->lines[line - passage->range.first].len > 0;
-    }
-    return has_text;
-}
-
-static void record_shown(SentLines *sent, const ReadItem *item) {
-    const Passage *passage = &item->passage;
-    LineRange range = read_shown_range(item);
-    for (uint32_t line = range.first; line <= range.last; line++) {
-        if (!passage->is_folded || !passage->is_folded[line - passage->range.first])
-            sent_add(sent, passage->file.indexed, line, SENT_EXACTLY);
-    }
-}
 
 static size_t cost_of(Repo *repo, const Passage *passage, size_t budget) {
     Buf text = {0};
@@ -142,26 +109,21 @@ static bool report_failures(const Reading *reading, Reply *reply, Error *err) {
 }
 
 static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    Reading reading = {.request = request, .repo = repo};
+    Reading reading = read_begin(request, repo, request_flag(request, "line_numbers"));
     const StrList *targets = request_list(request, "targets");
     for (size_t i = 0; i < targets->count; i++) read_find(request, repo, targets->items[i], &reading.items);
     if (!report_failures(&reading, reply, err)) return false;
 
-    SentLines sent = {repo, .ledger = request->ledger};
-    /* Whoever asks for numbers may have the text already, but not with them. */
-    bool skips_sent = request->ledger && !request_flag(request, "line_numbers");
     for (size_t i = 0; i < reading.items.count; i++) {
         ReadItem *item = &reading.items.items[i];
         item->shown = item->candidates.count;
-        if (item->form != READ_WHOLE) continue;
-        if (request_flag(request, "no_docs")) passage_fold_docs(repo, &item->passage);
-        if (skips_sent && was_sent(&sent, &item->passage)) item->form = READ_SENT;
+        if (item->form == READ_WHOLE) read_prepare(&reading, item);
     }
     reading.listed = reading.items.count;
     ReplyWriter *write = request->json ? read_write_json : read_write_text;
     if (!request->json || request_has(request, "budget")) fit(&reading, write, code_count(request, "budget", 0));
     write(&reading, &reply->body);
-    for (size_t i = 0; i < reading.listed; i++) record_shown(&sent, &reading.items.items[i]);
+    read_record(&reading);
     return true;
 }
 
@@ -175,12 +137,13 @@ static const Param PARAMS[] = {
     REPO_PARAM,
     BUDGET_PARAM("6000"),
     {"line_numbers", PARAM_FLAG, .help = "Number every line"},
-    {"no_docs", PARAM_FLAG, .help = "Fold long docstrings and doc comments"},
+    BRIEF_PARAM,
     {0},
 };
 
 static const ShortFlag SHORT_FLAGS[] = {
     {'n', "line_numbers"},
+    {'b', "brief"},
     {0},
 };
 

@@ -4,6 +4,7 @@
 
 #include "code/pack/fit.h"
 #include "code/pack/passage.h"
+#include "code/pack/sent.h"
 #include "ops/operation.h"
 
 typedef enum {
@@ -39,7 +40,19 @@ typedef struct {
     Repo *repo;
     ReadItems items;
     size_t listed; /* the items after these are only counted */
+    bool numbered;
+    SentLines sent;
 } Reading;
+
+#define BRIEF_PARAM \
+    { "brief", PARAM_FLAG, .help = "Fold docstrings, and comments of more than a line" }
+
+/* For an operation that has BRIEF_PARAM. */
+Reading read_begin(const Request *request, Repo *repo, bool numbered);
+/* Call on each whole passage before it is written: folds its comments if asked, and notes if it was sent before. */
+void read_prepare(Reading *reading, ReadItem *item);
+/* Adds the lines of the reply to the conversation's ledger. */
+void read_record(Reading *reading);
 
 /* Each takes a Reading. */
 ReplyWriter read_write_text;

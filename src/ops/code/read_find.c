@@ -1,12 +1,14 @@
 /* From what a caller typed to the lines that it means. */
 #include "base/path.h"
+#include "code/search/declarations.h"
 #include "code/search/meaning.h"
+#include "code/search/priors.h"
 #include "ops/code/edge_lists.h"
 #include "ops/code/paths.h"
 #include "ops/code/read.h"
 #include "ops/hints.h"
 
-enum { NEAREST_MAX = 5 };
+enum { NEAREST_MAX = 5, FEW_NAMESAKES = 3, FEW_NAMESAKES_LINES = 40 };
 
 typedef struct {
     const Request *request;
@@ -48,24 +50,62 @@ static int source_order(const void *a, const void *b) {
     return COMPARE(((const Node *)a)->index, ((const Node *)b)->index);
 }
 
+/* Choosing among a few short ones would cost a call, which is dearer than reading them all. */
+static bool are_few_and_short(Repo *repo, const Nodes *nodes) {
+    size_t lines = 0;
+    for (size_t i = 0; i < nodes->count; i++) {
+        const Symbol *symbol = node_symbol(repo, nodes->items[i]);
+        if (!symbol_is_definition(symbol->kind)) return false;
+        lines += symbol->end_line - symbol->start_line + 1;
+    }
+    return nodes->count <= FEW_NAMESAKES && lines <= FEW_NAMESAKES_LINES;
+}
+
 static bool add_namesakes(const Finder *finder, const Nodes *namesakes, Error *err) {
     Repo *repo = finder->repo;
     Nodes likely = meaning_likely(repo, namesakes);
-    if (!meaning_is_single(repo, &likely)) {
+    const char *note = NULL;
+    if (meaning_is_single(repo, &likely)) {
+        size_t others = namesakes->count - likely.count;
+        const char *symbol = hint_operation(finder->request, "symbol");
+        if (others) note = str_format(repo->arena, "%s lists %zu more", symbol, others).data;
+        vec_sort(&likely, source_order);
+    } else if (!finder->request->json && are_few_and_short(repo, namesakes)) {
+        likely = *namesakes;
+        note = str_format(repo->arena, "%zu have this name, and all follow", likely.count).data;
+    } else {
         add_item(finder, READ_AMBIGUOUS)->candidates = *namesakes;
         return true;
     }
-    size_t others = namesakes->count - likely.count;
-    const char *note = NULL;
-    if (others)
-        note = str_format(repo->arena, "%zu lesser namesake%s: see %s", others, plural(others),
-                          hint_operation(finder->request, "symbol"))
-                   .data;
-    vec_sort(&likely, source_order);
     for (size_t i = 0; i < likely.count; i++) {
         if (!add_definition(finder, likely.items[i], i ? NULL : note, err)) return false;
     }
     return true;
+}
+
+/* Adds what declares the name in text that no outline covers. False when nothing does. */
+static bool add_declarations(const Finder *finder) {
+    Repo *repo = finder->repo;
+    Declarations found = declarations_in_text(repo, finder->target);
+    size_t before = finder->items->count;
+    for (size_t i = 0; found.count <= FEW_NAMESAKES && i < found.count; i++) {
+        Declaration declaration = found.items[i];
+        Str path = repo_path(repo, declaration.file);
+        WholeFile file = whole_file_read(repo, repo->arena, path);
+        if (file.outlined == NO_FILE) continue;
+        LineRange range = {declaration.first_line, declaration.last_line};
+        add_passage(finder, passage_of_range(repo, path, file, range))->note = "found by its text";
+    }
+    return finder->items->count > before;
+}
+
+static bool has_product_code(Repo *repo, const Nodes *nodes) {
+    for (size_t i = 0; i < nodes->count; i++) {
+        Node node = nodes->items[i];
+        bool is_document = node_symbol(repo, node)->kind == SYMBOL_SECTION;
+        if (!is_document && !prior_is_test(repo, node)) return true;
+    }
+    return false;
 }
 
 static Nodes find_definitions(Repo *repo, Str text) {
@@ -74,7 +114,12 @@ static Nodes find_definitions(Repo *repo, Str text) {
     for (size_t i = 0; i < all.count; i++) {
         if (!node_is_external(repo, all.items[i])) vec_push(repo->arena, &own, all.items[i]);
     }
-    return own;
+    /* "Job.Job" is the constructor, though the class in Job.java answers to it too. */
+    Nodes labelled = {0};
+    for (size_t i = 0; str_find_char(text, '.') != STR_NONE && i < own.count; i++) {
+        if (str_equal(node_label(repo, own.items[i]), text)) vec_push(repo->arena, &labelled, own.items[i]);
+    }
+    return labelled.count ? labelled : own;
 }
 
 /* For a name, or "path:name", that nothing has. */
@@ -232,6 +277,7 @@ static bool add_meaning(const Finder *finder, Error *err) {
     Str path = split_place(repo->arena, target, &ranges);
     if (ranges.count) return add_place(finder, path, &ranges, err);
     Nodes namesakes = find_definitions(repo, target);
+    if (is_bare_word && !has_product_code(repo, &namesakes) && add_declarations(finder)) return true;
     if (namesakes.count) return add_namesakes(finder, &namesakes, err);
     bool has_name_after_path = str_find_char(target, ':') != STR_NONE;
     if (exists || (looks_like_path(target) && !has_name_after_path)) return add_place(finder, target, &ranges, err);

@@ -26,7 +26,7 @@ static void put_passage(JsonWriter *json, const Reading *reading, const ReadItem
     json_put_size(json, "total_lines", range_length(passage->range));
     if (item->note) json_put_c(json, "note", item->note);
     Buf text = {0};
-    passage_write(passage, shown, request_flag(reading->request, "line_numbers"), &text);
+    passage_write(passage, shown, reading->numbered, &text);
     json_put_str(json, "text", buf_str(&text));
     buf_free(&text);
     if (item->form != READ_OUTLINE) return;

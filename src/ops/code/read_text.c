@@ -41,7 +41,7 @@ static void write_part(const Reading *reading, const ReadItem *item, Buf *out) {
     buf_add_c(out, "  (part of ");
     add_lines(out, all);
     buf_add_c(out, ")\n");
-    passage_write(&item->passage, part, request_flag(reading->request, "line_numbers"), out);
+    passage_write(&item->passage, part, reading->numbered, out);
     buf_add_c(out, "... not shown: ");
     text_add_one_line(out, item->passage.path);
     buf_add_char(out, ':');
@@ -96,7 +96,7 @@ static void write_item(const Reading *reading, const ReadItem *item, Buf *out) {
     case READ_WHOLE:
         add_heading(reading, item, item->passage.range, out);
         buf_add_char(out, '\n');
-        passage_write(&item->passage, item->passage.range, request_flag(reading->request, "line_numbers"), out);
+        passage_write(&item->passage, item->passage.range, reading->numbered, out);
         break;
     case READ_SENT:
         add_heading(reading, item, item->passage.range, out);

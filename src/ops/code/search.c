@@ -73,11 +73,12 @@ static void write_hits(const Request *request, Repo *repo, const Ranking *rankin
 static bool answer_search(const Request *request, Repo *repo, Reply *reply, Error *err) {
     Query query = query_read(repo->arena, repo->stemmer, request_text(request, "query"));
     RankOptions options = code_rank_options(request, repo);
+    if (!code_check_paths(repo, &options, err)) return false;
     Ranking ranking = rank_query(repo, &query, &options);
     const Hit *hits = ranking.hits.items;
     bool explain = request_flag(request, "explain");
-    Nodes external =
-        options.excluded_paths.count ? (Nodes){0} : lookup_external(repo, &query, options.limit - ranking.hits.count);
+    bool is_filtered = options.excluded_paths.count || options.included_paths.count;
+    Nodes external = is_filtered ? (Nodes){0} : lookup_external(repo, &query, options.limit - ranking.hits.count);
     if (!request->json) {
         write_hits(request, repo, &ranking, &external, &reply->body);
         return true;
@@ -155,6 +156,7 @@ const Operation OP_SEARCH = {
                               REPO_PARAM,
                               LIMIT_PARAM,
                               LIST_BUDGET_PARAM,
+                              PATH_PARAM,
                               EXCLUDE_PARAM,
                               {"explain", PARAM_FLAG, .help = "Show what each hit's score is made of"},
                               {0}},

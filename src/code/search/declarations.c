@@ -1,0 +1,64 @@
+#include "code/search/declarations.h"
+
+#include "code/search/priors.h"
+#include "terms/words.h"
+
+enum { FILES_READ_MAX = 300, WORDS_BEFORE_MAX = 6 };
+
+static const char DECLARING[] = "class struct trait interface enum union type fn func fun function def model message "
+                                "service rpc input table view";
+static const char MODIFIERS[] =
+    "pub crate super export default public private protected internal static final abstract "
+    "sealed async unsafe const extern declare create or replace if not exists";
+
+static size_t indent_of(Str line) { return (size_t)(str_trim(line).data - line.data); }
+
+static bool declares(Arena *arena, Str line, Str name) {
+    Str rest = str_trim(line);
+    if (!rest.len || !ascii_is_alpha(rest.data[0])) return false;
+    bool has_keyword = false;
+    Str word;
+    for (size_t i = 0; i <= WORDS_BEFORE_MAX && words_next_identifier(&rest, &word); i++) {
+        if (has_keyword && str_equal(word, name)) return true;
+        Str lower = str_lower(arena, word);
+        if (!str_among(lower, DECLARING) && !str_among(lower, MODIFIERS)) return false;
+        has_keyword |= str_among(lower, DECLARING);
+    }
+    return false;
+}
+
+/* A block runs on through deeper lines and the brackets that open and close it. */
+static uint32_t block_end(const Source *source, uint32_t first) {
+    size_t indent = indent_of(source->lines[first]);
+    uint32_t last = first;
+    for (uint32_t line = first + 1; line <= source->line_count; line++) {
+        Str words = str_trim(source->lines[line]);
+        if (!words.len) continue;
+        size_t own = indent_of(source->lines[line]);
+        bool is_frame = own == indent && (strchr("{}()", words.data[0]) || str_among(words, "where end"));
+        if (own <= indent && !is_frame) break;
+        last = line;
+    }
+    return last;
+}
+
+Declarations declarations_in_text(Repo *repo, Str name) {
+    Declarations found = {0};
+    PostingList files = repo_postings(repo, key_of_word(stemmer_term(repo->stemmer, name)));
+    for (size_t i = 0, read = 0; i < files.count && read < FILES_READ_MAX; i++) {
+        FileIndex file = files.items[i].file;
+        Role role = role_of_path(repo, repo_path(repo, file));
+        if (role != ROLE_SOURCE && role != ROLE_CONFIG) continue;
+        const Source *source = repo_source(repo, file);
+        read++;
+        for (uint32_t line = 1; source->text.len && line <= source->line_count; line++) {
+            if (!str_contains(source->lines[line], name) || !declares(repo->arena, source->lines[line], name)) continue;
+            const Outline *outline = repo_outline(repo, file);
+            const Symbol *holder = &outline->symbols.items[outline_symbol_at(outline, line)];
+            /* One that an outline has is no news, and one in a function is the function's own. */
+            if (str_equal(holder->name, name) || symbol_is_callable(holder->kind)) continue;
+            vec_push(repo->arena, &found, (Declaration){file, line, block_end(source, line)});
+        }
+    }
+    return found;
+}

@@ -1,0 +1,19 @@
+/* Definitions that no outline has, found by their text: those inside a macro's body, behind a syntax error, or in a
+ * language that is not parsed, such as a Prisma model or an SQL table. */
+#ifndef CODE_DECLARATIONS_H
+#define CODE_DECLARATIONS_H
+
+#include "code/repo.h"
+
+typedef struct {
+    FileIndex file;
+    uint32_t first_line;
+    uint32_t last_line; /* going by indentation */
+} Declaration;
+
+typedef VEC(Declaration) Declarations;
+
+/* The lines outside tests, documents and generated files where `name` follows a word such as "struct" or "model". */
+Declarations declarations_in_text(Repo *repo, Str name);
+
+#endif
