@@ -91,6 +91,124 @@ def test_a_long_function_is_shown_round_the_line_that_matches(repo):
     assert item["text"].startswith("1 def work():\n") and "\n400     value400 = reticulate_splines()\n" in item["text"]
 
 
+def long_function(name, lines, word="compute"):
+    return f"def {name}():\n" + "".join(f"    value{n} = {word}({n})\n" for n in range(2, lines + 1))
+
+
+def headings(pack):
+    return re.findall(r"^## (\S+(?:  [^(\s]\S*)?)", pack, re.M)
+
+
+def test_the_best_hit_is_whole_before_any_other_gets_room(repo):
+    repo.write({"a.py": long_function("reconcile", 301, "ledger")})
+    repo.write({f"b{n}.py": long_function(f"reconcile_ledger{n}", 30) for n in range(5)})
+    for query in ("reconcile", "the reconcile function of the ledger"):
+        for budget in (3900, 20000):
+            best = repo.json("context", query, "--budget", budget)["must_read"][0]
+            assert (best["name"], best["detail"], best["text"].count("\n")) == ("reconcile", "full", 301)
+    cut = repo.json("context", "reconcile", "--budget", 1500)
+    assert cut["truncated"] and [item["detail"] for item in cut["must_read"]] == ["excerpt"]
+
+
+def big_class(name, methods):
+    filler = "".join(f"    def step{n}(self):\n        return {n}\n" for n in range(60))
+    return f"class {name}:\n{filler}{methods}"
+
+
+@pytest.mark.parametrize(
+    ("query", "answer"),
+    [
+        ("parse_header quoted boundary", "Multipart.parse_header"),
+        ("Cookie parse_header", "Cookie.parse_header"),
+        ("Multipart parse_header boundary", "Multipart.parse_header"),
+        ("Multipart close", "Multipart.close"),
+        ("Multipart quoted boundary", "Multipart.parse_header"),
+        ("slugify dashes", "slugify"),
+    ],
+)
+def test_a_name_with_some_words_gives_that_definition_alone(repo, query, answer):
+    header = "    def parse_header(self, line):\n        return line.{}\n    def close(self): pass\n"
+    repo.write(
+        {
+            "multipart.py": big_class("Multipart", header.format("quoted_boundary()")),
+            "cookie.py": big_class("Cookie", header.format("split()")),
+            "text.py": "def slugify(title):\n    return dashes(title)\ndef underline():\n    return 'dashes boundary'\n",
+        }
+    )
+    assert [heading.split()[1] for heading in headings(repo.text("context", query))] == [answer]
+
+
+def test_a_dominant_hit_ends_the_pack(repo):
+    repo.write({"a.py": "def work():\n    rotate(session, token)\n"} | {f"b{n}.py": f"def f{n}(token): pass\n" for n in range(6)})
+    pack = repo.text("context", "where do we rotate the session token")
+    assert headings(pack) == ["a.py:1-2  work"] and "left out: " in pack
+
+
+def test_trivial_callees_are_left_out(repo):
+    repo.write({f"user{n}.py": "from util import log\ndef use(): log()\n" for n in range(25)})
+    repo.write(
+        {
+            "util.py": "def log():\n    a = 1\n    return a\ndef name():\n    return 1\ndef charge():\n    a = 1\n    return a\n",
+            "shop.py": "from util import log, name, charge\ndef checkout():\n    log()\n    name()\n    charge()\n",
+        }
+    )
+    assert re.findall(r"^calls .*", repo.text("context", "checkout"), re.M) == ["calls  util.py:6  charge"]
+
+
+@pytest.mark.parametrize(
+    ("query", "literal"),
+    [
+        ("SMTP_HOST", "SMTP_HOST"),
+        ("where is $SMTP_HOST used?", "SMTP_HOST"),
+        ("users.created_at", "created_at"),
+        ("pageSize", "pageSize"),
+        (".btn-primary", "btn-primary"),
+        ("rename the btn-primary class", "btn-primary"),
+        ("https://api.shop.test/v2/orders", "https://api.shop.test/v2/orders"),
+        ("http://localhost:8000/api/v1/items?page=2", "/api/v1/items"),
+        ('"try again later"', "try again later"),
+    ],
+)
+def test_a_literal_gets_all_its_uses_or_their_count(repo, query, literal):
+    kinds = ["py", "ts", "yml", "sql", "css"]
+    repo.write({f"part{n}/a.{kinds[n % 5]}": f"use('{literal}')\nuse('{literal}_other')\n" for n in range(15)})
+    pack = repo.text("context", query)
+    assert not pack.startswith(("Weak", "No")) and f"## uses of {literal}\n" in pack and "\n15 matches in 15 files\n" in pack
+    assert pack.count(f"\n1:use('{literal}')") == 15
+    assert "15 matches in 15 files, " in repo.text("context", query, "--budget", 200)
+    whole = repo.json("context", query)
+    assert whole["uses"]["total"] == len(whole["uses"]["matches"]) == 15 and whole["must_read"]
+
+
+def test_english_with_a_hyphen_is_no_literal(repo):
+    repo.write({"a.py": "def trim(text):\n    'A null-safe string helper.'\n"})
+    assert headings(repo.text("context", "null-safe string helpers")) == ["a.py:1-2  trim"]
+
+
+@pytest.mark.parametrize("place", ["a.py:140-185", "a.py#L140-L185"])
+def test_a_range_gives_that_range(repo, place):
+    repo.write({"a.py": long_function("first", 150) + long_function("second", 150)})
+    pack = repo.text("context", place)
+    assert headings(pack) == ["a.py:140-185"]
+    assert re.findall(r"^\d+", pack, re.M) == [str(n) for n in range(140, 186)]
+    assert headings(repo.text("context", "a.py:10-20")) == ["a.py:10-20  first"]
+
+
+def test_a_request_to_add_something_is_not_weak_for_its_new_name(repo):
+    repo.write(FILES)
+    assert repo.json("context", "throttle_kbps bandwidth quota for the upload")["match"] == "weak"
+    pack = repo.json("context", "add a throttle_kbps bandwidth quota to the upload")
+    assert pack["match"] == "good" and pack["must_read"][0]["path"] == "upload.py"
+    assert repo.json("context", "add a kubernetes autoscaler")["match"] == "none"
+
+
+def test_a_path_keeps_the_hits_to_it(repo):
+    repo.write({"a/x.py": "def fetch(): pass\n", "b/x.py": "def fetch(): pass\n"})
+    assert headings(repo.text("context", "fetch", "--path", "b")) == ["b/x.py:1  fetch"]
+    assert repo.paths("fetch", "--path", "a/*.py") == {"a/x.py"}
+    assert "c holds no indexed file" in repo.winnow.error("context", "fetch", "--path", "c", cwd=repo.root)
+
+
 def test_callers_that_are_not_listed_are_counted(repo):
     repo.write({"a.py": "def hub(): pass\n" + "".join(f"def user{n}(): hub()\n" for n in range(30))})
     pack = repo.text("context", "hub")

@@ -221,6 +221,7 @@ Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const Pa
                    options->budget,
                    .literals = options->literals,
                    .advice_on_uses = options->advice_on_uses,
+                   .needs_a_hit = format->needs_a_hit,
                    .query_bytes = MIN(query->text.len, SHORT_QUERY_BYTES),
                    .with_advice = true,
                    .tokens = options->budget};

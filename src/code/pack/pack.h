@@ -42,7 +42,8 @@ typedef struct {
     VEC(PackItem) items;      /* one for each hit, in order */
     const Literals *literals; /* or NULL */
     const char *advice_on_uses;
-    Str uses; /* of those, as the format wrote them; empty when there is no room even for their count */
+    bool needs_a_hit; /* see PackFormat */
+    Str uses;         /* of those, as the format wrote them; empty when there is no room even for their count */
 
     /* How much of the rest is shown. */
     size_t link_count;
@@ -58,6 +59,7 @@ typedef struct {
     void (*write)(const Pack *pack, Buf *out);
     void (*write_item)(const Pack *pack, const PackItem *item, Buf *out); /* without its links */
     bool lists_before_links;                                              /* which of the two is kept longer */
+    bool needs_a_hit;         /* its readers expect one, even where a literal's uses are the whole answer */
     DigestWriter *write_uses; /* its digest's style is the Pack; may be NULL for a pack with no literals */
 } PackFormat;
 

@@ -41,6 +41,10 @@ static bool is_named(const Hit *hit) { return hit->why == WHY_NAME || hit->why =
 
 static bool asks_only_for_literals(const Pack *pack) { return pack->literals && pack->literals->is_whole_query; }
 
+static bool defines_literal(const Pack *pack, const Hit *hit) {
+    return is_named(hit) || node_symbol(pack->repo, hit->node)->kind == SYMBOL_ROUTE;
+}
+
 static bool is_in_shown_file(const Pack *pack, size_t position) {
     for (size_t i = 0; i < position; i++) {
         const PackItem *earlier = &pack->items.items[i];
@@ -62,7 +66,7 @@ static bool deserves_lines(const Pack *pack, size_t position) {
     const Hit *hit = pack->items.items[position].hit;
     const Hit *best = pack->items.items[0].hit;
     if (pack->ranking->match == MATCH_WEAK) return position < WEAK_HITS;
-    if (asks_only_for_literals(pack)) return position == 0;
+    if (asks_only_for_literals(pack)) return position == 0 && (pack->needs_a_hit || defines_literal(pack, hit));
     if (hit->standing == STANDING_SUBJECT) return true;
     if (hit->standing == STANDING_PASSED_OVER || pack->ranking->has_only_subjects) return false;
     /* A name that is found needs no company. */
@@ -79,7 +83,7 @@ static bool is_one_thing(const Pack *pack, const Hit *hit) {
 static bool is_wanted_whole(const Pack *pack, size_t position, size_t whole_count) {
     const Hit *hit = pack->items.items[position].hit;
     if (pack->ranking->match == MATCH_WEAK || position >= whole_count || !is_one_thing(pack, hit)) return false;
-    if (asks_only_for_literals(pack) && !is_named(hit)) return false;
+    if (asks_only_for_literals(pack) && !defines_literal(pack, hit)) return false;
     return position == 0 || (hit->standing == STANDING_SUBJECT && pack->ranking->has_only_subjects);
 }
 
@@ -129,6 +133,6 @@ void wants_plan(Pack *pack, size_t whole_count) {
         Nodes apart = hits_within(pack, item);
         item->excerpt = excerpt_plan(pack->repo, &pack->ranking->scores, item->hit, &apart);
         item->wanted_lines = lines_wanted(pack, item);
-        item->wants_links = item->wants_whole || relative_score(pack, item) >= LINKS_FLOOR;
+        item->wants_links = !item->hit->end_line && (item->wants_whole || relative_score(pack, item) >= LINKS_FLOOR);
     }
 }

@@ -4,10 +4,12 @@
 #include "code/parse/expression.h"
 #include "terms/words.h"
 
-enum { LITERALS_MAX = 4, LITERAL_BYTES_MIN = 3 };
+enum { LITERALS_MAX = 4, LITERAL_BYTES_MIN = 3, NAMED_FILES_MAX = 3 };
 
 /* In a sentence that has one of these, "btn-primary" is a literal. Elsewhere it may be English, like "null-safe". */
 static const char ASKING_FOR_USES[] = "use uses used usage usages references referenced rename remove css class";
+/* These only say what kind of thing a literal is, or that all of it is wanted. */
+static const char ABOUT_LITERALS[] = "find every everywhere column field setting variable var env environment url";
 
 static bool has_char(Str text, char c) { return str_find_char(text, c) != STR_NONE; }
 
@@ -187,7 +189,7 @@ static Literals read_literals(Repo *repo, const Query *query) {
         if (!literal.len) {
             Str bare = str_lower(repo->arena, trim_marks(word, S(""), S(".,:?!")));
             other_words += bare.len && !words_is_filler(bare) && !str_among(bare, ASKING_FOR_USES) &&
-                           !str_among(bare, "find every everywhere column setting variable env environment url");
+                           !str_among(bare, ABOUT_LITERALS);
         } else if (literals.texts.count < LITERALS_MAX && !str_list_has(&literals.texts, literal)) {
             vec_push(repo->arena, &literals.texts, literal);
         }
@@ -196,13 +198,32 @@ static Literals read_literals(Repo *repo, const Query *query) {
     return literals;
 }
 
-Literals literals_find(Repo *repo, const Query *query, const RankOptions *options) {
-    Literals literals = query->is_short ? read_literals(repo, query) : (Literals){0};
-    if (!literals.texts.count) return (Literals){0};
-    if (search_for(repo, options, &literals)) return literals;
-    if (shorten_urls(&literals, without_query) && search_for(repo, options, &literals)) return literals;
-    if (shorten_urls(&literals, without_host) && search_for(repo, options, &literals)) return literals;
-    return (Literals){0};
+static bool search_in_turn(Repo *repo, const RankOptions *options, Literals *literals) {
+    if (search_for(repo, options, literals)) return true;
+    if (shorten_urls(literals, without_query) && search_for(repo, options, literals)) return true;
+    return shorten_urls(literals, without_host) && search_for(repo, options, literals);
+}
+
+static void add_named_files(Repo *repo, const RankOptions *options, Str url, FileIndexes *files) {
+    Str as_folder = str_format(repo->arena, "%.*s/", STR_ARG(url));
+    for (FileIndex file = 0; file < repo->files.count && files->count < NAMED_FILES_MAX; file++) {
+        Str path = repo_path(repo, file);
+        bool is_named = str_ends(path_without_extension(path), url) || str_contains(path, as_folder);
+        if (is_named && !rank_excludes(options, path)) vec_push(repo->arena, files, file);
+    }
+}
+
+Literals literals_find(Repo *repo, const Query *query, const Ranking *ranking, const RankOptions *options) {
+    if (!query->is_short) return (Literals){0};
+    Literals literals = read_literals(repo, query);
+    bool is_answered = ranking->has_only_subjects && !literals.is_whole_query &&
+                       symbol_is_callable(node_symbol(repo, ranking->hits.items[0].node)->kind);
+    if (!literals.texts.count || is_answered || !search_in_turn(repo, options, &literals)) return (Literals){0};
+    for (size_t i = 0; i < literals.texts.count; i++) {
+        Str text = literals.texts.items[i];
+        if (str_starts(text, S("/"))) add_named_files(repo, options, text, &literals.named_files);
+    }
+    return literals;
 }
 
 void literals_free(Literals *literals) {

@@ -17,7 +17,7 @@ static const char ASKING[] =
     "defined definition find show used use uses using happen happens break breaks change logic function";
 
 /* How a request for something new begins, after any word of courtesy. */
-static const char ADDING[] = "add create implement introduce support build write expose allow new";
+static const char ADDING[] = "add create implement introduce support expose";
 static const char COURTESY[] = "please can could would you i we want need like to let s should how do where";
 
 /* What runtimes print round every error. */
@@ -209,25 +209,27 @@ static Str without_colour(Arena *arena, Str text) {
     return buf_finish(&out, arena);
 }
 
-static bool asks_to_add(Arena *arena, Str text) {
+/* The "add" of "please add a flag", or "". */
+static Str adding_verb(Arena *arena, Str text) {
     Str rest = str_lower(arena, str_slice(text, 0, TITLE_BYTES_MAX));
     for (Str word; words_next_identifier(&rest, &word);) {
-        if (!str_among(word, COURTESY)) return str_among(word, ADDING) && str_starts(rest, S(" "));
+        if (str_among(word, COURTESY)) continue;
+        return str_among(word, ADDING) && str_starts(rest, S(" ")) ? word : S("");
     }
-    return false;
+    return S("");
 }
 
 static void read_form(Arena *arena, Query *query) {
     Str rest = query->text;
     query->is_short = rest.len <= TITLE_BYTES_MAX && str_find_char(rest, '\n') == STR_NONE;
-    query->asks_to_add = asks_to_add(arena, rest);
+    query->asks_to_add = adding_verb(arena, rest).len > 0;
     size_t words = 0;
     bool has_grammar = false;
     for (Str word; query->is_short && str_next(&rest, ' ', &word);) {
         words += word.len > 0;
         has_grammar |= words_is_filler(word);
     }
-    query->is_keywords = words > 1 && words <= KEYWORDS_MAX && !has_grammar && !query->asks_to_add;
+    query->is_keywords = words > 1 && words <= KEYWORDS_MAX && !has_grammar;
     query->is_places = words && words == query->locations.count;
 }
 
@@ -253,10 +255,16 @@ Query query_read(Arena *arena, Stemmer *stemmer, Str text) {
     add_phrases(arena, &query, clean);
 
     size_t written = 0;
+    Term verb = stemmer_term(stemmer, adding_verb(arena, text));
     Term test = stemmer_term(stemmer, S("test"));
     for (size_t i = 0; i < query.terms.count; i++) {
         QueryTerm *term = &query.terms.items[i];
         if (term->weight > 1) term->weight = 1 + WEIGHTS.repeats * log(term->weight);
+        /* Among keywords, as in "create user", the verb is as likely a part of a name. */
+        if (query.asks_to_add && !query.is_keywords && term->term == verb) {
+            term->written = false;
+            term->weight *= WEIGHTS.asking;
+        }
         written += term->written;
         query.about_tests |= term->term == test && term->written && text.len <= TITLE_BYTES_MAX;
     }

@@ -17,6 +17,7 @@ typedef struct {
     size_t paths;
     double rarity;
     double file_rarity;
+    size_t position; /* in the query */
 } Lookup;
 
 /* One word's postings in one file. A file's are chained, so that it is scored in one go: a score for every symbol that
@@ -74,7 +75,7 @@ static int most_telling_first(const void *left, const void *right) {
     const Lookup *a = left;
     const Lookup *b = right;
     int order = COMPARE(b->term->weight * b->rarity, a->term->weight * a->rarity);
-    return order ? order : COMPARE(a->term, b->term);
+    return order ? order : COMPARE(a->position, b->position);
 }
 
 /* Each file's chain ends up in the order of the lookups. Returns the number of links. */
@@ -184,6 +185,14 @@ static IntMap words_of_new_names(Repo *repo, const Query *query) {
     return words;
 }
 
+/* A word of a name that is yet to be made says less about where it goes than the rest of the request does. */
+static const QueryTerm *weakened(Arena *arena, const QueryTerm *term) {
+    QueryTerm *copy = ARENA_NEW(arena, QueryTerm, 1);
+    *copy = *term;
+    copy->weight *= WEIGHTS.new_word;
+    return copy;
+}
+
 Scores scores_compute(Repo *repo, const Query *query) {
     Scorer *scorer = scorer_new(repo, query);
     Scores scores = {scorer, scorer->files, .rarest = bm25_rarity(1, MAX(repo->view->symbols, 1))};
@@ -191,14 +200,17 @@ Scores scores_compute(Repo *repo, const Query *query) {
     IntMap new_words = query->asks_to_add ? words_of_new_names(repo, query) : (IntMap){0};
     for (size_t i = 0; i < query->terms.count; i++) {
         const QueryTerm *term = &query->terms.items[i];
+        bool is_new = int_map_find(&new_words, term->term) != INT_MAP_NONE;
+        if (is_new) term = weakened(repo->arena, term);
         Lookup lookup = look_up(repo, term);
+        lookup.position = i;
         bool known = lookup.texts || lookup.paths;
         if (known) vec_push(repo->arena, &scorer->lookups, lookup);
         if (!term->written || (!known && is_in_root_path(repo, term->term))) continue;
         if (!known) vec_push(repo->arena, &scores.unknown_words, term->word);
         written_weight += term->weight;
         /* What is to be added cannot be expected to be there. */
-        if (query->asks_to_add && (!known || int_map_find(&new_words, term->term) != INT_MAP_NONE)) continue;
+        if (query->asks_to_add && (!known || is_new)) continue;
         scores.written_worth += term->weight * lookup.rarity * (known ? 1 : WEIGHTS.unknown_word);
     }
     vec_sort(&scorer->lookups, most_telling_first);

@@ -2,6 +2,7 @@
 
 const Weights WEIGHTS = {
     .asking = 0.25,
+    .new_word = 0.4,
     .joined_words = 0.5,
     .shortening = 0.25,
     .shortening_min = 3,

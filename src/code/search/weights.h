@@ -7,6 +7,7 @@
 typedef struct {
     /* A word of the query counts 1. Next to that: */
     double asking;       /* "calls", "implemented": how it is asked */
+    double new_word;     /* of a name that a request asks to add */
     double joined_words; /* "form set" as "formset" */
     double shortening;   /* "config" for "configuration" */
     size_t shortening_min, shortening_max;

@@ -16,7 +16,7 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
                         .with_links = !request_flag(request, "no_related"),
                         .ledger = request->ledger};
 
-    Literals literals = literals_find(repo, &query, &options);
+    Literals literals = literals_find(repo, &query, &ranking, &options);
     if (literals.texts.count) {
         pack.literals = &literals;
         pack.advice_on_uses = str_format(repo->arena, "%s lists more.", hint_operation(request, "grep")).data;

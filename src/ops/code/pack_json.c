@@ -167,4 +167,5 @@ static void write_uses(const Digest *digest, Buf *out) {
     json_close_object(&json);
 }
 
-const PackFormat PACK_AS_JSON = {write_pack, write_item, .lists_before_links = true, .write_uses = write_uses};
+const PackFormat PACK_AS_JSON = {write_pack, write_item, .lists_before_links = true, .needs_a_hit = true,
+                                 .write_uses = write_uses};

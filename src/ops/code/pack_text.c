@@ -66,15 +66,20 @@ void pack_write_links(const Pack *pack, const Links *links, Buf *out) {
     }
 }
 
+/* When the query has its answer, only a hit of the same name might be wanted instead. */
+static bool is_worth_naming(const Pack *pack, const PackItem *item) {
+    if (pack->literals && pack->literals->is_whole_query) return false;
+    return !pack->ranking->has_only_subjects || item->hit->standing == STANDING_PASSED_OVER;
+}
+
 static void write_left_out(const Pack *pack, Buf *out) {
     size_t named = 0;
     size_t unnamed = 0;
-    bool is_answered = pack->literals && pack->literals->is_whole_query;
     for (size_t i = 0; i < pack->items.count; i++) {
         const PackItem *item = &pack->items.items[i];
         if (item->included || item->is_covered) continue;
         if (!named && !unnamed) buf_add_c(out, "left out: ");
-        if (i >= pack->listed_hits || named == LEFT_OUT_NAMED_MAX || is_answered) {
+        if (i >= pack->listed_hits || named == LEFT_OUT_NAMED_MAX || !is_worth_naming(pack, item)) {
             unnamed++;
             continue;
         }
@@ -110,6 +115,11 @@ static void write_uses(const Digest *digest, Buf *out) {
         excerpt_add_line(out, pack->literals->texts.items[i], LITERAL_BYTES_MAX);
     }
     buf_add_char(out, '\n');
+    for (size_t i = 0; digest->shown.matches && i < pack->literals->named_files.count; i++) {
+        buf_add_c(out, "in the path of ");
+        text_add_one_line(out, repo_path(pack->repo, pack->literals->named_files.items[i]));
+        buf_add_char(out, '\n');
+    }
     Digest as_grep = *digest;
     as_grep.style = &(GrepStyle){.advice = pack->advice_on_uses, .always_counts = true};
     grep_write_text(&as_grep, out);
