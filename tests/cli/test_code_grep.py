@@ -91,6 +91,12 @@ def test_function_context_gives_whole_functions_and_then_the_other_matches(proje
     ]
 
 
+def test_tests_inside_a_source_file_come_after_its_code(repo):
+    tests = "".join(f"    fn case{n}() {{\n        connect();\n    }}\n" for n in range(3))
+    repo.write({"src/lib.rs": f"mod tests {{\n{tests}}}\nfn open() {{\n    connect();\n}}\n"})
+    assert re.findall("^## .*", repo.text("grep", "-W", "connect"), re.M) == ["## src/lib.rs:12-14  open", "## other matches"]
+
+
 def test_lists_of_files(project):
     assert project.text("grep", "-l", "next_delay", "app", "README.md") == "app/backoff.py\napp/upload.py\nREADME.md\n"
     assert project.text("grep", "-c", "attempt") == "app/backoff.py:2\napp/upload.py:2\n"
@@ -168,7 +174,7 @@ def test_what_the_index_skips_is_searched_and_secrets_are_only_counted(repo):
         }
     )
     text, reply = repo.text("grep", "-C3", "TOKEN"), repo.json("grep", "-C3", "TOKEN")
-    assert "200001:TOKEN here" in text and re.search(r"^1:….{30,50}TOKEN=2;.{100,130}…$", text, re.M)
+    assert "200001:TOKEN here" in text and re.search(r"^1:….{75}TOKEN=2;.{217}…$", text, re.M)
     assert ".env (1, not shown: it may hold secrets)" in text and "hunter2" not in text + json.dumps(reply)
     assert reply["total"] == 5 and {file["path"] for file in reply["files"] if "secret" in file} == {".env", "deploy.txt"}
     assert "hunter2" not in repo.text("grep", "", ".env")

@@ -47,6 +47,18 @@ def test_lines_are_numbered_only_on_request(project):
     assert project.text("read", "-n", "Mailer.send").splitlines()[1:] == ["2     def send(self, letter):", "3         return letter"]
 
 
+def test_no_line_comes_twice(project):
+    text = project.text("read", "Uploader.send", "Uploader", "Uploader")
+    assert text.count(SEND) == 1 and text.count("(within another passage here)") == 2
+
+
+def test_the_end_of_a_path_is_enough(repo):
+    repo.write({"a/x.txt": "one\n", "b/x.txt": "two\n"})
+    assert repo.text("read", "x.txt:1-1") == "## a/x.txt:1\none\n## b/x.txt:1\ntwo\n"
+    assert repo.text("read", "x.txt").splitlines()[1:] == ["a/x.txt:1", "b/x.txt:1"]
+    assert repo.text("grep", "o", "x.txt") == "a/x.txt\n1:one\nb/x.txt\n1:two\n"
+
+
 def test_ranges(project):
     assert project.text("read", "notes.txt:1-1,3-") == "## notes.txt:1\none\n## notes.txt:3  (the file ends there)\nthree\n"
     assert project.text("read", "app/upload.py:1").startswith("## app/upload.py:1-11\nimport os\n")
@@ -57,10 +69,10 @@ def test_an_ambiguous_name_lists_its_candidates_and_shows_a_few_short_ones(proje
     text = project.text("read", "send")
     assert text.startswith("## app/mail.py:2-3  Mailer.send  (2 have this name, and all follow)") and text.endswith(SEND)
     assert [found["name"] for found in project.json("read", "send")["results"][0]["candidates"]] == ["Mailer.send", "Uploader.send"]
-    assert project.write({"app/sms.py": long_function("send", 50)}).text("read", "send").splitlines() == [
+    assert project.write({"app/sms.py": long_function("send", 70)}).text("read", "send").splitlines() == [
         "## send  (3 have this name: read one as path:line)",
         "app/mail.py:2-3  Mailer.send",
-        "app/sms.py:1-50  send",
+        "app/sms.py:1-70  send",
         "app/upload.py:7-10  Uploader.send",
     ]
 
@@ -83,7 +95,7 @@ def test_a_definition_that_no_grammar_sees_is_found_by_its_text(repo):
 
 def test_a_namesake_in_a_test_is_no_rival_and_the_comment_above_comes_too(project):
     text = project.text("read", "next_delay")
-    assert text == f"## app/backoff.py:1-3  next_delay  (winnow symbol lists 1 more)\n{FILES['app/backoff.py']}"
+    assert text == f"## app/backoff.py:1-3  next_delay  (also at tests/test_backoff.py:1-2)\n{FILES['app/backoff.py']}"
 
 
 def test_overloads_come_together_and_a_constructor_is_not_its_class(repo):
@@ -163,7 +175,8 @@ BAD_TARGETS = {
     "alias.txt": ".env may hold secrets",
     "../outside.py": "../outside.py is outside the repository",
     "escape.py:1-1": "escape.py is outside the repository",
-    "lib/mail.py": "lib/mail.py: no such file or folder in the repository; app/mail.py has that name",
+    "lib/mail.py": "lib/mail.py: no such file or folder in the repository; did you mean app/mail.py?",
+    "app/uploads.py:1-5": "did you mean app/upload.py?",
     "app/": "app/ is a folder: winnow map outlines one",
 }
 

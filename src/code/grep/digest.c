@@ -77,7 +77,7 @@ static void rank_findings(Planner *planner) {
     size_t wanted = others_may_fit ? planner->files.all : planner->files.leading;
     read_files(digest, &options, MIN(wanted, budget / TOKENS_PER_FILE_MIN));
     planner->places = order_places(arena, tally, &digest->files);
-    planner->matches = order_matches(arena, tally, &digest->files);
+    planner->matches = order_matches(arena, &digest->files);
     digest->all_surroundings = order_surroundings(arena, &options, &digest->files);
 }
 

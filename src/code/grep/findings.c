@@ -79,7 +79,10 @@ static void add_to_place(Reading *reading, uint32_t symbol, FoundLine *line) {
     /* Outside any definition, each line is a place of its own. */
     uint64_t key = symbol ? symbol : (uint64_t)line->number << 32;
     line->place = int_map_number(arena, &reading->place_numbers, key);
-    if (line->place == file->places.count) vec_push(arena, &file->places, (Place){symbol, .rank = NEVER_SHOWN});
+    if (line->place == file->places.count) {
+        bool is_test = symbol && prior_is_test(reading->repo, (Node){file->outlined, symbol});
+        vec_push(arena, &file->places, (Place){symbol, .is_test = is_test, .rank = NEVER_SHOWN});
+    }
     Place *place = &file->places.items[line->place];
     place->matches++;
     place->alternatives |= line->alternatives;

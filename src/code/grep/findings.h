@@ -27,6 +27,7 @@ typedef struct {
     size_t matches;
     Alternatives alternatives;
     bool defines;
+    bool is_test; /* though its file may be source, as in Rust */
     double merit;
     size_t rank;
 } Place;

@@ -25,17 +25,21 @@ typedef VEC(Claim) Claims;
 
 /* Settings and templates are as much the product as its code is, and an example is as far from it as a test. */
 static Role tier_of(const MatchedFile *file) {
+    /* It has no lines to show, so must not stand for its alternatives. */
+    if (file->is_secret) return ROLE_GENERATED;
     if (file->role == ROLE_CONFIG) return ROLE_SOURCE;
     return file->role == ROLE_EXAMPLE ? ROLE_TEST : file->role;
 }
 
+static Role tier_of_place(const FoundFile *file, const Place *place) {
+    Role tier = tier_of(file->matched);
+    return place->is_test ? MAX(tier, ROLE_TEST) : tier;
+}
+
 /* For each tier, the alternatives that no better tier has. */
-static void find_leaders(const Tally *tally, Alternatives leaders[ROLES]) {
+static void find_leaders(const Claims *claims, Alternatives leaders[ROLES]) {
     Alternatives in_tier[ROLES] = {0};
-    for (size_t i = 0; i < tally->files.count; i++) {
-        const MatchedFile *file = &tally->files.items[i];
-        if (!file->is_secret) in_tier[tier_of(file)] |= file->alternatives;
-    }
+    for (size_t i = 0; i < claims->count; i++) in_tier[claims->items[i].tier] |= claims->items[i].alternatives;
     Alternatives taken = 0;
     for (Role tier = 0; tier < ROLES; tier++) {
         leaders[tier] = ~taken;
@@ -65,9 +69,9 @@ static size_t take_turn(Alternatives alternatives, size_t served[ALTERNATIVES_MA
     return turn;
 }
 
-static Ranks rank_claims(const Tally *tally, Claims *claims) {
+static Ranks rank_claims(Claims *claims) {
     Alternatives leaders[ROLES];
-    find_leaders(tally, leaders);
+    find_leaders(claims, leaders);
     for (size_t i = 0; i < claims->count; i++) {
         Claim *claim = &claims->items[i];
         claim->position = i;
@@ -105,7 +109,7 @@ Ranks order_files(Arena *arena, const Tally *tally, FoundFiles *files) {
         file->merit = merit_of(tally, matched->alternatives, matched->count);
         vec_push(arena, &claims, (Claim){&file->rank, matched->alternatives, tier_of(matched), .merit = file->merit});
     }
-    return rank_claims(tally, &claims);
+    return rank_claims(&claims);
 }
 
 Ranks order_places(Arena *arena, const Tally *tally, FoundFiles *files) {
@@ -115,15 +119,15 @@ Ranks order_places(Arena *arena, const Tally *tally, FoundFiles *files) {
         for (size_t j = 0; j < file->places.count; j++) {
             Place *place = &file->places.items[j];
             place->merit = merit_of(tally, place->alternatives, place->matches) + FILE_MERIT * file->merit;
-            Claim claim = {&place->rank, place->alternatives, tier_of(file->matched), .merit = place->merit};
+            Claim claim = {&place->rank, place->alternatives, tier_of_place(file, place), .merit = place->merit};
             if (place->defines) claim.merit += DEFINITION_MERIT;
             vec_push(arena, &claims, claim);
         }
     }
-    return rank_claims(tally, &claims);
+    return rank_claims(&claims);
 }
 
-Ranks order_matches(Arena *arena, const Tally *tally, FoundFiles *files) {
+Ranks order_matches(Arena *arena, FoundFiles *files) {
     Claims claims = {0};
     for (size_t i = 0; i < files->count; i++) {
         FoundFile *file = &files->items[i];
@@ -131,15 +135,16 @@ Ranks order_matches(Arena *arena, const Tally *tally, FoundFiles *files) {
         for (size_t j = 0; j < file->lines.count; j++) {
             FoundLine *line = &file->lines.items[j];
             if (!line_is_match(line)) continue;
-            Claim claim = {&line->rank, line->alternatives, .tier = tier_of(file->matched)};
+            const Place *place = &file->places.items[line->place];
+            Claim claim = {&line->rank, line->alternatives, .tier = tier_of_place(file, place)};
             /* One long definition must not take all the room. */
-            claim.merit = file->places.items[line->place].merit;
+            claim.merit = place->merit;
             claim.merit -= LATER_LINE_COST * log(1.0 + (double)earlier[line->place]++);
             if (line->defines) claim.merit += DEFINITION_MERIT;
             vec_push(arena, &claims, claim);
         }
     }
-    return rank_claims(tally, &claims);
+    return rank_claims(&claims);
 }
 
 /* A line that surrounds a match, and how strong its claim is. */

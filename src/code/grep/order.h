@@ -21,7 +21,7 @@ typedef struct {
  * after it. */
 Ranks order_files(Arena *arena, const Tally *tally, FoundFiles *files);
 Ranks order_places(Arena *arena, const Tally *tally, FoundFiles *files);
-Ranks order_matches(Arena *arena, const Tally *tally, FoundFiles *files);
+Ranks order_matches(Arena *arena, FoundFiles *files);
 /* The lines round each match, in the order of the matches. Returns how many there are. */
 size_t order_surroundings(Arena *arena, const FindingOptions *options, FoundFiles *files);
 

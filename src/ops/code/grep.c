@@ -8,6 +8,8 @@
 #include "ops/hints.h"
 
 enum { FUNCTIONS_BUDGET = 1500 };
+/* A longer line is cut round its match: later, when there are few to pay for. */
+enum { LINE_BYTES = 160, FEW_MATCHES = 8, LINE_BYTES_OF_FEW = 300 };
 
 /* What a request asks for, apart from its pattern. */
 typedef struct {
@@ -34,15 +36,24 @@ static StrList paths_given(const Request *request) {
 
 static bool is_glob(Str text) { return str_find_char(text, '*') != STR_NONE; }
 
-static bool add_path(Search *search, Str given, Error *err) {
+/* For a path that is not there. It may be a glob that no shell has expanded, or the end of some files' paths. */
+static bool add_loose_path(Search *search, Str given) {
     Repo *repo = search->repo;
-    RepoEntry entry;
-    if (!paths_resolve(search->request, repo, given, &entry, err)) {
-        if (err->kind != ERROR_NOT_FOUND || !is_glob(given)) return false;
-        /* No shell has expanded it. */
+    if (is_glob(given)) {
         vec_push(repo->arena, &search->scope.path_globs, given);
         return true;
     }
+    FileIndexes files = paths_ending_in(repo, given);
+    for (size_t i = 0; i < files.count; i++)
+        vec_push(repo->arena, &search->scope.paths, repo_path(repo, files.items[i]));
+    return files.count > 0;
+}
+
+static bool add_path(Search *search, Str given, Error *err) {
+    Repo *repo = search->repo;
+    RepoEntry entry;
+    if (!paths_resolve(search->request, repo, given, &entry, err))
+        return err->kind == ERROR_NOT_FOUND && add_loose_path(search, given);
     if (!entry.is_directory && !request_flag(search->request, "files")) {
         Arena scratch = {0};
         SkipReason skip = content_read_whole(&scratch, repo->root, entry.path).skip;
@@ -145,7 +156,7 @@ static void write_matches(const Search *search, const PatternSpec *spec, const T
         search->named_files == 1 && paths_given(request).count == 1 && !request_flag(request, "with_filename");
     DigestOptions options = {
         .findings = {read_surroundings(request, "before_context"), read_surroundings(request, "after_context"),
-                     .line_bytes = GREP_LINE_BYTES},
+                     .line_bytes = tally->total <= FEW_MATCHES ? LINE_BYTES_OF_FEW : LINE_BYTES},
         .budget = read_budget(request),
         .ledger = request->ledger,
         .write = grep_write_text,
@@ -153,7 +164,7 @@ static void write_matches(const Search *search, const PatternSpec *spec, const T
     };
     if (request->json) {
         options.write = grep_write_json;
-        options.findings.line_bytes = options.budget == NO_BUDGET ? SIZE_MAX : GREP_JSON_LINE_BYTES;
+        options.findings.line_bytes = options.budget == NO_BUDGET ? SIZE_MAX : LINE_BYTES_OF_FEW;
     }
     if (!request_flag(request, "function_context")) {
         digest_write(search->repo, tally, &options, out);

@@ -6,9 +6,6 @@
 #include "code/grep/digest.h"
 #include "ops/operation.h"
 
-/* A longer line is cut round its match. */
-enum { GREP_LINE_BYTES = 160, GREP_JSON_LINE_BYTES = 400 };
-
 /* The `style` of the text form. */
 typedef struct {
     const char *advice;     /* how to get what is left out */

@@ -14,5 +14,7 @@ typedef struct {
  * command's own directory. Fails with ERROR_NOT_FOUND when nothing is there, and with ERROR_INPUT when it lies outside,
  * is git's or winnow's own, or is no file or folder. */
 bool paths_resolve(const Request *request, Repo *repo, Str given, RepoEntry *out, Error *err);
+/* For a path that is not there: the indexed files whose path it is the end of. */
+FileIndexes paths_ending_in(Repo *repo, Str given);
 
 #endif

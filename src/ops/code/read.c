@@ -94,6 +94,26 @@ static void fit(Reading *reading, ReplyWriter *write, size_t budget) {
     share_the_rest(reading, &fitter, &others, budget);
 }
 
+static bool lies_within(const Passage *inner, const Passage *outer) {
+    return str_equal(inner->path, outer->path) && outer->range.first <= inner->range.first &&
+           inner->range.last <= outer->range.last;
+}
+
+/* A passage that another holds is only named, where that is cheaper. */
+static void mark_repeats(Reading *reading) {
+    Fitter fitter = fitter_new(reading->repo, read_write_text, reading);
+    ReadItem *items = reading->items.items;
+    for (size_t i = reading->listed; i-- > 0;) {
+        for (size_t j = 0; items[i].form == READ_WHOLE && j < reading->listed; j++) {
+            if (j == i || items[j].form != READ_WHOLE || !lies_within(&items[i].passage, &items[j].passage)) continue;
+            size_t before = fitter_measure(&fitter);
+            items[i].form = READ_REPEAT;
+            if (fitter_measure(&fitter) >= before) items[i].form = READ_WHOLE;
+            break;
+        }
+    }
+}
+
 /* Fails when no target gave anything but an error. */
 static bool report_failures(const Reading *reading, Reply *reply, Error *err) {
     StrList messages = {0};
@@ -122,6 +142,7 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     reading.listed = reading.items.count;
     ReplyWriter *write = request->json ? read_write_json : read_write_text;
     if (!request->json || request_has(request, "budget")) fit(&reading, write, code_count(request, "budget", 0));
+    if (!request->json) mark_repeats(&reading);
     write(&reading, &reply->body);
     read_record(&reading);
     return true;

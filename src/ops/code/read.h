@@ -12,6 +12,7 @@ typedef enum {
     READ_PART,      /* `shown` of its lines */
     READ_OUTLINE,   /* `shown` of its rows */
     READ_SENT,      /* the conversation has it already */
+    READ_REPEAT,    /* another passage of this reply holds it */
     READ_AMBIGUOUS, /* `shown` of its candidates */
     READ_MISSING,   /* likewise; they are the nearest names */
     READ_FAILED,

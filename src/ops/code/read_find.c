@@ -8,7 +8,7 @@
 #include "ops/code/read.h"
 #include "ops/hints.h"
 
-enum { NEAREST_MAX = 5, FEW_NAMESAKES = 3, FEW_NAMESAKES_LINES = 40 };
+enum { NEAREST_MAX = 5, FEW_NAMESAKES = 3, FEW_NAMESAKES_LINES = 60 };
 
 typedef struct {
     const Request *request;
@@ -61,14 +61,27 @@ static bool are_few_and_short(Repo *repo, const Nodes *nodes) {
     return nodes->count <= FEW_NAMESAKES && lines <= FEW_NAMESAKES_LINES;
 }
 
+/* "also at tests/a.py:3-4 and 2 more" for the namesakes in other files; NULL if there are none. */
+static const char *describe_others(Repo *repo, const Nodes *namesakes, const Nodes *chosen) {
+    for (size_t i = 0; i < namesakes->count; i++) {
+        Node node = namesakes->items[i];
+        if (node.file == chosen->items[0].file) continue;
+        Buf note = {0};
+        buf_add_c(&note, "also at ");
+        add_range(&note, repo, node);
+        size_t more = namesakes->count - chosen->count - 1;
+        if (more) buf_format(&note, " and %zu more", more);
+        return buf_finish(&note, repo->arena).data;
+    }
+    return NULL;
+}
+
 static bool add_namesakes(const Finder *finder, const Nodes *namesakes, Error *err) {
     Repo *repo = finder->repo;
     Nodes likely = meaning_likely(repo, namesakes);
     const char *note = NULL;
     if (meaning_is_single(repo, &likely)) {
-        size_t others = namesakes->count - likely.count;
-        const char *symbol = hint_operation(finder->request, "symbol");
-        if (others) note = str_format(repo->arena, "%s lists %zu more", symbol, others).data;
+        note = describe_others(repo, namesakes, &likely);
         vec_sort(&likely, source_order);
     } else if (!finder->request->json && are_few_and_short(repo, namesakes)) {
         likely = *namesakes;
@@ -129,7 +142,7 @@ static bool add_unknown_name(const Finder *finder, Error *err) {
     FileIndex within = NO_FILE;
     Str path = str_slice(text, 0, str_find_char(text, ':'));
     if (path.len < text.len && language_may_parse(path)) {
-        FileIndexes files = repo_files_ending(repo, path_normalize(repo->arena, path));
+        FileIndexes files = paths_ending_in(repo, path);
         if (files.count == 1) within = files.items[0];
         text = str_skip(text, path.len + 1);
     }
@@ -234,19 +247,27 @@ static Nodes files_as_nodes(Repo *repo, FileIndexes files) {
     return nodes;
 }
 
+static bool are_short(const TypedRanges *ranges, size_t files) {
+    size_t lines = 0;
+    for (size_t i = 0; i < ranges->count; i++) {
+        if (ranges->items[i].last < ranges->items[i].first) return false;
+        lines += files * range_length(ranges->items[i]);
+    }
+    return ranges->count && files <= FEW_NAMESAKES && lines <= FEW_NAMESAKES_LINES;
+}
+
 /* For a path that is not there: it may be the end of one that is. Otherwise `err` stands. */
 static bool add_file_by_ending(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {
     Repo *repo = finder->repo;
-    FileIndexes files = repo_files_ending(repo, path_normalize(repo->arena, path));
-    if (files.count == 1) return add_file(finder, repo_path(repo, files.items[0]), ranges, err);
-    if (files.count) {
+    FileIndexes files = paths_ending_in(repo, path);
+    if (files.count > 1 && (finder->request->json || !are_short(ranges, files.count))) {
         add_item(finder, READ_AMBIGUOUS)->candidates = files_as_nodes(repo, files);
         return true;
     }
-    files = repo_files_ending(repo, path_name(path));
-    if (!files.count) return false;
-    return error_set(err, ERROR_NOT_FOUND, "%s; %.*s has that name", err->message,
-                     STR_ARG(repo_path(repo, files.items[0])));
+    for (size_t i = 0; i < files.count; i++) {
+        if (!add_file(finder, repo_path(repo, files.items[i]), ranges, err)) return false;
+    }
+    return files.count > 0;
 }
 
 static bool looks_like_path(Str text) {

@@ -102,6 +102,10 @@ static void write_item(const Reading *reading, const ReadItem *item, Buf *out) {
         add_heading(reading, item, item->passage.range, out);
         buf_add_c(out, "  (sent earlier, unchanged)\n");
         break;
+    case READ_REPEAT:
+        add_heading(reading, item, item->passage.range, out);
+        buf_add_c(out, "  (within another passage here)\n");
+        break;
     case READ_PART: write_part(reading, item, out); break;
     case READ_OUTLINE: write_outline(reading, item, out); break;
     case READ_AMBIGUOUS:
