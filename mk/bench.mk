@@ -14,4 +14,5 @@ bench:
 run-benchmarks: all $(OUT)/parse_only $(VENV_READY)
 	$(VENV)/bin/python benchmarks/tokens_speed.py $(BENCH_DIR)
 	$(VENV)/bin/python benchmarks/data_speed.py $(BENCH_DIR)
+	$(VENV)/bin/python benchmarks/grep_speed.py $(BENCH_DIR)
 	$(VENV)/bin/python benchmarks/code_speed.py $(BENCH_DIR) $(BENCH_ARGS)

@@ -26,6 +26,13 @@ function open(world, screen) {
   return world.open(screen, ["--root", join(world.folder, "app")]);
 }
 
+browserTest("the code screen lists the uses of a literal", async (world) => {
+  const page = await open(world, "");
+  await page.getByRole("textbox", { name: "Task" }).fill("step_7");
+  await see(page, "Uses of step_7");
+  await see(page, /10:step_7 = compute\(7\)\s+1 match in 1 file/);
+});
+
 browserTest("the code screen shows the pack, its reasons and its costs, and follows the budget", async (world) => {
   const page = await open(world, "");
   await page.getByRole("textbox", { name: "Task" }).fill("retry_upload");

@@ -107,6 +107,15 @@ def test_files_of_a_repository_that_are_too_large_cost_only_themselves(winnow, r
     assert repo.status()["skipped"]["too_large"]["paths"] == [".gitignore", "a.py", "a.txt"]
 
 
+def test_a_file_that_is_too_large_to_search_is_named(winnow, repo):
+    repo.write({"small.py": "def kept(): pass\n"})
+    huge(winnow, "project/a.log", tenfold("SEARCHED_FILE_BYTES"), b"kept\n")
+    status, printed = capped(winnow, "grep", "kept", "--repo", repo.root)
+    assert status == 0 and "small.py" in printed and "not searched: a.log is too large (over 256 MiB)" in printed
+    status, printed = capped(winnow, "read", "a.log:1", "--repo", repo.root)
+    assert status == 1 and "a.log is too large" in printed
+
+
 def test_too_much_standard_input_is_refused(winnow, repo):
     with huge(winnow, "query", tenfold("REQUEST_BYTES")).open() as stdin:
         status, printed = capped(winnow, "context", "-", "--repo", repo.root, stdin=stdin)

@@ -1,5 +1,5 @@
-/* The rest of what the code job reads: ignore rules, notebooks, queries, diffs, tsconfig.json, manifests, and an
- * index's stored bytes. */
+/* The rest of what the code job reads: ignore rules, notebooks, queries, patterns, diffs, tsconfig.json, manifests, and
+ * an index's stored bytes. */
 #include <math.h>
 
 #include "base/json_writer.h"
@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "code/graph/manifest.h"
 #include "code/graph/tsconfig.h"
+#include "code/grep/pattern.h"
+#include "code/grep/regex.h"
 #include "code/history/patch.h"
 #include "code/index/segments.h"
 #include "code/search/query.h"
@@ -199,7 +201,49 @@ static void stored_block(Arena *arena, Str block) {
     require(!store_end(store, &err));
 }
 
+/* The input is a pattern, a form feed, and a text. Searching it whole finds the lines that match by themselves. */
+static void search_pattern(Arena *arena, Str text) {
+    PatternSpec spec = {0};
+    vec_push(arena, &spec.texts, fuzz_take(arena, &text));
+    Pattern *pattern;
+    Error err;
+    if (!fuzz_is_utf8(text)) return;
+    if (!pattern_compile(arena, &spec, &pattern, &err)) {
+        require_named(err, S("bad pattern"));
+        return;
+    }
+    Matcher *whole = matcher_new(pattern);
+    RegexRunner *runner = regex_runner_new();
+    Regex *regex;
+    require_ok(regex_compile(spec.texts.items[0], false, &regex, &err), err);
+    MatchedLine found;
+    matcher_begin(whole, text);
+    regex_runner_begin(runner, text);
+    bool has_more = matcher_next(whole, &found);
+    for (Str line, rest = text; str_next(&rest, '\n', &line);) {
+        RegexSpan span;
+        RegexResult alone = regex_find(runner, regex, line, 0, &span);
+        if (alone == REGEX_RAN_AWAY || !matcher_check(whole, S(""), &err)) break;
+        bool was_found = has_more && found.line.data == line.data;
+        require_of(was_found == (alone == REGEX_FOUND), line);
+        if (was_found) has_more = matcher_next(whole, &found);
+    }
+    regex_free(regex);
+    regex_runner_free(runner);
+    matcher_free(whole);
+    pattern_free(pattern);
+}
+
 const FuzzPart FUZZ_PARTS[] = {
-    {'i', ignore_rules}, {'n', notebook}, {'q', query},    {'o', stored_outline}, {'w', stored_watches},
-    {'b', stored_block}, {'d', git_diff}, {'t', tsconfig}, {'m', manifests},      {0},
+    {'i', ignore_rules},
+    {'n', notebook},
+    {'q', query},
+    {'o', stored_outline},
+    {'w', stored_watches},
+    {'b', stored_block},
+    {'d', git_diff},
+    {'t', tsconfig},
+    {'m', manifests},
+    {'p', search_pattern},
+    {0},
 };

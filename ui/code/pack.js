@@ -14,11 +14,21 @@ import { bar, code, costs, emptyState, failure, field, heading, notice, tag, til
  * @property {string} why
  * @property {number} relative_score
  * @property {boolean} included
+ * @property {boolean} covered
  * @property {boolean} cut_by_budget
  * @property {Counted} code
  * @property {Counted} links
  */
-/** @typedef {{ root: string, budget: number, match: string, advice: string, pack: Counted, items: Item[] }} Pack */
+/**
+ * @typedef {object} Pack
+ * @property {string} root
+ * @property {number} budget
+ * @property {string} match
+ * @property {string} advice
+ * @property {Counted} pack
+ * @property {Counted} uses
+ * @property {Item[]} items
+ */
 
 const TYPING_PAUSE_MS = 120;
 
@@ -55,11 +65,23 @@ function itemCard(item) {
   );
 }
 
+/** @param {Counted} uses */
+function usesCard({ text }) {
+  const [title, ...lines] = text.split("\n");
+  return h(
+    "article",
+    { class: "card item" },
+    h("header", { class: "toolbar" }, h("h2", {}, title.replace("## u", "U"))),
+    h("pre", { class: "links", tabindex: 0 }, lines.join("\n")),
+  );
+}
+
 /** @param {Pack} pack */
-function spending({ pack, items }) {
+function spending({ pack, uses, items }) {
   const shown = items.filter((item) => item.included);
   const rows = shown.map((item) => ({ name: item.label || place(item), tokens: item.code.tokens }));
   rows.push({ name: "callers and callees", tokens: shown.reduce((sum, item) => sum + item.links.tokens, 0) });
+  rows.push({ name: "uses", tokens: uses.tokens });
   rows.push({ name: "notes and spacing", tokens: rows.reduce((rest, row) => rest - row.tokens, pack.tokens) });
   return costs(
     "Where the tokens went",
@@ -70,7 +92,7 @@ function spending({ pack, items }) {
 /** @param {Item[]} items */
 function leftOut(items) {
   const rows = items
-    .filter((item) => !item.included)
+    .filter((item) => !item.included && !item.covered)
     .map((item) =>
       h(
         "li",
@@ -85,8 +107,8 @@ function leftOut(items) {
 
 /** @param {Pack} reply */
 function packView(reply) {
-  const { pack, budget, items, match, advice } = reply;
-  if (!items.length) return [emptyState("No match", advice)];
+  const { pack, budget, items, uses, match, advice } = reply;
+  if (!items.length && !uses.text) return [emptyState("No match", advice)];
   const shown = items.filter((item) => item.included);
   const showText = () => openDrawer("The pack", () => [verbatim("What the agent reads", pack.text)]);
   return [
@@ -94,7 +116,7 @@ function packView(reply) {
     h(
       "div",
       { class: "with-aside" },
-      h("div", { class: "stack" }, shown.map(itemCard)),
+      h("div", { class: "stack" }, shown.map(itemCard), uses.text && usesCard(uses)),
       h(
         "aside",
         { class: "stack" },

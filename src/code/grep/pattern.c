@@ -16,6 +16,7 @@ struct Pattern {
     bool ignores_case;
     bool needs_single_lines;
     Regex *whole;
+    Regex *sieve; /* finds the lines worth trying; or NULL */
     StrList alternatives;
     Regex *parts[ALTERNATIVES_MAX]; /* by alternative; unused when there is only one */
 };
@@ -86,6 +87,18 @@ static bool compile_alternatives(Arena *arena, Pattern *pattern) {
     return true;
 }
 
+static void compile_sieve(Arena *arena, const StrList *expressions, Pattern *pattern) {
+    if (pattern->spec.is_inverted || pattern->spec.spans_lines) return;
+    StrList sieves = {0};
+    for (size_t i = 0; i < expressions->count; i++) {
+        vec_push(arena, &sieves, regex_sieve(arena, expressions->items[i]));
+        if (!vec_last(&sieves)->len) return;
+    }
+    Error ignored;
+    if (regex_compile(any_of(arena, &sieves), pattern->ignores_case, &pattern->sieve, &ignored))
+        pattern->needs_single_lines = false;
+}
+
 bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error *err) {
     StrList expressions = {0};
     for (size_t i = 0; i < spec->texts.count; i++) {
@@ -101,6 +114,7 @@ bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error
     *out = NULL;
     if (!check_each(&expressions, err)) return false;
     if (!regex_compile(bounded, pattern->ignores_case, &pattern->whole, err)) return false;
+    compile_sieve(arena, &expressions, pattern);
     if (!compile_alternatives(arena, pattern)) {
         pattern->alternatives.count = 0;
         vec_push(arena, &pattern->alternatives, pattern->written);
@@ -112,6 +126,7 @@ bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error
 void pattern_free(Pattern *pattern) {
     if (!pattern) return;
     regex_free(pattern->whole);
+    regex_free(pattern->sieve);
     for (size_t i = 0; i < ALTERNATIVES_MAX; i++) regex_free(pattern->parts[i]);
 }
 
@@ -160,7 +175,8 @@ static Str take_line_at(Matcher *matcher, size_t offset) {
 
 /* Looks through all the lines that are left in one search. What follows the last line end is no line. */
 static bool find_ahead(Matcher *matcher, size_t from, RegexSpan *span) {
-    if (!find(matcher, matcher->pattern->whole, matcher->text, from, span)) return false;
+    const Pattern *pattern = matcher->pattern;
+    if (!find(matcher, pattern->sieve ? pattern->sieve : pattern->whole, matcher->text, from, span)) return false;
     return span->start < matcher->text.len || !str_ends(matcher->text, S("\n"));
 }
 

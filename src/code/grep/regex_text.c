@@ -2,6 +2,9 @@
 
 #include "base/buf.h"
 
+/* A shorter text is in too many lines to rule any out. */
+enum { SIEVE_BYTES_MIN = 3 };
+
 Str regex_escape(Arena *arena, Str text) {
     Buf out = {0};
     for (size_t i = 0; i < text.len; i++) {
@@ -11,12 +14,19 @@ Str regex_escape(Arena *arena, Str text) {
     return buf_finish(&out, arena);
 }
 
-/* The position after the class that opens at `at`. A "]" that comes first in it is a member. */
+/* The position after the class that opens at `at`. A "]" that comes first in it is a member, and so is
+ * "[:alpha:]". */
 static size_t class_end(Str expression, size_t at) {
     at += str_starts(str_skip(expression, at), S("[^")) ? 2 : 1;
     if (str_starts(str_skip(expression, at), S("]"))) at++;
     while (at < expression.len && expression.data[at] != ']') {
-        at += expression.data[at] == '\\' ? 2 : 1;
+        Str rest = str_skip(expression, at);
+        size_t named_end = str_starts(rest, S("[:")) ? str_find(rest, S(":]")) : STR_NONE;
+        if (named_end != STR_NONE && str_find_char(rest, ']') == named_end + 1) {
+            at += named_end + strlen(":]");
+        } else {
+            at += expression.data[at] == '\\' ? 2 : 1;
+        }
     }
     return MIN(at + 1, expression.len);
 }
@@ -75,14 +85,67 @@ static bool add_branches_of_group(Arena *arena, Str expression, StrList *out) {
     return false;
 }
 
+/* It holds for every branch. */
+static Str leading_flag(Str expression) { return str_starts(expression, S("(?i)")) ? S("(?i)") : S(""); }
+
 void regex_add_branches(Arena *arena, Str expression, StrList *out) {
-    /* A leading flag holds for every branch. */
-    Str flag = str_starts(expression, S("(?i)")) ? S("(?i)") : S("");
+    Str flag = leading_flag(expression);
     StrList branches = split_at_bars(arena, str_skip(expression, flag.len));
     for (size_t i = 0; i < branches.count; i++) {
         Str branch = str_splice(arena, branches.items[i], 0, 0, flag);
         if (!add_branches_of_group(arena, branch, out)) vec_push(arena, out, branch);
     }
+}
+
+/* Whether every escape is two characters long, and no flag or verb changes how the rest is read. */
+static bool is_plainly_written(Str expression) {
+    for (size_t at = 0; at + 1 < expression.len; at++) {
+        char c = expression.data[at];
+        char next = expression.data[at + 1];
+        Str rest = str_skip(expression, at);
+        if (c == '(' && (next == '*' || (next == '?' && !str_starts(rest, S("(?:"))))) return false;
+        if (c != '\\') continue;
+        if (ascii_is_alnum(next) && str_find_char(S("bBdDsStwW"), next) == STR_NONE) return false;
+        at++;
+    }
+    return true;
+}
+
+/* Whether the item matches just one ASCII character, always the same. */
+static bool is_plain_item(Str item) {
+    if (item.len == 2 && item.data[0] == '\\') return !ascii_is_alnum(item.data[1]) && item.data[1] >= ' ';
+    return item.len == 1 && item.data[0] >= ' ' && str_find_char(S("\\^$.|?*+()[]{}"), item.data[0]) == STR_NONE;
+}
+
+/* The longest run of plain items that every match of a branch holds. */
+static Str longest_plain_run(Str branch) {
+    Str longest = S("");
+    size_t start = 0;
+    for (size_t at = 0, end; at < branch.len; at = end) {
+        end = item_end(branch, at);
+        if (branch.data[at] == '{') {
+            /* The digits of "{2,5}" are no text. */
+            while (end < branch.len && str_find_char(S("0123456789, "), branch.data[end]) != STR_NONE) end++;
+        }
+        if (!is_plain_item(str_slice(branch, at, end)) || starts_with_quantifier(str_skip(branch, end))) {
+            start = end;
+        } else if (end - start > longest.len) {
+            longest = str_slice(branch, start, end);
+        }
+    }
+    return longest;
+}
+
+Str regex_sieve(Arena *arena, Str expression) {
+    Str flag = leading_flag(expression);
+    expression = str_skip(expression, flag.len);
+    if (!is_plainly_written(expression)) return S("");
+    StrList runs = split_at_bars(arena, expression);
+    for (size_t i = 0; i < runs.count; i++) {
+        runs.items[i] = longest_plain_run(runs.items[i]);
+        if (runs.items[i].len < SIEVE_BYTES_MIN) return S("");
+    }
+    return str_splice(arena, str_join(arena, &runs, "|"), 0, 0, flag);
 }
 
 bool regex_has_capital(Str expression) {

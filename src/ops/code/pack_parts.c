@@ -26,6 +26,7 @@ static void put_item(JsonWriter *json, const Pack *pack, const PackItem *item) {
     json_put_c(json, "why", why_text(item->hit->why));
     json_put_real(json, "relative_score", item->hit->score / pack->items.items[0].hit->score);
     json_put_bool(json, "included", item->included);
+    json_put_bool(json, "covered", item->is_covered);
     json_put_bool(json, "cut_by_budget", item->lines < item->wanted_lines);
     put_text(json, "code", buf_finish(&code, repo->arena));
     put_text(json, "links", buf_finish(&links, repo->arena));
@@ -41,6 +42,7 @@ void pack_take_apart(const Pack *pack, Reply *reply) {
     json_put_c(&json, "match", match_text(pack->ranking->match));
     json_put_str(&json, "advice", pack->ranking->advice);
     put_text(&json, "pack", text);
+    put_text(&json, "uses", pack->uses);
     json_open_array(&json, "items");
     for (size_t i = 0; i < pack->items.count; i++) put_item(&json, pack, &pack->items.items[i]);
     json_close_array(&json);
