@@ -18,11 +18,12 @@ struct LoadedFile {
 typedef struct {
     Arena *arena;
     const RepoPlace *place;
-    Str path; /* of the index */
     RepoQuery *query;
     void *context;
     bool rebuilt;
-    bool was_kept; /* set by each try, as is `stale` */
+    bool made_index;
+    IndexPlace index; /* set by each try, as are the rest */
+    bool was_kept;
     bool stale;
 } Attempt;
 
@@ -36,13 +37,28 @@ static bool run_query(Attempt *attempt, View *view, const UpdateCounts *changes,
     return ok;
 }
 
-static bool try_once(Attempt *attempt, Error *err) {
+static bool take_view(Attempt *attempt, View **view, Error *err) {
     const RepoPlace *place = attempt->place;
+    IndexPlace *index = &attempt->index;
+    *view = shelf_take(place->data_dir, place->root);
+    attempt->was_kept = *view != NULL;
+    if (*view) {
+        *index = (IndexPlace){str_copy(attempt->arena, (*view)->place.path), (*view)->place.in_memory};
+        return true;
+    }
+    if (!registry_prepare(attempt->arena, place->data_dir, place->root, index, err)) return false;
+    /* A damaged file that cannot be mended is done without. */
+    if (index->in_memory && attempt->rebuilt) index->path = S("");
+    attempt->made_index |= !index->in_memory && fs_info(index->path).kind == FS_MISSING;
+    return view_open(place->data_dir, place->root, *index, shelf_watches(), view, err);
+}
+
+static bool try_once(Attempt *attempt, Error *err) {
     View *view;
     UpdateCounts changes;
-    if (!shelf_take(attempt->path, place->root, &view, &attempt->was_kept, err)) return false;
+    if (!take_view(attempt, &view, err)) return false;
     /* The damage may have come with a seed. */
-    bool sound = view_refresh(view, attempt->rebuilt ? S("") : place->data_dir, place->progress, &changes, err);
+    bool sound = view_refresh(view, !attempt->rebuilt, attempt->place->progress, &changes, err);
     bool ok = sound && run_query(attempt, view, &changes, err);
     if (!sound || !store_end(view->store, err)) {
         view_close(view);
@@ -53,16 +69,18 @@ static bool try_once(Attempt *attempt, Error *err) {
     return ok;
 }
 
-static bool try_until_settled(Attempt attempt, Error *err) {
+static bool try_until_settled(Attempt *attempt, Error *err) {
     for (int try = 1;; try++) {
-        bool ok = try_once(&attempt, err);
+        bool ok = try_once(attempt, err);
         bool damaged = !ok && err->kind == ERROR_DAMAGED;
-        /* To a kept view, or just after a reset, an index that another process is rebuilding looks damaged. */
-        if (damaged && (attempt.was_kept || attempt.rebuilt) && try < TRIES) continue;
-        if (damaged && !attempt.rebuilt) {
-            attempt.rebuilt = true;
-            store_reset(attempt.path);
-        } else if (!ok || !attempt.stale || try >= TRIES) {
+        /* An index that another process is writing can look damaged: to a kept view, just after a reset, or from one
+         * in memory that rests on it. */
+        bool may_be_race = attempt->was_kept || attempt->rebuilt || (attempt->index.in_memory && try == 1);
+        if (damaged && may_be_race && try < TRIES) continue;
+        if (damaged && !attempt->rebuilt) {
+            attempt->rebuilt = true;
+            if (!attempt->index.in_memory) store_reset(attempt->index.path);
+        } else if (!ok || !attempt->stale || try >= TRIES) {
             return ok;
         }
     }
@@ -70,11 +88,9 @@ static bool try_until_settled(Attempt attempt, Error *err) {
 
 bool repo_query(Arena *arena, const RepoPlace *place, RepoQuery *query, void *context, Error *err) {
     Attempt attempt = {arena, place, .query = query, .context = context};
-    if (!registry_prepare(arena, place->data_dir, place->root, &attempt.path, err)) return false;
-    bool is_new = fs_info(attempt.path).kind == FS_MISSING;
-    bool ok = try_until_settled(attempt, err);
+    bool ok = try_until_settled(&attempt, err);
     /* Afterwards, since the index of a folder that was moved is the best seed. */
-    if (is_new) registry_delete_orphans(arena, place->data_dir);
+    if (attempt.made_index) registry_delete_orphans(arena, place->data_dir);
     return ok;
 }
 

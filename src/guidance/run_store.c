@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/data_dir.h"
 #include "base/fs.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -122,7 +123,7 @@ static Str now(Arena *arena) {
 bool run_store_create(Str data_dir, Run *run, RunFile *file, Error *err) {
     Arena *arena = run->arena;
     Str folder = folder_of(arena, data_dir);
-    if (!fs_make_directories(folder, err)) return false;
+    if (!data_dir_prepare(arena, data_dir, err) || !fs_make_directories(folder, err)) return false;
     int lock = lock_folder(arena, data_dir);
     if (lock < 0) return error_system(err, "open", folder);
     StoredRuns runs = run_store_list(arena, data_dir);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/data_dir.h"
 #include "base/fs.h"
 #include "base/json.h"
 #include "base/json_writer.h"
@@ -23,7 +24,7 @@ static bool ends_mid_line(int fd) {
 
 bool savings_append(Arena *arena, Str data_dir, const Saving *saving, Error *err) {
     Str path = savings_path(arena, data_dir);
-    if (!fs_make_directories(data_dir, err)) return false;
+    if (!data_dir_prepare(arena, data_dir, err)) return false;
     int fd = open(path.data, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     if (fd < 0) return error_system(err, "open", path);
     Buf line = {0};

@@ -2,11 +2,13 @@
 
 #include <unistd.h>
 
+#include "base/data_dir.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "code/tree/root.h"
 #include "data/select.h"
 
+#define FOLDER "roots"
 #define MARKER "winnow-root/1\n"
 
 bool roots_choose(Arena *arena, const StrList *given, StrList *out, Error *err) {
@@ -21,25 +23,38 @@ bool roots_choose(Arena *arena, const StrList *given, StrList *out, Error *err) 
     return true;
 }
 
-static Str marker_path(const Request *request, Str root) {
-    return str_format(request->arena, "%.*s/roots/%.*s", STR_ARG(request->data_dir),
-                      STR_ARG(registry_id(request->arena, root)));
+static Str marker_path(Arena *arena, Str data_dir, Str root) {
+    return str_format(arena, "%.*s/" FOLDER "/%.*s", STR_ARG(data_dir), STR_ARG(registry_id(arena, root)));
 }
 
-static bool is_marked(const Request *request, Str root) {
+static bool has_marker(Arena *arena, Str data_dir, Str root) {
     Str text;
     Error ignored;
-    return fs_read(request->arena, marker_path(request, root), sizeof MARKER, &text, &ignored) && str_is(text, MARKER);
+    return fs_read(arena, marker_path(arena, data_dir, root), sizeof MARKER, &text, &ignored) && str_is(text, MARKER);
+}
+
+/* What a sandboxed command marks in the stand-in opens nothing to a server outside the sandbox. */
+static bool is_marked(const Request *request, Str root) {
+    Arena *arena = request->arena;
+    if (has_marker(arena, request->data_dir, root)) return true;
+    Str stand_in = data_dir_stand_in(arena, request->data_dir);
+    return stand_in.len && has_marker(arena, stand_in, root) && data_dir_is_read_only(arena, request->data_dir, FOLDER);
 }
 
 bool roots_record(const Request *request, Str root, Error *err) {
     Arena *arena = request->arena;
-    Str marker = marker_path(request, root);
-    Str index;
-    if (!registry_prepare(arena, request->data_dir, root, &index, err)) return false;
-    if (!request->adds_roots && fs_info(index).kind == FS_MISSING) unlink(marker.data);
-    if (!request->adds_roots || is_marked(request, root)) return true;
-    return registry_make_folder(arena, path_parent(marker), err) && fs_write_atomic(marker, S(MARKER), FS_PRIVATE, err);
+    if (!request->adds_roots) {
+        if (fs_info(registry_path(arena, request->data_dir, root)).kind == FS_MISSING)
+            unlink(marker_path(arena, request->data_dir, root).data);
+        return true;
+    }
+    if (is_marked(request, root)) return true;
+    Str data_dir = data_dir_for_writing(arena, request->data_dir, FOLDER);
+    if (!data_dir.len) return true;
+    Str marker = marker_path(arena, data_dir, root);
+    if (data_dir_prepare(arena, data_dir, err) && fs_make_directories(path_parent(marker), err))
+        return fs_write_atomic(marker, S(MARKER), FS_PRIVATE, err);
+    return error_set(err, ERROR_SYSTEM, "%s; choose a writable place with --data-dir or WINNOW_DATA_DIR", err->message);
 }
 
 static bool is_allowed(const Request *request, Str path) {

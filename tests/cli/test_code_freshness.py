@@ -150,18 +150,17 @@ def test_a_server_whose_index_lies_among_the_files_keeps_its_locks(repo, winnow)
 
 
 @pytest.mark.parametrize("indexed", [False, True])
-def test_a_data_directory_that_cannot_be_written_is_reported_with_the_remedy(repo, winnow, indexed):
+def test_a_data_directory_without_write_permission_still_gives_fresh_answers(repo, winnow, indexed):
     index = Path(repo.write({"a.txt": "marker\n"}).status()["index_path"])
     repo.write({"b.txt": "marker\n"})
     for file in index.parent.iterdir():
         file.chmod(0o400) if indexed else file.unlink()
     index.parent.chmod(0o500)
     drop = [shutil.which("setpriv"), "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    done = subprocess.run(
-        [*drop, winnow.binary, "search", "marker"], cwd=repo.root, env=winnow.env, capture_output=True
-    )
+    env = winnow.env | {"TMPDIR": str(winnow.home)}
+    done = subprocess.run([*drop, winnow.binary, "search", "marker"], cwd=repo.root, env=env, capture_output=True)
     index.parent.chmod(0o700)
-    assert done.returncode == 1 and b"with --data-dir" in done.stderr and index.exists() == indexed
+    assert b"a.txt" in done.stdout and b"b.txt" in done.stdout and index.exists() == indexed
 
 
 def test_rules_ignore_case_where_git_does(repo):

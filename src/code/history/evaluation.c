@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/data_dir.h"
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/path.h"
@@ -112,12 +113,17 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 bool tasks_score(Arena *arena, const RepoPlace *place, Tasks *tasks, Stop stop, Error *err) {
-    char *folder = (char *)path_join(arena, place->data_dir, S("eval-XXXXXX")).data;
-    if (!fs_make_directories(place->data_dir, err)) return false;
-    if (!mkdtemp(folder)) return error_system(err, "create a directory in", place->data_dir);
+    Str data_dir = data_dir_for_writing(arena, place->data_dir, "");
+    if (!data_dir.len)
+        return error_set(err, ERROR_SYSTEM,
+                         "past commits need a folder, and neither %.*s nor a temporary one can be written",
+                         STR_ARG(place->data_dir));
+    char *folder = (char *)path_join(arena, data_dir, S(DATA_DIR_SCRATCH "XXXXXX")).data;
+    if (!data_dir_prepare(arena, data_dir, err)) return false;
+    if (!mkdtemp(folder)) return error_system(err, "create a directory in", data_dir);
     Str scratch = str_from(folder);
     /* Under its own name, which imports may use. */
-    RepoPlace past = {.data_dir = scratch,
+    RepoPlace past = {.data_dir = path_join(arena, scratch, S("data")),
                       .root = path_join(arena, path_join(arena, scratch, S("tree")), path_name(place->root))};
     RepoPlace present = {.data_dir = place->data_dir, .root = place->root};
     bool ok = true;

@@ -1,5 +1,7 @@
 #include "code/index/refresh.h"
 
+#include "base/data_dir.h"
+#include "base/path.h"
 #include "code/index/seed.h"
 #include "code/parse/outline.h"
 #include "code/tree/monitor.h"
@@ -18,6 +20,20 @@ static bool catch_up(Arena *arena, Refresh *refresh, Snapshot *snapshot) {
     return true;
 }
 
+/* Ignore rules hide them too, but a tree that is also the data directory has such rules only if it is in git. */
+static void drop_stored_data(Arena *arena, const Refresh *refresh, Entries *entries) {
+    Str data_dir;
+    Error ignored;
+    if (!fs_resolve(arena, refresh->data_dir, &data_dir, &ignored)) return;
+    if (!path_is_within(data_dir, refresh->root) && !str_equal(data_dir, path_parent(refresh->root))) return;
+    size_t kept = 0;
+    for (size_t i = 0; i < entries->count; i++) {
+        if (!data_dir_holds(data_dir, path_join(arena, refresh->root, entries->items[i].path)))
+            entries->items[kept++] = entries->items[i];
+    }
+    entries->count = kept;
+}
+
 static bool list_files(Arena *arena, const Refresh *refresh, const Snapshot *snapshot, Listing *out, Error *err) {
     Listing known = {.entries.count = snapshot->files.count, .watches = snapshot->watches};
     known.entries.items = ARENA_NEW(arena, Entry, known.entries.count);
@@ -29,6 +45,7 @@ static bool list_files(Arena *arena, const Refresh *refresh, const Snapshot *sna
     do {
         if (!listing_refresh(arena, refresh->root, &known, refresh->monitor, out, err)) return false;
     } while (monitor_misled(refresh->monitor, out));
+    drop_stored_data(arena, refresh, &out->entries);
     return true;
 }
 
@@ -66,7 +83,7 @@ static bool write_changes(Arena *arena, Refresh *refresh, const Listing *listing
     bool is_new = state->extractor != EXTRACTOR_VERSION;
     state->root = refresh->root;
     if (is_new) store_clear(store);
-    if (is_new && refresh->seeds.len && seed_index(store, state, refresh->seeds, &listing->entries))
+    if (is_new && refresh->may_seed && seed_index(store, state, refresh->data_dir, &listing->entries))
         snapshot->files = store_files(store, arena);
     size_t count = listing->entries.count;
     Update update = {arena,

@@ -14,7 +14,8 @@ typedef struct {
 typedef struct {
     Store *store;
     Str root;
-    Str seeds;                /* a data directory whose indexes a new one may start from, or "" */
+    Str data_dir;
+    bool may_seed;            /* a new index may start from another of the data directory */
     Monitor *monitor;         /* or NULL */
     const Progress *progress; /* or NULL */
     bool changed;             /* set when the snapshot was replaced */

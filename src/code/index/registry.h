@@ -8,10 +8,19 @@
 /* Sixteen hex digits from a repository's real path. */
 Str registry_id(Arena *arena, Str root);
 
-/* Makes a folder of the data directory, which may be inside a repository, so that git and the index ignore it. */
-bool registry_make_folder(Arena *arena, Str folder, Error *err);
-/* The index's path, with its folder made. */
-bool registry_prepare(Arena *arena, Str data_dir, Str root, Str *path, Error *err);
+/* The index's path in `data_dir`, whether or not it is there. */
+Str registry_path(Arena *arena, Str data_dir, Str root);
+
+bool registry_is_read_only(Arena *arena, Str data_dir);
+
+/* Where an index is brought up to date. */
+typedef struct {
+    Str path;
+    bool in_memory; /* nothing can be written; `path` is then the index to start from, or "" */
+} IndexPlace;
+
+/* In `data_dir`, with its folder made; where that is read-only, in its stand-in; failing that, in memory. */
+bool registry_prepare(Arena *arena, Str data_dir, Str root, IndexPlace *out, Error *err);
 
 typedef struct {
     Str id;
@@ -24,7 +33,8 @@ typedef struct {
 
 typedef VEC(Registered) Registry;
 
-/* The indexes whose id starts with `prefix`, as they were last written, newest first. */
+/* The indexes whose id starts with `prefix`, as they were last written, newest first. A read-only data directory's
+ * stand-in counts too, and of a repository that is in both the newer index is given. */
 Registry registry_list(Arena *arena, Str data_dir, Str prefix);
 
 /* Deletes each index whose repository is gone and has not changed for two weeks: agents make and remove many worktrees.

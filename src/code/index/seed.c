@@ -30,7 +30,7 @@ static Samples take_samples(Arena *arena, Str root, const Entries *entries) {
 static Store *open_other(Arena *arena, Str path, StoreState *state) {
     Store *other;
     Error ignored;
-    if (!store_open(path, &other, &ignored)) return NULL;
+    if (!store_open_to_read(path, &other, &ignored)) return NULL;
     store_begin(other, STORE_READ);
     *state = store_state(other, arena);
     if (state->extractor == EXTRACTOR_VERSION) return other;
@@ -48,16 +48,16 @@ static size_t count_shared(Arena *arena, Str path, const Samples *samples) {
     return shared;
 }
 
-/* The index that has the most of the samples, and more than half of them; or "". */
-static Str find_likest(Arena *arena, Str data_dir, Str root, const Entries *entries) {
+/* The index other than `own` that has the most of the samples, and more than half of them; or "". */
+static Str find_likest(Arena *arena, Str data_dir, Str own, Str root, const Entries *entries) {
     Registry registry = registry_list(arena, data_dir, S(""));
     Samples samples = registry.count ? take_samples(arena, root, entries) : (Samples){0};
     Str best = S("");
     size_t most = samples.count / 2;
     for (size_t i = 0; i < MIN(registry.count, INDEXES_TRIED_MAX) && most < samples.count; i++) {
         const Registered *index = &registry.items[i];
-        size_t shared =
-            index->problem || str_equal(index->state.root, root) ? 0 : count_shared(arena, index->path, &samples);
+        if (index->problem || str_equal(index->path, own)) continue;
+        size_t shared = count_shared(arena, index->path, &samples);
         if (shared <= most) continue;
         best = index->path;
         most = shared;
@@ -70,10 +70,10 @@ bool seed_index(Store *store, StoreState *state, Str data_dir, const Entries *en
     Arena arena = {0};
     StoreState theirs;
     Error ignored;
-    Str path = find_likest(&arena, data_dir, state->root, entries);
+    Str path = find_likest(&arena, data_dir, store_path(store), state->root, entries);
     Store *other = path.len ? open_other(&arena, path, &theirs) : NULL;
     if (other) store_copy(store, other);
-    bool copied = other && store_check(other, &ignored);
+    bool copied = other && store_end(other, &ignored);
     if (copied) {
         state->next_id = MAX(state->next_id, theirs.next_id);
         state->replaced = theirs.replaced;

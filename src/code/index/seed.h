@@ -1,5 +1,6 @@
-/* Starts a new index as a copy of one that has mostly the same files: another worktree's, a clone's, or that of the
- * folder before it was moved. The update that follows then parses only the files that differ. */
+/* Starts a new index as a copy of one that has mostly the same files: another worktree's, a clone's, that of the
+ * folder before it was moved, or its own in a read-only data directory. The update that follows then parses only the
+ * files that differ. */
 #ifndef CODE_SEED_H
 #define CODE_SEED_H
 

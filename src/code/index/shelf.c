@@ -23,11 +23,11 @@ void shelf_close(void) {
     shelf.is_open = false;
 }
 
-static View *remove_view(Str path) {
+static View *remove_view(Str data_dir, Str root) {
     View *found = NULL;
     size_t kept = 0;
     for (size_t i = 0; i < shelf.count; i++) {
-        if (!found && str_equal(shelf.views[i]->path, path)) {
+        if (!found && str_equal(shelf.views[i]->root, root) && str_equal(shelf.views[i]->data_dir, data_dir)) {
             found = shelf.views[i];
         } else {
             shelf.views[kept++] = shelf.views[i];
@@ -37,15 +37,16 @@ static View *remove_view(Str path) {
     return found;
 }
 
-bool shelf_take(Str path, Str root, View **out, bool *was_kept, Error *err) {
+View *shelf_take(Str data_dir, Str root) {
     pthread_mutex_lock(&shelf.lock);
-    *out = remove_view(path);
+    View *view = remove_view(data_dir, root);
     pthread_mutex_unlock(&shelf.lock);
-    *was_kept = *out && view_is_attached(*out);
-    if (*was_kept) return true;
-    view_close(*out);
-    return view_open(path, root, shelf.watches, out, err);
+    if (view && view_is_attached(view)) return view;
+    view_close(view);
+    return NULL;
 }
+
+bool shelf_watches(void) { return shelf.watches; }
 
 void shelf_put(View *view) {
     View *spare = view;

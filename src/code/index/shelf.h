@@ -9,8 +9,10 @@ void shelf_open(void);
 /* Closes the kept views. Call after the threads have ended. */
 void shelf_close(void);
 
-/* The kept view of an index, or a new one. `*was_kept` says which. */
-bool shelf_take(Str path, Str root, View **out, bool *was_kept, Error *err);
+/* The kept view of a repository's index, or NULL. */
+View *shelf_take(Str data_dir, Str root);
+/* Whether a view that is opened now should watch its tree. */
+bool shelf_watches(void);
 /* Keeps a view that is outside any transaction, or closes it. */
 void shelf_put(View *view);
 

@@ -85,6 +85,14 @@ struct Store {
     int position;   /* of the last parameter bound, or of the next column to read */
     bool must_fold; /* it has been written afresh, so its file alone should hold it */
     Error failure;
+
+    bool is_in_memory;
+    Store *base;           /* or NULL: holds the outlines and blocks that an index in memory started with */
+    StoreState base_state; /* which the rows that were copied from it belong to */
+    uint32_t base_segment; /* the highest id among its segments */
+
+    bool is_unlocked; /* it is read with no lock, so only `opened_as` can tell that nobody wrote meanwhile */
+    FsInfo opened_as;
 };
 
 /* Even a query writes: to the log's shared memory, which a network file system may not have either. */
@@ -260,8 +268,40 @@ bool store_open(Str path, Store **out, Error *err) {
     return false;
 }
 
+/* SQLite reads a file that has no log only if it may make one, or is told that the file cannot change. */
+static Store *open_unlocked(Str path) {
+    Store *store = memory_zeroed(1, sizeof *store);
+    store->path = str_copy(&store->arena, path);
+    store->is_unlocked = true;
+    store->opened_as = fs_info(path);
+    Buf uri = {0};
+    buf_add_c(&uri, "file:");
+    for (size_t i = 0; i < path.len; i++) buf_format(&uri, "%%%02x", (uint8_t)path.data[i]);
+    buf_add_c(&uri, "?immutable=1");
+    note(store, sqlite3_open_v2(buf_finish(&uri, &store->arena).data, &store->db,
+                                SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
+                                checked_pages_name(FORMAT_VERSION, false)));
+    /* Looked at after the file, so that a log that is being folded into it is seen here or as a change of the file. */
+    if (fs_info(str_format(&store->arena, "%s-wal", store->path.data)).size) store_report_damage(store, "log");
+    if (check_version(store) != FORMAT_VERSION) store_report_damage(store, "version number");
+    return store;
+}
+
+bool store_open_to_read(Str path, Store **out, Error *err) {
+    if (store_open(path, out, err)) return true;
+    if (err->kind != ERROR_SYSTEM) return false;
+    *out = open_unlocked(path);
+    if (store_check(*out, err)) return true;
+    store_close(*out);
+    *out = NULL;
+    return false;
+}
+
+Str store_path(const Store *store) { return store->is_in_memory ? S("") : store->path; }
+
 void store_close(Store *store) {
     if (!store) return;
+    store_close(store->base);
     for (size_t i = 0; i < STATEMENTS; i++) sqlite3_finalize(store->statements[i]);
     /* Folding the log into the file takes three syncs, which would double the cost of an edit. */
     uint64_t logged = fs_info(str_format(&store->arena, "%s-wal", store->path.data)).size;
@@ -287,13 +327,34 @@ void store_reset(Str path) {
     arena_free(&scratch);
 }
 
+static void share_failure_of_base(Store *store) {
+    if (store->failure.kind || !store->base->failure.kind) return;
+    /* Whatever went wrong there, the cure is to start again. */
+    store->failure = store->base->failure;
+    store->failure.kind = ERROR_DAMAGED;
+}
+
+static void check_unwritten(Store *store) {
+    FsInfo now = fs_info(store->path);
+    if (now.changed_ns != store->opened_as.changed_ns || now.size != store->opened_as.size)
+        store_report_damage(store, "page, as it was written while it was being read");
+}
+
 void store_begin(Store *store, StoreMode mode) {
+    if (store->base) {
+        store_begin(store->base, STORE_READ);
+        if (!store_is_at(store->base, &store->base_state)) store_report_damage(store, "base, as that has moved on");
+        share_failure_of_base(store);
+    }
+    if (store->is_unlocked) check_unwritten(store);
     execute(store, mode == STORE_WRITE ? "BEGIN IMMEDIATE" : "BEGIN");
     /* A server's store stays open while winnow is upgraded. */
     check_version(store);
 }
 
 bool store_end(Store *store, Error *err) {
+    if (store->base && !store_end(store->base, err)) share_failure_of_base(store);
+    if (store->is_unlocked) check_unwritten(store);
     execute(store, "COMMIT");
     if (store->failure.kind) sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     return store_check(store, err);
@@ -333,6 +394,9 @@ void store_put_state(Store *store, const StoreState *state) {
 }
 
 void store_clear(Store *store) {
+    store_close(store->base);
+    store->base = NULL;
+    store->base_segment = 0;
     store->must_fold = true;
     execute(store, "DELETE FROM files; DELETE FROM outlines; DELETE FROM segments; DELETE FROM blocks");
 }
@@ -352,6 +416,43 @@ void store_copy(Store *store, Store *from) {
     copy_rows(store, PUT_OUTLINE, from, GET_OUTLINES);
     copy_rows(store, PUT_SEGMENT, from, GET_SEGMENTS);
     copy_rows(store, PUT_BLOCK, from, GET_BLOCKS);
+}
+
+/* Takes the small tables of `base`, and keeps it open for the large ones. False when it cannot be read. */
+static bool rest_on(Store *store, Store *base) {
+    Error ignored;
+    store_begin(base, STORE_READ);
+    store_begin(store, STORE_WRITE);
+    store->base_state = store_state(base, &store->arena);
+    store->base_segment = store_new_segment(base) - 1;
+    store_put_state(store, &store->base_state);
+    copy_rows(store, PUT_FILE, base, GET_FILES);
+    copy_rows(store, PUT_SEGMENT, base, GET_SEGMENTS);
+    store->base = base;
+    return store_end(store, &ignored);
+}
+
+static Store *open_empty_memory(void) {
+    Store *store = memory_zeroed(1, sizeof *store);
+    store->path = S("in memory");
+    store->is_in_memory = true;
+    note(store, sqlite3_open_v2(":memory:", &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    execute(store, "PRAGMA temp_store = MEMORY");
+    execute(store, SCHEMA);
+    return store;
+}
+
+bool store_open_in_memory(Str base, Store **out, Error *err) {
+    Store *stored;
+    *out = open_empty_memory();
+    if (fs_info(base).size && store_open_to_read(base, &stored, err) && !rest_on(*out, stored)) {
+        store_close(*out);
+        *out = open_empty_memory();
+    }
+    if (store_check(*out, err)) return true;
+    store_close(*out);
+    *out = NULL;
+    return false;
 }
 
 uint64_t store_file_hash(Store *store, Str path) {
@@ -403,7 +504,11 @@ void store_delete_file(Store *store, Str path) {
 Str store_outline(Store *store, Arena *arena, uint64_t hash) {
     start(store, GET_OUTLINE);
     bind_int(store, (int64_t)hash);
-    return step(store) ? str_copy(arena, next_bytes(store)) : S("");
+    if (step(store)) return str_copy(arena, next_bytes(store));
+    if (!store->base) return S("");
+    Str bytes = store_outline(store->base, arena, hash);
+    share_failure_of_base(store);
+    return bytes;
 }
 
 void store_put_outline(Store *store, uint64_t hash, Str bytes) {
@@ -445,7 +550,7 @@ uint32_t store_new_segment(Store *store) {
     start(store, GET_LAST_SEGMENT);
     int64_t last = step(store) ? next_int(store) : 0;
     if (last < 0 || last >= SEGMENT_ID_MAX) store_report_damage(store, "list of segments");
-    return (uint32_t)last + 1;
+    return MAX((uint32_t)last, store->base_segment) + 1;
 }
 
 /* A segment and a key in one number, so that finding a block descends one tree. */
@@ -469,6 +574,11 @@ void store_put_block(Store *store, uint32_t segment, uint64_t last_key, Str byte
 }
 
 Str store_block(Store *store, uint32_t segment, uint64_t *key) {
+    if (store->base && segment <= store->base_segment) {
+        Str bytes = store_block(store->base, segment, key);
+        share_failure_of_base(store);
+        return bytes;
+    }
     start(store, GET_BLOCK);
     bind_int(store, place_of(segment, *key));
     bind_int(store, place_of(segment + 1, 0));

@@ -60,6 +60,13 @@ typedef VEC(Segment) Segments;
 
 /* Creates the file if it is missing. Refuses one written by a later release, and leaves it as it is. */
 bool store_open(Str path, Store **out, Error *err);
+/* The same, where the file may be read-only. Only for reading. */
+bool store_open_to_read(Str path, Store **out, Error *err);
+/* An index in memory. It starts as the one at `base`, if that can be read: outlines and blocks are read from there when
+ * they are needed, and the file is never written. Once another process writes it, this store reports damage. */
+bool store_open_in_memory(Str base, Store **out, Error *err);
+/* Empty for an index in memory. */
+Str store_path(const Store *store);
 /* Rolls back what is unfinished. Takes NULL. */
 void store_close(Store *store);
 /* Empties a damaged file in place, in a way that is safe while others have it open; failing that, replaces it. */

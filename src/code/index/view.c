@@ -8,16 +8,18 @@
 /* An index that has used more ids than this is built again, which starts them afresh. */
 enum { IDS_MAX = 1 << 26, CACHE_BYTES_MAX = 64 << 20, PACK_BYTES_USUAL = 8 << 10 };
 
-bool view_open(Str path, Str root, bool watched, View **out, Error *err) {
+bool view_open(Str data_dir, Str root, IndexPlace place, bool watched, View **out, Error *err) {
     Store *store;
     *out = NULL;
-    if (!store_open(path, &store, err)) return false;
+    bool opened = place.in_memory ? store_open_in_memory(place.path, &store, err) : store_open(place.path, &store, err);
+    if (!opened) return false;
     View *view = *out = memory_zeroed(1, sizeof *view);
     view->store = store;
     view->stemmer = stemmer_new(watched ? STEMMER_FOR_CORPUS : STEMMER_FOR_QUERY);
     view->counter = token_counter_new(tokenizer_o200k(), PACK_BYTES_USUAL);
-    view->inode = fs_info(path).inode;
-    view->path = str_copy(&view->own, path);
+    view->inode = fs_info(place.path).inode;
+    view->data_dir = str_copy(&view->own, data_dir);
+    view->place = (IndexPlace){str_copy(&view->own, place.path), place.in_memory};
     view->root = str_copy(&view->own, root);
     if (watched) view->monitor = monitor_new(view->root);
     return true;
@@ -38,7 +40,7 @@ void view_close(View *view) {
     free(view);
 }
 
-bool view_is_attached(const View *view) { return fs_info(view->path).inode == view->inode; }
+bool view_is_attached(const View *view) { return fs_info(view->place.path).inode == view->inode; }
 
 /* Into one arena, so that the last snapshot's and the listing's can go. */
 static void copy_snapshot(Arena *arena, Snapshot *snapshot, Str root) {
@@ -93,9 +95,9 @@ static void empty_cache(View *view) {
     for (size_t i = 0; i < view->files.count; i++) view->loaded[i] = NULL;
 }
 
-bool view_refresh(View *view, Str seeds, const Progress *progress, UpdateCounts *changes, Error *err) {
+bool view_refresh(View *view, bool may_seed, const Progress *progress, UpdateCounts *changes, Error *err) {
     Arena scratch = {0};
-    Refresh refresh = {view->store, view->root, seeds, view->monitor, .progress = progress};
+    Refresh refresh = {view->store, view->root, view->data_dir, may_seed, view->monitor, .progress = progress};
     /* A view that is refreshed once needs no tidy copy. */
     bool in_place = !view->loaded && !view->monitor;
     if (view->cache.arena.total > CACHE_BYTES_MAX) empty_cache(view);

@@ -6,6 +6,7 @@
 #include "base/compress.h"
 #include "base/int_map.h"
 #include "code/index/refresh.h"
+#include "code/index/registry.h"
 #include "terms/terms.h"
 #include "tokens/count.h"
 
@@ -32,7 +33,8 @@ typedef struct {
 
 /* Everything here lasts until the next view_refresh. */
 typedef struct {
-    Str path; /* of the index */
+    Str data_dir;
+    IndexPlace place;
     Str root;
     Store *store;
     FileRows files; /* the indexed ones, sorted by path */
@@ -47,7 +49,7 @@ typedef struct {
     FileCache cache;
     LoadedFile **loaded; /* by FileIndex: those of `cache` that have been asked for */
 
-    Arena own;    /* `path` and `root` */
+    Arena own;    /* `data_dir`, `place` and `root` */
     Arena tables; /* the rest, replaced with the snapshot */
     Snapshot snapshot;
     FileIndex *positions; /* by file id, plus one */
@@ -58,14 +60,15 @@ typedef struct {
 } View;
 
 /* With `watched`, changes are learnt from the kernel. Fails as store_open does. */
-bool view_open(Str path, Str root, bool watched, View **out, Error *err);
+bool view_open(Str data_dir, Str root, IndexPlace place, bool watched, View **out, Error *err);
 /* Takes NULL. */
 void view_close(View *view);
 /* False when the index has been deleted or replaced since it was opened. */
 bool view_is_attached(const View *view);
 
-/* Brings the index up to date, and begins a read transaction. `seeds` is as in Refresh. After a failure, close it. */
-bool view_refresh(View *view, Str seeds, const Progress *progress, UpdateCounts *changes, Error *err);
+/* Brings the index up to date, and begins a read transaction. `may_seed` is as in Refresh. After a failure, close it.
+ */
+bool view_refresh(View *view, bool may_seed, const Progress *progress, UpdateCounts *changes, Error *err);
 /* For when a file turned out not to match the index: the next refresh trusts nothing. */
 void view_distrust(View *view);
 

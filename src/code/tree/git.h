@@ -6,17 +6,8 @@
 #ifndef CODE_GIT_H
 #define CODE_GIT_H
 
+#include "base/checkout.h"
 #include "base/error.h"
-
-typedef struct {
-    Str own;    /* holds this checkout's index; empty when `checkout` is none */
-    Str common; /* holds the config and info/exclude; differs from `own` in a linked worktree */
-} GitDirectories;
-
-GitDirectories git_directories(Arena *arena, Str checkout);
-
-/* The nearest checkout at or above `directory`, or "". */
-Str git_enclosing_checkout(Arena *arena, Str directory);
 
 typedef struct {
     StrList files;     /* that git reads its settings from, or would if they existed */

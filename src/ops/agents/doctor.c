@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "base/data_dir.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "code/tree/git.h"
@@ -57,9 +58,15 @@ static Finding examine_both(Arena *arena, const Host *host, Part part, Str proje
     return is(&own, MISSING) ? user : own;
 }
 
-static bool can_write_in(Arena *arena, Str folder) {
+static bool can_be_a_folder(Str folder) {
     while (folder.len > 1 && fs_info(folder).kind == FS_MISSING) folder = path_parent(folder);
-    return fs_info(folder).kind == FS_DIRECTORY && access(str_c(arena, folder), W_OK) == 0;
+    return fs_info(folder).kind == FS_DIRECTORY;
+}
+
+static const char *remark_on(Arena *arena, Str data_dir) {
+    if (!can_be_a_folder(data_dir)) return " cannot be written, so tools fail and hooks do nothing.";
+    if (!data_dir_is_read_only(arena, data_dir, "")) return "";
+    return " is read-only here, so changes are kept in a temporary folder or in memory, and no saving is logged.";
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
@@ -79,11 +86,10 @@ static bool run(const Request *request, Reply *reply, Error *err) {
                                 host->folder));
         }
     }
-    bool writable = can_write_in(arena, request->data_dir);
-    vec_push(arena, &findings.notes,
-             str_format(arena, "Data directory: %.*s%s", STR_ARG(request->data_dir),
-                        writable ? "" : " cannot be written, so tools fail and hooks do nothing."));
-    reply->gate_failed |= !writable || !findings.rows.count;
+    vec_push(
+        arena, &findings.notes,
+        str_format(arena, "Data directory: %.*s%s", STR_ARG(request->data_dir), remark_on(arena, request->data_dir)));
+    reply->gate_failed |= !can_be_a_folder(request->data_dir) || !findings.rows.count;
     findings_write(request, &findings, reply);
     return true;
 }

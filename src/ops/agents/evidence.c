@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/data_dir.h"
 #include "base/fs.h"
 #include "base/hash.h"
 #include "base/path.h"
@@ -32,11 +33,14 @@ static void trim_reports(Arena *arena, Str folder) {
 static bool save(const Request *select, Evidence *evidence, Error *err) {
     Arena *arena = select->arena;
     Str text = json_source(evidence->report);
-    Str folder = path_join(arena, select->data_dir, S("reports"));
+    Str data_dir = data_dir_for_writing(arena, select->data_dir, "reports");
+    /* The report has been verified, and the caller has it. */
+    if (!data_dir.len) return true;
+    Str folder = path_join(arena, data_dir, S("reports"));
     uint64_t hash = hash64(text);
     evidence->path = path_join(arena, folder, report_name(arena, request_text(select, "adapter"), hash));
     if (hash % TRIM_ONE_IN == 0) trim_reports(arena, folder);
-    return fs_make_directories(folder, err) &&
+    return data_dir_prepare(arena, data_dir, err) && fs_make_directories(folder, err) &&
            fs_write_atomic(evidence->path, str_format(arena, "%.*s\n", STR_ARG(text)), FS_PRIVATE, err);
 }
 

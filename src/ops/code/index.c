@@ -5,10 +5,13 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     (void)err;
     const UpdateCounts *changes = &repo->changes;
     size_t unchanged = repo->files.count - MIN(changes->indexed, repo->files.count);
+    bool in_memory = repo->view->place.in_memory;
     if (!request->json) {
         text_add_one_line(&reply->body, repo->root);
         buf_format(&reply->body, ": %zu indexed, %zu unchanged, %zu removed, %zu skipped%s\n", changes->indexed,
                    unchanged, changes->removed, repo->skipped, repo->skipped ? " (winnow status says why)" : "");
+        if (in_memory)
+            buf_add_c(&reply->body, "Nothing can be written here, so this was done in memory and is not stored.\n");
         return true;
     }
     JsonWriter json = reply_open_json(reply);
@@ -19,6 +22,7 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     json_put_size(&json, "skipped_unchanged", unchanged);
     json_put_size(&json, "removed", changes->removed);
     json_put_size(&json, "skipped", repo->skipped);
+    json_put_bool(&json, "in_memory", in_memory);
     /* References are bound when they are asked about, so indexing resolves none. */
     json_put_size(&json, "resolved_imports", 0);
     json_put_size(&json, "resolved_calls", 0);

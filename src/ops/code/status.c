@@ -94,7 +94,8 @@ static void write_groups(Buf *out, Arena *arena, const Registered *index, size_t
     }
 }
 
-static void write_index(Buf *out, Arena *arena, const Registered *index, size_t limit) {
+static void write_index(Buf *out, const Request *request, const Registered *index, size_t limit) {
+    Arena *arena = request->arena;
     if (index->problem) {
         text_add_one_line(out, str_from(index->problem));
         buf_add_char(out, '\n');
@@ -107,8 +108,11 @@ static void write_index(Buf *out, Arena *arena, const Registered *index, size_t 
     size_t files = files_in(arena, index, (Group){0}).count;
     text_add_one_line(out, index->state.root);
     if (fs_info(index->state.root).kind != FS_DIRECTORY) buf_add_c(out, " (gone)");
-    buf_format(out, "\n  %zu file%s, %zu nodes; updated %s; %.1f MB in code/%.*s\n", files, plural(files),
-               count_nodes(index), when, (double)index->bytes / 1e6, STR_ARG(path_name(index->path)));
+    buf_format(out, "\n  %zu file%s, %zu nodes; updated %s; %.1f MB in ", files, plural(files), count_nodes(index),
+               when, (double)index->bytes / 1e6);
+    bool in_data_dir = path_is_within(index->path, request->data_dir);
+    text_add_one_line(out, in_data_dir ? str_skip(index->path, request->data_dir.len + 1) : index->path);
+    buf_add_char(out, '\n');
     write_groups(out, arena, index, limit);
 }
 
@@ -120,9 +124,11 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     Registry registry = roots_registry(request, chosen ? registry_id(arena, root) : S(""));
     for (size_t i = 0; i < registry.count; i++) registry_read_files(arena, &registry.items[i]);
     size_t limit = code_count(request, "limit", 0);
+    bool is_read_only = registry_is_read_only(arena, request->data_dir);
     if (request->json) {
         JsonWriter json = reply_open_json(reply);
         json_put_str(&json, "data_dir", request->data_dir);
+        json_put_bool(&json, "read_only", is_read_only);
         json_open_array(&json, "repos");
         for (size_t i = 0; i < registry.count; i++) put_index(&json, arena, &registry.items[i], limit);
         json_close_array(&json);
@@ -131,11 +137,12 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     }
     buf_add_c(&reply->body, "Data directory: ");
     text_add_one_line(&reply->body, request->data_dir);
+    if (is_read_only) buf_add_c(&reply->body, " (read-only here: changes are kept in a temporary folder or in memory)");
     buf_add_c(&reply->body, registry.count ? "\n" : "\nNot indexed yet. The first query does that, or: winnow index\n");
     for (size_t i = 0; i < registry.count; i++) {
         bool detailed =
             registry.count == 1 || request_has(request, "limit") || str_equal(registry.items[i].state.root, root);
-        write_index(&reply->body, arena, &registry.items[i], detailed ? limit : 0);
+        write_index(&reply->body, request, &registry.items[i], detailed ? limit : 0);
     }
     return true;
 }

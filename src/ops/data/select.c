@@ -1,3 +1,4 @@
+#include "base/data_dir.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -12,10 +13,20 @@ static bool read_size(const Request *request, const char *name, size_t *out, Err
     return value >= 0 || error_set(err, ERROR_USAGE, "%s must not be negative", name);
 }
 
+/* Where nothing can be written, the data directory may still have the sidecar. A failure to write is left to each file
+ * that needs to, since that file can be read as it is. */
+static Str choose_data_dir(const Request *request) {
+    Str data_dir = data_dir_for_writing(request->arena, request->data_dir, "sidecars");
+    Error ignored;
+    if (!data_dir.len) return request->data_dir;
+    data_dir_prepare(request->arena, data_dir, &ignored);
+    return data_dir;
+}
+
 static bool read_options(const Request *request, SelectOptions *options, Error *err) {
     Arena *arena = request->arena;
     *options = (SelectOptions){.adapter = request_text(request, "adapter"),
-                               .data_dir = request->data_dir,
+                               .data_dir = choose_data_dir(request),
                                .tier = tier_find(request_text(request, "candidate_tier")),
                                .min_savings_ratio = request_number(request, "min_savings_ratio"),
                                .include_candidates = request_flag(request, "include_candidates"),
@@ -30,7 +41,7 @@ static bool read_options(const Request *request, SelectOptions *options, Error *
     }
     options->out_dir = request_has(request, "out_dir")
                            ? select_resolve(arena, options->cwd, request_text(request, "out_dir"))
-                           : path_join(arena, request->data_dir, S("sidecars"));
+                           : path_join(arena, options->data_dir, S("sidecars"));
     return profile_resolve(arena, request_text(request, "model"), request_text(request, "model_provider"), options->cwd,
                            &options->profile, err);
 }
