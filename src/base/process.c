@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,10 +34,14 @@ static char **build_environment(Arena *arena, const char *const *changes) {
 }
 
 /* Returns 0 or an errno value. */
-static int spawn(Arena *arena, const Command *command, int output, int errors, pid_t *pid) {
+static int spawn(Arena *arena, const Command *command, int input, int output, int errors, pid_t *pid) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (input >= 0) {
+        posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    } else {
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    }
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
     if (command->directory) posix_spawn_file_actions_addchdir_np(&actions, command->directory);
@@ -81,12 +86,21 @@ static bool collect(Arena *arena, const Command *command, pid_t pid, struct poll
            error_set(err, ERROR_LIMIT, "%s did not finish within %d ms", command->argv[0], command->timeout_ms);
 }
 
+/* A file in memory, so that the program can read at its own pace while its output is collected. */
+static bool hold_input(Str input, int *fd) {
+    if (!input.len) return true;
+    *fd = memfd_create("input", MFD_CLOEXEC);
+    return *fd >= 0 && fs_write_all(*fd, input) && lseek(*fd, 0, SEEK_SET) == 0;
+}
+
 bool process_run(Arena *arena, const Command *command, CommandResult *out, Error *err) {
+    int input = -1;
     int output[2] = {-1, -1};
     int errors[2] = {-1, -1};
     pid_t pid = 0;
-    bool piped = pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0;
-    int code = piped ? spawn(arena, command, output[1], errors[1], &pid) : errno;
+    bool piped = hold_input(command->input, &input) && pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0;
+    int code = piped ? spawn(arena, command, input, output[1], errors[1], &pid) : errno;
+    close_end(input);
     close_end(output[1]);
     close_end(errors[1]);
     struct pollfd streams[STREAMS] = {{.fd = output[0], .events = POLLIN}, {.fd = errors[0], .events = POLLIN}};

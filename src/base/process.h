@@ -9,6 +9,7 @@ typedef struct {
     const char *directory;          /* where it runs; NULL for here */
     const char *const *environment; /* ends with NULL: "NAME=value" sets, "NAME" unsets; NULL changes nothing */
     int timeout_ms;                 /* 0 for none */
+    Str input;
 } Command;
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     Str errors;
 } CommandResult;
 
-/* Runs to the end with no input. The texts live in `arena`. A non-zero status is no failure: this fails only when the
+/* Runs to the end. The texts live in `arena`. A non-zero status is no failure: this fails only when the
  * program cannot be started (ERROR_NOT_FOUND when it is missing) or passes its time-out (ERROR_LIMIT). */
 bool process_run(Arena *arena, const Command *command, CommandResult *out, Error *err);
 

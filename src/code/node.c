@@ -81,6 +81,8 @@ const char *node_kind(Repo *repo, Node node) {
                                                                                              : KIND_NAMES[kind];
 }
 
+const char *node_kind_name(SymbolKind kind) { return KIND_NAMES[kind]; }
+
 Str node_name(Repo *repo, Node node) {
     Str name = node_symbol(repo, node)->name;
     return name.len ? name : path_name(repo_path(repo, node.file));

@@ -30,6 +30,8 @@ Nodes nodes_named(Repo *repo, Str owner, Str name);
 
 /* "Function", "Class", "DocSection" and so on: lode's names. */
 const char *node_kind(Repo *repo, Node node);
+/* The same for a symbol that is not in the index. */
+const char *node_kind_name(SymbolKind kind);
 Str node_name(Repo *repo, Node node);
 /* Its name within its file: "Class.method". Empty for a file or a window. */
 Str node_label(Repo *repo, Node node);

@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "code/graph/manifest.h"
 #include "code/graph/tsconfig.h"
-#include "code/history/patch.h"
+#include "code/history/differences.h"
+#include "code/history/line_diff.h"
 #include "code/index/segments.h"
 #include "code/search/query.h"
 #include "code/tree/ignore.h"
@@ -71,38 +72,24 @@ static void query(Arena *arena, Str text) {
     }
 }
 
-/* As git quotes a path, but with an escape for every byte that may have one. */
-static Str quoted_path(Arena *arena, Str path) {
-    Buf out = {0};
-    for (size_t i = 0; i < path.len; i++) {
-        uint8_t c = (uint8_t)path.data[i];
-        if (c >= '\a' && c <= '\r') {
-            buf_format(&out, "\\%c", "abtnvfr"[c - '\a']);
-        } else {
-            buf_format(&out, c == '"' || c == '\\' ? "\\%c" : c < ' ' || c > '~' ? "\\%03o" : "%c", c);
-        }
-    }
-    return str_format(arena, "\"%s\"", buf_finish(&out, arena).data);
+static uint32_t next_kept(const DiffLines *lines, uint32_t line) {
+    while (lines->is_changed[line]) line++;
+    return line;
 }
 
-/* The input is read as a diff, and then made both the name and the removed lines of a file in another. */
+/* The input is read as git's list of changes. Then its halves are compared: the lines that are kept must be equal. */
 static void git_diff(Arena *arena, Str input) {
-    Patch patch = patch_read(arena, input);
-    for (size_t i = 0; i < patch.count; i++) require(patch.items[i].hunks.count || !patch.items[i].removed_lines.count);
-    Str name = quoted_path(arena, input);
-    Buf text = {0};
-    StrList lines = {0};
-    buf_format(&text, "diff --git %s %s\n--- %s\n+++ %s\n@@ -1 +7,0 @@\n", name.data, name.data, name.data, name.data);
-    for (Str line, rest = input; str_next(&rest, '\n', &line);) {
-        vec_push(arena, &lines, line);
-        buf_add_char(&text, '-');
-        buf_add(&text, line);
-        buf_add_char(&text, '\n');
-    }
-    patch = patch_read(arena, fuzz_exact(arena, buf_finish(&text, arena)));
-    require(patch.count == 1 && !patch.items->is_deleted && patch.items->hunks.count == 1);
-    require_equal(patch.items->path, input);
-    require_equal(str_join(arena, &patch.items->removed_lines, "\n"), str_join(arena, &lines, "\n"));
+    Differences differences = differences_read(arena, input);
+    for (size_t i = 0; i < differences.count; i++) require(differences.items[i].path.len);
+    DiffLines before = line_diff_split(arena, str_slice(input, 0, input.len / 2));
+    DiffLines after = line_diff_split(arena, str_skip(input, input.len / 2));
+    line_diff(&before, &after);
+    uint32_t old = next_kept(&before, 1);
+    uint32_t now = next_kept(&after, 1);
+    for (; old <= before.count && now <= after.count;
+         old = next_kept(&before, old + 1), now = next_kept(&after, now + 1))
+        require_equal(before.text[old], after.text[now]);
+    require(old > before.count && now > after.count);
 }
 
 static Str expanded(Arena *arena, Str import, Str own, Str shared) {

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/process.h"
 
-enum { GIT_TIMEOUT_MS = 60000 };
+enum { GIT_TIMEOUT_MS = 60000, PATH_BYTES_PER_RUN = 64 << 10 };
 
 static Str xdg_git_file(Arena *arena, Str name) {
     Str base = str_from(getenv("XDG_CONFIG_HOME"));
@@ -29,7 +29,8 @@ static Str fatal_line(Str errors) {
     return str_slice(errors, 0, str_find_char(errors, '\n'));
 }
 
-bool git_run(Arena *arena, Str directory, const StrList *words, const char *index_file, Str *output, Error *err) {
+static bool run_command(Arena *arena, Str directory, const StrList *words, const char *index_file, Str input,
+                        Str *output, Error *err) {
     /* Inside a git hook the first ones point at that hook's repository. */
     const char *const environment[] = {"GIT_DIR",
                                        "GIT_WORK_TREE",
@@ -38,7 +39,9 @@ bool git_run(Arena *arena, Str directory, const StrList *words, const char *inde
                                        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
                                        "GIT_SHALLOW_FILE",
                                        "GIT_CONFIG", /* makes `git config` read other settings than the rest of git */
-                                       "GIT_DIFF_OPTS", /* overrides -U */
+                                       "GIT_GLOB_PATHSPECS", /* these clash with --literal-pathspecs */
+                                       "GIT_NOGLOB_PATHSPECS",
+                                       "GIT_ICASE_PATHSPECS",
                                        "GIT_OPTIONAL_LOCKS=0",
                                        "GIT_NO_LAZY_FETCH=1",
                                        "GIT_ALLOW_PROTOCOL=",
@@ -49,13 +52,43 @@ bool git_run(Arena *arena, Str directory, const StrList *words, const char *inde
     const char **argv = ARENA_NEW(arena, const char *, COUNT_OF(START) + words->count + 1);
     memcpy(argv, START, sizeof START);
     for (size_t i = 0; i < words->count; i++) argv[COUNT_OF(START) + i] = str_c(arena, words->items[i]);
-    Command command = {
-        .argv = argv, .directory = str_c(arena, directory), .environment = environment, .timeout_ms = GIT_TIMEOUT_MS};
+    Command command = {.argv = argv,
+                       .directory = str_c(arena, directory),
+                       .environment = environment,
+                       .timeout_ms = GIT_TIMEOUT_MS,
+                       .input = input};
     CommandResult result;
     if (!process_run(arena, &command, &result, err)) return false;
     *output = result.output;
     return result.status == 0 || error_set(err, ERROR_INPUT, "git failed in %.*s: %.*s", STR_ARG(directory),
                                            STR_ARG(fatal_line(result.errors)));
+}
+
+bool git_run(Arena *arena, Str directory, const StrList *words, const char *index_file, Str *output, Error *err) {
+    return run_command(arena, directory, words, index_file, S(""), output, err);
+}
+
+bool git_run_with_input(Arena *arena, Str directory, const StrList *words, Str input, Str *output, Error *err) {
+    return run_command(arena, directory, words, NULL, input, output, err);
+}
+
+bool git_run_on_paths(Arena *arena, Str directory, const StrList *words, const StrList *paths, Str *output,
+                      Error *err) {
+    Buf joined = {0};
+    bool ok = true;
+    for (size_t next = 0; ok && next < paths->count;) {
+        StrList all = {0};
+        for (size_t i = 0; i < words->count; i++) vec_push(arena, &all, words->items[i]);
+        vec_push(arena, &all, S("--"));
+        for (size_t bytes = 0; next < paths->count && bytes < PATH_BYTES_PER_RUN; next++) {
+            vec_push(arena, &all, paths->items[next]);
+            bytes += paths->items[next].len + sizeof(char *);
+        }
+        ok = git_run(arena, directory, &all, NULL, output, err);
+        if (ok) buf_add(&joined, *output);
+    }
+    *output = buf_finish(&joined, arena);
+    return ok;
 }
 
 /* What git prints, or "" when it fails. */

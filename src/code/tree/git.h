@@ -23,6 +23,9 @@ bool git_tracked_but_ignored(Arena *arena, Str directory, Str patterns, StrList 
 
 /* Runs git in `directory`, with its own index unless `index_file` names another. Fails with git's own cause. */
 bool git_run(Arena *arena, Str directory, const StrList *words, const char *index_file, Str *output, Error *err);
+bool git_run_with_input(Arena *arena, Str directory, const StrList *words, Str input, Str *output, Error *err);
+/* With "--" and `paths` after the words, in as many runs as their length needs; the outputs are joined. */
+bool git_run_on_paths(Arena *arena, Str directory, const StrList *words, const StrList *paths, Str *output, Error *err);
 /* Split at spaces. */
 StrList git_words(Arena *arena, const char *words);
 /* The same, after settings that switch off every configured filter: for commands that read or write files' content. */

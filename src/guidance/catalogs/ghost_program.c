@@ -53,7 +53,7 @@ static bool run(Arena *arena, const Catalog *catalog, Str package, const char *c
     vec_push(arena, &argv, str_c(arena, package));
     vec_push(arena, &argv, NULL);
 
-    Command command = {argv.items, str_c(arena, path_parent(catalog->path)), ENVIRONMENT, TIMEOUT_MS};
+    Command command = {argv.items, str_c(arena, path_parent(catalog->path)), ENVIRONMENT, .timeout_ms = TIMEOUT_MS};
     CommandResult result;
     bool ok = process_run(arena, &command, &result, err) && fs_read(arena, file, OUTPUT_BYTES_MAX, out, err);
     unlink(file.data);
