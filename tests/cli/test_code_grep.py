@@ -154,7 +154,10 @@ def test_what_the_index_skips_is_searched_and_secrets_are_only_counted(repo):
     text, reply = repo.text("grep", "-C3", "TOKEN"), repo.json("grep", "-C3", "TOKEN")
     assert "200001:TOKEN here" in text and re.search(r"^1:….{30,50}TOKEN=2;.{100,130}…$", text, re.M)
     assert ".env (1, not shown: it may hold secrets)" in text and "hunter2" not in text + json.dumps(reply)
-    assert reply["total"] == 5 and {file["path"] for file in reply["files"] if "secret" in file} == {".env", "deploy.txt"}
+    assert reply["total"] == 5 and {file["path"] for file in reply["files"] if "secret" in file} == {
+        ".env",
+        "deploy.txt",
+    }
     assert "hunter2" not in repo.text("grep", "", ".env")
     assert ".github/ci.yml:1" not in places(repo, "--no-hidden", "TOKEN")
 

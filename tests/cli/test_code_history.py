@@ -156,7 +156,7 @@ def test_a_map_of_nothing_is_an_error(repo, winnow):
 def test_a_diff_pack_shows_what_still_uses_removed_code(repo):
     repo.write(FILES | {".gitattributes": "*.py -diff\n"}).commit()
     repo.write({"app/price.py": "def unrelated():\n    pass\n"})
-    assert packed(repo) == [("cart.py", "uses removed code"), ("checkout", "uses removed code")]
+    assert packed(repo) == [("total", "removed"), ("cart.py", "uses removed code"), ("checkout", "uses removed code")]
     repo.write(FILES).git("mv", "app/price.py", "app/cost.py")
     pack = repo.text("context", "--diff")
     assert pack.startswith("Deleted: app/price.py.\n") and "1 from app.price import total" in pack

@@ -8,7 +8,9 @@ import pytest
 
 SEND = '    @retry\n    def send(self, blob):  \n\t\n        return "' + "x" * 500 + '\x0c"\n'
 FILES = {
-    "app/upload.py": ("import os\n\n\nclass Uploader:\n    limit = 3\n\n" + SEND + "\n\nclass Eager(Uploader):\n    pass\n").encode(),
+    "app/upload.py": (
+        "import os\n\n\nclass Uploader:\n    limit = 3\n\n" + SEND + "\n\nclass Eager(Uploader):\n    pass\n"
+    ).encode(),
     "app/mail.py": "class Mailer:\n    def send(self, letter):\n        return letter\n",
     "app/backoff.py": "# Doubles.\ndef next_delay(attempt):\n    return 2**attempt\n",
     "tests/test_backoff.py": "def next_delay(attempt):\n    return 0\n",
@@ -35,7 +37,13 @@ def test_several_targets_come_exact_and_whole_in_the_order_asked(project):
 
 @pytest.mark.parametrize(
     "target",
-    ["app/upload.py:send", "app/upload.py::Uploader::send", "upload.py:10", "./app/upload.py:8:5", "app/upload.py#L7-L10"],
+    [
+        "app/upload.py:send",
+        "app/upload.py::Uploader::send",
+        "upload.py:10",
+        "./app/upload.py:8:5",
+        "app/upload.py#L7-L10",
+    ],
 )
 def test_the_ways_to_name_one_definition(project, target):
     (result,) = project.json("read", target)["results"]
@@ -44,11 +52,17 @@ def test_the_ways_to_name_one_definition(project, target):
 
 
 def test_lines_are_numbered_only_on_request(project):
-    assert project.text("read", "-n", "Mailer.send").splitlines()[1:] == ["2     def send(self, letter):", "3         return letter"]
+    assert project.text("read", "-n", "Mailer.send").splitlines()[1:] == [
+        "2     def send(self, letter):",
+        "3         return letter",
+    ]
 
 
 def test_ranges(project):
-    assert project.text("read", "notes.txt:1-1,3-") == "## notes.txt:1\none\n## notes.txt:3  (the file ends there)\nthree\n"
+    assert (
+        project.text("read", "notes.txt:1-1,3-")
+        == "## notes.txt:1\none\n## notes.txt:3  (the file ends there)\nthree\n"
+    )
     assert project.text("read", "app/upload.py:1").startswith("## app/upload.py:1-11\nimport os\n")
     assert project.write({"empty.py": ""}).text("read", "empty.py") == "## empty.py  (empty)\n"
 
@@ -63,7 +77,9 @@ def test_an_ambiguous_name_lists_its_candidates(project):
 
 def test_a_namesake_in_a_test_is_no_rival_and_the_comment_above_comes_too(project):
     text = project.text("read", "next_delay")
-    assert text == f"## app/backoff.py:1-3  next_delay  (1 lesser namesake: see winnow symbol)\n{FILES['app/backoff.py']}"
+    assert (
+        text == f"## app/backoff.py:1-3  next_delay  (1 lesser namesake: see winnow symbol)\n{FILES['app/backoff.py']}"
+    )
 
 
 def test_overloads_come_together_and_a_constructor_is_not_its_class(repo):
@@ -77,7 +93,12 @@ def test_an_inherited_method_is_found_in_its_base(project):
 
 @pytest.mark.parametrize(
     ("target", "nearest"),
-    [("next_dealy", "next_delay"), ("Uploader.sned", "Uploader.send"), ("delay", "next_delay"), ("app/mail.py:sent", "Mailer.send")],
+    [
+        ("next_dealy", "next_delay"),
+        ("Uploader.sned", "Uploader.send"),
+        ("delay", "next_delay"),
+        ("app/mail.py:sent", "Mailer.send"),
+    ],
 )
 def test_a_missing_name_lists_the_nearest(project, target, nearest):
     (result,) = project.json("read", target)["results"]
@@ -122,7 +143,9 @@ def test_long_docs_fold_on_request(repo):
 
 def test_a_file_that_is_not_indexed_can_be_read_and_a_notebook_is_as_on_disk(repo):
     notebook = json.dumps({"cells": [{"cell_type": "code", "source": ["def plot():\n", "    pass\n"]}]}, indent=1)
-    repo.write({".gitignore": "out/\n", "out/a.js": "built\n", "big.log": "x\n" * 600_000 + "end\n", "n.ipynb": notebook})
+    repo.write(
+        {".gitignore": "out/\n", "out/a.js": "built\n", "big.log": "x\n" * 600_000 + "end\n", "n.ipynb": notebook}
+    )
     assert repo.text("read", "out/a.js", "big.log:600001-600001") == "## out/a.js:1\nbuilt\n## big.log:600001\nend\n"
     assert repo.json("read", "plot")["results"][0]["text"] in notebook
 

@@ -42,7 +42,8 @@ typedef struct {
     Str old_path; /* the same, unless it was renamed */
     Version before;
     Version after;
-    StrList notes; /* what the lines do not say: "binary", "now executable" */
+    StrList notes;         /* what the lines do not say: "binary", "now executable" */
+    bool lacks_its_filter; /* `before` has been through a filter, and `after` has not */
     bool hides_lines;
 
     Role role;

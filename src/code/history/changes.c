@@ -19,12 +19,28 @@ static bool is_minified(const Repo *repo, Str path) {
     return false;
 }
 
+/* Then it is more likely the filter's doing than an edit. */
+static bool is_mostly_changed(const DiffLines *lines) {
+    size_t changed = 0;
+    size_t kept = 0;
+    for (uint32_t line = 1; line <= lines->count; line++) {
+        if (!str_trim(lines->text[line]).len) continue;
+        changed += lines->is_changed[line];
+        kept += !lines->is_changed[line];
+    }
+    return changed > kept;
+}
+
 static void compare_file(Repo *repo, ChangedFile *file) {
     Arena *arena = repo->arena;
     file->role = is_minified(repo, file->path) ? ROLE_GENERATED : role_of_path(repo, file->path);
     file->hides_lines = !file_was_compared(file);
     if (!file_was_compared(file)) return;
     line_diff(&file->before.lines, &file->after.lines);
+    if (file->lacks_its_filter && is_mostly_changed(&file->before.lines)) {
+        file->hides_lines = true;
+        return;
+    }
     file->removed = count_changed(&file->before.lines);
     file->added = count_changed(&file->after.lines);
     if (content_is_secret(arena, file->old_path, file->before.text) ||

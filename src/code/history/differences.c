@@ -234,8 +234,9 @@ static bool recall_filtered_files(Lister *lister, Error *err) {
         bool same_size = (uint32_t)now.size == size;
         bool same_times = now.changed_ns == changed_ns && now.modified_ns == modified_ns && modified_ns <= indexed_ns;
         if (same_size && same_times) difference->new_id = id;
-        /* A size of 0 means that git has not looked. */
-        difference->is_resized = (size && !same_size) || !str_equal(id, difference->old_id);
+        difference->seen_id = id;
+        difference->seen_size = (size_t)MAX(size, 0);
+        difference->is_resized = size > 0 && !same_size;
     }
     return true;
 }

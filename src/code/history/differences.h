@@ -28,7 +28,11 @@ typedef struct {
     Str filter; /* the name of a program that is set up to do so, or empty */
     Str encoding;
     bool has_ident;
-    bool is_resized; /* with a filter: its size is not the one that git last saw, or git saw another version */
+
+    /* For a file with a filter and no `new_id`: what it was like when git last ran that filter. */
+    Str seen_id;
+    size_t seen_size; /* on disk; 0 when git has not looked */
+    bool is_resized;
 } Difference;
 
 typedef VEC(Difference) Differences;

@@ -33,6 +33,8 @@ typedef struct {
     Map new_symbols;         /* by label */
     uint32_t *last_added_in; /* by new symbol: its last added line in the blocks so far */
     VEC(Step) steps;
+    IntMap owners; /* numbers those that have a section */
+    VEC(size_t) section_of;
 } Builder;
 
 Str sections_label(Arena *arena, const Outline *outline, uint32_t symbol) {
@@ -236,30 +238,50 @@ static bool names_itself(const Builder *builder, const Section *section) {
     return !section->symbol || is_wholly_changed(&builder->after, section->symbol);
 }
 
-static void cut_sections(Arena *arena, const Builder *builder, ChangedFile *file) {
+/* A definition has one section, even where its lines are mixed with another's. */
+static Section *section_for(Arena *arena, Builder *builder, ChangedFile *file, const Step *step) {
+    Owner owner = step->owner;
+    if (owner.symbol) {
+        size_t number = int_map_number(builder->scratch, &builder->owners, (uint64_t)owner.symbol << 1 | owner.is_gone);
+        if (number < builder->section_of.count) return &file->sections.items[builder->section_of.items[number]];
+        vec_push(builder->scratch, &builder->section_of, file->sections.count);
+    }
+    vec_push(arena, &file->sections, open_section(builder, step));
+    return vec_last(&file->sections);
+}
+
+static void cut_sections(Arena *arena, Builder *builder, ChangedFile *file) {
     const Step *steps = builder->steps.items;
     size_t shown_to = 0; /* the first step that is in no section */
+    Section *section = NULL;
     Owner owner = {0};
     for (size_t at = 0; at < builder->steps.count; at++) {
         if (steps[at].row.kind == ROW_KEPT) continue;
         size_t from = MAX(at - count_context(builder, at, -1), shown_to);
-        bool opens = !file->sections.count || !same_owner(owner, steps[at].owner);
-        if (opens) {
-            vec_push(arena, &file->sections, open_section(builder, &steps[at]));
-            vec_last(&file->sections)->continues = from == shown_to;
-        } else if (from - shown_to <= GAP_FILLED_MAX) {
-            from = shown_to;
-        }
-        owner = steps[at].owner;
         size_t to = at + 1 + count_context(builder, at, 1);
-        for (size_t i = from; i < to; i++)
-            add_row(arena, vec_last(&file->sections), &steps[i], !opens && i == from && from > shown_to);
+        bool after_gap;
+        if (section && same_owner(owner, steps[at].owner)) {
+            if (from - shown_to <= GAP_FILLED_MAX) from = shown_to;
+            after_gap = from > shown_to;
+        } else {
+            bool follows_last = section && section == vec_last(&file->sections) && from == shown_to;
+            section = section_for(arena, builder, file, &steps[at]);
+            after_gap = section->rows.count > 0;
+            if (!after_gap) section->continues = follows_last;
+            if (after_gap && section != vec_last(&file->sections)) section[1].continues = false;
+        }
+        for (size_t i = from; i < to; i++) add_row(arena, section, &steps[i], after_gap && i == from);
+        owner = steps[at].owner;
         shown_to = to;
     }
-    for (size_t i = 0; i < file->sections.count; i++) {
+}
+
+static void check_stretches(const Builder *builder, ChangedFile *file) {
+    for (size_t i = 1; i < file->sections.count; i++) {
         Section *section = &file->sections.items[i];
-        section->continues &= i && section[-1].version == section->version && names_itself(builder, section - 1) &&
-                              names_itself(builder, section);
+        const Section *previous = section - 1;
+        section->continues &=
+            previous->version == section->version && names_itself(builder, previous) && names_itself(builder, section);
     }
 }
 
@@ -273,5 +295,6 @@ void sections_build(Arena *arena, ChangedFile *file) {
     map_old_lines(&builder);
     list_steps(&builder);
     cut_sections(arena, &builder, file);
+    check_stretches(&builder, file);
     arena_free(&scratch);
 }

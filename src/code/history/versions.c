@@ -109,17 +109,6 @@ static void note_line_ends(const Checkout *checkout, ChangedFile *file, const Di
 
 typedef enum { CONTENT_SAME, CONTENT_DIFFERS, CONTENT_UNDECIDED } Verdict;
 
-static Verdict judge_pointer(const Checkout *checkout, Str path, Str pointer, bool is_resized) {
-    Arena scratch = {0};
-    Str bytes;
-    Error ignored;
-    Verdict verdict = is_resized ? CONTENT_DIFFERS : CONTENT_UNDECIDED;
-    if (fs_read_beneath(&scratch, checkout->versions->repo->root, path, LIMIT_SEARCHED_FILE_BYTES, &bytes, &ignored))
-        verdict = conversions_point_at(pointer, bytes) ? CONTENT_SAME : CONTENT_DIFFERS;
-    arena_free(&scratch);
-    return verdict;
-}
-
 static bool has_same_id(const Difference *difference) {
     Str id = difference->new_id.len ? difference->new_id : difference->disk_id;
     return id.len && str_equal(id, difference->old_id);
@@ -131,23 +120,42 @@ static bool needs_its_filter(const Difference *difference) {
            !difference->new_id.len;
 }
 
+static bool has_surely_changed(const Difference *difference) {
+    return difference->is_resized || !str_equal(difference->seen_id, difference->old_id);
+}
+
+/* Most filters leave most files alone. This one did if the size stayed, and the lines will show whether that was luck.
+ */
+static bool seems_unfiltered(const Checkout *checkout, const Difference *difference) {
+    Str stored = read_stored(checkout, difference->seen_id).bytes;
+    return has_surely_changed(difference) && stored.len && stored.len == difference->seen_size;
+}
+
 static Verdict judge_filtered(const Checkout *checkout, ChangedFile *file, const Difference *difference) {
     Str stored = read_stored(checkout, difference->old_id).bytes;
-    if (conversions_is_pointer(stored)) {
-        Verdict verdict = judge_pointer(checkout, file->path, stored, difference->is_resized);
-        if (verdict == CONTENT_DIFFERS) add_note(checkout, file, S("kept by git-lfs"));
-        return verdict;
-    }
-    if (!difference->is_resized) return CONTENT_UNDECIDED;
-    add_note(
-        checkout, file,
-        str_format(checkout->arena, "filter %.*s is not run: git diff has its lines", STR_ARG(difference->filter)));
-    return CONTENT_DIFFERS;
+    Verdict verdict = has_surely_changed(difference) ? CONTENT_DIFFERS : CONTENT_UNDECIDED;
+    if (!conversions_is_pointer(stored)) return verdict;
+    file->notes.count = 0;
+    add_note(checkout, file, S("kept by git-lfs"));
+    Arena scratch = {0};
+    Str bytes;
+    Error ignored;
+    if (fs_read_beneath(&scratch, checkout->versions->repo->root, file->path, LIMIT_SEARCHED_FILE_BYTES, &bytes,
+                        &ignored))
+        verdict = conversions_point_at(stored, bytes) ? CONTENT_SAME : CONTENT_DIFFERS;
+    arena_free(&scratch);
+    return verdict;
 }
 
 static Verdict read_contents(const Checkout *checkout, ChangedFile *file, const Difference *difference) {
     if (has_same_id(difference)) return CONTENT_SAME;
-    if (needs_its_filter(difference)) return judge_filtered(checkout, file, difference);
+    if (needs_its_filter(difference)) {
+        Str filter = difference->filter;
+        add_note(checkout, file,
+                 str_format(checkout->arena, "filter %.*s is not run, so git diff has the last word", STR_ARG(filter)));
+        if (!seems_unfiltered(checkout, difference)) return judge_filtered(checkout, file, difference);
+        file->lacks_its_filter = true;
+    }
     Bytes before = {0};
     Bytes after = {0};
     bool has_old_bytes = file->before.exists && difference->old_mode != MODE_SUBMODULE;
@@ -251,6 +259,7 @@ static bool read_checkout(Versions *versions, Str prefix, Str base, Error *err) 
         if (!is_wanted(&checkout, difference)) continue;
         vec_push(arena, &wanted, *difference);
         if (has_same_id(difference)) continue;
+        blobs_want(arena, &checkout.blobs, difference->seen_id);
         if (difference->old_mode != MODE_SUBMODULE) blobs_want(arena, &checkout.blobs, difference->old_id);
         if (difference->new_mode != MODE_SUBMODULE) blobs_want(arena, &checkout.blobs, difference->new_id);
     }
