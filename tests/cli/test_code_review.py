@@ -172,7 +172,7 @@ def test_every_kind_of_changed_file_is_named(repo):
         "end.txt  (only its line ends or encoding)",
         "huge.log  (new file; too large to compare)",
         "## link:1  (new file; symbolic link)\n+../outside",
-        "(changed; renamed from old.md)\n@@ 20\n Sentence number 19.\n+One more.",
+        "(changed; renamed from old.md)\n Sentence number 19.\n+One more.",
         " a line of a large file\n+more",
     ]:
         assert line + "\n" in text
@@ -228,6 +228,7 @@ def test_source_comes_before_tests_and_generated_files_and_each_hint_gets_the_re
     text = review(repo, "--budget", re.search(r"--budget (\d+)", text)[1])
     assert '+"entry199": 200' in text and "Left out" not in text
     assert "called by  app/views.py:5" in review(repo, "--path", "app/admin.py")
+    assert review(repo, "--path", "nowhere") == "No match. No file at that path has changed.\n"
     assert "app/" not in review(repo, "--exclude-path", "app")
 
 
@@ -244,10 +245,11 @@ def test_only_real_uses_of_a_removed_name_are_reported(repo):
     users = {
         "app/uses.py": "from app.store import MAX_ROWS, Store\n\nlimit = MAX_ROWS\nStore().get()\n",
         "app/other.py": "from json import loads\n\n\ndef read(text, table):\n    return table.get(loads(text))\n",
+        "app/module.py": "from app import store\n\nrows = store.MAX_ROWS\nother = settings.MAX_ROWS\n",
         "web/page.js": "const rows = MAX_ROWS;\n",
     }
     repo.write(users | {"app/store.py": store + rest}).commit().write({"app/store.py": "class Store:\n" + rest})
-    assert orphans_of(repo) == ["app/store.py:3", "app/uses.py:1", "app/uses.py:3", "app/uses.py:4"]
+    assert orphans_of(repo) == ["app/module.py:3", "app/store.py:3", "app/uses.py:1", "app/uses.py:3", "app/uses.py:4"]
 
 
 def test_a_definition_that_moved_within_its_package_has_no_orphans(repo):
@@ -256,6 +258,12 @@ def test_a_definition_that_moved_within_its_package_has_no_orphans(repo):
     repo.commit().write({"a.go": "package p\n\nfunc A() {}\n"})
     assert orphans_of(repo) == ["b.go:3"]
     assert orphans_of(repo.write({"c.go": f"package p\n\n{helper}"})) == []
+
+
+def test_a_field_named_after_a_renamed_type_is_no_use_of_it(repo):
+    text = "package p\n\ntype {0} struct{{ Client *s3.Client }}\n\nfunc (c *{0}) GetObject() {{ c.Client.GetObject() }}\n"
+    repo.write({"a.go": text.format("Client")}).commit()
+    assert orphans_of(repo.write({"a.go": text.format("Driver")})) == []
 
 
 def test_before_the_first_commit_every_file_is_new(repo):

@@ -16,6 +16,8 @@ MODES = ["workspace-write", "read-only"]
 COMMANDS = [
     ["context", "retry upload"],
     ["context", "--diff"],
+    ["grep", "next_delay"],
+    ["read", "next_delay"],
     ["search", "delay"],
     ["symbol", "next_delay"],
     ["impact", "next_delay"],

@@ -16,10 +16,9 @@ typedef struct {
 
 typedef struct {
     const ChangedFile *file;
-    const char *family;
+    const Language *language;
     Str name;
     Str owner; /* empty unless it was a member */
-    bool is_callable;
     bool has_namesake;
 } Removed;
 
@@ -77,14 +76,27 @@ static Str receiver_of(Str expression) {
     return at ? expression_last_name(str_slice(expression, 0, at - 1)) : S("");
 }
 
+/* Whether code in `path` could use it by its plain name, without importing it. */
+static bool is_in_reach(const Removed *removed, Str path) {
+    const Language *language = removed->language;
+    if (str_equal(path, removed->file->path)) return true;
+    if (removed->owner.len) return false;
+    if (language->reach == NAMES_FROM_ANYWHERE) return !removed->has_namesake;
+    bool has_packages = language->reach == NAMES_FROM_DIRECTORY || language->modules == MODULES_PACKAGE;
+    return has_packages && str_equal(path_parent(path), path_parent(removed->file->old_path));
+}
+
 static bool is_tied_to(const Removed *removed, Str path, const Ref *ref) {
     Str receiver = receiver_of(ref->expression);
-    bool in_its_file = str_equal(path, removed->file->path);
-    bool in_its_folder = str_equal(path_parent(path), path_parent(removed->file->old_path));
-    if (!receiver.len) return in_its_file || (in_its_folder && !removed->has_namesake && !removed->owner.len);
+    if (!receiver.len)
+        return is_in_reach(removed, path) || (removed->language->implicit_self && is_unmistakable(removed));
     if (!removed->owner.len) return is_part_of_path(receiver, removed->file->old_path);
-    if (str_is(receiver, "@")) return in_its_file || !removed->has_namesake;
-    return str_equal_caseless(receiver, removed->owner);
+    if (is_unmistakable(removed)) return true;
+    if (str_is(receiver, "@")) return str_equal(path, removed->file->path) || !removed->has_namesake;
+    /* A field that is named after the type may hold a library's type of that name. */
+    bool is_instance = receiver.data[receiver.len] == '(';
+    bool is_field = receiver.data > ref->expression.data && !is_instance;
+    return str_equal_caseless(receiver, removed->owner) && !(is_field && removed->has_namesake);
 }
 
 static bool is_comment(Str line) {
@@ -93,15 +105,20 @@ static bool is_comment(Str line) {
            str_starts(line, S("# "));
 }
 
-/* A constant, a type or a callback is used without a call, and an outline records only calls. */
-static void add_mentions(Finder *finder, Str name, FileIndex file) {
+/* A constant, a type or a callback is used without a call, and an outline records only calls. `by_itself` says whether
+ * the name counts without its module before it. */
+static void add_mentions(Finder *finder, const Removed *removed, FileIndex file, bool by_itself) {
     const Source *source = repo_source(finder->repo, file);
     for (uint32_t line = 1; line <= source->line_count; line++) {
         Str rest = source->lines[line];
-        if (!str_contains(rest, name) || is_comment(rest)) continue;
-        for (Str word; words_next_identifier(&rest, &word);) {
+        if (!str_contains(rest, removed->name) || is_comment(rest)) continue;
+        Str previous = S("");
+        for (Str word; words_next_identifier(&rest, &word); previous = word) {
             bool is_quoted = rest.len && strchr("\"'`", rest.data[0]);
-            if (str_equal(word, name) && !is_quoted) add_site(finder, file, line);
+            if (!str_equal(word, removed->name) || is_quoted) continue;
+            bool has_receiver = word.data > source->lines[line].data && word.data[-1] == '.';
+            bool has_its_module = has_receiver && is_part_of_path(previous, removed->file->old_path);
+            if (has_receiver ? has_its_module && is_unmistakable(removed) : by_itself) add_site(finder, file, line);
         }
     }
 }
@@ -109,24 +126,23 @@ static void add_mentions(Finder *finder, Str name, FileIndex file) {
 static void check_file(Finder *finder, const Removed *removed, FileIndex file) {
     Repo *repo = finder->repo;
     const Language *language = repo_language(repo, file);
-    if (!language || strcmp(language->family, removed->family) != 0) return;
+    if (!language || strcmp(language->family, removed->language->family) != 0) return;
     Origin origin = check_imports(finder, removed, file);
     if (origin == IMPORTED_FROM_ELSEWHERE) return;
     const Outline *outline = repo_outline(repo, file);
     Str path = repo_path(repo, file);
-    bool is_meant = origin == IMPORTED_FROM_IT || is_unmistakable(removed);
+    bool is_imported = origin == IMPORTED_FROM_IT;
     for (size_t i = 0; i < outline->refs.count; i++) {
         const Ref *ref = &outline->refs.items[i];
         if (!str_equal(outline_target_name(outline, ref), removed->name)) continue;
-        if ((is_meant || is_tied_to(removed, path, ref)) && bind_ref(finder->binder, file, ref).kind != BOUND)
+        if ((is_imported || is_tied_to(removed, path, ref)) && bind_ref(finder->binder, file, ref).kind != BOUND)
             add_site(finder, file, ref->line);
     }
-    bool in_its_file = str_equal(path, removed->file->path);
-    /* In lower case it may as well be a local variable or a field. */
+    if (removed->owner.len || (removed->has_namesake && !is_imported)) return;
+    /* In lower case it may as well be a local variable. */
     bool is_capitalised = ascii_is_upper(removed->name.data[0]);
-    bool is_own_constant = in_its_file && is_capitalised && !removed->has_namesake;
-    bool is_particular = is_unmistakable(removed) && (is_capitalised || removed->is_callable) && !removed->owner.len;
-    if (origin == IMPORTED_FROM_IT || is_own_constant || is_particular) add_mentions(finder, removed->name, file);
+    bool is_particular = is_unmistakable(removed) || str_equal(path, removed->file->path);
+    add_mentions(finder, removed, file, is_imported || (is_capitalised && is_particular && is_in_reach(removed, path)));
 }
 
 static bool is_defined(Finder *finder, Str name) {
@@ -172,11 +188,7 @@ static void check_definitions(Finder *finder, const ChangedFile *file, const Lan
         const Symbol *symbol = &before->symbols.items[i];
         if (!symbol->name.len || !symbol_is_definition(symbol->kind) || is_local(before, symbol)) continue;
         if (!map_add(arena, &labels, sections_label(arena, before, i), 0)) continue;
-        Removed removed = {file,
-                           language->family,
-                           symbol->name,
-                           outline_owner_name(before, symbol),
-                           symbol_is_callable(symbol->kind),
+        Removed removed = {file, language, symbol->name, outline_owner_name(before, symbol),
                            is_defined(finder, symbol->name)};
         find_uses(finder, &removed);
     }

@@ -95,7 +95,11 @@ StrList review_notes(Arena *arena, const Review *review) {
         if (!file->after.exists || str_list_has(&changes->orphans.lost_paths, file->old_path))
             vec_push(arena, &gone, file->old_path);
     }
-    if (!changes->files.count && !changes->undecided.count) vec_push(arena, &notes, S("No indexed file has changed."));
+    if (!changes->files.count && !changes->undecided.count) {
+        bool is_narrowed = request_has(review->request, "path");
+        vec_push(arena, &notes,
+                 is_narrowed ? S("No file at that path has changed.") : S("No indexed file has changed."));
+    }
     if (gone.count && review->with_notes)
         vec_push(arena, &notes, str_format(arena, "Deleted: %s.", list_paths(arena, &gone).data));
     if (changes->undecided.count) {
