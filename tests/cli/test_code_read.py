@@ -8,9 +8,7 @@ import pytest
 
 SEND = '    @retry\n    def send(self, blob):  \n\t\n        return "' + "x" * 500 + '\x0c"\n'
 FILES = {
-    "app/upload.py": (
-        "import os\n\n\nclass Uploader:\n    limit = 3\n\n" + SEND + "\n\nclass Eager(Uploader):\n    pass\n"
-    ).encode(),
+    "app/upload.py": ("import os\n\n\nclass Uploader:\n    limit = 3\n\n" + SEND + "\n\nclass Eager(Uploader):\n    pass\n").encode(),
     "app/mail.py": "class Mailer:\n    def send(self, letter):\n        return letter\n",
     "app/backoff.py": "# Doubles.\ndef next_delay(attempt):\n    return 2**attempt\n",
     "tests/test_backoff.py": "def next_delay(attempt):\n    return 0\n",
@@ -37,13 +35,7 @@ def test_several_targets_come_exact_and_whole_in_the_order_asked(project):
 
 @pytest.mark.parametrize(
     "target",
-    [
-        "app/upload.py:send",
-        "app/upload.py::Uploader::send",
-        "upload.py:10",
-        "./app/upload.py:8:5",
-        "app/upload.py#L7-L10",
-    ],
+    ["app/upload.py:send", "app/upload.py::Uploader::send", "upload.py:10", "./app/upload.py:8:5", "app/upload.py#L7-L10"],
 )
 def test_the_ways_to_name_one_definition(project, target):
     (result,) = project.json("read", target)["results"]
@@ -52,39 +44,51 @@ def test_the_ways_to_name_one_definition(project, target):
 
 
 def test_lines_are_numbered_only_on_request(project):
-    assert project.text("read", "-n", "Mailer.send").splitlines()[1:] == [
-        "2     def send(self, letter):",
-        "3         return letter",
-    ]
+    assert project.text("read", "-n", "Mailer.send").splitlines()[1:] == ["2     def send(self, letter):", "3         return letter"]
 
 
 def test_ranges(project):
-    assert (
-        project.text("read", "notes.txt:1-1,3-")
-        == "## notes.txt:1\none\n## notes.txt:3  (the file ends there)\nthree\n"
-    )
+    assert project.text("read", "notes.txt:1-1,3-") == "## notes.txt:1\none\n## notes.txt:3  (the file ends there)\nthree\n"
     assert project.text("read", "app/upload.py:1").startswith("## app/upload.py:1-11\nimport os\n")
     assert project.write({"empty.py": ""}).text("read", "empty.py") == "## empty.py  (empty)\n"
 
 
-def test_an_ambiguous_name_lists_its_candidates(project):
-    assert project.text("read", "send").splitlines() == [
-        "## send  (2 have this name: read one as path:line)",
+def test_an_ambiguous_name_lists_its_candidates_and_shows_a_few_short_ones(project):
+    text = project.text("read", "send")
+    assert text.startswith("## app/mail.py:2-3  Mailer.send  (2 have this name, and all follow)") and text.endswith(SEND)
+    assert [found["name"] for found in project.json("read", "send")["results"][0]["candidates"]] == ["Mailer.send", "Uploader.send"]
+    assert project.write({"app/sms.py": long_function("send", 50)}).text("read", "send").splitlines() == [
+        "## send  (3 have this name: read one as path:line)",
         "app/mail.py:2-3  Mailer.send",
+        "app/sms.py:1-50  send",
         "app/upload.py:7-10  Uploader.send",
+    ]
+
+
+def test_a_definition_that_no_grammar_sees_is_found_by_its_text(repo):
+    repo.write(
+        {
+            "schema.prisma": "model Team {\n  id Int\n}\n\nmodel User {\n  id Int\n\n  team Team\n}\nenum Role {}\n",
+            "src/lib.rs": "feature! {\n    pub trait Filter<S> {\n        fn enabled(&self);\n    }\n}\n",
+            "tests/it.rs": "enum Filter {}\n",
+            "plugin.js": "export default (proto) => {\n  proto.shift = function () {\n    return 1\n  }\n}\n",
+        }
+    )
+    assert re.findall("^## .*", repo.text("read", "User", "Filter", "proto.shift"), re.M) == [
+        "## schema.prisma:5-9  (found by its text)",
+        "## src/lib.rs:2-4  (found by its text)",
+        "## plugin.js:2-4  proto.shift",
     ]
 
 
 def test_a_namesake_in_a_test_is_no_rival_and_the_comment_above_comes_too(project):
     text = project.text("read", "next_delay")
-    assert (
-        text == f"## app/backoff.py:1-3  next_delay  (1 lesser namesake: see winnow symbol)\n{FILES['app/backoff.py']}"
-    )
+    assert text == f"## app/backoff.py:1-3  next_delay  (winnow symbol lists 1 more)\n{FILES['app/backoff.py']}"
 
 
 def test_overloads_come_together_and_a_constructor_is_not_its_class(repo):
     repo.write({"Job.java": "class Job {\n  Job() {}\n  void run() {}\n  void run(int n) {}\n}\n"})
-    assert [result["start_line"] for result in repo.json("read", "run", "Job")["results"]] == [3, 4, 1]
+    assert [result["start_line"] for result in repo.json("read", "run", "Job", "Job.Job")["results"]] == [3, 4, 1, 2]
 
 
 def test_an_inherited_method_is_found_in_its_base(project):
@@ -93,12 +97,7 @@ def test_an_inherited_method_is_found_in_its_base(project):
 
 @pytest.mark.parametrize(
     ("target", "nearest"),
-    [
-        ("next_dealy", "next_delay"),
-        ("Uploader.sned", "Uploader.send"),
-        ("delay", "next_delay"),
-        ("app/mail.py:sent", "Mailer.send"),
-    ],
+    [("next_dealy", "next_delay"), ("Uploader.sned", "Uploader.send"), ("delay", "next_delay"), ("app/mail.py:sent", "Mailer.send")],
 )
 def test_a_missing_name_lists_the_nearest(project, target, nearest):
     (result,) = project.json("read", target)["results"]
@@ -128,24 +127,22 @@ def test_a_long_file_or_class_comes_as_an_outline_with_ranges(repo):
     assert cut["truncated"] and cut["results"][0]["outline"][1]["name"] == "Big.step1"
 
 
-def test_long_docs_fold_on_request(repo):
-    doc = '    """Sums.\n' + "".join(f"    Line {n}.\n" for n in range(9)) + '    """\n'
-    repo.write({"a.py": f"def total():\n{doc}    return 1\n"})
+def test_brief_folds_comments_and_no_code(repo):
+    doc = '    """Sums.\n\n    All of it.\n    """\n'
+    repo.write({"a.py": f"# Above.\ndef total():\n{doc}    a = 1\n    # One.\n    b = 2\n    # Two\n    # lines.\n    return 1\n"})
+    repo.write({"a.c": "int sum(int *p) {\n  /* a\n     b\n     c */ go();\n  *p = 1;\n  *p = 2;\n  // d\n  // e\n}\n"})
     assert doc in repo.text("read", "total")
-    assert repo.text("read", "total", "--no-docs").splitlines()[2:] == [
-        '    """Sums.',
-        "    Line 0.",
-        "... docs, lines 4-11",
-        '    """',
-        "    return 1",
-    ]
+    assert repo.text("read", "total", "sum", "-b") == (
+        "## a.py:2-12  total\ndef total():\n... 4 comment lines\n    a = 1\n    # One.\n    b = 2\n"
+        "... 2 comment lines\n    return 1\n"
+        "## a.c:1-9  sum\nint sum(int *p) {\n... 2 comment lines\n     c */ go();\n  *p = 1;\n  *p = 2;\n"
+        "... 2 comment lines\n}\n"
+    )
 
 
 def test_a_file_that_is_not_indexed_can_be_read_and_a_notebook_is_as_on_disk(repo):
     notebook = json.dumps({"cells": [{"cell_type": "code", "source": ["def plot():\n", "    pass\n"]}]}, indent=1)
-    repo.write(
-        {".gitignore": "out/\n", "out/a.js": "built\n", "big.log": "x\n" * 600_000 + "end\n", "n.ipynb": notebook}
-    )
+    repo.write({".gitignore": "out/\n", "out/a.js": "built\n", "big.log": "x\n" * 600_000 + "end\n", "n.ipynb": notebook})
     assert repo.text("read", "out/a.js", "big.log:600001-600001") == "## out/a.js:1\nbuilt\n## big.log:600001\nend\n"
     assert repo.json("read", "plot")["results"][0]["text"] in notebook
 
