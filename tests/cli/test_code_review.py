@@ -261,9 +261,20 @@ def test_a_definition_that_moved_within_its_package_has_no_orphans(repo):
 
 
 def test_a_field_named_after_a_renamed_type_is_no_use_of_it(repo):
-    text = "package p\n\ntype {0} struct{{ Client *s3.Client }}\n\nfunc (c *{0}) GetObject() {{ c.Client.GetObject() }}\n"
+    text = (
+        "package p\n\ntype {0} struct{{ Client *s3.Client }}\n\nfunc (c *{0}) GetObject() {{ c.Client.GetObject() }}\n"
+    )
     repo.write({"a.go": text.format("Client")}).commit()
     assert orphans_of(repo.write({"a.go": text.format("Driver")})) == []
+
+
+def test_a_go_import_breaks_only_with_the_last_file_of_its_package(repo):
+    files = {"auth/auth.go": "package auth\n", "auth/token.go": "package auth\n", "go.mod": "module example.com/m\n"}
+    repo.write(files | {"main.go": 'package main\n\nimport _ "example.com/m/auth"\n'}).commit()
+    (repo.root / "auth/auth.go").unlink()
+    assert orphans_of(repo) == []
+    (repo.root / "auth/token.go").unlink()
+    assert orphans_of(repo) == ["main.go:3"]
 
 
 def test_before_the_first_commit_every_file_is_new(repo):

@@ -86,17 +86,20 @@ static bool is_in_reach(const Removed *removed, Str path) {
     return has_packages && str_equal(path_parent(path), path_parent(removed->file->old_path));
 }
 
-static bool is_tied_to(const Removed *removed, Str path, const Ref *ref) {
+static bool is_tied_to(Repo *repo, const Removed *removed, FileIndex file, const Ref *ref) {
+    Str path = repo_path(repo, file);
     Str receiver = receiver_of(ref->expression);
     if (!receiver.len)
         return is_in_reach(removed, path) || (removed->language->implicit_self && is_unmistakable(removed));
     if (!removed->owner.len) return is_part_of_path(receiver, removed->file->old_path);
+    /* A type that inherited the member names its base. */
+    if (str_is(receiver, "@")) return str_contains(repo_source(repo, file)->text, removed->owner);
     if (is_unmistakable(removed)) return true;
-    if (str_is(receiver, "@")) return str_equal(path, removed->file->path) || !removed->has_namesake;
-    /* A field that is named after the type may hold a library's type of that name. */
-    bool is_instance = receiver.data[receiver.len] == '(';
-    bool is_field = receiver.data > ref->expression.data && !is_instance;
-    return str_equal_caseless(receiver, removed->owner) && !(is_field && removed->has_namesake);
+    if (!str_equal_caseless(receiver, removed->owner)) return false;
+    /* A field or a method that is named after the type may give a library's type of that name. */
+    size_t receiver_end = (size_t)(receiver.data - ref->expression.data) + receiver.len;
+    Str qualifier = receiver_of(str_slice(ref->expression, 0, receiver_end));
+    return !qualifier.len || is_part_of_path(qualifier, removed->file->old_path) || !removed->has_namesake;
 }
 
 static bool is_comment(Str line) {
@@ -123,10 +126,14 @@ static void add_mentions(Finder *finder, const Removed *removed, FileIndex file,
     }
 }
 
+static bool is_of_family(const Repo *repo, FileIndex file, const Language *language) {
+    const Language *own = repo_language(repo, file);
+    return own && strcmp(own->family, language->family) == 0;
+}
+
 static void check_file(Finder *finder, const Removed *removed, FileIndex file) {
     Repo *repo = finder->repo;
-    const Language *language = repo_language(repo, file);
-    if (!language || strcmp(language->family, removed->language->family) != 0) return;
+    if (!is_of_family(repo, file, removed->language)) return;
     Origin origin = check_imports(finder, removed, file);
     if (origin == IMPORTED_FROM_ELSEWHERE) return;
     const Outline *outline = repo_outline(repo, file);
@@ -135,7 +142,7 @@ static void check_file(Finder *finder, const Removed *removed, FileIndex file) {
     for (size_t i = 0; i < outline->refs.count; i++) {
         const Ref *ref = &outline->refs.items[i];
         if (!str_equal(outline_target_name(outline, ref), removed->name)) continue;
-        if ((is_imported || is_tied_to(removed, path, ref)) && bind_ref(finder->binder, file, ref).kind != BOUND)
+        if ((is_imported || is_tied_to(repo, removed, file, ref)) && bind_ref(finder->binder, file, ref).kind != BOUND)
             add_site(finder, file, ref->line);
     }
     if (removed->owner.len || (removed->has_namesake && !is_imported)) return;
@@ -212,20 +219,38 @@ static bool may_name_file(const Import *import, Str path, Str importer) {
     return !is_bare || str_count(path, '/') <= 1 || str_equal(path_parent(path), path_parent(importer));
 }
 
-static void check_path(Finder *finder, const ChangedFile *changed) {
+static bool is_broken_by_loss(Finder *finder, Str path, FileIndex importer, const Import *import) {
+    if (!may_name_file(import, path, repo_path(finder->repo, importer))) return false;
+    Import module = {.module = import->module, .line = import->line};
+    bool by_module = str_equal(keys_module_name(import->module), keys_file_title(path));
+    return bind_import(finder->binder, importer, by_module ? &module : import).kind != BOUND;
+}
+
+static bool has_code_in(const Repo *repo, Str folder, const Language *language) {
+    FileIndex file = repo_first_from(repo, str_format(repo->arena, "%.*s/", STR_ARG(folder)));
+    for (; file < repo->files.count && path_is_within(repo_path(repo, file), folder); file++) {
+        if (repo_language(repo, file) == language && str_equal(path_parent(repo_path(repo, file)), folder)) return true;
+    }
+    return false;
+}
+
+static void check_path(Finder *finder, Str path, const Language *language) {
     Repo *repo = finder->repo;
-    Str path = changed->old_path;
+    /* Go imports a folder, which lasts as long as any of its files. */
+    bool by_folder = language->modules == MODULES_GO;
+    Str folder = path_parent(path);
+    if (by_folder && (!folder.len || has_code_in(repo, folder, language))) return;
+    Str name = by_folder ? path_name(folder) : keys_file_title(path);
     bool is_imported = false;
-    for (Scan scan = repo_scan(repo, key_of_reference(keys_file_title(path))); scan_next(&scan);) {
+    for (Scan scan = repo_scan(repo, key_of_reference(name)); scan_next(&scan);) {
+        if (!is_of_family(repo, scan.file, language)) continue;
         const Outline *outline = repo_outline(repo, scan.file);
         for (size_t i = 0; i < outline->imports.count; i++) {
             const Import *import = &outline->imports.items[i];
-            if (!may_name_file(import, path, repo_path(repo, scan.file))) continue;
-            Import module = {.module = import->module, .line = import->line};
-            bool by_module = str_equal(keys_module_name(import->module), keys_file_title(path));
-            if (bind_import(finder->binder, scan.file, by_module ? &module : import).kind == BOUND) continue;
-            add_site(finder, scan.file, import->line);
-            is_imported = true;
+            bool is_broken = by_folder ? path_ends_with(import->module, folder) && !str_equal(import->module, folder)
+                                       : is_broken_by_loss(finder, path, scan.file, import);
+            if (is_broken) add_site(finder, scan.file, import->line);
+            is_imported |= is_broken;
         }
     }
     if (is_imported) vec_push(repo->arena, &finder->found.lost_paths, path);
@@ -249,7 +274,7 @@ Orphans orphans_find(Binder *binder, const ChangedFiles *files) {
         const Language *language = language_of(file->old_path, file->before.text);
         if (!language || !file->before.exists) continue;
         check_definitions(&finder, file, language);
-        if (!file->after.exists || file_was_renamed(file)) check_path(&finder, file);
+        if (!file->after.exists || file_was_renamed(file)) check_path(&finder, file->old_path, language);
     }
     vec_sort(&finder.found.sites, in_source_order);
     return finder.found;

@@ -49,19 +49,17 @@ static int by_path(const void *a, const void *b) {
 
 Folders review_folders(Arena *arena, const Review *review) {
     Folders folders = {0};
-    Map positions = {0};
+    IntMap positions = {0};
     for (size_t i = 0; i < review->changes.files.count; i++) {
         const ChangedFile *file = &review->changes.files.items[i];
         if (review_names(review, file)) continue;
         Str path = folder_at_depth(file->path, review->folder_depth);
-        size_t position = map_get(&positions, path, folders.count);
-        if (position == folders.count) {
-            map_add(arena, &positions, path, position);
-            vec_push(arena, &folders, (Folder){.path = path});
-        }
-        folders.items[position].files++;
-        folders.items[position].added += file->added;
-        folders.items[position].removed += file->removed;
+        size_t position = int_map_number(arena, &positions, hash64(path));
+        if (position >= folders.count) vec_push(arena, &folders, (Folder){.path = path});
+        Folder *folder = &folders.items[position];
+        folder->files++;
+        folder->added += file->added;
+        folder->removed += file->removed;
     }
     vec_sort(&folders, by_path);
     return folders;

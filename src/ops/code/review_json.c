@@ -83,7 +83,7 @@ static void add_site_item(Arena *arena, Repo *repo, Site site, Why why, bool is_
     last->is_cut |= !is_included;
     if (!is_included) return;
     Buf text = {0};
-    buf_add(&text, last->text);
+    buf_format(&text, "%.*s", STR_ARG(last->text));
     review_add_numbered(repo, site, &text);
     last->text = buf_finish(&text, arena);
 }
