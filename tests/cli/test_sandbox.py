@@ -110,6 +110,7 @@ def test_with_nothing_writable_only_what_the_stored_index_lacks_is_parsed(repo, 
     reply = sandbox.json("index")
     assert (reply["indexed"], reply["in_memory"]) == (parsed, True)
     assert "is not stored" in sandbox.text("index")
+    assert "is read-only here" in sandbox.run("sh", "-c", f"{repo.winnow.binary} doctor || true")
     status = sandbox.json("status")
     assert status["read_only"] and [index["problem"] for index in status["repos"]] == [None] * (state != "missing")
 

@@ -146,10 +146,12 @@ static void check_file(Finder *finder, const Removed *removed, FileIndex file) {
             add_site(finder, file, ref->line);
     }
     if (removed->owner.len || (removed->has_namesake && !is_imported)) return;
-    /* In lower case it may as well be a local variable. */
+    /* In lower case it may as well be a local variable, and where it also follows a dot, a field. */
     bool is_capitalised = ascii_is_upper(removed->name.data[0]);
-    bool is_particular = is_unmistakable(removed) || str_equal(path, removed->file->path);
-    add_mentions(finder, removed, file, is_imported || (is_capitalised && is_particular && is_in_reach(removed, path)));
+    Str as_field = str_format(repo->arena, ".%.*s", STR_ARG(removed->name));
+    bool is_own_word = str_equal(path, removed->file->path) && !str_contains(repo_source(repo, file)->text, as_field);
+    bool is_particular = is_capitalised && (is_unmistakable(removed) || is_own_word);
+    add_mentions(finder, removed, file, is_imported || (is_particular && is_in_reach(removed, path)));
 }
 
 static bool is_defined(Finder *finder, Str name) {
