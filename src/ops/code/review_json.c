@@ -299,6 +299,7 @@ static void put_part(JsonWriter *json, Arena *arena, const Item *item) {
     json_put_c(json, "why", item->why);
     json_put_real(json, "relative_score", 1);
     json_put_bool(json, "included", item->is_included);
+    json_put_bool(json, "covered", false);
     json_put_bool(json, "cut_by_budget", item->is_cut);
     put_text(json, "code", buf_finish(&code, arena));
     put_text(json, "links", S(""));
@@ -317,6 +318,7 @@ void review_take_apart(const Review *review, Reply *reply) {
     json_put_c(&json, "match", match_of(review));
     json_put_str(&json, "advice", str_join(arena, &notes, " "));
     put_text(&json, "pack", text);
+    put_text(&json, "uses", S(""));
     put_files(&json, arena, review);
     json_open_array(&json, "items");
     for (size_t i = 0; i < items.count; i++) put_part(&json, arena, &items.items[i]);
