@@ -6,31 +6,7 @@
 #include "base/path.h"
 #include "base/process.h"
 
-enum { POINTER_BYTES_MAX = 8192, GIT_TIMEOUT_MS = 60000 };
-
-/* The path that a one-line file names after `prefix`, or "". */
-static Str read_pointer(Arena *arena, Str file, Str prefix) {
-    Str text;
-    Error ignored;
-    if (!fs_read(arena, file, POINTER_BYTES_MAX, &text, &ignored) || !str_starts(text, prefix)) return S("");
-    return path_normalize(arena, path_join(arena, path_parent(file), str_trim(str_skip(text, prefix.len))));
-}
-
-GitDirectories git_directories(Arena *arena, Str checkout) {
-    Str own = path_join(arena, checkout, S(".git"));
-    if (fs_info(own).kind != FS_DIRECTORY) own = read_pointer(arena, own, S("gitdir:"));
-    if (!own.len) return (GitDirectories){own, own};
-    Str common = read_pointer(arena, path_join(arena, own, S("commondir")), S(""));
-    return (GitDirectories){own, common.len ? common : own};
-}
-
-Str git_enclosing_checkout(Arena *arena, Str directory) {
-    while (fs_info(path_join(arena, directory, S(".git"))).kind == FS_MISSING) {
-        if (directory.len <= 1) return S("");
-        directory = path_parent(directory);
-    }
-    return directory;
-}
+enum { GIT_TIMEOUT_MS = 60000, PATH_BYTES_PER_RUN = 64 << 10 };
 
 static Str xdg_git_file(Arena *arena, Str name) {
     Str base = str_from(getenv("XDG_CONFIG_HOME"));
@@ -53,7 +29,8 @@ static Str fatal_line(Str errors) {
     return str_slice(errors, 0, str_find_char(errors, '\n'));
 }
 
-bool git_run(Arena *arena, Str directory, const StrList *words, const char *index_file, Str *output, Error *err) {
+static bool run_command(Arena *arena, Str directory, const StrList *words, const char *index_file, Str input,
+                        Str *output, Error *err) {
     /* Inside a git hook the first ones point at that hook's repository. */
     const char *const environment[] = {"GIT_DIR",
                                        "GIT_WORK_TREE",
@@ -62,7 +39,9 @@ bool git_run(Arena *arena, Str directory, const StrList *words, const char *inde
                                        "GIT_ALTERNATE_OBJECT_DIRECTORIES",
                                        "GIT_SHALLOW_FILE",
                                        "GIT_CONFIG", /* makes `git config` read other settings than the rest of git */
-                                       "GIT_DIFF_OPTS", /* overrides -U */
+                                       "GIT_GLOB_PATHSPECS", /* these clash with --literal-pathspecs */
+                                       "GIT_NOGLOB_PATHSPECS",
+                                       "GIT_ICASE_PATHSPECS",
                                        "GIT_OPTIONAL_LOCKS=0",
                                        "GIT_NO_LAZY_FETCH=1",
                                        "GIT_ALLOW_PROTOCOL=",
@@ -73,13 +52,43 @@ bool git_run(Arena *arena, Str directory, const StrList *words, const char *inde
     const char **argv = ARENA_NEW(arena, const char *, COUNT_OF(START) + words->count + 1);
     memcpy(argv, START, sizeof START);
     for (size_t i = 0; i < words->count; i++) argv[COUNT_OF(START) + i] = str_c(arena, words->items[i]);
-    Command command = {
-        .argv = argv, .directory = str_c(arena, directory), .environment = environment, .timeout_ms = GIT_TIMEOUT_MS};
+    Command command = {.argv = argv,
+                       .directory = str_c(arena, directory),
+                       .environment = environment,
+                       .timeout_ms = GIT_TIMEOUT_MS,
+                       .input = input};
     CommandResult result;
     if (!process_run(arena, &command, &result, err)) return false;
     *output = result.output;
     return result.status == 0 || error_set(err, ERROR_INPUT, "git failed in %.*s: %.*s", STR_ARG(directory),
                                            STR_ARG(fatal_line(result.errors)));
+}
+
+bool git_run(Arena *arena, Str directory, const StrList *words, const char *index_file, Str *output, Error *err) {
+    return run_command(arena, directory, words, index_file, S(""), output, err);
+}
+
+bool git_run_with_input(Arena *arena, Str directory, const StrList *words, Str input, Str *output, Error *err) {
+    return run_command(arena, directory, words, NULL, input, output, err);
+}
+
+bool git_run_on_paths(Arena *arena, Str directory, const StrList *words, const StrList *paths, Str *output,
+                      Error *err) {
+    Buf joined = {0};
+    bool ok = true;
+    for (size_t next = 0; ok && next < paths->count;) {
+        StrList all = {0};
+        for (size_t i = 0; i < words->count; i++) vec_push(arena, &all, words->items[i]);
+        vec_push(arena, &all, S("--"));
+        for (size_t bytes = 0; next < paths->count && bytes < PATH_BYTES_PER_RUN; next++) {
+            vec_push(arena, &all, paths->items[next]);
+            bytes += paths->items[next].len + sizeof(char *);
+        }
+        ok = git_run(arena, directory, &all, NULL, output, err);
+        if (ok) buf_add(&joined, *output);
+    }
+    *output = buf_finish(&joined, arena);
+    return ok;
 }
 
 /* What git prints, or "" when it fails. */

@@ -6,17 +6,8 @@
 #ifndef CODE_GIT_H
 #define CODE_GIT_H
 
+#include "base/checkout.h"
 #include "base/error.h"
-
-typedef struct {
-    Str own;    /* holds this checkout's index; empty when `checkout` is none */
-    Str common; /* holds the config and info/exclude; differs from `own` in a linked worktree */
-} GitDirectories;
-
-GitDirectories git_directories(Arena *arena, Str checkout);
-
-/* The nearest checkout at or above `directory`, or "". */
-Str git_enclosing_checkout(Arena *arena, Str directory);
 
 typedef struct {
     StrList files;     /* that git reads its settings from, or would if they existed */
@@ -32,6 +23,9 @@ bool git_tracked_but_ignored(Arena *arena, Str directory, Str patterns, StrList 
 
 /* Runs git in `directory`, with its own index unless `index_file` names another. Fails with git's own cause. */
 bool git_run(Arena *arena, Str directory, const StrList *words, const char *index_file, Str *output, Error *err);
+bool git_run_with_input(Arena *arena, Str directory, const StrList *words, Str input, Str *output, Error *err);
+/* With "--" and `paths` after the words, in as many runs as their length needs; the outputs are joined. */
+bool git_run_on_paths(Arena *arena, Str directory, const StrList *words, const StrList *paths, Str *output, Error *err);
 /* Split at spaces. */
 StrList git_words(Arena *arena, const char *words);
 /* The same, after settings that switch off every configured filter: for commands that read or write files' content. */
