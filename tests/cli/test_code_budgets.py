@@ -209,3 +209,10 @@ def test_lode_lists_calls_in_tests_unless_it_is_given_a_budget(repo):
     sites = write_namesakes(repo, [2], 0, [12])
     assert SITE.findall(lode_on_a_terminal(repo, "impact", "save")) == sites
     assert "12 in tests" in lode_on_a_terminal(repo, "impact", "save", "--budget", 300)
+
+
+def test_status_keeps_its_budget_and_counts_the_rest(repo, tiktoken_encoding):
+    repo.write({f"pictures/number_{n}.png": b"x" for n in range(100)}).text("index")
+    text = repo.text("status", "--limit", 100, "--budget", 300)
+    assert len(tiktoken_encoding("o200k_base").encode(text)) <= 300
+    assert f"left out: {100 - text.count('.png')} lines" in text

@@ -286,3 +286,9 @@ def test_no_match_is_no_error_and_names_a_likely_slip(project):
     assert project.text("grep", "absent") == "No match in 5 files.\n"
     assert "write a|b" in project.text("grep", r"wait\|blob")
     assert "--multiline" in project.text("grep", r"blob\):\n")
+
+
+@pytest.mark.parametrize("data_dir", [".", ".winnow"])
+def test_a_data_directory_in_the_tree_is_never_searched(project, data_dir):
+    before = project.commit().json("grep", "--files", "--no-ignore")["files"]
+    assert project.json("grep", "--files", "--no-ignore", "--data-dir", data_dir)["files"] == before

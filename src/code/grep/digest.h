@@ -6,8 +6,7 @@
 
 #include "base/ledger.h"
 #include "code/grep/order.h"
-
-#define NO_BUDGET SIZE_MAX
+#include "code/pack/fit.h"
 
 /* Each count shows the things whose rank is below it. */
 typedef struct {

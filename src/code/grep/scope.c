@@ -1,5 +1,6 @@
 #include "code/grep/scope.h"
 
+#include "base/data_dir.h"
 #include "base/path.h"
 #include "code/tree/ignore.h"
 
@@ -108,7 +109,7 @@ static void offer_all_below(Gathering *gathering, Str folder, Str directory) {
         FsEntry entry = entries.items[i];
         Str path = path_join(repo->arena, directory, entry.name);
         if (ignore_is_version_control(entry.name)) continue;
-        if (path_is_within(path_join(repo->arena, repo->root, path), gathering->scope->data_dir)) continue;
+        if (data_dir_holds(gathering->scope->data_dir, path_join(repo->arena, repo->root, path))) continue;
         if (entry.kind == FS_FILE) offer_file(gathering, folder, path);
         if (entry.kind == FS_DIRECTORY && passes(gathering, path, true)) offer_all_below(gathering, folder, path);
     }

@@ -6,6 +6,8 @@
 #include "code/pack/meter.h"
 #include "code/repo.h"
 
+#define NO_BUDGET SIZE_MAX
+
 /* Appends the whole reply, as the settings in `context` now stand. */
 typedef void ReplyWriter(const void *context, Buf *out);
 

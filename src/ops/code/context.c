@@ -1,7 +1,7 @@
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 #include "ops/code/pack_forms.h"
-#include "ops/code/review.h"
+#include "ops/code/review/review.h"
 #include "ops/hints.h"
 
 static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
@@ -47,8 +47,8 @@ static const Param PARAMS[] = {
     PATH_PARAM,
     EXCLUDE_PARAM,
     {"diff", PARAM_FLAG, PARAM_WAIVES,
-     .help = "Pack the changed code, its callers and its tests; QUERY is then the revision to compare with (default: "
-             "HEAD)"},
+     .help = "Review the changes: removed and added lines, callers and tests; QUERY is then the revision to compare "
+             "with (default: HEAD)"},
     {"no_related", PARAM_FLAG, .help = "Leave out callers and callees"},
     {"rerank", PARAM_FLAG, .help = "Accepted for lode's callers; ranking needs no second pass"},
     {0},
@@ -56,11 +56,11 @@ static const Param PARAMS[] = {
 
 const Operation OP_CONTEXT = {
     .name = "context",
-    .summary = "The code to read for a task, with its callers and callees, inside a token budget",
-    .details =
-        "Needs no set-up: the repository is indexed on first use and checked for changes on every call. Each hit "
-        "is shown whole or as its matching lines, with line numbers. \"maybe\" marks a caller that matches by "
-        "name only. A poor match is called weak, and is not padded.",
+    .summary = "The likeliest code for some words or a traceback, or a review of changes, inside a token budget",
+    .details = "The best hit comes whole, and others only while they are likely to be needed. A name with some words "
+               "gives that definition alone. A setting, column, CSS class or URL gets all its uses, or their count. "
+               "\"maybe\" marks a caller that matches by name only. A poor match is called weak, and is not padded.\n"
+               "If you know a name or a pattern, read and grep cost less.",
     .examples = "winnow context \"who retries a failed upload\"\n"
                 "winnow context Uploader.send --budget 800\n"
                 "winnow context --diff main\n"

@@ -1,8 +1,9 @@
-/* The budget of a reply that is a list: impact, neighbors, search and symbol. */
+/* The budget of a reply that is a list: impact, neighbors, search, symbol, grep and status. */
 #ifndef OPS_CODE_LIST_BUDGET_H
 #define OPS_CODE_LIST_BUDGET_H
 
 #include "base/buf.h"
+#include "code/pack/fit.h"
 #include "ops/operation.h"
 
 #define LIST_BUDGET_PARAM                                                                                      \
@@ -11,8 +12,6 @@
             .help = "The most tokens to print, in o200k_base; at least 200. JSON is whole unless it is given", \
             .fallback = "2000"                                                                                 \
     }
-
-#define NO_BUDGET SIZE_MAX
 
 /* NO_BUDGET for JSON and under lode's names, unless one is given. */
 size_t list_budget(const Request *request);

@@ -1,7 +1,7 @@
 #include "base/map.h"
 #include "base/utf8.h"
 #include "ops/code/forms.h"
-#include "ops/code/grep_forms.h"
+#include "ops/code/grep/forms.h"
 #include "ops/code/pack_forms.h"
 
 /* `text` holds the doc where it is worth its tokens, so `doc` is its first sentence or so. */

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "ops/code/forms.h"
-#include "ops/code/grep_forms.h"
+#include "ops/code/grep/forms.h"
 #include "ops/code/pack_forms.h"
 
 enum { LEFT_OUT_NAMED_MAX = 3, LITERAL_BYTES_MAX = 60 };

@@ -1,5 +1,6 @@
 #include "ops/code/paths.h"
 
+#include "base/data_dir.h"
 #include "base/path.h"
 #include "code/tree/ignore.h"
 
@@ -74,6 +75,8 @@ bool paths_resolve(const Request *request, Repo *repo, Str given, RepoEntry *out
     *out = (RepoEntry){str_skip(real, repo->root.len + 1), kind == FS_DIRECTORY};
     if (is_in_version_control(out->path))
         return error_set(err, ERROR_INPUT, "%.*s is version control's own, and is never read", STR_ARG(given));
+    if (kind == FS_FILE && data_dir_holds(request->data_dir, real))
+        return error_set(err, ERROR_INPUT, "%.*s is winnow's own, and no part of the repository", STR_ARG(given));
     if (kind != FS_FILE && kind != FS_DIRECTORY)
         return error_set(err, ERROR_INPUT, "%.*s is a %s", STR_ARG(given), SKIP_REMARKS[SKIP_SPECIAL].explanation);
     return true;

@@ -5,7 +5,9 @@
 #include "code/index/registry.h"
 #include "code/tree/root.h"
 #include "ops/code/common.h"
+#include "ops/code/list_budget.h"
 #include "ops/roots.h"
+#include "tokens/count.h"
 
 /* A set of files that status explains: skipped for one reason, or indexed with one flag. */
 typedef struct {
@@ -23,6 +25,8 @@ static const Group FLAGGED[] = {
 };
 
 enum { SKIP_GROUPS = SKIP_REASONS - 1, GROUPS = SKIP_GROUPS + COUNT_OF(FLAGGED) };
+
+enum { CLOSING_TOKENS_MAX = 50 };
 
 static Group group_at(size_t number) {
     return number < SKIP_GROUPS ? (Group){SKIP_REMARKS[number + 1], (SkipReason)(number + 1), 0}
@@ -116,9 +120,29 @@ static void write_index(Buf *out, const Request *request, const Registered *inde
     write_groups(out, arena, index, limit);
 }
 
+/* Drops whole lines from the end, and counts them. */
+static void fit_to_budget(const Request *request, size_t repositories, Buf *out) {
+    size_t budget = list_budget(request);
+    const Tokenizer *tokenizer = tokenizer_o200k();
+    if (tokens_count(tokenizer, buf_str(out)) <= budget) return;
+    Str all = str_copy(request->arena, buf_str(out));
+    size_t kept = 0;
+    size_t spent = CLOSING_TOKENS_MAX;
+    for (Str rest = all, line; str_next(&rest, '\n', &line);) {
+        /* Counted apart, a line and its end can only cost more than they do among the others. */
+        spent += tokens_count(tokenizer, line) + 1;
+        if (spent > budget) break;
+        kept += line.len + 1;
+    }
+    out->len = kept;
+    buf_format(out, "left out: %zu lines; %zu indexed in all (name one with --repo, or raise --budget)\n",
+               str_count(str_skip(all, kept), '\n'), repositories);
+}
+
 static bool run(const Request *request, Reply *reply, Error *err) {
     Arena *arena = request->arena;
     Str root = S("");
+    if (!code_check_budget(request, err)) return false;
     bool chosen = request_has(request, "repo");
     if (!root_choose(arena, request_text(request, "repo"), &root, err) && chosen) return false;
     Registry registry = roots_registry(request, chosen ? registry_id(arena, root) : S(""));
@@ -144,12 +168,15 @@ static bool run(const Request *request, Reply *reply, Error *err) {
             registry.count == 1 || request_has(request, "limit") || str_equal(registry.items[i].state.root, root);
         write_index(&reply->body, request, &registry.items[i], detailed ? limit : 0);
     }
+    fit_to_budget(request, registry.count, &reply->body);
     return true;
 }
 
 static const Param PARAMS[] = {
     {"repo", PARAM_PATH, 0, "DIR", .help = "Only this repository"},
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most files to name for each reason", .fallback = "5"},
+    {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens of text to print, in o200k_base; at least 200",
+     .fallback = "2000"},
     {0},
 };
 

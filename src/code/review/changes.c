@@ -1,0 +1,102 @@
+#include "code/review/changes.h"
+
+#include "code/review/outlines.h"
+#include "code/review/renames.h"
+#include "code/review/sections.h"
+#include "code/review/versions.h"
+
+static size_t count_changed(const DiffLines *lines) {
+    size_t count = 0;
+    for (uint32_t line = 1; line <= lines->count; line++) count += lines->is_changed[line];
+    return count;
+}
+
+static bool is_minified(const Repo *repo, Str path) {
+    const FileRows *skipped = &repo->view->skipped_files;
+    for (size_t i = 0; i < skipped->count; i++) {
+        if (skipped->items[i].skip == SKIP_MINIFIED && str_equal(skipped->items[i].path, path)) return true;
+    }
+    return false;
+}
+
+/* Then it is more likely the filter's doing than an edit. */
+static bool is_mostly_changed(const DiffLines *lines) {
+    size_t changed = 0;
+    size_t kept = 0;
+    for (uint32_t line = 1; line <= lines->count; line++) {
+        if (!str_trim(lines->text[line]).len) continue;
+        changed += lines->is_changed[line];
+        kept += !lines->is_changed[line];
+    }
+    return changed > kept;
+}
+
+static void compare_file(Repo *repo, ChangedFile *file) {
+    Arena *arena = repo->arena;
+    file->role = is_minified(repo, file->path) ? ROLE_GENERATED : role_of_path(repo, file->path);
+    file->hides_lines = !file_was_compared(file);
+    if (!file_was_compared(file)) return;
+    line_diff(&file->before.lines, &file->after.lines);
+    if (file->lacks_its_filter && is_mostly_changed(&file->before.lines)) {
+        file->hides_lines = true;
+        return;
+    }
+    file->removed = count_changed(&file->before.lines);
+    file->added = count_changed(&file->after.lines);
+    if (content_is_secret(arena, file->old_path, file->before.text) ||
+        content_is_secret(arena, file->path, file->after.text)) {
+        file->hides_lines = true;
+        vec_push(arena, &file->notes, S("may hold secrets"));
+    }
+    bool bytes_differ = file->before.identity != file->after.identity;
+    bool is_on_both_sides = file->before.exists && file->after.exists;
+    if (is_on_both_sides && bytes_differ && !file->added && !file->removed && !file->notes.count)
+        vec_push(arena, &file->notes, S("only its line ends or encoding"));
+}
+
+static int by_role(const void *left, const void *right) {
+    const ChangedFile *a = left;
+    const ChangedFile *b = right;
+    return a->role != b->role ? COMPARE(a->role, b->role) : str_compare(a->path, b->path);
+}
+
+static ChangedFiles compare_files(Repo *repo, ChangedFiles all, const RankOptions *options) {
+    ChangedFiles files = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        all.items[i].before.lines = line_diff_split(repo->arena, all.items[i].before.text);
+        all.items[i].after.lines = line_diff_split(repo->arena, all.items[i].after.text);
+    }
+    renames_join(repo->arena, &all);
+    for (size_t i = 0; i < all.count; i++) {
+        ChangedFile *file = &all.items[i];
+        if (rank_excludes(options, file->path) && rank_excludes(options, file->old_path)) continue;
+        compare_file(repo, file);
+        vec_push(repo->arena, &files, *file);
+    }
+    vec_sort(&files, by_role);
+    return files;
+}
+
+static void drop_excluded(const Repo *repo, const RankOptions *options, Sites *sites) {
+    size_t kept = 0;
+    for (size_t i = 0; i < sites->count; i++) {
+        if (!rank_excludes(options, repo_path(repo, sites->items[i].node.file))) sites->items[kept++] = sites->items[i];
+    }
+    sites->count = kept;
+}
+
+bool changes_read(Repo *repo, Str revision, const RankOptions *options, bool with_users, Changes *out, Error *err) {
+    Versions versions = {.repo = repo, .options = options};
+    if (!versions_read(&versions, revision, err)) return false;
+    *out = (Changes){.files = compare_files(repo, versions.files, options), .undecided = versions.undecided};
+    if (!outlines_fill(repo, &out->files, err)) return false;
+    for (size_t i = 0; i < out->files.count; i++) {
+        if (!out->files.items[i].hides_lines) sections_build(repo->arena, &out->files.items[i]);
+    }
+    Binder binder = binder_new(repo);
+    RankOptions anywhere = {.excluded_paths = options->excluded_paths};
+    out->orphans = orphans_find(&binder, &out->files);
+    drop_excluded(repo, &anywhere, &out->orphans.sites);
+    if (with_users) out->users = users_find(&binder, &out->files, &out->orphans.sites, &anywhere);
+    return true;
+}

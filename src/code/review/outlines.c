@@ -1,0 +1,84 @@
+#include "code/review/outlines.h"
+
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "base/path.h"
+#include "code/index/analysis.h"
+#include "code/parse/parser.h"
+#include "code/tree/notebook.h"
+
+enum { DEADLINE_MS = 5000 };
+
+typedef struct {
+    Version *version;
+    AnalysisRequest request;
+} Job;
+
+typedef VEC(Job) Jobs;
+
+static void decode(Repo *repo, Str bytes, Version *version) {
+    if (!outline_decode(&repo->view->compressor, repo->arena, bytes, &version->outline))
+        version->outline = (Outline){0};
+}
+
+/* Returns the hash that the index would have for it. */
+static uint64_t recall_or_queue(Repo *repo, Str path, Version *version, bool may_parse, Jobs *jobs) {
+    if (!version->exists || !version->is_read || version->text.len > LIMIT_CODE_FILE_BYTES) return 0;
+    Str text = version->text;
+    if (str_is(path_extension(path), "ipynb")) text = notebook_source(repo->arena, text);
+    Str format = str_from(parser_format_of(path, text));
+    uint64_t hash = update_content_hash(format, text);
+    if (!may_parse || str_is(format, "text")) return hash;
+    Str stored = store_outline(repo->view->store, repo->arena, hash);
+    if (stored.len) {
+        decode(repo, stored, version);
+    } else {
+        vec_push(repo->arena, jobs, (Job){version, {.path = path, .format = format, .text = text}});
+    }
+    return hash;
+}
+
+static bool run_jobs(Repo *repo, const Jobs *jobs, Error *err) {
+    Workers *workers = workers_new(analysis_run, parallel_cores());
+    Buf message = {0};
+    bool ok = true;
+    for (size_t next = 0; ok && (next < jobs->count || workers_are_busy(workers));) {
+        if (next < jobs->count && workers_have_room(workers)) {
+            message.len = 0;
+            analysis_encode_request(&jobs->items[next].request, &message);
+            ok = workers_submit(workers, next++, buf_str(&message), DEADLINE_MS, err);
+            continue;
+        }
+        WorkerResult result = workers_collect(workers);
+        Analysis analysis;
+        if (result.job < jobs->count && !result.lost && analysis_decode(result.output, &analysis))
+            decode(repo, str_copy(repo->arena, analysis.outline), jobs->items[result.job].version);
+    }
+    buf_free(&message);
+    workers_free(workers);
+    return ok;
+}
+
+bool outlines_fill(Repo *repo, const ChangedFiles *files, Error *err) {
+    Jobs jobs = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        ChangedFile *file = &files->items[i];
+        bool may_parse = file->role != ROLE_GENERATED && !file->hides_lines;
+        recall_or_queue(repo, file->old_path, &file->before, may_parse, &jobs);
+        uint64_t hash = recall_or_queue(repo, file->path, &file->after, may_parse, &jobs);
+        file->indexed = repo_find(repo, file->path);
+        if (file->indexed == NO_FILE || repo->files.items[file->indexed].hash == hash) continue;
+        /* Git converts the file, as for an ident. While the lines keep their numbers, the index's outline serves. */
+        const Outline *outline = repo_outline(repo, file->indexed);
+        if (!file->after.is_read || outline->symbols.items[0].end_line != file->after.lines.count) {
+            file->indexed = NO_FILE;
+        }
+    }
+    if (!run_jobs(repo, &jobs, err)) return false;
+    for (size_t i = 0; i < files->count; i++) {
+        ChangedFile *file = &files->items[i];
+        if (file->indexed != NO_FILE && file->after.outline.symbols.count)
+            file->after.outline = *repo_outline(repo, file->indexed);
+    }
+    return true;
+}

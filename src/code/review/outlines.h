@@ -1,0 +1,11 @@
+/* Outlines of the versions of changed files: from the index where it has them, else from a parser in a worker. */
+#ifndef CODE_REVIEW_OUTLINES_H
+#define CODE_REVIEW_OUTLINES_H
+
+#include "code/review/changed_file.h"
+
+/* Sets `indexed` and each version's `outline`. A generated file is not parsed, and one whose grammar crashes goes
+ * without. Fails only when no worker can be started. */
+bool outlines_fill(Repo *repo, const ChangedFiles *files, Error *err);
+
+#endif

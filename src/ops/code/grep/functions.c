@@ -1,0 +1,77 @@
+/* grep --function-context: the functions that hold the matches, as `read` gives them. It spares the second call. */
+#include "code/pack/sent.h"
+#include "ops/code/grep/forms.h"
+#include "ops/code/read/read.h"
+
+enum { FUNCTIONS_TRIED_MAX = 40 };
+
+/* Of the budget. The rest is for the list of the other matches, which is never less than its own count. */
+#define FUNCTIONS_SHARE 0.8
+enum { LIST_TOKENS_MIN = 100 };
+
+static bool holds(const Passage *passage, Str path, uint32_t line) {
+    return str_equal(passage->path, path) && passage->range.first <= line && line <= passage->range.last;
+}
+
+static bool is_shown(const Reading *reading, const MatchPlace *place) {
+    for (size_t i = 0; i < reading->items.count; i++) {
+        if (holds(&reading->items.items[i].passage, place->path, place->line)) return true;
+    }
+    return false;
+}
+
+/* A class that a match names could be any length, and is better asked for by itself. */
+static bool is_function(Repo *repo, Node node) {
+    if (!node_exists(node)) return false;
+    SymbolKind kind = node_symbol(repo, node)->kind;
+    return symbol_is_callable(kind) || kind == SYMBOL_TEST || kind == SYMBOL_ROUTE;
+}
+
+/* Adds each place's function, best first, if it fits whole. Returns the cost of them all. */
+static size_t add_functions(Reading *reading, const MatchPlaces *places, size_t allowance) {
+    Repo *repo = reading->repo;
+    Fitter fitter = fitter_new(repo, read_write_text, reading);
+    for (size_t i = 0; i < MIN(places->count, FUNCTIONS_TRIED_MAX); i++) {
+        const MatchPlace *place = &places->items[i];
+        if (!is_function(repo, place->node) || is_shown(reading, place)) continue;
+        WholeFile file = whole_file_read(repo, repo->arena, place->path);
+        if (file.outlined == NO_FILE) continue;
+        ReadItem item = {.form = READ_WHOLE, .passage = passage_of_node(repo, file, place->node)};
+        read_prepare(reading, &item);
+        vec_push(repo->arena, &reading->items, item);
+        reading->listed = reading->items.count;
+        if (fitter_measure(&fitter) > allowance) reading->listed = --reading->items.count;
+    }
+    return fitter_measure(&fitter);
+}
+
+/* So that the list gives only the numbers of the lines that stand above it. */
+static Ledger ledger_of_shown(const Reading *reading) {
+    Ledger ledger = {0};
+    SentLines sent = {reading->repo, .ledger = &ledger};
+    for (size_t i = 0; i < reading->items.count; i++) {
+        const Passage *passage = &reading->items.items[i].passage;
+        for (uint32_t line = passage->range.first; line <= passage->range.last; line++) {
+            if (!passage_hides(passage, line)) sent_add(&sent, passage->file.indexed, line, SENT_AS_MATCH);
+        }
+    }
+    for (size_t i = 0; i < ledger.added.count; i++)
+        int_map_add(reading->repo->arena, &ledger.known, ledger.added.items[i]);
+    return ledger;
+}
+
+void grep_write_functions(const Request *request, Repo *repo, const Tally *tally, DigestOptions list, Buf *out) {
+    Reading reading = read_begin(request, repo, false);
+    MatchPlaces places = digest_leading_places(repo, tally, list.budget);
+    size_t allowance = MIN((size_t)(FUNCTIONS_SHARE * (double)list.budget), list.budget - LIST_TOKENS_MIN);
+    list.budget -= add_functions(&reading, &places, allowance);
+    read_write_text(&reading, out);
+    read_record(&reading);
+
+    GrepStyle style = *(const GrepStyle *)list.style;
+    style.follows_functions = reading.items.count > 0;
+    Ledger shown = ledger_of_shown(&reading);
+    list.style = &style;
+    list.ledger = &shown;
+    digest_write(repo, tally, &list, out);
+}

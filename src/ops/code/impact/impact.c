@@ -1,0 +1,202 @@
+#include "ops/code/impact/impact.h"
+
+#include "base/text.h"
+#include "code/search/priors.h"
+#include "ops/code/common.h"
+#include "ops/code/edge_lists.h"
+#include "ops/code/json_budget.h"
+#include "ops/code/list_budget.h"
+#include "ops/hints.h"
+
+enum { NODES_MAX = 10000 };
+
+#define LIKELY_SHARE 0.75
+
+static int nearest_first(const void *left, const void *right) {
+    const ReachedFile *a = left;
+    const ReachedFile *b = right;
+    return a->distance != b->distance ? COMPARE(a->distance, b->distance) : COMPARE(a->file, b->file);
+}
+
+static void gather_files(Impact *impact) {
+    Arena *arena = impact->repo->arena;
+    vec_push(arena, &impact->files, (ReachedFile){impact->target.file, 0});
+    for (size_t side = 0; side < COUNT_OF(impact->radius); side++) {
+        for (size_t i = 0; i < impact->radius[side].list.count; i++) {
+            const Reached *reached = &impact->radius[side].list.items[i];
+            vec_push(arena, &impact->files, (ReachedFile){reached->edge.node.file, reached->distance});
+        }
+    }
+    vec_sort(&impact->files, nearest_first);
+    IntMap seen = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < impact->files.count; i++) {
+        if (int_map_add(arena, &seen, impact->files.items[i].file))
+            impact->files.items[kept++] = impact->files.items[i];
+    }
+    impact->files.count = kept;
+}
+
+static void gather_routes_and_tests(Impact *impact) {
+    Repo *repo = impact->repo;
+    for (size_t i = 0; i < impact->radius[UPSTREAM].list.count; i++) {
+        Reached reached = impact->radius[UPSTREAM].list.items[i];
+        SymbolKind kind = node_symbol(repo, reached.edge.node)->kind;
+        bool in_tests = prior_is_test(repo, reached.edge.node);
+        if (kind == SYMBOL_ROUTE && !in_tests) vec_push(repo->arena, &impact->routes.list, reached);
+        if (in_tests && (symbol_is_callable(kind) || kind == SYMBOL_TEST))
+            vec_push(repo->arena, &impact->tests.list, reached);
+    }
+}
+
+/* Otherwise `offset` counts each target's incoming edges. */
+static bool is_paged_text(const Request *request) { return !request->json && list_budget(request) != NO_BUDGET; }
+
+static Impact assess(const Request *request, Binder *binder, Node target) {
+    Impact impact = {binder->repo, target, request_text(request, "direction"), code_count(request, "depth", 0),
+                     .neighbor_limit = code_count(request, "neighbor_limit", 1)};
+    size_t node_limit = MIN(code_count(request, "max_nodes", 1), NODES_MAX);
+    impact.incoming = edges_incoming(binder, target, EDGES_ALL_FILES);
+    impact.outgoing = edges_outgoing(binder, target);
+    impact.mentions = impact_mentions(binder->repo, target, &impact.incoming);
+    if (!str_is(impact.direction, "down"))
+        impact.radius[UPSTREAM] = impact_radius(binder, target, UPSTREAM, impact.depth, node_limit);
+    if (!str_is(impact.direction, "up"))
+        impact.radius[DOWNSTREAM] = impact_radius(binder, target, DOWNSTREAM, impact.depth, node_limit);
+    if (!is_paged_text(request)) edges_skip(&impact.incoming, code_count(request, "offset", 0));
+    gather_files(&impact);
+    gather_routes_and_tests(&impact);
+    return impact;
+}
+
+/* Namesakes in tests, stubs and vendored copies are rarely the ones meant. They sort last. */
+static size_t count_likely(Repo *repo, const Nodes *targets) {
+    size_t count = 0;
+    while (count < targets->count && prior_of_file(repo, targets->items[count].file, false) >=
+                                         LIKELY_SHARE * prior_of_file(repo, targets->items[0].file, false))
+        count++;
+    return count;
+}
+
+static Nodes best_match(Repo *repo, Str text) {
+    Query query = query_read(repo->arena, repo->stemmer, text);
+    Nodes nodes = {0};
+    if (query.locations.count) return nodes;
+    Ranking ranking = rank_query(repo, &query, &(RankOptions){.limit = 1});
+    if (ranking.match == MATCH_GOOD) vec_push(repo->arena, &nodes, ranking.hits.items[0].node);
+    return nodes;
+}
+
+typedef struct {
+    Str text;
+    Nodes nodes;
+    bool exact;
+    size_t assessed; /* the first so many */
+} Targets;
+
+static void write_json(const Request *request, Binder *binder, const Targets *targets, Reply *reply) {
+    JsonWriter json = reply_open_json(reply);
+    json_put_str(&json, "query", targets->text);
+    json_put_bool(&json, "exact", targets->exact);
+    json_open_array(&json, "results");
+    for (size_t i = 0; i < targets->nodes.count && i < targets->assessed; i++) {
+        Impact impact = assess(request, binder, targets->nodes.items[i]);
+        impact_put_json(&json, &impact);
+    }
+    json_close_array(&json);
+    reply_close_json(&json);
+}
+
+static Str say_not_named(Repo *repo, const Targets *targets) {
+    Buf out = {0};
+    buf_add_c(&out, "Nothing is named ");
+    text_add_one_line(&out, targets->text);
+    Str skipped = repo_explain_skip(repo, targets->text);
+    buf_add_c(&out, skipped.len ? ". " : ".");
+    text_add_one_line(&out, skipped);
+    buf_add_c(&out, targets->nodes.count ? " The best match:\n" : "\n");
+    return buf_finish(&out, repo->arena);
+}
+
+static void write_text(const Request *request, Binder *binder, const Targets *targets, Buf *out) {
+    Repo *repo = binder->repo;
+    Paging paging = {repo, .noun = request_has(request, "only") ? "row" : "use", .folds_tests = true,
+                     .page_limit = code_count(request, "neighbor_limit", 1)};
+    if (!targets->exact) paging.preface = say_not_named(repo, targets);
+    for (size_t i = 0; i < targets->nodes.count && i < targets->assessed; i++) {
+        Impact impact = assess(request, binder, targets->nodes.items[i]);
+        vec_push(repo->arena, &paging.subjects, impact_subject(request, &impact));
+    }
+    size_t others = targets->nodes.count - targets->assessed;
+    if (others)
+        paging.closing = str_format(
+            repo->arena, "\n%zu more with this name: choose one as Class.name or path:line (%s lists them)\n", others,
+            hint_operation(request, "symbol"));
+    if (is_paged_text(request)) {
+        paging.offset = code_count(request, "offset", 0);
+        for (size_t i = targets->assessed; i < targets->nodes.count; i++)
+            vec_push(repo->arena, &paging.namesakes, targets->nodes.items[i]);
+        impact_list_shared_sites_once(&paging);
+    }
+    paging_write(request, &paging, out);
+}
+
+static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
+    Targets targets = {.text = str_trim(request_text(request, "target"))};
+    targets.nodes = edges_distinct_things(repo, find_targets(repo, targets.text));
+    targets.exact = targets.nodes.count > 0;
+    if (!targets.exact) targets.nodes = best_match(repo, targets.text);
+    size_t wanted = request_has(request, "limit") ? targets.nodes.count : count_likely(repo, &targets.nodes);
+    targets.assessed = MIN(wanted, code_count(request, "limit", 1));
+    Binder binder = binder_new(repo);
+    if (request->json) {
+        write_json(request, &binder, &targets, reply);
+        return json_fit_budget(request, repo, reply, err);
+    }
+    write_text(request, &binder, &targets, &reply->body);
+    return true;
+}
+
+static bool check_only(const Request *request, Error *err) {
+    Str only = request_text(request, "only");
+    Str direction = request_text(request, "direction");
+    const char *opposite = str_among(only, "calls downstream") ? "up" : "down";
+    if (!only.len || !str_is(direction, opposite)) return true;
+    return error_set(err, ERROR_USAGE, "the direction '%s' has no list '%.*s': leave out %s", opposite, STR_ARG(only),
+                     hint_parameter(request, "direction"));
+}
+
+static bool run(const Request *request, Reply *reply, Error *err) {
+    return code_check_budget(request, err) && check_only(request, err) &&
+           code_run(request, "target", answer, reply, err);
+}
+
+static const Param PARAMS[] = {
+    {"target", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_PHRASE, "TARGET",
+     .help = "A name, Class.method, a path, path:line or an id; else the best search result"},
+    REPO_PARAM,
+    LIST_BUDGET_PARAM,
+    {"limit", PARAM_INTEGER, 0, "N", .help = "The most targets, when several have the name", .fallback = "5"},
+    {"neighbor_limit", PARAM_INTEGER, 0, "N", .help = "The most direct edges in each direction", .fallback = "200"},
+    {"offset", PARAM_INTEGER, 0, "N", .help = "Pass over this many uses, to page through them"},
+    {"only", PARAM_TEXT, 0, "LIST", .help = "In text, page through this list instead of the uses",
+     .choices = "routes tests upstream calls downstream"},
+    {"depth", PARAM_INTEGER, 0, "N", .help = "How many edges away to look (default: all)"},
+    {"max_nodes", PARAM_INTEGER, 0, "N", .help = "The most nodes to reach in each direction, up to 10000",
+     .fallback = "1000"},
+    {"direction", PARAM_TEXT, 0, "WAY", .help = "Towards its users, or towards what it uses", .fallback = "both",
+     .choices = "up down both"},
+    {0},
+};
+
+const Operation OP_IMPACT = {
+    .name = "impact",
+    .summary = "What a change to a symbol or file can reach: every call site, and what lies beyond",
+    .details =
+        "Call sites that are bound by scope, imports or the receiver's type are listed apart from those that match "
+        "by name only. Only the former are followed farther. Those in tests come last, and are counted by file when "
+        "there are many. A reply that leaves some out ends with the offset of the next page.",
+    .examples = "winnow impact Uploader.send\nwinnow impact src/backoff.py --direction up --depth 2",
+    .params = PARAMS,
+    .run = run,
+};

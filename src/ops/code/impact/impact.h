@@ -1,0 +1,36 @@
+/* What `impact` has found about one target, and the two ways to write it. */
+#ifndef OPS_CODE_IMPACT_IMPACT_H
+#define OPS_CODE_IMPACT_IMPACT_H
+
+#include "base/json_writer.h"
+#include "code/graph/impact.h"
+#include "ops/code/paging.h"
+
+typedef struct {
+    FileIndex file;
+    size_t distance;
+} ReachedFile;
+
+typedef struct {
+    Repo *repo;
+    Node target;
+    Str direction;
+    size_t depth;
+    size_t neighbor_limit;
+    Edges incoming;
+    Edges outgoing;
+    Mentions mentions;
+    Radius radius[2]; /* by Direction */
+    Radius routes;    /* those of upstream that are web routes */
+    Radius tests;
+    VEC(ReachedFile) files; /* nearest first */
+} Impact;
+
+/* As an item of an open array. */
+void impact_put_json(JsonWriter *json, const Impact *impact);
+/* Its lists as text. The uses are paged, or else the one list that the request's `only` names. */
+Subject impact_subject(const Request *request, const Impact *impact);
+/* A call whose receiver is unknown fits every namesake. This keeps it under one of them. */
+void impact_list_shared_sites_once(Paging *paging);
+
+#endif

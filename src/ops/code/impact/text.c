@@ -1,0 +1,166 @@
+/* Turns what impact has found into the lists of its text. */
+#include "code/search/priors.h"
+#include "ops/code/edge_lists.h"
+#include "ops/code/impact/impact.h"
+#include "ops/code/list_budget.h"
+#include "ops/hints.h"
+
+enum { FARTHER_LISTED_MAX = 12, MENTIONS_LISTED_MAX = 20 };
+
+typedef struct {
+    const Request *request;
+    Repo *repo;
+    bool has_budget;
+    Str only; /* the one list that was asked for, or "" */
+    Subject *subject;
+} Builder;
+
+/* Adds a list other than the uses. It is paged when it is asked for by its `name`. */
+static void add_side_list(const Builder *builder, const char *name, RowList list) {
+    const Request *request = builder->request;
+    if (builder->only.len && !str_is(builder->only, name)) return;
+    list.is_paged = builder->only.len > 0;
+    if (builder->has_budget) {
+        char joiner = request->is_tool_call ? '=' : ' ';
+        list.rest = str_format(request->arena, "%s%c%s", hint_parameter(request, "only"), joiner, name).data;
+    }
+    vec_push(request->arena, &builder->subject->lists, list);
+}
+
+static void add_remark(const Builder *builder, Str line) {
+    vec_push(builder->repo->arena, &builder->subject->lists, (RowList){.heading = line});
+}
+
+static void add_mentions(const Builder *builder, const Impact *impact) {
+    Arena *arena = builder->repo->arena;
+    const Mentions *mentions = &impact->mentions;
+    if (!mentions->count) return;
+    RowList list = {str_format(arena, "also mentioned in (%zu):\n", mentions->count), ROWS_SITES,
+                    .is_paged = builder->has_budget, .urgency = URGENCY_MENTION,
+                    .most = MIN(impact->neighbor_limit, MENTIONS_LISTED_MAX)};
+    for (size_t i = 0; i < mentions->count; i++) {
+        Mention mention = mentions->items[i];
+        vec_push(arena, &list.rows,
+                 (Row){mention.in, mention.line, .in_tests = prior_is_test(builder->repo, mention.in)});
+    }
+    vec_push(arena, &builder->subject->lists, list);
+}
+
+static void add_uses(const Builder *builder, const Impact *impact) {
+    RowLists lists =
+        edge_row_lists(builder->repo, &impact->incoming, INCOMING, WITHOUT_STRUCTURE, impact->neighbor_limit);
+    for (size_t i = 0; i < lists.count; i++) {
+        lists.items[i].is_paged = builder->has_budget;
+        vec_push(builder->repo->arena, &builder->subject->lists, lists.items[i]);
+    }
+    if (!lists.count) {
+        bool is_parsed = repo_language(builder->repo, impact->target.file) != NULL;
+        add_remark(builder, is_parsed ? S("no calls found\n")
+                                      : S("callers unknown: this kind of file is searched as text only\n"));
+    }
+    add_mentions(builder, impact);
+}
+
+static void add_callees(const Builder *builder, const Impact *impact) {
+    RowLists lists =
+        edge_row_lists(builder->repo, &impact->outgoing, OUTGOING, WITHOUT_STRUCTURE, impact->neighbor_limit);
+    for (size_t i = 0; i < lists.count; i++) add_side_list(builder, "calls", lists.items[i]);
+}
+
+/* What lies past the edges that are listed one by one. */
+static void add_farther(const Builder *builder, const Impact *impact, Direction side) {
+    Arena *arena = builder->repo->arena;
+    const Radius *radius = &impact->radius[side];
+    const char *name = side == UPSTREAM ? "upstream" : "downstream";
+    RowList list = {.form = ROWS_FARTHER, .most = FARTHER_LISTED_MAX, .rest = "--json"};
+    IntMap files = {0};
+    for (size_t i = 0; i < radius->list.count; i++) {
+        const Reached *reached = &radius->list.items[i];
+        if (node_equal(reached->via, impact->target)) continue;
+        int_map_add(arena, &files, reached->edge.node.file);
+        vec_push(arena, &list.rows, (Row){reached->edge.node, .via = reached->via});
+    }
+    if (!list.rows.count) return;
+    list.heading = str_format(arena, "farther %s (%zu%s in %zu file%s):\n", name, list.rows.count,
+                              radius->truncated ? "+" : "", files.count, plural(files.count));
+    add_side_list(builder, name, list);
+}
+
+static RowList reaching_list(const Builder *builder, const Impact *impact, const char *what, const Radius *radius) {
+    Arena *arena = builder->repo->arena;
+    bool may_be_more = builder->has_budget && impact->radius[UPSTREAM].truncated;
+    RowList list = {str_format(arena, "%s that reach it (%zu%s):\n", what, radius->list.count, may_be_more ? "+" : ""),
+                    ROWS_DEFINITIONS, .most = FARTHER_LISTED_MAX, .rest = "--json"};
+    for (size_t i = 0; i < radius->list.count; i++) {
+        const Edge *edge = &radius->list.items[i].edge;
+        vec_push(arena, &list.rows, (Row){edge->node, .is_guess = edge->certainty != EDGE_CERTAIN});
+    }
+    return list;
+}
+
+static void add_routes_and_tests(const Builder *builder, const Impact *impact) {
+    RowList routes = reaching_list(builder, impact, "routes", &impact->routes);
+    RowList tests = reaching_list(builder, impact, "tests", &impact->tests);
+    /* Of many tests, a sample is worth its tokens only as far as it is certain. */
+    if (builder->has_budget && tests.rows.count > TESTS_HANDFUL) {
+        tests.most = 0;
+        while (tests.most < TESTS_HANDFUL && !tests.rows.items[tests.most].is_guess) tests.most++;
+    }
+    if (routes.rows.count) add_side_list(builder, "routes", routes);
+    if (tests.rows.count) add_side_list(builder, "tests", tests);
+}
+
+Subject impact_subject(const Request *request, const Impact *impact) {
+    Subject subject = {.node = impact->target};
+    Builder builder = {request, impact->repo, list_budget(request) != NO_BUDGET, request_text(request, "only"),
+                       &subject};
+    uint32_t error_line = repo_outline(impact->repo, impact->target.file)->error_line;
+    if (error_line)
+        add_remark(&builder, str_format(request->arena,
+                                        "note: the grammar rejects line %u of this file, so this may be incomplete\n",
+                                        error_line));
+    if (!str_is(impact->direction, "down")) {
+        if (!builder.only.len) add_uses(&builder, impact);
+        add_farther(&builder, impact, UPSTREAM);
+        add_routes_and_tests(&builder, impact);
+    }
+    if (!str_is(impact->direction, "up")) {
+        add_callees(&builder, impact);
+        add_farther(&builder, impact, DOWNSTREAM);
+    }
+    if (builder.only.len && !subject.lists.count) add_remark(&builder, S("none found\n"));
+    return subject;
+}
+
+/* The lines that have been listed, and under which subject. */
+typedef struct {
+    IntMap lines;
+    VEC(const Subject *) owners;
+} Claims;
+
+/* A guess at a line that another subject lists is dropped and counted. A certain site always stays. */
+static void claim_lines(Arena *arena, Claims *claims, const Subject *subject, RowList *list) {
+    size_t kept = 0;
+    for (size_t i = 0; i < list->rows.count; i++) {
+        Row row = list->rows.items[i];
+        size_t number = int_map_number(arena, &claims->lines, (uint64_t)row.node.file << 32 | row.line);
+        if (number == claims->owners.count) vec_push(arena, &claims->owners, subject);
+        if (list->urgency == URGENCY_CERTAIN || claims->owners.items[number] == subject) list->rows.items[kept++] = row;
+    }
+    list->shared = list->rows.count - kept;
+    list->rows.count = kept;
+}
+
+void impact_list_shared_sites_once(Paging *paging) {
+    Claims claims = {0};
+    for (Urgency urgency = URGENCY_CERTAIN; urgency <= URGENCY_NAME_ONLY; urgency++) {
+        for (size_t i = 0; i < paging->subjects.count; i++) {
+            Subject *subject = &paging->subjects.items[i];
+            for (size_t j = 0; j < subject->lists.count; j++) {
+                RowList *list = &subject->lists.items[j];
+                if (list->is_paged && list->form == ROWS_SITES && list->urgency == urgency)
+                    claim_lines(paging->repo->arena, &claims, subject, list);
+            }
+        }
+    }
+}

@@ -1,0 +1,312 @@
+/* From what a caller typed to the lines that it means. */
+#include "base/path.h"
+#include "code/search/declarations.h"
+#include "code/search/meaning.h"
+#include "code/search/priors.h"
+#include "ops/code/edge_lists.h"
+#include "ops/code/paths.h"
+#include "ops/code/read/read.h"
+#include "ops/hints.h"
+
+enum { NEAREST_MAX = 5, FEW_NAMESAKES = 3, FEW_NAMESAKES_LINES = 60 };
+
+typedef struct {
+    const Request *request;
+    Repo *repo;
+    Str target;
+    ReadItems *items;
+} Finder;
+
+static ReadItem *add_item(const Finder *finder, ReadForm form) {
+    vec_push(finder->repo->arena, finder->items, (ReadItem){finder->target, .form = form});
+    return vec_last(finder->items);
+}
+
+static ReadItem *add_passage(const Finder *finder, Passage passage) {
+    ReadItem *item = add_item(finder, READ_WHOLE);
+    item->passage = passage;
+    return item;
+}
+
+static bool open_file(const Finder *finder, Str path, WholeFile *out, Error *err) {
+    *out = whole_file_read(finder->repo, finder->repo->arena, path);
+    if (out->skip == SKIP_SECRET)
+        return error_set(err, ERROR_INPUT, "%.*s may hold secrets, so it is not shown", STR_ARG(path));
+    return !out->skip || error_set(err, ERROR_INPUT, "%.*s is %s", STR_ARG(path), content_why_unread(out->skip));
+}
+
+static bool add_definition(const Finder *finder, Node node, const char *note, Error *err) {
+    WholeFile file;
+    if (!open_file(finder, repo_path(finder->repo, node.file), &file, err)) return false;
+    if (file.outlined == NO_FILE && node.index)
+        return error_set(err, ERROR_INPUT, "%.*s keeps changing", STR_ARG(repo_path(finder->repo, node.file)));
+    ReadItem *item = add_passage(finder, passage_of_node(finder->repo, file, node));
+    item->is_file = !node.index;
+    item->note = note;
+    return true;
+}
+
+static int source_order(const void *a, const void *b) {
+    return COMPARE(((const Node *)a)->index, ((const Node *)b)->index);
+}
+
+/* Choosing among a few short ones would cost a call, which is dearer than reading them all. */
+static bool are_few_and_short(Repo *repo, const Nodes *nodes) {
+    size_t lines = 0;
+    for (size_t i = 0; i < nodes->count; i++) {
+        const Symbol *symbol = node_symbol(repo, nodes->items[i]);
+        if (!symbol_is_definition(symbol->kind)) return false;
+        lines += symbol->end_line - symbol->start_line + 1;
+    }
+    return nodes->count <= FEW_NAMESAKES && lines <= FEW_NAMESAKES_LINES;
+}
+
+/* "also at tests/a.py:3-4 and 2 more" for the namesakes in other files; NULL if there are none. */
+static const char *describe_others(Repo *repo, const Nodes *namesakes, const Nodes *chosen) {
+    for (size_t i = 0; i < namesakes->count; i++) {
+        Node node = namesakes->items[i];
+        if (node.file == chosen->items[0].file) continue;
+        Buf note = {0};
+        buf_add_c(&note, "also at ");
+        add_range(&note, repo, node);
+        size_t more = namesakes->count - chosen->count - 1;
+        if (more) buf_format(&note, " and %zu more", more);
+        return buf_finish(&note, repo->arena).data;
+    }
+    return NULL;
+}
+
+static bool add_namesakes(const Finder *finder, const Nodes *namesakes, Error *err) {
+    Repo *repo = finder->repo;
+    Nodes likely = meaning_likely(repo, namesakes);
+    const char *note = NULL;
+    if (meaning_is_single(repo, &likely)) {
+        note = describe_others(repo, namesakes, &likely);
+        vec_sort(&likely, source_order);
+    } else if (!finder->request->json && are_few_and_short(repo, namesakes)) {
+        likely = *namesakes;
+        note = str_format(repo->arena, "%zu have this name, and all follow", likely.count).data;
+    } else {
+        add_item(finder, READ_AMBIGUOUS)->candidates = *namesakes;
+        return true;
+    }
+    for (size_t i = 0; i < likely.count; i++) {
+        if (!add_definition(finder, likely.items[i], i ? NULL : note, err)) return false;
+    }
+    return true;
+}
+
+/* Adds what declares the name in text that no outline covers. False when nothing does. */
+static bool add_declarations(const Finder *finder) {
+    Repo *repo = finder->repo;
+    Declarations found = declarations_in_text(repo, finder->target);
+    size_t before = finder->items->count;
+    for (size_t i = 0; found.count <= FEW_NAMESAKES && i < found.count; i++) {
+        Declaration declaration = found.items[i];
+        Str path = repo_path(repo, declaration.file);
+        WholeFile file = whole_file_read(repo, repo->arena, path);
+        if (file.outlined == NO_FILE) continue;
+        LineRange range = {declaration.first_line, declaration.last_line};
+        add_passage(finder, passage_of_range(repo, path, file, range))->note = "found by its text";
+    }
+    return finder->items->count > before;
+}
+
+static bool has_product_code(Repo *repo, const Nodes *nodes) {
+    for (size_t i = 0; i < nodes->count; i++) {
+        Node node = nodes->items[i];
+        bool is_document = node_symbol(repo, node)->kind == SYMBOL_SECTION;
+        if (!is_document && !prior_is_test(repo, node)) return true;
+    }
+    return false;
+}
+
+static Nodes find_definitions(Repo *repo, Str text) {
+    Nodes all = find_targets(repo, text);
+    Nodes own = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        if (!node_is_external(repo, all.items[i])) vec_push(repo->arena, &own, all.items[i]);
+    }
+    /* "Job.Job" is the constructor, though the class in Job.java answers to it too. */
+    Nodes labelled = {0};
+    for (size_t i = 0; str_find_char(text, '.') != STR_NONE && i < own.count; i++) {
+        if (str_equal(node_label(repo, own.items[i]), text)) vec_push(repo->arena, &labelled, own.items[i]);
+    }
+    return labelled.count ? labelled : own;
+}
+
+/* For a name, or "path:name", that nothing has. */
+static bool add_unknown_name(const Finder *finder, Error *err) {
+    Repo *repo = finder->repo;
+    Str text = finder->target;
+    FileIndex within = NO_FILE;
+    Str path = str_slice(text, 0, str_find_char(text, ':'));
+    if (path.len < text.len && language_may_parse(path)) {
+        FileIndexes files = paths_ending_in(repo, path);
+        if (files.count == 1) within = files.items[0];
+        text = str_skip(text, path.len + 1);
+    }
+    Name name = query_split_name(repo->arena, text);
+    Nodes inherited = meaning_inherited(repo, name);
+    for (size_t i = 0; i < inherited.count; i++) {
+        if (!add_definition(finder, inherited.items[i], "inherited", err)) return false;
+    }
+    if (inherited.count) return true;
+    Nodes nearest = meaning_nearest(repo, name, within, NEAREST_MAX);
+    if (!nearest.count && within != NO_FILE) nearest = meaning_nearest(repo, name, NO_FILE, NEAREST_MAX);
+    add_item(finder, READ_MISSING)->candidates = nearest;
+    return true;
+}
+
+/* A range as it was typed. `last` is 0 for a single line. */
+typedef VEC(LineRange) TypedRanges;
+
+static bool take_number(Str *rest, uint32_t *out) {
+    if (str_starts(*rest, S("L"))) *rest = str_skip(*rest, 1);
+    size_t digits = 0;
+    while (digits < rest->len && ascii_is_digit(rest->data[digits])) digits++;
+    int64_t value;
+    if (!digits) return false;
+    if (!str_to_int(str_slice(*rest, 0, digits), &value)) value = UINT32_MAX;
+    *out = (uint32_t)MIN(value, UINT32_MAX);
+    *rest = str_skip(*rest, digits);
+    return true;
+}
+
+/* "12", "12:5" with a column, "10-40", "10-" to the end, "L10-L40", and several of these with commas between. */
+static bool parse_ranges(Arena *arena, Str text, TypedRanges *out) {
+    *out = (TypedRanges){0};
+    for (Str part; str_next(&text, ',', &part);) {
+        LineRange range = {0, 0};
+        uint32_t column;
+        if (!take_number(&part, &range.first)) return false;
+        if (str_starts(part, S("-"))) {
+            part = str_skip(part, 1);
+            if (!take_number(&part, &range.last)) range.last = UINT32_MAX;
+        } else if (str_starts(part, S(":"))) {
+            part = str_skip(part, 1);
+            take_number(&part, &column);
+        }
+        if (part.len) return false;
+        vec_push(arena, out, range);
+    }
+    return out->count > 0;
+}
+
+/* Returns the path, and sets the ranges that follow it: there are none when the whole target is the path. */
+static Str split_place(Arena *arena, Str target, TypedRanges *ranges) {
+    for (size_t at = 1; at < target.len; at++) {
+        bool is_mark = target.data[at] == ':' || target.data[at] == '#';
+        if (is_mark && parse_ranges(arena, str_skip(target, at + 1), ranges)) return str_slice(target, 0, at);
+    }
+    *ranges = (TypedRanges){0};
+    return target;
+}
+
+static bool add_lines(const Finder *finder, Str path, WholeFile file, LineRange range, Error *err) {
+    Repo *repo = finder->repo;
+    uint32_t lines = passage_count_lines(file.text);
+    if (!range.first) return error_set(err, ERROR_INPUT, "%.*s: lines are numbered from 1", STR_ARG(finder->target));
+    if (range.last && range.last < range.first)
+        return error_set(err, ERROR_INPUT, "%.*s: the range ends before it starts", STR_ARG(finder->target));
+    if (range.first > lines)
+        return error_set(err, ERROR_INPUT, "%.*s: line %u is past the end of the file, which has %u line%s",
+                         STR_ARG(path), range.first, lines, plural(lines));
+    if (!range.last) {
+        add_passage(finder, passage_round_line(repo, path, file, range.first));
+        return true;
+    }
+    LineRange within = {range.first, MIN(range.last, lines)};
+    ReadItem *item = add_passage(finder, passage_of_range(repo, path, file, within));
+    if (range.last > lines) item->note = "the file ends there";
+    return true;
+}
+
+static void add_failure(const Finder *finder, const Error *err) {
+    Error *copy = ARENA_NEW(finder->repo->arena, Error, 1);
+    *copy = *err;
+    add_item(finder, READ_FAILED)->error = copy;
+}
+
+static bool add_file(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {
+    WholeFile file;
+    if (!open_file(finder, path, &file, err)) return false;
+    for (size_t i = 0; i < ranges->count; i++) {
+        if (!add_lines(finder, path, file, ranges->items[i], err)) add_failure(finder, err);
+    }
+    if (ranges->count) return true;
+    Passage passage = passage_of_range(finder->repo, path, file, (LineRange){1, passage_count_lines(file.text)});
+    if (file.outlined != NO_FILE) passage.node = (Node){file.outlined, 0};
+    add_passage(finder, passage)->is_file = true;
+    return true;
+}
+
+static Nodes files_as_nodes(Repo *repo, FileIndexes files) {
+    Nodes nodes = {0};
+    for (size_t i = 0; i < files.count; i++) vec_push(repo->arena, &nodes, (Node){files.items[i], 0});
+    return nodes;
+}
+
+static bool are_short(const TypedRanges *ranges, size_t files) {
+    size_t lines = 0;
+    for (size_t i = 0; i < ranges->count; i++) {
+        if (ranges->items[i].last < ranges->items[i].first) return false;
+        lines += files * range_length(ranges->items[i]);
+    }
+    return ranges->count && files <= FEW_NAMESAKES && lines <= FEW_NAMESAKES_LINES;
+}
+
+/* For a path that is not there: it may be the end of one that is. Otherwise `err` stands. */
+static bool add_file_by_ending(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {
+    Repo *repo = finder->repo;
+    FileIndexes files = paths_ending_in(repo, path);
+    if (files.count > 1 && (finder->request->json || !are_short(ranges, files.count))) {
+        add_item(finder, READ_AMBIGUOUS)->candidates = files_as_nodes(repo, files);
+        return true;
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        if (!add_file(finder, repo_path(repo, files.items[i]), ranges, err)) return false;
+    }
+    return files.count > 0;
+}
+
+static bool looks_like_path(Str text) {
+    return str_find_char(text, '/') != STR_NONE || str_starts(text, S(".")) || language_may_parse(text);
+}
+
+static bool add_place(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {
+    RepoEntry entry;
+    if (!paths_resolve(finder->request, finder->repo, path, &entry, err))
+        return err->kind == ERROR_NOT_FOUND && add_file_by_ending(finder, path, ranges, err);
+    if (entry.is_directory)
+        return error_set(err, ERROR_INPUT, "%.*s is a folder: %s outlines one", STR_ARG(path),
+                         hint_operation(finder->request, "map"));
+    return add_file(finder, entry.path, ranges, err);
+}
+
+static bool add_meaning(const Finder *finder, Error *err) {
+    Repo *repo = finder->repo;
+    Str target = finder->target;
+    if (!target.len) return error_set(err, ERROR_USAGE, "a target is empty");
+    TypedRanges ranges = {0};
+    RepoEntry entry;
+    bool exists = paths_resolve(finder->request, repo, target, &entry, err);
+    /* A bare word is a definition's name before it is a script's or a folder's. */
+    bool is_bare_word = !looks_like_path(target) && !path_extension(target).len;
+    if (exists && !is_bare_word) return add_place(finder, target, &ranges, err);
+
+    Str path = split_place(repo->arena, target, &ranges);
+    if (ranges.count) return add_place(finder, path, &ranges, err);
+    Nodes namesakes = find_definitions(repo, target);
+    if (is_bare_word && !has_product_code(repo, &namesakes) && add_declarations(finder)) return true;
+    if (namesakes.count) return add_namesakes(finder, &namesakes, err);
+    bool has_name_after_path = str_find_char(target, ':') != STR_NONE;
+    if (exists || (looks_like_path(target) && !has_name_after_path)) return add_place(finder, target, &ranges, err);
+    return add_unknown_name(finder, err);
+}
+
+void read_find(const Request *request, Repo *repo, Str target, ReadItems *items) {
+    Finder finder = {request, repo, str_trim(target), items};
+    Error err;
+    if (!add_meaning(&finder, &err)) add_failure(&finder, &err);
+}

@@ -1,0 +1,65 @@
+/* What `read` has found for its targets, and the two ways to write it. */
+#ifndef OPS_CODE_READ_READ_H
+#define OPS_CODE_READ_READ_H
+
+#include "code/pack/fit.h"
+#include "code/pack/passage.h"
+#include "code/pack/sent.h"
+#include "ops/operation.h"
+
+typedef enum {
+    READ_WHOLE,
+    READ_PART,      /* `shown` of its lines */
+    READ_OUTLINE,   /* `shown` of its rows */
+    READ_SENT,      /* the conversation has it already */
+    READ_REPEAT,    /* another passage of this reply holds it */
+    READ_AMBIGUOUS, /* `shown` of its candidates */
+    READ_MISSING,   /* likewise; they are the nearest names */
+    READ_FAILED,
+} ReadForm;
+
+/* One part of a reply. A target gives several when it has overloads, or names several ranges. */
+typedef struct {
+    Str target;
+    ReadForm form;
+    Passage passage;
+    bool is_file;     /* it is all of one */
+    const char *note; /* for its heading, or NULL */
+    OutlineRows rows;
+    Nodes candidates;
+    Error *error;
+    size_t shown;
+} ReadItem;
+
+typedef VEC(ReadItem) ReadItems;
+
+/* Appends what `target` stands for: whole passages, or one item that says why there is none. */
+void read_find(const Request *request, Repo *repo, Str target, ReadItems *items);
+
+typedef struct {
+    const Request *request;
+    Repo *repo;
+    ReadItems items;
+    size_t listed; /* the items after these are only counted */
+    bool numbered;
+    SentLines sent;
+} Reading;
+
+#define BRIEF_PARAM \
+    { "brief", PARAM_FLAG, .help = "Fold docstrings, and comments of more than a line" }
+
+/* For an operation that has BRIEF_PARAM. */
+Reading read_begin(const Request *request, Repo *repo, bool numbered);
+/* Call on each whole passage before it is written: folds its comments if asked, and notes if it was sent before. */
+void read_prepare(Reading *reading, ReadItem *item);
+/* Adds the lines of the reply to the conversation's ledger. */
+void read_record(Reading *reading);
+
+/* Each takes a Reading. */
+ReplyWriter read_write_text;
+ReplyWriter read_write_json;
+
+/* The lines of an item that the reply holds: none, unless it is whole or a part. */
+LineRange read_shown_range(const ReadItem *item);
+
+#endif
