@@ -116,7 +116,7 @@ def read_reply(text: str, lines: Lines, only_path: str) -> tuple[set[tuple[str, 
             start = re.split(r"\\x|\\u|  \(in ", shown[2].strip("…").strip())[0]
             false += start not in lines.get((path, int(shown[1])), "\0")
         elif folded := FOLDED_LINE.fullmatch(row):
-            named = {(path, int(number)) for number in re.findall(r"(?:^|[ :])(\d+)(?=, |$)", folded[1])}
+            named = {(path, int(number)) for number in re.findall(r"(?:^|[ :])(\d+)(?: \+\d+)?(?=, |$)", folded[1])}
             places |= named
             false += len(named - lines.keys())
         elif total := TOTAL_LINE.fullmatch(row):

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/fs.h"
@@ -74,6 +75,16 @@ static bool make_reply(Arena *arena, const Invocation *invocation, Reply *reply,
     return true;
 }
 
+/* It cannot wait to see whether any comes: an agent's shell often leaves its input open and silent. */
+static void warn_of_unread_input(const Operation *operation) {
+    struct stat input;
+    int waiting = 0;
+    if (!operation || !operation->is_taken_for_a_filter) return;
+    if (fstat(STDIN_FILENO, &input) != 0 || !S_ISFIFO(input.st_mode)) return;
+    if (ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0)
+        fs_write_all(STDERR_FILENO, S("note: this searched the repository, not what was piped in\n"));
+}
+
 static ExitCode exit_code(const Invocation *invocation, const Reply *reply) {
     if (!invocation->operation && !invocation->help && !invocation->version) return EXIT_USAGE;
     if (reply->failed) return EXIT_ERROR;
@@ -99,6 +110,7 @@ ExitCode cli_main(int argc, char **argv) {
     StrList words = command_line(&arena, argc, argv);
     bool ok = arguments_parse(&arena, &words, &invocation, &err) && make_reply(&arena, &invocation, &reply, &err) &&
               print_reply(&invocation, &reply, &err);
+    if (ok) warn_of_unread_input(invocation.operation);
     if (ok && reply.failure.len) ok = error_set(&err, ERROR_INPUT, "%.*s", STR_ARG(reply.failure));
     ExitCode code = ok ? exit_code(&invocation, &reply) : report_error(&arena, &invocation, &err);
     buf_free(&reply.body);

@@ -90,18 +90,21 @@ static bool set_from_json(Request *request, const Param *param, const Json *valu
     return !text.len || json_is(value, JSON_NULL) || request_set(request, param, text, err);
 }
 
+bool request_set_json(Request *request, const Param *param, const Json *value, Error *err) {
+    if (!(param->traits & PARAM_REPEATED) || !json_is(value, JSON_ARRAY))
+        return set_from_json(request, param, value, err);
+    JSON_EACH (item, value) {
+        if (!set_from_json(request, param, item, err)) return false;
+    }
+    return true;
+}
+
 bool request_set_document(Request *request, const Json *object, Error *err) {
     if (!json_is(object, JSON_OBJECT)) return error_set(err, ERROR_USAGE, "request body must be a JSON object");
     request->document = object;
     for (const Param *param = request->operation->params; param->name; param++) {
         const Json *value = param->traits & PARAM_LOCAL ? NULL : json_get(object, param->name);
-        if (param->traits & PARAM_REPEATED && json_is(value, JSON_ARRAY)) {
-            JSON_EACH (item, value) {
-                if (!set_from_json(request, param, item, err)) return false;
-            }
-        } else if (!set_from_json(request, param, value, err)) {
-            return false;
-        }
+        if (!request_set_json(request, param, value, err)) return false;
     }
     return true;
 }

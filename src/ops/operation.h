@@ -83,8 +83,9 @@ struct Operation {
     const Param *params;          /* ends with a zeroed entry */
     const ShortFlag *short_flags; /* likewise, or NULL */
     bool (*run)(const Request *request, Reply *reply, Error *err);
-    bool cancellable; /* the handler asks its Caller, so an interrupt can end it gently */
-    bool unattended;  /* an agent's host runs it, and would take the exit status 2 as an order to block the agent */
+    bool cancellable;           /* the handler asks its Caller, so an interrupt can end it gently */
+    bool is_taken_for_a_filter; /* people pipe text into it, which it does not read */
+    bool unattended; /* an agent's host runs it, and would take the exit status 2 as an order to block the agent */
 };
 
 typedef struct {
@@ -110,6 +111,8 @@ Request request_nested(const Request *outer, const Operation *operation);
 bool request_set(Request *request, const Param *param, Str value, Error *err);
 /* The same by name, which must be declared. */
 bool request_put(Request *request, const char *name, Str value, Error *err);
+/* The same from a JSON value, or from each item of a list. */
+bool request_set_json(Request *request, const Param *param, const Json *value, Error *err);
 /* Sets each parameter that the JSON object names, but for the local ones. A number may be a string; null and "" mean
  * the default; other keys are ignored. Fails with ERROR_USAGE. */
 bool request_set_document(Request *request, const Json *object, Error *err);

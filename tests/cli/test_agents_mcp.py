@@ -24,7 +24,7 @@ def selector_arguments(repo, **more):
 def test_the_official_client_lists_and_calls_every_tool(winnow, repo, mode, version):
     calls = {
         "read": ({"targets": ["next_delay", "upload.py:1-1"]}, "    return 2**attempt\n## upload.py:1\n"),
-        "grep": ({"pattern": "transmit|attempt", "paths": ["*.py"]}, "in retry_upload 1-4\n4:return transmit("),
+        "grep": ({"pattern": "transmit|attempt", "path": ["*.py"]}, "in retry_upload 1-4\n4:return transmit("),
         "context": ({"query": "retry upload"}, "return transmit(blob, delay)"),
         "search": ({"query": "delay"}, "upload.py:7-8  next_delay"),
         "symbol": ({"name": "retry_upload"}, "upload.py:1-4"),
@@ -207,6 +207,25 @@ def test_a_line_that_a_pack_clipped_is_read_again_exactly(winnow, repo):
         assert line in mcp.call("read", targets=["wide"], session="a")
 
 
+def test_a_line_that_grep_clipped_is_not_taken_for_sent(winnow, repo):
+    repo.write({"a.py": "needle = 1\n" * 10 + f"needle = '{'x' * 200} TAIL'\n"})
+    with connected(winnow, repo.root) as mcp:
+        assert "TAIL" not in mcp.call("grep", pattern="needle", session="a")
+        assert "TAIL" in mcp.call("grep", pattern="TAIL", session="a")
+
+
+def test_a_misnamed_filter_is_understood_or_refused_but_never_dropped(winnow, repo):
+    repo.write({"other/a.py": "def next_delay(): pass\n"})
+    with connected(winnow, repo.root) as mcp:
+        mcp.ask("initialize", protocolVersion="2025-11-25")
+        for tool, subject in [("grep", "pattern"), ("context", "query")]:
+            for key in ("path", "paths"):
+                reply = mcp.call(tool, **{subject: "next_delay", key: ["other"]})
+                assert "other/a.py" in reply and "upload.py" not in reply
+        assert "ignore_case" in mcp.call("grep", fails=True, pattern="x", **{"-i": True})
+        assert "upload.py" in mcp.call("symbol", name="retry_upload", unknown=1)
+
+
 def test_hints_name_a_tools_arguments_and_no_flag(winnow, repo):
     repo.write({"long.py": "def lengthy():\n" + "".join(f"    step_{n} = MAX_STEPS\n" for n in range(300))})
     with connected(winnow, repo.root) as mcp:
@@ -215,7 +234,7 @@ def test_hints_name_a_tools_arguments_and_no_flag(winnow, repo):
             mcp.call("read", targets=["lengthy"], budget=200),
             mcp.call("context", query="MAX_STEPS", budget=300),
         ]
-    assert "raise budget" in replies[0] and "raise budget" in replies[1] and " grep lists more" in replies[2]
+    assert "raise budget" in replies[0] and "raise budget" in replies[1] and "Raise budget for more" in replies[2]
     assert not any("--" in reply or "winnow " in reply for reply in replies)
 
 

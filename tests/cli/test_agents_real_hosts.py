@@ -7,7 +7,7 @@ import pytest
 from agents_hosts import QUIET_CODEX, approve_codex_hooks, run_claude, run_codex
 from agents_support import ORDERS, UPLOAD, sidecar_of
 
-SKILL = "Use before grepping or reading whole files"
+SKILL = "Search and read code in fewer tokens than rg, sed and cat"
 
 
 @pytest.fixture(autouse=True)

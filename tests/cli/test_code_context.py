@@ -138,6 +138,27 @@ def test_a_name_with_some_words_gives_that_definition_alone(repo, query, answer)
     assert [heading.split()[1] for heading in headings(repo.text("context", query))] == [answer]
 
 
+def test_the_words_choose_among_namesakes_and_the_other_is_named(repo):
+    body = "".join(f"        step{n} = load({n})\n" for n in range(40))
+    repo.write({"store/memo.py": "class Store:\n    def update_memo(self, memo):\n        return memo\n"})
+    repo.write({"api.py": f"class Api:\n    def update_memo(self):\n{body}        raise Error('permission denied')\n"})
+    pack = repo.text("context", "update_memo permission")
+    assert headings(pack) == ["api.py:2-43  Api.update_memo"] and pack.endswith("Store.update_memo (store/memo.py:2-3)\n")
+
+
+def test_an_answer_that_is_cut_says_so_and_has_all_the_room(repo):
+    repo.write(FILES | {"a.py": "from upload import send\n" + long_function("lengthy", 300, "send")})
+    pack = repo.text("context", "lengthy", "--budget", 500)
+    shown = len(re.findall(r"^\d+ ", pack, re.M))
+    assert f"cut by the budget: {300 - shown} lines (winnow read gives it whole)" in pack and "calls" not in pack
+
+
+def test_every_literal_of_a_query_is_searched(repo):
+    names = [f"VAR_{letter}_X" for letter in "ABCDEF"]
+    repo.write({f"{name}.txt": name for name in names})
+    assert repo.text("context", " ".join(names)).endswith("6 matches in 6 files\n")
+
+
 def test_a_dominant_hit_ends_the_pack(repo):
     repo.write({"a.py": "def work():\n    rotate(session, token)\n"} | {f"b{n}.py": f"def f{n}(token): pass\n" for n in range(6)})
     pack = repo.text("context", "where do we rotate the session token")
@@ -162,6 +183,8 @@ def test_trivial_callees_are_left_out(repo):
         ("where is $SMTP_HOST used?", "SMTP_HOST"),
         ("users.created_at", "created_at"),
         ("pageSize", "pageSize"),
+        ("all uses of the pinned column", "pinned"),
+        ("/api/items/{id}", "/api/items/{id}"),
         (".btn-primary", "btn-primary"),
         ("rename the btn-primary class", "btn-primary"),
         ("https://api.shop.test/v2/orders", "https://api.shop.test/v2/orders"),
@@ -170,8 +193,9 @@ def test_trivial_callees_are_left_out(repo):
     ],
 )
 def test_a_literal_gets_all_its_uses_or_their_count(repo, query, literal):
+    longer = re.sub(r"(\w)(\W*)$", r"\1_other\2", literal)
     kinds = ["py", "ts", "yml", "sql", "css"]
-    repo.write({f"part{n}/a.{kinds[n % 5]}": f"use('{literal}')\nuse('{literal}_other')\n" for n in range(15)})
+    repo.write({f"part{n}/a.{kinds[n % 5]}": f"use('{literal}')\nuse('{longer}')\n" for n in range(15)})
     pack = repo.text("context", query)
     assert not pack.startswith(("Weak", "No")) and f"## uses of {literal}\n" in pack and "\n15 matches in 15 files\n" in pack
     assert pack.count(f"\n1:use('{literal}')") == 15

@@ -194,7 +194,7 @@ def test_ignored_files_are_searched_when_asked_for_or_named(repo):
 def test_paths_are_from_the_root_or_from_here_and_may_be_globs(project):
     project.commit()
     inside = {"cwd": project.root / "app"}
-    for path, count in [(".", 3), ("backoff.py", 1), ("app/backoff.py", 1), ("../tests", 1), ("**/test_*.py", 1)]:
+    for path, count in [(".", 3), ("backoff.py", 1), ("app/backoff.py", 1), ("../tests", 1), ("**/test_*.py", 1), ("./b*.py", 1), ("../t*/*", 1), (f"{project.root}/*.md", 1)]:
         assert project.winnow.json("grep", "next_delay", path, **inside)["total"] == count, path
     assert project.winnow.json("grep", "next_delay", ".", "--repo", project.root)["total"] == 5
 
@@ -215,7 +215,7 @@ def flood(repo):
 def test_a_flood_folds_fairly_and_gives_the_true_total(repo):
     text = flood(repo).text("grep", "common|rare|only_in_tests|absent")
     assert "38:rare()" in text and "1:only_in_tests()" in text
-    assert re.search(r"^(also )?at step\d+:\d+", text, re.M) and re.search(r"^app/part\d+.py \(24\)$", text, re.M)
+    assert re.search(r"^(also )?at step\d+:\d+ \+1", text, re.M) and re.search(r"^app/part\d+.py \(24\)$", text, re.M)
     assert "1946 matches in 82 files (common 1944, rare 1, only_in_tests 1, absent 0)" in text
     assert text.endswith("Narrow it, or raise --budget.\n")
     whole = repo.text("grep", "common|rare", "--budget", 100_000)
@@ -259,6 +259,7 @@ def test_no_reply_is_over_its_budget_and_every_match_is_accounted_for(repo, tikt
         (["-t", "cobol", "x"], 2, "unknown file type 'cobol'"),
         ([], 2, "grep needs PATTERN"),
         (["x", "nowhere"], 1, "nowhere: no such file or folder"),
+        (["x", "*.cobol"], 1, "*.cobol: no such file or folder"),
         (["x", "../outside.txt"], 1, "../outside.txt is outside the repository"),
         (["x", "escape"], 1, "escape is outside the repository"),
         (["x", ".git/config"], 1, "is version control's own"),
@@ -275,6 +276,20 @@ def test_bad_input_gets_a_clear_error(project, words, status, said):
 def test_a_pattern_that_is_slow_at_every_place_is_stopped_too(repo):
     repo.write({"line.txt": "ab " * 300_000 + "\n"})
     assert "backtracks too much" in repo.winnow.error("grep", r"(\w).*\1\d", cwd=repo.root)
+
+
+def test_a_bundle_that_is_too_slow_costs_only_itself(repo):
+    repo.write({"app.min.js": "function a(e){return e};" * 100_000, "a.js": "function load(user) {}\n"})
+    assert repo.text("grep", "function.*user") == "a.js\n1:function load(user) {}\n"
+    text = repo.text("grep", "function.*[sz]e", status=1)
+    assert text.startswith("a.js\n1:function load(user) {}\nnot searched: the pattern") and "app.min.js" in text
+
+
+def test_flags_of_habit_change_nothing_and_piped_text_is_not_silently_ignored(project):
+    habits = ["-rnNE", "--no-heading", "--color=never", "--sort", "path", "-M", 200, "--hidden"]
+    assert project.text("grep", *habits, "wait") == project.text("grep", "wait")
+    assert places(project, "next_delay", "--max-depth", 1) == ["README.md:3"]
+    assert b"not what was piped in" in project.winnow.run("grep", "wait", stdin="wait", cwd=project.root).stderr
 
 
 def test_one_bad_path_does_not_spoil_the_others(project):

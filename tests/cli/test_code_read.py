@@ -52,6 +52,30 @@ def test_no_line_comes_twice(project):
     assert text.count(SEND) == 1 and text.count("(within another passage here)") == 2
 
 
+def test_overlapping_targets_are_paid_for_once(repo):
+    source = long_function("big", 301)
+    text = repo.write({"o.py": source}).text("read", "o.py:10-300", "o.py:1-301", "big")
+    assert source in text and text.count("value200 =") == 1 and "not shown" not in text
+
+
+def test_many_targets_get_bodies_before_headings(repo):
+    repo.write({"a.py": "".join(f"def f{n}():\n    return {n}\n" for n in range(400))})
+    text = repo.text("read", *(f"f{n}" for n in range(400)), "--budget", 2000)
+    assert text.count("    return") > 70 and "not shown" not in text
+    assert f"not read: the last {400 - text.count('## ')} of 400" in text
+
+
+def test_many_declarations_are_listed(repo):
+    repo.write({f"{n}.sql": "CREATE TABLE memo_tab (\n  id int\n);\n" for n in range(5)})
+    lines = repo.text("read", "memo_tab").splitlines()
+    assert lines[0] == "## 0.sql:1-3  (5 declare this name: read one's range)" and lines[4:] == ["## 4.sql:1-3"]
+
+
+def test_brief_keeps_what_only_looks_like_a_comment(repo):
+    source = 'def page():\n    x = 1\n    return """\n# Title\n# Second\n"""\n'
+    assert repo.write({"a.py": source}).text("read", "-b", "page").endswith(source)
+
+
 def test_the_end_of_a_path_is_enough(repo):
     repo.write({"a/x.txt": "one\n", "b/x.txt": "two\n"})
     assert repo.text("read", "x.txt:1-1") == "## a/x.txt:1\none\n## b/x.txt:1\ntwo\n"

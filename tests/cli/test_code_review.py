@@ -424,3 +424,10 @@ def test_text_stays_text(repo):
     )
     text = review(repo)
     assert "\x1b" not in text and "-plain\n+plain \n+\\x1b[31mx x" in text and "… (2005 more bytes)\n" in text
+
+
+def test_product_code_that_uses_what_was_removed_comes_before_its_tests(repo):
+    use = "from lib import gone\ngone()\n"
+    repo.write({"lib.py": "def gone(): pass\ndef kept(): pass\n", "a_test.py": use, "z.py": use}).commit()
+    text = repo.write({"lib.py": "def kept(): pass\n"}).text("context", "--diff")
+    assert text.index("z.py") < text.index("a_test.py")

@@ -116,6 +116,17 @@ def test_a_file_that_is_too_large_to_search_is_named(winnow, repo):
     assert status == 1 and "a.log is too large" in printed
 
 
+def test_a_review_names_the_files_that_are_too_large_alone_or_together(winnow, repo):
+    repo.write({"a.py": "def kept(): pass\n"}).commit().write({"a.py": "def changed(): pass\n"})
+    huge(winnow, "project/one.dat", tenfold("REVIEWED_FILE_BYTES"))
+    count = tenfold("REVIEW_BYTES") // LIMITS["REVIEWED_FILE_BYTES"]
+    for number in range(count):
+        huge(winnow, f"project/many/{number}.dat", LIMITS["REVIEWED_FILE_BYTES"] - 1, str(number).encode())
+    status, printed = capped(winnow, "context", "--diff", "--repo", repo.root, "--budget", 20000)
+    assert status == 0 and "+def changed" in printed and "one.dat  (new file; too large to compare)" in printed
+    assert printed.count("many/") == count and printed.count("too large to compare") > count / 2
+
+
 def test_too_much_standard_input_is_refused(winnow, repo):
     with huge(winnow, "query", tenfold("REQUEST_BYTES")).open() as stdin:
         status, printed = capped(winnow, "context", "-", "--repo", repo.root, stdin=stdin)

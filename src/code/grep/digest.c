@@ -53,6 +53,7 @@ static void read_files(Digest *digest, const FindingOptions *options, size_t cou
     vec_sort(&digest->files, listing_order);
 }
 
+/* Nothing is ranked: all have rank 0, and every rank but NEVER_SHOWN is shown. */
 static void show_everything(Digest *digest, FindingOptions options) {
     options.most_per_alternative = SIZE_MAX;
     read_files(digest, &options, SIZE_MAX);
@@ -60,7 +61,10 @@ static void show_everything(Digest *digest, FindingOptions options) {
         const FoundFile *file = &digest->files.items[i];
         for (size_t j = 0; j < file->lines.count; j++) file->lines.items[j].rank = 0;
     }
-    digest->shown = (Shown){.matches = 1, .surroundings = 1, .files = 1, .notes = digest->tally->unsearched.count};
+    digest->shown = (Shown){.matches = NEVER_SHOWN,
+                            .surroundings = NEVER_SHOWN,
+                            .files = NEVER_SHOWN,
+                            .notes = digest->tally->unsearched.count};
 }
 
 static void rank_findings(Planner *planner) {
@@ -103,7 +107,7 @@ static void fit_closing_lines(Planner *planner) {
     Shown *shown = &planner->digest.shown;
     double allowance = NOTES_SHARE * (double)planner->options->budget;
     shown->details = true;
-    shown->details = (double)fitter_measure(&planner->fitter) <= allowance;
+    if ((double)fitter_measure(&planner->fitter) > allowance) shown->details = false;
     raise_to(planner, &shown->notes, planner->digest.tally->unsearched.count, allowance);
 }
 
@@ -160,8 +164,7 @@ static void mark_sent(Digest *digest, SentLines *sent) {
         const FoundFile *file = &digest->files.items[i];
         for (size_t j = 0; j < file->lines.count; j++) {
             FoundLine *line = &file->lines.items[j];
-            bool is_whole = !line->cut_before && !line->cut_after;
-            line->was_sent = is_whole && sent_has(sent, file->indexed, line->number, SENT_AS_MATCH);
+            line->was_sent = !line_is_cut(line) && sent_has(sent, file->indexed, line->number, SENT_AS_MATCH);
         }
     }
 }
@@ -171,7 +174,8 @@ static void record_shown(const Digest *digest, SentLines *sent) {
         const FoundFile *file = &digest->files.items[i];
         for (size_t j = 0; j < file->lines.count; j++) {
             const FoundLine *line = &file->lines.items[j];
-            if (digest_shows_line(digest, line)) sent_add(sent, file->indexed, line->number, SENT_AS_MATCH);
+            if (digest_shows_line(digest, line) && !line_is_cut(line))
+                sent_add(sent, file->indexed, line->number, SENT_AS_MATCH);
         }
     }
 }

@@ -127,6 +127,7 @@ void findings_read(Repo *repo, const Tally *tally, Matcher *matcher, const Findi
     }
     pass_lines(&reading, (uint32_t)MIN(reading.next + options->after, UINT32_MAX), 0);
     /* The file was written to between the two passes. */
-    if (!whole.skip && count != file->matched->count) repo->stale = true;
+    Error ignored;
+    if (!whole.skip && count != file->matched->count && matcher_check(matcher, S(""), &ignored)) repo->stale = true;
     arena_free(&scratch);
 }

@@ -55,5 +55,6 @@ typedef struct {
 void findings_read(Repo *repo, const Tally *tally, Matcher *matcher, const FindingOptions *options, FoundFile *file);
 
 static inline bool line_is_match(const FoundLine *line) { return line->alternatives != 0; }
+static inline bool line_is_cut(const FoundLine *line) { return line->cut_before || line->cut_after; }
 
 #endif

@@ -6,7 +6,7 @@
 #include "code/grep/regex.h"
 #include "code/grep/regex_text.h"
 
-enum { QUOTED_BYTES_MAX = 200 };
+enum { LONG_LINE_BYTES = 1000 };
 
 #define NOT_IN_WORD "(?!(?<=\\w)\\w)"
 
@@ -16,7 +16,8 @@ struct Pattern {
     bool ignores_case;
     bool needs_single_lines;
     Regex *whole;
-    Regex *sieve; /* finds the lines worth trying; or NULL */
+    Regex *sieve;      /* finds the lines worth trying; or NULL */
+    Regex *last_sieve; /* spares a long line that lacks the "b" of "a.*b"; or NULL */
     StrList alternatives;
     Regex *parts[ALTERNATIVES_MAX]; /* by alternative; unused when there is only one */
 };
@@ -87,16 +88,17 @@ static bool compile_alternatives(Arena *arena, Pattern *pattern) {
     return true;
 }
 
-static void compile_sieve(Arena *arena, const StrList *expressions, Pattern *pattern) {
-    if (pattern->spec.is_inverted || pattern->spec.spans_lines) return;
+/* NULL when an expression has no such run. */
+static Regex *compile_sieve(Arena *arena, const StrList *expressions, const Pattern *pattern, PlainRun which) {
+    if (pattern->spec.is_inverted || pattern->spec.spans_lines) return NULL;
     StrList sieves = {0};
     for (size_t i = 0; i < expressions->count; i++) {
-        vec_push(arena, &sieves, regex_sieve(arena, expressions->items[i]));
-        if (!vec_last(&sieves)->len) return;
+        vec_push(arena, &sieves, regex_sieve(arena, expressions->items[i], which));
+        if (!vec_last(&sieves)->len) return NULL;
     }
+    Regex *sieve;
     Error ignored;
-    if (regex_compile(any_of(arena, &sieves), pattern->ignores_case, &pattern->sieve, &ignored))
-        pattern->needs_single_lines = false;
+    return regex_compile(any_of(arena, &sieves), pattern->ignores_case, &sieve, &ignored) ? sieve : NULL;
 }
 
 bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error *err) {
@@ -114,7 +116,9 @@ bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error
     *out = NULL;
     if (!check_each(&expressions, err)) return false;
     if (!regex_compile(bounded, pattern->ignores_case, &pattern->whole, err)) return false;
-    compile_sieve(arena, &expressions, pattern);
+    pattern->sieve = compile_sieve(arena, &expressions, pattern, RUN_LONGEST);
+    pattern->last_sieve = compile_sieve(arena, &expressions, pattern, RUN_LAST);
+    if (pattern->sieve) pattern->needs_single_lines = false;
     if (!compile_alternatives(arena, pattern)) {
         pattern->alternatives.count = 0;
         vec_push(arena, &pattern->alternatives, pattern->written);
@@ -127,6 +131,7 @@ void pattern_free(Pattern *pattern) {
     if (!pattern) return;
     regex_free(pattern->whole);
     regex_free(pattern->sieve);
+    regex_free(pattern->last_sieve);
     for (size_t i = 0; i < ALTERNATIVES_MAX; i++) regex_free(pattern->parts[i]);
 }
 
@@ -146,6 +151,12 @@ void matcher_free(Matcher *matcher) {
 }
 
 void matcher_begin(Matcher *matcher, Str text) {
+    if (matcher->runaway != STR_NONE) {
+        /* The last text used up the runner's time. */
+        regex_runner_free(matcher->runner);
+        matcher->runner = regex_runner_new();
+        matcher->runaway = STR_NONE;
+    }
     regex_runner_begin(matcher->runner, text);
     matcher->text = text;
     matcher->next_line = 0;
@@ -198,6 +209,8 @@ static bool next_single_line(Matcher *matcher, MatchedLine *out) {
         RegexSpan span = {matcher->next_line, matcher->next_line};
         if (!pattern->needs_single_lines && !find_ahead(matcher, matcher->next_line, &span)) return false;
         Str line = take_line_at(matcher, span.start);
+        bool is_long = line.len > LONG_LINE_BYTES;
+        if (is_long && pattern->last_sieve && !find(matcher, pattern->last_sieve, line, 0, &span)) continue;
         bool matches = find(matcher, pattern->whole, line, 0, &span);
         if (matcher->runaway != STR_NONE) return false;
         if (matches == pattern->spec.is_inverted) continue;
@@ -238,6 +251,6 @@ bool matcher_check(const Matcher *matcher, Str path, Error *err) {
     size_t line = 1 + str_count(str_slice(matcher->text, 0, matcher->runaway), '\n');
     return error_set(err, ERROR_LIMIT,
                      "the pattern '%.*s' backtracks too much, and was stopped in %.*s at or after line %zu: avoid a "
-                     "repeat inside a repeat, as in (a+)+, and several .* in a row",
+                     "repeat inside a repeat, as in (a+)+, and .* on very long lines",
                      STR_ARG(utf8_truncate(matcher->pattern->written, QUOTED_BYTES_MAX)), STR_ARG(path), line);
 }

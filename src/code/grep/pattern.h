@@ -48,7 +48,7 @@ void matcher_free(Matcher *matcher);
 
 /* `text` is valid UTF-8 with LF line ends, and must outlive the search. */
 void matcher_begin(Matcher *matcher, Str text);
-/* False at the end of the text, and from then on if the pattern has run away. */
+/* False at the end of the text, or where the pattern runs away. */
 bool matcher_next(Matcher *matcher, MatchedLine *out);
 /* False when the pattern was stopped for backtracking. The error names it, and the line of the text called `path`. */
 bool matcher_check(const Matcher *matcher, Str path, Error *err);

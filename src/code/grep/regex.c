@@ -13,7 +13,7 @@
 enum { STEPS_MAX = 2000000, PLACES_AT_A_TIME = 1024, CALLS_BETWEEN_CLOCKS = 16 };
 /* The processor time allowed. A sane expression needs about a hundredth of it. */
 enum { SECONDS_AT_LEAST = 2, NS_PER_BYTE = 500 };
-enum { STACK_BYTES_MIN = 32 << 10, STACK_BYTES_MAX = 32 << 20, MESSAGE_BYTES = 256, QUOTED_BYTES_MAX = 200 };
+enum { STACK_BYTES_MIN = 32 << 10, STACK_BYTES_MAX = 32 << 20, MESSAGE_BYTES = 256 };
 
 struct Regex {
     pcre2_code *unicode;

@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+/* Of an expression in an error. */
+enum { QUOTED_BYTES_MAX = 200 };
+
 /* Safe to share among threads. */
 typedef struct Regex Regex;
 

@@ -117,9 +117,9 @@ static bool is_plain_item(Str item) {
     return item.len == 1 && item.data[0] >= ' ' && str_find_char(S("\\^$.|?*+()[]{}"), item.data[0]) == STR_NONE;
 }
 
-/* The longest run of plain items that every match of a branch holds. */
-static Str longest_plain_run(Str branch) {
-    Str longest = S("");
+/* A run of plain items that every match of a branch holds. */
+static Str plain_run(Str branch, PlainRun which) {
+    Str chosen = S("");
     size_t start = 0;
     for (size_t at = 0, end; at < branch.len; at = end) {
         end = item_end(branch, at);
@@ -129,20 +129,20 @@ static Str longest_plain_run(Str branch) {
         }
         if (!is_plain_item(str_slice(branch, at, end)) || starts_with_quantifier(str_skip(branch, end))) {
             start = end;
-        } else if (end - start > longest.len) {
-            longest = str_slice(branch, start, end);
+        } else if (which == RUN_LAST ? end - start >= SIEVE_BYTES_MIN : end - start > chosen.len) {
+            chosen = str_slice(branch, start, end);
         }
     }
-    return longest;
+    return chosen;
 }
 
-Str regex_sieve(Arena *arena, Str expression) {
+Str regex_sieve(Arena *arena, Str expression, PlainRun which) {
     Str flag = leading_flag(expression);
     expression = str_skip(expression, flag.len);
     if (!is_plainly_written(expression)) return S("");
     StrList runs = split_at_bars(arena, expression);
     for (size_t i = 0; i < runs.count; i++) {
-        runs.items[i] = longest_plain_run(runs.items[i]);
+        runs.items[i] = plain_run(runs.items[i], which);
         if (runs.items[i].len < SIEVE_BYTES_MIN) return S("");
     }
     return str_splice(arena, str_join(arena, &runs, "|"), 0, 0, flag);

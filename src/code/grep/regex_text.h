@@ -10,9 +10,11 @@ Str regex_escape(Arena *arena, Str text);
 /* Appends the branches: "a" and "b" of "a|b", "def a" and "def b" of "def (a|b)", else the expression itself. */
 void regex_add_branches(Arena *arena, Str expression, StrList *out);
 
+typedef enum { RUN_LONGEST, RUN_LAST } PlainRun;
+
 /* An expression of plain texts, one of which is in every match: "_id|key" for "\w+_id|key\d". It is far quicker to
  * look for. "" when there is none. */
-Str regex_sieve(Arena *arena, Str expression);
+Str regex_sieve(Arena *arena, Str expression, PlainRun which);
 
 /* Whether it asks for an ASCII capital, other than in an escape such as \W. */
 bool regex_has_capital(Str expression);

@@ -73,6 +73,7 @@ static void offer_file(Gathering *gathering, Str folder, Str path) {
     if (scope->type_globs.count && !matches_any(&scope->type_globs, path_name(path))) return;
     if (matches_any(&scope->refused_globs, path_name(path))) return;
     if (!passes(gathering, path, false)) return;
+    if (scope->most_depth && str_count(str_skip(path, folder.len + 1), '/') >= scope->most_depth) return;
     bool judges_folders = gathering->globs.count || scope->without_hidden;
     for (Str above = path_parent(path); judges_folders && above.len > folder.len; above = path_parent(above)) {
         if (!passes(gathering, above, true)) return;
@@ -131,19 +132,10 @@ static void add_path(Gathering *gathering, Str path) {
     if (is_ignored) offer_all_below(gathering, path, path);
 }
 
-/* A glob with no slash, such as "*.py", is for names at any depth. */
-static void add_path_glob(Gathering *gathering, Str text) {
-    Gathering narrowed = {gathering->repo, .scope = gathering->scope};
-    add_glob(&narrowed, text);
-    add_path(&narrowed, S(""));
-    for (size_t i = 0; i < narrowed.files.count; i++) offer_file(gathering, S(""), narrowed.files.items[i]);
-}
-
 StrList scope_files(Repo *repo, const SearchScope *scope) {
     Gathering gathering = {.repo = repo, .scope = scope};
     for (size_t i = 0; i < scope->globs.count; i++) add_glob(&gathering, scope->globs.items[i]);
     for (size_t i = 0; i < scope->paths.count; i++) add_path(&gathering, scope->paths.items[i]);
-    for (size_t i = 0; i < scope->path_globs.count; i++) add_path_glob(&gathering, scope->path_globs.items[i]);
 
     StrList *files = &gathering.files;
     str_list_sort(files);

@@ -6,10 +6,10 @@
 
 typedef struct {
     StrList paths;         /* files and folders that exist, from the root; "" is the root */
-    StrList path_globs;    /* more paths, which no shell has expanded */
     StrList globs;         /* as ripgrep's --glob: gitignore's syntax with braces, where "!" leaves out */
     StrList type_globs;    /* if there are any, a file's name must match one */
     StrList refused_globs; /* and none of these */
+    size_t most_depth;     /* of a file below the folder that was named; 0 for any */
     bool with_ignored;
     bool without_hidden;
     Str data_dir; /* winnow's own files there are never covered */

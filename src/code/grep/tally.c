@@ -1,20 +1,23 @@
 #include "code/grep/tally.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "base/parallel.h"
 
 enum { FILES_PER_THREAD = 32, THREADS_MAX = 12 };
+/* A pattern that runs away in more files than this is at fault, and not their long lines. */
+enum { RUNAWAYS_MAX = 3 };
 
 typedef struct {
     MatchedFile matched;
     SkipReason skip;
+    Error *runaway; /* on the heap; or NULL */
 } Outcome;
 
 /* What one thread adds up. */
 typedef struct {
     size_t by_alternative[ALTERNATIVES_MAX];
-    Error err;
 } Share;
 
 typedef struct {
@@ -24,7 +27,7 @@ typedef struct {
     Outcome *outcomes; /* by path */
     Share *shares;     /* by thread */
     atomic_size_t next_path;
-    atomic_bool has_failed;
+    atomic_size_t runaways;
 } Work;
 
 static void count_lines(const Tally *tally, Matcher *matcher, MatchedFile *file, Share *share) {
@@ -36,29 +39,34 @@ static void count_lines(const Tally *tally, Matcher *matcher, MatchedFile *file,
     }
 }
 
-static bool search_file(const Work *work, size_t number, Matcher *matcher, Share *share) {
+static void search_file(Work *work, size_t number, Matcher *matcher, Share *share) {
     Arena scratch = {0};
     Str path = work->paths->items[number];
     Outcome *outcome = &work->outcomes[number];
     Content content = content_read_whole(&scratch, work->root, path);
     *outcome = (Outcome){.matched.path = path, .skip = content.skip};
     if (!content.skip) {
+        Share before = *share;
+        Error err;
         matcher_begin(matcher, content.text);
         count_lines(work->tally, matcher, &outcome->matched, share);
         outcome->matched.is_secret = outcome->matched.count && content_is_secret(&scratch, path, content.text);
+        if (!matcher_check(matcher, path, &err)) {
+            outcome->runaway = memcpy(memory_zeroed(1, sizeof err), &err, sizeof err);
+            *share = before;
+            atomic_fetch_add(&work->runaways, 1);
+        }
     }
-    bool ok = matcher_check(matcher, path, &share->err);
     arena_free(&scratch);
-    return ok;
 }
 
 static void search_files(void *context, size_t thread) {
     Work *work = context;
     Matcher *matcher = matcher_new(work->tally->pattern);
-    while (!atomic_load(&work->has_failed)) {
+    while (atomic_load(&work->runaways) <= RUNAWAYS_MAX) {
         size_t number = atomic_fetch_add(&work->next_path, 1);
         if (number >= work->paths->count) break;
-        if (!search_file(work, number, matcher, &work->shares[thread])) atomic_store(&work->has_failed, true);
+        search_file(work, number, matcher, &work->shares[thread]);
     }
     matcher_free(matcher);
 }
@@ -72,6 +80,13 @@ static int by_role_then_path(const void *left, const void *right) {
 
 static void add_outcome(Repo *repo, Outcome *outcome, Tally *tally) {
     MatchedFile *file = &outcome->matched;
+    if (outcome->runaway) {
+        const char *reason = str_c(repo->arena, str_from(outcome->runaway->message));
+        vec_push(repo->arena, &tally->unsearched, (UnsearchedFile){file->path, reason});
+        if (!tally->runaway) tally->runaway = reason;
+        free(outcome->runaway);
+        return;
+    }
     if (outcome->skip == SKIP_BINARY) return;
     if (outcome->skip) {
         Str reason = str_format(repo->arena, "%.*s is %s", STR_ARG(file->path), content_why_unread(outcome->skip));
@@ -96,12 +111,12 @@ bool tally_matches(Repo *repo, const Pattern *pattern, const StrList *paths, siz
 
     for (size_t thread = 0; thread < threads; thread++) {
         const Share *share = &work.shares[thread];
-        if (share->err.kind) return error_set(err, share->err.kind, "%s", share->err.message);
         for (size_t i = 0; i < ALTERNATIVES_MAX; i++) out->by_alternative[i] += share->by_alternative[i];
     }
     for (size_t i = 0; i < paths->count; i++) add_outcome(repo, &work.outcomes[i], out);
     vec_sort(&out->files, by_role_then_path);
-    return true;
+    bool has_answer = !out->runaway || (out->total && work.runaways <= RUNAWAYS_MAX);
+    return has_answer || error_set(err, ERROR_LIMIT, "%s", out->runaway);
 }
 
 Tally tally_of_paths(Repo *repo, const StrList *paths) {

@@ -26,9 +26,11 @@ typedef struct {
     size_t by_alternative[ALTERNATIVES_MAX];
     size_t searched;                /* text files */
     VEC(UnsearchedFile) unsearched; /* that may be text, but could not be read */
+    const char *runaway;            /* the reason of the first in which the pattern was stopped, or NULL */
 } Tally;
 
-/* Reads `paths` on every core. The result lives in the repository's arena. Fails when the pattern runs away. */
+/* Reads `paths` on every core. The result lives in the repository's arena. Fails when the pattern runs away in
+ * several files, or matches in no other. */
 bool tally_matches(Repo *repo, const Pattern *pattern, const StrList *paths, size_t most_per_file, Tally *out,
                    Error *err);
 /* A tally with no pattern, in which each of `paths` counts once. None is read. */

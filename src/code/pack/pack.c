@@ -14,7 +14,7 @@ enum {
 /* Parts of the room that is left after the answer. */
 #define EXTRAS_SHARE 0.25   /* kept for links and lists */
 #define USES_SHARE 0.2      /* for a literal's uses, in a question about more */
-#define ONLY_USES_SHARE 0.7 /* and when they are all that is asked for */
+#define ONLY_USES_SHARE 0.9 /* and when they are all that is asked for */
 
 typedef struct {
     Pack pack;
@@ -73,7 +73,8 @@ static void rank_links(Planner *planner) {
             size_t sides[2] = {0, 0};
             for (size_t j = 0; j < links->list.count && pack->items.items[i].included; j++) {
                 Link *link = &links->list.items[j];
-                size_t place = 2 * ++sides[link->incoming] - link->incoming;
+                /* Callers take the odd places, and callees the even ones. */
+                size_t place = 2 * ++sides[link->incoming] - (link->incoming ? 1 : 0);
                 if (place * (i + 1) == turn) link->rank = planner->link_total++;
             }
         }
@@ -221,6 +222,7 @@ Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const Pa
                    options->budget,
                    .literals = options->literals,
                    .advice_on_uses = options->advice_on_uses,
+                   .read_call = options->read_call,
                    .needs_a_hit = format->needs_a_hit,
                    .query_bytes = MIN(query->text.len, SHORT_QUERY_BYTES),
                    .with_advice = true,
@@ -230,11 +232,13 @@ Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const Pa
 
     bool has_room = include_answers(&planner, options->with_links && ranking->match == MATCH_GOOD);
     if (has_room && pack->literals) {
-        double share = pack->literals->is_whole_query ? ONLY_USES_SHARE : USES_SHARE;
-        fit_uses(&planner, (size_t)((double)room_left(&planner) * share));
+        double for_uses = pack->literals->is_whole_query ? ONLY_USES_SHARE : USES_SHARE;
+        fit_uses(&planner, (size_t)((double)room_left(&planner) * for_uses));
     }
     if (has_room) include_others(&planner);
-    size_t extras = has_room ? room_left(&planner) : (size_t)((double)room_left(&planner) * EXTRAS_SHARE);
+    /* An answer that is cut keeps all the room, but for the list of hits that some formats' readers rely on. */
+    double share = format->lists_before_links ? EXTRAS_SHARE : 0;
+    size_t extras = (size_t)((double)room_left(&planner) * (has_room ? 1 : share));
     include_links_and_lists(&planner, measure(&planner) + extras);
     spend_the_rest(&planner);
 

@@ -42,6 +42,7 @@ typedef struct {
     VEC(PackItem) items;      /* one for each hit, in order */
     const Literals *literals; /* or NULL */
     const char *advice_on_uses;
+    const char *read_call;
     bool needs_a_hit; /* see PackFormat */
     Str uses;         /* of those, as the format wrote them; empty when there is no room even for their count */
 
@@ -69,6 +70,7 @@ typedef struct {
     Ledger *ledger;             /* or NULL. Its known lines are left out, and the lines shown are added to it. */
     const Literals *literals;   /* whose uses it lists; or NULL */
     const char *advice_on_uses; /* how to get those that are left out */
+    const char *read_call;      /* how to ask for a hit that is cut */
 } PackOptions;
 
 /* Appends the pack to `out`. It counts at most the budget in o200k_base. The plan that is returned lives in the

@@ -5,11 +5,6 @@ enum {
     DEPTHS_RANKED = 3,
 };
 
-uint32_t passage_count_lines(Str text) {
-    bool has_open_line = text.len && !str_ends(text, S("\n"));
-    return (uint32_t)str_count(text, '\n') + has_open_line;
-}
-
 Passage passage_of_range(Repo *repo, Str path, WholeFile file, LineRange range) {
     Passage passage = {path, file, NO_NODE, range, .focus = range.first};
     passage.lines = ARENA_NEW(repo->arena, Str, range_length(range));
@@ -24,7 +19,7 @@ Passage passage_of_range(Repo *repo, Str path, WholeFile file, LineRange range) 
 Passage passage_of_node(Repo *repo, WholeFile file, Node node) {
     const Symbol *symbol = node_symbol(repo, node);
     LineRange range = {symbol->first_line, symbol->end_line};
-    if (!node.index) range.last = passage_count_lines(file.text);
+    if (!node.index) range.last = file.line_count;
     Passage passage = passage_of_range(repo, repo_path(repo, node.file), file, range);
     passage.node = node;
     return passage;
@@ -37,7 +32,7 @@ static bool is_meant_by(const Symbol *symbol, uint32_t line) {
 }
 
 Passage passage_round_line(Repo *repo, Str path, WholeFile file, uint32_t line) {
-    LineRange range = {line - MIN(line - 1, REACH), MIN(line + REACH, passage_count_lines(file.text))};
+    LineRange range = {line - MIN(line - 1, REACH), MIN(line + REACH, file.line_count)};
     Node node = NO_NODE;
     if (file.outlined != NO_FILE)
         node = (Node){file.outlined, outline_symbol_at(repo_outline(repo, file.outlined), line)};

@@ -23,8 +23,6 @@ typedef struct {
     bool *is_folded; /* by the same positions, after passage_fold_comments; else NULL */
 } Passage;
 
-uint32_t passage_count_lines(Str text);
-
 /* The range must lie within the file. An empty file has the range 1 to 0. */
 Passage passage_of_range(Repo *repo, Str path, WholeFile file, LineRange range);
 /* With its decorators, and the comment above it. */

@@ -30,16 +30,32 @@ static void mark_doc(Passage *passage, Span doc) {
     }
 }
 
+/* Whether the line opens a string of several lines, or closes one. */
+static bool toggles_string(Str line, const Language *language) {
+    Str quotes = language->line_comment ? S("\"\"\"") : S("`");
+    bool toggles = false;
+    for (size_t at; (at = str_find(line, quotes)) != STR_NONE; line = str_skip(line, at + quotes.len))
+        toggles = !toggles;
+    return toggles;
+}
+
+/* Goes by the look of each line, since an outline does not keep where comments are. */
 static void mark_comments(Passage *passage, const Language *language) {
     Str opener = str_from(language->line_comment ? language->line_comment : "//");
     bool in_block = false;
+    bool in_string = false;
     for (size_t at = 0; at < range_length(passage->range); at++) {
         Str words = str_trim(passage->lines[at]);
+        if (in_string) {
+            in_string = !toggles_string(words, language);
+            continue;
+        }
         in_block |= !language->line_comment && str_starts(words, S("/*"));
         size_t close = in_block ? str_find(words, S("*/")) : STR_NONE;
         bool code_follows = close != STR_NONE && close + strlen("*/") < words.len;
         if (in_block ? !code_follows : str_starts(words, opener)) passage->is_folded[at] = true;
         if (close != STR_NONE) in_block = false;
+        in_string = !passage->is_folded[at] && toggles_string(words, language);
     }
 }
 

@@ -10,7 +10,7 @@
 
 /* How much of a line was sent. Each includes the ones before it. */
 typedef enum {
-    SENT_AS_MATCH, /* alone, and perhaps unindented or clipped */
+    SENT_AS_MATCH, /* alone, and perhaps unindented */
     SENT_IN_PACK,  /* among its neighbours, but with the cuts of excerpt_add_line */
     SENT_EXACTLY,
 } Fidelity;

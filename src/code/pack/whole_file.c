@@ -6,6 +6,8 @@ WholeFile whole_file_read(Repo *repo, Arena *arena, Str path) {
     if (!file.skip && content_is_secret(arena, path, content.text)) file.skip = SKIP_SECRET;
     if (file.skip) return file;
     file.text = content.text;
+    bool has_open_line = file.text.len && !str_ends(file.text, S("\n"));
+    file.line_count = (uint32_t)str_count(file.text, '\n') + has_open_line;
 
     FileIndex index = repo_find(repo, path);
     if (index == NO_FILE) return file;

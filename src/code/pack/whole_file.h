@@ -7,6 +7,7 @@
 typedef struct {
     SkipReason skip; /* SKIP_SECRET too: then there is no text */
     Str text;
+    uint32_t line_count;
     FileIndex outlined; /* the indexed file whose outline fits `text`, or NO_FILE */
     FileIndex indexed;  /* the same, if the index's source is this very text: not so for a notebook */
 } WholeFile;

@@ -26,7 +26,8 @@ static void add_site(Finder *finder, FileIndex file, uint32_t line) {
     Repo *repo = finder->repo;
     if (!line || line > repo_outline(repo, file)->symbols.items[0].end_line) return;
     if (!int_map_add(repo->arena, &finder->seen, node_key((Node){file, line}))) return;
-    vec_push(repo->arena, &finder->found.sites, (Site){{file, repo_line_owners(repo, file)[line]}, line});
+    Node node = {file, repo_line_owners(repo, file)[line]};
+    vec_push(repo->arena, &finder->found.sites, (Site){node, line, role_of_path(repo, repo_path(repo, file))});
 }
 
 /* Whether `word` is the file's own name or that of a folder above it, through which it may have been exported. */
@@ -258,9 +259,10 @@ static void check_path(Finder *finder, Str path, const Language *language) {
     if (is_imported) vec_push(repo->arena, &finder->found.lost_paths, path);
 }
 
-static int in_source_order(const void *left, const void *right) {
+static int by_role_then_place(const void *left, const void *right) {
     const Site *a = left;
     const Site *b = right;
+    if (a->role != b->role) return COMPARE(a->role, b->role);
     return a->node.file != b->node.file ? COMPARE(a->node.file, b->node.file) : COMPARE(a->line, b->line);
 }
 
@@ -278,6 +280,6 @@ Orphans orphans_find(Binder *binder, const ChangedFiles *files) {
         check_definitions(&finder, file, language);
         if (!file->after.exists || file_was_renamed(file)) check_path(&finder, file->old_path, language);
     }
-    vec_sort(&finder.found.sites, in_source_order);
+    vec_sort(&finder.found.sites, by_role_then_place);
     return finder.found;
 }

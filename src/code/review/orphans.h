@@ -8,12 +8,13 @@
 typedef struct {
     Node node; /* that the line is in */
     uint32_t line;
+    Role role; /* of its file */
 } Site;
 
 typedef VEC(Site) Sites;
 
 typedef struct {
-    Sites sites;        /* in the order of their files and lines */
+    Sites sites;        /* source first, then by file and line */
     StrList lost_paths; /* of deleted or renamed files that are still imported */
 } Orphans;
 

@@ -4,7 +4,7 @@
 #include "code/parse/expression.h"
 #include "terms/words.h"
 
-enum { LITERALS_MAX = 4, LITERAL_BYTES_MIN = 3, NAMED_FILES_MAX = 3 };
+enum { LITERAL_BYTES_MIN = 3, NAMED_FILES_MAX = 3 };
 
 /* In a sentence that has one of these, "btn-primary" is a literal. Elsewhere it may be English, like "null-safe". */
 static const char ASKING_FOR_USES[] = "use uses used usage usages references referenced rename remove css class";
@@ -91,6 +91,8 @@ static bool is_file(Repo *repo, Str word) {
 static Str literal_of(Repo *repo, const Query *query, Str written) {
     bool is_alone = written.len == query->text.len;
     Str word = trim_marks(written, S("\"'`({$"), S("\"'`)}.,;:?!"));
+    /* The brace of "/items/{id}" is its own. */
+    if (str_count(word, '{') > str_count(word, '}') && word.data + word.len < written.data + written.len) word.len++;
     if (word.len < LITERAL_BYTES_MIN) return S("");
     if (str_contains(word, S("://"))) return word;
     if (is_file(repo, word) || str_ends(word, S("("))) return S("");
@@ -175,6 +177,16 @@ static bool is_quotation(Str text) {
     return str_find_char(str_skip(text, 1), text.data[0]) == text.len - 2;
 }
 
+static bool says_something(Arena *arena, Str word) {
+    Str lower = str_lower(arena, word);
+    return word.len && !words_is_filler(lower) && !str_among(lower, ASKING_FOR_USES) &&
+           !str_among(lower, ABOUT_LITERALS);
+}
+
+static bool is_plain_value(Repo *repo, Str word) {
+    return word.len >= LITERAL_BYTES_MIN && is_spelled_with(word, S("")) && how_defined(repo, word) != DEFINED_AS_CODE;
+}
+
 static Literals read_literals(Repo *repo, const Query *query) {
     Literals literals = {0};
     Str rest = query->text;
@@ -183,18 +195,19 @@ static Literals read_literals(Repo *repo, const Query *query) {
         literals.is_whole_query = true;
         return literals;
     }
-    size_t other_words = 0;
+    StrList others = {0};
     for (Str word; str_next(&rest, ' ', &word);) {
         Str literal = literal_of(repo, query, word);
-        if (!literal.len) {
-            Str bare = str_lower(repo->arena, trim_marks(word, S(""), S(".,:?!")));
-            other_words += bare.len && !words_is_filler(bare) && !str_among(bare, ASKING_FOR_USES) &&
-                           !str_among(bare, ABOUT_LITERALS);
-        } else if (literals.texts.count < LITERALS_MAX && !str_list_has(&literals.texts, literal)) {
-            vec_push(repo->arena, &literals.texts, literal);
-        }
+        Str bare = trim_marks(word, S(""), S(".,:?!"));
+        if (literal.len && !str_list_has(&literals.texts, literal)) vec_push(repo->arena, &literals.texts, literal);
+        if (!literal.len && says_something(repo->arena, bare)) vec_push(repo->arena, &others, bare);
     }
-    literals.is_whole_query = !other_words;
+    literals.is_whole_query = !others.count;
+    /* A column may be one plain word. Alone, that may as well be a topic, so its hits stay. */
+    if (!literals.texts.count && others.count == 1 && is_plain_value(repo, others.items[0])) {
+        literals.is_whole_query = asks_for_uses(repo->arena, query);
+        if (literals.is_whole_query || query->is_name) literals.texts = others;
+    }
     return literals;
 }
 

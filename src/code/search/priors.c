@@ -12,6 +12,7 @@ static const char HISTORY_STEMS[] =
 
 static const char EXAMPLE_DIRECTORIES[] =
     "example examples _examples samples demo demos benchmark benchmarks benches bench docs_src docs doc";
+static const char TRANSLATION_DIRECTORIES[] = "locale locales lang i18n intl l10n translations";
 static const char VENDORED_DIRECTORIES[] =
     "vendor vendored _vendor third_party thirdparty third-party node_modules dist";
 
@@ -106,7 +107,7 @@ Role role_of_path(const Repo *repo, Str path) {
     if (!is_code) {
         Str stem = path_without_extension(path_name(path));
         if (str_among(extension, DOCUMENT_EXTENSIONS) || str_among(stem, HISTORY_STEMS)) return ROLE_DOCUMENT;
-        if (str_among(extension, DATA_EXTENSIONS)) return ROLE_GENERATED;
+        if (str_among(extension, DATA_EXTENSIONS) || in_directory(path, TRANSLATION_DIRECTORIES)) return ROLE_GENERATED;
     }
     if (is_example(path)) return ROLE_EXAMPLE;
     return is_code ? ROLE_SOURCE : ROLE_CONFIG;

@@ -18,6 +18,8 @@ static const char ASKING[] =
 
 /* How a request for something new begins, after any word of courtesy. */
 static const char ADDING[] = "add create implement introduce support expose";
+/* What kind of thing is to be added says little of where. */
+static const char KINDS_OF_ADDITION[] = "new column field flag option parameter argument property attribute method";
 static const char COURTESY[] = "please can could would you i we want need like to let s should how do where";
 
 /* What runtimes print round every error. */
@@ -260,6 +262,7 @@ Query query_read(Arena *arena, Stemmer *stemmer, Str text) {
     for (size_t i = 0; i < query.terms.count; i++) {
         QueryTerm *term = &query.terms.items[i];
         if (term->weight > 1) term->weight = 1 + WEIGHTS.repeats * log(term->weight);
+        if (query.asks_to_add && str_among(term->word, KINDS_OF_ADDITION)) term->weight *= WEIGHTS.asking;
         /* Among keywords, as in "create user", the verb is as likely a part of a name. */
         if (query.asks_to_add && !query.is_keywords && term->term == verb) {
             term->written = false;

@@ -19,9 +19,13 @@ static Str owner_of(Repo *repo, Node node) {
     return outline_owner_name(repo_outline(repo, node.file), node_symbol(repo, node));
 }
 
-static bool has_the_words(const Scores *scores, Node node) {
+static double worth_of_words(const Scores *scores, Node node) {
     const SymbolScore *symbols = scores_of_symbols(scores, node.file);
-    return symbols && symbols[node.index].matched >= WEIGHTS.subject_share * scores->written_worth;
+    return symbols ? symbols[node.index].matched : 0;
+}
+
+static bool has_the_words(const Scores *scores, Node node) {
+    return worth_of_words(scores, node) >= WEIGHTS.subject_share * scores->written_worth;
 }
 
 static bool mentions(const Query *query, Str name) {
@@ -69,16 +73,23 @@ static bool is_overload_of(Repo *repo, Node node, Node other) {
     return node.file == other.file && str_equal(node_label(repo, node), node_label(repo, other));
 }
 
-/* The best hit that answers to the name is a subject, with its overloads. Its namesakes are passed over, but in a
- * sentence only those that fit less well: its other words may be about any of them. */
-static void mark_name(Repo *repo, const Query *query, const Name *name, Hits *hits) {
+/* The best hit that answers to the name, or among keywords the one with most of them, is a subject, with its overloads.
+ * Its namesakes are passed over, but in a sentence only those that fit less well: its other words may be about any of
+ * them. */
+static void mark_name(Repo *repo, const Query *query, const Name *name, Ranking *ranking) {
+    Hits *hits = &ranking->hits;
     Node best = NO_NODE;
     Fit best_fit = FIT_NONE;
+    double best_worth = 0;
     for (size_t i = 0; i < hits->count; i++) {
-        Fit fit = fit_to_name(repo, query, name, hits->items[i].node);
-        if (fit <= best_fit) continue;
-        best = hits->items[i].node;
+        Node node = hits->items[i].node;
+        Fit fit = fit_to_name(repo, query, name, node);
+        double worth = fit ? worth_of_words(&ranking->scores, node) * hits->items[i].parts[PART_PRIOR] : 0;
+        bool has_more_words = query->is_keywords && worth > best_worth * WEIGHTS.namesake_margin;
+        if (fit < best_fit || (fit == best_fit && !has_more_words)) continue;
+        best = node;
         best_fit = fit;
+        best_worth = worth;
     }
     for (size_t i = 0; node_exists(best) && i < hits->count; i++) {
         Hit *hit = &hits->items[i];
@@ -92,13 +103,14 @@ static void mark_name(Repo *repo, const Query *query, const Name *name, Hits *hi
 }
 
 /* "slugify unicode dashes" starts with a name, though nothing in its spelling says so. The ranking has to agree. */
-static void mark_first_word(Repo *repo, const Query *query, Hits *hits) {
+static void mark_first_word(Repo *repo, const Query *query, Ranking *ranking) {
+    const Hits *hits = &ranking->hits;
     Name name = {S(""), str_slice(query->text, 0, str_find_char(query->text, ' ')), 1};
     for (size_t i = 0; i < MIN(hits->count, PLAIN_NAME_HITS); i++) {
         const Symbol *symbol = node_symbol(repo, hits->items[i].node);
         bool is_function = symbol->kind == SYMBOL_FUNCTION && !prior_is_test(repo, hits->items[i].node);
         if ((is_function || !i) && str_equal(symbol->name, name.name)) {
-            mark_name(repo, query, &name, hits);
+            mark_name(repo, query, &name, ranking);
             return;
         }
     }
@@ -145,27 +157,28 @@ static void pass_over_large_types(Repo *repo, const Query *query, Ranking *ranki
     }
 }
 
-static void mark_names(Repo *repo, const Query *query, Hits *hits) {
+static void mark_names(Repo *repo, const Query *query, Ranking *ranking) {
     for (size_t i = 0; i < query->names.count; i++) {
         const Name *name = &query->names.items[i];
         /* In a sentence, a capital may only be English. */
-        if (query->is_keywords || name->strength >= WEIGHTS.name_in_prose) mark_name(repo, query, name, hits);
+        if (query->is_keywords || name->strength >= WEIGHTS.name_in_prose) mark_name(repo, query, name, ranking);
     }
     Nodes members = subjects_named_members(repo, query);
     for (size_t i = 0; i < members.count; i++) {
         Node member = members.items[i];
-        mark_name(repo, query, &(Name){owner_of(repo, member), node_symbol(repo, member)->name, 1}, hits);
+        mark_name(repo, query, &(Name){owner_of(repo, member), node_symbol(repo, member)->name, 1}, ranking);
     }
-    if (query->is_keywords) mark_first_word(repo, query, hits);
+    if (query->is_keywords) mark_first_word(repo, query, ranking);
 }
 
+/* Those that were passed over come next, so that a pack can name them. */
 static void move_subjects_first(Arena *arena, Hits *hits) {
+    static const Standing ORDER[] = {STANDING_SUBJECT, STANDING_PASSED_OVER, STANDING_OPEN};
     Hits ordered = {0};
-    for (size_t i = 0; i < hits->count; i++) {
-        if (hits->items[i].standing == STANDING_SUBJECT) vec_push(arena, &ordered, hits->items[i]);
-    }
-    for (size_t i = 0; i < hits->count; i++) {
-        if (hits->items[i].standing != STANDING_SUBJECT) vec_push(arena, &ordered, hits->items[i]);
+    for (size_t turn = 0; turn < COUNT_OF(ORDER); turn++) {
+        for (size_t i = 0; i < hits->count; i++) {
+            if (hits->items[i].standing == ORDER[turn]) vec_push(arena, &ordered, hits->items[i]);
+        }
     }
     *hits = ordered;
 }
@@ -194,7 +207,7 @@ void subjects_mark(Repo *repo, const Query *query, Ranking *ranking) {
         ranking->has_only_subjects = query->is_places;
         if (query->is_places) mark_places(hits);
     } else if (query->is_short && !query->is_name) {
-        mark_names(repo, query, hits);
+        mark_names(repo, query, ranking);
         pass_over_large_types(repo, query, ranking);
         ranking->has_only_subjects = query->is_keywords && subjects_answer(repo, ranking);
     }

@@ -58,7 +58,8 @@ void verdict_judge(Repo *repo, const Query *query, Ranking *ranking) {
     if (query->is_name && scores->unknown_words.count) enough = false;
     if (has_direct_evidence(ranking) || (enough && ranking->hits.count)) {
         ranking->match = MATCH_GOOD;
-        if (scores->unknown_words.count && !query->is_name && query->text.len <= QUESTION_BYTES_MAX)
+        if (scores->unknown_words.count && !query->is_name && !query->is_places &&
+            query->text.len <= QUESTION_BYTES_MAX)
             ranking->advice = explain(repo, query, ranking);
         return;
     }

@@ -63,6 +63,7 @@ const Weights WEIGHTS = {
     .loose_lines = 0.8,
     .same_file = 0.7,
 
+    .namesake_margin = 1.1,
     .subject_share = 0.7,
 
     .enough_share = 0.4,

@@ -56,6 +56,7 @@ typedef struct {
     double declaration, type, variable, loose_lines;
     double same_file; /* for each better hit in its file */
 
+    double namesake_margin; /* a factor: how much more of the keywords lets a namesake overtake a better hit */
     double subject_share; /* of a few keywords, by rarity, that a named type or its member must have to answer alone */
 
     /* A match is weak when the best hit has less than both of these. */

@@ -12,6 +12,7 @@ enum {
     LONG_LINE_BYTES = 1000,
     MINIFIED_BYTES_MIN = 4000,
     BANNER_BYTES = 1000,
+    SEARCH_SNIFF_BYTES = 64 << 10,
 };
 
 const Remark SKIP_REMARKS[SKIP_REASONS] = {
@@ -126,7 +127,10 @@ Content content_read(Arena *arena, Str root, Str path, FsKind kind) {
 
 Content content_read_whole(Arena *arena, Str root, Str path) {
     if (has_binary_name(arena, path)) return (Content){.skip = SKIP_BINARY};
-    return read_text(arena, root, path, LIMIT_SEARCHED_FILE_BYTES);
+    Content content = read_text(arena, root, path, LIMIT_SEARCHED_FILE_BYTES);
+    /* Some binary formats open with pages of text. ripgrep looks this far too. */
+    bool has_nul = str_find_char(str_slice(content.text, 0, SEARCH_SNIFF_BYTES), '\0') != STR_NONE;
+    return has_nul && !language_may_parse(path) ? (Content){.skip = SKIP_BINARY} : content;
 }
 
 const char *content_why_unread(SkipReason skip) {

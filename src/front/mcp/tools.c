@@ -15,6 +15,7 @@ typedef struct {
     const char *description;
     const Argument *arguments; /* ends with a zeroed entry */
     bool writes;
+    bool is_strict; /* it refuses an unknown argument; the first release's tools have to go on ignoring one */
 } Tool;
 
 #define ARGUMENTS(...)                \
@@ -26,10 +27,12 @@ typedef struct {
 static const Tool TOOLS[] = {
     {&OP_READ, "Have a name or place? Its exact, whole source. Long files come as outlines.",
      ARGUMENTS({"targets", "name, Class.method, path:name, path:line, path:10-40, path"}, {"brief", NULL},
-               {"budget", NULL}, {TOOL_SESSION, "Random id; reuse to skip code you have"}, {"repo", NULL})},
+               {"budget", NULL}, {TOOL_SESSION, "Random id; reuse to skip code you have"}, {"repo", NULL}),
+     .is_strict = true},
     {&OP_GREP, "Have a pattern? Every regex match, counted, with its function's range.",
-     ARGUMENTS({"pattern", NULL}, {"paths", NULL}, {"function_context", NULL}, {"budget", NULL}, {TOOL_SESSION, NULL},
-               {"repo", NULL})},
+     ARGUMENTS({"pattern", NULL}, {"path", NULL}, {"function_context", NULL}, {"budget", NULL}, {TOOL_SESSION, NULL},
+               {"repo", NULL}),
+     .is_strict = true},
     {&OP_CONTEXT,
      "Have only words or a traceback? The likeliest code, with callers. diff: review changes since query or HEAD.",
      ARGUMENTS({"query", NULL}, {"path", NULL}, {"diff", NULL}, {"budget", NULL}, {TOOL_SESSION, NULL},
@@ -40,7 +43,8 @@ static const Tool TOOLS[] = {
     {&OP_IMPACT, "Before changing a symbol or file: every call site.",
      ARGUMENTS({"target", NULL}, {"direction", NULL}, {"depth", NULL}, {"only", NULL}, {"offset", NULL},
                {"budget", NULL}, {"repo", NULL})},
-    {&OP_MAP, "First look at a repository or folder.", ARGUMENTS({"path", NULL}, {"budget", NULL}, {"repo", NULL})},
+    {&OP_MAP, "First look at a repository or folder.", ARGUMENTS({"path", NULL}, {"budget", NULL}, {"repo", NULL}),
+     .is_strict = true},
     {&OPERATION_PREVIEW, "Shape and sample rows of a huge JSON, JSONL, CSV or TSV file. Lossy.",
      ARGUMENTS({"path", NULL}, {"budget", NULL})},
     {&OPERATION_CONTEXT_SELECTOR, "Lossless, cheaper forms of JSON, JSONL, CSV or TSV files. Then read each read_path.",
@@ -96,11 +100,46 @@ void tools_put_list(JsonWriter *json, Arena *arena) {
     json_close_array(json);
 }
 
-const Operation *tools_find(Str name) {
+static const Tool *find_tool(Str name) {
     for (size_t i = 0; i < COUNT_OF(TOOLS); i++) {
-        if (str_is(name, TOOLS[i].operation->name)) return TOOLS[i].operation;
+        if (str_is(name, TOOLS[i].operation->name)) return &TOOLS[i];
     }
     return NULL;
+}
+
+const Operation *tools_find(Str name) {
+    const Tool *tool = find_tool(name);
+    return tool ? tool->operation : NULL;
+}
+
+/* The list that "paths" or "target" means, where the tool calls it "path" or "targets"; or NULL. */
+static const Param *list_misnamed(Arena *arena, const Operation *operation, Str key) {
+    Str other = str_ends(key, S("s")) ? str_slice(key, 0, key.len - 1) : str_format(arena, "%.*ss", STR_ARG(key));
+    const Param *param = operation_param(operation, other);
+    return param && param->traits & PARAM_REPEATED ? param : NULL;
+}
+
+static bool refuse_unknown(Arena *arena, const Operation *operation, Str key, Error *err) {
+    StrList known = {0};
+    for (const Param *param = operation->params; param->name; param++) vec_push(arena, &known, str_from(param->name));
+    return error_set(err, ERROR_USAGE, "unknown argument '%.*s'; %s takes %s", STR_ARG(key), operation->name,
+                     str_join(arena, &known, ", ").data);
+}
+
+/* A filter that was silently dropped would give a wrong answer. */
+static bool read_undeclared(Request *request, const Json *arguments, Error *err) {
+    Arena *arena = request->arena;
+    const Operation *operation = request->operation;
+    JSON_EACH (member, arguments) {
+        Str key = json_text(arena, member);
+        if (str_is(key, TOOL_SESSION) || operation_param(operation, key)) continue;
+        const Param *param = list_misnamed(arena, operation, key);
+        const Json *value = json_get(arguments, str_c(arena, key));
+        if (param && (!schema_check(param, value, err) || !request_set_json(request, param, value, err))) return false;
+        if (!param && find_tool(str_from(operation->name))->is_strict)
+            return refuse_unknown(arena, operation, key, err);
+    }
+    return true;
 }
 
 bool tools_read_arguments(Request *request, const Json *arguments, Error *err) {
@@ -109,5 +148,6 @@ bool tools_read_arguments(Request *request, const Json *arguments, Error *err) {
         if (!schema_check(param, json_get(arguments, param->name), err)) return false;
     }
     return schema_check(&SESSION, json_get(arguments, TOOL_SESSION), err) &&
-           request_set_document(request, arguments, err);
+           request_set_document(request, arguments, err) &&
+           (request->operation == &OPERATION_CONTEXT_SELECTOR || read_undeclared(request, arguments, err));
 }

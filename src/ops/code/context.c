@@ -14,12 +14,13 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     Ranking ranking = rank_query(repo, &query, &options);
     PackOptions pack = {.budget = (size_t)request_integer(request, "budget"),
                         .with_links = !request_flag(request, "no_related"),
-                        .ledger = request->ledger};
+                        .ledger = request->ledger,
+                        .read_call = hint_operation(request, "read")};
 
     Literals literals = literals_find(repo, &query, &ranking, &options);
     if (literals.texts.count) {
         pack.literals = &literals;
-        pack.advice_on_uses = str_format(repo->arena, "%s lists more.", hint_operation(request, "grep")).data;
+        pack.advice_on_uses = str_format(repo->arena, "Raise %s for more.", hint_parameter(request, "budget")).data;
         ranking.match = MATCH_GOOD;
         if (literals.is_whole_query) ranking.advice = S("");
     }

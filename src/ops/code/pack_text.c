@@ -25,6 +25,9 @@ static void write_item(const Pack *pack, const PackItem *item, Buf *out) {
         buf_add_c(out, item->sent == SENT_ALL ? "  (sent earlier, unchanged)" : "  (more; part sent earlier)");
     buf_add_char(out, '\n');
     excerpt_write(pack->repo, &item->excerpt, item->lines, out);
+    if (item->wants_whole && item->lines < item->wanted_lines)
+        buf_format(out, "cut by the budget: %zu lines (%s gives it whole)\n", item->wanted_lines - item->lines,
+                   pack->read_call);
 }
 
 static void write_link(Repo *repo, const Link *link, Buf *out) {
@@ -67,9 +70,11 @@ void pack_write_links(const Pack *pack, const Links *links, Buf *out) {
 }
 
 /* When the query has its answer, only a hit of the same name might be wanted instead. */
-static bool is_worth_naming(const Pack *pack, const PackItem *item) {
+static bool is_left_out(const Pack *pack, const PackItem *item) {
+    if (item->included || item->is_covered) return false;
+    if (item->deserves_room) return true;
     if (pack->literals && pack->literals->is_whole_query) return false;
-    return !pack->ranking->has_only_subjects || item->hit->standing == STANDING_PASSED_OVER;
+    return !pack->ranking->has_only_subjects || item->hit->standing != STANDING_OPEN;
 }
 
 static void write_left_out(const Pack *pack, Buf *out) {
@@ -77,9 +82,9 @@ static void write_left_out(const Pack *pack, Buf *out) {
     size_t unnamed = 0;
     for (size_t i = 0; i < pack->items.count; i++) {
         const PackItem *item = &pack->items.items[i];
-        if (item->included || item->is_covered) continue;
+        if (!is_left_out(pack, item)) continue;
         if (!named && !unnamed) buf_add_c(out, "left out: ");
-        if (i >= pack->listed_hits || named == LEFT_OUT_NAMED_MAX || !is_worth_naming(pack, item)) {
+        if (i >= pack->listed_hits || named == LEFT_OUT_NAMED_MAX) {
             unnamed++;
             continue;
         }

@@ -63,6 +63,12 @@ FileIndexes paths_ending_in(Repo *repo, Str given) {
     return repo_files_ending(repo, path_normalize(repo->arena, given));
 }
 
+Str paths_glob_from_root(const Request *request, Repo *repo, Str given) {
+    if (!str_starts(given, S("/")) && !starts_from_here(given)) return given;
+    Str full = locate(request, repo, given);
+    return path_is_within(full, repo->root) ? str_skip(full, repo->root.len) : S("");
+}
+
 bool paths_resolve(const Request *request, Repo *repo, Str given, RepoEntry *out, Error *err) {
     Str full = locate(request, repo, given);
     Str real;

@@ -16,5 +16,7 @@ typedef struct {
 bool paths_resolve(const Request *request, Repo *repo, Str given, RepoEntry *out, Error *err);
 /* For a path that is not there: the indexed files whose path it is the end of. */
 FileIndexes paths_ending_in(Repo *repo, Str given);
+/* A glob for the same files, from the root, as .gitignore would have it; "" when it leads outside. */
+Str paths_glob_from_root(const Request *request, Repo *repo, Str given);
 
 #endif

@@ -28,7 +28,7 @@ static bool first_word_is_path(const Request *request) {
 
 static StrList paths_given(const Request *request) {
     StrList paths = {0};
-    const StrList *rest = request_list(request, "paths");
+    const StrList *rest = request_list(request, "path");
     if (first_word_is_path(request) && request_has(request, "pattern"))
         vec_push(request->arena, &paths, request_text(request, "pattern"));
     for (size_t i = 0; i < rest->count; i++) vec_push(request->arena, &paths, rest->items[i]);
@@ -37,16 +37,21 @@ static StrList paths_given(const Request *request) {
 
 static bool is_glob(Str text) { return str_find_char(text, '*') != STR_NONE; }
 
+static StrList files_of_glob(const Search *search, Str given) {
+    Repo *repo = search->repo;
+    SearchScope scope = {.with_ignored = search->scope.with_ignored, .data_dir = search->scope.data_dir};
+    vec_push(repo->arena, &scope.paths, S(""));
+    vec_push(repo->arena, &scope.globs, paths_glob_from_root(search->request, repo, given));
+    return scope_files(repo, &scope);
+}
+
 /* For a path that is not there. It may be a glob that no shell has expanded, or the end of some files' paths. */
 static bool add_loose_path(Search *search, Str given) {
     Repo *repo = search->repo;
-    if (is_glob(given)) {
-        vec_push(repo->arena, &search->scope.path_globs, given);
-        return true;
-    }
-    FileIndexes files = paths_ending_in(repo, given);
-    for (size_t i = 0; i < files.count; i++)
-        vec_push(repo->arena, &search->scope.paths, repo_path(repo, files.items[i]));
+    StrList files = is_glob(given) ? files_of_glob(search, given) : (StrList){0};
+    FileIndexes ending = paths_ending_in(repo, given);
+    for (size_t i = 0; i < ending.count; i++) vec_push(repo->arena, &files, repo_path(repo, ending.items[i]));
+    for (size_t i = 0; i < files.count; i++) vec_push(repo->arena, &search->scope.paths, files.items[i]);
     return files.count > 0;
 }
 
@@ -98,6 +103,7 @@ static bool read_scope(Search *search, Error *err) {
     SearchScope *scope = &search->scope;
     scope->with_ignored = request_flag(request, "no_ignore");
     scope->without_hidden = request_flag(request, "no_hidden");
+    scope->most_depth = code_count(request, "max_depth", 0);
     scope->data_dir = request->data_dir;
     add_globs(request, "include", "", &scope->globs);
     add_globs(request, "glob", "", &scope->globs);
@@ -176,7 +182,8 @@ static void add_refused(const Search *search, Tally *tally) {
     }
 }
 
-static bool search_files(const Search *search, const StrList *files, Buf *out, Error *err) {
+static bool search_files(const Search *search, const StrList *files, Reply *reply, Error *err) {
+    Buf *out = &reply->body;
     const Request *request = search->request;
     Repo *repo = search->repo;
     PatternSpec spec = read_pattern(request);
@@ -187,6 +194,7 @@ static bool search_files(const Search *search, const StrList *files, Buf *out, E
         pattern_compile(repo->arena, &spec, &pattern, err) && tally_matches(repo, pattern, files, most, &tally, err);
     if (ok) {
         add_refused(search, &tally);
+        reply->failed |= tally.runaway != NULL;
         if (request_flag(request, "count")) {
             grep_write_list(request, repo, &tally, LIST_COUNTS, list_budget(request), out);
         } else if (request_flag(request, "files_with_matches")) {
@@ -204,7 +212,7 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
     if (!read_scope(&search, err)) return false;
     StrList files = scope_files(repo, &search.scope);
     reply->failed = search.refused.count > 0;
-    if (!request_flag(request, "files")) return search_files(&search, &files, &reply->body, err);
+    if (!request_flag(request, "files")) return search_files(&search, &files, reply, err);
     Tally tally = tally_of_paths(repo, &files);
     add_refused(&search, &tally);
     grep_write_list(request, repo, &tally, LIST_PATHS, list_budget(request), &reply->body);
@@ -231,7 +239,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 
 static const Param PARAMS[] = {
     {"pattern", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL, "PATTERN", .help = "A regular expression, in PCRE2"},
-    {"paths", PARAM_PATH, PARAM_POSITIONAL | PARAM_REPEATED | PARAM_IN_REPO, "PATH",
+    {"path", PARAM_PATH, PARAM_POSITIONAL | PARAM_REPEATED | PARAM_IN_REPO, "PATH",
      .help = "Files and folders to search (default: the whole repository)"},
     REPO_PARAM,
     BUDGET_PARAM("1000"),
@@ -259,6 +267,7 @@ static const Param PARAMS[] = {
      .help = "Search only files that match, as in .gitignore; with a leading !, leave them out"},
     {"type", PARAM_TEXT, PARAM_REPEATED, "TYPE", .help = "Search only files of a type: py, ts, go..."},
     {"type_not", PARAM_TEXT, PARAM_REPEATED, "TYPE", .help = "Leave out files of a type"},
+    {"max_depth", PARAM_INTEGER, 0, "N", .help = "Go at most this many folders down; 1 is a folder's own files"},
     {"no_ignore", PARAM_FLAG, .help = "Search ignored files too"},
     {"no_hidden", PARAM_FLAG, .help = "Leave out files and folders whose names start with a dot"},
     {"include", PARAM_TEXT, PARAM_REPEATED, "GLOB", .help = "As --glob"},
@@ -266,6 +275,12 @@ static const Param PARAMS[] = {
     {"exclude_dir", PARAM_TEXT, PARAM_REPEATED, "GLOB", .help = "As --exclude"},
     {"hidden", PARAM_FLAG, .help = HABIT "hidden files are searched anyway"},
     {"line_number", PARAM_FLAG, .help = HABIT "lines are always numbered"},
+    {"no_line_number", PARAM_FLAG, .help = HABIT "the same"},
+    {"heading", PARAM_FLAG, .help = HABIT "matches are always grouped by file"},
+    {"no_heading", PARAM_FLAG, .help = HABIT "the same"},
+    {"color", PARAM_TEXT, 0, "WHEN", .help = HABIT "matches are never coloured"},
+    {"sort", PARAM_TEXT, 0, "KEY", .help = HABIT "files are always in the same order"},
+    {"max_columns", PARAM_INTEGER, 0, "N", .help = HABIT "long lines are always cut"},
     {"with_filename", PARAM_FLAG, .help = "Name the file even when only one was given"},
     {"recursive", PARAM_FLAG, .help = HABIT "folders are always searched whole"},
     {"extended_regexp", PARAM_FLAG, .help = HABIT "patterns are always PCRE2's"},
@@ -289,6 +304,8 @@ static const ShortFlag SHORT_FLAGS[] = {
     {'C', "context"},
     {'W', "function_context"},
     {'b', "brief"},
+    {'N', "no_line_number"},
+    {'M', "max_columns"},
     {'l', "files_with_matches"},
     {'c', "count"},
     {'g', "glob"},
@@ -316,6 +333,7 @@ const Operation OP_GREP = {
                 "winnow grep -F -C 2 'send(blob)'\n"
                 "winnow grep --files -g '*.md'",
     .params = PARAMS,
+    .is_taken_for_a_filter = true,
     .short_flags = SHORT_FLAGS,
     .run = run,
 };

@@ -5,7 +5,7 @@ static void put_line(JsonWriter *json, const FoundFile *file, const FoundLine *l
     json_put_str(json, "path", file->matched->path);
     json_put_int(json, "line", line->number);
     json_put_str(json, "text", line->text);
-    if (line->cut_before || line->cut_after) json_put_bool(json, "clipped", true);
+    if (line_is_cut(line)) json_put_bool(json, "clipped", true);
     json_close_object(json);
 }
 
@@ -19,7 +19,7 @@ static bool put_lines(JsonWriter *json, const char *key, const Digest *digest, b
             const FoundLine *line = &file->lines.items[j];
             if (line_is_match(line) != of_matches || !digest_shows_line(digest, line)) continue;
             put_line(json, file, line);
-            any_clipped |= line->cut_before || line->cut_after;
+            any_clipped |= line_is_cut(line);
         }
     }
     json_close_array(json);

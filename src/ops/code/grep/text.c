@@ -129,11 +129,16 @@ static void add_place_name(const Page *page, Str label, Str *last_owner) {
     *last_owner = owner;
 }
 
-/* Each definition whose matches are not shown, with the line of the first. */
+/* Each definition whose matches are not shown, with the line of the first and the count of the others. */
 static void write_folded_places(const Page *page, const char *lead) {
     const FoundFile *file = page->file;
     Arena scratch = {0};
     bool *is_written = ARENA_NEW(&scratch, bool, file->places.count);
+    size_t *shown = ARENA_NEW(&scratch, size_t, file->places.count);
+    for (size_t i = 0; i < file->lines.count; i++) {
+        const FoundLine *line = &file->lines.items[i];
+        if (line_is_match(line) && digest_shows_line(page->digest, line)) shown[line->place]++;
+    }
     Str last_owner = S("");
     size_t count = 0;
     for (size_t i = 0; i < file->lines.count; i++) {
@@ -145,6 +150,8 @@ static void write_folded_places(const Page *page, const char *lead) {
         buf_add_c(page->out, count++ ? ", " : lead);
         if (place->symbol) add_place_name(page, label_of(page, place->symbol), &last_owner);
         buf_format(page->out, "%u", line->number);
+        size_t more = place->matches - shown[line->place] - 1;
+        if (more) buf_format(page->out, " +%zu", more);
     }
     if (count) buf_add_char(page->out, '\n');
     arena_free(&scratch);

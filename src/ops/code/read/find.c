@@ -15,6 +15,7 @@ typedef struct {
     Repo *repo;
     Str target;
     ReadItems *items;
+    Reading *reading;
 } Finder;
 
 static ReadItem *add_item(const Finder *finder, ReadForm form) {
@@ -29,7 +30,11 @@ static ReadItem *add_passage(const Finder *finder, Passage passage) {
 }
 
 static bool open_file(const Finder *finder, Str path, WholeFile *out, Error *err) {
-    *out = whole_file_read(finder->repo, finder->repo->arena, path);
+    Reading *reading = finder->reading;
+    Arena *arena = finder->repo->arena;
+    if (map_add(arena, &reading->file_numbers, path, reading->files.count))
+        vec_push(arena, &reading->files, whole_file_read(finder->repo, arena, path));
+    *out = reading->files.items[map_get(&reading->file_numbers, path, 0)];
     if (out->skip == SKIP_SECRET)
         return error_set(err, ERROR_INPUT, "%.*s may hold secrets, so it is not shown", STR_ARG(path));
     return !out->skip || error_set(err, ERROR_INPUT, "%.*s is %s", STR_ARG(path), content_why_unread(out->skip));
@@ -101,13 +106,20 @@ static bool add_declarations(const Finder *finder) {
     Repo *repo = finder->repo;
     Declarations found = declarations_in_text(repo, finder->target);
     size_t before = finder->items->count;
-    for (size_t i = 0; found.count <= FEW_NAMESAKES && i < found.count; i++) {
+    for (size_t i = 0; i < found.count; i++) {
         Declaration declaration = found.items[i];
         Str path = repo_path(repo, declaration.file);
-        WholeFile file = whole_file_read(repo, repo->arena, path);
-        if (file.outlined == NO_FILE) continue;
+        WholeFile file;
+        Error ignored;
+        if (!open_file(finder, path, &file, &ignored) || file.outlined == NO_FILE) continue;
         LineRange range = {declaration.first_line, declaration.last_line};
-        add_passage(finder, passage_of_range(repo, path, file, range))->note = "found by its text";
+        ReadItem *item = add_passage(finder, passage_of_range(repo, path, file, range));
+        if (found.count <= FEW_NAMESAKES) {
+            item->note = "found by its text";
+            continue;
+        }
+        item->form = READ_PLACE;
+        if (!i) item->note = str_format(repo->arena, "%zu declare this name: read one's range", found.count).data;
     }
     return finder->items->count > before;
 }
@@ -205,7 +217,7 @@ static Str split_place(Arena *arena, Str target, TypedRanges *ranges) {
 
 static bool add_lines(const Finder *finder, Str path, WholeFile file, LineRange range, Error *err) {
     Repo *repo = finder->repo;
-    uint32_t lines = passage_count_lines(file.text);
+    uint32_t lines = file.line_count;
     if (!range.first) return error_set(err, ERROR_INPUT, "%.*s: lines are numbered from 1", STR_ARG(finder->target));
     if (range.last && range.last < range.first)
         return error_set(err, ERROR_INPUT, "%.*s: the range ends before it starts", STR_ARG(finder->target));
@@ -235,7 +247,7 @@ static bool add_file(const Finder *finder, Str path, const TypedRanges *ranges, 
         if (!add_lines(finder, path, file, ranges->items[i], err)) add_failure(finder, err);
     }
     if (ranges->count) return true;
-    Passage passage = passage_of_range(finder->repo, path, file, (LineRange){1, passage_count_lines(file.text)});
+    Passage passage = passage_of_range(finder->repo, path, file, (LineRange){1, file.line_count});
     if (file.outlined != NO_FILE) passage.node = (Node){file.outlined, 0};
     add_passage(finder, passage)->is_file = true;
     return true;
@@ -305,8 +317,8 @@ static bool add_meaning(const Finder *finder, Error *err) {
     return add_unknown_name(finder, err);
 }
 
-void read_find(const Request *request, Repo *repo, Str target, ReadItems *items) {
-    Finder finder = {request, repo, str_trim(target), items};
+void read_find(Reading *reading, Str target) {
+    Finder finder = {reading->request, reading->repo, str_trim(target), &reading->items, reading};
     Error err;
     if (!add_meaning(&finder, &err)) add_failure(&finder, &err);
 }

@@ -1,8 +1,9 @@
 #include "ops/code/read/read.h"
 
 static const char *const FORM_NAMES[] = {
-    [READ_WHOLE] = "whole",   [READ_PART] = "part",           [READ_OUTLINE] = "outline", [READ_SENT] = "sent",
-    [READ_REPEAT] = "repeat", [READ_AMBIGUOUS] = "ambiguous", [READ_MISSING] = "missing", [READ_FAILED] = "error",
+    [READ_WHOLE] = "whole",         [READ_PART] = "part",       [READ_OUTLINE] = "outline",
+    [READ_SENT] = "sent",           [READ_PLACE] = "candidate", [READ_REPEAT] = "repeat",
+    [READ_AMBIGUOUS] = "ambiguous", [READ_MISSING] = "missing", [READ_FAILED] = "error",
 };
 
 static void put_place(JsonWriter *json, Repo *repo, Str path, LineRange range, Node node) {

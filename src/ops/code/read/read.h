@@ -2,6 +2,7 @@
 #ifndef OPS_CODE_READ_READ_H
 #define OPS_CODE_READ_READ_H
 
+#include "base/map.h"
 #include "code/pack/fit.h"
 #include "code/pack/passage.h"
 #include "code/pack/sent.h"
@@ -13,6 +14,7 @@ typedef enum {
     READ_OUTLINE,   /* `shown` of its rows */
     READ_SENT,      /* the conversation has it already */
     READ_REPEAT,    /* another passage of this reply holds it */
+    READ_PLACE,     /* one of many that a name may mean: only its heading */
     READ_AMBIGUOUS, /* `shown` of its candidates */
     READ_MISSING,   /* likewise; they are the nearest names */
     READ_FAILED,
@@ -33,9 +35,6 @@ typedef struct {
 
 typedef VEC(ReadItem) ReadItems;
 
-/* Appends what `target` stands for: whole passages, or one item that says why there is none. */
-void read_find(const Request *request, Repo *repo, Str target, ReadItems *items);
-
 typedef struct {
     const Request *request;
     Repo *repo;
@@ -43,6 +42,8 @@ typedef struct {
     size_t listed; /* the items after these are only counted */
     bool numbered;
     SentLines sent;
+    Map file_numbers; /* by path, for `files`: each is read once */
+    VEC(WholeFile) files;
 } Reading;
 
 #define BRIEF_PARAM \
@@ -50,8 +51,12 @@ typedef struct {
 
 /* For an operation that has BRIEF_PARAM. */
 Reading read_begin(const Request *request, Repo *repo, bool numbered);
+/* Appends what `target` stands for: whole passages, or one item that says why there is none. */
+void read_find(Reading *reading, Str target);
 /* Call on each whole passage before it is written: folds its comments if asked, and notes if it was sent before. */
 void read_prepare(Reading *reading, ReadItem *item);
+/* Sets `listed`, and each item's `form` and `shown`, so that what `write` writes is within the budget. */
+void read_fit(Reading *reading, ReplyWriter *write, size_t budget);
 /* Adds the lines of the reply to the conversation's ledger. */
 void read_record(Reading *reading);
 

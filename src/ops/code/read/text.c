@@ -106,6 +106,10 @@ static void write_item(const Reading *reading, const ReadItem *item, Buf *out) {
         add_heading(reading, item, item->passage.range, out);
         buf_add_c(out, "  (within another passage here)\n");
         break;
+    case READ_PLACE:
+        add_heading(reading, item, item->passage.range, out);
+        buf_add_char(out, '\n');
+        break;
     case READ_PART: write_part(reading, item, out); break;
     case READ_OUTLINE: write_outline(reading, item, out); break;
     case READ_AMBIGUOUS:
