@@ -141,9 +141,13 @@ def test_a_name_with_some_words_gives_that_definition_alone(repo, query, answer)
 def test_the_words_choose_among_namesakes_and_the_other_is_named(repo):
     body = "".join(f"        step{n} = load({n})\n" for n in range(40))
     repo.write({"store/memo.py": "class Store:\n    def update_memo(self, memo):\n        return memo\n"})
-    repo.write({"api.py": f"class Api:\n    def update_memo(self):\n{body}        raise Error('permission denied')\n"})
+    repo.write(
+        {"api/v1/a.py": f"class Api:\n    def update_memo(self):\n{body}        raise Error('permission denied')\n"}
+    )
     pack = repo.text("context", "update_memo permission")
-    assert headings(pack) == ["api.py:2-43  Api.update_memo"] and pack.endswith("Store.update_memo (store/memo.py:2-3)\n")
+    assert headings(pack) == ["api/v1/a.py:2-43  Api.update_memo"] and pack.endswith(
+        "Store.update_memo (store/memo.py:2-3)\n"
+    )
 
 
 def test_an_answer_that_is_cut_says_so_and_has_all_the_room(repo):
@@ -160,7 +164,10 @@ def test_every_literal_of_a_query_is_searched(repo):
 
 
 def test_a_dominant_hit_ends_the_pack(repo):
-    repo.write({"a.py": "def work():\n    rotate(session, token)\n"} | {f"b{n}.py": f"def f{n}(token): pass\n" for n in range(6)})
+    repo.write(
+        {"a.py": "def work():\n    rotate(session, token)\n"}
+        | {f"b{n}.py": f"def f{n}(token): pass\n" for n in range(6)}
+    )
     pack = repo.text("context", "where do we rotate the session token")
     assert headings(pack) == ["a.py:1-2  work"] and "left out: " in pack
 
@@ -197,7 +204,11 @@ def test_a_literal_gets_all_its_uses_or_their_count(repo, query, literal):
     kinds = ["py", "ts", "yml", "sql", "css"]
     repo.write({f"part{n}/a.{kinds[n % 5]}": f"use('{literal}')\nuse('{longer}')\n" for n in range(15)})
     pack = repo.text("context", query)
-    assert not pack.startswith(("Weak", "No")) and f"## uses of {literal}\n" in pack and "\n15 matches in 15 files\n" in pack
+    assert (
+        not pack.startswith(("Weak", "No"))
+        and f"## uses of {literal}\n" in pack
+        and "\n15 matches in 15 files\n" in pack
+    )
     assert pack.count(f"\n1:use('{literal}')") == 15
     assert "15 matches in 15 files, " in repo.text("context", query, "--budget", 200)
     whole = repo.json("context", query)

@@ -94,7 +94,10 @@ def test_function_context_gives_whole_functions_and_then_the_other_matches(proje
 def test_tests_inside_a_source_file_come_after_its_code(repo):
     tests = "".join(f"    fn case{n}() {{\n        connect();\n    }}\n" for n in range(3))
     repo.write({"src/lib.rs": f"mod tests {{\n{tests}}}\nfn open() {{\n    connect();\n}}\n"})
-    assert re.findall("^## .*", repo.text("grep", "-W", "connect"), re.M) == ["## src/lib.rs:12-14  open", "## other matches"]
+    assert re.findall("^## .*", repo.text("grep", "-W", "connect"), re.M) == [
+        "## src/lib.rs:12-14  open",
+        "## other matches",
+    ]
 
 
 def test_lists_of_files(project):
@@ -177,7 +180,10 @@ def test_what_the_index_skips_is_searched_and_secrets_are_only_counted(repo):
     text, reply = repo.text("grep", "-C3", "TOKEN"), repo.json("grep", "-C3", "TOKEN")
     assert "200001:TOKEN here" in text and re.search(r"^1:….{75}TOKEN=2;.{217}…$", text, re.M)
     assert ".env (1, not shown: it may hold secrets)" in text and "hunter2" not in text + json.dumps(reply)
-    assert reply["total"] == 5 and {file["path"] for file in reply["files"] if "secret" in file} == {".env", "deploy.txt"}
+    assert reply["total"] == 5 and {file["path"] for file in reply["files"] if "secret" in file} == {
+        ".env",
+        "deploy.txt",
+    }
     assert "hunter2" not in repo.text("grep", "", ".env")
     assert ".github/ci.yml:1" not in places(repo, "--no-hidden", "TOKEN")
 
@@ -194,7 +200,16 @@ def test_ignored_files_are_searched_when_asked_for_or_named(repo):
 def test_paths_are_from_the_root_or_from_here_and_may_be_globs(project):
     project.commit()
     inside = {"cwd": project.root / "app"}
-    for path, count in [(".", 3), ("backoff.py", 1), ("app/backoff.py", 1), ("../tests", 1), ("**/test_*.py", 1), ("./b*.py", 1), ("../t*/*", 1), (f"{project.root}/*.md", 1)]:
+    for path, count in [
+        (".", 3),
+        ("backoff.py", 1),
+        ("app/backoff.py", 1),
+        ("../tests", 1),
+        ("**/test_*.py", 1),
+        ("./b*.py", 1),
+        ("../t*/*", 1),
+        (f"{project.root}/*.md", 1),
+    ]:
         assert project.winnow.json("grep", "next_delay", path, **inside)["total"] == count, path
     assert project.winnow.json("grep", "next_delay", ".", "--repo", project.root)["total"] == 5
 

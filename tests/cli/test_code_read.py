@@ -8,7 +8,9 @@ import pytest
 
 SEND = '    @retry\n    def send(self, blob):  \n\t\n        return "' + "x" * 500 + '\x0c"\n'
 FILES = {
-    "app/upload.py": ("import os\n\n\nclass Uploader:\n    limit = 3\n\n" + SEND + "\n\nclass Eager(Uploader):\n    pass\n").encode(),
+    "app/upload.py": (
+        "import os\n\n\nclass Uploader:\n    limit = 3\n\n" + SEND + "\n\nclass Eager(Uploader):\n    pass\n"
+    ).encode(),
     "app/mail.py": "class Mailer:\n    def send(self, letter):\n        return letter\n",
     "app/backoff.py": "# Doubles.\ndef next_delay(attempt):\n    return 2**attempt\n",
     "tests/test_backoff.py": "def next_delay(attempt):\n    return 0\n",
@@ -35,7 +37,13 @@ def test_several_targets_come_exact_and_whole_in_the_order_asked(project):
 
 @pytest.mark.parametrize(
     "target",
-    ["app/upload.py:send", "app/upload.py::Uploader::send", "upload.py:10", "./app/upload.py:8:5", "app/upload.py#L7-L10"],
+    [
+        "app/upload.py:send",
+        "app/upload.py::Uploader::send",
+        "upload.py:10",
+        "./app/upload.py:8:5",
+        "app/upload.py#L7-L10",
+    ],
 )
 def test_the_ways_to_name_one_definition(project, target):
     (result,) = project.json("read", target)["results"]
@@ -44,7 +52,10 @@ def test_the_ways_to_name_one_definition(project, target):
 
 
 def test_lines_are_numbered_only_on_request(project):
-    assert project.text("read", "-n", "Mailer.send").splitlines()[1:] == ["2     def send(self, letter):", "3         return letter"]
+    assert project.text("read", "-n", "Mailer.send").splitlines()[1:] == [
+        "2     def send(self, letter):",
+        "3         return letter",
+    ]
 
 
 def test_no_line_comes_twice(project):
@@ -84,20 +95,28 @@ def test_the_end_of_a_path_is_enough(repo):
 
 
 def test_ranges(project):
-    assert project.text("read", "notes.txt:1-1,3-") == "## notes.txt:1\none\n## notes.txt:3  (the file ends there)\nthree\n"
+    assert (
+        project.text("read", "notes.txt:1-1,3-")
+        == "## notes.txt:1\none\n## notes.txt:3  (the file ends there)\nthree\n"
+    )
     assert project.text("read", "app/upload.py:1").startswith("## app/upload.py:1-11\nimport os\n")
     assert project.write({"empty.py": ""}).text("read", "empty.py") == "## empty.py  (empty)\n"
 
 
 def test_an_ambiguous_name_lists_its_candidates_and_shows_a_few_short_ones(project):
     text = project.text("read", "send")
-    assert text.startswith("## app/mail.py:2-3  Mailer.send  (2 have this name, and all follow)") and text.endswith(SEND)
-    assert [found["name"] for found in project.json("read", "send")["results"][0]["candidates"]] == ["Mailer.send", "Uploader.send"]
-    assert project.write({"app/sms.py": long_function("send", 70)}).text("read", "send").splitlines() == [
+    assert text.startswith("## app/mail.py:2-3  Mailer.send  (2 have this name, and all follow)") and text.endswith(
+        SEND
+    )
+    assert [found["name"] for found in project.json("read", "send")["results"][0]["candidates"]] == [
+        "Mailer.send",
+        "Uploader.send",
+    ]
+    assert project.write({"app/v1/sms.py": long_function("send", 70)}).text("read", "send").splitlines() == [
         "## send  (3 have this name: read one as path:line)",
         "app/mail.py:2-3  Mailer.send",
-        "app/sms.py:1-70  send",
         "app/upload.py:7-10  Uploader.send",
+        "app/v1/sms.py:1-70  send",
     ]
 
 
@@ -133,7 +152,12 @@ def test_an_inherited_method_is_found_in_its_base(project):
 
 @pytest.mark.parametrize(
     ("target", "nearest"),
-    [("next_dealy", "next_delay"), ("Uploader.sned", "Uploader.send"), ("delay", "next_delay"), ("app/mail.py:sent", "Mailer.send")],
+    [
+        ("next_dealy", "next_delay"),
+        ("Uploader.sned", "Uploader.send"),
+        ("delay", "next_delay"),
+        ("app/mail.py:sent", "Mailer.send"),
+    ],
 )
 def test_a_missing_name_lists_the_nearest(project, target, nearest):
     (result,) = project.json("read", target)["results"]
@@ -165,7 +189,11 @@ def test_a_long_file_or_class_comes_as_an_outline_with_ranges(repo):
 
 def test_brief_folds_comments_and_no_code(repo):
     doc = '    """Sums.\n\n    All of it.\n    """\n'
-    repo.write({"a.py": f"# Above.\ndef total():\n{doc}    a = 1\n    # One.\n    b = 2\n    # Two\n    # lines.\n    return 1\n"})
+    repo.write(
+        {
+            "a.py": f"# Above.\ndef total():\n{doc}    a = 1\n    # One.\n    b = 2\n    # Two\n    # lines.\n    return 1\n"
+        }
+    )
     repo.write({"a.c": "int sum(int *p) {\n  /* a\n     b\n     c */ go();\n  *p = 1;\n  *p = 2;\n  // d\n  // e\n}\n"})
     assert doc in repo.text("read", "total")
     assert repo.text("read", "total", "sum", "-b") == (
@@ -178,7 +206,9 @@ def test_brief_folds_comments_and_no_code(repo):
 
 def test_a_file_that_is_not_indexed_can_be_read_and_a_notebook_is_as_on_disk(repo):
     notebook = json.dumps({"cells": [{"cell_type": "code", "source": ["def plot():\n", "    pass\n"]}]}, indent=1)
-    repo.write({".gitignore": "out/\n", "out/a.js": "built\n", "big.log": "x\n" * 600_000 + "end\n", "n.ipynb": notebook})
+    repo.write(
+        {".gitignore": "out/\n", "out/a.js": "built\n", "big.log": "x\n" * 600_000 + "end\n", "n.ipynb": notebook}
+    )
     assert repo.text("read", "out/a.js", "big.log:600001-600001") == "## out/a.js:1\nbuilt\n## big.log:600001\nend\n"
     assert repo.json("read", "plot")["results"][0]["text"] in notebook
 

@@ -32,7 +32,7 @@ static void add_users(Finder *finder, Node changed) {
         if (is_added_line(finder, edge->file, edge->line)) continue;
         if (!int_map_add(repo->arena, &finder->seen, node_key(edge->node))) continue;
         finder->users.total++;
-        Site site = {edge->node, edge->line};
+        Site site = {edge->node, edge->line, role_of_path(repo, repo_path(repo, edge->node.file))};
         if (is_test && tests < TESTS_EACH) {
             vec_push(repo->arena, &finder->users.list, (User){site, WHY_TESTS_CHANGED, changed, tests++});
         } else if (!is_test && callers < CALLERS_EACH) {

@@ -6,13 +6,6 @@
 
 enum { BASES_MAX = 50, EDITS_AT_LEAST = 2, BYTES_PER_EDIT = 4, PART_BYTES_MIN = 4 };
 
-/* Of the best namesake's prior. */
-#define LIKELY_SHARE 0.75
-
-static double prior_of(Repo *repo, Node node) {
-    return prior_of_file(repo, node.file, false) * (prior_is_test(repo, node) ? LIKELY_SHARE / 2 : 1);
-}
-
 static bool has_body(Repo *repo, Node node) {
     const Symbol *symbol = node_symbol(repo, node);
     return symbol_is_definition(symbol->kind) && !(symbol->flags & SYMBOL_DECLARATION);
@@ -24,14 +17,14 @@ static bool is_named_after_its_type(Repo *repo, Node node) {
 }
 
 Nodes meaning_likely(Repo *repo, const Nodes *namesakes) {
-    double best = 0;
-    for (size_t i = 0; i < namesakes->count; i++) best = MAX(best, prior_of(repo, namesakes->items[i]));
+    bool any_product = false;
+    for (size_t i = 0; i < namesakes->count; i++) any_product |= role_is_product(repo, namesakes->items[i]);
     Nodes good = {0};
     bool any_body = false;
     bool any_type = false;
     for (size_t i = 0; i < namesakes->count; i++) {
         Node node = namesakes->items[i];
-        if (prior_of(repo, node) < LIKELY_SHARE * best) continue;
+        if (any_product && !role_is_product(repo, node)) continue;
         vec_push(repo->arena, &good, node);
         any_body |= has_body(repo, node);
         any_type |= symbol_is_type(node_symbol(repo, node)->kind);
@@ -125,7 +118,7 @@ Nodes meaning_nearest(Repo *repo, Name name, FileIndex within, size_t limit) {
             size_t edits = edits_between(wanted, str_lower(repo->arena, symbol->name));
             if (edits == SIZE_MAX) continue;
             bool has_other_owner = edits && name.qualifier.len && !lookup_qualifies(repo, node, name.qualifier);
-            vec_push(repo->arena, &all, (Near){node, has_other_owner, edits, prior_of(repo, node)});
+            vec_push(repo->arena, &all, (Near){node, has_other_owner, edits, prior_of_file(repo, file, false)});
         }
     }
     vec_sort(&all, nearest_first);

@@ -54,12 +54,14 @@ static bool is_test_file(const Repo *repo, Str path) {
            in_test_directory(repo, path);
 }
 
+static bool is_type_stub(Str path) { return str_ends(path, S(".d.ts")) || str_is(path_extension(path), "pyi"); }
+
 static double prior_of_format(const Repo *repo, FileIndex file) {
     Str name = path_name(repo_path(repo, file));
     Str extension = path_extension(name);
     Str stem = path_without_extension(name);
     const Language *language = repo_language(repo, file);
-    if (str_ends(name, S(".d.ts")) || str_is(extension, "pyi")) return WEIGHTS.type_stub;
+    if (is_type_stub(name)) return WEIGHTS.type_stub;
     if (language) return 1;
     if (str_among(extension, DATA_EXTENSIONS) || str_among(name, DATA_NAMES) || str_among(stem, HISTORY_STEMS))
         return WEIGHTS.data;
@@ -125,6 +127,12 @@ static bool is_in_test_symbol(Repo *repo, Node node) {
 bool prior_is_test(Repo *repo, Node node) {
     return prior_of_file(repo, node.file, false) < prior_of_file(repo, node.file, true) ||
            is_in_test_symbol(repo, node);
+}
+
+bool role_is_product(Repo *repo, Node node) {
+    Str path = repo_path(repo, node.file);
+    Role role = role_of_path(repo, path);
+    return (role == ROLE_SOURCE || role == ROLE_CONFIG) && !is_type_stub(path) && !is_in_test_symbol(repo, node);
 }
 
 double prior_of_symbol(Repo *repo, Node node, bool about_tests) {

@@ -22,6 +22,10 @@ typedef enum {
 /* For any path from the root, indexed or not. */
 Role role_of_path(const Repo *repo, Str path);
 
+/* Whether it is the product's own code: no test, example, document, copy or stub of types. Unlike a prior, this does
+ * not guess that a folder such as v1/ or internal/ matters less. */
+bool role_is_product(Repo *repo, Node node);
+
 /* Whether the node is a test, or inside one. */
 bool prior_is_test(Repo *repo, Node node);
 

@@ -84,7 +84,7 @@ static void mark_name(Repo *repo, const Query *query, const Name *name, Ranking 
     for (size_t i = 0; i < hits->count; i++) {
         Node node = hits->items[i].node;
         Fit fit = fit_to_name(repo, query, name, node);
-        double worth = fit ? worth_of_words(&ranking->scores, node) * hits->items[i].parts[PART_PRIOR] : 0;
+        double worth = fit && role_is_product(repo, node) ? worth_of_words(&ranking->scores, node) : 0;
         bool has_more_words = query->is_keywords && worth > best_worth * WEIGHTS.namesake_margin;
         if (fit < best_fit || (fit == best_fit && !has_more_words)) continue;
         best = node;
