@@ -91,6 +91,14 @@ def test_function_context_gives_whole_functions_and_then_the_other_matches(proje
     ]
 
 
+def test_function_context_gives_a_long_function_round_its_match_unless_its_name_matched(repo):
+    source = "def lengthy():\n" + "".join(f"    v{n} = {n}\n" for n in range(2, 61))
+    repo.write({"a.py": source})
+    lines = repo.text("grep", "-W", "v30").splitlines()
+    assert (lines[0], lines[1], lines[-1]) == ("## a.py:22-38  (in lengthy 1-60)", "    v22 = 22", "    v38 = 38")
+    assert repo.text("grep", "-W", "def lengthy").endswith(source)
+
+
 def test_tests_inside_a_source_file_come_after_its_code(repo):
     tests = "".join(f"    fn case{n}() {{\n        connect();\n    }}\n" for n in range(3))
     repo.write({"src/lib.rs": f"mod tests {{\n{tests}}}\nfn open() {{\n    connect();\n}}\n"})

@@ -76,6 +76,13 @@ def test_many_targets_get_bodies_before_headings(repo):
     assert f"not read: the last {400 - text.count('## ')} of 400" in text
 
 
+def test_a_function_is_whole_where_a_macro_misleads_the_grammar(repo):
+    source = "int parse(int s)\n{\n    MY_TRY\n    {\n        go(s);\n    }\n    MY_CATCH(Error&)\n    {\n        stop();\n    }\n\n    return s;\n}\n"
+    inside = "".join(f"    {line}" if line.strip() else line for line in source.splitlines(True))
+    repo.write({"a.hpp": f"class A\n{{\n{inside}\n    int after() {{ return 1; }}\n}};\n"})
+    assert repo.text("read", "parse").endswith(inside)
+
+
 def test_many_declarations_are_listed(repo):
     repo.write({f"{n}.sql": "CREATE TABLE memo_tab (\n  id int\n);\n" for n in range(5)})
     lines = repo.text("read", "memo_tab").splitlines()
@@ -129,7 +136,8 @@ def test_a_definition_that_no_grammar_sees_is_found_by_its_text(repo):
             "plugin.js": "export default (proto) => {\n  proto.shift = function () {\n    return 1\n  }\n}\n",
         }
     )
-    assert re.findall("^## .*", repo.text("read", "User", "Filter", "proto.shift"), re.M) == [
+    assert repo.text("read", "Filter").startswith("## src/lib.rs:2-4")
+    assert re.findall("^## .*", repo.text("read", "User", "lib.rs:Filter", "proto.shift"), re.M) == [
         "## schema.prisma:5-9  (found by its text)",
         "## src/lib.rs:2-4  (found by its text)",
         "## plugin.js:2-4  proto.shift",

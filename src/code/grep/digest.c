@@ -197,12 +197,14 @@ MatchPlaces digest_leading_places(Repo *repo, const Tally *tally, size_t budget)
     MatchPlaces places = {ARENA_NEW(repo->arena, MatchPlace, count), count, count};
     for (size_t i = 0; i < planner.digest.files.count; i++) {
         const FoundFile *file = &planner.digest.files.items[i];
-        /* From the last, so that each place is left with its first line. */
-        for (size_t j = file->lines.count; j-- > 0;) {
+        for (size_t j = 0; j < file->lines.count; j++) {
             const FoundLine *line = &file->lines.items[j];
             const Place *place = &file->places.items[line->place];
+            if (place->rank >= count) continue;
+            MatchPlace *out = &places.items[place->rank];
             Node node = place->symbol ? (Node){file->outlined, place->symbol} : NO_NODE;
-            if (place->rank < count) places.items[place->rank] = (MatchPlace){file->matched->path, line->number, node};
+            uint32_t first = out->lines.first ? out->lines.first : line->number;
+            *out = (MatchPlace){file->matched->path, node, {first, line->number}, place->defines};
         }
     }
     return places;

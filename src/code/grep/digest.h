@@ -7,6 +7,7 @@
 #include "base/ledger.h"
 #include "code/grep/order.h"
 #include "code/pack/fit.h"
+#include "code/pack/passage.h"
 
 /* Each count shows the things whose rank is below it. */
 typedef struct {
@@ -41,11 +42,12 @@ typedef struct {
 /* Appends the reply, which counts at most the budget in o200k_base. */
 void digest_write(Repo *repo, const Tally *tally, const DigestOptions *options, Buf *out);
 
-/* A definition that holds matches, or a match outside any; `line` is its first match. */
+/* A definition that holds matches, or a match outside any. */
 typedef struct {
     Str path;
-    uint32_t line;
-    Node node; /* or NO_NODE */
+    Node node;       /* or NO_NODE */
+    LineRange lines; /* from its first match to its last */
+    bool defines;    /* a match is on its name */
 } MatchPlace;
 
 typedef VEC(MatchPlace) MatchPlaces;

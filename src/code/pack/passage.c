@@ -1,5 +1,7 @@
 #include "code/pack/passage.h"
 
+#include "code/search/declarations.h"
+
 enum {
     REACH = 10, /* lines on each side of one that is in no definition */
     DEPTHS_RANKED = 3,
@@ -20,6 +22,9 @@ Passage passage_of_node(Repo *repo, WholeFile file, Node node) {
     const Symbol *symbol = node_symbol(repo, node);
     LineRange range = {symbol->first_line, symbol->end_line};
     if (!node.index) range.last = file.line_count;
+    /* Where a grammar has stumbled, as on a macro that stands for `try`, it may end a function too soon. */
+    if (repo_outline(repo, node.file)->error_line && symbol_is_callable(symbol->kind) && file.indexed != NO_FILE)
+        range.last = MAX(range.last, declarations_block_end(repo_source(repo, node.file), symbol->name_line));
     Passage passage = passage_of_range(repo, repo_path(repo, node.file), file, range);
     passage.node = node;
     return passage;

@@ -27,8 +27,7 @@ static bool declares(Arena *arena, Str line, Str name) {
     return false;
 }
 
-/* A block runs on through deeper lines and the brackets that open and close it. */
-static uint32_t block_end(const Source *source, uint32_t first) {
+uint32_t declarations_block_end(const Source *source, uint32_t first) {
     size_t indent = indent_of(source->lines[first]);
     uint32_t last = first;
     for (uint32_t line = first + 1; line <= source->line_count; line++) {
@@ -42,11 +41,12 @@ static uint32_t block_end(const Source *source, uint32_t first) {
     return last;
 }
 
-Declarations declarations_in_text(Repo *repo, Str name) {
+Declarations declarations_in_text(Repo *repo, Str name, FileIndex within) {
     Declarations found = {0};
     PostingList files = repo_postings(repo, key_of_word(stemmer_term(repo->stemmer, name)));
     for (size_t i = 0, read = 0; i < files.count && read < FILES_READ_MAX; i++) {
         FileIndex file = files.items[i].file;
+        if (within != NO_FILE && file != within) continue;
         Role role = role_of_path(repo, repo_path(repo, file));
         if (role != ROLE_SOURCE && role != ROLE_CONFIG) continue;
         const Source *source = repo_source(repo, file);
@@ -57,7 +57,7 @@ Declarations declarations_in_text(Repo *repo, Str name) {
             const Symbol *holder = &outline->symbols.items[outline_symbol_at(outline, line)];
             /* One that an outline has is no news, and one in a function is the function's own. */
             if (str_equal(holder->name, name) || symbol_is_callable(holder->kind)) continue;
-            vec_push(repo->arena, &found, (Declaration){file, line, block_end(source, line)});
+            vec_push(repo->arena, &found, (Declaration){file, line, declarations_block_end(source, line)});
         }
     }
     return found;

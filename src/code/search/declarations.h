@@ -13,7 +13,10 @@ typedef struct {
 
 typedef VEC(Declaration) Declarations;
 
-/* The lines outside tests, documents and generated files where `name` follows a word such as "struct" or "model". */
-Declarations declarations_in_text(Repo *repo, Str name);
+/* The lines outside tests, documents and generated files where `name` follows a word such as "struct" or "model".
+ * `within` is a file to keep to, or NO_FILE. */
+Declarations declarations_in_text(Repo *repo, Str name, FileIndex within);
+/* The last line of the block that opens at `first`: it runs on through deeper lines and the brackets round them. */
+uint32_t declarations_block_end(const Source *source, uint32_t first);
 
 #endif

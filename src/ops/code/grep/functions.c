@@ -1,21 +1,23 @@
 /* grep --function-context: the functions that hold the matches, as `read` gives them. It spares the second call. */
+#include "code/pack/excerpt.h"
 #include "code/pack/sent.h"
 #include "ops/code/grep/forms.h"
 #include "ops/code/read/read.h"
 
-enum { FUNCTIONS_TRIED_MAX = 40 };
+/* Past a few, the pattern was a search for uses, and their lines say enough. */
+enum { FUNCTIONS_MAX = 3, PLACES_TRIED_MAX = 40 };
+/* Of a longer function, only the lines round its matches are shown. */
+enum { WHOLE_LINES_MAX = 40, REACH = 8, LABEL_BYTES_MAX = 80 };
 
 /* Of the budget. The rest is for the list of the other matches, which is never less than its own count. */
 #define FUNCTIONS_SHARE 0.8
 enum { LIST_TOKENS_MIN = 100 };
 
-static bool holds(const Passage *passage, Str path, uint32_t line) {
-    return str_equal(passage->path, path) && passage->range.first <= line && line <= passage->range.last;
-}
-
-static bool is_shown(const Reading *reading, const MatchPlace *place) {
+static bool overlaps_shown(const Reading *reading, const Passage *passage) {
     for (size_t i = 0; i < reading->items.count; i++) {
-        if (holds(&reading->items.items[i].passage, place->path, place->line)) return true;
+        const Passage *shown = &reading->items.items[i].passage;
+        bool overlaps = shown->range.first <= passage->range.last && passage->range.first <= shown->range.last;
+        if (overlaps && str_equal(shown->path, passage->path)) return true;
     }
     return false;
 }
@@ -27,17 +29,36 @@ static bool is_function(Repo *repo, Node node) {
     return symbol_is_callable(kind) || kind == SYMBOL_TEST || kind == SYMBOL_ROUTE;
 }
 
-/* Adds each place's function, best first, if it fits whole. Returns the cost of them all. */
+/* A function that is itself what matched comes whole at any length. */
+static ReadItem item_for(Reading *reading, const MatchPlace *place, WholeFile file) {
+    Repo *repo = reading->repo;
+    ReadItem item = {.form = READ_WHOLE, .passage = passage_of_node(repo, file, place->node)};
+    LineRange whole = item.passage.range;
+    if (range_length(whole) > WHOLE_LINES_MAX && !place->defines) {
+        uint32_t last_near = MIN(place->lines.last, place->lines.first + WHOLE_LINES_MAX - 2 * REACH);
+        LineRange near = {MAX(place->lines.first, whole.first + REACH) - REACH, MIN(last_near + REACH, whole.last)};
+        item.passage = passage_of_range(repo, place->path, file, near);
+        Buf note = {0};
+        buf_add_c(&note, "in ");
+        excerpt_add_line(&note, node_label(repo, place->node), LABEL_BYTES_MAX);
+        buf_format(&note, " %u-%u", whole.first, whole.last);
+        item.note = buf_finish(&note, repo->arena).data;
+    }
+    read_prepare(reading, &item);
+    return item;
+}
+
+/* Adds each place's function, best first, if it fits. Returns the cost of them all. */
 static size_t add_functions(Reading *reading, const MatchPlaces *places, size_t allowance) {
     Repo *repo = reading->repo;
     Fitter fitter = fitter_new(repo, read_write_text, reading);
-    for (size_t i = 0; i < MIN(places->count, FUNCTIONS_TRIED_MAX); i++) {
+    for (size_t i = 0; i < MIN(places->count, PLACES_TRIED_MAX) && reading->items.count < FUNCTIONS_MAX; i++) {
         const MatchPlace *place = &places->items[i];
-        if (!is_function(repo, place->node) || is_shown(reading, place)) continue;
+        if (!is_function(repo, place->node)) continue;
         WholeFile file = whole_file_read(repo, repo->arena, place->path);
         if (file.outlined == NO_FILE) continue;
-        ReadItem item = {.form = READ_WHOLE, .passage = passage_of_node(repo, file, place->node)};
-        read_prepare(reading, &item);
+        ReadItem item = item_for(reading, place, file);
+        if (overlaps_shown(reading, &item.passage)) continue;
         vec_push(repo->arena, &reading->items, item);
         reading->listed = reading->items.count;
         if (fitter_measure(&fitter) > allowance) reading->listed = --reading->items.count;

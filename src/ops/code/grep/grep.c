@@ -8,7 +8,8 @@
 #include "ops/code/read/read.h"
 #include "ops/hints.h"
 
-enum { FUNCTIONS_BUDGET = 1500 };
+/* The default when code round the matches is asked for. */
+enum { BUDGET_WITH_CODE = 1200 };
 /* A longer line is cut round its match: later, when there are few to pay for. */
 enum { LINE_BYTES = 160, FEW_MATCHES = 8, LINE_BYTES_OF_FEW = 300 };
 
@@ -167,11 +168,13 @@ static void write_matches(const Search *search, const PatternSpec *spec, const T
         options.write = grep_write_json;
         options.findings.line_bytes = options.budget == NO_BUDGET ? SIZE_MAX : LINE_BYTES_OF_FEW;
     }
-    if (!request_flag(request, "function_context")) {
+    bool wants_functions = request_flag(request, "function_context");
+    bool wants_code = wants_functions || options.findings.before || options.findings.after;
+    if (wants_code && options.budget != NO_BUDGET && !request_has(request, "budget")) options.budget = BUDGET_WITH_CODE;
+    if (!wants_functions) {
         digest_write(search->repo, tally, &options, out);
         return;
     }
-    if (!request_has(request, "budget")) options.budget = FUNCTIONS_BUDGET;
     options.findings.before = options.findings.after = 0;
     grep_write_functions(request, search->repo, tally, options, out);
 }
@@ -242,7 +245,7 @@ static const Param PARAMS[] = {
     {"path", PARAM_PATH, PARAM_POSITIONAL | PARAM_REPEATED | PARAM_IN_REPO, "PATH",
      .help = "Files and folders to search (default: the whole repository)"},
     REPO_PARAM,
-    BUDGET_PARAM("1000"),
+    BUDGET_PARAM("700"),
     {"regexp", PARAM_TEXT, PARAM_REPEATED | PARAM_WAIVES, "PATTERN",
      .help = "A pattern, which may start with a dash; every other word is then a PATH"},
     {"fixed_strings", PARAM_FLAG, .help = "Take patterns as plain text"},
@@ -258,7 +261,7 @@ static const Param PARAMS[] = {
     {"before_context", PARAM_INTEGER, 0, "N", .help = "Show this many lines before each match"},
     {"context", PARAM_INTEGER, 0, "N", .help = "Show this many lines on both sides"},
     {"function_context", PARAM_FLAG,
-     .help = "Show the functions that hold the best matches whole, by default in 1500 tokens"},
+     .help = "Show the code of the best three functions that match; of a long one, the lines round the match"},
     BRIEF_PARAM,
     {"files_with_matches", PARAM_FLAG, .help = "List only the files that match"},
     {"count", PARAM_FLAG, .help = "List them with their numbers of matching lines"},
@@ -326,7 +329,8 @@ const Operation OP_GREP = {
     .details = "Takes ripgrep's common flags. Matches are grouped by file: source first, then tests, documents and "
                "generated files. \"41-49:\" marks a line that opens a definition, with its range.\n"
                "Past the budget, matches fold to their definitions and then to files with counts, and the last line "
-               "gives the true total. JSON is complete unless --budget is given. Matches in files of secrets are "
+               "gives the true total. With -W, -A, -B or -C the default budget is 1200. JSON is complete unless "
+               "--budget is given. Matches in files of secrets are "
                "counted, and not shown.",
     .examples = "winnow grep 'retry|backoff'\n"
                 "winnow grep -w -t py send\n"

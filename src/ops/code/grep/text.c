@@ -11,6 +11,7 @@ typedef struct {
     const FoundFile *file;
     Buf *out;
     uint32_t named; /* the definition that the reader last saw named, or 0 */
+    Str last_owner; /* of the last label */
 } Page;
 
 static const Symbol *symbol_of(const Page *page, uint32_t symbol) {
@@ -31,15 +32,27 @@ static bool earns_labels(const Page *page) {
     return role == ROLE_SOURCE || role == page->digest->tally->files.items[0].role;
 }
 
+/* "Class.first", then ".second": a name that starts with a dot has the owner of the one before it. */
+static void add_place_name(const Page *page, uint32_t symbol, Str *last_owner) {
+    Str label = label_of(page, symbol);
+    size_t dot = str_find_last(label, '.');
+    Str owner = str_slice(label, 0, dot);
+    bool repeats_owner = dot != STR_NONE && str_equal(owner, *last_owner);
+    excerpt_add_line(page->out, repeats_owner ? str_skip(label, dot) : label, LABEL_BYTES_MAX);
+    *last_owner = owner;
+}
+
 /* "in Class.method 41-49", before the first of a definition's matches, unless that one declares it. */
 static void write_label(Page *page, const FoundLine *line) {
     uint32_t symbol = page->file->places.items[line->place].symbol;
     if (symbol == page->named) return;
     page->named = symbol;
     if (!symbol || symbol == line->declares || !earns_labels(page)) return;
+    const Symbol *holder = symbol_of(page, symbol);
+    bool is_in_comment_above = line->number < holder->start_line;
     buf_add_c(page->out, "in ");
-    excerpt_add_line(page->out, label_of(page, symbol), LABEL_BYTES_MAX);
-    buf_format(page->out, " %u-%u\n", symbol_of(page, symbol)->start_line, symbol_of(page, symbol)->end_line);
+    add_place_name(page, symbol, &page->last_owner);
+    buf_format(page->out, " %u-%u\n", is_in_comment_above ? holder->first_line : holder->start_line, holder->end_line);
 }
 
 /* The type of a method, when the file shows several of its name; else "". */
@@ -119,16 +132,6 @@ static void write_sent_lines(const Page *page) {
     if (count) buf_add_char(page->out, '\n');
 }
 
-/* "Class.first:12, .second:40": a name that starts with a dot has the owner of the one before it. */
-static void add_place_name(const Page *page, Str label, Str *last_owner) {
-    size_t dot = str_find_last(label, '.');
-    Str owner = str_slice(label, 0, dot);
-    bool repeats_owner = dot != STR_NONE && str_equal(owner, *last_owner);
-    excerpt_add_line(page->out, repeats_owner ? str_skip(label, dot) : label, LABEL_BYTES_MAX);
-    buf_add_char(page->out, ':');
-    *last_owner = owner;
-}
-
 /* Each definition whose matches are not shown, with the line of the first and the count of the others. */
 static void write_folded_places(const Page *page, const char *lead) {
     const FoundFile *file = page->file;
@@ -148,8 +151,8 @@ static void write_folded_places(const Page *page, const char *lead) {
         if (place->rank >= page->digest->shown.places) continue;
         is_written[line->place] = true;
         buf_add_c(page->out, count++ ? ", " : lead);
-        if (place->symbol) add_place_name(page, label_of(page, place->symbol), &last_owner);
-        buf_format(page->out, "%u", line->number);
+        if (place->symbol) add_place_name(page, place->symbol, &last_owner);
+        buf_format(page->out, place->symbol ? ":%u" : "%u", line->number);
         size_t more = place->matches - shown[line->place] - 1;
         if (more) buf_format(page->out, " +%zu", more);
     }
@@ -174,7 +177,7 @@ static void write_heading(const Digest *digest, const FoundFile *file, Buf *out)
 static bool write_file(const Digest *digest, const FoundFile *file, Buf *out) {
     const GrepStyle *style = digest->style;
     Buf body = {0};
-    Page page = {digest, file, &body, 0};
+    Page page = {digest, file, .out = &body};
     write_lines(&page);
     if (!style->follows_functions) write_sent_lines(&page);
     write_folded_places(&page, body.len ? "also at " : "at ");

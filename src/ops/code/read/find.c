@@ -88,9 +88,9 @@ static bool add_namesakes(const Finder *finder, const Nodes *namesakes, Error *e
     if (meaning_is_single(repo, &likely)) {
         note = describe_others(repo, namesakes, &likely);
         vec_sort(&likely, source_order);
-    } else if (!finder->request->json && are_few_and_short(repo, namesakes)) {
-        likely = *namesakes;
-        note = str_format(repo->arena, "%zu have this name, and all follow", likely.count).data;
+    } else if (!finder->request->json && are_few_and_short(repo, &likely)) {
+        const char *others = likely.count == namesakes->count ? "all" : "the likely ones";
+        note = str_format(repo->arena, "%zu have this name, and %s follow", namesakes->count, others).data;
     } else {
         add_item(finder, READ_AMBIGUOUS)->candidates = *namesakes;
         return true;
@@ -102,9 +102,9 @@ static bool add_namesakes(const Finder *finder, const Nodes *namesakes, Error *e
 }
 
 /* Adds what declares the name in text that no outline covers. False when nothing does. */
-static bool add_declarations(const Finder *finder) {
+static bool add_declarations(const Finder *finder, Str name, FileIndex within) {
     Repo *repo = finder->repo;
-    Declarations found = declarations_in_text(repo, finder->target);
+    Declarations found = declarations_in_text(repo, name, within);
     size_t before = finder->items->count;
     for (size_t i = 0; i < found.count; i++) {
         Declaration declaration = found.items[i];
@@ -159,6 +159,7 @@ static bool add_unknown_name(const Finder *finder, Error *err) {
         text = str_skip(text, path.len + 1);
     }
     Name name = query_split_name(repo->arena, text);
+    if (within != NO_FILE && add_declarations(finder, text, within)) return true;
     Nodes inherited = meaning_inherited(repo, name);
     for (size_t i = 0; i < inherited.count; i++) {
         if (!add_definition(finder, inherited.items[i], "inherited", err)) return false;
@@ -268,10 +269,20 @@ static bool are_short(const TypedRanges *ranges, size_t files) {
     return ranges->count && files <= FEW_NAMESAKES && lines <= FEW_NAMESAKES_LINES;
 }
 
+/* Those that are long enough to have the first range, if any is. */
+static FileIndexes with_the_lines(Repo *repo, FileIndexes files, const TypedRanges *ranges) {
+    FileIndexes long_enough = {0};
+    for (size_t i = 0; ranges->count && i < files.count; i++) {
+        if (node_symbol(repo, (Node){files.items[i], 0})->end_line >= ranges->items[0].first)
+            vec_push(repo->arena, &long_enough, files.items[i]);
+    }
+    return long_enough.count ? long_enough : files;
+}
+
 /* For a path that is not there: it may be the end of one that is. Otherwise `err` stands. */
 static bool add_file_by_ending(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {
     Repo *repo = finder->repo;
-    FileIndexes files = paths_ending_in(repo, path);
+    FileIndexes files = with_the_lines(repo, paths_ending_in(repo, path), ranges);
     if (files.count > 1 && (finder->request->json || !are_short(ranges, files.count))) {
         add_item(finder, READ_AMBIGUOUS)->candidates = files_as_nodes(repo, files);
         return true;
@@ -310,7 +321,7 @@ static bool add_meaning(const Finder *finder, Error *err) {
     Str path = split_place(repo->arena, target, &ranges);
     if (ranges.count) return add_place(finder, path, &ranges, err);
     Nodes namesakes = find_definitions(repo, target);
-    if (is_bare_word && !has_product_code(repo, &namesakes) && add_declarations(finder)) return true;
+    if (is_bare_word && !has_product_code(repo, &namesakes) && add_declarations(finder, target, NO_FILE)) return true;
     if (namesakes.count) return add_namesakes(finder, &namesakes, err);
     bool has_name_after_path = str_find_char(target, ':') != STR_NONE;
     if (exists || (looks_like_path(target) && !has_name_after_path)) return add_place(finder, target, &ranges, err);
