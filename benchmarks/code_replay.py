@@ -73,7 +73,7 @@ def winnow_lines(tree: Path, step: Step) -> Lines:
     return {(match["path"], match["line"]): match["text"] for match in reply.get("matches", [])}
 
 
-def differences(theirs: Lines, ours: Lines) -> set[str]:
+def differences(tree: Path, theirs: Lines, ours: Lines) -> set[str]:
     """Each kind of difference between the two. All but "unexplained" are meant, and are in docs/grep.md."""
     kinds = set()
     for place in theirs.keys() | ours.keys():
@@ -81,6 +81,8 @@ def differences(theirs: Lines, ours: Lines) -> set[str]:
             continue
         if place not in theirs and "/." in f"/{place[0]}":
             kinds.add("hidden files")
+        elif place not in theirs and b"\0" in (tree / place[0]).read_bytes():
+            kinds.add("a late NUL")
         elif "\ufffd" in theirs.get(place, "") and place in ours:
             kinds.add("text that is not UTF-8")
         else:
@@ -146,7 +148,7 @@ def replay(tree: Path, step: Step, functions: set[Function], budget: int) -> Cou
     text = run(tree, WINNOW, "grep", *display_flags(step), *arguments_of(step))
     whole = run(tree, "rg", "--no-require-git", "-n", "--heading", *display_flags(step), *arguments_of(step))
     counts = Counter(searches=1, shown=step["tokens"], winnow=count_tokens(text), heading=count_tokens(whole))
-    kinds = differences(theirs, ours)
+    kinds = differences(tree, theirs, ours)
     counts.update(kinds)
     if "unexplained" in kinds:
         print(f"differs from ripgrep in {tree.name}: {arguments_of(step)}: {sorted(theirs.keys() ^ ours.keys())[:3]}")
@@ -167,7 +169,7 @@ def print_table(by_source: dict[str, Counter[str]]) -> None:
         hits = max(row["hits"], 1)
         print(f"{source:28}{row['searches']:9}{row['shown']:10}{row['heading']:10}{row['winnow']:10}", end="")
         print(f"{row['winnow'] / row['shown']:7.1%}{row['hits']:6}{row['points'] / hits:8.1%}{row['cut'] / hits:7.1%}")
-    for kind in ("hidden files", "text that is not UTF-8", "unexplained"):
+    for kind in ("hidden files", "a late NUL", "text that is not UTF-8", "unexplained"):
         print(f"searches that differ from ripgrep, {kind}: {everything[kind]}")
     print(f"false lines and totals: {everything['false']}")
 

@@ -97,6 +97,8 @@ def test_function_context_gives_a_long_function_round_its_match_unless_its_name_
     lines = repo.text("grep", "-W", "v30").splitlines()
     assert (lines[0], lines[1], lines[-1]) == ("## a.py:22-38  (in lengthy 1-60)", "    v22 = 22", "    v38 = 38")
     assert repo.text("grep", "-W", "def lengthy").endswith(source)
+    struct = "struct Opts {\n    #[arg(short)]\n    threads: u32,\n}\n"
+    assert repo.write({"cli.rs": struct}).text("grep", "-W", "threads") == f"## cli.rs:1-4  Opts\n{struct}"
 
 
 def test_tests_inside_a_source_file_come_after_its_code(repo):

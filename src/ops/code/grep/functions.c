@@ -22,19 +22,13 @@ static bool overlaps_shown(const Reading *reading, const Passage *passage) {
     return false;
 }
 
-/* A class that a match names could be any length, and is better asked for by itself. */
-static bool is_function(Repo *repo, Node node) {
-    if (!node_exists(node)) return false;
-    SymbolKind kind = node_symbol(repo, node)->kind;
-    return symbol_is_callable(kind) || kind == SYMBOL_TEST || kind == SYMBOL_ROUTE;
-}
-
 /* A function that is itself what matched comes whole at any length. */
 static ReadItem item_for(Reading *reading, const MatchPlace *place, WholeFile file) {
     Repo *repo = reading->repo;
     ReadItem item = {.form = READ_WHOLE, .passage = passage_of_node(repo, file, place->node)};
     LineRange whole = item.passage.range;
-    if (range_length(whole) > WHOLE_LINES_MAX && !place->defines) {
+    bool was_named = place->defines && symbol_is_callable(node_symbol(repo, place->node)->kind);
+    if (range_length(whole) > WHOLE_LINES_MAX && !was_named) {
         uint32_t last_near = MIN(place->lines.last, place->lines.first + WHOLE_LINES_MAX - 2 * REACH);
         LineRange near = {MAX(place->lines.first, whole.first + REACH) - REACH, MIN(last_near + REACH, whole.last)};
         item.passage = passage_of_range(repo, place->path, file, near);
@@ -48,13 +42,13 @@ static ReadItem item_for(Reading *reading, const MatchPlace *place, WholeFile fi
     return item;
 }
 
-/* Adds each place's function, best first, if it fits. Returns the cost of them all. */
+/* Adds each place's definition, best first, if it fits. Returns the cost of them all. */
 static size_t add_functions(Reading *reading, const MatchPlaces *places, size_t allowance) {
     Repo *repo = reading->repo;
     Fitter fitter = fitter_new(repo, read_write_text, reading);
     for (size_t i = 0; i < MIN(places->count, PLACES_TRIED_MAX) && reading->items.count < FUNCTIONS_MAX; i++) {
         const MatchPlace *place = &places->items[i];
-        if (!is_function(repo, place->node)) continue;
+        if (!node_exists(place->node)) continue;
         WholeFile file = whole_file_read(repo, repo->arena, place->path);
         if (file.outlined == NO_FILE) continue;
         ReadItem item = item_for(reading, place, file);
