@@ -247,6 +247,12 @@ def test_a_flood_folds_fairly_and_gives_the_true_total(repo):
     assert len(re.findall(r"^\d+:", whole, re.M)) == 1945 and whole.endswith("\n1945 matches in 81 files\n")
 
 
+def test_a_folded_definition_counts_all_its_matches(repo):
+    repo.write({"a.py": "def first():\n" + "    needle()\n" * 2000})
+    assert "\nalso at first:" in (text := repo.text("grep", "needle"))
+    assert text.count(":needle()") + 1 + int(re.search(r" \+(\d+)", text)[1]) == 2000
+
+
 def test_source_is_whole_before_tests_get_more_than_a_count(repo):
     repo.write({"a.py": "".join(f"needle({n})\n" for n in range(30)), "tests/test_a.py": "needle(1)\n" * 500})
     text = repo.text("grep", "needle")

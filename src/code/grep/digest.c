@@ -5,6 +5,8 @@
 
 /* Nothing can be shown for less, which bounds what is read and tried. */
 enum { TOKENS_PER_LINE_MIN = 2, TOKENS_PER_FILE_MIN = 4 };
+/* Of a flood, a file that shows anything costs more than this, so no more are read than could. */
+enum { TOKENS_PER_FOLDED_FILE = 12 };
 
 /* Parts of the budget, when not everything fits. */
 #define NOTES_SHARE 0.4   /* up to here, for the closing lines alone */
@@ -78,8 +80,11 @@ static void rank_findings(Planner *planner) {
 
     planner->files = order_files(arena, tally, &digest->files);
     bool others_may_fit = tally->total <= budget / TOKENS_PER_LINE_MIN;
-    size_t wanted = others_may_fit ? planner->files.all : planner->files.leading;
-    read_files(digest, &options, MIN(wanted, budget / TOKENS_PER_FILE_MIN));
+    if (others_may_fit) {
+        read_files(digest, &options, budget / TOKENS_PER_FILE_MIN);
+    } else {
+        read_files(digest, &options, MIN(planner->files.leading, budget / TOKENS_PER_FOLDED_FILE));
+    }
     planner->places = order_places(arena, tally, &digest->files);
     planner->matches = order_matches(arena, &digest->files);
     digest->all_surroundings = order_surroundings(arena, &options, &digest->files);

@@ -90,25 +90,33 @@ static void add_to_place(Reading *reading, uint32_t symbol, FoundLine *line) {
     file->defines |= line->defines;
 }
 
-static void add_match(Reading *reading, const MatchedLine *match) {
+/* A match that is not kept still counts for its definition. */
+static void add_match(Reading *reading, const MatchedLine *match, bool is_kept) {
     Str passed = {reading->rest.data, (size_t)(match->line.data - reading->rest.data)};
     uint32_t number = reading->next + (uint32_t)str_count(passed, '\n');
-    if (reading->options->before || reading->options->after) pass_lines(reading, number, number);
+    if (reading->options->before || reading->options->after) pass_lines(reading, number, is_kept ? number : 0);
     reading->next = number;
-    FoundLine line = keep_line(reading, match->line, match->start, match->end);
+    FoundLine line =
+        is_kept ? keep_line(reading, match->line, match->start, match->end) : (FoundLine){.number = number};
     line.alternatives = match->alternatives;
-    if (reading->options->with_places) add_to_place(reading, locate(reading, match, &line), &line);
-    vec_push(reading->repo->arena, &reading->file->lines, line);
+    uint32_t symbol = reading->options->with_places ? locate(reading, match, &line) : 0;
+    if (is_kept) {
+        if (reading->options->with_places) add_to_place(reading, symbol, &line);
+        vec_push(reading->repo->arena, &reading->file->lines, line);
+    } else if (symbol) {
+        size_t place = int_map_find(&reading->place_numbers, symbol);
+        if (place != INT_MAP_NONE) reading->file->places.items[place].matches++;
+    }
 
     reading->rest = str_skip(reading->rest, (size_t)(match->line.data - reading->rest.data) + match->line.len + 1);
-    reading->last_match = number;
+    reading->last_match = is_kept ? number : 0;
     reading->next++;
 }
 
 /* A flood of one alternative must not hide another that comes late in the file. */
 static bool has_room_for(Reading *reading, Alternatives alternatives) {
     bool has_room = false;
-    for (size_t i = 0; i < ALTERNATIVES_MAX; i++) {
+    for (size_t i = 0; i < ALTERNATIVES_MAX && alternatives >> i; i++) {
         if (alternatives_have(alternatives, i)) has_room |= reading->kept[i]++ < reading->options->most_per_alternative;
     }
     return has_room;
@@ -123,7 +131,7 @@ void findings_read(Repo *repo, const Tally *tally, Matcher *matcher, const Findi
     size_t count = 0;
     matcher_begin(matcher, whole.text);
     for (MatchedLine match; count < tally->most_per_file && matcher_next(matcher, &match); count++) {
-        if (has_room_for(&reading, match.alternatives)) add_match(&reading, &match);
+        add_match(&reading, &match, has_room_for(&reading, match.alternatives));
     }
     pass_lines(&reading, (uint32_t)MIN(reading.next + options->after, UINT32_MAX), 0);
     /* The file was written to between the two passes. */

@@ -61,7 +61,7 @@ static int best_first(const void *left, const void *right) {
 /* A claim's turn is how often the least served of its alternatives has been served before it. */
 static size_t take_turn(Alternatives alternatives, size_t served[ALTERNATIVES_MAX]) {
     size_t turn = SIZE_MAX;
-    for (size_t i = 0; i < ALTERNATIVES_MAX; i++) {
+    for (size_t i = 0; i < ALTERNATIVES_MAX && alternatives >> i; i++) {
         if (!alternatives_have(alternatives, i)) continue;
         turn = MIN(turn, served[i]);
         served[i]++;
@@ -94,7 +94,7 @@ static Ranks rank_claims(Claims *claims) {
 
 static double merit_of(const Tally *tally, Alternatives alternatives, size_t matches) {
     double merit = MATCHES_MERIT * log((double)matches);
-    for (size_t i = 0; i < ALTERNATIVES_MAX; i++) {
+    for (size_t i = 0; i < ALTERNATIVES_MAX && alternatives >> i; i++) {
         if (!alternatives_have(alternatives, i)) continue;
         merit += log(1 + (double)tally->total / (double)MAX(tally->by_alternative[i], 1));
     }

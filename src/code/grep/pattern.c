@@ -15,11 +15,13 @@ struct Pattern {
     Str written; /* for messages */
     bool ignores_case;
     bool needs_single_lines;
+    bool trusts_first_find; /* a match in the whole text that stays within a line is that line's */
     Regex *whole;
     Regex *sieve;      /* finds the lines worth trying; or NULL */
     Regex *last_sieve; /* spares a long line that lacks the "b" of "a.*b"; or NULL */
     StrList alternatives;
-    Regex *parts[ALTERNATIVES_MAX]; /* by alternative; unused when there is only one */
+    Regex *parts[ALTERNATIVES_MAX];  /* by alternative; unused when there is only one */
+    bool is_plain[ALTERNATIVES_MAX]; /* it matches just its own text, which is quicker to look for as such */
 };
 
 struct Matcher {
@@ -84,6 +86,7 @@ static bool compile_alternatives(Arena *arena, Pattern *pattern) {
         Error ignored;
         Str expression = with_bounds(arena, spec, as_expression(arena, spec, branches->items[i]));
         if (!regex_compile(expression, pattern->ignores_case, &pattern->parts[i], &ignored)) return false;
+        pattern->is_plain[i] = !pattern->ignores_case && str_equal(expression, regex_escape(arena, branches->items[i]));
     }
     return true;
 }
@@ -116,9 +119,13 @@ bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error
     *out = NULL;
     if (!check_each(&expressions, err)) return false;
     if (!regex_compile(bounded, pattern->ignores_case, &pattern->whole, err)) return false;
-    pattern->sieve = compile_sieve(arena, &expressions, pattern, RUN_LONGEST);
+    /* Plain texts are their own sieve. */
+    bool is_plain = spec->is_fixed || str_equal(regex_sieve(arena, joined, RUN_LONGEST), joined);
+    bool needs_sieve = !is_plain || !str_equal(bounded, joined);
+    if (needs_sieve) pattern->sieve = compile_sieve(arena, &expressions, pattern, RUN_LONGEST);
     pattern->last_sieve = compile_sieve(arena, &expressions, pattern, RUN_LAST);
     if (pattern->sieve) pattern->needs_single_lines = false;
+    pattern->trusts_first_find = !pattern->sieve && !pattern->needs_single_lines && !str_contains(joined, S("(?"));
     if (!compile_alternatives(arena, pattern)) {
         pattern->alternatives.count = 0;
         vec_push(arena, &pattern->alternatives, pattern->written);
@@ -196,10 +203,25 @@ static Alternatives alternatives_in(Matcher *matcher, Str line) {
     Alternatives found = 0;
     for (size_t i = 0; pattern->alternatives.count > 1 && i < pattern->alternatives.count; i++) {
         RegexSpan span;
-        if (find(matcher, pattern->parts[i], line, 0, &span)) found |= (Alternatives)1 << i;
+        bool is_there = pattern->is_plain[i] ? str_contains(line, pattern->alternatives.items[i])
+                                             : find(matcher, pattern->parts[i], line, 0, &span);
+        if (is_there) found |= (Alternatives)1 << i;
     }
     /* A branch may match only in the company of the others, through a flag or a group of theirs. */
     return found ? found : 1;
+}
+
+/* Whether the line matches. `span` is what find_ahead gave for it, and becomes the match within the line. */
+static bool confirm(Matcher *matcher, Str line, RegexSpan *span) {
+    const Pattern *pattern = matcher->pattern;
+    size_t line_start = offset_of(matcher, line);
+    if (pattern->trusts_first_find && span->end <= line_start + line.len) {
+        *span = (RegexSpan){span->start - line_start, span->end - line_start};
+        return true;
+    }
+    bool is_long = line.len > LONG_LINE_BYTES;
+    if (is_long && pattern->last_sieve && !find(matcher, pattern->last_sieve, line, 0, span)) return false;
+    return find(matcher, pattern->whole, line, 0, span);
 }
 
 /* A search of the whole text finds the next line worth trying. The line alone decides, so no match crosses lines. */
@@ -209,9 +231,7 @@ static bool next_single_line(Matcher *matcher, MatchedLine *out) {
         RegexSpan span = {matcher->next_line, matcher->next_line};
         if (!pattern->needs_single_lines && !find_ahead(matcher, matcher->next_line, &span)) return false;
         Str line = take_line_at(matcher, span.start);
-        bool is_long = line.len > LONG_LINE_BYTES;
-        if (is_long && pattern->last_sieve && !find(matcher, pattern->last_sieve, line, 0, &span)) continue;
-        bool matches = find(matcher, pattern->whole, line, 0, &span);
+        bool matches = confirm(matcher, line, &span);
         if (matcher->runaway != STR_NONE) return false;
         if (matches == pattern->spec.is_inverted) continue;
         if (!matches) span = (RegexSpan){0, 0};
