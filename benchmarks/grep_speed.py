@@ -1,5 +1,6 @@
 """Times `winnow grep` beside ripgrep on Django, each as a whole process. winnow's index is made first."""
 
+import subprocess
 import tempfile
 
 from code_corpora import fetch_django
@@ -22,6 +23,7 @@ PATTERNS = {
 def main() -> None:
     root = fetch_django(work_folder(__doc__))
     with tempfile.TemporaryDirectory() as data_dir:
+        subprocess.run([WINNOW, "index", "--data-dir", data_dir], cwd=root, check=True, capture_output=True)
         cases = {}
         for name, pattern in PATTERNS.items():
             ripgrep = Command("ripgrep", ["rg", "--line-number", pattern, "."], cwd=root)
