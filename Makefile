@@ -47,7 +47,7 @@ LINK = $(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES)
 SOURCES := $(sort $(shell find src -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(OUT)/obj/%.o)
 MAIN := $(OUT)/obj/src/front/main.o
-# The old names of src/front/names.c.
+# The old names of src/front/cli/names.c.
 LINKS := $(OUT)/context-control $(OUT)/lode $(OUT)/loded
 UNIT_SOURCES := $(sort $(wildcard tests/unit/test_*.c))
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=$(OUT)/tests/%)

@@ -4,10 +4,10 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "base/parallel.h"
 #include "code/parse/language.h"
 #include "code/tree/content.h"
 #include "code/tree/listing.h"
+#include "os/parallel.h"
 
 typedef struct {
     Str root;

@@ -4,7 +4,7 @@ UI_FILES := $(sort $(shell find ui -type f \( -name '*.html' -o -name '*.css' -o
 EXTRA_OBJECTS += $(SHARED)/assets.o
 
 # The folders change when a file is removed.
-$(SHARED)/assets.o: $(UI_FILES) $(shell find ui -type d) scripts/embed-ui src/front/assets.h
+$(SHARED)/assets.o: $(UI_FILES) $(shell find ui -type d) scripts/embed-ui src/front/http/assets.h
 	@mkdir -p $(@D)
 	@echo "EMBED ui"
 	@scripts/embed-ui ui $(UI_FILES) >$(@:.o=.c)

@@ -1,8 +1,8 @@
 #include "code/node.h"
 
-#include "base/path.h"
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
 
 enum { ID_REPO_DIGITS = 6, ID_PATH_DIGITS = 8, ID_DIGITS = 24, SIGNATURE_BYTES_MAX = 400 };
 

@@ -1,6 +1,6 @@
 #include "code/repo.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/index/registry.h"
 #include "code/index/shelf.h"
 

@@ -2,7 +2,7 @@
 #ifndef HOSTS_EDIT_H
 #define HOSTS_EDIT_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 typedef struct Host Host;
 

@@ -5,8 +5,8 @@
 #ifndef HOSTS_HOOK_H
 #define HOSTS_HOOK_H
 
-#include "base/json.h"
-#include "base/json_writer.h"
+#include "base/json/json.h"
+#include "base/json/json_writer.h"
 
 /* A read of whole files. */
 typedef struct {

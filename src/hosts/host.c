@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/fs.h"
-#include "base/path.h"
-#include "base/process.h"
+#include "base/text/path.h"
+#include "os/fs.h"
+#include "os/process.h"
 
 #define EMPTY_OBJECT "{\n}\n"
 #define SKILL_FILE \

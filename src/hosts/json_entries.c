@@ -1,5 +1,5 @@
 /* winnow's server and hook in the hosts' JSON files. */
-#include "base/text.h"
+#include "base/text/text.h"
 #include "hosts/host.h"
 #include "hosts/jsonc.h"
 #include "hosts/shell.h"

@@ -1,7 +1,7 @@
 #include "hosts/jsonc.h"
 
 #include "base/buf.h"
-#include "base/json_extras.h"
+#include "base/json/json_extras.h"
 #include "hosts/edit.h"
 
 bool jsonc_parse(Arena *arena, Str name, Str text, Jsonc *out, Error *err) {

@@ -4,7 +4,7 @@
 #ifndef HOSTS_JSONC_H
 #define HOSTS_JSONC_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 typedef struct {
     Arena *arena;

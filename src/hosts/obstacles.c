@@ -1,10 +1,10 @@
 /* What makes each host pass over an entry that is in its file. */
-#include "base/fs.h"
-#include "base/path.h"
-#include "base/text_file.h"
+#include "base/text/path.h"
 #include "hosts/host.h"
 #include "hosts/jsonc.h"
 #include "hosts/toml.h"
+#include "os/fs.h"
+#include "os/text_file.h"
 
 /* Its root is NULL when the file is missing or cannot be understood. */
 static Jsonc read_json(Arena *arena, Str path) {

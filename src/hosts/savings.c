@@ -3,13 +3,13 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/data_dir.h"
-#include "base/fs.h"
-#include "base/json.h"
-#include "base/json_writer.h"
+#include "base/json/json.h"
+#include "base/json/json_writer.h"
 #include "base/limits.h"
-#include "base/path.h"
-#include "base/text_file.h"
+#include "base/text/path.h"
+#include "os/data_dir.h"
+#include "os/fs.h"
+#include "os/text_file.h"
 
 enum { LOG_VERSION = 1 };
 

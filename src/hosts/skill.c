@@ -1,5 +1,5 @@
-#include "base/text_file.h"
 #include "hosts/edit.h"
+#include "os/text_file.h"
 
 __asm__(".pushsection .rodata\n"
         ".hidden SKILL_TEXT\n"

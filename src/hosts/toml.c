@@ -1,8 +1,8 @@
 #include "hosts/toml.h"
 
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/limits.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 typedef struct {
     Arena *arena;

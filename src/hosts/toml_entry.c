@@ -1,5 +1,5 @@
 /* winnow's server in Codex's config.toml. */
-#include "base/text.h"
+#include "base/text/text.h"
 #include "hosts/host.h"
 #include "hosts/toml.h"
 

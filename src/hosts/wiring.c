@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/fs.h"
-#include "base/path.h"
-#include "base/process.h"
-#include "base/utf8.h"
+#include "base/text/path.h"
+#include "base/text/utf8.h"
+#include "os/clock.h"
+#include "os/fs.h"
+#include "os/process.h"
 
 /* The path in PATH outlives an upgrade. A project's files are shared, so there the name alone is best. */
 static bool choose_program(Arena *arena, bool for_project, Str *out, Error *err) {

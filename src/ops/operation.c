@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/fs.h"
-#include "base/path.h"
+#include "base/text/path.h"
+#include "os/fs.h"
 
 const Param *operation_param(const Operation *operation, Str name) {
     for (const Param *param = operation->params; param->name; param++) {

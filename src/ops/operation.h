@@ -7,9 +7,9 @@
 
 #include "base/buf.h"
 #include "base/error.h"
-#include "base/json.h"
-#include "base/json_writer.h"
-#include "base/ledger.h"
+#include "base/hash/ledger.h"
+#include "base/json/json.h"
+#include "base/json/json_writer.h"
 #include "base/progress.h"
 
 typedef enum { PARAM_TEXT, PARAM_PATH, PARAM_INTEGER, PARAM_NUMBER, PARAM_FLAG } ParamType;

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "base/data_dir.h"
-#include "base/fs.h"
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/tree/root.h"
-#include "data/select.h"
+#include "data/select/select.h"
+#include "os/data_dir.h"
+#include "os/fs.h"
 
 #define FOLDER "roots"
 #define MARKER "winnow-root/1\n"

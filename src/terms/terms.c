@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-#include "base/hash.h"
-#include "base/utf8.h"
+#include "base/hash/hash.h"
+#include "base/text/utf8.h"
 #include "terms/words.h"
 
 /* A longer run is a hash, a key or encoded data. */

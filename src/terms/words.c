@@ -2,7 +2,7 @@
 
 #include <utf8proc.h>
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 
 typedef enum { CHAR_OTHER, CHAR_UNDERSCORE, CHAR_UPPER, CHAR_LOWER, CHAR_DIGIT, CHAR_MARK, CHAR_UNSPACED } CharClass;
 

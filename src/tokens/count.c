@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-#include "base/parallel.h"
+#include "os/parallel.h"
 #include "tokens/merge.h"
 #include "tokens/piece_cache.h"
 

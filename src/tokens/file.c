@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-#include "base/fs.h"
-#include "base/hash.h"
-#include "base/json.h"
+#include "base/hash/hash.h"
+#include "base/json/json.h"
 #include "base/limits.h"
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
+#include "os/fs.h"
 #include "tokens/tokenizer.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/fs.h"
+#include "os/fs.h"
 #include "tokens/file.h"
 
 /* OpenAI's models, as tiktoken 0.14 maps them. A name matches whole, or before '-' or ':'. */

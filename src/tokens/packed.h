@@ -3,7 +3,7 @@
 #define TOKENS_PACKED_H
 
 #include "base/str.h"
-#include "base/word.h"
+#include "base/text/word.h"
 
 /* From the lowest bit of `head`: 13 bytes padded with zeros, 4 bits of length, and 20 bits of value. */
 typedef struct {

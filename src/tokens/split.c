@@ -1,6 +1,6 @@
 #include "tokens/split.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "tokens/blocks.h"
 #include "tokens/classes.h"
 

@@ -1,6 +1,6 @@
 #include "tokens/vocabulary.h"
 
-#include "base/hash.h"
+#include "base/hash/hash.h"
 
 enum { TOKENS_PER_BUCKET = 3, TOKENS_PER_SPARE_SLOT = 8, SPARE_SLOTS_MIN = 16 };
 

@@ -19,7 +19,7 @@ from test_packages import run
 
 PRELUDE = """
 set -eo pipefail
-pytest() { printf 'src/base/fs.c:20: Failure\\n'; }
+pytest() { printf 'src/os/fs.c:20: Failure\\n'; }
 serve() {
     "$@" --port "$PORT" >banner & servers="$servers $!"
     until grep -q http banner; do kill -0 $!; sleep 0.05; done
@@ -61,7 +61,7 @@ def adapt(command, fails, home, model):
 @pytest.fixture
 def project(winnow, repo):
     """Runs commands in a small copy of this project, and gives the finished shell."""
-    for folder in ("src/base", "examples", "integrations"):
+    for folder in ("src/base", "src/os", "examples", "integrations"):
         shutil.copytree(ROOT / folder, repo.root / folder)
     repo.write({"deps/package-lock.json": (ROOT / "deps/package-lock.json").read_bytes(), "orders.json": ORDERS})
     shutil.copy(ROOT / "README.md", repo.root)

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/fs.h"
-#include "base/path.h"
-#include "base/utf8.h"
+#include "base/text/path.h"
+#include "base/text/utf8.h"
+#include "os/fs.h"
 
 static char *folder;
 static int start = -1;

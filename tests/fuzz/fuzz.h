@@ -3,7 +3,7 @@
 #define TESTS_FUZZ_H
 
 #include "base/buf.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 typedef struct {
     char letter; /* an input's first byte, which picks the part */

@@ -1,8 +1,8 @@
 /* Data files: what is read can be written again, and every encoding of it restores the same data. */
-#include "base/json_writer.h"
-#include "data/csv.h"
+#include "base/json/json_writer.h"
+#include "data/encodings/sidecar.h"
 #include "data/preview/preview.h"
-#include "data/sidecar.h"
+#include "data/read/csv.h"
 #include "fuzz.h"
 
 static bool read_document(Arena *arena, Str name, Str bytes, Document *document) {

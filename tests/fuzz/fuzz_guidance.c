@@ -1,13 +1,13 @@
 /* What the guidance job reads: frontmatter, catalogs, asks, .env, model replies, tapes, transcripts and stored runs. */
-#include "base/settings.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "fuzz.h"
-#include "guidance/checks.h"
-#include "guidance/field.h"
-#include "guidance/frontmatter.h"
-#include "guidance/run_format.h"
-#include "guidance/selectors/chat_reply.h"
-#include "guidance/selectors/id_list.h"
+#include "guidance/bench/checks.h"
+#include "guidance/bench/runs/run_format.h"
+#include "guidance/bench/selectors/chat_reply.h"
+#include "guidance/bench/selectors/id_list.h"
+#include "guidance/catalog/frontmatter.h"
+#include "guidance/replay/field.h"
+#include "os/settings.h"
 
 static const Str NAME = {"input.file", 10};
 

@@ -2,9 +2,9 @@
  * an index's stored bytes. */
 #include <math.h>
 
-#include "base/json_writer.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/json/json_writer.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
 #include "code/graph/manifest.h"
 #include "code/graph/tsconfig.h"
 #include "code/grep/pattern.h"

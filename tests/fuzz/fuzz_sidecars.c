@@ -1,6 +1,6 @@
 /* What winnow wrote and anyone may since have changed: sidecars of each encoding, and reports. */
-#include "data/sidecar.h"
-#include "data/verify.h"
+#include "data/encodings/sidecar.h"
+#include "data/verify/verify.h"
 #include "fuzz.h"
 
 static const Str NAME = {"saved.txt", 9};

@@ -1,5 +1,5 @@
 /* Source files in every language: the outline is sound, survives being stored, and gives sound postings. */
-#include "base/text.h"
+#include "base/text/text.h"
 #include "code/index/keys.h"
 #include "code/languages/c_bodies.h"
 #include "code/languages/c_macros.h"

@@ -1,6 +1,6 @@
 /* Text: the quick ways of splitting and counting it against the plain ones, tokenizer files, and its encodings. */
-#include "base/json_writer.h"
-#include "base/text.h"
+#include "base/json/json_writer.h"
+#include "base/text/text.h"
 #include "fuzz.h"
 #include "tokens/file.h"
 #include "tokens/merge.h"

@@ -1,8 +1,8 @@
 /* Runs a fuzzer's saved cases once each, with any compiler and without libFuzzer. */
 #include <stdio.h>
 
-#include "base/fs.h"
 #include "fuzz.h"
+#include "os/fs.h"
 
 int main(int argc, char **argv) {
     bool tried[256] = {0};

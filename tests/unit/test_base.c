@@ -1,13 +1,13 @@
 #include "unit.h"
 
-#include "base/json.h"
-#include "base/json_writer.h"
-#include "base/map.h"
-#include "base/path.h"
+#include "base/hash/map.h"
+#include "base/json/json.h"
+#include "base/json/json_writer.h"
 #include "base/pool.h"
-#include "base/process.h"
-#include "base/text.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
 #include "base/wire.h"
+#include "os/process.h"
 
 static void integers_parse_to_their_limits(void **state) {
     (void)state;

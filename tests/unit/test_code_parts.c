@@ -3,9 +3,7 @@
 #include <glob.h>
 #include <signal.h>
 
-#include "base/fs.h"
-#include "base/hash.h"
-#include "base/workers.h"
+#include "base/hash/hash.h"
 #include "code/index/keys.h"
 #include "code/pack/meter.h"
 #include "code/parse/expression.h"
@@ -13,6 +11,8 @@
 #include "code/parse/parser.h"
 #include "code/parse/syntax.h"
 #include "code/tree/ignore.h"
+#include "os/fs.h"
+#include "os/workers.h"
 #include "terms/terms.h"
 
 static Str words_of(Arena *arena, const char *text) {

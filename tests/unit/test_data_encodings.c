@@ -1,7 +1,7 @@
 /* Every encoding, on its own: what it writes restores, and nothing that it reads can crash it. */
 #include "unit.h"
 
-#include "data/sidecar.h"
+#include "data/encodings/sidecar.h"
 
 static const char *const VALUES[] = {
     "0",

@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-#include "guidance/collate.h"
-#include "guidance/frontmatter.h"
-#include "guidance/scores.h"
-#include "guidance/selectors/fake_lexical.h"
-#include "guidance/selectors/id_list.h"
-#include "guidance/statistics.h"
-#include "guidance/yaml.h"
+#include "guidance/bench/scores.h"
+#include "guidance/bench/selectors/fake_lexical.h"
+#include "guidance/bench/selectors/id_list.h"
+#include "guidance/bench/statistics.h"
+#include "guidance/catalog/collate.h"
+#include "guidance/catalog/frontmatter.h"
+#include "guidance/catalog/yaml.h"
 
 #define PICKS(...) \
     ((Picks){.items = (size_t[]){__VA_ARGS__}, .count = sizeof((size_t[]){__VA_ARGS__}) / sizeof(size_t)})

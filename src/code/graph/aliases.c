@@ -1,6 +1,6 @@
 #include "code/graph/aliases.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 
 /* Configs can extend each other in a circle. */
 enum { FILES_MAX = 8 };

@@ -2,7 +2,7 @@
 #ifndef CODE_ALIASES_H
 #define CODE_ALIASES_H
 
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "code/graph/tsconfig.h"
 #include "code/repo.h"
 

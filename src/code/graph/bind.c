@@ -1,6 +1,6 @@
 #include "code/graph/bind.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/parse/expression.h"
 
 enum { STEPS_MAX = 300, NESTING_MAX = 8, TYPE_PARAMETER_BYTES_MAX = 2 };

@@ -1,7 +1,7 @@
 #include "code/graph/edges.h"
 
-#include "base/hash.h"
-#include "base/path.h"
+#include "base/hash/hash.h"
+#include "base/text/path.h"
 
 /* A call that could be any of more definitions than this says nothing about each. */
 enum { GUESSES_MAX = 3 };

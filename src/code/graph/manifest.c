@@ -1,6 +1,6 @@
 #include "code/graph/manifest.h"
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* Takes the next word off a line such as `module x/y` or `name = "x"`. */
 static Str take_word(Str *line) {

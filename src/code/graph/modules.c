@@ -1,6 +1,6 @@
 #include "code/graph/modules.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/graph/manifest.h"
 
 #define OUTSIDE ((Module){MODULE_OUTSIDE, NO_FILE, {0}})

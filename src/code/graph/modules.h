@@ -2,7 +2,7 @@
 #ifndef CODE_MODULES_H
 #define CODE_MODULES_H
 
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "code/graph/aliases.h"
 #include "code/repo.h"
 

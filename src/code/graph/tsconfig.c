@@ -1,7 +1,7 @@
 #include "code/graph/tsconfig.h"
 
-#include "base/json_extras.h"
-#include "base/path.h"
+#include "base/json/json_extras.h"
+#include "base/text/path.h"
 
 enum { CONFIG_BYTES_MAX = 64 << 10, TARGETS_MAX = 8 };
 

@@ -2,7 +2,7 @@
 #ifndef CODE_TSCONFIG_H
 #define CODE_TSCONFIG_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 /* One config, with what it extends. Directories are relative to the repository. Start with `directory` alone. */
 typedef struct {

@@ -4,7 +4,7 @@
 #ifndef CODE_GREP_DIGEST_H
 #define CODE_GREP_DIGEST_H
 
-#include "base/ledger.h"
+#include "base/hash/ledger.h"
 #include "code/grep/order.h"
 #include "code/pack/fit.h"
 #include "code/pack/passage.h"

@@ -1,6 +1,6 @@
 #include "code/grep/findings.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "code/pack/whole_file.h"
 
 /* A cut line keeps one part in this many for what comes before its match. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "code/grep/regex.h"
 #include "code/grep/regex_text.h"
 

@@ -5,8 +5,8 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-#include "base/clock.h"
-#include "base/utf8.h"
+#include "base/text/utf8.h"
+#include "os/clock.h"
 
 /* PCRE2 limits the steps from one starting place, but not the places, and cannot be interrupted. So it is given a few
  * places at a time, and the clock is read in between. */

@@ -1,8 +1,8 @@
 #include "code/grep/scope.h"
 
-#include "base/data_dir.h"
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/tree/ignore.h"
+#include "os/data_dir.h"
 
 /* Of one glob's braces: each pair multiplies the rest. */
 enum { EXPANSIONS_MAX = 1000 };

@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/parallel.h"
+#include "os/parallel.h"
 
 enum { FILES_PER_THREAD = 32, THREADS_MAX = 12 };
 /* A pattern that runs away in more files than this is at fault, and not their long lines. */

@@ -4,13 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/data_dir.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "base/limits.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
 #include "code/search/rank.h"
 #include "code/tree/git.h"
+#include "os/data_dir.h"
 
 enum { FILES_CHANGED_MAX = 10, COMMITS_READ_PER_TASK = 5, HITS = 50, OPEN_DIRECTORIES = 16 };
 

@@ -2,8 +2,8 @@
 #ifndef CODE_ANALYSIS_H
 #define CODE_ANALYSIS_H
 
-#include "base/workers.h"
 #include "code/index/keys.h"
+#include "os/workers.h"
 
 typedef struct {
     Str path;

@@ -4,7 +4,7 @@
 #include <sqlite3.h>
 #include <stdatomic.h>
 
-#include "base/hash.h"
+#include "base/hash/hash.h"
 
 enum { PAGE_BYTES_MIN = 512, PAGE_SIZE_AT = 16, USER_VERSION_AT = 60, IOCAP_SUBPAGE_READ = 0x8000 };
 

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "base/hash.h"
-#include "base/int_map.h"
-#include "base/path.h"
+#include "base/hash/hash.h"
+#include "base/hash/int_map.h"
+#include "base/text/path.h"
 #include "code/parse/language.h"
 #include "terms/words.h"
 

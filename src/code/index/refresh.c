@@ -1,10 +1,10 @@
 #include "code/index/refresh.h"
 
-#include "base/data_dir.h"
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/index/seed.h"
 #include "code/parse/outline.h"
 #include "code/tree/monitor.h"
+#include "os/data_dir.h"
 
 /* Loads the state that the open transaction sees, unless `snapshot` is that already. True when it was loaded. */
 static bool catch_up(Arena *arena, Refresh *refresh, Snapshot *snapshot) {

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 
-#include "base/data_dir.h"
-#include "base/map.h"
-#include "base/path.h"
+#include "base/hash/map.h"
+#include "base/text/path.h"
+#include "os/data_dir.h"
 
 #define FOLDER "code"
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/int_map.h"
-#include "base/parallel.h"
+#include "base/hash/int_map.h"
+#include "os/parallel.h"
 
 enum {
     BLOCK_BYTES = 1900,

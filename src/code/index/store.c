@@ -6,7 +6,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/index/checked_pages.h"
 #include "terms/terms.h"
 

@@ -1,9 +1,9 @@
 #include "code/index/update.h"
 
-#include "base/parallel.h"
 #include "code/index/analysis.h"
 #include "code/index/segments.h"
 #include "code/parse/parser.h"
+#include "os/parallel.h"
 
 enum {
     DEADLINE_MS = 3000,

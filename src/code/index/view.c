@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/tree/monitor.h"
 
 /* An index that has used more ids than this is built again, which starts them afresh. */

@@ -4,7 +4,7 @@
 #define CODE_VIEW_H
 
 #include "base/compress.h"
-#include "base/int_map.h"
+#include "base/hash/int_map.h"
 #include "code/index/refresh.h"
 #include "code/index/registry.h"
 #include "terms/terms.h"

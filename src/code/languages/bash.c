@@ -1,4 +1,4 @@
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/parse/extractor.h"
 
 const TSLanguage *tree_sitter_bash(void);

@@ -1,6 +1,6 @@
 /* What a project says that it is: its README's title, and its first prose or else the manifest's description. */
-#include "base/path.h"
-#include "base/text.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
 #include "code/overview/area.h"
 #include "code/overview/manifests.h"
 

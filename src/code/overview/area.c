@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/path.h"
+#include "base/text/path.h"
 
 /* What a file of each role adds to its folder's mass, against one of source code. */
 static const double ROLE_MASS[ROLES] = {

@@ -1,6 +1,6 @@
 /* Where execution starts: what manifests declare, functions named main, and files with conventional names. */
-#include "base/map.h"
-#include "base/path.h"
+#include "base/hash/map.h"
+#include "base/text/path.h"
 #include "code/overview/manifests.h"
 #include "code/overview/signposts.h"
 

@@ -1,8 +1,8 @@
 /* Where a project meets its callers and its data: routes, and schemas, migrations and models. */
 #include <math.h>
 
-#include "base/map.h"
-#include "base/path.h"
+#include "base/hash/map.h"
+#include "base/text/path.h"
 #include "code/overview/signposts.h"
 
 /* So many files of one folder are named as that folder. */

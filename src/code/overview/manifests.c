@@ -1,8 +1,8 @@
 #include "code/overview/manifests.h"
 
-#include "base/json.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/json/json.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
 #include "code/graph/manifest.h"
 
 static const char PACKAGE_NAMES[] =

@@ -1,6 +1,6 @@
 #include "code/overview/overview.h"
 
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "code/overview/signposts.h"
 
 /* A language with less than one part in this many of the source files is not named. */

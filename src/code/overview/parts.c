@@ -1,7 +1,7 @@
 /* What each top-level folder holds, and each deeper one that is a large part of the whole. */
 #include <math.h>
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/overview/area.h"
 
 /* A part names ENTRIES_LEAST things, and up to ENTRIES_EXTRA more by its share of the mass. */

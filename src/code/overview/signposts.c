@@ -1,7 +1,7 @@
 /* Manifests and documents, which are known by their names. */
 #include "code/overview/signposts.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/overview/manifests.h"
 
 #define BUILD_FILE_FACTOR 0.55

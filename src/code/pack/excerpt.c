@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
 
 enum {
     LINE_BYTES_MAX = 400,

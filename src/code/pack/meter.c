@@ -1,6 +1,6 @@
 #include "code/pack/meter.h"
 
-#include "base/hash.h"
+#include "base/hash/hash.h"
 
 /* No token reaches from a line end into a letter, a digit or a "#", and none before it depends on which follows. */
 static size_t run_length(Str text) {

@@ -3,7 +3,7 @@
 #ifndef CODE_METER_H
 #define CODE_METER_H
 
-#include "base/int_map.h"
+#include "base/hash/int_map.h"
 #include "tokens/count.h"
 
 /* Start with `arena` and `counter` set. */

@@ -5,7 +5,7 @@
 #ifndef CODE_PACK_H
 #define CODE_PACK_H
 
-#include "base/ledger.h"
+#include "base/hash/ledger.h"
 #include "code/grep/digest.h"
 #include "code/pack/excerpt.h"
 #include "code/pack/links.h"

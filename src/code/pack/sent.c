@@ -1,6 +1,6 @@
 #include "code/pack/sent.h"
 
-#include "base/hash.h"
+#include "base/hash/hash.h"
 
 /* Stands for a definition's place and whole text. */
 static uint64_t fingerprint(SentLines *sent, Node node) {

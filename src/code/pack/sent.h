@@ -5,7 +5,7 @@
 #ifndef CODE_SENT_H
 #define CODE_SENT_H
 
-#include "base/ledger.h"
+#include "base/hash/ledger.h"
 #include "code/node.h"
 
 /* How much of a line was sent. Each includes the ones before it. */

@@ -1,8 +1,8 @@
 /* The steps that add to an outline. */
 #include "code/parse/extractor.h"
 
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
 #include "code/parse/expression.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "code/parse/language.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 
 // clang-format off
 #define EACH_LANGUAGE(X) \

@@ -1,5 +1,5 @@
 /* An outline as it is stored. */
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "base/wire.h"
 #include "code/parse/outline.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/parse/extractor.h"
 #include "code/parse/sections.h"
 #include "code/parse/syntax.h"

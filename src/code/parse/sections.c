@@ -1,6 +1,6 @@
 #include "code/parse/sections.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 
 enum { TITLE_BYTES_MAX = 200, ATX_LEVELS = 6, INDENT_MAX = 3, FENCE_MIN = 3 };
 

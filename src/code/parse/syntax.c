@@ -4,7 +4,7 @@
 #include <src/subtree.h>
 
 #include "base/pool.h"
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 
 enum { SPREAD_BYTES_MAX = 10 << 20, ABI_WITH_NAME = 15 };
 

@@ -3,7 +3,7 @@
 #define CODE_REVIEW_BLOBS_H
 
 #include "base/error.h"
-#include "base/map.h"
+#include "base/hash/map.h"
 
 typedef enum { BLOB_MISSING, BLOB_TOO_LARGE, BLOB_READ } BlobState;
 

@@ -3,7 +3,7 @@
 #include <iconv.h>
 
 #include "base/buf.h"
-#include "base/hash.h"
+#include "base/hash/hash.h"
 
 enum { UTF8_BYTES_MAX = 4, SHA1_DIGITS = 40, POINTER_BYTES_MAX = 1024 };
 

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/fs.h"
-#include "base/map.h"
-#include "base/path.h"
+#include "base/hash/map.h"
+#include "base/text/path.h"
 #include "code/tree/git.h"
+#include "os/clock.h"
+#include "os/fs.h"
 
 enum { OCTAL = 8 };
 

@@ -1,7 +1,7 @@
 /* Myers' algorithm in linear space: "An O(ND) Difference Algorithm and Its Variations", section 4b. */
 #include "code/review/line_diff.h"
 
-#include "base/map.h"
+#include "base/hash/map.h"
 
 /* The time for one split grows with the square of its edits, so past this many it settles for a good one. */
 enum { EDITS_MAX = 1024 };

@@ -2,7 +2,7 @@
  * only if something ties it to the removed definition, or if the name is too particular to be anything else. */
 #include "code/review/orphans.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/review/sections.h"
 #include "terms/words.h"
 

@@ -1,11 +1,11 @@
 #include "code/review/outlines.h"
 
 #include "base/limits.h"
-#include "base/parallel.h"
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/index/analysis.h"
 #include "code/parse/parser.h"
 #include "code/tree/notebook.h"
+#include "os/parallel.h"
 
 enum { DEADLINE_MS = 5000 };
 

@@ -1,6 +1,6 @@
 #include "code/review/renames.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 
 /* With more pairs than PAIRS_MAX, only files of one name are compared line by line. */
 enum { PAIRS_MAX = 100000, PERCENT = 100, PERCENT_SHARED_MIN = 50 };

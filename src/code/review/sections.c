@@ -1,6 +1,6 @@
 #include "code/review/sections.h"
 
-#include "base/map.h"
+#include "base/hash/map.h"
 
 /* A heading says where code is, so it needs less round it than other text. A gap of GAP_FILLED_MAX lines costs about as
  * much as its mark. */

@@ -3,13 +3,13 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "base/data_dir.h"
 #include "base/limits.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
 #include "code/review/blobs.h"
 #include "code/review/conversions.h"
 #include "code/tree/git.h"
+#include "os/data_dir.h"
 
 /* MEMORY_PER_LINE is about what comparing and showing a line take. */
 enum { SHORT_ID_DIGITS = 7, MEMORY_PER_LINE = 100 };

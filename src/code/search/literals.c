@@ -1,6 +1,6 @@
 #include "code/search/literals.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/parse/expression.h"
 #include "terms/words.h"
 

@@ -1,7 +1,7 @@
 #include "code/search/locations.h"
 
-#include "base/map.h"
-#include "base/path.h"
+#include "base/hash/map.h"
+#include "base/text/path.h"
 #include "code/parse/expression.h"
 
 enum { EXTENSION_BYTES_MAX = 10, LOCATIONS_MAX = 200, FRAME_BYTES_MAX = 500 };

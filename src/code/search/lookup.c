@@ -1,7 +1,7 @@
 #include "code/search/lookup.h"
 
-#include "base/map.h"
-#include "base/path.h"
+#include "base/hash/map.h"
+#include "base/text/path.h"
 #include "code/graph/bind.h"
 #include "code/search/priors.h"
 

@@ -1,6 +1,6 @@
 #include "code/search/priors.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/search/weights.h"
 
 static const char TEST_DIRECTORIES[] = "tests __tests__ spec specs testdata fixtures __mocks__ e2e test_helpers";

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "code/parse/expression.h"
 #include "code/search/weights.h"
 #include "terms/words.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/graph/edges.h"
 #include "code/search/lookup.h"
 #include "code/search/priors.h"

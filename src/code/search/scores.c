@@ -1,7 +1,7 @@
 #include "code/search/scores.h"
 
-#include "base/parallel.h"
 #include "code/search/weights.h"
+#include "os/parallel.h"
 #include "terms/bm25.h"
 
 /* Of a long query's words only the most telling are scored: the rest cost time and add noise. */

@@ -1,6 +1,6 @@
 #include "code/search/verdict.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "code/search/weights.h"
 
 enum { HITS_JUDGED = 5, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40, QUESTION_BYTES_MAX = 200 };

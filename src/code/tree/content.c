@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/limits.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
 #include "code/parse/language.h"
 #include "code/tree/notebook.h"
 

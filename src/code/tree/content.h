@@ -2,7 +2,7 @@
 #ifndef CODE_CONTENT_H
 #define CODE_CONTENT_H
 
-#include "base/fs.h"
+#include "os/fs.h"
 
 /* Stored in the index: add new ones at the end. */
 typedef enum {

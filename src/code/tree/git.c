@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/fs.h"
-#include "base/path.h"
-#include "base/process.h"
+#include "base/text/path.h"
+#include "os/fs.h"
+#include "os/process.h"
 
 enum { GIT_TIMEOUT_MS = 60000, PATH_BYTES_PER_RUN = 64 << 10 };
 

@@ -6,8 +6,8 @@
 #ifndef CODE_GIT_H
 #define CODE_GIT_H
 
-#include "base/checkout.h"
 #include "base/error.h"
+#include "os/checkout.h"
 
 typedef struct {
     StrList files;     /* that git reads its settings from, or would if they existed */

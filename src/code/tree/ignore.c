@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <limits.h>
 
-#include "base/path.h"
+#include "base/text/path.h"
 
 typedef struct {
     Str glob;

@@ -3,10 +3,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/parallel.h"
 #include "base/wire.h"
 #include "code/tree/monitor.h"
 #include "code/tree/walk.h"
+#include "os/parallel.h"
 
 /* Stats for one task: enough to be worth a thread. */
 enum { BATCH = 512, STAT_THREADS_MAX = 8 };

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/int_map.h"
-#include "base/notify.h"
-#include "base/path.h"
+#include "base/hash/int_map.h"
+#include "base/text/path.h"
 #include "code/tree/walk.h"
+#include "os/notify.h"
 
 /* The kernel says nothing of a new mount, or of a write through a hard link made elsewhere since the last listing. */
 enum { SWEEP_SECONDS = 300 };

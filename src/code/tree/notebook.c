@@ -1,7 +1,7 @@
 #include "code/tree/notebook.h"
 
 #include "base/buf.h"
-#include "base/json.h"
+#include "base/json/json.h"
 
 typedef struct {
     Arena *arena;

@@ -1,8 +1,8 @@
 #include "code/tree/root.h"
 
-#include "base/fs.h"
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/tree/git.h"
+#include "os/fs.h"
 
 /* What kind of place `directory` is if it is too broad to index, else NULL. */
 static const char *too_broad(Arena *arena, Str directory) {

@@ -2,9 +2,9 @@
 #ifndef CODE_STAMP_H
 #define CODE_STAMP_H
 
-#include "base/clock.h"
-#include "base/fs.h"
-#include "base/hash.h"
+#include "base/hash/hash.h"
+#include "os/clock.h"
+#include "os/fs.h"
 
 typedef uint64_t Stamp;
 

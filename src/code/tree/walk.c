@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/limits.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
 #include "code/tree/git.h"
 
 /* Installed packages and caches: ignored unless git tracks them or a rule says otherwise. */

@@ -2,7 +2,7 @@
 #ifndef CODE_WALK_H
 #define CODE_WALK_H
 
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "code/tree/ignore.h"
 #include "code/tree/listing.h"
 

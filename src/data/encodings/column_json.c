@@ -1,10 +1,10 @@
 /* column-json, [names, rows], and codebook-json, [names, codebooks, rows]. */
 #include <stdlib.h>
 
-#include "base/map.h"
-#include "data/encoding.h"
-#include "data/records.h"
-#include "data/spelling.h"
+#include "base/hash/map.h"
+#include "data/encodings/encoding.h"
+#include "data/encodings/records.h"
+#include "data/read/spelling.h"
 
 /* A column's distinct values as JSON, numbered in order of appearance. Empty for a column that is written out. */
 typedef Map Codebook;

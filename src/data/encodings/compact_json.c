@@ -1,5 +1,5 @@
 /* compact-json: the value with no white space. */
-#include "data/encoding.h"
+#include "data/encodings/encoding.h"
 
 static bool encode(Encoder *encoder) {
     encoder_add_json(encoder, document_root(encoder->document));

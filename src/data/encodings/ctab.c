@@ -1,8 +1,8 @@
 /* ctab: a section for each top-level member, each a table where it can be and JSON where it cannot. */
-#include "data/encoding.h"
-#include "data/paths.h"
-#include "data/records.h"
-#include "data/spelling.h"
+#include "data/encodings/encoding.h"
+#include "data/encodings/paths.h"
+#include "data/encodings/records.h"
+#include "data/read/spelling.h"
 
 static const RecordRules RULES = {
     .exhaustive = true, .columns_max = 4096, .opened_max = 4096, .filled_percent_min = 60};

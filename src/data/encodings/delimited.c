@@ -1,8 +1,8 @@
 /* csv and tsv, whose cells hold JSON, and typed-csv and typed-tsv, whose first line gives each column a type. */
-#include "data/csv.h"
-#include "data/encoding.h"
-#include "data/records.h"
-#include "data/spelling.h"
+#include "data/encodings/encoding.h"
+#include "data/encodings/records.h"
+#include "data/read/csv.h"
+#include "data/read/spelling.h"
 
 enum { TYPE_JSON = 0, TYPE_BOOL = 'b', TYPE_INTEGER = 'i', TYPE_NUMBER = 'n', TYPE_STRING = 's' };
 

@@ -1,7 +1,7 @@
 #include "data/preview/preview.h"
 
-#include "base/path.h"
-#include "base/utf8.h"
+#include "base/text/path.h"
+#include "base/text/utf8.h"
 #include "data/preview/view.h"
 
 enum { NAME_BYTES_MAX = 60 };

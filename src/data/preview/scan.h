@@ -2,9 +2,9 @@
 #ifndef DATA_PREVIEW_SCAN_H
 #define DATA_PREVIEW_SCAN_H
 
-#include "data/document.h"
 #include "data/preview/shape.h"
 #include "data/preview/stream.h"
+#include "data/read/document.h"
 
 /* JSON Lines and delimited files are arrays, of values and of objects. */
 typedef struct {

@@ -1,9 +1,9 @@
 #include "base/limits.h"
-#include "base/utf8.h"
-#include "data/csv.h"
-#include "data/csv_shape.h"
-#include "data/figures.h"
+#include "base/text/utf8.h"
 #include "data/preview/scan.h"
+#include "data/read/csv.h"
+#include "data/read/csv_shape.h"
+#include "data/read/figures.h"
 
 /* The limits on a row keep the memory bounded. */
 enum { WINDOW_BYTES = 256 << 10, CELLS_MAX = 100000, SAMPLE_CELL_BYTES = 100, SAMPLE_BYTES = 900 };

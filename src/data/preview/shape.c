@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/hash.h"
-#include "base/utf8.h"
+#include "base/hash/hash.h"
+#include "base/text/utf8.h"
 
 enum {
     NODES_MAX = 4000,

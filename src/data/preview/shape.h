@@ -5,7 +5,7 @@
 #define DATA_PREVIEW_SHAPE_H
 
 #include "base/buf.h"
-#include "base/json.h"
+#include "base/json/json.h"
 #include "data/preview/stats.h"
 
 enum { SAMPLES_MAX = 8 };

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/hash.h"
-#include "base/utf8.h"
+#include "base/hash/hash.h"
+#include "base/text/utf8.h"
 
 Clip clip_of(Str text) {
     Str kept = utf8_truncate(text, CLIP_BYTES);

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/fs.h"
+#include "os/fs.h"
 
 enum { CHUNK_BYTES = 256 << 10, SNIFF_BYTES = 8000, MEGABYTE_BITS = 20 };
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/progress.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 typedef struct {
     Str text; /* the window; it moves when filled */

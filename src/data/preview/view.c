@@ -1,6 +1,6 @@
 #include "data/preview/view.h"
 
-#include "data/spelling.h"
+#include "data/read/spelling.h"
 
 static bool is_identifier(Str key) {
     for (size_t i = 0; i < key.len; i++) {

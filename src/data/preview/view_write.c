@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
-#include "base/json_writer.h"
+#include "base/json/json_writer.h"
+#include "data/encodings/sidecar.h"
 #include "data/preview/view.h"
-#include "data/sidecar.h"
-#include "data/spelling.h"
+#include "data/read/spelling.h"
 
 /* After the tally overflows, only a value that is at least one in this many is worth calling common. */
 enum { COMMON_ONE_IN = 50 };

@@ -1,8 +1,8 @@
 #include "front/mcp/protocol.h"
 
-#include "base/clock.h"
 #include "base/version.h"
 #include "front/mcp/tools.h"
+#include "os/clock.h"
 
 #define META_VERSION "io.modelcontextprotocol/protocolVersion"
 #define META_CAPABILITIES "io.modelcontextprotocol/clientCapabilities"

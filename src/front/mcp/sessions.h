@@ -5,8 +5,8 @@
 
 #include <pthread.h>
 
-#include "base/ledger.h"
-#include "base/map.h"
+#include "base/hash/ledger.h"
+#include "base/hash/map.h"
 
 /* Start with `lock` initialised and the rest zeroed. */
 typedef struct {

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/fs.h"
-#include "base/heap.h"
 #include "base/limits.h"
 #include "front/mcp/protocol.h"
 #include "ops/serving.h"
+#include "os/fs.h"
+#include "os/heap.h"
 
 enum { READ_STEP = 64 << 10, THREADS_MAX = 4 };
 

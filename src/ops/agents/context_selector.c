@@ -1,11 +1,11 @@
-#include "base/fs.h"
 #include "base/limits.h"
-#include "base/path.h"
-#include "data/report.h"
+#include "base/text/path.h"
+#include "data/select/report.h"
 #include "hosts/host.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/evidence.h"
 #include "ops/data/operations.h"
+#include "os/fs.h"
 
 /* Programs keep their settings under hidden names. Caches and temporary folders hold none, and .codex/context-cache is
  * where context-compression's callers keep their reports. */

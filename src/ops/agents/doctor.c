@@ -1,12 +1,12 @@
 #include <unistd.h>
 
-#include "base/data_dir.h"
-#include "base/fs.h"
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/tree/git.h"
 #include "code/tree/root.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/findings.h"
+#include "os/data_dir.h"
+#include "os/fs.h"
 
 #define WIRED "wired"
 #define MISSING "missing"

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/data_dir.h"
-#include "base/fs.h"
-#include "base/hash.h"
-#include "base/path.h"
+#include "base/hash/hash.h"
+#include "base/text/path.h"
+#include "os/clock.h"
+#include "os/data_dir.h"
+#include "os/fs.h"
 
 enum { REPORTS_MAX = 4000, KEEP_DAYS = 30, SECONDS_PER_DAY = 86400, ADAPTER_BYTES_MAX = 40, TRIM_ONE_IN = 64 };
 

@@ -1,6 +1,6 @@
 #include "ops/agents/findings.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 bool findings_cover(const Request *request, const Host *host) {
     return request_has(request, "host") ? str_is(request_text(request, "host"), host->name)

@@ -1,9 +1,9 @@
-#include "base/clock.h"
-#include "base/hash.h"
-#include "base/map.h"
-#include "base/text.h"
+#include "base/hash/hash.h"
+#include "base/hash/map.h"
+#include "base/text/text.h"
 #include "hosts/savings.h"
 #include "ops/agents/agents.h"
+#include "os/clock.h"
 
 enum { SECONDS_PER_DAY = 86400, DAYS_MAX = 100000 };
 

@@ -2,17 +2,17 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/fs.h"
-#include "base/hash.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "base/utf8.h"
-#include "data/document.h"
-#include "data/select.h"
+#include "base/hash/hash.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
+#include "data/read/document.h"
+#include "data/select/select.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/evidence.h"
 #include "ops/data/operations.h"
+#include "os/clock.h"
+#include "os/fs.h"
 
 #define PREFIX "CONTEXT_OPTIMIZER_"
 

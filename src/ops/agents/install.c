@@ -1,9 +1,9 @@
-#include "base/fs.h"
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/tree/git.h"
 #include "code/tree/root.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/findings.h"
+#include "os/fs.h"
 
 enum { ATTEMPTS_MAX = 8 };
 

@@ -1,6 +1,6 @@
 #include "ops/code/common.h"
 
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/pack/pack.h"
 #include "code/tree/root.h"
 #include "ops/roots.h"

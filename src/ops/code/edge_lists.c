@@ -1,6 +1,6 @@
 #include "ops/code/edge_lists.h"
 
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "code/search/lookup.h"
 #include "code/search/priors.h"
 

@@ -1,5 +1,5 @@
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
 #include "code/history/evaluation.h"
 #include "code/pack/excerpt.h"
 #include "code/tree/root.h"

@@ -1,6 +1,6 @@
 #include "ops/code/forms.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "code/pack/excerpt.h"
 
 enum { DOC_BYTES_MAX = 800, SITE_BYTES_MAX = 100 };

@@ -2,7 +2,7 @@
 #ifndef OPS_CODE_FORMS_H
 #define OPS_CODE_FORMS_H
 
-#include "base/json_writer.h"
+#include "base/json/json_writer.h"
 #include "code/graph/edges.h"
 #include "code/search/rank.h"
 

@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "base/text/text.h"
 #include "ops/code/common.h"
 
 static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {

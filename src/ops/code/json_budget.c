@@ -1,6 +1,6 @@
 #include "ops/code/json_budget.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "code/pack/fit.h"
 #include "ops/code/list_budget.h"
 

@@ -1,6 +1,6 @@
 #include "ops/code/list_budget.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 
 /* A row is a place, a name and some source, and each should keep a part of the width. */
 enum { PARTS_OF_A_ROW = 3 };

@@ -1,6 +1,6 @@
 #include "ops/code/lode.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 #include "ops/roots.h"

@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "base/text/text.h"
 #include "ops/code/common.h"
 #include "ops/code/edge_lists.h"
 #include "ops/code/json_budget.h"

@@ -1,5 +1,5 @@
-#include "base/map.h"
-#include "base/utf8.h"
+#include "base/hash/map.h"
+#include "base/text/utf8.h"
 #include "ops/code/forms.h"
 #include "ops/code/grep/forms.h"
 #include "ops/code/pack_forms.h"

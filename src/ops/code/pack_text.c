@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "base/text/text.h"
 #include "ops/code/forms.h"
 #include "ops/code/grep/forms.h"
 #include "ops/code/pack_forms.h"

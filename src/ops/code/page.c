@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "ops/code/forms.h"
 #include "ops/code/list_budget.h"
 #include "ops/hints.h"

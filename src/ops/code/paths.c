@@ -1,8 +1,8 @@
 #include "ops/code/paths.h"
 
-#include "base/data_dir.h"
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/tree/ignore.h"
+#include "os/data_dir.h"
 
 enum { BYTES_PER_EDIT = 4 };
 

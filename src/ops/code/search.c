@@ -1,7 +1,7 @@
 /* search and symbol: lists of nodes. */
 #include <math.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "code/pack/excerpt.h"
 #include "code/search/lookup.h"
 #include "ops/code/common.h"

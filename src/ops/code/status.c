@@ -1,7 +1,7 @@
 #include <time.h>
 
-#include "base/path.h"
-#include "base/text.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
 #include "code/index/registry.h"
 #include "code/tree/root.h"
 #include "ops/code/common.h"

@@ -1,12 +1,12 @@
 /* What the page's data screen asks for. */
 #include <unistd.h>
 
-#include "base/fs.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "base/utf8.h"
-#include "data/document.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
+#include "data/read/document.h"
 #include "ops/data/operations.h"
+#include "os/fs.h"
 
 enum { FILES_MAX = 500, FOLDERS_MAX = 5000, HEAD_BYTES = 20000 };
 

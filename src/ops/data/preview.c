@@ -1,6 +1,6 @@
 #include "data/preview/preview.h"
 
-#include "data/select.h"
+#include "data/select/select.h"
 #include "ops/data/operations.h"
 
 static bool run(const Request *request, Reply *reply, Error *err) {

@@ -1,8 +1,8 @@
-#include "base/fs.h"
-#include "base/text.h"
-#include "data/select.h"
-#include "data/sidecar.h"
+#include "base/text/text.h"
+#include "data/encodings/sidecar.h"
+#include "data/select/select.h"
 #include "ops/data/operations.h"
+#include "os/fs.h"
 
 /* A sidecar never holds a CR, so any in it came from an editor or a checkout, as did a BOM or UTF-16. */
 static Str as_written(Arena *arena, Str bytes) {

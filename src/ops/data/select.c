@@ -1,11 +1,11 @@
-#include "base/data_dir.h"
-#include "base/fs.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "base/utf8.h"
-#include "data/report.h"
-#include "data/verify.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
+#include "data/select/report.h"
+#include "data/verify/verify.h"
 #include "ops/data/operations.h"
+#include "os/data_dir.h"
+#include "os/fs.h"
 
 static bool read_size(const Request *request, const char *name, size_t *out, Error *err) {
     int64_t value = request_integer(request, name);

@@ -1,10 +1,10 @@
 #include <unistd.h>
 
-#include "base/fs.h"
 #include "base/limits.h"
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
 #include "ops/data/operations.h"
+#include "os/fs.h"
 #include "tokens/model.h"
 
 enum { TYPICAL_BYTES = 1 << 20 };

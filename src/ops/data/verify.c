@@ -1,10 +1,10 @@
-#include "data/verify.h"
+#include "data/verify/verify.h"
 
-#include "base/fs.h"
 #include "base/limits.h"
-#include "base/text.h"
-#include "data/report.h"
+#include "base/text/text.h"
+#include "data/select/report.h"
 #include "ops/data/operations.h"
+#include "os/fs.h"
 
 static bool run(const Request *request, Reply *reply, Error *err) {
     Str name = request_text(request, "report");

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
 
 enum { COLUMN_WIDTH_MAX = 48, LAST_COLUMN_WIDTH_MAX = 64, GAP = 2 };
 

@@ -4,7 +4,7 @@
 #define OPS_GUIDANCE_DOCUMENT_H
 
 #include "base/buf.h"
-#include "guidance/statistics.h"
+#include "guidance/bench/statistics.h"
 
 typedef enum { TONE_PLAIN, TONE_GOOD, TONE_BAD } Tone;
 

@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "base/text.h"
-#include "guidance/reword.h"
+#include "base/text/text.h"
+#include "guidance/catalog/reword.h"
 #include "ops/guidance/phrases.h"
 #include "ops/guidance/request.h"
 

@@ -2,7 +2,7 @@
 #ifndef OPS_GUIDANCE_EDITS_H
 #define OPS_GUIDANCE_EDITS_H
 
-#include "guidance/asks.h"
+#include "guidance/bench/asks.h"
 #include "ops/operation.h"
 
 /* Checks an ask, adds it to the request's suite, and says so. */

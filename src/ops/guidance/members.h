@@ -2,7 +2,7 @@
 #ifndef OPS_GUIDANCE_MEMBERS_H
 #define OPS_GUIDANCE_MEMBERS_H
 
-#include "guidance/gate.h"
+#include "guidance/bench/gate.h"
 
 /* `value`, `low`, `high` and `asks` under `key`, or nothing without evidence. A difference also has `p` beside it. */
 void put_estimate(JsonWriter *json, const char *key, const Estimate *estimate);

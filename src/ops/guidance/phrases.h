@@ -3,7 +3,7 @@
 #ifndef OPS_GUIDANCE_PHRASES_H
 #define OPS_GUIDANCE_PHRASES_H
 
-#include "guidance/run.h"
+#include "guidance/bench/runs/run.h"
 
 enum { DESCRIPTION_BYTES = 400 };
 

@@ -1,11 +1,11 @@
 #include "ops/guidance/request.h"
 
-#include "base/fs.h"
-#include "base/path.h"
-#include "guidance/mcp_client.h"
-#include "guidance/menu.h"
-#include "guidance/reword.h"
-#include "guidance/run_store.h"
+#include "base/text/path.h"
+#include "guidance/bench/runs/run_store.h"
+#include "guidance/catalog/mcp_client.h"
+#include "guidance/catalog/menu.h"
+#include "guidance/catalog/reword.h"
+#include "os/fs.h"
 
 enum { CONCURRENCY_MAX = 256, RETRIES_MAX = 20, TIMEOUT_SECONDS_MAX = 86400 };
 #define TIMEOUT_SECONDS_MIN 0.001

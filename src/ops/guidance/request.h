@@ -3,7 +3,7 @@
 #ifndef OPS_GUIDANCE_REQUEST_H
 #define OPS_GUIDANCE_REQUEST_H
 
-#include "guidance/run.h"
+#include "guidance/bench/runs/run.h"
 #include "ops/guidance/guidance.h"
 
 enum { MS_PER_SECOND = 1000 };

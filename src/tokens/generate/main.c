@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/fs.h"
-#include "base/json.h"
-#include "base/path.h"
+#include "base/json/json.h"
+#include "base/text/path.h"
+#include "os/fs.h"
 #include "tokens/classes.h"
 #include "tokens/vocabulary.h"
 

@@ -1,7 +1,7 @@
 #include "data/encodings/table/gains.h"
 
-#include "base/hash.h"
-#include "data/records.h"
+#include "base/hash/hash.h"
+#include "data/encodings/records.h"
 
 enum {
     SAMPLE_ROWS = 24,

@@ -2,7 +2,7 @@
 #ifndef DATA_ENCODINGS_TABLE_GAINS_H
 #define DATA_ENCODINGS_TABLE_GAINS_H
 
-#include "base/json.h"
+#include "base/json/json.h"
 
 typedef struct {
     const Json *root;

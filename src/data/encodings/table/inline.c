@@ -1,7 +1,7 @@
 #include "data/encodings/table/inline.h"
 
-#include "data/members.h"
-#include "data/spelling.h"
+#include "data/read/members.h"
+#include "data/read/spelling.h"
 
 enum { COMMA = 1, BAR = 2, SEMICOLON = 4, BRACKET = 8, COLON = 16, PATH = 32, BACKSLASH = 64 };
 

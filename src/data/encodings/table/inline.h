@@ -2,7 +2,7 @@
 #ifndef DATA_ENCODINGS_TABLE_INLINE_H
 #define DATA_ENCODINGS_TABLE_INLINE_H
 
-#include "data/encoding.h"
+#include "data/encodings/encoding.h"
 
 /* Where a value stands. */
 typedef struct {

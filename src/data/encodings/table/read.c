@@ -1,6 +1,6 @@
+#include "data/encodings/paths.h"
 #include "data/encodings/table/inline.h"
 #include "data/encodings/table/table.h"
-#include "data/paths.h"
 
 typedef struct {
     KeyPath path;

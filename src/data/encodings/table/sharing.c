@@ -1,6 +1,6 @@
 #include "data/encodings/table/sharing.h"
 
-#include "data/spelling.h"
+#include "data/read/spelling.h"
 
 enum {
     SAMPLE_ROWS = 16,

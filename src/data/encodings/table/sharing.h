@@ -2,7 +2,7 @@
 #ifndef DATA_ENCODINGS_TABLE_SHARING_H
 #define DATA_ENCODINGS_TABLE_SHARING_H
 
-#include "data/records.h"
+#include "data/encodings/records.h"
 #include "tokens/count.h"
 
 typedef enum { ROLE_CELL, ROLE_ALL_ROWS, ROLE_RUN } Role;

@@ -5,7 +5,7 @@
 #ifndef DATA_ENCODINGS_TABLE_TABLE_H
 #define DATA_ENCODINGS_TABLE_TABLE_H
 
-#include "data/encoding.h"
+#include "data/encodings/encoding.h"
 
 bool table_encode(Encoder *encoder);
 bool table_decode(Decoder *decoder);

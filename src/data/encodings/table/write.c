@@ -1,4 +1,4 @@
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "data/encodings/table/gains.h"
 #include "data/encodings/table/inline.h"
 #include "data/encodings/table/sharing.h"

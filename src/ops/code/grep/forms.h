@@ -2,7 +2,7 @@
 #ifndef OPS_CODE_GREP_FORMS_H
 #define OPS_CODE_GREP_FORMS_H
 
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "code/grep/digest.h"
 #include "ops/operation.h"
 

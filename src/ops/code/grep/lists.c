@@ -1,5 +1,5 @@
 /* A search's files without their lines, and the lists that close any of its replies. */
-#include "base/text.h"
+#include "base/text/text.h"
 #include "code/pack/excerpt.h"
 #include "code/pack/fit.h"
 #include "ops/code/grep/forms.h"

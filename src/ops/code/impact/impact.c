@@ -1,6 +1,6 @@
 #include "ops/code/impact/impact.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "code/search/priors.h"
 #include "ops/code/common.h"
 #include "ops/code/edge_lists.h"

@@ -2,7 +2,7 @@
 #ifndef OPS_CODE_IMPACT_IMPACT_H
 #define OPS_CODE_IMPACT_IMPACT_H
 
-#include "base/json_writer.h"
+#include "base/json/json_writer.h"
 #include "code/graph/impact.h"
 #include "ops/code/paging.h"
 

@@ -1,6 +1,6 @@
 #include "ops/code/map/sheet.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 
 static int part_order(const void *a, const void *b) {
     return str_compare(((const FolderSummary *)a)->path, ((const FolderSummary *)b)->path);

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "ops/code/map/sheet.h"
 #include "ops/hints.h"
 

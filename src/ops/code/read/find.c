@@ -1,5 +1,5 @@
 /* From what a caller typed to the lines that it means. */
-#include "base/path.h"
+#include "base/text/path.h"
 #include "code/search/declarations.h"
 #include "code/search/meaning.h"
 #include "code/search/priors.h"

@@ -2,7 +2,7 @@
 #ifndef OPS_CODE_READ_READ_H
 #define OPS_CODE_READ_READ_H
 
-#include "base/map.h"
+#include "base/hash/map.h"
 #include "code/pack/fit.h"
 #include "code/pack/passage.h"
 #include "code/pack/sent.h"

@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "base/text/text.h"
 #include "code/pack/excerpt.h"
 #include "ops/code/forms.h"
 #include "ops/code/read/read.h"

@@ -1,8 +1,8 @@
 #include "ops/code/review/forms.h"
 
-#include "base/path.h"
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
 #include "code/pack/excerpt.h"
 #include "ops/hints.h"
 

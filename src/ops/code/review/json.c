@@ -1,7 +1,7 @@
 /* A review has every key of a pack, and adds `files` and `folders`. */
-#include "base/path.h"
-#include "base/text.h"
-#include "base/utf8.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
+#include "base/text/utf8.h"
 #include "code/review/sections.h"
 #include "ops/code/forms.h"
 #include "ops/code/review/forms.h"

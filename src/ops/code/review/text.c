@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "base/text/text.h"
 #include "code/review/sections.h"
 #include "ops/code/forms.h"
 #include "ops/code/review/forms.h"

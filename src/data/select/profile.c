@@ -1,0 +1,90 @@
+#include "data/select/profile.h"
+
+#include <stdlib.h>
+
+#include "base/json/json.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
+#include "os/fs.h"
+
+enum { SETTINGS_BYTES_MAX = 16 << 20 };
+
+static Str read_text(Arena *arena, Str path) {
+    Str bytes;
+    Error ignored;
+    return fs_read(arena, path, SETTINGS_BYTES_MAX, &bytes, &ignored) ? text_decode(arena, bytes).text : S("");
+}
+
+/* A one-line TOML string without escapes, or else an integer's digits. */
+static Str toml_value(Arena *arena, Str text) {
+    if (text.len && (text.data[0] == '"' || text.data[0] == '\'')) {
+        Str inside = str_skip(text, 1);
+        return str_slice(inside, 0, str_find_char(inside, text.data[0]));
+    }
+    Buf digits = {0};
+    for (size_t i = 0; i < text.len && (ascii_is_digit(text.data[i]) || text.data[i] == '_'); i++) {
+        if (text.data[i] != '_') buf_add_char(&digits, text.data[i]);
+    }
+    return buf_finish(&digits, arena);
+}
+
+/* Only the keys before the first table matter. */
+static void read_config(Arena *arena, Str directory, Profile *profile, Str *catalog) {
+    Str path = fs_absolute(arena, path_join(arena, directory, S("config.toml")));
+    Str rest = read_text(arena, path);
+    for (Str line, key; str_next_line(&rest, &line) && !str_starts(str_trim(line), S("["));) {
+        if (!str_next(&line, '=', &key)) continue;
+        key = str_trim(key);
+        Str value = toml_value(arena, str_trim(line));
+        if (str_is(key, "model_provider")) profile->provider = value;
+        if (str_is(key, "model_catalog_json")) *catalog = value;
+        if ((str_is(key, "model_context_window") && str_to_int(value, &profile->context_window)) ||
+            (str_is(key, "model_auto_compact_token_limit") && str_to_int(value, &profile->auto_compact_token_limit))) {
+            profile->source = path;
+        }
+    }
+}
+
+static bool is_entry_for(Arena *arena, const Json *entry, Str slug) {
+    const Json *name = json_get(entry, "slug");
+    if (!name) name = json_get(entry, "id");
+    if (!name) name = json_get(entry, "model");
+    return str_equal(json_text(arena, name), slug);
+}
+
+static bool read_catalog(Arena *arena, Str path, Profile *profile) {
+    const Json *root;
+    Error ignored;
+    if (!path.len) return false;
+    path = fs_absolute(arena, path);
+    if (!json_parse(arena, path, read_text(arena, path), &root, &ignored)) return false;
+    const Json *models = root->type == JSON_OBJECT ? json_get(root, "models") : root;
+    JSON_EACH (entry, models) {
+        if (!is_entry_for(arena, entry, profile->slug)) continue;
+        if (!profile->context_window) json_integer(json_get(entry, "context_window"), &profile->context_window);
+        if (!profile->auto_compact_token_limit) {
+            json_integer(json_get(entry, "auto_compact_token_limit"), &profile->auto_compact_token_limit);
+        }
+        profile->source = path;
+        return true;
+    }
+    return false;
+}
+
+bool profile_resolve(Arena *arena, Str slug, Str provider, Str cwd, Profile *out, Error *err) {
+    ModelChoice choice = model_choice_from_environment(slug);
+    /* With a tokenizer file and no name, the model is whichever the file belongs to. */
+    if (!slug.len) choice.model = choice.tokenizer_json.len ? S("custom") : S(PROFILE_DEFAULT_MODEL);
+    *out = (Profile){.slug = choice.model, .source = S("model name")};
+    if (!model_resolve(arena, choice, &out->model, err)) return false;
+    out->provider = str_from(out->model.provider);
+    Str codex_home = str_from(getenv("CODEX_HOME"));
+    Str catalog = S("");
+    read_config(arena, codex_home.len ? codex_home : S("~/.codex"), out, &catalog);
+    read_config(arena, path_join(arena, cwd, S(".codex")), out, &catalog);
+    if (provider.len) out->provider = provider;
+    if (!read_catalog(arena, str_from(getenv("CONTEXT_OPTIMIZER_MODEL_CATALOG_JSON")), out)) {
+        read_catalog(arena, catalog, out);
+    }
+    return true;
+}

@@ -1,0 +1,9 @@
+/* The OpenAPI 3.1 description, made from the routes and their operations' declarations. */
+#ifndef FRONT_OPENAPI_H
+#define FRONT_OPENAPI_H
+
+#include "front/http/routes.h"
+
+void openapi_write(Arena *arena, const Site *site, Buf *out);
+
+#endif

@@ -1,0 +1,132 @@
+/* The `serve` command, winnow's and lode's: runs the server until it is interrupted. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/text/text.h"
+#include "front/cli/names.h"
+#include "front/http/routes.h"
+#include "front/interrupt.h"
+#include "ops/guidance/guidance.h"
+#include "ops/roots.h"
+#include "ops/serving.h"
+#include "os/fs.h"
+
+#define LOOPBACK "127.0.0.1"
+
+enum { PORT_MAX = 65535 };
+
+static void announce(const Site *site, Str url, Str package) {
+    const Request *request = site->settings;
+    Reply line = {0};
+    if (site->is_daemon) {
+        buf_format(&line.body, "loded listening on %s data_dir=", url.data);
+        text_add_one_line(&line.body, request->data_dir);
+        buf_add_char(&line.body, '\n');
+    } else if (request->json) {
+        JsonWriter json = reply_open_json(&line);
+        json_put_str(&json, "url", url);
+        json_put_str(&json, "package", package);
+        json_put_strs(&json, "roots", &site->roots);
+        reply_close_json(&json);
+    } else {
+        buf_format(&line.body, "%s: %s  (package: ", program_name()->name, url.data);
+        text_add_one_line(&line.body, package);
+        buf_add_c(&line.body, ")\n");
+    }
+    fs_write_all(STDOUT_FILENO, buf_str(&line.body));
+    buf_free(&line.body);
+}
+
+/* `--host` is an address here, and an agent's host in the operations, which inherit it. Each may be given, and the
+ * last of each kind counts. This leaves the agent's host, or "", as every value. */
+static Str take_address(const Request *request) {
+    const StrList *given = request_list(request, "host");
+    Str address = S(LOOPBACK);
+    Str agent = S("");
+    for (size_t i = 0; i < given->count; i++) {
+        if (guidance_is_host(request->arena, given->items[i])) {
+            agent = given->items[i];
+        } else if (given->items[i].len) {
+            address = given->items[i];
+        }
+    }
+    for (size_t i = 0; i < given->count; i++) given->items[i] = agent;
+    return address;
+}
+
+static bool serve(Site *site, Str address, Str package, Error *err) {
+    const Request *request = site->settings;
+    int64_t port = request_integer(request, "port");
+    if (port < 0 || port > PORT_MAX) return error_set(err, ERROR_USAGE, "port must be from 0 to %d", PORT_MAX);
+    HttpOptions options = {address, (int)port, str_from(getenv("WINNOW_TOKEN")), routes_handle, routes_observe, site};
+    HttpServer *server;
+    site->needs_token = options.token.len > 0;
+    serving_begin();
+    if (!http_start(&options, &server, err)) return false;
+    announce(site, http_url(request->arena, server), package);
+    interrupt_wait();
+    http_stop(server);
+    serving_end();
+    return true;
+}
+
+static bool run_serve(const Request *request, Reply *reply, Error *err) {
+    (void)reply;
+    Site site = {.settings = request};
+    Str package;
+    Str address = take_address(request);
+    return guidance_prepare_server(request, &package, err) &&
+           roots_choose(request->arena, request_list(request, "root"), &site.roots, err) &&
+           serve(&site, address, package, err);
+}
+
+static bool run_daemon(const Request *request, Reply *reply, Error *err) {
+    (void)reply;
+    return serve(&(Site){.settings = request, .is_daemon = true}, take_address(request), S(""), err);
+}
+
+#define PARAM_HOST                                                                                                     \
+    {                                                                                                                  \
+        "host", PARAM_TEXT, PARAM_LOCAL, "ADDRESS", "Where to listen; any other address needs WINNOW_TOKEN", LOOPBACK, \
+            NULL                                                                                                       \
+    }
+#define PARAM_PORT(fallback) \
+    { "port", PARAM_INTEGER, PARAM_LOCAL, "N", "The port; 0 takes any free one", fallback, NULL }
+
+const Operation COMMAND_SERVE = {
+    .name = "serve",
+    .summary = "Serve the page and the HTTP routes on this machine",
+    .details = "Prints its address. The page shows code packs, data sidecars and the guidance bench; /openapi.json "
+               "describes the routes. Clients can read only under the roots and in repositories that were indexed "
+               "from the command line. Files are read afresh for each request, so an edit needs no restart.",
+    .examples = "winnow serve --asks asks.md\n"
+                "winnow serve --root ~/src/app --root ~/exports --port 0",
+    .params =
+        (const Param[]){
+            {"root", PARAM_PATH, PARAM_LOCAL | PARAM_REPEATED, "DIR",
+             .help = "A folder that clients may read; the first is the default repository (default: this project)"},
+            PARAMS_SOURCES,
+            PARAM_ASKS,
+            PARAM_TRANSCRIPTS,
+            {"host", PARAM_TEXT, PARAM_LOCAL | PARAM_REPEATED, "ADDRESS",
+             "Where to listen (default: " LOOPBACK "; any other needs WINNOW_TOKEN), or an agent's host as for bench",
+             NULL, NULL},
+            PARAM_CONTEXT_WINDOW,
+            PARAM_PORT("4114"),
+            PARAM_MAX_TOKENS,
+            PARAM_CONCURRENCY,
+            PARAM_TIMEOUT,
+            PARAM_RETRIES,
+            {0}},
+    .run = run_serve,
+    .cancellable = true,
+};
+
+const Operation COMMAND_LODE_SERVE = {
+    .name = "serve",
+    .summary = "Serve lode's HTTP routes",
+    .details = "Clients can read the repositories indexed from the command line, and POST /index adds one.",
+    .params = (const Param[]){PARAM_HOST, PARAM_PORT("7979"), {0}},
+    .run = run_daemon,
+    .cancellable = true,
+};

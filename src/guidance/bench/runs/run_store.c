@@ -1,0 +1,223 @@
+#include "guidance/bench/runs/run_store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/hash/hash.h"
+#include "base/text/path.h"
+#include "base/text/text.h"
+#include "guidance/bench/runs/run_format.h"
+#include "os/data_dir.h"
+#include "os/fs.h"
+
+enum { FILE_BYTES_MAX = LIMIT_JSON_BYTES, TIME_BYTES = 32 };
+
+static Str folder_of(Arena *arena, Str data_dir) { return path_join(arena, data_dir, S("runs")); }
+
+static Str fingerprint_of(const Run *run) {
+    Run anonymous = *run;
+    anonymous.id = 0;
+    anonymous.created = S("");
+    return str_format(run->arena, "%016" PRIx64, hash64(run_format_header(&anonymous)));
+}
+
+static int compare_runs(const void *a, const void *b) {
+    return COMPARE(((const StoredRun *)b)->id, ((const StoredRun *)a)->id);
+}
+
+StoredRuns run_store_list(Arena *arena, Str data_dir) {
+    StoredRuns runs = {0};
+    FsEntries entries;
+    Error ignored;
+    Str folder = folder_of(arena, data_dir);
+    if (!fs_list(arena, folder, &entries, &ignored)) return runs;
+    for (size_t i = 0; i < entries.count; i++) {
+        Str name = entries.items[i].name;
+        Str rest = path_without_extension(name);
+        Str number;
+        int64_t id;
+        if (!str_ends(name, S(".jsonl")) || !str_next(&rest, '-', &number) || !str_to_int(number, &id) || id < 1)
+            continue;
+        vec_push(arena, &runs, (StoredRun){(size_t)id, rest, path_join(arena, folder, name)});
+    }
+    vec_sort(&runs, compare_runs);
+    return runs;
+}
+
+static void write_line(RunFile *file, Str line) {
+    if (!file->fault && !fs_write_all(file->fd, line)) file->fault = errno;
+}
+
+/* A write that was cut short leaves a last line with no end, which is dropped. */
+static bool resume_from(Run *run, RunFile *file) {
+    Buf bytes = {0};
+    Error ignored;
+    bool ok =
+        flock(file->fd, LOCK_EX | LOCK_NB) == 0 && fs_read_all(file->fd, file->path, FILE_BYTES_MAX, &bytes, &ignored);
+    Str text = str_slice(buf_str(&bytes), 0, str_find_last(buf_str(&bytes), '\n') + 1);
+    ok = ok && !str_ends(text, S(RUN_FORMAT_END));
+    /* A trial read first, so that a damaged file leaves `run` as it was. */
+    Arena scratch = {0};
+    Run stored;
+    ok = ok && run_format_read(&scratch, file->path, text, &stored, &ignored) && stored.ask_count == run->ask_count &&
+         stored.trial_count == run->trial_count && ftruncate(file->fd, (off_t)text.len) == 0;
+    if (ok) {
+        run->created = str_copy(run->arena, stored.created);
+        run_format_read_trials(file->path, text, true, run, &ignored);
+        run->resumed = run->ask_count * run->trial_count - run->counts[TRIAL_SKIPPED];
+    }
+    arena_free(&scratch);
+    buf_free(&bytes);
+    return ok;
+}
+
+/* Only the newest run of a setup is taken up: an older one was given up on. */
+static bool take_up(Str data_dir, Run *run, RunFile *file) {
+    Str fingerprint = fingerprint_of(run);
+    StoredRuns runs = run_store_list(run->arena, data_dir);
+    for (size_t i = 0; i < runs.count; i++) {
+        if (!str_equal(runs.items[i].fingerprint, fingerprint)) continue;
+        *file =
+            (RunFile){.path = runs.items[i].path, .fd = open(runs.items[i].path.data, O_RDWR | O_APPEND | O_CLOEXEC)};
+        if (file->fd < 0) return false;
+        bool resumed = resume_from(run, file);
+        if (resumed) run->id = runs.items[i].id;
+        if (!resumed) close(file->fd);
+        return resumed;
+    }
+    return false;
+}
+
+/* Closing the result unlocks it. -1, with errno set, when the folder cannot be opened. */
+static int lock_folder(Arena *arena, Str data_dir) {
+    int lock = open(folder_of(arena, data_dir).data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0) flock(lock, LOCK_EX);
+    return lock;
+}
+
+/* Under the folder's lock, so that one who only looks never makes a run seem to be under way. */
+bool run_store_resume(Str data_dir, Run *run, RunFile *file) {
+    int lock = lock_folder(run->arena, data_dir);
+    if (lock < 0) return false;
+    RunFile glance;
+    bool resumed = take_up(data_dir, run, file ? file : &glance);
+    if (resumed && !file) close(glance.fd);
+    close(lock);
+    return resumed;
+}
+
+static Str now(Arena *arena) {
+    char *text = arena_bytes(arena, TIME_BYTES);
+    time_t seconds = time(NULL);
+    struct tm parts;
+    return (Str){text, strftime(text, TIME_BYTES, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts))};
+}
+
+/* The folder is locked while a number is taken. */
+bool run_store_create(Str data_dir, Run *run, RunFile *file, Error *err) {
+    Arena *arena = run->arena;
+    Str folder = folder_of(arena, data_dir);
+    if (!data_dir_prepare(arena, data_dir, err) || !fs_make_directories(folder, err)) return false;
+    int lock = lock_folder(arena, data_dir);
+    if (lock < 0) return error_system(err, "open", folder);
+    StoredRuns runs = run_store_list(arena, data_dir);
+    size_t id = runs.count ? runs.items[0].id + 1 : 1;
+    *file =
+        (RunFile){.path = path_join(arena, folder, str_format(arena, "%zu-%s.jsonl", id, fingerprint_of(run).data))};
+    file->fd = open(file->path.data, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    bool ok = file->fd >= 0 || error_system(err, "create", file->path);
+    if (ok) {
+        flock(file->fd, LOCK_EX);
+        run->id = id;
+        run->created = now(arena);
+        write_line(file, run_format_header(run));
+    }
+    close(lock);
+    return ok;
+}
+
+void run_store_add_trial(RunFile *file, size_t ask, size_t trial, const Answer *answer) {
+    Buf line = {0};
+    run_format_trial(&line, ask, trial, answer);
+    write_line(file, buf_str(&line));
+    buf_free(&line);
+}
+
+/* A run that got no reply at all is no result, so it stays open to be tried again. */
+bool run_store_close(RunFile *file, const Run *run, Error *err) {
+    bool has_replies = run->counts[TRIAL_FAILED] < run->ask_count * run->trial_count || run->usage.prompt;
+    if (!run->counts[TRIAL_SKIPPED] && has_replies) write_line(file, S(RUN_FORMAT_END));
+    if (close(file->fd) != 0 && !file->fault) file->fault = errno;
+    errno = file->fault;
+    return !file->fault || error_system(err, "write", file->path);
+}
+
+static Str header_text(Arena *arena, Str path, const char *key) {
+    int fd;
+    Error ignored;
+    if (!fs_open(path, &fd, NULL, &ignored)) return S("");
+    FILE *stream = fdopen(fd, "r");
+    char *line = NULL;
+    size_t room = 0;
+    ssize_t len = stream ? getline(&line, &room, stream) : -1;
+    Arena scratch = {0};
+    const Json *header;
+    bool ok = len > 0 && json_parse(&scratch, path, (Str){line, (size_t)len}, &header, &ignored);
+    Str text = ok ? str_copy(arena, json_text(&scratch, json_get(header, key))) : S("");
+    arena_free(&scratch);
+    free(line);
+    if (stream) fclose(stream);
+    if (!stream) close(fd);
+    return text;
+}
+
+Str run_store_package_of(Arena *arena, Str path) { return header_text(arena, path, "package"); }
+
+bool run_store_find(Arena *arena, Str data_dir, Str reference, Str *path, Error *err) {
+    StoredRuns runs = run_store_list(arena, data_dir);
+    int64_t id = 0;
+    bool is_name = !str_to_int(reference, &id) && !str_among(reference, "last previous");
+    for (size_t i = 0; i < runs.count; i++) {
+        *path = runs.items[i].path;
+        if (is_name ? reference.len && str_equal(header_text(arena, *path, "name"), reference)
+                    : runs.items[i].id == (size_t)id || str_is(reference, i ? "previous" : "last")) {
+            return true;
+        }
+    }
+    return error_set(err, ERROR_NOT_FOUND, "there is no run '%.*s': %s", STR_ARG(reference),
+                     runs.count ? "'winnow runs' lists them" : "'winnow bench' stores each run that it makes");
+}
+
+bool run_store_load(Arena *arena, Str path, Run *out, Error *err) {
+    Str text;
+    if (!fs_read(arena, path, FILE_BYTES_MAX, &text, err)) return false;
+    DecodedText decoded = text_decode(arena, text);
+    return run_format_read(arena, path, decoded.text, out, err);
+}
+
+static bool is_as_written(const Run *run) {
+    for (size_t i = 0; i < run->catalog->items.count; i++) {
+        if (run->catalog->items.items[i].is_reworded) return false;
+    }
+    return true;
+}
+
+Run run_store_latest(Arena *arena, Str data_dir, Str package) {
+    StoredRuns runs = run_store_list(arena, data_dir);
+    Run latest = {0};
+    for (size_t i = 0; i < runs.count && latest.ask_count < 2; i++) {
+        Run run;
+        Error ignored;
+        bool is_usable = str_equal(run_store_package_of(arena, runs.items[i].path), package) &&
+                         run_store_load(arena, runs.items[i].path, &run, &ignored) && trials_scored(run.counts) &&
+                         is_as_written(&run);
+        if (is_usable && run.ask_count > latest.ask_count) latest = run;
+    }
+    return latest;
+}

@@ -1,0 +1,18 @@
+/* Reads what an OpenAI-compatible chat API answered: a list of ids, or why there is none and whether to ask again. */
+#ifndef GUIDANCE_SELECTORS_CHAT_REPLY_H
+#define GUIDANCE_SELECTORS_CHAT_REPLY_H
+
+#include "guidance/bench/selector.h"
+#include "os/http_client.h"
+
+typedef struct {
+    Answer answer;
+    bool may_pass;          /* the failure is worth another attempt */
+    int64_t retry_after_ms; /* -1 when the server did not say */
+} Attempt;
+
+/* `response` is HTTP_REPLIED. Servers quote the key in their errors, so `secret`, which is ASCII, is hidden in every
+ * text of the result. */
+Attempt chat_reply_read(Arena *arena, const HttpResponse *response, Str secret);
+
+#endif

@@ -1,0 +1,193 @@
+#include "guidance/catalog/catalog_files.h"
+
+#include "base/limits.h"
+#include "base/text/path.h"
+#include "guidance/catalog/menu.h"
+#include "os/fs.h"
+#include "os/text_file.h"
+
+enum { DEPTH_MAX = 16, FOLDERS_MAX = 50000 };
+
+#define NEVER_ENTERED ".git node_modules .venv __pycache__"
+
+extern const CatalogFormat CATALOG_MCP_TOOLS;
+
+typedef struct {
+    Arena *arena;
+    Catalog *catalog;
+    Str base; /* that files are named from */
+    Map seen; /* real paths, so that a link neither loops nor lists a file twice */
+    size_t folders;
+    size_t files;
+} Search;
+
+Str catalog_project_root(Arena *arena, Str folder) {
+    for (Str above = folder; above.len > 1; above = path_parent(above)) {
+        if (fs_info(path_join(arena, above, S(".git"))).kind != FS_MISSING) return above;
+    }
+    return folder;
+}
+
+static Str shown_path(const Search *search, Str path) {
+    bool is_inside = path.len > search->base.len && path_is_within(path, search->base);
+    return is_inside && search->base.len > 1 ? str_skip(path, search->base.len + 1) : path;
+}
+
+static void leave_out(const Search *search, Str path, const char *message) {
+    Str file = shown_path(search, path);
+    Str cause = str_from(message);
+    if (str_starts(cause, file)) cause = str_format(search->arena, "it%s", message + file.len);
+    catalog_leave_out(search->arena, search->catalog, file, 0, str_copy(search->arena, cause));
+}
+
+static const CatalogFormat *format_of(Arena *arena, Str path, bool is_named) {
+    for (const CatalogFormat *const *format = CATALOG_FORMATS; *format; format++) {
+        if ((*format)->read && (is_named || (*format)->places) && (*format)->recognises(arena, path)) return *format;
+    }
+    return NULL;
+}
+
+static void read_source(Search *search, const CatalogFormat *format, const Source *source) {
+    ItemList *items = &search->catalog->items;
+    size_t first = items->count;
+    format->read(search->arena, source, search->catalog);
+    for (size_t i = first; i < items->count; i++) items->items[i].format = format;
+    search->files++;
+}
+
+static void read_file(Search *search, const CatalogFormat *format, Str path) {
+    Arena *arena = search->arena;
+    Source source = {.path = path, .file = shown_path(search, path)};
+    Str real;
+    Str bytes;
+    Error err;
+    if (fs_resolve(arena, path, &real, &err) && !map_add(arena, &search->seen, real, 0)) return;
+    if (!fs_read(arena, path, LIMIT_CATALOG_FILE_BYTES, &bytes, &err) ||
+        !text_file_decode(arena, source.file, bytes, &source.text, &err)) {
+        leave_out(search, path, err.message);
+    } else if (!str_among(str_lower(arena, path_extension(real)), "md mdc json")) {
+        /* A cloned project must not have a key or a profile sent to a model, or rewritten. */
+        leave_out(search, path, "it is a link to a file of another kind");
+    } else {
+        source.has_bom = str_starts(bytes, S("\uFEFF"));
+        read_source(search, format, &source);
+    }
+}
+
+static void read_folder(Search *search, Str folder, size_t depth) {
+    Arena *arena = search->arena;
+    FsEntries entries;
+    Str real;
+    Error err;
+    if (!fs_resolve(arena, folder, &real, &err) || !fs_list(arena, folder, &entries, &err)) {
+        leave_out(search, folder, err.message);
+        return;
+    }
+    if (!map_add(arena, &search->seen, real, 0) || ++search->folders > FOLDERS_MAX) return;
+    for (size_t i = 0; i < entries.count; i++) {
+        Str path = path_join(arena, folder, entries.items[i].name);
+        FsKind kind = entries.items[i].kind == FS_SYMLINK ? fs_info(path).kind : entries.items[i].kind;
+        const CatalogFormat *format = kind == FS_DIRECTORY ? NULL : format_of(arena, path, false);
+        if (format) {
+            read_file(search, format, path);
+        } else if (kind == FS_DIRECTORY && depth < DEPTH_MAX && !str_among(entries.items[i].name, NEVER_ENTERED)) {
+            read_folder(search, path, depth + 1);
+        } else if (kind == FS_MISSING && str_is(path_name(folder), "skills")) {
+            leave_out(search, path, "it is a link to nothing");
+        }
+    }
+}
+
+static bool read_path(Search *search, Str path, Error *err) {
+    FsKind kind = fs_info(path).kind;
+    if (kind == FS_MISSING) return error_system(err, "read", path);
+    if (kind == FS_DIRECTORY) {
+        read_folder(search, path, 0);
+        return search->folders <= FOLDERS_MAX ||
+               error_set(err, ERROR_LIMIT, "%.*s holds more than %d folders: name the one with the guidance",
+                         STR_ARG(path), FOLDERS_MAX);
+    }
+    const CatalogFormat *format = format_of(search->arena, path, true);
+    if (!format) {
+        return error_set(err, ERROR_INPUT,
+                         "%.*s is not a SKILL.md, an .mdc rule, an .instructions.md or a .json of tools",
+                         STR_ARG(path));
+    }
+    read_file(search, format, path);
+    return true;
+}
+
+static bool read_places(Search *search, Str folder, const char *names, Error *err) {
+    Str places = str_from(names);
+    for (Str place; str_next(&places, ' ', &place);) {
+        Str path = path_join(search->arena, folder, place);
+        if (fs_info(path).kind != FS_MISSING && !read_path(search, path, err)) return false;
+    }
+    return true;
+}
+
+/* From the working directory up to the top of the project, as the hosts do. */
+static bool read_project(Search *search, Error *err) {
+    const Catalog *catalog = search->catalog;
+    const char *hosts = catalog->style->places;
+    for (Str folder = fs_absolute(search->arena, S("."));; folder = path_parent(folder)) {
+        if (!read_places(search, folder, hosts, err)) return false;
+        for (const CatalogFormat *const *format = CATALOG_FORMATS; !hosts && *format; format++) {
+            if (!read_places(search, folder, (*format)->places, err)) return false;
+        }
+        if (folder.len <= catalog->path.len) return true;
+    }
+}
+
+static void give_ids(Arena *arena, Catalog *catalog) {
+    Map taken = {0};
+    for (size_t i = 0; i < catalog->items.count; i++) {
+        Item *item = &catalog->items.items[i];
+        if (map_add(arena, &taken, item->name, i)) item->id = item->name;
+    }
+    for (size_t i = 0; i < catalog->items.count; i++) {
+        Item *item = &catalog->items.items[i];
+        if (item->id.len) continue;
+        Str stem =
+            item->scope.len ? str_format(arena, "%.*s:%.*s", STR_ARG(item->scope), STR_ARG(item->name)) : item->name;
+        item->id = stem;
+        for (size_t n = 2; !map_add(arena, &taken, item->id, i); n++) {
+            item->id = str_format(arena, "%.*s#%zu", STR_ARG(stem), n);
+        }
+    }
+}
+
+static bool found_nothing(const Search *search, const CatalogOptions *options, Error *err) {
+    const Catalog *catalog = search->catalog;
+    if (catalog->problems.count) {
+        const Problem *first = &catalog->problems.items[0];
+        const char *place = first->line ? str_format(search->arena, ":%zu", first->line).data : "";
+        return error_set(err, ERROR_INPUT, "%.*s%s: %.*s", STR_ARG(first->file), place, STR_ARG(first->message));
+    }
+    if (!options->path.len && catalog->style->places) {
+        return error_set(err, ERROR_NOT_FOUND, "%.*s has nothing where %s looks (%s): name a catalog with --package",
+                         STR_ARG(catalog->path), catalog->style->title, catalog->style->places);
+    }
+    return error_set(
+        err, ERROR_NOT_FOUND,
+        "no ghost package at %.*s, and no skills or rules: name a catalog with --package, or a server with --mcp",
+        STR_ARG(catalog->path));
+}
+
+bool catalog_read_files(Arena *arena, const CatalogOptions *options, Catalog *catalog, Error *err) {
+    bool is_folder = fs_info(catalog->path).kind == FS_DIRECTORY;
+    Search search = {
+        .arena = arena, .catalog = catalog, .base = is_folder ? catalog->path : path_parent(catalog->path)};
+    catalog->name = path_name(catalog->path);
+    if (options->path.len && !read_path(&search, catalog->path, err)) return false;
+    if (!options->path.len && !options->listings.count && !read_project(&search, err)) return false;
+    for (size_t i = 0; i < options->also.count; i++) {
+        if (!read_path(&search, fs_absolute(arena, options->also.items[i]), err)) return false;
+    }
+    for (size_t i = 0; i < options->listings.count; i++) {
+        read_source(&search, &CATALOG_MCP_TOOLS, &(Source){.text = options->listings.items[i]});
+    }
+    give_ids(arena, catalog);
+    bool is_empty_list = search.files && !catalog->problems.count;
+    return catalog->items.count || is_empty_list || found_nothing(&search, options, err);
+}

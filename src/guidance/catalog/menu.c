@@ -1,0 +1,103 @@
+#include "guidance/catalog/menu.h"
+
+#include "base/text/path.h"
+#include "base/text/text.h"
+
+extern const MenuStyle MENU_CLAUDE_CODE, MENU_CODEX, MENU_CODEX_DESCRIBED, MENU_CURSOR;
+
+static const MenuStyle PLAIN = {.name = "plain", .title = "a plain menu"};
+static const MenuStyle *const STYLES[] = {&PLAIN, &MENU_CLAUDE_CODE, &MENU_CODEX, &MENU_CODEX_DESCRIBED, &MENU_CURSOR};
+
+StrList menu_style_names(Arena *arena) {
+    StrList names = {0};
+    for (size_t i = 0; i < COUNT_OF(STYLES); i++) {
+        vec_push(arena, &names, str_from(STYLES[i]->name));
+    }
+    return names;
+}
+
+bool menu_style_find(Arena *arena, Str name, const MenuStyle **out, Error *err) {
+    for (size_t i = 0; i < COUNT_OF(STYLES); i++) {
+        *out = STYLES[i];
+        if (!name.len || str_is(name, STYLES[i]->name)) return true;
+    }
+    StrList names = menu_style_names(arena);
+    return error_set(err, ERROR_USAGE, "unknown host '%.*s'; the hosts are %s", STR_ARG(name),
+                     str_join(arena, &names, ", ").data);
+}
+
+void menu_unlist(Item *item, Str why) {
+    item->fit = FIT_UNLISTED;
+    item->shown = S("");
+    item->why = why;
+}
+
+void menu_cut(Item *item, Str text, Str why) {
+    item->fit = text.len ? FIT_SHORTENED : FIT_NAME_ONLY;
+    item->shown = text;
+    item->why = why;
+}
+
+Str menu_tool_label(Arena *arena, const Item *item) {
+    Str label = str_format(arena, "mcp__%.*s__%.*s", STR_ARG(item->scope), STR_ARG(item->name));
+    for (char *c = (char *)label.data; c < label.data + label.len; c++) {
+        if (!ascii_is_alnum(*c) && *c != '-') *c = '_';
+    }
+    return label;
+}
+
+Str menu_skill_label(Arena *arena, const Item *item) {
+    Str folder = path_name(path_parent(item->path));
+    return item->scope.len ? str_format(arena, "%.*s:%.*s", STR_ARG(item->scope), STR_ARG(folder)) : folder;
+}
+
+/* One skill is often installed for several hosts, each of which sees it once. */
+static const Item *original_of(const Catalog *catalog, const Item *item) {
+    const Item *first = catalog_find(catalog, item->name);
+    bool is_copy = first && first != item && first->body.len && str_equal(first->body, item->body) &&
+                   !str_is(item->kind, "tool") &&
+                   (first->is_reworded || str_equal(first->description, item->description));
+    return is_copy ? first : NULL;
+}
+
+static void prepare(Arena *arena, const Catalog *catalog, Item *item) {
+    const MenuStyle *style = catalog->style;
+    const Item *original = original_of(catalog, item);
+    item->label = item->id;
+    item->shown = text_squeeze(arena, item->description);
+    if (style->kinds && !str_among(item->kind, style->kinds)) {
+        menu_unlist(item, str_format(arena, "%s does not read this kind of file", style->title));
+    } else if (original) {
+        item->is_copy = true;
+        menu_unlist(item, str_format(arena, "it is a copy of %.*s", STR_ARG(original->file)));
+    } else if (item->trigger == TRIGGER_ALWAYS) {
+        menu_unlist(item, S("it is always in context"));
+    } else if (item->trigger != TRIGGER_MODEL && !item->description.len) {
+        menu_unlist(item, item->trigger == TRIGGER_FILES ? S("it applies by file pattern")
+                                                         : S("it applies only when a user names it"));
+    }
+}
+
+void menu_arrange(Arena *arena, Catalog *catalog, size_t context_window) {
+    const MenuStyle *style = catalog->style;
+    for (size_t i = 0; i < catalog->items.count; i++) prepare(arena, catalog, &catalog->items.items[i]);
+    if (style->arrange) style->arrange(arena, catalog, context_window ? context_window : style->context_window);
+    for (size_t i = 0; i < catalog->items.count; i++) {
+        Item *item = &catalog->items.items[i];
+        if (!item_is_listed(item) || item->line.len) continue;
+        item->line =
+            str_format(arena, "- %.*s%s%.*s", STR_ARG(item->label), item->shown.len ? ": " : "", STR_ARG(item->shown));
+    }
+}
+
+Str menu_render(Arena *arena, const Catalog *catalog, Str ask) {
+    Buf out = {0};
+    buf_add_c(&out, "# Menu\n\nEach line starts with an id.\n\n");
+    for (size_t i = 0; i < catalog->items.count; i++) {
+        const Item *item = &catalog->items.items[i];
+        if (item_is_listed(item)) buf_format(&out, "%.*s\n", STR_ARG(item->line));
+    }
+    buf_format(&out, "\n# Task\n\n%.*s\n\n# Reply\n\nWhich ids on the menu apply to that task? Give a JSON array.\n",
+               STR_ARG(str_trim(ask)));
+    return buf_finish(&out, arena);
+}
