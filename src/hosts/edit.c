@@ -1,4 +1,4 @@
-#include "hosts/host.h"
+#include "hosts/edit.h"
 
 bool edit_leave_server(Edit *edit, Error *err) {
     edit->note =

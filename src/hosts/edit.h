@@ -2,11 +2,9 @@
 #ifndef HOSTS_EDIT_H
 #define HOSTS_EDIT_H
 
-#include "base/json/json.h"
+#include "hosts/host.h"
 
-typedef struct Host Host;
-
-typedef struct {
+struct Edit {
     Arena *arena;
     const Host *host;
     Str path;    /* for errors */
@@ -17,12 +15,15 @@ typedef struct {
     bool found;  /* it had an entry */
     Str started; /* what that entry started, if anything */
     Str note;    /* what was left alone, and why; may be empty */
-} Edit;
+};
 
 /* An entry that is there keeps all that the user added to it. Fails on a file that cannot be understood. */
-typedef bool Editor(Edit *edit, Error *err);
-
 Editor edit_json_server, edit_json_hook, edit_toml_server, edit_skill;
+
+/* For a Host's `files`. */
+#define EMPTY_OBJECT "{\n}\n"
+#define SKILL_FILE \
+    { edit_skill, "skills/winnow/SKILL.md", "skills/winnow/SKILL.md", "" }
 
 /* For a server named winnow that is the user's own: a failure to install, and nothing to remove. */
 bool edit_leave_server(Edit *edit, Error *err);

@@ -7,39 +7,11 @@
 #include "os/fs.h"
 #include "os/process.h"
 
-#define EMPTY_OBJECT "{\n}\n"
-#define SKILL_FILE \
-    { edit_skill, "skills/winnow/SKILL.md", "skills/winnow/SKILL.md", "" }
-
 const char *const PART_NAMES[PART_COUNT] = {"server", "hook", "skill"};
 
-const Host HOSTS[] = {
-    {"claude", "Claude Code", "claude", ".claude", "CLAUDE_CONFIG_DIR",
-     .files = {{edit_json_server, "../.claude.json", "../.mcp.json", EMPTY_OBJECT},
-               {edit_json_hook, "settings.json", "settings.json", EMPTY_OBJECT},
-               SKILL_FILE},
-     .server_arguments = "mcp", .hook = &HOOK_CLAUDE, .hook_event = "PostToolUse", .hook_matcher = "Read|Bash",
-     .groups_hooks = true, .next_step = "Restart Claude Code.", .obstacle = obstacle_in_claude},
-    {"codex", "Codex", "codex", ".codex", "CODEX_HOME",
-     .files = {{edit_toml_server, "config.toml", "config.toml", ""},
-               {edit_json_hook, "hooks.json", "hooks.json", EMPTY_OBJECT},
-               SKILL_FILE},
-     .server_arguments = "mcp", .hook = &HOOK_CODEX, .hook_event = "PostToolUse", .hook_matcher = "Bash",
-     .groups_hooks = true, .next_step = "Restart Codex, and approve the hook in /hooks.",
-     .obstacle = obstacle_in_codex},
-    {"cursor", "Cursor", "cursor cursor-agent", ".cursor", NULL,
-     .files = {{edit_json_server, "mcp.json", "mcp.json", EMPTY_OBJECT},
-               {edit_json_hook, "hooks.json", "hooks.json", "{\n  \"version\": 1\n}\n"},
-               SKILL_FILE},
-     /* Cursor does not start a server in the project. */
-     .server_arguments = "mcp --repo ${workspaceFolder}", .hook = &HOOK_CURSOR, .hook_event = "preToolUse",
-     .hook_matcher = "Shell", .versions_hooks = true, .next_step = "Restart Cursor.", .obstacle = obstacle_in_cursor},
-    {0},
-};
-
-const Host *host_find(Str name) {
-    for (const Host *host = HOSTS; host->name; host++) {
-        if (str_is(name, host->name)) return host;
+const MenuStyle *host_menu_named(const Host *host, Str name) {
+    for (const MenuStyle *style = host->menus; style->name; style++) {
+        if (str_is(name, style->name)) return style;
     }
     return NULL;
 }
@@ -48,13 +20,14 @@ static Str moved_folder(const Host *host) {
     return str_from(host->folder_variable ? getenv(host->folder_variable) : NULL);
 }
 
-static Str user_folder(Arena *arena, const Host *host) {
+Str host_folder(Arena *arena, const Host *host, Str project) {
+    if (project.len) return path_join(arena, project, str_from(host->folder));
     Str moved = moved_folder(host);
     return fs_absolute(arena, moved.len ? moved : path_join(arena, fs_home(), str_from(host->folder)));
 }
 
 Str host_path(Arena *arena, const Host *host, Part part, Str project) {
-    Str folder = project.len ? path_join(arena, project, str_from(host->folder)) : user_folder(arena, host);
+    Str folder = host_folder(arena, host, project);
     Str path = str_from(project.len ? host->files[part].project_path : host->files[part].user_path);
     /* A file that lies beside the usual folder lies inside one that was moved. */
     if (!project.len && moved_folder(host).len && str_starts(path, S("../"))) path = path_name(path);
@@ -93,5 +66,5 @@ bool host_is_present(Arena *arena, const Host *host) {
     for (Str rest = str_from(host->programs), name; str_next(&rest, ' ', &name);) {
         if (host_find_program(arena, name).len) return true;
     }
-    return fs_info(user_folder(arena, host)).kind == FS_DIRECTORY;
+    return fs_info(host_folder(arena, host, S(""))).kind == FS_DIRECTORY;
 }

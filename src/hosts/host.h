@@ -1,11 +1,14 @@
-/* The programs that agents run in, and where each keeps its settings. A new host is one row in host.c. */
+/* A host is a program that agents run in. This is all that winnow knows of one; table.h lists them. */
 #ifndef HOSTS_HOST_H
 #define HOSTS_HOST_H
 
-#include "hosts/edit.h"
 #include "hosts/hook.h"
 
-#define HOST_NAMES "claude codex cursor"
+typedef struct Host Host;
+typedef struct Edit Edit;
+
+/* Changes one of a host's files: see edit.h. */
+typedef bool Editor(Edit *edit, Error *err);
 
 typedef enum { PART_SERVER, PART_HOOK, PART_SKILL, PART_COUNT } Part;
 
@@ -31,14 +34,40 @@ typedef struct {
 /* Why the host would pass over that part; or NULL. */
 typedef const char *Obstacle(Arena *arena, const Placement *placed);
 
-Obstacle obstacle_in_claude, obstacle_in_codex, obstacle_in_cursor;
+/* How a list of skills is made to fit. guidance/catalog/menus/ has the code of each. */
+typedef enum {
+    LAYOUT_PLAIN,         /* every item, whole */
+    LAYOUT_WHOLE_OR_NAME, /* every name, then whole descriptions while they fit a budget of characters */
+    LAYOUT_NAMES_ONLY,    /* names, while they fit a budget of tokens */
+    LAYOUT_CUT_EVENLY,    /* the same, and what is left of the budget is shared among the descriptions */
+    LAYOUT_BY_TRIGGER,    /* no budget, but only the items that are left to the model's choice */
+} MenuLayout;
+
+/* The menu of guidance that a host shows its model. */
+typedef struct {
+    const char *name; /* for --host, and in replies and stored runs */
+    MenuLayout layout;
+    const char *kinds;     /* of the items that it reads, with spaces between; NULL for all */
+    const char *places;    /* where it looks in a project; NULL for every format's */
+    size_t context_window; /* the usual one, in tokens; 0 when there is no budget */
+    const char *note;      /* what a user should know of it, or NULL */
+} MenuStyle;
+
+/* guidance/replay/transcripts/ has the reader of each. */
+typedef enum {
+    TRANSCRIPT_NONE,
+    TRANSCRIPT_MESSAGES, /* a line is a message or an attachment */
+    TRANSCRIPT_ROLLOUT,  /* a line is a type and a payload */
+} TranscriptKind;
 
 struct Host {
-    const char *name;
+    const char *name;      /* as install, doctor and the hook spell it */
+    const char *long_name; /* as replay spells it */
     const char *title;
     const char *programs;        /* any of these in PATH shows that it is installed */
     const char *folder;          /* in the home directory, and in a project */
     const char *folder_variable; /* moves the user's folder; or NULL */
+
     HostFile files[PART_COUNT];
     const char *server_arguments; /* separated by spaces */
     const HookRoute *hook;
@@ -48,16 +77,25 @@ struct Host {
     bool versions_hooks;   /* the hooks' file must say "version": 1 */
     const char *next_step; /* what the user does after an install */
     Obstacle *obstacle;
+
+    const MenuStyle *menus; /* the usual one first; ends with a zeroed entry */
+    TranscriptKind transcripts;
+    const char *transcript_folder; /* in the user's folder */
+    const char *model_settings;    /* a TOML file in its folder that may set a model's limits; or NULL */
+    bool keeps_reports;            /* context-compression's callers put their reports in its folder */
 };
 
-/* Ends with a zeroed entry. */
-extern const Host HOSTS[];
-
-/* NULL when there is none of that name. */
-const Host *host_find(Str name);
+/* NULL when the host has no menu of that name. */
+const MenuStyle *host_menu_named(const Host *host, Str name);
 bool host_is_present(Arena *arena, const Host *host);
+/* The host's folder: the user's, or with a `project` that project's. */
+Str host_folder(Arena *arena, const Host *host, Str project);
 /* The absolute path of a part's file: the user's, or with a `project` that project's. */
 Str host_path(Arena *arena, const Host *host, Part part, Str project);
+
+static inline Str placement_path(Arena *arena, const Placement *placed) {
+    return host_path(arena, placed->host, placed->part, placed->project);
+}
 
 /* The first program of that name in PATH, or "". */
 Str host_find_program(Arena *arena, Str name);

@@ -1,8 +1,9 @@
 /* winnow's server and hook in the hosts' JSON files. */
 #include "base/text/text.h"
-#include "hosts/host.h"
+#include "hosts/edit.h"
 #include "hosts/jsonc.h"
 #include "hosts/shell.h"
+#include "hosts/table.h"
 
 enum { HOOK_TIMEOUT_SECONDS = 10, CHAIN_MAX = 6 };
 
@@ -83,7 +84,7 @@ static bool mentions_hook(Arena *arena, const Host *host, const Json *hook) {
     Str verb = S("");
     for (Str rest = buf_finish(&spaced, arena), word; str_next(&rest, ' ', &word);) {
         if (!word.len) continue;
-        if (str_is(word, host->name) && str_is(verb, "hook") && host_is_winnow(arena, program)) return true;
+        if (str_is(verb, "hook") && host_find(word) == host && host_is_winnow(arena, program)) return true;
         program = verb;
         verb = word;
     }

@@ -3,6 +3,7 @@
 #include "base/buf.h"
 #include "base/json/json_extras.h"
 #include "hosts/edit.h"
+#include "os/fs.h"
 
 bool jsonc_parse(Arena *arena, Str name, Str text, Jsonc *out, Error *err) {
     *out = (Jsonc){arena, text, json_without_extras(arena, text), NULL};
@@ -114,4 +115,13 @@ static bool was_made_for(const Jsonc *file, const Json *parent, const Json *valu
 Str jsonc_remove(const Jsonc *file, const Json *const *chain, size_t count) {
     while (count > 2 && was_made_for(file, chain[count - 2], chain[count - 1])) count--;
     return remove_child(file, chain[count - 2], chain[count - 1]);
+}
+
+Jsonc jsonc_read(Arena *arena, Str path) {
+    Str bytes;
+    Jsonc file;
+    Error ignored;
+    bool ok = fs_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &bytes, &ignored) &&
+              jsonc_parse(arena, path, bytes, &file, &ignored);
+    return ok ? file : (Jsonc){0};
 }

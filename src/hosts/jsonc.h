@@ -15,6 +15,8 @@ typedef struct {
 
 /* Fails unless the file holds an object. */
 bool jsonc_parse(Arena *arena, Str name, Str text, Jsonc *out, Error *err);
+/* For a look at a file. The root is NULL when it is missing or cannot be understood. */
+Jsonc jsonc_read(Arena *arena, Str path);
 
 /* Adds a last item to an array, or with a `key` a last member to an object. `value` is laid out like its new
  * neighbours. */

@@ -1,10 +1,11 @@
-/* winnow's server in Codex's config.toml. */
+/* winnow's server in a host's TOML file. */
 #include "base/text/text.h"
-#include "hosts/host.h"
+#include "hosts/edit.h"
 #include "hosts/toml.h"
 
 #define TABLE "mcp_servers.winnow"
-/* Codex keeps a server from all but a few variables, unless they are named. These choose the index, and what it lists.
+/* The host keeps a server from all but a few variables, unless they are named. These choose the index, and what it
+ * lists.
  */
 #define VARIABLES "env_vars = [\"WINNOW_DATA_DIR\", \"XDG_DATA_HOME\", \"XDG_CONFIG_HOME\", \"GIT_CONFIG_GLOBAL\"]"
 

@@ -71,7 +71,7 @@ static bool is_stale(const Plan *plan) {
 /* Folders go too while they are empty, but not the host's own in the home directory: it shows that the host is there.
  */
 static bool delete_file(const Edit *edit, Error *err) {
-    Str top = path_parent(host_path(edit->arena, edit->host, PART_HOOK, S("")));
+    Str top = host_folder(edit->arena, edit->host, S(""));
     if (unlink(str_c(edit->arena, edit->path)) != 0) return error_system(err, "remove", edit->path);
     for (Str folder = path_parent(edit->path); !str_equal(folder, top); folder = path_parent(folder)) {
         bool may_be_ours =

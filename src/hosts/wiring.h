@@ -2,7 +2,7 @@
 #ifndef HOSTS_WIRING_H
 #define HOSTS_WIRING_H
 
-#include "hosts/host.h"
+#include "hosts/edit.h"
 
 typedef struct {
     const Host *host;

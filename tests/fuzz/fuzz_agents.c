@@ -2,9 +2,10 @@
 #include "front/mcp/protocol.h"
 #include "front/mcp/tools.h"
 #include "fuzz.h"
-#include "hosts/host.h"
+#include "hosts/edit.h"
 #include "hosts/savings.h"
 #include "hosts/shell.h"
+#include "hosts/table.h"
 
 static const Str CONFIG = {"config.file", 11};
 
@@ -64,13 +65,14 @@ static void hook_event(Arena *arena, Str input) {
     const Json *event;
     Error err;
     if (!json_parse(arena, S("event"), input, &event, &err)) return;
-    for (const Host *host = HOSTS; host->name; host++) {
+    for (size_t i = 0; HOSTS[i]; i++) {
+        const Host *host = HOSTS[i];
         WholeRead read;
         if (!host->hook->find_read(arena, event, &read)) continue;
         Buf out = {0};
         JsonWriter json = {.out = &out};
         json_open_object(&json, NULL);
-        host->hook->put_swap(arena, &read, &(View){S("view\n"), read.paths, read.paths}, &json);
+        host->hook->put_swap(arena, &read, &(LosslessView){S("view\n"), read.paths, read.paths}, &json);
         json_close_object(&json);
         const Json *reply = fuzz_require_json(arena, buf_finish(&out, arena));
         require(read.paths.count && !json_get(reply, "permission") &&

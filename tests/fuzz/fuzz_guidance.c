@@ -49,10 +49,10 @@ static void check_catalog(Arena *arena, const CatalogOptions *options) {
 /* The first byte picks the kind of file, and the host whose menu it goes on. */
 static void catalog_file(Arena *arena, Str input) {
     static const char *const PATHS[] = {"s/SKILL.md", "r.mdc", "a.instructions.md", "tools.json"};
-    static const char *const HOSTS[] = {"plain", "claude-code", "codex", "cursor"};
+    static const char *const MENUS[] = {"plain", "claude-code", "codex", "cursor"};
     uint8_t choice = input.len ? (uint8_t)input.data[0] : 0;
     check_catalog(arena, &(CatalogOptions){.path = fuzz_file(PATHS[choice % COUNT_OF(PATHS)], str_skip(input, 1)),
-                                           .host = str_from(HOSTS[choice / COUNT_OF(PATHS) % COUNT_OF(HOSTS)])});
+                                           .host = str_from(MENUS[choice / COUNT_OF(PATHS) % COUNT_OF(MENUS)])});
 }
 
 static void ghost_package(Arena *arena, Str input) {

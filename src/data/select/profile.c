@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/json/json.h"
-#include "base/text/path.h"
 #include "base/text/text.h"
 #include "os/fs.h"
 
@@ -29,8 +28,7 @@ static Str toml_value(Arena *arena, Str text) {
 }
 
 /* Only the keys before the first table matter. */
-static void read_config(Arena *arena, Str directory, Profile *profile, Str *catalog) {
-    Str path = fs_absolute(arena, path_join(arena, directory, S("config.toml")));
+static void read_config(Arena *arena, Str path, Profile *profile, Str *catalog) {
     Str rest = read_text(arena, path);
     for (Str line, key; str_next_line(&rest, &line) && !str_starts(str_trim(line), S("["));) {
         if (!str_next(&line, '=', &key)) continue;
@@ -71,17 +69,15 @@ static bool read_catalog(Arena *arena, Str path, Profile *profile) {
     return false;
 }
 
-bool profile_resolve(Arena *arena, Str slug, Str provider, Str cwd, Profile *out, Error *err) {
+bool profile_resolve(Arena *arena, Str slug, Str provider, const StrList *settings, Profile *out, Error *err) {
     ModelChoice choice = model_choice_from_environment(slug);
     /* With a tokenizer file and no name, the model is whichever the file belongs to. */
     if (!slug.len) choice.model = choice.tokenizer_json.len ? S("custom") : S(PROFILE_DEFAULT_MODEL);
     *out = (Profile){.slug = choice.model, .source = S("model name")};
     if (!model_resolve(arena, choice, &out->model, err)) return false;
     out->provider = str_from(out->model.provider);
-    Str codex_home = str_from(getenv("CODEX_HOME"));
     Str catalog = S("");
-    read_config(arena, codex_home.len ? codex_home : S("~/.codex"), out, &catalog);
-    read_config(arena, path_join(arena, cwd, S(".codex")), out, &catalog);
+    for (size_t i = 0; i < settings->count; i++) read_config(arena, settings->items[i], out, &catalog);
     if (provider.len) out->provider = provider;
     if (!read_catalog(arena, str_from(getenv("CONTEXT_OPTIMIZER_MODEL_CATALOG_JSON")), out)) {
         read_catalog(arena, catalog, out);

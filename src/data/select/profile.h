@@ -1,4 +1,4 @@
-/* What a report says about the model: its tokenizer, and the limits that Codex's configuration or a catalog gives. */
+/* What a report says about the model: its tokenizer, and the limits that a host's settings or a catalog gives. */
 #ifndef DATA_PROFILE_H
 #define DATA_PROFILE_H
 
@@ -15,8 +15,8 @@ typedef struct {
     Str source; /* where the limits came from */
 } Profile;
 
-/* `slug` and `provider` may be empty. Reads the environment, and config.toml in CODEX_HOME and in `cwd`/.codex.
+/* `slug` and `provider` may be empty. `settings` are the paths of TOML files, of which a later overrides an earlier.
  * Fails only as model_resolve does: the limits are for information, so an unreadable file of them is passed over. */
-bool profile_resolve(Arena *arena, Str slug, Str provider, Str cwd, Profile *out, Error *err);
+bool profile_resolve(Arena *arena, Str slug, Str provider, const StrList *settings, Profile *out, Error *err);
 
 #endif

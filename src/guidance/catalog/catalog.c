@@ -3,6 +3,7 @@
 #include "base/text/path.h"
 #include "guidance/catalog/catalog_files.h"
 #include "guidance/catalog/menu.h"
+#include "hosts/table.h"
 #include "os/fs.h"
 
 extern const CatalogFormat CATALOG_GHOST, CATALOG_SKILL, CATALOG_CURSOR_RULE, CATALOG_COPILOT, CATALOG_MCP_TOOLS;
@@ -110,6 +111,7 @@ static bool open_package(Arena *arena, const CatalogOptions *options, Catalog *c
 bool catalog_open(Arena *arena, const CatalogOptions *options, Catalog *out, Error *err) {
     if (!catalog_locate(arena, options, out, err)) return false;
     if (out->package) return open_package(arena, options, out, err);
+    out->host = host_find(options->host);
     if (!menu_style_find(arena, options->host, &out->style, err) || !catalog_read_files(arena, options, out, err) ||
         !catalog_apply_rewordings(arena, options, out, err)) {
         return false;

@@ -8,9 +8,9 @@
 #include "base/hash/map.h"
 #include "base/json/json.h"
 #include "guidance/catalog/yaml.h"
+#include "hosts/host.h"
 
 typedef struct CatalogFormat CatalogFormat;
-typedef struct MenuStyle MenuStyle;
 
 /* What brings an item into an agent's context. */
 typedef enum { TRIGGER_MODEL, TRIGGER_ALWAYS, TRIGGER_FILES, TRIGGER_MANUAL, TRIGGERS } Trigger;
@@ -74,6 +74,7 @@ typedef struct {
 typedef struct {
     const CatalogFormat *package; /* the format of a catalog that is one package with its own menu; else NULL */
     const MenuStyle *style;       /* of any other */
+    const Host *host;             /* whose style that is; NULL for the plain one */
     Str path;                     /* absolute */
     Str name;
     Str program;    /* the host program that supplies the menu; empty for the built-in reader */

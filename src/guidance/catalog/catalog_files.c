@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/text/path.h"
-#include "guidance/catalog/menu.h"
 #include "os/fs.h"
 #include "os/text_file.h"
 
@@ -166,7 +165,7 @@ static bool found_nothing(const Search *search, const CatalogOptions *options, E
     }
     if (!options->path.len && catalog->style->places) {
         return error_set(err, ERROR_NOT_FOUND, "%.*s has nothing where %s looks (%s): name a catalog with --package",
-                         STR_ARG(catalog->path), catalog->style->title, catalog->style->places);
+                         STR_ARG(catalog->path), catalog->host->title, catalog->style->places);
     }
     return error_set(
         err, ERROR_NOT_FOUND,

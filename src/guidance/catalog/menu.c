@@ -2,28 +2,40 @@
 
 #include "base/text/path.h"
 #include "base/text/text.h"
+#include "hosts/table.h"
 
-extern const MenuStyle MENU_CLAUDE_CODE, MENU_CODEX, MENU_CODEX_DESCRIBED, MENU_CURSOR;
+static MenuArranger *const ARRANGERS[] = {
+    [LAYOUT_PLAIN] = NULL,
+    [LAYOUT_WHOLE_OR_NAME] = menu_whole_or_name,
+    [LAYOUT_NAMES_ONLY] = menu_names_only,
+    [LAYOUT_CUT_EVENLY] = menu_cut_evenly,
+    [LAYOUT_BY_TRIGGER] = menu_by_trigger,
+};
 
-static const MenuStyle PLAIN = {.name = "plain", .title = "a plain menu"};
-static const MenuStyle *const STYLES[] = {&PLAIN, &MENU_CLAUDE_CODE, &MENU_CODEX, &MENU_CODEX_DESCRIBED, &MENU_CURSOR};
+static const MenuStyle PLAIN = {.name = "plain", .layout = LAYOUT_PLAIN};
 
 StrList menu_style_names(Arena *arena) {
     StrList names = {0};
-    for (size_t i = 0; i < COUNT_OF(STYLES); i++) {
-        vec_push(arena, &names, str_from(STYLES[i]->name));
+    vec_push(arena, &names, str_from(PLAIN.name));
+    for (const Host *const *host = HOSTS; *host; host++) {
+        for (const MenuStyle *style = (*host)->menus; style->name; style++)
+            vec_push(arena, &names, str_from(style->name));
     }
     return names;
 }
 
 bool menu_style_find(Arena *arena, Str name, const MenuStyle **out, Error *err) {
-    for (size_t i = 0; i < COUNT_OF(STYLES); i++) {
-        *out = STYLES[i];
-        if (!name.len || str_is(name, STYLES[i]->name)) return true;
+    *out = &PLAIN;
+    if (!name.len || str_is(name, PLAIN.name)) return true;
+    const Host *host = host_find(name);
+    if (!host) {
+        StrList names = menu_style_names(arena);
+        return error_set(err, ERROR_USAGE, "unknown host '%.*s'; the hosts are %s", STR_ARG(name),
+                         str_join(arena, &names, ", ").data);
     }
-    StrList names = menu_style_names(arena);
-    return error_set(err, ERROR_USAGE, "unknown host '%.*s'; the hosts are %s", STR_ARG(name),
-                     str_join(arena, &names, ", ").data);
+    const MenuStyle *named = host_menu_named(host, name);
+    *out = named ? named : &host->menus[0];
+    return true;
 }
 
 void menu_unlist(Item *item, Str why) {
@@ -66,7 +78,7 @@ static void prepare(Arena *arena, const Catalog *catalog, Item *item) {
     item->label = item->id;
     item->shown = text_squeeze(arena, item->description);
     if (style->kinds && !str_among(item->kind, style->kinds)) {
-        menu_unlist(item, str_format(arena, "%s does not read this kind of file", style->title));
+        menu_unlist(item, str_format(arena, "%s does not read this kind of file", catalog->host->title));
     } else if (original) {
         item->is_copy = true;
         menu_unlist(item, str_format(arena, "it is a copy of %.*s", STR_ARG(original->file)));
@@ -81,7 +93,8 @@ static void prepare(Arena *arena, const Catalog *catalog, Item *item) {
 void menu_arrange(Arena *arena, Catalog *catalog, size_t context_window) {
     const MenuStyle *style = catalog->style;
     for (size_t i = 0; i < catalog->items.count; i++) prepare(arena, catalog, &catalog->items.items[i]);
-    if (style->arrange) style->arrange(arena, catalog, context_window ? context_window : style->context_window);
+    MenuArranger *arrange = ARRANGERS[style->layout];
+    if (arrange) arrange(arena, catalog, context_window ? context_window : style->context_window);
     for (size_t i = 0; i < catalog->items.count; i++) {
         Item *item = &catalog->items.items[i];
         if (!item_is_listed(item) || item->line.len) continue;

@@ -1,7 +1,7 @@
 /* What real agents were asked, were shown and used, from their transcripts or from ghost's tape. Files are only read.
  *
  * Every turn is counted, but only the newest are kept, so memory does not grow with the size of the transcripts. A kind
- * of transcript is one TranscriptFormat in transcripts/ and one row in transcript_files.c. */
+ * of transcript is one TranscriptFormat in transcripts/ and one row in transcript_files.c; a host names its kind. */
 #ifndef GUIDANCE_FIELD_H
 #define GUIDANCE_FIELD_H
 
@@ -9,6 +9,7 @@
 #include "base/hash/map.h"
 #include "base/json/json.h"
 #include "guidance/replay/tape.h"
+#include "hosts/host.h"
 
 /* Both hosts call a tool "mcp__SERVER__TOOL". */
 #define TOOL_LABEL_PREFIX "mcp__"
@@ -88,23 +89,22 @@ void transcript_list(Transcript *transcript, Str name, Listed how);
 void transcript_close(Transcript *transcript);
 
 typedef struct {
-    const char *name;          /* its host's */
-    const char *home_variable; /* names the host's folder in place of the next */
-    const char *home;          /* under the user's */
-    const char *folder;        /* of the transcripts, in that */
     bool (*recognises)(const Json *line);
     /* "", or the kind of the line when it is one that the format does not know. */
     Str (*read_line)(Transcript *transcript, const Json *line);
 } TranscriptFormat;
 
 typedef struct {
-    StrList paths; /* files and folders; none for each host's own folder */
-    Str host;      /* read only this one's; empty for all */
-    Str project;   /* keep only the sessions that ran under this folder; empty for all */
+    StrList paths;    /* files and folders; none for each host's own folder */
+    const Host *host; /* read only this one's; NULL for all */
+    Str project;      /* keep only the sessions that ran under this folder; empty for all */
 } TranscriptOptions;
 
-/* Whether that host's transcripts can be read. */
-bool field_knows_host(Str host);
+/* The host of that name, if its transcripts can be read; else NULL. */
+const Host *field_find_host(Str name);
+/* The names, or the titles, of the hosts whose transcripts can be read, joined by `word`. */
+Str field_host_names(Arena *arena, const char *word);
+Str field_host_titles(Arena *arena, const char *word);
 /* Fails only when a path that was named is not there. A line that cannot be used is a Skip. */
 bool field_read_transcripts(Field *field, const TranscriptOptions *options, Error *err);
 void field_add_tape(Field *field, const Tape *tape);

@@ -7,11 +7,16 @@
 #include "base/text/path.h"
 #include "base/text/utf8.h"
 #include "guidance/replay/field.h"
+#include "hosts/table.h"
 #include "os/fs.h"
 
-extern const TranscriptFormat TRANSCRIPT_CLAUDE_CODE, TRANSCRIPT_CODEX;
+extern const TranscriptFormat FORMAT_MESSAGES, FORMAT_ROLLOUT;
 
-static const TranscriptFormat *const FORMATS[] = {&TRANSCRIPT_CLAUDE_CODE, &TRANSCRIPT_CODEX};
+static const TranscriptFormat *const FORMATS[] = {
+    [TRANSCRIPT_NONE] = NULL,
+    [TRANSCRIPT_MESSAGES] = &FORMAT_MESSAGES,
+    [TRANSCRIPT_ROLLOUT] = &FORMAT_ROLLOUT,
+};
 
 /* A longer line is an image or a whole file that a tool returned. */
 enum { READ_STEP = 256 << 10, DEPTH_MAX = 8, KIND_BYTES_MAX = 60 };
@@ -31,18 +36,27 @@ typedef struct {
     bool has_placed; /* its folder has been compared with the project */
 } Reader;
 
-/* "codex-described" is Codex too. */
-static bool writes(Str host, const TranscriptFormat *format) { return str_starts(host, str_from(format->name)); }
+static const TranscriptFormat *format_of(const Host *host) { return FORMATS[host->transcripts]; }
 
-bool field_knows_host(Str host) {
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
-        if (writes(host, FORMATS[i])) return true;
-    }
-    return false;
+const Host *field_find_host(Str name) {
+    const Host *host = host_find(name);
+    return host && format_of(host) ? host : NULL;
 }
 
-static bool is_wanted(const Reader *reader, const TranscriptFormat *format) {
-    return !reader->options->host.len || writes(reader->options->host, format);
+static Str list_hosts(Arena *arena, bool by_title, const char *word) {
+    StrList list = {0};
+    for (const Host *const *host = HOSTS; *host; host++) {
+        if (format_of(*host)) vec_push(arena, &list, str_from(by_title ? (*host)->title : (*host)->long_name));
+    }
+    return str_join(arena, &list, word);
+}
+
+Str field_host_names(Arena *arena, const char *word) { return list_hosts(arena, false, word); }
+
+Str field_host_titles(Arena *arena, const char *word) { return list_hosts(arena, true, word); }
+
+static bool is_wanted(const Reader *reader, const Host *host) {
+    return !reader->options->host || reader->options->host == host;
 }
 
 static void skip(Reader *reader, Str cause) { field_skip(reader->field, reader->path, reader->line, cause); }
@@ -55,6 +69,17 @@ static void place(Reader *reader) {
         !path_is_within(path_normalize(&transcript->arena, transcript->folder), reader->options->project);
 }
 
+/* Sets the format, if a host writes such a line. */
+static void recognise(Reader *reader, const Json *line) {
+    for (const Host *const *host = HOSTS; *host && !reader->format; host++) {
+        const TranscriptFormat *format = format_of(*host);
+        if (!format || !format->recognises(line)) continue;
+        reader->format = format;
+        reader->transcript.source = (*host)->long_name;
+        reader->transcript.is_ignored = !is_wanted(reader, *host);
+    }
+}
+
 static void read_line(Reader *reader, Str line) {
     Transcript *transcript = &reader->transcript;
     size_t at = !reader->line++ && str_starts(line, S("\uFEFF")) ? strlen("\uFEFF") : 0;
@@ -65,14 +90,12 @@ static void read_line(Reader *reader, Str line) {
         return;
     }
     const Json *root = reader->tape.nodes;
-    for (size_t i = 0; !reader->format && i < COUNT_OF(FORMATS); i++) {
-        if (!FORMATS[i]->recognises(root)) continue;
-        reader->format = FORMATS[i];
-        transcript->source = FORMATS[i]->name;
-        transcript->is_ignored = !is_wanted(reader, FORMATS[i]);
-    }
+    if (!reader->format) recognise(reader, root);
     Str unknown = reader->format ? reader->format->read_line(transcript, root) : S("");
-    if (!reader->format) skip(reader, S("it is not a line of a Claude Code or Codex transcript"));
+    if (!reader->format) {
+        Str titles = field_host_titles(&transcript->scratch, " or ");
+        skip(reader, str_format(&transcript->scratch, "it is not a line of a %s transcript", titles.data));
+    }
     if (unknown.len) {
         skip(reader, str_format(&transcript->scratch, "a line of the unknown kind '%.*s'",
                                 STR_ARG(utf8_truncate(unknown, KIND_BYTES_MAX))));
@@ -148,11 +171,10 @@ static void read_path(Reader *reader, Str path, size_t depth) {
 }
 
 static void read_homes(Reader *reader) {
-    for (size_t i = 0; i < COUNT_OF(FORMATS); i++) {
-        Str home = str_from(getenv(FORMATS[i]->home_variable));
-        if (!home.len) home = path_join(&reader->arena, fs_home(), str_from(FORMATS[i]->home));
-        if (is_wanted(reader, FORMATS[i]))
-            read_path(reader, path_join(&reader->arena, home, str_from(FORMATS[i]->folder)), 0);
+    Arena *arena = &reader->arena;
+    for (const Host *const *host = HOSTS; *host; host++) {
+        if (!format_of(*host) || !is_wanted(reader, *host)) continue;
+        read_path(reader, path_join(arena, host_folder(arena, *host, S("")), str_from((*host)->transcript_folder)), 0);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef OPS_AGENTS_AGENTS_H
 #define OPS_AGENTS_AGENTS_H
 
-#include "hosts/host.h"
+#include "hosts/table.h"
 #include "ops/operation.h"
 
 extern const Operation OPERATION_INSTALL, OPERATION_DOCTOR, OPERATION_GAIN;

@@ -7,12 +7,20 @@
 #include "ops/data/operations.h"
 #include "os/fs.h"
 
-/* Programs keep their settings under hidden names. Caches and temporary folders hold none, and .codex/context-cache is
- * where context-compression's callers keep their reports. */
+/* Where context-compression's callers keep their reports, in a host's folder. */
+#define REPORT_FOLDER "context-cache"
+
+static bool is_report_folder(Str folder, Str below) {
+    for (const Host *const *host = HOSTS; *host; host++) {
+        if ((*host)->keeps_reports && str_is(folder, (*host)->folder)) return path_is_within(below, S(REPORT_FOLDER));
+    }
+    return false;
+}
+
+/* Programs keep their settings under hidden names. Caches and temporary folders hold none. */
 static bool is_in_hidden_folder(Str path) {
     for (Str rest = path_parent(path), part; str_next(&rest, '/', &part);) {
-        bool is_scratch = str_is(part, ".cache") || str_starts(part, S(".tmp")) ||
-                          (str_is(part, ".codex") && path_is_within(rest, S("context-cache")));
+        bool is_scratch = str_is(part, ".cache") || str_starts(part, S(".tmp")) || is_report_folder(part, rest);
         if (str_starts(part, S(".")) && !is_scratch) return true;
     }
     return false;
@@ -21,10 +29,10 @@ static bool is_in_hidden_folder(Str path) {
 /* A variable or a symlink can put a host's folder where no name gives it away. */
 static bool is_in_host_folder(Arena *arena, Str cwd, Str real) {
     Str projects[] = {S(""), cwd};
-    for (const Host *host = HOSTS; host->name; host++) {
+    for (const Host *const *host = HOSTS; *host; host++) {
         for (size_t i = 0; i < COUNT_OF(projects); i++) {
-            Str folder = host_real_path(arena, path_parent(host_path(arena, host, PART_HOOK, projects[i])));
-            if (path_is_within(real, folder) && !path_is_within(real, path_join(arena, folder, S("context-cache"))))
+            Str folder = host_real_path(arena, path_normalize(arena, host_folder(arena, *host, projects[i])));
+            if (path_is_within(real, folder) && !path_is_within(real, path_join(arena, folder, S(REPORT_FOLDER))))
                 return true;
         }
     }

@@ -74,7 +74,8 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     Findings findings = {0};
     Str project;
     if (!root_choose(arena, S(""), &project, err)) project = S("");
-    for (const Host *host = HOSTS; host->name; host++) {
+    for (size_t i = 0; HOSTS[i]; i++) {
+        const Host *host = HOSTS[i];
         if (findings_cover(request, host)) {
             for (Part part = 0; part < PART_COUNT; part++) {
                 vec_push(arena, &findings.rows, examine_both(arena, host, part, project));

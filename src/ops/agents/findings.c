@@ -1,10 +1,11 @@
 #include "ops/agents/findings.h"
 
 #include "base/text/text.h"
+#include "hosts/table.h"
 
 bool findings_cover(const Request *request, const Host *host) {
-    return request_has(request, "host") ? str_is(request_text(request, "host"), host->name)
-                                        : host_is_present(request->arena, host);
+    if (request_has(request, "host")) return host_find(request_text(request, "host")) == host;
+    return host_is_present(request->arena, host);
 }
 
 static void write_json(const Findings *findings, Reply *reply) {

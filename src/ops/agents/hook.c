@@ -43,7 +43,7 @@ typedef struct {
     WholeRead read;
     Request select;
     Evidence evidence;
-    View view;
+    LosslessView view;
     VEC(Saving) savings;
     int64_t saved_tokens;
 } Swap;

@@ -28,7 +28,8 @@ static Str describe_change(const Plan *plan, Part part) {
 
 static const char *state_of(const Plan *plan) {
     if (!plan->changes) return "unchanged";
-    return plan->edit.remove ? "removed" : plan->edit.found ? "updated" : "added";
+    if (plan->edit.remove) return "removed";
+    return plan->edit.found ? "updated" : "added";
 }
 
 /* In a checkout where git cannot say, the file counts as tracked. */
@@ -91,6 +92,13 @@ static bool has_own_data_dir(const Request *request) {
     return request_set_data_dir(&usual, S(""), &ignored) && !str_equal(usual.data_dir, request->data_dir);
 }
 
+static bool found_no_host(Arena *arena, Error *err) {
+    StrList names = {0};
+    for (size_t i = 0; HOSTS[i]; i++) vec_push(arena, &names, str_from(HOSTS[i]->name));
+    return error_set(err, ERROR_NOT_FOUND, "no agent was found here: name one to install anyway (%s)",
+                     str_join(arena, &names, " ").data);
+}
+
 static bool run(const Request *request, Reply *reply, Error *err) {
     Arena *arena = request->arena;
     Wiring wiring = {.remove = request_flag(request, "remove")};
@@ -99,7 +107,8 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     if (request_flag(request, "project") && !root_choose(arena, S(""), &wiring.project, err))
         return error_set(err, ERROR_INPUT, "this is not a project: run --project inside one");
     if (!fs_home().len) return error_set(err, ERROR_INPUT, "there is no home directory: set HOME");
-    for (wiring.host = HOSTS; wiring.host->name; wiring.host++) {
+    for (size_t i = 0; HOSTS[i]; i++) {
+        wiring.host = HOSTS[i];
         /* A host that is not here may have left its files, or a project may hold a colleague's. */
         bool is_covered = findings_cover(request, wiring.host);
         if (!is_covered && (!wiring.remove || request_has(request, "host") || !is_wired(arena, wiring))) continue;
@@ -111,8 +120,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     if (!findings.rows.count && wiring.remove) vec_push(arena, &findings.notes, S("There is nothing to remove."));
     if (!wiring.remove && has_own_data_dir(request))
         vec_push(arena, &findings.notes, S("--data-dir is not passed on: set WINNOW_DATA_DIR where the agents start."));
-    if (!findings.rows.count && !wiring.remove)
-        return error_set(err, ERROR_NOT_FOUND, "no agent was found here: name one to install anyway (" HOST_NAMES ")");
+    if (!findings.rows.count && !wiring.remove) return found_no_host(arena, err);
     if (dry_run) vec_push(arena, &findings.notes, S("A dry run: nothing was written."));
     findings_write(request, &findings, reply);
     return true;

@@ -3,6 +3,7 @@
 #include "base/text/utf8.h"
 #include "data/select/report.h"
 #include "data/verify/verify.h"
+#include "hosts/table.h"
 #include "ops/data/operations.h"
 #include "os/data_dir.h"
 #include "os/fs.h"
@@ -42,7 +43,8 @@ static bool read_options(const Request *request, SelectOptions *options, Error *
     options->out_dir = request_has(request, "out_dir")
                            ? select_resolve(arena, options->cwd, request_text(request, "out_dir"))
                            : path_join(arena, options->data_dir, S("sidecars"));
-    return profile_resolve(arena, request_text(request, "model"), request_text(request, "model_provider"), options->cwd,
+    StrList settings = hosts_model_settings(arena, options->cwd);
+    return profile_resolve(arena, request_text(request, "model"), request_text(request, "model_provider"), &settings,
                            &options->profile, err);
 }
 

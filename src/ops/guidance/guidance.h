@@ -2,6 +2,7 @@
 #ifndef OPS_GUIDANCE_GUIDANCE_H
 #define OPS_GUIDANCE_GUIDANCE_H
 
+#include "hosts/table.h"
 #include "ops/operation.h"
 
 /* Commands. */
@@ -44,7 +45,7 @@ extern const Operation OPERATION_EXPORT;
             "The model's, which sets the budget of --host (default: that host's usual)", NULL, NULL \
     }
 #define PARAM_AGENT_HOST \
-    { "host", PARAM_TEXT, 0, "NAME", "Cut the menu as claude-code, codex, codex-described or cursor does", NULL, NULL }
+    { "host", PARAM_TEXT, 0, "NAME", "Cut the menu as this host does:" HOST_NAMES_SPACED, NULL, NULL }
 #define PARAM_REWORD                                                           \
     {                                                                          \
         "reword", PARAM_TEXT, PARAM_LOCAL | PARAM_REPEATED, "ID=TEXT",         \

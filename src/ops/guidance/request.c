@@ -153,6 +153,7 @@ bool guidance_prepare_server(const Request *request, Str *package, Error *err) {
 }
 
 bool guidance_is_host(Arena *arena, Str name) {
-    StrList names = menu_style_names(arena);
-    return str_list_has(&names, name);
+    const MenuStyle *style;
+    Error unknown;
+    return name.len && menu_style_find(arena, name, &style, &unknown);
 }

@@ -6,7 +6,6 @@
 #include "guidance/catalog/menu.h"
 
 enum {
-    CONTEXT_WINDOW = 200000,
     TOKENS_PER_CHARACTER_OF_BUDGET = 25, /* 1% of the window, at four characters a token */
     BUNDLED_CHARACTERS = 6316,           /* its own skills, which are never cut */
     SKILL_LENGTH_MAX = 1536,
@@ -104,7 +103,7 @@ static void spend_budget(Arena *arena, Catalog *catalog) {
     }
 }
 
-static void arrange(Arena *arena, Catalog *catalog, size_t context_window) {
+void menu_whole_or_name(Arena *arena, Catalog *catalog, size_t context_window) {
     Map labels = {0};
     for (size_t i = 0; i < catalog->items.count; i++) {
         Item *item = &catalog->items.items[i];
@@ -124,15 +123,3 @@ static void arrange(Arena *arena, Catalog *catalog, size_t context_window) {
         (MenuBudget){"characters", context_window / TOKENS_PER_CHARACTER_OF_BUDGET, BUNDLED_CHARACTERS, 0};
     spend_budget(arena, catalog);
 }
-
-const MenuStyle MENU_CLAUDE_CODE = {
-    .name = "claude-code",
-    .title = "Claude Code",
-    .kinds = "skill tool",
-    .places = ".claude/skills",
-    .note =
-        "This is a fresh install's menu: later, the skills that you use most keep their descriptions first. Skills in "
-        "~/.claude/skills share the budget (--also). Tools are listed by name alone until the model searches for them.",
-    .context_window = CONTEXT_WINDOW,
-    .arrange = arrange,
-};

@@ -7,7 +7,6 @@
 #include "os/text_file.h"
 
 enum {
-    CONTEXT_WINDOW = 272000,
     WINDOW_PER_TOKEN_OF_BUDGET = 50,
     BYTES_PER_TOKEN = 4,
     LENGTH_MAX = 1024,
@@ -134,24 +133,10 @@ static void arrange(Arena *arena, Catalog *catalog, size_t context_window, bool 
     spend_budget(arena, &shares, &catalog->budget);
 }
 
-static void arrange_names(Arena *arena, Catalog *catalog, size_t context_window) {
+void menu_names_only(Arena *arena, Catalog *catalog, size_t context_window) {
     arrange(arena, catalog, context_window, false);
 }
 
-static void arrange_descriptions(Arena *arena, Catalog *catalog, size_t context_window) {
+void menu_cut_evenly(Arena *arena, Catalog *catalog, size_t context_window) {
     arrange(arena, catalog, context_window, true);
 }
-
-#define CODEX \
-    .title = "Codex", .kinds = "skill tool", .places = ".agents/skills .codex/skills", .context_window = CONTEXT_WINDOW
-#define SHARED_NOTE "Skills in ~/.agents/skills share the budget (--also). Tools are found through a search by words."
-
-const MenuStyle MENU_CODEX = {
-    CODEX, .name = "codex", .arrange = arrange_names,
-    .note = "Codex 0.177 lists skills by name alone, so rewording cannot help. For an older one, or with "
-            "'omit_skill_descriptions = false' under [features] in its config.toml, use --host "
-            "codex-described. " SHARED_NOTE};
-
-const MenuStyle MENU_CODEX_DESCRIBED = {
-    CODEX, .name = "codex-described", .arrange = arrange_descriptions,
-    .note = "This is the menu with 'omit_skill_descriptions = false' under [features] in config.toml. " SHARED_NOTE};

@@ -110,5 +110,4 @@ static Str read_line(Transcript *transcript, const Json *line) {
     return S("");
 }
 
-const TranscriptFormat TRANSCRIPT_CLAUDE_CODE = {"claude-code", "CLAUDE_CONFIG_DIR", ".claude",
-                                                 "projects",    recognises,          read_line};
+const TranscriptFormat FORMAT_MESSAGES = {recognises, read_line};

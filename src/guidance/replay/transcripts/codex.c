@@ -94,4 +94,4 @@ static Str read_line(Transcript *transcript, const Json *line) {
     return S("");
 }
 
-const TranscriptFormat TRANSCRIPT_CODEX = {"codex", "CODEX_HOME", ".codex", "sessions", recognises, read_line};
+const TranscriptFormat FORMAT_ROLLOUT = {recognises, read_line};

@@ -36,7 +36,7 @@ static void add_items(Arena *arena, Buf *out, const Catalog *catalog) {
 static void add_budget(Buf *out, const Catalog *catalog) {
     const MenuBudget *budget = &catalog->budget;
     if (budget->limit) {
-        buf_format(out, "%s has %zu %.*s for skills: its own take %zu, and these need %zu\n", catalog->style->title,
+        buf_format(out, "%s has %zu %.*s for skills: its own take %zu, and these need %zu\n", catalog->host->title,
                    budget->limit, (int)strlen(budget->unit) - (budget->limit == 1), budget->unit, budget->reserved,
                    budget->wanted);
     }

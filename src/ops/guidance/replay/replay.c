@@ -11,8 +11,8 @@ enum { TURNS_KEPT = 500 };
 
 static bool read_field(const Request *request, const Catalog *catalog, Replay *replay, Error *err) {
     Arena *arena = request->arena;
-    TranscriptOptions options = {.paths = *request_list(request, "transcripts"), .host = request_text(request, "host")};
-    if (!field_knows_host(options.host)) options.host = S("");
+    TranscriptOptions options = {.paths = *request_list(request, "transcripts"),
+                                 .host = field_find_host(request_text(request, "host"))};
     if (catalog->package && !options.paths.count && !request_flag(request, "everywhere")) {
         if (!tape_read(arena, catalog->path, replay->tape_run, &replay->tape, err)) return false;
         field_add_tape(&replay->field, &replay->tape);
@@ -86,9 +86,9 @@ static bool check_flags(const Request *request, Error *err) {
     if (request_flag(request, "everywhere") && request_has(request, "transcripts"))
         return error_set(err, ERROR_USAGE, "give --everywhere or --transcripts, not both");
     Str host = request_text(request, "host");
-    return !request_has(request, "host") || field_knows_host(host) ||
-           error_set(err, ERROR_USAGE, "only the transcripts of claude-code and codex can be read (got '%.*s')",
-                     STR_ARG(host));
+    return !request_has(request, "host") || field_find_host(host) ||
+           error_set(err, ERROR_USAGE, "only the transcripts of %s can be read (got '%.*s')",
+                     field_host_names(request->arena, " and ").data, STR_ARG(host));
 }
 
 /* What agents did can be told with a catalog that is missing or broken, only not set beside it. */
@@ -125,7 +125,7 @@ const Operation OPERATION_REPLAY = {
             PARAM_ASKS,
             PARAM_TRANSCRIPTS,
             {"everywhere", PARAM_FLAG, PARAM_LOCAL, NULL, "Read the sessions of every project", NULL, NULL},
-            {"host", PARAM_TEXT, 0, "NAME", "Read only the transcripts of claude-code, or of codex", NULL, NULL},
+            {"host", PARAM_TEXT, 0, "NAME", "Read only this host's transcripts", NULL, NULL},
             {"bench", PARAM_TEXT, 0, "RUN", "The run to set beside them (default: this catalog's last)", NULL, NULL},
             {"run", PARAM_TEXT, 0, "ID", "Keep only this run id of a tape", NULL, NULL},
             PARAMS_SOURCES,

@@ -53,8 +53,8 @@ static Str uses_of(Arena *arena, const Turn *turn) {
 static void add_transcripts(Buf *out, Document *document, const Replay *replay) {
     Arena *arena = document->arena;
     const Field *field = &replay->field;
-    buf_format(out, "%zu ask%s in %zu session%s of Claude Code and Codex", field->turn_count, plural(field->turn_count),
-               field->sessions, plural(field->sessions));
+    buf_format(out, "%zu ask%s in %zu session%s of %s", field->turn_count, plural(field->turn_count), field->sessions,
+               plural(field->sessions), field_host_titles(arena, " and ").data);
     if (replay->project.len) buf_add_c(out, ", under ");
     text_add_one_line(out, replay->project);
     buf_add_c(out, replay->project.len ? " (--everywhere reads other projects' too)\n" : "\n");

@@ -1,0 +1,122 @@
+/* Codex. The figures are those of version 0.177.3, and tests hold them equal to it. */
+#include "hosts/edit.h"
+#include "hosts/jsonc.h"
+#include "hosts/toml.h"
+#include "os/text_file.h"
+
+/* A little under where it cuts a tool's output. */
+enum { OUTPUT_BYTES = 9500 };
+
+/* A call from a script, in Codex's code mode, gives its output to that script, and not to the model. */
+static bool find_read(Arena *arena, const Json *event, WholeRead *out) {
+    const Json *output = json_get(event, "tool_response");
+    bool is_scripted = str_starts(json_text(arena, json_get(event, "tool_use_id")), S("exec-"));
+    return output && !is_scripted && hook_is_call(arena, event, "PostToolUse", "Bash") &&
+           hook_find_cat(arena, event, output, OUTPUT_BYTES, out);
+}
+
+/* The turn goes on, with the reason in the output's place. "decision": "block" would make a script's call throw. */
+static void put_swap(Arena *arena, const WholeRead *read, const LosslessView *view, JsonWriter *json) {
+    (void)arena;
+    (void)read;
+    json_put_bool(json, "continue", false);
+    json_put_c(json, "stopReason", "winnow gave the model a lossless view instead");
+    json_put_str(json, "reason", view->text);
+}
+
+static TomlLines read_toml(Arena *arena, Str path) {
+    Str text;
+    TomlLines lines = {0};
+    Error ignored;
+    if (text_file_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &text, &ignored))
+        toml_scan(arena, path, text, &lines, &ignored);
+    return lines;
+}
+
+static Str trust_in(Arena *arena, const TomlLines *user, Str project) {
+    return toml_text(arena, toml_value(arena, user, str_format(arena, "projects.%.*s.trust_level", STR_ARG(project))));
+}
+
+/* Says where the flag `name` is false, or NULL. The setting of a `trusted` project comes before the user's. */
+static const char *switched_off(Arena *arena, const Host *host, Str trusted, Str name) {
+    Str files[] = {host_path(arena, host, PART_SERVER, trusted), host_path(arena, host, PART_SERVER, S(""))};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        TomlLines lines = read_toml(arena, files[i]);
+        Str value = toml_value(arena, &lines, name);
+        if (str_is(value, "false"))
+            return str_format(arena, "%.*s is false in %.*s", STR_ARG(name), STR_ARG(files[i])).data;
+        if (value.len) break;
+    }
+    return NULL;
+}
+
+/* An approval names the hook by file and position. A worktree has the hooks of its main checkout. */
+static const char *hook_obstacle(Arena *arena, const Placement *placed, const TomlLines *user) {
+    Str path = host_path(arena, placed->host, PART_HOOK, placed->project.len ? placed->main : S(""));
+    Jsonc file = jsonc_read(arena, path);
+    Str position = hook_position(arena, placed->host, file.root);
+    if (!position.len && placed->project.len && !str_equal(placed->here, placed->main))
+        return str_format(arena, "Codex takes a worktree's hooks from %.*s: install there", STR_ARG(placed->main)).data;
+    if (!str_equal(file.text, file.plain)) return "Codex cannot read a file with comments, trailing commas or a BOM";
+    Str state = str_format(arena, "hooks.state.%.*s:post_tool_use:%.*s", STR_ARG(path), STR_ARG(position));
+    if (!toml_value(arena, user, str_format(arena, "%s.trusted_hash", state.data)).len)
+        return "Codex skips it until you approve it: start codex and enter /hooks";
+    return switched_off(arena, placed->host, S(""), str_format(arena, "%s.enabled", state.data));
+}
+
+/* The user's config.toml notes which projects are trusted, and which hooks are approved. */
+static const char *find_obstacle(Arena *arena, const Placement *placed) {
+    if (placed->part == PART_SKILL) return NULL;
+    TomlLines user = read_toml(arena, host_path(arena, placed->host, PART_SERVER, S("")));
+    Str trust = trust_in(arena, &user, placed->here);
+    bool is_trusted = str_is(trust.len ? trust : trust_in(arena, &user, placed->main), "trusted");
+    if (placed->project.len && !is_trusted)
+        return "Codex skips it until you trust this project: start codex here, and it will ask";
+    Str trusted = is_trusted ? placed->here : S("");
+    if (placed->part == PART_SERVER) return switched_off(arena, placed->host, trusted, S("mcp_servers.winnow.enabled"));
+    const char *off = switched_off(arena, placed->host, trusted, S("features.hooks"));
+    return off ? off : hook_obstacle(arena, placed, &user);
+}
+
+static const HookRoute ROUTE = {find_read, put_swap, .message_key = "systemMessage", .model = "unknown"};
+
+#define SKILLS .kinds = "skill tool", .places = ".agents/skills .codex/skills", .context_window = 272000
+#define SHARED_NOTE "Skills in ~/.agents/skills share the budget (--also). Tools are found through a search by words."
+
+static const MenuStyle MENUS[] = {
+    {.name = "codex",
+     .layout = LAYOUT_NAMES_ONLY,
+     SKILLS,
+     .note = "Codex 0.177 lists skills by name alone, so rewording cannot help. For an older one, or with "
+             "'omit_skill_descriptions = false' under [features] in its config.toml, use --host "
+             "codex-described. " SHARED_NOTE},
+    {.name = "codex-described",
+     .layout = LAYOUT_CUT_EVENLY,
+     SKILLS,
+     .note = "This is the menu with 'omit_skill_descriptions = false' under [features] in config.toml. " SHARED_NOTE},
+    {0},
+};
+
+const Host HOST_CODEX = {
+    .name = "codex",
+    .long_name = "codex",
+    .title = "Codex",
+    .programs = "codex",
+    .folder = ".codex",
+    .folder_variable = "CODEX_HOME",
+    .files = {[PART_SERVER] = {edit_toml_server, "config.toml", "config.toml", ""},
+              [PART_HOOK] = {edit_json_hook, "hooks.json", "hooks.json", EMPTY_OBJECT},
+              [PART_SKILL] = SKILL_FILE},
+    .server_arguments = "mcp",
+    .hook = &ROUTE,
+    .hook_event = "PostToolUse",
+    .hook_matcher = "Bash",
+    .groups_hooks = true,
+    .next_step = "Restart Codex, and approve the hook in /hooks.",
+    .obstacle = find_obstacle,
+    .menus = MENUS,
+    .transcripts = TRANSCRIPT_ROLLOUT,
+    .transcript_folder = "sessions",
+    .model_settings = "config.toml",
+    .keeps_reports = true,
+};

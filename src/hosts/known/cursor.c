@@ -1,0 +1,74 @@
+/* Cursor, by its documentation: the program itself has not been run. */
+#include "hosts/edit.h"
+#include "hosts/jsonc.h"
+#include "hosts/shell.h"
+
+/* It does not say where it cuts a tool's output, so it gets the lowest limit of any host. */
+enum { OUTPUT_BYTES = 9500 };
+
+static bool find_read(Arena *arena, const Json *event, WholeRead *out) {
+    return hook_is_call(arena, event, "preToolUse", "Shell") && hook_find_cat(arena, event, NULL, OUTPUT_BYTES, out);
+}
+
+/* Cursor can change a command only before it runs, and its shell may be in another directory than the event says: so
+ * the shell checks that each name is the file that was selected. The agent's own command runs either way, so that the
+ * rules and the sandbox still meet the real files, and the reply gives no permission. */
+static void put_swap(Arena *arena, const WholeRead *read, const LosslessView *view, JsonWriter *json) {
+    const Json *input = json_get(read->event, "tool_input");
+    Str original = str_trim(json_text(arena, json_get(input, "command")));
+    Buf command = {0};
+    for (size_t i = 0; i < view->sources.count; i++) {
+        buf_format(&command, "%s [ %.*s -ef %.*s ]", i ? " &&" : "if",
+                   STR_ARG(shell_quote(arena, read->paths.items[i])),
+                   STR_ARG(shell_quote(arena, view->sources.items[i])));
+    }
+    buf_format(&command, "; then %.*s >/dev/null && cat", STR_ARG(original));
+    for (size_t i = 0; i < view->sidecars.count; i++) {
+        buf_add_char(&command, ' ');
+        buf_add(&command, shell_quote(arena, view->sidecars.items[i]));
+    }
+    buf_format(&command, "; else %.*s; fi", STR_ARG(original));
+    json_open_object(json, "updated_input");
+    hook_put_others(json, arena, input, "command");
+    json_put_str(json, "command", buf_finish(&command, arena));
+    json_close_object(json);
+}
+
+static const char *find_obstacle(Arena *arena, const Placement *placed) {
+    if (placed->part != PART_HOOK || json_get(jsonc_read(arena, placement_path(arena, placed)).root, "version"))
+        return NULL;
+    return placed->project.len ? "the file has no \"version\"; run: winnow install cursor --project"
+                               : "the file has no \"version\"; run: winnow install cursor";
+}
+
+static const HookRoute ROUTE = {find_read, put_swap, .message_key = "user_message", .model = "unknown"};
+
+static const MenuStyle MENUS[] = {
+    {.name = "cursor",
+     .layout = LAYOUT_BY_TRIGGER,
+     .kinds = "skill rule tool",
+     .places = ".cursor/rules .cursor/skills .agents/skills .claude/skills .codex/skills",
+     .note = "This follows Cursor's documentation, which gives no budget and no layout. It is not checked against "
+             "Cursor itself."},
+    {0},
+};
+
+const Host HOST_CURSOR = {
+    .name = "cursor",
+    .long_name = "cursor",
+    .title = "Cursor",
+    .programs = "cursor cursor-agent",
+    .folder = ".cursor",
+    .files = {[PART_SERVER] = {edit_json_server, "mcp.json", "mcp.json", EMPTY_OBJECT},
+              [PART_HOOK] = {edit_json_hook, "hooks.json", "hooks.json", "{\n  \"version\": 1\n}\n"},
+              [PART_SKILL] = SKILL_FILE},
+    /* Cursor does not start a server in the project. */
+    .server_arguments = "mcp --repo ${workspaceFolder}",
+    .hook = &ROUTE,
+    .hook_event = "preToolUse",
+    .hook_matcher = "Shell",
+    .versions_hooks = true,
+    .next_step = "Restart Cursor.",
+    .obstacle = find_obstacle,
+    .menus = MENUS,
+};
