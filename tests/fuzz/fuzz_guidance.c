@@ -6,6 +6,7 @@
 #include "guidance/bench/selectors/chat_reply.h"
 #include "guidance/bench/selectors/id_list.h"
 #include "guidance/catalog/frontmatter.h"
+#include "guidance/catalog/open.h"
 #include "guidance/replay/field.h"
 #include "os/settings.h"
 

@@ -1,7 +1,7 @@
 /* A catalog is the guidance that an agent may choose from: its items, and the menu that the agent is shown.
  *
  * A format is one CatalogFormat in formats/ and one row in catalog.c. Everything lives in the arena given to
- * catalog_open, and nothing in the user's files is ever changed. */
+ * catalog_open (open.h), and nothing in the user's files is ever changed. */
 #ifndef GUIDANCE_CATALOG_H
 #define GUIDANCE_CATALOG_H
 
@@ -142,12 +142,6 @@ struct CatalogFormat {
 /* Ends with NULL. */
 extern const CatalogFormat *const CATALOG_FORMATS[];
 
-/* Sets only `path` and `package`, and reads no item. Fails when a path is named and nothing is there. */
-bool catalog_locate(Arena *arena, const CatalogOptions *options, Catalog *out, Error *err);
-
-/* One broken file is a Problem, not a failure; finding nothing at all is ERROR_NOT_FOUND. After success, call
- * catalog_close. */
-bool catalog_open(Arena *arena, const CatalogOptions *options, Catalog *out, Error *err);
 void catalog_close(Catalog *catalog);
 
 /* The text that an agent is shown for `ask`, with the items in `order`, a permutation of their positions, unless that

@@ -102,15 +102,3 @@ void menu_arrange(Arena *arena, Catalog *catalog, size_t context_window) {
             str_format(arena, "- %.*s%s%.*s", STR_ARG(item->label), item->shown.len ? ": " : "", STR_ARG(item->shown));
     }
 }
-
-Str menu_render(Arena *arena, const Catalog *catalog, Str ask) {
-    Buf out = {0};
-    buf_add_c(&out, "# Menu\n\nEach line starts with an id.\n\n");
-    for (size_t i = 0; i < catalog->items.count; i++) {
-        const Item *item = &catalog->items.items[i];
-        if (item_is_listed(item)) buf_format(&out, "%.*s\n", STR_ARG(item->line));
-    }
-    buf_format(&out, "\n# Task\n\n%.*s\n\n# Reply\n\nWhich ids on the menu apply to that task? Give a JSON array.\n",
-               STR_ARG(str_trim(ask)));
-    return buf_finish(&out, arena);
-}

@@ -14,8 +14,6 @@ StrList menu_style_names(Arena *arena);
 
 /* Sets each item's `label`, `shown`, `line`, `fit` and `why`, and the catalog's `budget`. */
 void menu_arrange(Arena *arena, Catalog *catalog, size_t context_window);
-/* The menu comes before the ask, so that a server can cache it. */
-Str menu_render(Arena *arena, const Catalog *catalog, Str ask);
 
 /* Each item comes listed under its id, with its description on one line, or else unlisted. A layout changes that, may
  * sort the items, and may set `line` where it is not "- LABEL: SHOWN". */

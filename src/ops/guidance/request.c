@@ -4,6 +4,7 @@
 #include "guidance/bench/runs/run_store.h"
 #include "guidance/catalog/mcp_client.h"
 #include "guidance/catalog/menu.h"
+#include "guidance/catalog/open.h"
 #include "guidance/catalog/reword.h"
 #include "os/fs.h"
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "guidance/bench/runs/run_store.h"
+#include "guidance/catalog/open.h"
 #include "ops/guidance/bench/exports/export.h"
 #include "ops/guidance/bench/report.h"
 #include "ops/guidance/members.h"
