@@ -3,6 +3,7 @@
 #include "data/encodings/sidecar.h"
 #include "data/preview/preview.h"
 #include "data/read/csv.h"
+#include "data/read/document_io.h"
 #include "fuzz.h"
 
 static bool read_document(Arena *arena, Str name, Str bytes, Document *document) {

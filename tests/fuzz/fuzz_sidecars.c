@@ -1,5 +1,6 @@
 /* What winnow wrote and anyone may since have changed: sidecars of each encoding, and reports. */
 #include "data/encodings/sidecar.h"
+#include "data/read/document_io.h"
 #include "data/verify/verify.h"
 #include "fuzz.h"
 

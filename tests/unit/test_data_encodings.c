@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "data/encodings/sidecar.h"
+#include "data/read/document_io.h"
 
 static const char *const VALUES[] = {
     "0",

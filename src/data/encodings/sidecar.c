@@ -2,6 +2,7 @@
 
 #include "base/text/text.h"
 #include "base/text/utf8.h"
+#include "data/read/document_io.h"
 #include "data/read/spelling.h"
 
 #define ON_DISK " view, lossless. On disk: "

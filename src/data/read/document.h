@@ -12,6 +12,9 @@
 #include "base/json/json.h"
 #include "data/read/dialect.h"
 
+#define GRID_ABOVE "above_header"
+#define GRID_ROWS "rows"
+
 /* A delimited file can make several nodes of each byte. */
 enum { DOCUMENT_BYTES_MAX = LIMIT_JSON_BYTES / 8 };
 
@@ -27,19 +30,9 @@ static inline const Json *document_root(const Document *document) { return docum
 /* The array that holds a delimited file's rows; the root for any other. */
 const Json *document_rows(const Document *document);
 
-/* Decodes a file's bytes. Takes UTF-8, UTF-16, and a delimited file that looks like Windows-1252. Any other
- * guess would not be lossless, and fails. */
-bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Document *out, Error *err);
-/* Parses a decoded document. Errors read "NAME:LINE:COLUMN: cause". Call document_free after it, even if it fails. */
-bool document_parse(Arena *arena, Str name, Document *document, Error *err);
-/* Parses the value itself from JSON, whatever the dialect. The same rules hold. */
-bool document_parse_value(Arena *arena, Str name, Document *document, Error *err);
 /* Releases `holder`, the arena of a parsed document's text, if the tape does not point into that text. */
 void document_drop_text(Document *document, Arena *holder);
 void document_free(Document *document);
-
-/* Appends the data in its own kind of file, as UTF-8 with LF line ends. False when the value does not fit the kind. */
-bool document_write(const Document *document, Buf *out);
 
 /* Fills `err` with "NAME:LINE:COLUMN: problem" for a byte of `text`, and yields false. */
 bool document_error(Str name, Str text, size_t at, const char *problem, Error *err);

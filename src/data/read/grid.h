@@ -4,9 +4,6 @@
 
 #include "data/read/document.h"
 
-#define GRID_ABOVE "above_header"
-#define GRID_ROWS "rows"
-
 /* Fills the document's tape, dialect and notes from its text. */
 bool grid_read(Arena *arena, Str name, Document *document, Error *err);
 bool grid_write(const Document *document, Buf *out);

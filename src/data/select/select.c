@@ -6,6 +6,7 @@
 #include "base/text/path.h"
 #include "base/text/utf8.h"
 #include "data/preview/preview.h"
+#include "data/read/document_io.h"
 #include "data/select/cache.h"
 #include "os/fs.h"
 

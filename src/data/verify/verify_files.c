@@ -1,5 +1,6 @@
 #include "base/hash/hash.h"
 #include "data/encodings/sidecar.h"
+#include "data/read/document_io.h"
 #include "data/verify/verifier.h"
 #include "os/fs.h"
 #include "tokens/model.h"

@@ -1,0 +1,112 @@
+#include "data/read/document_io.h"
+
+#include "base/text/text.h"
+#include "base/text/utf8.h"
+#include "data/read/grid.h"
+#include "data/read/spelling.h"
+
+enum { TYPICAL_NODE_BYTES = 6 };
+
+/* What a spreadsheet on Western Windows saves: accents here and there among ASCII. Text in another alphabet has long
+ * runs of such bytes; and if some of it were UTF-8, two spellings would read as one letter. */
+static bool looks_western(Str bytes) {
+    enum { ACCENTS_IN_A_ROW_MAX = 3 };
+    size_t run = 0;
+    for (size_t at = 0; at < bytes.len; at++) {
+        uint32_t ignored;
+        run = (uint8_t)bytes.data[at] < 0x80 ? 0 : run + 1;
+        if (run > ACCENTS_IN_A_ROW_MAX || (run && utf8_decode(bytes, at, &ignored))) return false;
+    }
+    return true;
+}
+
+bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Document *out, Error *err) {
+    DecodedText decoded = text_decode(arena, bytes);
+    bool utf16 = text_is_utf16(decoded.encoding);
+    *out = (Document){.dialect = {.kind = kind, .delimiter = kind->delimiter, .utf16 = utf16}, .text = decoded.text};
+    if (decoded.encoding == TEXT_BINARY) {
+        return document_error(name, bytes, str_find_char(bytes, '\0'), "a NUL byte: this is not UTF-8 or UTF-16 text",
+                              err);
+    }
+    if (decoded.guessed && utf16) {
+        return document_error(name, decoded.text, str_find(decoded.text, S("\xEF\xBF\xBD")), "invalid UTF-16", err);
+    }
+    out->dialect.windows_1252 = decoded.guessed && kind->delimiter && looks_western(bytes);
+    if (decoded.guessed && !out->dialect.windows_1252) {
+        return document_error(name, bytes, utf8_valid_length(bytes), "invalid UTF-8; save the file as UTF-8", err);
+    }
+    return true;
+}
+
+static const char *scan_whole(JsonTape *tape, Str text, size_t *at, const char *if_more) {
+    const char *problem = json_scan(tape, text, at);
+    return problem || *at == text.len ? problem : if_more;
+}
+
+static bool is_blank(Str line) {
+    while (line.len && (line.data[0] == ' ' || line.data[0] == '\t' || line.data[0] == '\r')) line = str_skip(line, 1);
+    return !line.len;
+}
+
+static bool parse_lines(Str name, Document *document, Error *err) {
+    Str text = document->text;
+    Str rest = text;
+    char line_end = str_find_char(text, '\n') == STR_NONE ? '\r' : '\n';
+    size_t root = json_tape_add(&document->tape, JSON_ARRAY, text);
+    for (Str line; str_next(&rest, line_end, &line);) {
+        size_t at = 0;
+        if (is_blank(line)) continue;
+        const char *problem = scan_whole(&document->tape, line, &at, "more text after the line's value");
+        if (problem) return document_error(name, text, (size_t)(line.data - text.data) + at, problem, err);
+    }
+    json_tape_close(&document->tape, root);
+    return true;
+}
+
+static bool check_size(Str name, Str text, Error *err) {
+    return text.len <= DOCUMENT_BYTES_MAX ||
+           error_set(err, ERROR_LIMIT, "%.*s: more than %d bytes cannot be read whole", STR_ARG(name),
+                     DOCUMENT_BYTES_MAX);
+}
+
+bool document_parse_value(Arena *arena, Str name, Document *document, Error *err) {
+    size_t at = 0;
+    const char *problem = scan_whole(&document->tape, document->text, &at,
+                                     "more text after the value; several values need one line each");
+    if (problem) return document_error(name, document->text, at, problem, err);
+    spelling_normalize(arena, document->text, &document->tape);
+    return true;
+}
+
+bool document_parse(Arena *arena, Str name, Document *document, Error *err) {
+    if (!check_size(name, document->text, err)) return false;
+    const Kind *kind = kind_of_text(document->dialect.kind, document->text);
+    if (kind != document->dialect.kind)
+        vec_push(arena, &document->notes, str_format(arena, "read as %s, despite its extension", kind->title));
+    document->dialect.kind = kind;
+    if (!str_trim(document->text).len) return document_error(name, S(""), 0, "the file is empty", err);
+    /* Room that is never used costs no memory, whereas growing in steps leaves copies behind. */
+    document->tape.room = document->text.len / TYPICAL_NODE_BYTES + 1;
+    document->tape.nodes = memory_resize(NULL, document->tape.room, sizeof(Json));
+    if (kind->delimiter) return grid_read(arena, name, document, err);
+    if (!kind->by_line) return document_parse_value(arena, name, document, err);
+    if (!parse_lines(name, document, err)) return false;
+    spelling_normalize(arena, document->text, &document->tape);
+    return true;
+}
+
+bool document_write(const Document *document, Buf *out) {
+    const Json *root = document_root(document);
+    if (document->dialect.kind->delimiter) return grid_write(document, out);
+    if (!document->dialect.kind->by_line) {
+        spelling_add_value(out, root);
+        buf_add_char(out, '\n');
+        return true;
+    }
+    if (root->type != JSON_ARRAY) return false;
+    JSON_EACH (line, root) {
+        spelling_add_value(out, line);
+        buf_add_char(out, '\n');
+    }
+    return true;
+}

@@ -1,0 +1,18 @@
+/* A data file's bytes as a Document, and back, whatever its kind. */
+#ifndef DATA_DOCUMENT_IO_H
+#define DATA_DOCUMENT_IO_H
+
+#include "data/read/document.h"
+
+/* Decodes a file's bytes. Takes UTF-8, UTF-16, and a delimited file that looks like Windows-1252. Any other
+ * guess would not be lossless, and fails. */
+bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Document *out, Error *err);
+/* Parses a decoded document. Errors read "NAME:LINE:COLUMN: cause". Call document_free after it, even if it fails. */
+bool document_parse(Arena *arena, Str name, Document *document, Error *err);
+/* Parses the value itself from JSON, whatever the dialect. The same rules hold. */
+bool document_parse_value(Arena *arena, Str name, Document *document, Error *err);
+
+/* Appends the data in its own kind of file, as UTF-8 with LF line ends. False when the value does not fit the kind. */
+bool document_write(const Document *document, Buf *out);
+
+#endif
