@@ -9,7 +9,7 @@ COVERAGE_TESTS ?= run-tests
 # tests/coverage/exit.c says why these calls are wrapped.
 ifeq ($(OUT),$(COVERAGE))
 EXTRA_OBJECTS += $(OUT)/obj/tests/coverage/exit.o
-PROJECT_LDFLAGS += -Wl,--wrap=_exit,--wrap=kill
+PROJECT_LDFLAGS += -Wl,--wrap=_Exit,--wrap=kill
 PROJECT_CFLAGS += --coverage -fprofile-update=atomic -O0 -U_FORTIFY_SOURCE
 endif
 

@@ -1,15 +1,12 @@
 #include "base/arena.h"
 
-#include <malloc.h>
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-enum { FIRST_BLOCK = 8 << 10, LARGEST_BLOCK = 1 << 20, OWN_BLOCK_FROM = 64 << 10, HUGE_PAGES_FROM = 4 << 20 };
+enum { FIRST_BLOCK = 8 << 10, LARGEST_BLOCK = 1 << 20, OWN_BLOCK_FROM = 64 << 10, LARGE_FROM = 4 << 20 };
 
 /* Under AddressSanitizer each allocation is its own block, so that an overrun is caught. */
 #if defined(__SANITIZE_ADDRESS__) || defined(WINNOW_SANITIZE)
@@ -25,7 +22,7 @@ struct ArenaBlock {
 
 static _Noreturn void out_of_memory(void) {
     fputs("error: out of memory\n", stderr);
-    _exit(1);
+    _Exit(EXIT_FAILURE);
 }
 
 static size_t product(size_t count, size_t size) {
@@ -41,18 +38,14 @@ void *memory_checked(void *memory) {
 
 void *memory_zeroed(size_t count, size_t size) { return memory_checked(calloc(1, MAX(product(count, size), 1))); }
 
-/* Filling a large block costs more in page faults than in copying, unless its pages are huge. The advice covers every
- * page that the block touches, so that its mapping stays whole and can still be moved without a copy. */
-static void prefer_huge_pages(char *memory, size_t size) {
-    if (size < HUGE_PAGES_FROM) return;
-    size_t before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-    madvise(memory - before, before + malloc_usable_size(memory), MADV_HUGEPAGE);
-}
+static void (*large_block_hook)(void *block);
+
+void memory_on_large_block(void (*hook)(void *block)) { large_block_hook = hook; }
 
 void *memory_resize(void *old, size_t count, size_t size) {
     void *memory = realloc(old, MAX(product(count, size), 1));
     if (!memory) out_of_memory();
-    prefer_huge_pages(memory, count * size);
+    if (large_block_hook && count * size >= LARGE_FROM) large_block_hook(memory);
     return memory;
 }
 
@@ -68,7 +61,8 @@ static char *take(Arena *arena, size_t size, size_t alignment) {
     if (!SHARE_BLOCKS || size >= OWN_BLOCK_FROM) return add_block(arena, size);
     size_t padding = -(uintptr_t)arena->next & (alignment - 1);
     if (!arena->next || size + padding > arena->left) {
-        arena->block_size = arena->block_size ? MIN(arena->block_size * 2, LARGEST_BLOCK) : FIRST_BLOCK;
+        size_t doubled = MIN(arena->block_size * 2, LARGEST_BLOCK);
+        arena->block_size = MAX(doubled, FIRST_BLOCK);
         arena->left = MAX(arena->block_size, size);
         arena->next = add_block(arena, arena->left);
         padding = 0;

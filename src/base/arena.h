@@ -37,6 +37,8 @@ void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *old, size_t count, size_t size) __attribute__((returns_nonnull));
 /* For what a library has allocated: returns `memory`, or ends the process if it is NULL. */
 void *memory_checked(void *memory) __attribute__((returns_nonnull));
+/* Has `hook` told of each block of several megabytes that the heap hands out. Call before any thread starts. */
+void memory_on_large_block(void (*hook)(void *block));
 
 /* A list that grows inside an arena; empty when zeroed. Growth moves the items. */
 #define VEC(Type)     \

@@ -32,7 +32,7 @@ static bool add_plain_format(Buf *buf, Str format, va_list args) {
         if (str_starts(format, S("%.*s"))) {
             size_t len = (size_t)va_arg(args, int);
             Str text = {va_arg(args, const char *), len};
-            buf_add(buf, (Str){text.data, strnlen(text.data, text.len)});
+            buf_add(buf, str_slice(text, 0, str_find_char(text, '\0')));
             format = str_skip(format, strlen("%.*s"));
         } else if (str_starts(format, S("%s"))) {
             buf_add_c(buf, va_arg(args, const char *));

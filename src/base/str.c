@@ -39,12 +39,23 @@ static size_t offset_of(Str s, const char *found) { return found ? (size_t)(foun
 
 size_t str_find(Str s, Str needle) {
     if (!needle.len) return 0;
-    return s.len < needle.len ? STR_NONE : offset_of(s, memmem(s.data, s.len, needle.data, needle.len));
+    if (s.len < needle.len) return STR_NONE;
+    size_t last = needle.len - 1;
+    const char *end = s.data + s.len - last;
+    for (const char *at = s.data; (at = memchr(at, needle.data[0], (size_t)(end - at))); at++) {
+        if (at[last] == needle.data[last] && memcmp(at, needle.data, last) == 0) return offset_of(s, at);
+    }
+    return STR_NONE;
 }
 
 size_t str_find_char(Str s, char c) { return s.len ? offset_of(s, memchr(s.data, c, s.len)) : STR_NONE; }
 
-size_t str_find_last(Str s, char c) { return s.len ? offset_of(s, memrchr(s.data, c, s.len)) : STR_NONE; }
+size_t str_find_last(Str s, char c) {
+    for (size_t at = s.len; at-- > 0;) {
+        if (s.data[at] == c) return at;
+    }
+    return STR_NONE;
+}
 
 size_t str_count(Str s, char c) {
     size_t count = 0;

@@ -1,3 +1,9 @@
 #include "front/cli/cli.h"
+#include "ops/workers.h"
+#include "os/process/self.h"
 
-int main(int argc, char **argv) { return (int)cli_main(argc, argv); }
+int main(int argc, char **argv) {
+    self_prepare();
+    worker_main(argc, argv, WORKER_TYPES);
+    return (int)cli_main(argc, argv);
+}

@@ -5,7 +5,7 @@
 
 #include "base/text/path.h"
 #include "os/fs.h"
-#include "os/process.h"
+#include "os/process/self.h"
 
 const char *const PART_NAMES[PART_COUNT] = {"server", "hook", "skill"};
 
@@ -47,8 +47,7 @@ bool host_is_winnow(Arena *arena, Str command) {
     Error ignored;
     if (str_is(path_name(command), "winnow")) return true;
     if (str_find_char(command, '/') == STR_NONE) command = host_find_program(arena, command);
-    return process_own_path(arena, &self, &ignored) && fs_resolve(arena, command, &real, &ignored) &&
-           str_equal(real, self);
+    return self_path(arena, &self, &ignored) && fs_resolve(arena, command, &real, &ignored) && str_equal(real, self);
 }
 
 Str host_real_path(Arena *arena, Str path) {

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text/path.h"
 #include "os/data_dir.h"
+#include "os/file.h"
 #include "os/fs.h"
 #include "os/text_file.h"
 
@@ -43,7 +44,7 @@ bool savings_append(Arena *arena, Str data_dir, const Saving *saving, Error *err
     json_put_bool(&json, "delivered", saving->delivered);
     json_close_object(&json);
     buf_add_char(&line, '\n');
-    bool ok = fs_write_all(fd, buf_finish(&line, arena)) || error_system(err, "write", path);
+    bool ok = file_write(fd, buf_finish(&line, arena)) || error_system(err, "write", path);
     close(fd);
     return ok;
 }

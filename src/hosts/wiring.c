@@ -2,19 +2,20 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text/path.h"
 #include "base/text/utf8.h"
 #include "os/clock.h"
 #include "os/fs.h"
-#include "os/process.h"
+#include "os/process/self.h"
 
 /* The path in PATH outlives an upgrade. A project's files are shared, so there the name alone is best. */
 static bool choose_program(Arena *arena, bool for_project, Str *out, Error *err) {
     Str in_path = host_find_program(arena, S("winnow"));
     Str real;
-    if (!process_own_path(arena, out, err)) return false;
+    if (!self_path(arena, out, err)) return false;
     if (in_path.len && fs_resolve(arena, in_path, &real, err) && str_equal(real, *out))
         *out = for_project ? S("winnow") : in_path;
     return utf8_valid_length(*out) == out->len ||
@@ -45,7 +46,7 @@ bool wiring_plan(Arena *arena, const Wiring *wiring, Plan *out, Error *err) {
     Str start = out->edit.text = str_trim(out->before).len ? out->before : seed;
     if (!file->edit(&out->edit, err)) return false;
     out->changes = !str_equal(out->edit.text, start);
-    out->deletes = str_is(out->edit.text, file->seed) && fs_info_at(-1, str_c(arena, path)).kind == FS_FILE;
+    out->deletes = str_is(out->edit.text, file->seed) && fs_entry_info(path).kind == FS_FILE;
     return true;
 }
 
@@ -123,7 +124,7 @@ bool wiring_apply(const Plan *plan, bool *stale, Error *err) {
     *stale = plan->changes && plan->deletes && is_stale(plan);
     if (!plan->changes || *stale) return true;
     if (plan->deletes) return delete_file(edit, err);
-    if (fs_info_at(-1, str_c(edit->arena, edit->path)).kind != FS_MISSING) return replace_file(plan, stale, err);
+    if (fs_entry_info(edit->path).kind != FS_MISSING) return replace_file(plan, stale, err);
     Str folder = path_parent(edit->path);
     return (plan->for_project ? make_project_folders(edit->arena, folder, err) : fs_make_directories(folder, err)) &&
            swap_in(plan, edit->path, NULL, stale, err);

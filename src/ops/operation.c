@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text/path.h"
+#include "os/env.h"
 #include "os/fs.h"
 
 const Param *operation_param(const Operation *operation, Str name) {
@@ -111,8 +112,8 @@ bool request_set_document(Request *request, const Json *object, Error *err) {
 
 bool request_set_data_dir(Request *request, Str chosen, Error *err) {
     Arena *arena = request->arena;
-    Str xdg = str_from(getenv("XDG_DATA_HOME"));
-    if (!chosen.len) chosen = str_from(getenv("WINNOW_DATA_DIR"));
+    Str xdg = env_get(ENV_XDG_DATA_HOME);
+    if (!chosen.len) chosen = env_get(ENV_WINNOW_DATA_DIR);
     /* The XDG specification says to ignore a relative path. */
     if (!chosen.len && str_starts(xdg, S("/"))) chosen = path_join(arena, xdg, S("winnow"));
     if (!chosen.len && fs_home().len) chosen = path_join(arena, fs_home(), S(".local/share/winnow"));

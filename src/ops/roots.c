@@ -1,7 +1,5 @@
 #include "ops/roots.h"
 
-#include <unistd.h>
-
 #include "base/text/path.h"
 #include "code/tree/root.h"
 #include "data/select/select.h"
@@ -45,7 +43,7 @@ bool roots_record(const Request *request, Str root, Error *err) {
     Arena *arena = request->arena;
     if (!request->adds_roots) {
         if (fs_info(registry_path(arena, request->data_dir, root)).kind == FS_MISSING)
-            unlink(marker_path(arena, request->data_dir, root).data);
+            fs_remove(marker_path(arena, request->data_dir, root));
         return true;
     }
     if (is_marked(request, root)) return true;

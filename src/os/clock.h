@@ -2,28 +2,27 @@
 #ifndef OS_CLOCK_H
 #define OS_CLOCK_H
 
-#include <stdint.h>
-#include <time.h>
+#include "base/str.h"
 
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_SECOND INT64_C(1000000000)
 
-/* Wraps round for a date centuries away, which a file's time stamp can be. */
-static inline int64_t clock_ns_of(struct timespec time) {
-    return (int64_t)((uint64_t)time.tv_sec * NS_PER_SECOND + (uint64_t)time.tv_nsec);
-}
-
-static inline int64_t clock_read(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return clock_ns_of(now);
-}
-
 /* Since the epoch. */
-static inline int64_t clock_wall_ns(void) { return clock_read(CLOCK_REALTIME); }
+int64_t clock_wall_ns(void);
 /* For durations and deadlines: never jumps. */
-static inline int64_t clock_steady_ns(void) { return clock_read(CLOCK_MONOTONIC); }
+int64_t clock_steady_ns(void);
 /* The processor time that this thread has used. */
-static inline int64_t clock_thread_ns(void) { return clock_read(CLOCK_THREAD_CPUTIME_ID); }
+int64_t clock_thread_ns(void);
+
+void clock_sleep_ms(unsigned ms);
+
+typedef enum {
+    DATE_LOCAL_DAY,    /* 2024-03-09 */
+    DATE_LOCAL_MINUTE, /* 2024-03-09 17:05 */
+    DATE_UTC_SECOND,   /* 2024-03-09T16:05:42Z */
+} DateStyle;
+
+/* `seconds` since the epoch as a date in `arena`, followed by a NUL; "" when no calendar reaches that far. */
+Str clock_date(Arena *arena, int64_t seconds, DateStyle style);
 
 #endif

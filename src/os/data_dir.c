@@ -1,8 +1,6 @@
 #include "os/data_dir.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,14 +8,18 @@
 #include "base/limits.h"
 #include "base/text/path.h"
 #include "os/checkout.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "os/fs.h"
+#include "os/native.h"
+#include "os/wildcard.h"
 
 #define HEX_4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
 #define HEX_16 HEX_4 HEX_4 HEX_4 HEX_4
 #define BANNER "# What winnow stores.\n"
 
-/* Everything that winnow stores, as patterns that git and fnmatch read alike. They are narrow because the directory may
- * be the root of a project, which has its own code/ and reports/. */
+/* Everything that winnow stores, as patterns that git and wildcard.h read alike. They are narrow because the directory
+ * may be the root of a project, which has its own code/ and reports/. */
 static const char *const STORED[] = {
     "code/" HEX_16 ".sqlite*",
     "reports/*." HEX_16 ".json",
@@ -31,9 +33,9 @@ static const char *const STORED[] = {
     "*/.winnow-*.tmp",
 };
 
-static bool is_stored_name(const char *relative) {
+static bool is_stored_name(Str relative) {
     for (size_t i = 0; i < COUNT_OF(STORED); i++) {
-        if (fnmatch(STORED[i], relative, FNM_PATHNAME) == 0) return true;
+        if (wildcard_matches(str_from(STORED[i]), relative)) return true;
     }
     return false;
 }
@@ -44,11 +46,10 @@ static Str read_rules(Arena *arena, Str file) {
     return fs_read(arena, file, LIMIT_IGNORE_FILE_BYTES, &text, &ignored) ? text : S("");
 }
 
-static bool is_same_directory(Arena *arena, Str one, Str other) {
-    struct stat a;
-    struct stat b;
-    if (stat(str_c(arena, one), &a) != 0 || stat(str_c(arena, other), &b) != 0) return false;
-    return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+static bool is_same_directory(Str one, Str other) {
+    FsInfo a = fs_info(one);
+    FsInfo b = fs_info(other);
+    return a.kind == FS_DIRECTORY && a.device == b.device && a.inode == b.inode;
 }
 
 /* Whether `path` is winnow's if `top`, a folder above it, is the data directory. */
@@ -57,7 +58,7 @@ static bool is_stored_under(Arena *arena, Str top, Str path) {
     if (str_is(relative, ".gitignore")) return str_starts(read_rules(arena, path), S(BANNER));
     /* An index of format 1 may have a rule of its own beside it. */
     if (str_among(relative, "code/.gitignore roots/.gitignore")) return str_is(read_rules(arena, path), "*\n");
-    return is_stored_name(str_c(arena, relative));
+    return is_stored_name(relative);
 }
 
 bool data_dir_holds(Str data_dir, Str path) {
@@ -68,7 +69,7 @@ bool data_dir_holds(Str data_dir, Str path) {
     bool holds = false;
     /* The name is tried first, since it settles nearly every path without a call to the system. */
     for (size_t i = 0; i < COUNT_OF(tops) && !holds; i++)
-        holds = is_stored_under(&arena, tops[i], path) && is_same_directory(&arena, tops[i], data_dir);
+        holds = is_stored_under(&arena, tops[i], path) && is_same_directory(tops[i], data_dir);
     arena_free(&arena);
     return holds;
 }
@@ -141,15 +142,15 @@ bool data_dir_prepare(Arena *arena, Str data_dir, Error *err) {
 /* By trying, since access() knows nothing of Landlock, which sandboxes use. The file never gets a name. */
 static bool is_forbidden(Arena *arena, Str folder) {
     while (folder.len > 1 && fs_info(folder).kind == FS_MISSING) folder = path_parent(folder);
-    int fd = open(str_c(arena, folder), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    File fd = native_open(folder, O_TMPFILE | UV_FS_O_WRONLY, 0600);
     if (fd < 0 && errno == EOPNOTSUPP) {
         /* This file system has no files without names. */
         char *name = (char *)path_join(arena, folder, S(".winnow-XXXXXX.tmp")).data;
         fd = mkostemps(name, (int)strlen(".tmp"), O_CLOEXEC);
-        if (fd >= 0) unlink(name);
+        if (fd >= 0) fs_remove(str_from(name));
     }
     if (fd < 0) return errno == EROFS || errno == EACCES || errno == EPERM;
-    close(fd);
+    file_close(fd);
     return false;
 }
 
@@ -171,7 +172,7 @@ static bool is_private(Arena *arena, Str folder) {
 
 /* Not /dev/shm: a sandbox gives each command its own, so a path there would lead nowhere afterwards. */
 static Str find_stand_in(Arena *arena, Str data_dir, bool to_write) {
-    const Str places[] = {str_from(getenv("TMPDIR")), S("/tmp")};
+    const Str places[] = {env_get(ENV_TMPDIR), S("/tmp")};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         if (!str_starts(places[i], S("/"))) continue;
         Str folder = path_join(arena, path_normalize(arena, places[i]), str_format(arena, "winnow-%u", geteuid()));

@@ -1,8 +1,9 @@
-/* Files and directories. Every result lives in `arena`; every error names the path and the cause. */
+/* Files and directories, by their paths. file.h has open files.
+ *
+ * Every result lives in `arena`, and every Error names the path and the cause. A function that fails and takes no Error
+ * leaves the cause for error_system, which must be the next call. */
 #ifndef OS_FS_H
 #define OS_FS_H
-
-#include <sys/stat.h>
 
 #include "base/buf.h"
 #include "base/error.h"
@@ -11,9 +12,12 @@ typedef enum { FS_MISSING, FS_FILE, FS_DIRECTORY, FS_SYMLINK, FS_OTHER } FsKind;
 
 typedef struct {
     FsKind kind;
+    bool is_executable; /* by its owner, as git records it */
     uint64_t size;
+    uint64_t device;
     uint64_t inode;
     uint64_t links;
+    int64_t used_ns; /* see fs_mark_used */
     int64_t modified_ns;
     int64_t changed_ns; /* ctime: unlike the modification time, no program can set it back */
 } FsInfo;
@@ -25,35 +29,23 @@ typedef struct {
 
 typedef VEC(FsEntry) FsEntries;
 
-/* What is at `path`, following symlinks; FS_MISSING, with errno set, when that cannot be told. */
+/* Looking */
+
+/* What is at `path`, following symlinks; FS_MISSING also when that cannot be told. */
 FsInfo fs_info(Str path);
-/* The same for the entry itself, relative to an open directory. */
-FsInfo fs_info_at(int directory, const char *path);
+/* The same for the entry itself: a symlink is not followed. */
+FsInfo fs_entry_info(Str path);
+/* Whether there is surely nothing at `path`, as opposed to something that cannot be reached. */
+bool fs_is_gone(Str path);
 
-/* A whole regular file, followed by a NUL. Refuses directories, devices and pipes without waiting on them, and
- * fails with ERROR_LIMIT above `limit` bytes. */
-bool fs_read(Arena *arena, Str path, size_t limit, Str *out, Error *err);
-/* The same for a `path` inside `directory`, through no symlink: so it cannot be made to lead outside. */
-bool fs_read_beneath(Arena *arena, Str directory, Str path, size_t limit, Str *out, Error *err);
-/* Opens a regular file for reading under the same rules. The caller closes `*fd`. `info` may be NULL. */
-bool fs_open(Str path, int *fd, FsInfo *info, Error *err);
-/* Appends what is left in an open file or pipe. `name` is for the error. */
-bool fs_read_all(int fd, Str name, size_t limit, Buf *out, Error *err);
-/* Writes all of `bytes`. False with errno set. */
-bool fs_write_all(int fd, Str bytes);
+typedef enum { FS_READ = 1, FS_WRITE = 2, FS_RUN = 4 /* a directory is entered */ } FsAccess;
 
-typedef enum {
-    FS_PRIVATE = 1,   /* readable by the user alone; otherwise as the umask says */
-    FS_DURABLE = 2,   /* synced to the disk: for what a user cannot regenerate */
-    FS_KEEP_MODE = 4, /* with the permissions of the file that it replaces */
-} FsWriteFlags;
-
-/* Replaces `path` in one step: a reader sees the old bytes or the new, never a part. A failure also sets errno. */
-bool fs_write_atomic(Str path, Str bytes, unsigned flags, Error *err);
-/* Makes `path` and its missing parents, for the user alone. */
-bool fs_make_directories(Str path, Error *err);
+/* Whether the permissions let this user do all of `access`. A sandbox may still refuse. */
+bool fs_allows(Str path, unsigned access);
 /* The entries of a directory, sorted by name, without "." and "..". */
 bool fs_list(Arena *arena, Str path, FsEntries *out, Error *err);
+/* Where a symlink points, as it is written. */
+bool fs_read_link(Arena *arena, Str path, Str *out);
 
 /* The absolute path with "~/" expanded and symlinks resolved. The path must exist. */
 bool fs_resolve(Arena *arena, Str path, Str *out, Error *err);
@@ -61,5 +53,54 @@ bool fs_resolve(Arena *arena, Str path, Str *out, Error *err);
 Str fs_absolute(Arena *arena, Str path);
 /* The user's home directory, or "" when there is none. */
 Str fs_home(void);
+/* The absolute path of the folder for temporary files. */
+Str fs_temporary_folder(Arena *arena);
+
+/* Whole files */
+
+/* A whole regular file, followed by a NUL. Refuses directories, devices and pipes without waiting on them, and
+ * fails with ERROR_LIMIT above `limit` bytes. */
+bool fs_read(Arena *arena, Str path, size_t limit, Str *out, Error *err);
+/* The same for a `path` inside `directory`, through no symlink: so it cannot be made to lead outside. */
+bool fs_read_beneath(Arena *arena, Str directory, Str path, size_t limit, Str *out, Error *err);
+/* Up to `most` bytes from the start of a regular file. `info` may be NULL. */
+bool fs_read_start(Arena *arena, Str path, size_t most, Str *out, FsInfo *info, Error *err);
+
+typedef enum {
+    FS_PRIVATE = 1,   /* readable by the user alone; otherwise as the umask says */
+    FS_DURABLE = 2,   /* synced to the disk: for what a user cannot regenerate */
+    FS_KEEP_MODE = 4, /* with the permissions of the file that it replaces */
+} FsWriteFlags;
+
+/* Replaces `path` in one step: a reader sees the old bytes or the new, never a part. A failure also leaves its cause
+ * for error_system. */
+bool fs_write_atomic(Str path, Str bytes, unsigned flags, Error *err);
+
+/* Changing */
+
+/* Makes `path` and its missing parents, for the user alone. */
+bool fs_make_directories(Str path, Error *err);
+/* The same with the permissions that the umask gives: for folders of the user's project. */
+bool fs_make_shared_directories(Str path, Error *err);
+/* Makes a new directory for the user alone. Its path is `prefix` and six more characters. */
+bool fs_make_scratch(Arena *arena, Str prefix, Str *out);
+/* Makes `link` point to `target`. */
+bool fs_make_link(Str target, Str link);
+/* Replaces whatever file is at `to`. */
+bool fs_rename(Str from, Str to);
+/* Gives `path` the permissions of `model`, and its owner too when the superuser does it. */
+bool fs_copy_permissions(Str model, Str path);
+/* Sets `used_ns` to now, which many file systems do not do when a file is read. */
+void fs_mark_used(Str path);
+
+/* Removes a file or a symlink. */
+bool fs_remove(Str path);
+/* Removes a directory if it is empty. */
+bool fs_remove_directory(Str path);
+/* Removes as much of a tree as it can. Symlinks are removed, never followed. */
+void fs_remove_tree(Str path);
+
+/* Changes the working directory of the whole process. */
+bool fs_enter(Str path);
 
 #endif

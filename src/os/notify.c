@@ -1,3 +1,5 @@
+/* Not libuv's watcher: that says nothing when the kernel drops events, and does not hear a write through a memory map,
+ * so an answer could be stale. */
 #include "os/notify.h"
 
 #include <stdlib.h>
@@ -12,7 +14,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "os/fs.h"
+#include "os/file.h"
 
 /* Editors and build tools need the user's watches too. */
 enum { WATCH_SHARE = 4, USER_WATCHES_LEAST = 8192, READ_BYTES = 16 << 10 };
@@ -28,13 +30,13 @@ static atomic_llong all_watches;
 
 /* In one read: the kernel gives a setting only to the first. */
 static int64_t user_watches(void) {
-    int fd;
+    File fd;
     Buf text = {0};
     Error ignored;
     int64_t limit;
-    if (!fs_open(S("/proc/sys/fs/inotify/max_user_watches"), &fd, NULL, &ignored)) return USER_WATCHES_LEAST;
-    bool known = fs_read_all(fd, S(""), READ_BYTES, &text, &ignored) && str_to_int(str_trim(buf_str(&text)), &limit);
-    close(fd);
+    if (!file_open(S("/proc/sys/fs/inotify/max_user_watches"), &fd, NULL, &ignored)) return USER_WATCHES_LEAST;
+    bool known = file_read_all(fd, S(""), READ_BYTES, &text, &ignored) && str_to_int(str_trim(buf_str(&text)), &limit);
+    file_close(fd);
     buf_free(&text);
     return known ? limit : USER_WATCHES_LEAST;
 }

@@ -1,7 +1,5 @@
 #include "os/settings.h"
 
-#include <stdlib.h>
-
 #include "base/limits.h"
 #include "os/fs.h"
 #include "os/text_file.h"
@@ -49,16 +47,15 @@ bool settings_load(Arena *arena, Settings *out, Error *err) {
     return ok;
 }
 
-Str settings_get_from_files(const Settings *settings, const char *name) {
-    const MapEntry *entry = map_find(&settings->names, str_from(name));
+Str settings_get_from_files(const Settings *settings, Variable variable) {
+    const MapEntry *entry = map_find(&settings->names, str_from(env_name(variable)));
     return entry ? settings->values.items[entry->value] : S("");
 }
 
-bool settings_is_from_files(const Settings *settings, const char *name) {
-    return !getenv(name) && map_find(&settings->names, str_from(name));
+bool settings_is_from_files(const Settings *settings, Variable variable) {
+    return !env_is_set(variable) && map_find(&settings->names, str_from(env_name(variable)));
 }
 
-Str settings_get(const Settings *settings, const char *name) {
-    const char *real = getenv(name);
-    return real ? str_from(real) : settings_get_from_files(settings, name);
+Str settings_get(const Settings *settings, Variable variable) {
+    return env_is_set(variable) ? env_get(variable) : settings_get_from_files(settings, variable);
 }

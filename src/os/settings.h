@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/hash/map.h"
+#include "os/env.h"
 
 typedef struct {
     Map names; /* to positions in `values` */
@@ -17,10 +18,10 @@ typedef struct {
  * over. One that cannot be read is an error, after which `out` still holds the rest. */
 bool settings_load(Arena *arena, Settings *out, Error *err);
 /* "" when it is not set. */
-Str settings_get(const Settings *settings, const char *name);
+Str settings_get(const Settings *settings, Variable variable);
 /* What the files say, whatever the environment does; "" when they do not set it. */
-Str settings_get_from_files(const Settings *settings, const char *name);
+Str settings_get_from_files(const Settings *settings, Variable variable);
 /* Whether the value of settings_get is a file's, which whoever wrote the project chose. */
-bool settings_is_from_files(const Settings *settings, const char *name);
+bool settings_is_from_files(const Settings *settings, Variable variable);
 
 #endif

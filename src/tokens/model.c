@@ -1,7 +1,6 @@
 #include "tokens/model.h"
 
-#include <stdlib.h>
-
+#include "os/env.h"
 #include "os/fs.h"
 #include "tokens/file.h"
 
@@ -58,7 +57,8 @@ static const Family *family_of(Str name) {
 }
 
 ModelChoice model_choice_from_environment(Str model) {
-    return (ModelChoice){model, str_from(getenv(TOKENIZER_JSON_VARIABLE)), str_from(getenv(ENCODING_VARIABLE))};
+    return (ModelChoice){model, env_get(ENV_CONTEXT_OPTIMIZER_TOKENIZER_JSON),
+                         env_get(ENV_CONTEXT_OPTIMIZER_TIKTOKEN_ENCODING)};
 }
 
 bool model_resolve(Arena *arena, ModelChoice choice, Model *out, Error *err) {

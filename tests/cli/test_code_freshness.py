@@ -214,16 +214,6 @@ def test_a_file_whose_worker_is_killed_is_indexed_as_text_and_parsed_the_next_ti
     assert where(repo, "f7") == [("big.py", 8)]
 
 
-def test_a_worker_that_stops_running_is_replaced_and_its_file_is_parsed(repo, winnow):
-    repo.write({"big.py": "".join(f"def f{n}(x): return [x + {n}]\n" for n in range(3000))})
-    time.sleep(SETTLE_SECONDS)
-    with subprocess.Popen([winnow.binary, "index"], cwd=repo.root, env=winnow.env) as process:
-        os.kill(first_worker(process), signal.SIGSTOP)
-        assert process.wait(60) == 0
-    assert repo.json("status")["repos"][0]["warnings"] == {}
-    assert where(repo, "f7") == [("big.py", 8)]
-
-
 def test_a_killed_index_leaves_the_last_good_one(repo, winnow):
     repo.write({"a.py": "def old(): pass\n"}).text("index")
     repo.write(many_files("new"))

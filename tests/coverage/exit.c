@@ -1,4 +1,4 @@
-/* Linked in by `make coverage` alone, so that a forked worker's lines are counted: it writes its counts at _exit, and
+/* Linked in by `make coverage` alone, so that a worker's lines are counted: it writes its counts at _Exit, and
  * is given the time to do so before it is killed. */
 #include <signal.h>
 #include <sys/wait.h>
@@ -8,14 +8,14 @@ enum { NAP_US = 2000, NAPS_MAX = 500 };
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker and gcov chose these names. */
 void __gcov_dump(void);
-_Noreturn void __real__exit(int status);
-_Noreturn void __wrap__exit(int status);
+_Noreturn void __real__Exit(int status);
+_Noreturn void __wrap__Exit(int status);
 int __real_kill(pid_t pid, int number);
 int __wrap_kill(pid_t pid, int number);
 
-void __wrap__exit(int status) {
+void __wrap__Exit(int status) {
     __gcov_dump();
-    __real__exit(status);
+    __real__Exit(status);
 }
 
 int __wrap_kill(pid_t pid, int number) {

@@ -1,5 +1,3 @@
-#include "fuzz.h"
-
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
@@ -8,6 +6,8 @@
 
 #include "base/text/path.h"
 #include "base/text/utf8.h"
+#include "fuzz.h"
+#include "os/file.h"
 #include "os/fs.h"
 
 static char *folder;
@@ -41,7 +41,7 @@ Str fuzz_file(const char *path, Str bytes) {
     if (parent.len) require_ok(fs_make_directories(parent, &err), err);
     /* Cutting a file to nothing makes some file systems flush it. */
     int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    require(fd >= 0 && fs_write_all(fd, bytes) && ftruncate(fd, (off_t)bytes.len) == 0);
+    require(fd >= 0 && file_write(fd, bytes) && ftruncate(fd, (off_t)bytes.len) == 0);
     close(fd);
     return str_from(path);
 }

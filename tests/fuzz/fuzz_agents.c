@@ -41,7 +41,7 @@ static bool reads_tool_call(Arena *arena, const Json *message) {
 }
 
 static void json_rpc(Arena *arena, Str input) {
-    Connection connection = {.send = check_line, .sessions.lock = PTHREAD_MUTEX_INITIALIZER};
+    Connection connection = {.send = check_line};
     for (Str line; str_next(&input, '\n', &line);) {
         Delivery delivery = {.connection = &connection};
         Error err;

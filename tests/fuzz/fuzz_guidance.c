@@ -95,9 +95,9 @@ static void asks_file(Arena *arena, Str input) {
 static void env_file(Arena *arena, Str input) {
     Settings settings;
     Error err;
-    Str path = fuzz_file(".env", str_format(arena, "FIRST='a#b'\n%.*s", STR_ARG(input)));
+    Str path = fuzz_file(".env", str_format(arena, "CONTEXT_CONTROL_MODEL='a#b'\n%.*s", STR_ARG(input)));
     if (settings_load(arena, &settings, &err)) {
-        require_equal(settings_get_from_files(&settings, "FIRST"), S("a#b"));
+        require_equal(settings_get_from_files(&settings, ENV_CONTEXT_CONTROL_MODEL), S("a#b"));
         for (size_t i = 0; i < settings.values.count; i++) require(fuzz_is_utf8(settings.values.items[i]));
     } else {
         require_named(err, path);

@@ -1,5 +1,3 @@
-#include "unit.h"
-
 #include "base/hash/map.h"
 #include "base/json/json.h"
 #include "base/json/json_writer.h"
@@ -7,7 +5,8 @@
 #include "base/text/path.h"
 #include "base/text/text.h"
 #include "base/wire.h"
-#include "os/process.h"
+#include "os/process/run.h"
+#include "unit.h"
 
 static void integers_parse_to_their_limits(void **state) {
     (void)state;
@@ -149,14 +148,14 @@ static void any_bytes_are_written_as_valid_json(void **state) {
 static void a_command_gives_its_output_or_times_out(void **state) {
     CommandResult result;
     Error err;
-    Command command = {.argv = (const char *[]){"sh", "-c", "echo $A; echo no >&2; exit 3", NULL},
+    Command command = {.argv = (const char *[]){"sh", "-c", "cat; echo $A; echo no >/dev/stderr; exit 3", NULL},
                        .environment = (const char *[]){"A=b c", NULL}};
-    assert_true(process_run(unit_arena(state), &command, &result, &err));
+    assert_true(process_run(unit_arena(state), &command, S("in"), 60000, &result, &err));
     assert_int_equal(result.status, 3);
-    assert_str(result.output, "b c\n");
+    assert_str(result.output, "inb c\n");
     assert_str(result.errors, "no\n");
-    command = (Command){.argv = (const char *[]){"sleep", "60", NULL}, .timeout_ms = 20};
-    assert_false(process_run(unit_arena(state), &command, &result, &err));
+    command = (Command){.argv = (const char *[]){"sleep", "60", NULL}};
+    assert_false(process_run(unit_arena(state), &command, S(""), 20, &result, &err));
     assert_int_equal(err.kind, ERROR_LIMIT);
 }
 

@@ -1,5 +1,3 @@
-#include "unit.h"
-
 #include <glob.h>
 #include <signal.h>
 
@@ -12,8 +10,9 @@
 #include "code/parse/syntax.h"
 #include "code/tree/ignore.h"
 #include "os/fs.h"
-#include "os/workers.h"
+#include "os/process/workers.h"
 #include "terms/terms.h"
+#include "unit.h"
 
 static Str words_of(Arena *arena, const char *text) {
     Stemmer *stemmer = stemmer_new(STEMMER_FOR_QUERY);
@@ -166,14 +165,15 @@ static void echo_crash_or_hang(void **state, Str input, Buf *output) {
     buf_add(output, input);
 }
 
+static const WorkerType ECHO = {"echo", echo_crash_or_hang, NULL};
+
 static void a_job_that_crashes_or_hangs_costs_only_itself(void **state) {
     (void)state;
     static const char *const JOBS[] = {"one", "crash", "two", "hang", "three"};
-    Workers *workers = workers_new(echo_crash_or_hang, 1);
+    Workers *workers = workers_new(&ECHO, 1);
     for (size_t i = 0; i < COUNT_OF(JOBS); i++) {
-        Error err;
         bool lost = i % 2;
-        assert_true(workers_submit(workers, i, str_from(JOBS[i]), lost ? 50 : 60000, &err));
+        workers_submit(workers, i, str_from(JOBS[i]), lost ? 50 : 60000);
         WorkerResult result = workers_collect(workers);
         assert_int_equal(result.job, i);
         assert_int_equal(result.lost, lost);
@@ -223,7 +223,8 @@ static void what_is_extracted_changes_only_with_its_version(void **state) {
     parser_free(parser);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    worker_main(argc, argv, (const WorkerType *[]){&ECHO, NULL});
     const struct CMUnitTest tests[] = {
         UNIT_TEST(identifiers_split_into_words),
         UNIT_TEST(inflection_case_and_accents_do_not_matter),

@@ -1,5 +1,7 @@
 #include "code/index/analysis.h"
 
+#include <stdlib.h>
+
 #include "code/parse/parser.h"
 
 typedef struct {
@@ -22,7 +24,15 @@ static Analyst *analyst_new(void) {
     return analyst;
 }
 
-void analysis_run(void **state, Str input, Buf *output) {
+static void analyst_free(void *state) {
+    Analyst *analyst = state;
+    parser_free(analyst->parser);
+    stemmer_free(analyst->stemmer);
+    compressor_free(&analyst->compressor);
+    free(analyst);
+}
+
+static void analyse(void **state, Str input, Buf *output) {
     if (!*state) *state = analyst_new();
     Analyst *analyst = *state;
     Arena arena = {0};
@@ -45,6 +55,8 @@ void analysis_run(void **state, Str input, Buf *output) {
     wire_put(output, outline.error_line > 0);
     arena_free(&arena);
 }
+
+const WorkerType ANALYSIS_WORKER = {"analysis", analyse, analyst_free};
 
 bool analysis_decode(Str bytes, Analysis *out) {
     Reader in = {.rest = bytes};

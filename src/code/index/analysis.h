@@ -3,7 +3,7 @@
 #define CODE_ANALYSIS_H
 
 #include "code/index/keys.h"
-#include "os/workers.h"
+#include "os/process/workers.h"
 
 typedef struct {
     Str path;
@@ -20,7 +20,8 @@ typedef struct {
 } Analysis;
 
 void analysis_encode_request(const AnalysisRequest *request, Buf *out);
-WorkerFunction analysis_run;
+/* Takes an encoded request, and gives an encoded Analysis. */
+extern const WorkerType ANALYSIS_WORKER;
 /* The result points into `bytes`. */
 bool analysis_decode(Str bytes, Analysis *out);
 

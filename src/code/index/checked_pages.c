@@ -1,10 +1,10 @@
 #include "code/index/checked_pages.h"
 
-#include <pthread.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
 
 #include "base/hash/hash.h"
+#include "os/thread.h"
 
 enum { PAGE_BYTES_MIN = 512, PAGE_SIZE_AT = 16, USER_VERSION_AT = 60, IOCAP_SUBPAGE_READ = 0x8000 };
 
@@ -56,10 +56,10 @@ static int write_checked(sqlite3_file *file, const void *bytes, int size, sqlite
 static int traits_of(sqlite3_file *file) { return plain->xDeviceCharacteristics(file) & ~IOCAP_SUBPAGE_READ; }
 
 static int open_checked(sqlite3_vfs *ours, const char *name, sqlite3_file *file, int flags, int *out_flags) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static Mutex lock;
     int code = system_layer->xOpen(system_layer, name, file, flags, out_flags);
     if (code != SQLITE_OK || !(flags & SQLITE_OPEN_MAIN_DB)) return code;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     if (!plain) {
         plain = file->pMethods;
         checked[true] = *plain;
@@ -69,7 +69,7 @@ static int open_checked(sqlite3_vfs *ours, const char *name, sqlite3_file *file,
         checked[false] = checked[true];
         checked[false].xRead = read_checked;
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     file->pMethods = &checked[ours - layers];
     return code;
 }
@@ -85,8 +85,8 @@ static void add_layers(void) {
 }
 
 const char *checked_pages_name(unsigned version, bool blind) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static Once once;
     known_version = version;
-    pthread_once(&once, add_layers);
+    once_run(&once, add_layers);
     return layers[blind].zName;
 }

@@ -1,7 +1,5 @@
 #include "code/index/registry.h"
 
-#include <errno.h>
-
 #include "base/hash/map.h"
 #include "base/text/path.h"
 #include "os/data_dir.h"
@@ -92,6 +90,6 @@ void registry_delete_orphans(Arena *arena, Str data_dir) {
     for (size_t i = 0; i < registry.count; i++) {
         const Registered *index = &registry.items[i];
         if (index->problem || index->state.indexed_ns > cutoff_ns) continue;
-        if (fs_info(index->state.root).kind == FS_MISSING && errno == ENOENT) store_delete(arena, index->path);
+        if (fs_is_gone(index->state.root)) store_delete(arena, index->path);
     }
 }

@@ -1,13 +1,11 @@
 #include "code/index/store.h"
 
-#include <fcntl.h>
 #include <sqlite3.h>
 #include <stdlib.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "base/text/path.h"
 #include "code/index/checked_pages.h"
+#include "os/lock.h"
 #include "terms/terms.h"
 
 /* Raise FORMAT_VERSION when the tables or the blocks change, and migrate or rebuild the older ones in `prepare_schema`.
@@ -220,34 +218,29 @@ static bool prepare_schema(Store *store, Error *err) {
     return store_end(store, err);
 }
 
-/* The lock is held until the folder is closed. */
-static int lock_folder(Arena *arena, Str path) {
-    int folder = open(str_c(arena, path_parent(path)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    flock(folder, LOCK_EX);
-    return folder;
-}
-
 static void remove_files(Arena *arena, Str path) {
     static const char *const ENDINGS[] = {"-wal", "-shm", ""};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) unlink(str_format(arena, "%.*s%s", STR_ARG(path), ENDINGS[i]).data);
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) fs_remove(str_format(arena, "%.*s%s", STR_ARG(path), ENDINGS[i]));
 }
 
 void store_delete(Arena *arena, Str path) {
-    int folder = lock_folder(arena, path);
+    FolderLock lock;
+    lock_folder(path_parent(path), &lock);
     remove_files(arena, path);
-    if (folder >= 0) close(folder);
+    lock_release(lock);
 }
 
 /* A server may still have the old files open, and their log and locks would be taken for the new file's. */
 static void start_afresh(Arena *arena, Str path, bool even_if_filled) {
-    int folder = lock_folder(arena, path);
+    FolderLock lock;
+    lock_folder(path_parent(path), &lock);
     bool is_left_over = fs_info(str_format(arena, "%s-shm", path.data)).kind != FS_MISSING && !fs_info(path).size;
     if (is_left_over || even_if_filled) remove_files(arena, path);
-    /* SQLite would make it readable by everyone. O_EXCL, because closing a file that this process has open elsewhere
-     * would drop that connection's locks. */
-    int fd = open(path.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd >= 0) close(fd);
-    if (folder >= 0) close(folder);
+    /* SQLite would make it readable by everyone. Only a new one is opened, because closing a file that this process has
+     * open elsewhere would drop that connection's locks. */
+    File file;
+    if (file_open_log(path, LOG_NEW, &file)) file_close(file);
+    lock_release(lock);
 }
 
 static Store *open_connection(Str path, bool to_reset) {

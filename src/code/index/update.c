@@ -61,22 +61,23 @@ static void finish(Run *run, const Job *job) {
     progress_report(run->update->progress, "Indexing", ++run->finished, run->jobs.count);
 }
 
-static bool submit(Run *run, size_t number, Arena *arena, Str text, Error *err) {
+static void submit(Run *run, size_t number, Arena *arena, Str text) {
     const FileRow *row = &run->jobs.items[number].row;
     AnalysisRequest request = {row->path, row->format, text, store_outline(run->update->store, arena, row->hash)};
     run->message.len = 0;
     analysis_encode_request(&request, &run->message);
-    return workers_submit(run->workers, number, buf_str(&run->message),
-                          DEADLINE_MS + (unsigned)(text.len / DEADLINE_BYTES_PER_MS), err);
+    unsigned deadline_ms = DEADLINE_MS + (unsigned)(text.len / DEADLINE_BYTES_PER_MS);
+    workers_submit(run->workers, number, buf_str(&run->message), deadline_ms);
 }
 
 /* Reads the file, and hands it to a worker unless it is skipped or its text is the same as before. `flags` has
  * FILE_PARSER_FAILED on the second try. */
-static bool start(Run *run, size_t number, unsigned flags, Error *err) {
+static void start(Run *run, size_t number, unsigned flags) {
     Job *job = &run->jobs.items[number];
     Arena arena = {0};
     Content content = content_read(&arena, run->update->state->root, job->entry->path, job->entry->kind);
-    flags |= (content.guessed ? FILE_GUESSED_ENCODING : 0U) | (content.generated ? FILE_GENERATED : 0U);
+    if (content.guessed) flags |= FILE_GUESSED_ENCODING;
+    if (content.generated) flags |= FILE_GENERATED;
     job->row = (FileRow){.path = job->entry->path, .skip = content.skip, .flags = flags, .stamp = job->entry->stamp};
     if (content.may_pass || job->retry_later) job->row.stamp = STAMP_UNSETTLED;
     if (!content.skip) {
@@ -92,14 +93,12 @@ static bool start(Run *run, size_t number, unsigned flags, Error *err) {
         job->row.edges = before->edges;
         job->row.flags |= before->flags & FILE_SYNTAX_ERROR;
     }
-    bool ok = true;
     if (content.skip || unchanged) {
         finish(run, job);
     } else {
-        ok = submit(run, number, &arena, content.text, err);
+        submit(run, number, &arena, content.text);
     }
     arena_free(&arena);
-    return ok;
 }
 
 static void record(Run *run, Job *job, const Analysis *analysis) {
@@ -118,27 +117,33 @@ static void record(Run *run, Job *job, const Analysis *analysis) {
     finish(run, job);
 }
 
-static bool collect(Run *run, Error *err) {
+/* A file that costs its worker is tried again as plain text, and is skipped if that fails too. */
+static void collect(Run *run) {
     WorkerResult result = workers_collect(run->workers);
     Job *job = &run->jobs.items[result.job];
     Analysis analysis;
     if (!result.lost && analysis_decode(result.output, &analysis)) {
         record(run, job, &analysis);
-        return true;
+        return;
     }
     job->retry_later |= result.killed;
-    if (!(job->row.flags & FILE_PARSER_FAILED)) return start(run, result.job, FILE_PARSER_FAILED, err);
-    job->row.skip = SKIP_UNREADABLE;
-    finish(run, job);
-    return true;
+    if (job->row.flags & FILE_PARSER_FAILED) {
+        job->row.skip = SKIP_UNREADABLE;
+        finish(run, job);
+    } else {
+        start(run, result.job, FILE_PARSER_FAILED);
+    }
 }
 
 static bool run_jobs(Run *run, Error *err) {
     if (!run->jobs.items) return true;
     size_t next = 0;
     while (next < run->jobs.count || workers_are_busy(run->workers)) {
-        bool can_start = next < run->jobs.count && workers_have_room(run->workers);
-        if (!(can_start ? start(run, next++, 0, err) : collect(run, err))) return false;
+        if (next < run->jobs.count && workers_have_room(run->workers)) {
+            start(run, next++, 0);
+        } else {
+            collect(run);
+        }
         if (!store_check(run->update->store, err)) return false;
     }
     return true;
@@ -158,7 +163,7 @@ static void tidy(Run *run) {
 bool update_apply(Update *update, Error *err) {
     Run run = {.update = update, .writer = {.store = update->store}};
     /* One more than the cores, since a worker waits while its result is stored. */
-    run.workers = workers_new(analysis_run, MIN(parallel_cores() + 1, WORKERS_MAX));
+    run.workers = workers_new(&ANALYSIS_WORKER, MIN(parallel_cores() + 1, WORKERS_MAX));
     find_jobs(&run);
     bool ok = run_jobs(&run, err);
     workers_free(run.workers);

@@ -131,11 +131,13 @@ static bool add_unmoved_submodules(Lister *lister, Error *err) {
 }
 
 static GitMode mode_on_disk(Str path) {
-    struct stat status;
-    if (lstat(path.data, &status) != 0) return MODE_ABSENT;
-    if (S_ISLNK(status.st_mode)) return MODE_SYMLINK;
-    if (S_ISDIR(status.st_mode)) return MODE_SUBMODULE;
-    return status.st_mode & S_IXUSR ? MODE_EXECUTABLE : MODE_FILE;
+    FsInfo info = fs_entry_info(path);
+    switch (info.kind) {
+    case FS_MISSING: return MODE_ABSENT;
+    case FS_SYMLINK: return MODE_SYMLINK;
+    case FS_DIRECTORY: return MODE_SUBMODULE;
+    default: return info.is_executable ? MODE_EXECUTABLE : MODE_FILE;
+    }
 }
 
 /* A file that git no longer tracks, but that is still there, is compared like any other. */

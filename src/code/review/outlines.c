@@ -39,14 +39,15 @@ static uint64_t recall_or_queue(Repo *repo, Str path, Version *version, bool may
 }
 
 static bool run_jobs(Repo *repo, const Jobs *jobs, Error *err) {
-    Workers *workers = workers_new(analysis_run, parallel_cores());
+    Workers *workers = workers_new(&ANALYSIS_WORKER, parallel_cores());
     Buf message = {0};
     bool ok = true;
+    (void)err;
     for (size_t next = 0; ok && (next < jobs->count || workers_are_busy(workers));) {
         if (next < jobs->count && workers_have_room(workers)) {
             message.len = 0;
             analysis_encode_request(&jobs->items[next].request, &message);
-            ok = workers_submit(workers, next++, buf_str(&message), DEADLINE_MS, err);
+            workers_submit(workers, next++, buf_str(&message), DEADLINE_MS);
             continue;
         }
         WorkerResult result = workers_collect(workers);

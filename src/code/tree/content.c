@@ -1,7 +1,5 @@
 #include "code/tree/content.h"
 
-#include <unistd.h>
-
 #include "base/limits.h"
 #include "base/text/path.h"
 #include "base/text/text.h"
@@ -94,7 +92,7 @@ bool content_is_secret(Arena *arena, Str path, Str text) {
 
 static SkipReason skip_unopened(Arena *arena, Str full, FsKind kind) {
     if (kind == FS_SYMLINK) return SKIP_SYMLINK;
-    if (kind == FS_DIRECTORY) return access(full.data, R_OK | X_OK) == 0 ? SKIP_WORKTREE : SKIP_UNREADABLE;
+    if (kind == FS_DIRECTORY) return fs_allows(full, FS_READ | FS_RUN) ? SKIP_WORKTREE : SKIP_UNREADABLE;
     if (kind != FS_FILE) return SKIP_SPECIAL;
     if (has_secret_name(arena, full)) return SKIP_SECRET;
     return has_binary_name(arena, full) ? SKIP_BINARY : SKIP_NONE;
@@ -105,7 +103,7 @@ static Content read_text(Arena *arena, Str root, Str path, size_t limit) {
     Error err;
     if (!fs_read_beneath(arena, root, path, limit, &bytes, &err)) {
         if (err.kind == ERROR_LIMIT) return (Content){.skip = SKIP_TOO_LARGE};
-        return (Content){.skip = SKIP_UNREADABLE, .may_pass = access(path_join(arena, root, path).data, R_OK) == 0};
+        return (Content){.skip = SKIP_UNREADABLE, .may_pass = fs_allows(path_join(arena, root, path), FS_READ)};
     }
     DecodedText decoded = text_decode(arena, bytes);
     if (decoded.encoding == TEXT_BINARY) return (Content){.skip = SKIP_BINARY};

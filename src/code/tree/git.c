@@ -1,15 +1,14 @@
 #include "code/tree/git.h"
 
-#include <stdlib.h>
-
 #include "base/text/path.h"
+#include "os/env.h"
 #include "os/fs.h"
-#include "os/process.h"
+#include "os/process/run.h"
 
 enum { GIT_TIMEOUT_MS = 60000, PATH_BYTES_PER_RUN = 64 << 10 };
 
 static Str xdg_git_file(Arena *arena, Str name) {
-    Str base = str_from(getenv("XDG_CONFIG_HOME"));
+    Str base = env_get(ENV_XDG_CONFIG_HOME);
     if (!base.len) base = path_join(arena, fs_home(), S(".config"));
     return path_join(arena, path_join(arena, base, S("git")), name);
 }
@@ -52,13 +51,9 @@ static bool run_command(Arena *arena, Str directory, const StrList *words, const
     const char **argv = ARENA_NEW(arena, const char *, COUNT_OF(START) + words->count + 1);
     memcpy(argv, START, sizeof START);
     for (size_t i = 0; i < words->count; i++) argv[COUNT_OF(START) + i] = str_c(arena, words->items[i]);
-    Command command = {.argv = argv,
-                       .directory = str_c(arena, directory),
-                       .environment = environment,
-                       .timeout_ms = GIT_TIMEOUT_MS,
-                       .input = input};
+    Command command = {.argv = argv, .directory = str_c(arena, directory), .environment = environment};
     CommandResult result;
-    if (!process_run(arena, &command, &result, err)) return false;
+    if (!process_run(arena, &command, input, GIT_TIMEOUT_MS, &result, err)) return false;
     *output = result.output;
     return result.status == 0 || error_set(err, ERROR_INPUT, "git failed in %.*s: %.*s", STR_ARG(directory),
                                            STR_ARG(fatal_line(result.errors)));
@@ -135,7 +130,7 @@ static Str config_path(Arena *arena, Str base, Str value) {
 
 GitConfig git_config(Arena *arena, Str checkout, GitDirectories directories) {
     GitConfig config = {.excludes_file = xdg_git_file(arena, S("ignore"))};
-    Str global = str_from(getenv("GIT_CONFIG_GLOBAL"));
+    Str global = env_get(ENV_GIT_CONFIG_GLOBAL);
     vec_push(arena, &config.files,
              global.len ? fs_absolute(arena, global) : path_join(arena, fs_home(), S(".gitconfig")));
     vec_push(arena, &config.files, xdg_git_file(arena, S("config")));

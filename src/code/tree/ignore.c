@@ -1,9 +1,7 @@
 #include "code/tree/ignore.h"
 
-#include <fnmatch.h>
-#include <limits.h>
-
 #include "base/text/path.h"
+#include "os/wildcard.h"
 
 typedef struct {
     Str glob;
@@ -15,7 +13,7 @@ typedef struct {
 struct IgnoreRules {
     const IgnoreRules *outer;
     Str directory;
-    int flags; /* for fnmatch */
+    bool is_caseless;
     VEC(Pattern) patterns;
 };
 
@@ -34,19 +32,17 @@ static bool ends_in_escape(Str text) {
     return count % 2;
 }
 
-static bool name_matches(Str glob, Str name, int flags) {
-    if (!has_wildcard(glob)) return flags ? str_equal_caseless(glob, name) : str_equal(glob, name);
-    if (!flags && glob.data[0] == '*' && !has_wildcard(str_skip(glob, 1))) return str_ends(name, str_skip(glob, 1));
-    char c_glob[PATH_MAX];
-    char c_name[NAME_MAX + 1];
-    if (glob.len >= sizeof c_glob || name.len >= sizeof c_name) return false;
-    *(char *)mempcpy(c_glob, glob.data, glob.len) = '\0';
-    *(char *)mempcpy(c_name, name.data, name.len) = '\0';
-    return fnmatch(c_glob, c_name, flags) == 0;
+static bool name_matches(Str glob, Str name, bool is_caseless) {
+    if (is_caseless) return has_wildcard(glob) ? wildcard_matches_caseless(glob, name) : str_equal_caseless(glob, name);
+    /* Nearly every rule is a plain name or an ending, which need no matcher. */
+    if (!has_wildcard(glob)) return str_equal(glob, name);
+    Str ending = str_skip(glob, 1);
+    if (glob.data[0] == '*' && !has_wildcard(ending)) return str_ends(name, ending);
+    return wildcard_matches(glob, name);
 }
 
 /* Part by part. On a mismatch only the latest `**` takes one more part, so the time is never exponential. */
-static bool path_matches(Str pattern, Str text, int flags) {
+static bool path_matches(Str pattern, Str text, bool is_caseless) {
     Str retry_pattern = {0};
     Str retry_text = {0};
     for (Str glob, name;;) {
@@ -58,7 +54,7 @@ static bool path_matches(Str pattern, Str text, int flags) {
             if (!pattern.len) return text.len > 0;
             retry_pattern = pattern;
             retry_text = text;
-        } else if (!has_glob || !str_next(&text, '/', &name) || !name_matches(glob, name, flags)) {
+        } else if (!has_glob || !str_next(&text, '/', &name) || !name_matches(glob, name, is_caseless)) {
             if (!str_next(&retry_text, '/', &name)) return false;
             pattern = retry_pattern;
             text = retry_text;
@@ -66,7 +62,7 @@ static bool path_matches(Str pattern, Str text, int flags) {
     }
 }
 
-bool glob_matches(Str pattern, Str text) { return path_matches(pattern, text, 0); }
+bool glob_matches(Str pattern, Str text) { return path_matches(pattern, text, false); }
 
 static Pattern read_pattern(Str line) {
     while (str_ends(line, S(" ")) && !ends_in_escape(str_slice(line, 0, line.len - 1))) line.len--;
@@ -81,7 +77,7 @@ const IgnoreRules *ignore_push(Arena *arena, const IgnoreRules *outer, Str direc
     IgnoreRules *rules = ARENA_NEW(arena, IgnoreRules, 1);
     rules->outer = outer;
     rules->directory = directory;
-    rules->flags = outer ? outer->flags : 0;
+    rules->is_caseless = outer && outer->is_caseless;
     for (Str line; str_next_line(&text, &line);) {
         Pattern pattern = read_pattern(line);
         if (pattern.glob.len && line.data[0] != '#') vec_push(arena, &rules->patterns, pattern);
@@ -90,7 +86,7 @@ const IgnoreRules *ignore_push(Arena *arena, const IgnoreRules *outer, Str direc
 }
 
 const IgnoreRules *ignore_caseless(void) {
-    static const IgnoreRules NONE = {.flags = FNM_CASEFOLD};
+    static const IgnoreRules NONE = {.is_caseless = true};
     return &NONE;
 }
 
@@ -102,10 +98,9 @@ bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory) {
         for (size_t i = rules->patterns.count; i-- > 0;) {
             const Pattern *pattern = &rules->patterns.items[i];
             if (pattern->directories_only && !is_directory) continue;
-            if (pattern->anchored ? path_matches(pattern->glob, relative, rules->flags)
-                                  : name_matches(pattern->glob, name, rules->flags)) {
-                return !pattern->negated;
-            }
+            bool matches = pattern->anchored ? path_matches(pattern->glob, relative, rules->is_caseless)
+                                             : name_matches(pattern->glob, name, rules->is_caseless);
+            if (matches) return !pattern->negated;
         }
     }
     return false;

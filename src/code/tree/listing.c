@@ -1,8 +1,5 @@
 #include "code/tree/listing.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "base/wire.h"
 #include "code/tree/monitor.h"
 #include "code/tree/walk.h"
@@ -28,7 +25,7 @@ static void restat_batch(void *context, size_t batch) {
             Entry *entry = &entries->items[i];
             entry->kind = FS_FILE;
             if (entry->stamp == STAMP_UNSETTLED || !monitor_vouches(restat->monitor, entry->path, false))
-                *entry = entry_of(entry->path, fs_info_at(walk->root_fd, entry->path.data), walk->now_ns);
+                *entry = entry_of(entry->path, directory_entry_info(walk->directory, entry->path), walk->now_ns);
         } else {
             Watch *watch = &watches->items[i - entries->count];
             if (!monitor_vouches(restat->monitor, watch->path, watch->kind == WATCH_DIRECTORY))
@@ -74,7 +71,7 @@ static bool keep_watches(Walk *walk, const Watches *known, StrList *changed, con
         if (watch.kind == WATCH_GIT_INDEX) {
             *git_index = &known->items[i];
         } else if (watch.kind == WATCH_DIRECTORY) {
-            FsKind kind = fs_info_at(walk->root_fd, watch.path.len ? watch.path.data : ".").kind;
+            FsKind kind = directory_entry_info(walk->directory, watch.path).kind;
             if (kind == FS_MISSING) continue;
             if (kind != FS_DIRECTORY) return false;
             vec_push(walk->arena, changed, watch.path);
@@ -122,15 +119,14 @@ static bool refresh_in_part(Walk *walk, const Listing *known, const Monitor *mon
 
 bool listing_refresh(Arena *arena, Str root, const Listing *known, const Monitor *monitor, Listing *out, Error *err) {
     Walk walk = {.arena = arena, .root = root, .now_ns = clock_wall_ns(), .out = out};
-    walk.root_fd = open(str_c(arena, root), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (walk.root_fd < 0) return error_system(err, "list", root);
+    if (!directory_open(root, &walk.directory)) return error_system(err, "list", root);
     bool ok = refresh_in_part(&walk, known, monitor);
     if (!ok) {
         *out = (Listing){0};
         ok = walk_all(&walk, err);
         sort_without_repeats(arena, &out->entries, 0);
     }
-    close(walk.root_fd);
+    directory_close(walk.directory);
     return ok;
 }
 

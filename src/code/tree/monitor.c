@@ -1,8 +1,6 @@
 #include "code/tree/monitor.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/hash/int_map.h"
 #include "base/text/path.h"
@@ -100,16 +98,14 @@ static void cover(Monitor *monitor, const Watches *known) {
 /* With no directory heard, the listing does this on every core. */
 static bool doubts_hold(const Monitor *monitor) {
     if (!monitor->paths.count) return false;
-    Arena scratch = {0};
     Walk walk = {.now_ns = clock_wall_ns()};
-    walk.root_fd = open(str_c(&scratch, monitor->root), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool hold = walk.root_fd >= 0;
+    if (!directory_open(monitor->root, &walk.directory)) return false;
+    bool hold = true;
     for (size_t i = 0; hold && i < monitor->doubts.count; i++) {
         const Watch *doubt = &monitor->doubts.items[i];
         hold = stamp_holds(doubt->stamp, walk_stamp(&walk, doubt->path, doubt->kind));
     }
-    if (walk.root_fd >= 0) close(walk.root_fd);
-    arena_free(&scratch);
+    directory_close(walk.directory);
     return hold;
 }
 

@@ -1,7 +1,5 @@
 #include "code/tree/walk.h"
 
-#include <unistd.h>
-
 #include "base/limits.h"
 #include "base/text/path.h"
 #include "base/text/text.h"
@@ -26,7 +24,7 @@ typedef struct {
 
 Stamp walk_stamp(const Walk *walk, Str path, WatchKind kind) {
     if (str_starts(path, S("/"))) return stamp_of(fs_info(path), walk->now_ns);
-    FsInfo info = fs_info_at(walk->root_fd, path.len ? path.data : ".");
+    FsInfo info = directory_entry_info(walk->directory, path);
     if (kind == WATCH_CHECKOUT || kind == WATCH_TRACKED) return (Stamp)info.kind + 1;
     return stamp_of(info, walk->now_ns);
 }
@@ -99,7 +97,9 @@ static void load_outer_rules(Walker *walker) {
     if (git.own.len) walker->git_index = path_join(arena, git.own, S("index"));
 }
 
-static FsKind kind_at(const Walker *walker, Str path) { return fs_info_at(walker->walk->root_fd, path.data).kind; }
+static FsKind kind_at(const Walker *walker, Str path) {
+    return directory_entry_info(walker->walk->directory, path).kind;
+}
 
 static FsKind kind_among(const FsEntries *entries, const char *name) {
     for (size_t i = 0; i < entries->count; i++) {
@@ -122,7 +122,7 @@ static const IgnoreRules *enter(Walker *walker, const IgnoreRules *rules, Str di
 
 static void add_entry(Walker *walker, Str path) {
     Walk *walk = walker->walk;
-    FsInfo info = fs_info_at(walk->root_fd, path.data);
+    FsInfo info = directory_entry_info(walk->directory, path);
     if (info.kind != FS_MISSING) vec_push(walk->arena, &walk->out->entries, entry_of(path, info, walk->now_ns));
 }
 
@@ -137,7 +137,7 @@ static bool walk_directory(Walker *walker, const IgnoreRules *rules, Str directo
     Str full = absolute(walker, directory);
     FsEntries entries;
     if (!fs_list(arena, full, &entries, err)) return false;
-    if (access(full.data, X_OK) != 0) return error_system(err, "list", full);
+    if (!fs_allows(full, FS_RUN)) return error_system(err, "list", full);
     FsKind git = kind_among(&entries, ".git");
     if (directory.len && git == FS_FILE && is_linked_worktree(walker, directory)) return false;
     rules = enter(walker, rules, directory, git != FS_MISSING, kind_among(&entries, ".gitignore") == FS_FILE);

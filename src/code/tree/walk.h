@@ -5,11 +5,12 @@
 #include "base/hash/map.h"
 #include "code/tree/ignore.h"
 #include "code/tree/listing.h"
+#include "os/directory.h"
 
 typedef struct {
     Arena *arena;
     Str root;
-    int root_fd;
+    Directory directory; /* the root, open */
     int64_t now_ns;
     Listing *out; /* entries are appended in no order, and may repeat */
 } Walk;

@@ -1,20 +1,11 @@
 #include "data/preview/stream.h"
 
-#include <errno.h>
-#include <unistd.h>
-
-#include "os/fs.h"
-
 enum { CHUNK_BYTES = 256 << 10, SNIFF_BYTES = 8000, MEGABYTE_BITS = 20 };
 
 /* Appends up to `size` bytes from the current offset, without moving it. */
 static bool read_into(Stream *stream, Buf *into, size_t size, size_t *got, Error *err) {
-    ssize_t count;
-    do {
-        count = pread(stream->fd, buf_reserve(into, size), size, (off_t)stream->offset);
-    } while (count < 0 && errno == EINTR);
-    if (count < 0) return error_system(err, "read", stream->path);
-    *got = (size_t)count;
+    if (!file_read_at(stream->file, stream->offset, buf_reserve(into, size), size, got))
+        return error_system(err, "read", stream->path);
     into->len += *got;
     return true;
 }
@@ -35,7 +26,7 @@ static bool sniff(Stream *stream, Error *err) {
 bool stream_open(Stream *stream, Str path, const Progress *progress, Error *err) {
     FsInfo info;
     *stream = (Stream){.text = S(""), .path = path, .progress = progress, .line = 1, .column = 1};
-    if (!fs_open(path, &stream->fd, &info, err)) return false;
+    if (!file_open(path, &stream->file, &info, err)) return false;
     stream->size = info.size;
     if (sniff(stream, err)) return true;
     stream_close(stream);
@@ -43,7 +34,7 @@ bool stream_open(Stream *stream, Str path, const Progress *progress, Error *err)
 }
 
 void stream_close(Stream *stream) {
-    close(stream->fd);
+    file_close(stream->file);
     buf_free(&stream->window);
     buf_free(&stream->chunk);
 }

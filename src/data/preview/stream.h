@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/progress.h"
 #include "base/text/text.h"
+#include "os/file.h"
 
 typedef struct {
     Str text; /* the window; it moves when filled */
@@ -15,7 +16,7 @@ typedef struct {
     uint64_t size;
     TextEncoding encoding;
     const Progress *progress;
-    int fd;
+    File file;
     uint64_t offset;
     Buf window;
     Buf chunk;

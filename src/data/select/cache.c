@@ -1,15 +1,11 @@
 #include "data/select/cache.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "base/hash/hash.h"
 #include "base/json/json_writer.h"
 #include "base/text/path.h"
 #include "base/text/utf8.h"
 #include "base/version.h"
 #include "data/encodings/sidecar.h"
-#include "os/clock.h"
 #include "os/fs.h"
 
 /* Raise ENTRY_VERSION when an entry's keys change, or when any encoder would now write other bytes. */
@@ -24,12 +20,6 @@ Str cache_entry_path(Arena *arena, Str data_dir, Str name, Str sha256, const Tok
                          tier_name(tier), STR_ARG(sha256), STR_ARG(name));
     return path_join(arena, entries_directory(arena, data_dir),
                      str_format(arena, "%s.json", hash_sha256(arena, key).data));
-}
-
-/* Use is recorded in the access time, set by hand because many file systems do not keep it. */
-static void mark_used(Arena *arena, Str path) {
-    const struct timespec times[2] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}};
-    (void)utimensat(AT_FDCWD, str_c(arena, path), times, 0);
 }
 
 static bool read_size(const Json *object, const char *key, size_t *out) {
@@ -53,7 +43,7 @@ bool cache_load(Arena *arena, Str path, CacheEntry *out) {
     out->best.encoding = encoding_find(format);
     out->sidecar_sha256 = json_text(arena, json_get(root, "sidecar_sha256"));
     JSON_EACH (note, json_get(root, "notes")) vec_push(arena, &out->notes, json_text(arena, note));
-    mark_used(arena, path);
+    fs_mark_used(path);
     return str_is(format, candidate_name(&out->best)) && read_size(root, "raw_tokens", &out->raw_tokens) &&
            read_size(root, "tokens", &out->best.tokens) &&
            read_size(root, "payload_tokens", &out->best.payload_tokens) &&
@@ -92,7 +82,7 @@ bool cache_has_sidecar(Str path, Str sha256) {
     Error ignored;
     bool found =
         fs_read(&scratch, path, LIMIT_JSON_BYTES, &bytes, &ignored) && str_equal(hash_sha256(&scratch, bytes), sha256);
-    if (found) mark_used(&scratch, path);
+    if (found) fs_mark_used(path);
     arena_free(&scratch);
     return found;
 }
@@ -118,14 +108,10 @@ static bool has_sidecar_name(Str name) {
 }
 
 /* The directory may be the user's, so a name is not proof enough. */
-static bool has_label(Str path) {
-    char start[sizeof SIDECAR_MAGIC - 1];
-    int fd;
+static bool has_label(Arena *arena, Str path) {
+    Str start;
     Error ignored;
-    if (!fs_open(path, &fd, NULL, &ignored)) return false;
-    bool found = read(fd, start, sizeof start) == sizeof start && memcmp(start, SIDECAR_MAGIC, sizeof start) == 0;
-    close(fd);
-    return found;
+    return fs_read_start(arena, path, strlen(SIDECAR_MAGIC), &start, NULL, &ignored) && str_is(start, SIDECAR_MAGIC);
 }
 
 static bool has_entry_name(Str name) {
@@ -141,10 +127,10 @@ static void trim_directory(Arena *arena, Str directory, uint64_t bytes_max, cons
     if (!fs_list(arena, directory, &entries, &ignored) || (!keep && entries.count <= FILES_MAX)) return;
     for (const FsEntry *entry = entries.items; entries.count--; entry++) {
         Str path = path_join(arena, directory, entry->name);
-        struct stat status;
         bool ours = keep ? has_sidecar_name(entry->name) : has_entry_name(entry->name);
-        if (entry->kind != FS_FILE || !ours || stat(path.data, &status)) continue;
-        vec_push(arena, &files, (Stored){path, (uint64_t)status.st_size, clock_ns_of(status.st_atim)});
+        if (entry->kind != FS_FILE || !ours) continue;
+        FsInfo info = fs_info(path);
+        if (info.kind == FS_FILE) vec_push(arena, &files, (Stored){path, info.size, info.used_ns});
     }
     vec_sort(&files, newest_first);
     uint64_t bytes = 0;
@@ -152,7 +138,7 @@ static void trim_directory(Arena *arena, Str directory, uint64_t bytes_max, cons
         Str path = files.items[i].path;
         bytes += files.items[i].size;
         if (i < FILES_MAX && bytes <= bytes_max) continue;
-        if (!keep || (!str_list_has(keep, path) && has_label(path))) unlink(path.data);
+        if (!keep || (!str_list_has(keep, path) && has_label(arena, path))) fs_remove(path);
     }
 }
 

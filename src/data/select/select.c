@@ -1,13 +1,12 @@
 #include "data/select/select.h"
 
-#include <unistd.h>
-
 #include "base/hash/hash.h"
 #include "base/text/path.h"
 #include "base/text/utf8.h"
 #include "data/preview/preview.h"
 #include "data/read/document_io.h"
 #include "data/select/cache.h"
+#include "os/file.h"
 #include "os/fs.h"
 
 const char *const DECISION_NAMES[DECISION_COUNT] = {
@@ -125,9 +124,9 @@ static bool select_file(Selector *selector, Str path, Selection *selection, Erro
     const SelectOptions *options = selector->options;
     Str source = selection->source;
     FsInfo info;
-    int fd;
-    if (!select_check_local(path, err) || !fs_open(source, &fd, &info, err)) return false;
-    close(fd);
+    File file;
+    if (!select_check_local(path, err) || !file_open(source, &file, &info, err)) return false;
+    file_close(file);
     selection->kind = kind_of_path(source);
     selection->bytes = info.size;
     if (!selection->kind) {

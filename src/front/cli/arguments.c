@@ -1,12 +1,11 @@
 #include "front/cli/arguments.h"
 
-#include <unistd.h>
-
 #include "base/limits.h"
 #include "base/text/text.h"
 #include "front/cli/commands.h"
 #include "front/cli/lode.h"
 #include "front/cli/names.h"
+#include "os/file.h"
 #include "os/fs.h"
 
 enum { SUGGEST_EDITS_MAX = 2 };
@@ -166,7 +165,7 @@ static bool read_phrase(Arena *arena, const Str *words, size_t count, Str *out, 
     Buf phrase = {0};
     bool ok = true;
     if (count == 1 && str_is(words[0], "-")) {
-        ok = fs_read_all(STDIN_FILENO, S("standard input"), LIMIT_REQUEST_BYTES, &phrase, err);
+        ok = file_read_all(STANDARD_INPUT, S("standard input"), LIMIT_REQUEST_BYTES, &phrase, err);
     } else {
         for (size_t i = 0; i < count; i++) buf_format(&phrase, "%s%.*s", i ? " " : "", STR_ARG(words[i]));
     }

@@ -1,10 +1,5 @@
 #include "front/cli/cli.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include "base/text/text.h"
 #include "base/version.h"
 #include "front/cli/arguments.h"
@@ -12,8 +7,9 @@
 #include "front/cli/lode.h"
 #include "front/cli/names.h"
 #include "front/cli/terminal.h"
-#include "front/interrupt.h"
+#include "os/file.h"
 #include "os/fs.h"
+#include "os/process/interrupt.h"
 
 static ExitCode report_error(Arena *arena, const Invocation *invocation, const Error *err) {
     Buf out = {0};
@@ -27,7 +23,7 @@ static ExitCode report_error(Arena *arena, const Invocation *invocation, const E
             buf_format(&out, "Try '%s --help'.\n", help_command_line(arena, invocation->operation).data);
         }
     }
-    fs_write_all(STDERR_FILENO, buf_str(&out));
+    file_write(STANDARD_ERROR, buf_str(&out));
     buf_free(&out);
     bool unattended = invocation->operation && invocation->operation->unattended;
     return err->kind == ERROR_USAGE && !unattended ? EXIT_USAGE : EXIT_ERROR;
@@ -40,10 +36,10 @@ static bool was_interrupted(void *context) {
 
 static bool print_reply(const Invocation *invocation, const Reply *reply, Error *err) {
     Buf rendered = {0};
-    bool for_a_person = isatty(STDOUT_FILENO);
+    bool for_a_person = file_is_terminal(STANDARD_OUTPUT);
     if (for_a_person) terminal_render(&rendered, buf_str(&reply->body), !invocation->json && !reply->verbatim);
     /* A reader that has seen enough, such as head, is no error. */
-    bool ok = fs_write_all(STDOUT_FILENO, buf_str(for_a_person ? &rendered : &reply->body)) || errno == EPIPE ||
+    bool ok = file_write(STANDARD_OUTPUT, buf_str(for_a_person ? &rendered : &reply->body)) || file_reader_has_left() ||
               error_system(err, "write to", S("standard output"));
     buf_free(&rendered);
     return ok;
@@ -77,12 +73,8 @@ static bool make_reply(Arena *arena, const Invocation *invocation, Reply *reply,
 
 /* It cannot wait to see whether any comes: an agent's shell often leaves its input open and silent. */
 static void warn_of_unread_input(const Operation *operation) {
-    struct stat input;
-    int waiting = 0;
-    if (!operation || !operation->is_taken_for_a_filter) return;
-    if (fstat(STDIN_FILENO, &input) != 0 || !S_ISFIFO(input.st_mode)) return;
-    if (ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 && waiting > 0)
-        fs_write_all(STDERR_FILENO, S("note: this searched the repository, not what was piped in\n"));
+    if (operation && operation->is_taken_for_a_filter && file_is_filled_pipe(STANDARD_INPUT))
+        file_write(STANDARD_ERROR, S("note: this searched the repository, not what was piped in\n"));
 }
 
 static ExitCode exit_code(const Invocation *invocation, const Reply *reply) {
@@ -105,7 +97,6 @@ ExitCode cli_main(int argc, char **argv) {
     Invocation invocation;
     Reply reply = {0};
     Error err = {0};
-    signal(SIGPIPE, SIG_IGN);
     program_name_choose(str_from(argv[0]));
     StrList words = command_line(&arena, argc, argv);
     bool ok = arguments_parse(&arena, &words, &invocation, &err) && make_reply(&arena, &invocation, &reply, &err) &&

@@ -1,31 +1,18 @@
 /* The `hook` command: reads one event, and replies in time whatever happens. */
-#include <signal.h>
-#include <sys/time.h>
-#include <unistd.h>
 
 #include "base/limits.h"
 #include "ops/agents/agents.h"
-#include "os/fs.h"
-
-/* Every file is written by a rename, so ending here leaves none half made. */
-static void give_up(int number) {
-    (void)number;
-    _exit(write(STDOUT_FILENO, HOOK_NO_CHANGE, sizeof HOOK_NO_CHANGE - 1) < 0);
-}
-
-static void start_clock(int64_t ms) {
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up}, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {ms / 1000, ms % 1000 * 1000}}, NULL);
-}
-
-static void stop_clock(void) { sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_IGN}, NULL); }
+#include "os/file.h"
+#include "os/process/alarm.h"
 
 static bool run_hook(const Request *request, Reply *reply, Error *err) {
     Buf event = {0};
-    start_clock(hook_time_limit_ms());
-    if (!fs_read_all(STDIN_FILENO, S("standard input"), LIMIT_HOOK_EVENT_BYTES, &event, err)) event.len = 0;
-    hook_answer(request, buf_str(&event), stop_clock, &reply->body);
-    stop_clock();
+    int64_t limit_ms = hook_time_limit_ms();
+    /* Every file is written by a rename, so ending at any moment leaves none half made. */
+    if (limit_ms) alarm_set(limit_ms, S(HOOK_NO_CHANGE));
+    if (!file_read_all(STANDARD_INPUT, S("standard input"), LIMIT_HOOK_EVENT_BYTES, &event, err)) event.len = 0;
+    hook_answer(request, buf_str(&event), alarm_cancel, &reply->body);
+    alarm_cancel();
     buf_free(&event);
     reply->verbatim = true;
     return true;

@@ -1,11 +1,10 @@
 #include "front/cli/lode.h"
 
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "base/text/path.h"
 #include "ops/code/lode.h"
 #include "ops/code/operations.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "os/fs.h"
 
 extern const Operation COMMAND_LODE_SERVE;
@@ -31,8 +30,8 @@ const OperationGroup *const LODE_GROUPS[] = {&CODE_OPERATIONS, &(const Operation
                                              &(const OperationGroup){"Not supported", UNSUPPORTED}, NULL};
 
 Str lode_data_dir(Arena *arena) {
-    Str chosen = str_from(getenv("LODE_DATA_DIR"));
-    if (!chosen.len) chosen = str_from(getenv("KG_DATA_DIR"));
+    Str chosen = env_get(ENV_LODE_DATA_DIR);
+    if (!chosen.len) chosen = env_get(ENV_KG_DATA_DIR);
     return chosen.len || !fs_home().len ? chosen : path_join(arena, fs_home(), S(".local/share/lode"));
 }
 
@@ -59,7 +58,7 @@ static void put_sorted(JsonWriter *json, Arena *arena, const Json *value) {
 bool lode_run_command(Request *request, Reply *reply, Error *err) {
     bool is_pack = request->operation == &OP_CONTEXT;
     const Json *value;
-    request->json |= is_pack || !isatty(STDOUT_FILENO);
+    request->json |= is_pack || !file_is_terminal(STANDARD_OUTPUT);
     if (!lode_run(request, S(""), reply, err)) return false;
     /* A reply stays as it was counted: indenting it would break its budget. */
     bool has_budget = is_pack || (operation_param(request->operation, S("budget")) && request_has(request, "budget"));

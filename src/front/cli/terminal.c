@@ -1,11 +1,11 @@
 #include "front/cli/terminal.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "base/text/text.h"
 #include "os/clock.h"
+#include "os/env.h"
+#include "os/file.h"
 
 enum { FIRST_DRAW_MS = 150, REDRAW_MS = 60, BAR_WIDTH = 24 };
 
@@ -14,7 +14,7 @@ enum { FIRST_DRAW_MS = 150, REDRAW_MS = 60, BAR_WIDTH = 24 };
 #define DIM "\033[2m"
 #define PLAIN "\033[0m"
 
-static bool is_dumb(void) { return str_is(str_from(getenv("TERM")), "dumb"); }
+static bool is_dumb(void) { return str_is(env_get(ENV_TERM), "dumb"); }
 
 void terminal_clear_progress(ProgressBar *bar) {
     if (bar->drawn) fputs(ERASE_LINE, stderr);
@@ -39,7 +39,7 @@ static void draw_progress(void *context, const char *stage, size_t done, size_t 
 const Progress *terminal_progress(ProgressBar *bar) {
     *bar =
         (ProgressBar){.progress = {draw_progress, bar}, .next_draw_ns = clock_steady_ns() + FIRST_DRAW_MS * NS_PER_MS};
-    return isatty(STDERR_FILENO) && !is_dumb() ? &bar->progress : NULL;
+    return file_is_terminal(STANDARD_ERROR) && !is_dumb() ? &bar->progress : NULL;
 }
 
 static void add_styled(Buf *out, const char *style, Str text) {
@@ -50,7 +50,7 @@ static void add_styled(Buf *out, const char *style, Str text) {
 }
 
 void terminal_render(Buf *out, Str text, bool styled) {
-    bool colour = styled && !str_from(getenv("NO_COLOR")).len && !is_dumb();
+    bool colour = styled && !env_get(ENV_NO_COLOR).len && !is_dumb();
     bool under_heading = false;
     bool ends_line = str_ends(text, S("\n"));
     for (Str line; str_next_line(&text, &line);) {

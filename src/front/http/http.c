@@ -14,7 +14,7 @@
 #include "ops/operation.h"
 #include "os/clock.h"
 #include "os/heap.h"
-#include "os/http_client.h"
+#include "os/net/http_client.h"
 
 enum { READ_STEP = 64 << 10, NAP_MS = 5, GRACE_MS = 3000, ID_BYTES_MAX = 200 };
 

@@ -1,6 +1,6 @@
 #include "front/http/metrics.h"
 
-#include <pthread.h>
+#include "os/thread.h"
 
 typedef struct {
     const char *method;
@@ -9,7 +9,7 @@ typedef struct {
     unsigned long long count;
 } Counter;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Mutex lock;
 static Arena arena;
 static VEC(Counter) counters;
 
@@ -28,20 +28,20 @@ static bool is_same(const Counter *a, const Counter *b) {
 void metrics_count(Str method, const char *route, int status) {
     Counter wanted = {method_label(method), route, status, 0};
     size_t at = 0;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     while (at < counters.count && !is_same(&counters.items[at], &wanted)) at++;
     if (at == counters.count) vec_push(&arena, &counters, wanted);
     counters.items[at].count++;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }
 
 void metrics_write(Buf *out) {
     buf_add_c(out, "# HELP loded_requests_total HTTP requests answered.\n# TYPE loded_requests_total counter\n");
-    pthread_mutex_lock(&lock);
+    mutex_lock(&lock);
     for (size_t i = 0; i < counters.count; i++) {
         const Counter *counter = &counters.items[i];
         buf_format(out, "loded_requests_total{method=\"%s\",path=\"%s\",status=\"%d\"} %llu\n", counter->method,
                    counter->route, counter->status, counter->count);
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
 }

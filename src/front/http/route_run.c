@@ -1,9 +1,9 @@
 #include "front/http/route_run.h"
 
-#include "front/interrupt.h"
 #include "ops/code/lode.h"
 #include "ops/code/operations.h"
 #include "ops/roots.h"
+#include "os/process/interrupt.h"
 
 #define JSON_LINES "application/x-ndjson"
 

@@ -1,8 +1,5 @@
 #include "front/http/routes.h"
 
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "base/text/path.h"
 #include "base/text/utf8.h"
 #include "front/http/assets.h"
@@ -13,6 +10,8 @@
 #include "ops/data/operations.h"
 #include "ops/guidance/guidance.h"
 #include "os/clock.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "os/fs.h"
 
 /* So that a line of the log is one write to a pipe. */
@@ -26,7 +25,7 @@ static void send_health(const Site *site, Exchange *exchange) {
 static void send_metrics(const Site *site, Exchange *exchange) {
     (void)site;
     Buf body = {0};
-    if (str_is(str_from(getenv("LODE_FEATURE_METRICS")), "0")) {
+    if (str_is(env_get(ENV_LODE_FEATURE_METRICS), "0")) {
         http_respond_error(exchange, 404, "not found");
         return;
     }
@@ -127,5 +126,5 @@ void routes_observe(const void *context, Exchange *exchange) {
     json_put_int(&json, "status", exchange->status);
     json_put_int(&json, "duration_ms", (clock_steady_ns() - exchange->started_ns) / NS_PER_MS);
     reply_close_json(&json);
-    fs_write_all(STDERR_FILENO, buf_finish(&line, exchange->arena));
+    file_write(STANDARD_ERROR, buf_finish(&line, exchange->arena));
 }

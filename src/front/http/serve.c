@@ -1,15 +1,15 @@
 /* The `serve` command, winnow's and lode's: runs the server until it is interrupted. */
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "base/text/text.h"
 #include "front/cli/names.h"
 #include "front/http/routes.h"
-#include "front/interrupt.h"
 #include "ops/guidance/guidance.h"
 #include "ops/roots.h"
 #include "ops/serving.h"
+#include "os/env.h"
+#include "os/file.h"
 #include "os/fs.h"
+#include "os/process/interrupt.h"
 
 #define LOOPBACK "127.0.0.1"
 
@@ -33,7 +33,7 @@ static void announce(const Site *site, Str url, Str package) {
         text_add_one_line(&line.body, package);
         buf_add_c(&line.body, ")\n");
     }
-    fs_write_all(STDOUT_FILENO, buf_str(&line.body));
+    file_write(STANDARD_OUTPUT, buf_str(&line.body));
     buf_free(&line.body);
 }
 
@@ -58,7 +58,7 @@ static bool serve(Site *site, Str address, Str package, Error *err) {
     const Request *request = site->settings;
     int64_t port = request_integer(request, "port");
     if (port < 0 || port > PORT_MAX) return error_set(err, ERROR_USAGE, "port must be from 0 to %d", PORT_MAX);
-    HttpOptions options = {address, (int)port, str_from(getenv("WINNOW_TOKEN")), routes_handle, routes_observe, site};
+    HttpOptions options = {address, (int)port, env_get(ENV_WINNOW_TOKEN), routes_handle, routes_observe, site};
     HttpServer *server;
     site->needs_token = options.token.len > 0;
     serving_begin();

@@ -3,14 +3,13 @@
 #ifndef FRONT_MCP_SESSIONS_H
 #define FRONT_MCP_SESSIONS_H
 
-#include <pthread.h>
-
 #include "base/hash/ledger.h"
 #include "base/hash/map.h"
+#include "os/thread.h"
 
-/* Start with `lock` initialised and the rest zeroed. */
+/* Empty when zeroed. */
 typedef struct {
-    pthread_mutex_t lock;
+    Mutex lock;
     Arena arena;
     Map numbers;
     VEC(IntMap) sent;
@@ -21,7 +20,6 @@ Ledger sessions_recall(Sessions *sessions, Arena *arena, Str name);
 /* Call it once the reply is sure to be delivered. */
 void sessions_remember(Sessions *sessions, Str name, const Ledger *ledger);
 
-/* Releases all. That is always safe: code is then sent again. */
-void sessions_forget(Sessions *sessions);
+void sessions_free(Sessions *sessions);
 
 #endif

@@ -1,15 +1,16 @@
 /* The `mcp` command: one message a line on standard input and output.
  *
  * Tool calls run on a few threads, so that a ping or a cancellation never waits for one. */
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/limits.h"
 #include "front/mcp/protocol.h"
 #include "ops/serving.h"
+#include "os/clock.h"
+#include "os/file.h"
 #include "os/fs.h"
 #include "os/heap.h"
+#include "os/thread.h"
 
 enum { READ_STEP = 64 << 10, THREADS_MAX = 4 };
 
@@ -22,11 +23,11 @@ struct Job {
 
 typedef struct {
     Connection connection;
-    pthread_mutex_t lock; /* for all below */
-    pthread_cond_t changed;
+    Mutex lock; /* for all below */
+    Condition changed;
     Job *jobs; /* unfinished, oldest first */
     size_t job_count;
-    pthread_t threads[THREADS_MAX];
+    Thread *threads[THREADS_MAX];
     size_t thread_count;
     bool input_ended;
 } Server;
@@ -34,10 +35,10 @@ typedef struct {
 static atomic_bool client_has_gone;
 
 static void send_line(Str line) {
-    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&turn);
-    if (!fs_write_all(STDOUT_FILENO, line)) atomic_store(&client_has_gone, true);
-    pthread_mutex_unlock(&turn);
+    static Mutex turn;
+    mutex_lock(&turn);
+    if (!file_write(STANDARD_OUTPUT, line)) atomic_store(&client_has_gone, true);
+    mutex_unlock(&turn);
 }
 
 static void free_job(Job *job) {
@@ -47,15 +48,15 @@ static void free_job(Job *job) {
 
 /* NULL once the input has ended and no job waits. */
 static Job *take_job(Server *server) {
-    pthread_mutex_lock(&server->lock);
+    mutex_lock(&server->lock);
     Job *job;
     for (;;) {
         for (job = server->jobs; job && job->started;) job = job->next;
         if (job || server->input_ended) break;
-        pthread_cond_wait(&server->changed, &server->lock);
+        condition_wait(&server->changed, &server->lock);
     }
     if (job) job->started = true;
-    pthread_mutex_unlock(&server->lock);
+    mutex_unlock(&server->lock);
     return job;
 }
 
@@ -66,47 +67,45 @@ static Job **link_to(Server *server, const Job *job) {
     return link;
 }
 
-static void *work(void *context) {
+static void work(void *context) {
     Server *server = context;
     for (Job *job; (job = take_job(server));) {
         int64_t started_ns = clock_steady_ns();
         if (!atomic_load(&client_has_gone)) protocol_answer(&job->delivery);
-        pthread_mutex_lock(&server->lock);
+        mutex_lock(&server->lock);
         *link_to(server, job) = job->next;
         server->job_count--;
-        pthread_mutex_unlock(&server->lock);
+        mutex_unlock(&server->lock);
         free_job(job);
         heap_give_back(started_ns);
     }
-    return NULL;
 }
 
 /* False when there is no thread to run it, or too many wait. The reader then answers it itself, which holds the client
  * back and loses nothing. */
 static bool enqueue(Server *server, Job *job) {
-    pthread_mutex_lock(&server->lock);
-    if (server->thread_count < MIN(server->job_count + 1, THREADS_MAX) &&
-        pthread_create(&server->threads[server->thread_count], NULL, work, server) == 0) {
-        server->thread_count++;
-    }
+    mutex_lock(&server->lock);
+    bool wants_thread = server->thread_count <= server->job_count && server->thread_count < THREADS_MAX;
+    Thread *thread = wants_thread ? thread_start(work, server) : NULL;
+    if (thread) server->threads[server->thread_count++] = thread;
     bool accepted = server->thread_count > 0 && server->job_count < LIMIT_MCP_WAITING;
     if (accepted) {
         *link_to(server, NULL) = job;
         server->job_count++;
-        pthread_cond_signal(&server->changed);
+        condition_wake_one(&server->changed);
     }
-    pthread_mutex_unlock(&server->lock);
+    mutex_unlock(&server->lock);
     return accepted;
 }
 
 /* Work that has started runs on in silence: what it adds to the index serves the next call. */
 static void cancel(Server *server, const Json *id) {
-    pthread_mutex_lock(&server->lock);
+    mutex_lock(&server->lock);
     for (Job *job = server->jobs; job; job = job->next) {
         if (str_equal(json_source(json_get(job->delivery.message, "id")), json_source(id)))
             atomic_store(&job->delivery.cancelled, true);
     }
-    pthread_mutex_unlock(&server->lock);
+    mutex_unlock(&server->lock);
 }
 
 static void take_line(Server *server, Str line) {
@@ -136,10 +135,9 @@ static void read_lines(Server *server) {
     Buf line = {0};
     char *block = memory_resize(NULL, READ_STEP, 1);
     while (!atomic_load(&client_has_gone)) {
-        ssize_t got = read(STDIN_FILENO, block, READ_STEP);
-        if (got < 0 && errno == EINTR) continue;
-        if (got <= 0) break;
-        for (Str rest = {block, (size_t)got}; rest.len;) {
+        size_t got;
+        if (!file_read(STANDARD_INPUT, block, READ_STEP, &got) || !got) break;
+        for (Str rest = {block, got}; rest.len;) {
             size_t end = str_find_char(rest, '\n');
             /* The rest of a line that is too long is dropped as it comes. */
             if (line.len <= LIMIT_REQUEST_BYTES) buf_add(&line, str_slice(rest, 0, end));
@@ -157,25 +155,25 @@ static void read_lines(Server *server) {
 
 static bool run_mcp(const Request *request, Reply *reply, Error *err) {
     (void)reply;
-    Server server = {.connection = {request->data_dir, .send = send_line, .sessions.lock = PTHREAD_MUTEX_INITIALIZER},
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .changed = PTHREAD_COND_INITIALIZER};
+    Server server = {.connection = {request->data_dir, .send = send_line}};
     /* Cursor leaves its variable as it is when no folder is open. */
     if (request_has(request, "repo") && !str_starts(request_text(request, "repo"), S("${"))) {
         Str *repo = &server.connection.repo;
         if (!fs_resolve(request->arena, request_text(request, "repo"), repo, err)) return false;
-        if (chdir(str_c(request->arena, *repo)) != 0) return error_system(err, "enter", *repo);
+        if (!fs_enter(*repo)) return error_system(err, "enter", *repo);
     }
     heap_keep_warm();
     serving_begin();
     read_lines(&server);
-    pthread_mutex_lock(&server.lock);
+    mutex_lock(&server.lock);
     server.input_ended = true;
-    pthread_cond_broadcast(&server.changed);
-    pthread_mutex_unlock(&server.lock);
-    for (size_t i = 0; i < server.thread_count; i++) pthread_join(server.threads[i], NULL);
+    condition_wake_all(&server.changed);
+    mutex_unlock(&server.lock);
+    for (size_t i = 0; i < server.thread_count; i++) thread_join(server.threads[i]);
     serving_end();
-    sessions_forget(&server.connection.sessions);
+    sessions_free(&server.connection.sessions);
+    condition_free(&server.changed);
+    mutex_free(&server.lock);
     return true;
 }
 

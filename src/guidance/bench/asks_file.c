@@ -1,6 +1,5 @@
 /* asks.md: reading it, and adding to it. */
 #include <inttypes.h>
-#include <pthread.h>
 
 #include "base/limits.h"
 #include "base/text/text.h"
@@ -8,6 +7,7 @@
 #include "guidance/catalog/user_file.h"
 #include "os/fs.h"
 #include "os/text_file.h"
+#include "os/thread.h"
 
 enum { FAULTS_SHOWN = 8 };
 
@@ -252,9 +252,9 @@ static bool append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Err
 
 bool asks_append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Error *err) {
     /* Two clicks on the page are two threads. */
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    static Mutex lock;
+    mutex_lock(&lock);
     bool ok = append(arena, path, catalog, ask, err);
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&lock);
     return ok;
 }

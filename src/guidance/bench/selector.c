@@ -22,12 +22,13 @@ StrList selector_names(Arena *arena, const Catalog *catalog, const Settings *set
 }
 
 Str selector_explain_default(Arena *arena, const Catalog *catalog, const Settings *settings) {
-    static const char *const NAMES[] = {SETTING_BASE_URL, SETTING_MODEL, SETTING_API_KEY};
+    static const Variable NEEDED[] = {ENV_CONTEXT_CONTROL_BASE_URL, ENV_CONTEXT_CONTROL_MODEL,
+                                      ENV_CONTEXT_CONTROL_API_KEY};
     StrList missing = {0};
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
-        if (!str_trim(settings_get(settings, NAMES[i])).len) vec_push(arena, &missing, str_from(NAMES[i]));
+    for (size_t i = 0; i < COUNT_OF(NEEDED); i++) {
+        if (!str_trim(settings_get(settings, NEEDED[i])).len) vec_push(arena, &missing, str_from(env_name(NEEDED[i])));
     }
-    if (!missing.count || missing.count == COUNT_OF(NAMES)) return S("");
+    if (!missing.count || missing.count == COUNT_OF(NEEDED)) return S("");
     bool can_run = SELECTOR_OPENAI_COMPATIBLE.availability(settings) != SELECTOR_UNAVAILABLE;
     return str_format(arena, "the default selector is %.*s, which calls no model, because %s %s not set%s",
                       STR_ARG(selector_names(arena, catalog, settings).items[0]),

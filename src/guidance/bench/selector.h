@@ -10,6 +10,7 @@
 #include "os/settings.h"
 
 /* The settings that choose a model. */
+/* The names of the model's variables, for messages. */
 #define SETTING_BASE_URL "CONTEXT_CONTROL_BASE_URL"
 #define SETTING_API_KEY "CONTEXT_CONTROL_API_KEY"
 #define SETTING_MODEL "CONTEXT_CONTROL_MODEL"

@@ -1,17 +1,17 @@
 #include "guidance/bench/trials.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "os/clock.h"
 #include "os/parallel.h"
+#include "os/thread.h"
 #include "tokens/count.h"
 
 enum { WATCH_MS = 100, HOPELESS_IN_A_ROW = 3 };
 
 /* The first trial of an ask makes its menu, and the last one releases it. */
 typedef struct {
-    pthread_mutex_t lock;
+    Mutex lock;
     Arena arena;
     bool made;
     Str text;
@@ -37,8 +37,8 @@ typedef struct {
     VEC(Job) jobs;
     size_t concurrency;
     atomic_bool stopping;
-    pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t ended;
+    Mutex lock; /* guards the rest */
+    Condition ended;
     bool has_ended;
     Job *finished;
     Job **finished_end;
@@ -49,23 +49,23 @@ typedef struct {
     size_t under_way;
     bool has_measured; /* a trial has ended, so `overrun` means something */
     bool is_capped;
-    pthread_cond_t trial_ended;
+    Condition trial_ended;
 } Work;
 
 static void make_menu(const Work *work, Menu *menu, Str ask) {
     Error err;
-    pthread_mutex_lock(&menu->lock);
+    mutex_lock(&menu->lock);
     if (!menu->made && !catalog_menu(&menu->arena, work->run->catalog, ask, NULL, &menu->text, &err)) {
         menu->error = str_copy(&menu->arena, str_from(err.message));
     }
     menu->made = true;
-    pthread_mutex_unlock(&menu->lock);
+    mutex_unlock(&menu->lock);
 }
 
 static void leave_menu(Menu *menu) {
-    pthread_mutex_lock(&menu->lock);
+    mutex_lock(&menu->lock);
     if (!--menu->readers) arena_free(&menu->arena);
-    pthread_mutex_unlock(&menu->lock);
+    mutex_unlock(&menu->lock);
 }
 
 static Answer answer_job(Work *work, Job *job) {
@@ -90,13 +90,13 @@ static Answer answer_job(Work *work, Job *job) {
 /* Under a cap, the first trial goes alone: only its reply shows how the server counts, and how much the model says. */
 static bool admit(Work *work, const Job *job) {
     size_t cap = work->options->max_tokens;
-    pthread_mutex_lock(&work->lock);
-    while (cap && work->under_way && !work->has_measured) pthread_cond_wait(&work->trial_ended, &work->lock);
+    mutex_lock(&work->lock);
+    while (cap && work->under_way && !work->has_measured) condition_wait(&work->trial_ended, &work->lock);
     work->is_capped |= cap && work->committed + job->estimate + (work->under_way + 1) * work->overrun > cap;
     bool admitted = !work->is_capped && !atomic_load(&work->stopping);
     work->committed += admitted ? job->estimate : 0;
     work->under_way += admitted;
-    pthread_mutex_unlock(&work->lock);
+    mutex_unlock(&work->lock);
     return admitted;
 }
 
@@ -108,7 +108,7 @@ static void settle(Work *work, const Job *job) {
     work->overrun = MAX(work->overrun, cost - MIN(cost, job->estimate));
     work->has_measured |= cost > 0;
     work->under_way--;
-    pthread_cond_broadcast(&work->trial_ended);
+    condition_wake_all(&work->trial_ended);
 }
 
 static void do_job(void *context, size_t index) {
@@ -117,40 +117,35 @@ static void do_job(void *context, size_t index) {
     bool admitted = admit(work, job);
     job->answer = admitted ? answer_job(work, job) : (Answer){.status = TRIAL_SKIPPED};
     leave_menu(&work->menus[job->ask]);
-    pthread_mutex_lock(&work->lock);
+    mutex_lock(&work->lock);
     if (admitted) settle(work, job);
     if (admitted && work->options->file) run_store_add_trial(work->options->file, job->ask, job->trial, &job->answer);
     work->hopeless = job->answer.hopeless ? work->hopeless + 1 : 0;
     if (work->hopeless >= HOPELESS_IN_A_ROW && !atomic_exchange(&work->stopping, true)) work->last_straw = job;
     *work->finished_end = job;
     work->finished_end = &job->next;
-    pthread_mutex_unlock(&work->lock);
+    mutex_unlock(&work->lock);
 }
 
-static void *do_all_jobs(void *context) {
+static void do_all_jobs(void *context) {
     Work *work = context;
     parallel_for(work->jobs.count, work->concurrency, do_job, work);
-    pthread_mutex_lock(&work->lock);
+    mutex_lock(&work->lock);
     work->has_ended = true;
-    pthread_cond_signal(&work->ended);
-    pthread_mutex_unlock(&work->lock);
-    return NULL;
+    condition_wake_one(&work->ended);
+    mutex_unlock(&work->lock);
 }
 
 /* Waits a moment, then records what has finished. False once nothing more will. */
 static bool collect(Work *work, Run *run) {
-    int64_t until = clock_wall_ns() + WATCH_MS * NS_PER_MS;
-    pthread_mutex_lock(&work->lock);
-    if (!work->has_ended) {
-        pthread_cond_timedwait(&work->ended, &work->lock,
-                               &(struct timespec){until / NS_PER_SECOND, until % NS_PER_SECOND});
-    }
+    mutex_lock(&work->lock);
+    if (!work->has_ended) condition_wait_at_most(&work->ended, &work->lock, WATCH_MS * NS_PER_MS);
     bool goes_on = !work->has_ended;
     const Job *last_straw = work->last_straw;
     Job *job = work->finished;
     work->finished = NULL;
     work->finished_end = &work->finished;
-    pthread_mutex_unlock(&work->lock);
+    mutex_unlock(&work->lock);
     for (; job; job = job->next) {
         run_record(run, job->ask, job->trial, &job->answer);
         if (job == last_straw) run->stopped = str_copy(run->arena, job->answer.error);
@@ -184,7 +179,6 @@ static void plan_jobs(Arena *arena, const Run *run, Work *work) {
     work->menus = ARENA_NEW(arena, Menu, run->ask_count);
     for (size_t ask = 0; ask < run->ask_count; ask++) {
         size_t estimate = costs ? menu + ask_tokens(run, ask) : 0;
-        pthread_mutex_init(&work->menus[ask].lock, NULL);
         for (size_t trial = 0; trial < run->trial_count; trial++) {
             if (run->results[ask].trials[trial].status != TRIAL_SKIPPED) continue;
             vec_push(arena, &work->jobs, (Job){.ask = ask, .trial = trial, .estimate = estimate});
@@ -198,25 +192,24 @@ void trials_run(Run *run, const TrialsOptions *options) {
     Work work = {.run = run,
                  .options = options,
                  .selector = options->selector,
-                 .concurrency = options->selector->type->is_remote ? options->concurrency : 1,
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .ended = PTHREAD_COND_INITIALIZER,
-                 .trial_ended = PTHREAD_COND_INITIALIZER};
+                 .concurrency = options->selector->type->is_remote ? options->concurrency : 1};
     work.finished_end = &work.finished;
     plan_jobs(&scratch, run, &work);
-    pthread_t thread;
-    bool threaded = pthread_create(&thread, NULL, do_all_jobs, &work) == 0;
-    if (!threaded) do_all_jobs(&work);
+    Thread *thread = thread_start(do_all_jobs, &work);
+    if (!thread) do_all_jobs(&work);
     while (collect(&work, run)) {
         if (!options->watch(options->context, run) && !atomic_exchange(&work.stopping, true))
             run->stopped = S("it was cancelled");
     }
-    if (threaded) pthread_join(thread, NULL);
+    thread_join(thread);
     if (work.is_capped && !run->stopped.len) {
         run->stopped = str_format(run->arena, "another trial would pass the cap of %zu token%s", options->max_tokens,
                                   plural(options->max_tokens));
     }
     if (!run->counts[TRIAL_SKIPPED]) run->stopped = S("");
-    for (size_t ask = 0; ask < run->ask_count; ask++) pthread_mutex_destroy(&work.menus[ask].lock);
+    for (size_t ask = 0; ask < run->ask_count; ask++) mutex_free(&work.menus[ask].lock);
+    condition_free(&work.trial_ended);
+    condition_free(&work.ended);
+    mutex_free(&work.lock);
     arena_free(&scratch);
 }

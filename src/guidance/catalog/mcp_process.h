@@ -2,18 +2,13 @@
 #ifndef GUIDANCE_MCP_PROCESS_H
 #define GUIDANCE_MCP_PROCESS_H
 
-#include <sys/types.h>
-
-#include "base/buf.h"
-#include "base/error.h"
+#include "os/process/child.h"
 
 typedef struct {
     Arena *arena;
-    pid_t pid;
-    int ends[3]; /* ours, of its standard streams */
-    Buf output;
-    size_t taken; /* of `output` */
-    Buf errors;
+    Children *children;
+    Child *child;
+    size_t taken; /* of its output */
     int64_t timeout_ms;
 } McpProcess;
 

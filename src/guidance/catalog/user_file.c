@@ -1,7 +1,5 @@
 #include "guidance/catalog/user_file.h"
 
-#include <unistd.h>
-
 #include "base/text/text.h"
 #include "os/fs.h"
 
@@ -16,7 +14,7 @@ bool user_file_open(Arena *arena, Str path, Str name, size_t limit, bool may_cre
     if (may_create && fs_info(out->path).kind == FS_MISSING) return true;
     if (!fs_resolve(arena, path, &out->path, err)) return false;
     /* A rename would get round a file that was made read-only. */
-    if (access(str_c(arena, out->path), W_OK) != 0) return error_system(err, "write", out->path);
+    if (!fs_allows(out->path, FS_WRITE)) return error_system(err, "write", out->path);
     return fs_read(arena, out->path, limit, &out->bytes, err) && user_file_check(arena, name, out->bytes, err);
 }
 

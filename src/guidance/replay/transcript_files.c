@@ -8,6 +8,7 @@
 #include "base/text/utf8.h"
 #include "guidance/replay/field.h"
 #include "hosts/table.h"
+#include "os/file.h"
 #include "os/fs.h"
 
 extern const TranscriptFormat FORMAT_MESSAGES, FORMAT_ROLLOUT;
@@ -130,7 +131,7 @@ static void read_file(Reader *reader, Str path) {
     reader->line = reader->pending.len = 0;
     reader->format = NULL;
     reader->has_placed = false;
-    if (!fs_open(path, &fd, NULL, &err)) {
+    if (!file_open(path, &fd, NULL, &err)) {
         skip(reader, str_from(err.message));
         return;
     }

@@ -48,7 +48,7 @@ static bool check_name(Arena *arena, Str path, Error *err) {
 
 /* An empty file is what mktemp leaves. */
 static bool check_replaceable(Arena *arena, Str path, Error *err) {
-    FsInfo info = fs_info_at(-1, str_c(arena, path));
+    FsInfo info = fs_entry_info(path);
     Str text;
     const Json *old;
     if (info.kind == FS_MISSING || (info.kind == FS_FILE && !info.size)) return true;

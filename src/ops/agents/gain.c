@@ -48,8 +48,6 @@ static Row *row_named(Arena *arena, Table *table, Str name) {
 
 static void count_saving(void *context, const Saving *saving) {
     Gain *gain = context;
-    char day[sizeof "2000-01-01"];
-    struct tm parts;
     if (saving->time < gain->since) return;
     /* The user's hook and the project's may both answer one read. */
     if (saving->call.len &&
@@ -58,8 +56,8 @@ static void count_saving(void *context, const Saving *saving) {
     add_to(saving->delivered ? &gain->delivered : &gain->offered, saving);
     if (!saving->delivered) return;
     if (!saving->exact) add_to(&gain->estimated, saving);
-    bool dated = localtime_r(&(time_t){saving->time}, &parts) && strftime(day, sizeof day, "%Y-%m-%d", &parts);
-    add_to(row_named(gain->arena, &gain->days, dated ? str_from(day) : S("unknown")), saving);
+    Str day = clock_date(gain->arena, saving->time, DATE_LOCAL_DAY);
+    add_to(row_named(gain->arena, &gain->days, day.len ? day : S("unknown")), saving);
     add_to(row_named(gain->arena, &gain->files, saving->source), saving);
 }
 

@@ -1,4 +1,3 @@
-#include <time.h>
 
 #include "base/text/path.h"
 #include "base/text/text.h"
@@ -105,10 +104,7 @@ static void write_index(Buf *out, const Request *request, const Registered *inde
         buf_add_char(out, '\n');
         return;
     }
-    char when[sizeof "2000-01-01 00:00"] = "";
-    struct tm parts;
-    time_t seconds = (time_t)(index->state.indexed_ns / NS_PER_SECOND);
-    if (localtime_r(&seconds, &parts)) strftime(when, sizeof when, "%Y-%m-%d %H:%M", &parts);
+    const char *when = clock_date(arena, index->state.indexed_ns / NS_PER_SECOND, DATE_LOCAL_MINUTE).data;
     size_t files = files_in(arena, index, (Group){0}).count;
     text_add_one_line(out, index->state.root);
     if (fs_info(index->state.root).kind != FS_DIRECTORY) buf_add_c(out, " (gone)");

@@ -1,5 +1,4 @@
 /* What the page's data screen asks for. */
-#include <unistd.h>
 
 #include "base/text/path.h"
 #include "base/text/text.h"
@@ -47,14 +46,9 @@ static bool list_files(const Request *request, Reply *reply, Error *err) {
 }
 
 static bool put_head(JsonWriter *json, Arena *arena, const char *key, Str path, Error *err) {
-    int fd;
+    Str head;
     FsInfo info;
-    if (!fs_open(path, &fd, &info, err)) return false;
-    char *bytes = arena_bytes(arena, HEAD_BYTES);
-    ssize_t got = read(fd, bytes, HEAD_BYTES);
-    close(fd);
-    if (got < 0) return error_system(err, "read", path);
-    Str head = {bytes, (size_t)got};
+    if (!fs_read_start(arena, path, HEAD_BYTES, &head, &info, err)) return false;
     bool truncated = head.len < info.size;
     /* Half a character at the end would make the whole look like another encoding. */
     if (truncated && head.len - utf8_valid_length(head) < sizeof(uint32_t)) head.len = utf8_valid_length(head);

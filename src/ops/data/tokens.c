@@ -1,9 +1,9 @@
-#include <unistd.h>
 
 #include "base/limits.h"
 #include "base/text/text.h"
 #include "base/text/utf8.h"
 #include "ops/data/operations.h"
+#include "os/file.h"
 #include "os/fs.h"
 #include "tokens/model.h"
 
@@ -28,7 +28,7 @@ static bool text_of(Arena *arena, Str path, Str bytes, Str *text, Error *err) {
 static bool read_input(Arena *arena, Str path, Str *bytes, Error *err) {
     if (!str_is(path, "-")) return fs_read(arena, path, LIMIT_COUNTED_BYTES, bytes, err);
     Buf input = {0};
-    bool ok = fs_read_all(STDIN_FILENO, S("standard input"), LIMIT_COUNTED_BYTES, &input, err);
+    bool ok = file_read_all(STANDARD_INPUT, S("standard input"), LIMIT_COUNTED_BYTES, &input, err);
     *bytes = buf_finish(&input, arena);
     return ok;
 }

@@ -9,9 +9,27 @@
 
 #include "base/json/json.h"
 #include "base/text/path.h"
-#include "os/fs.h"
 #include "tokens/classes.h"
 #include "tokens/vocabulary.h"
+
+/* With ISO C's files, so that the machine that builds needs no libuv of its own kind. */
+static bool read_file(Arena *arena, Str path, Str *out, Error *err) {
+    FILE *file = fopen(str_c(arena, path), "rb");
+    if (!file) return error_system(err, "read", path);
+    Buf bytes = {0};
+    while (!feof(file) && !ferror(file)) bytes.len += fread(buf_reserve(&bytes, BUFSIZ), 1, BUFSIZ, file);
+    bool ok = !ferror(file) || error_system(err, "read", path);
+    fclose(file);
+    *out = buf_finish(&bytes, arena);
+    return ok;
+}
+
+static bool write_file(const char *path, Str bytes, Error *err) {
+    FILE *file = fopen(path, "wb");
+    bool ok = file && fwrite(bytes.data, 1, bytes.len, file) == bytes.len;
+    if (file && fclose(file) != 0) ok = false;
+    return ok || error_system(err, "write", str_from(path));
+}
 
 static bool decode_base64(Arena *arena, Str text, Str *out) {
     struct base64_decode_ctx context;
@@ -25,7 +43,7 @@ static bool decode_base64(Arena *arena, Str text, Str *out) {
 static bool make_vocabulary(Arena *arena, Str path, Buf *out, Error *err) {
     Str rest;
     StrList tokens = {0};
-    if (!fs_read(arena, path, SIZE_MAX, &rest, err)) return false;
+    if (!read_file(arena, path, &rest, err)) return false;
     for (Str line, token; str_next_line(&rest, &line);) {
         int64_t rank;
         if (!str_next(&line, ' ', &token) || !decode_base64(arena, token, &token) || !str_to_int(line, &rank) ||
@@ -61,7 +79,7 @@ static void mark_range(Arena *arena, const Json *range, uint8_t class, uint8_t *
 static bool read_classes(Arena *arena, Str path, const char *key, uint8_t *classes, Error *err) {
     Str text;
     const Json *root;
-    if (!fs_read(arena, path, SIZE_MAX, &text, err) || !json_parse(arena, path, text, &root, err)) return false;
+    if (!read_file(arena, path, &text, err) || !json_parse(arena, path, text, &root, err)) return false;
     const Json *list = json_get(root, str_c(arena, path_without_extension(path_name(path))));
     if (!json_first(list)) return error_set(err, ERROR_INPUT, "%.*s: expected a list of ranges", STR_ARG(path));
     JSON_EACH (entry, list) {
@@ -105,7 +123,7 @@ int main(int argc, char **argv) {
     Error err;
     bool ok = str_is(str_from(argv[1]), "classes") ? make_classes(&arena, str_from(argv[2]), &out, &err)
                                                    : make_vocabulary(&arena, str_from(argv[2]), &out, &err);
-    ok = ok && fs_write_atomic(str_from(argv[3]), buf_str(&out), 0, &err);
+    ok = ok && write_file(argv[3], buf_str(&out), &err);
     if (!ok) fprintf(stderr, "error: %s\n", err.message);
     buf_free(&out);
     arena_free(&arena);

@@ -1,22 +1,16 @@
 #include "guidance/bench/runs/run_store.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/file.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "base/hash/hash.h"
 #include "base/text/path.h"
 #include "base/text/text.h"
 #include "guidance/bench/runs/run_format.h"
+#include "os/clock.h"
 #include "os/data_dir.h"
-#include "os/fs.h"
+#include "os/lock.h"
 
-enum { FILE_BYTES_MAX = LIMIT_JSON_BYTES, TIME_BYTES = 32 };
+enum { FILE_BYTES_MAX = LIMIT_JSON_BYTES, HEADER_STEP = 64 << 10 };
 
 static Str folder_of(Arena *arena, Str data_dir) { return path_join(arena, data_dir, S("runs")); }
 
@@ -51,22 +45,21 @@ StoredRuns run_store_list(Arena *arena, Str data_dir) {
 }
 
 static void write_line(RunFile *file, Str line) {
-    if (!file->fault && !fs_write_all(file->fd, line)) file->fault = errno;
+    if (!file->fault.kind && !file_write(file->log, line)) error_from_errno(&file->fault, "write", file->path);
 }
 
 /* A write that was cut short leaves a last line with no end, which is dropped. */
 static bool resume_from(Run *run, RunFile *file) {
     Buf bytes = {0};
     Error ignored;
-    bool ok =
-        flock(file->fd, LOCK_EX | LOCK_NB) == 0 && fs_read_all(file->fd, file->path, FILE_BYTES_MAX, &bytes, &ignored);
+    bool ok = lock_file_if_free(file->log) && file_read_all(file->log, file->path, FILE_BYTES_MAX, &bytes, &ignored);
     Str text = str_slice(buf_str(&bytes), 0, str_find_last(buf_str(&bytes), '\n') + 1);
     ok = ok && !str_ends(text, S(RUN_FORMAT_END));
     /* A trial read first, so that a damaged file leaves `run` as it was. */
     Arena scratch = {0};
     Run stored;
     ok = ok && run_format_read(&scratch, file->path, text, &stored, &ignored) && stored.ask_count == run->ask_count &&
-         stored.trial_count == run->trial_count && ftruncate(file->fd, (off_t)text.len) == 0;
+         stored.trial_count == run->trial_count && file_truncate(file->log, text.len);
     if (ok) {
         run->created = str_copy(run->arena, stored.created);
         run_format_read_trials(file->path, text, true, run, &ignored);
@@ -83,40 +76,25 @@ static bool take_up(Str data_dir, Run *run, RunFile *file) {
     StoredRuns runs = run_store_list(run->arena, data_dir);
     for (size_t i = 0; i < runs.count; i++) {
         if (!str_equal(runs.items[i].fingerprint, fingerprint)) continue;
-        *file =
-            (RunFile){.path = runs.items[i].path, .fd = open(runs.items[i].path.data, O_RDWR | O_APPEND | O_CLOEXEC)};
-        if (file->fd < 0) return false;
+        *file = (RunFile){.path = runs.items[i].path};
+        if (!file_open_log(file->path, LOG_EXISTING, &file->log)) return false;
         bool resumed = resume_from(run, file);
         if (resumed) run->id = runs.items[i].id;
-        if (!resumed) close(file->fd);
+        if (!resumed) file_close(file->log);
         return resumed;
     }
     return false;
 }
 
-/* Closing the result unlocks it. -1, with errno set, when the folder cannot be opened. */
-static int lock_folder(Arena *arena, Str data_dir) {
-    int lock = open(folder_of(arena, data_dir).data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (lock >= 0) flock(lock, LOCK_EX);
-    return lock;
-}
-
 /* Under the folder's lock, so that one who only looks never makes a run seem to be under way. */
 bool run_store_resume(Str data_dir, Run *run, RunFile *file) {
-    int lock = lock_folder(run->arena, data_dir);
-    if (lock < 0) return false;
+    FolderLock lock;
+    if (!lock_folder(folder_of(run->arena, data_dir), &lock)) return false;
     RunFile glance;
     bool resumed = take_up(data_dir, run, file ? file : &glance);
-    if (resumed && !file) close(glance.fd);
-    close(lock);
+    if (resumed && !file) file_close(glance.log);
+    lock_release(lock);
     return resumed;
-}
-
-static Str now(Arena *arena) {
-    char *text = arena_bytes(arena, TIME_BYTES);
-    time_t seconds = time(NULL);
-    struct tm parts;
-    return (Str){text, strftime(text, TIME_BYTES, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts))};
 }
 
 /* The folder is locked while a number is taken. */
@@ -124,21 +102,20 @@ bool run_store_create(Str data_dir, Run *run, RunFile *file, Error *err) {
     Arena *arena = run->arena;
     Str folder = folder_of(arena, data_dir);
     if (!data_dir_prepare(arena, data_dir, err) || !fs_make_directories(folder, err)) return false;
-    int lock = lock_folder(arena, data_dir);
-    if (lock < 0) return error_system(err, "open", folder);
+    FolderLock lock;
+    if (!lock_folder(folder, &lock)) return error_system(err, "open", folder);
     StoredRuns runs = run_store_list(arena, data_dir);
     size_t id = runs.count ? runs.items[0].id + 1 : 1;
     *file =
         (RunFile){.path = path_join(arena, folder, str_format(arena, "%zu-%s.jsonl", id, fingerprint_of(run).data))};
-    file->fd = open(file->path.data, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    bool ok = file->fd >= 0 || error_system(err, "create", file->path);
+    bool ok = file_open_log(file->path, LOG_NEW, &file->log) || error_system(err, "create", file->path);
     if (ok) {
-        flock(file->fd, LOCK_EX);
+        lock_file(file->log);
         run->id = id;
-        run->created = now(arena);
+        run->created = clock_date(arena, clock_wall_ns() / NS_PER_SECOND, DATE_UTC_SECOND);
         write_line(file, run_format_header(run));
     }
-    close(lock);
+    lock_release(lock);
     return ok;
 }
 
@@ -153,42 +130,52 @@ void run_store_add_trial(RunFile *file, size_t ask, size_t trial, const Answer *
 bool run_store_close(RunFile *file, const Run *run, Error *err) {
     bool has_replies = run->counts[TRIAL_FAILED] < run->ask_count * run->trial_count || run->usage.prompt;
     if (!run->counts[TRIAL_SKIPPED] && has_replies) write_line(file, S(RUN_FORMAT_END));
-    if (close(file->fd) != 0 && !file->fault) file->fault = errno;
-    errno = file->fault;
-    return !file->fault || error_system(err, "write", file->path);
+    if (!file_close(file->log) && !file->fault.kind) error_from_errno(&file->fault, "write", file->path);
+    if (file->fault.kind) *err = file->fault;
+    return !file->fault.kind;
+}
+
+/* Reads no more of the file than it must, since the trials that follow may be many. */
+static Str first_line(Arena *arena, Str path) {
+    File file;
+    Error ignored;
+    if (!file_open(path, &file, NULL, &ignored)) return S("");
+    Buf start = {0};
+    for (size_t got; file_read(file, buf_reserve(&start, HEADER_STEP), HEADER_STEP, &got) && got;) {
+        start.len += got;
+        if (str_find_char(str_skip(buf_str(&start), start.len - got), '\n') != STR_NONE) break;
+    }
+    file_close(file);
+    Str text = buf_finish(&start, arena);
+    return str_slice(text, 0, str_find_char(text, '\n'));
 }
 
 static Str header_text(Arena *arena, Str path, const char *key) {
-    int fd;
-    Error ignored;
-    if (!fs_open(path, &fd, NULL, &ignored)) return S("");
-    FILE *stream = fdopen(fd, "r");
-    char *line = NULL;
-    size_t room = 0;
-    ssize_t len = stream ? getline(&line, &room, stream) : -1;
     Arena scratch = {0};
     const Json *header;
-    bool ok = len > 0 && json_parse(&scratch, path, (Str){line, (size_t)len}, &header, &ignored);
+    Error ignored;
+    bool ok = json_parse(&scratch, path, first_line(&scratch, path), &header, &ignored);
     Str text = ok ? str_copy(arena, json_text(&scratch, json_get(header, key))) : S("");
     arena_free(&scratch);
-    free(line);
-    if (stream) fclose(stream);
-    if (!stream) close(fd);
     return text;
 }
 
 Str run_store_package_of(Arena *arena, Str path) { return header_text(arena, path, "package"); }
 
+/* `reference` is a run's number, "last", "previous", or a run's name. The run is at `position`, the newest first. */
+static bool refers_to(Arena *arena, Str reference, const StoredRun *run, size_t position) {
+    int64_t id;
+    if (str_to_int(reference, &id)) return run->id == (size_t)id;
+    if (str_is(reference, "last")) return position == 0;
+    if (str_is(reference, "previous")) return position == 1;
+    return reference.len && str_equal(header_text(arena, run->path, "name"), reference);
+}
+
 bool run_store_find(Arena *arena, Str data_dir, Str reference, Str *path, Error *err) {
     StoredRuns runs = run_store_list(arena, data_dir);
-    int64_t id = 0;
-    bool is_name = !str_to_int(reference, &id) && !str_among(reference, "last previous");
     for (size_t i = 0; i < runs.count; i++) {
         *path = runs.items[i].path;
-        if (is_name ? reference.len && str_equal(header_text(arena, *path, "name"), reference)
-                    : runs.items[i].id == (size_t)id || str_is(reference, i ? "previous" : "last")) {
-            return true;
-        }
+        if (refers_to(arena, reference, &runs.items[i], i)) return true;
     }
     return error_set(err, ERROR_NOT_FOUND, "there is no run '%.*s': %s", STR_ARG(reference),
                      runs.count ? "'winnow runs' lists them" : "'winnow bench' stores each run that it makes");

@@ -6,12 +6,13 @@
 #define GUIDANCE_RUN_STORE_H
 
 #include "guidance/bench/runs/run.h"
+#include "os/file.h"
 
 /* A run's file while trials are added. No other process or thread can resume it meanwhile. */
 typedef struct {
     Str path;
-    int fd;
-    int fault; /* the errno of the first write that failed, or 0 */
+    File log;
+    Error fault; /* of the first write that failed */
 } RunFile;
 
 typedef struct {

@@ -3,7 +3,7 @@
 #define GUIDANCE_SELECTORS_CHAT_REPLY_H
 
 #include "guidance/bench/selector.h"
-#include "os/http_client.h"
+#include "os/net/http_client.h"
 
 typedef struct {
     Answer answer;

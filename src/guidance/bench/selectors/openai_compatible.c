@@ -5,7 +5,7 @@
 #include "base/json/json_writer.h"
 #include "guidance/bench/selectors/chat_reply.h"
 #include "os/clock.h"
-#include "os/http_client.h"
+#include "os/net/http_client.h"
 
 enum {
     FIRST_BACKOFF_MS = 400,
@@ -23,12 +23,13 @@ typedef struct {
     _Atomic int64_t not_before_ns; /* a Retry-After holds back every trial, not only the one that met it */
 } Endpoint;
 
-static Str setting(const Settings *settings, const char *name) { return str_trim(settings_get(settings, name)); }
+static Str setting(const Settings *settings, Variable variable) { return str_trim(settings_get(settings, variable)); }
 
 /* A local server needs no key, but only a full configuration makes this the default. */
 static Availability availability(const Settings *settings) {
-    if (!setting(settings, SETTING_BASE_URL).len || !setting(settings, SETTING_MODEL).len) return SELECTOR_UNAVAILABLE;
-    return setting(settings, SETTING_API_KEY).len ? SELECTOR_PREFERRED : SELECTOR_AVAILABLE;
+    if (!setting(settings, ENV_CONTEXT_CONTROL_BASE_URL).len || !setting(settings, ENV_CONTEXT_CONTROL_MODEL).len)
+        return SELECTOR_UNAVAILABLE;
+    return setting(settings, ENV_CONTEXT_CONTROL_API_KEY).len ? SELECTOR_PREFERRED : SELECTOR_AVAILABLE;
 }
 
 static Str completions_url(Arena *arena, Str base) {
@@ -41,9 +42,9 @@ static Str completions_url(Arena *arena, Str base) {
 
 /* A cloned project brings its own .env, so the address in a file gets only a key from a file. */
 static bool choose_key(const Settings *settings, Str *key, Error *err) {
-    *key = setting(settings, SETTING_API_KEY);
-    if (!key->len || !settings_is_from_files(settings, SETTING_BASE_URL)) return true;
-    *key = str_trim(settings_get_from_files(settings, SETTING_API_KEY));
+    *key = setting(settings, ENV_CONTEXT_CONTROL_API_KEY);
+    if (!key->len || !settings_is_from_files(settings, ENV_CONTEXT_CONTROL_BASE_URL)) return true;
+    *key = str_trim(settings_get_from_files(settings, ENV_CONTEXT_CONTROL_API_KEY));
     return key->len ||
            error_set(err, ERROR_USAGE,
                      SETTING_BASE_URL
@@ -54,11 +55,11 @@ static bool choose_key(const Settings *settings, Str *key, Error *err) {
 static bool open_endpoint(Arena *arena, const Catalog *catalog, const SelectorOptions *options, Selector *out,
                           Error *err) {
     (void)catalog;
-    Str base = setting(options->settings, SETTING_BASE_URL);
+    Str base = setting(options->settings, ENV_CONTEXT_CONTROL_BASE_URL);
     Endpoint *endpoint = ARENA_NEW(arena, Endpoint, 1);
     endpoint->options = *options;
     endpoint->url = completions_url(arena, base);
-    endpoint->model = setting(options->settings, SETTING_MODEL);
+    endpoint->model = setting(options->settings, ENV_CONTEXT_CONTROL_MODEL);
     if (!base.len || !endpoint->model.len) {
         return error_set(err, ERROR_USAGE, "openai-compatible needs %s, in the environment, .env or .env.local",
                          base.len ? SETTING_MODEL : SETTING_BASE_URL);
@@ -127,7 +128,7 @@ static bool wait_until(Endpoint *endpoint, int64_t time_ns, const atomic_bool *c
         int64_t held_ns = atomic_load(&endpoint->not_before_ns);
         int64_t left_ns = MAX(time_ns, held_ns) - clock_steady_ns();
         if (left_ns <= 0) return true;
-        nanosleep(&(struct timespec){.tv_nsec = MIN(left_ns, NAP_MS * NS_PER_MS)}, NULL);
+        clock_sleep_ms((unsigned)MIN(left_ns / NS_PER_MS + 1, NAP_MS));
     }
     return false;
 }

@@ -1,18 +1,14 @@
-#include <ftw.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "base/text/path.h"
 #include "base/text/text.h"
 #include "base/text/utf8.h"
-#include "guidance/bench/selector.h"
 #include "guidance/catalog/formats/ghost.h"
+#include "os/env.h"
 #include "os/fs.h"
-#include "os/process.h"
+#include "os/process/run.h"
 
-enum { TIMEOUT_MS = 60000, OUTPUT_BYTES_MAX = 64 << 20, COMPLAINT_BYTES_MAX = 400, OPEN_FOLDERS_MAX = 16 };
+enum { TIMEOUT_MS = 60000, OUTPUT_BYTES_MAX = 64 << 20, COMPLAINT_BYTES_MAX = 400 };
 
 /* Some versions of ghost exit before a pipe has taken more than 64 KB, so its output goes to a file. The script is
  * constant: the file, the program and the ask are its arguments, and stay text. */
@@ -26,19 +22,16 @@ Str ghost_find(Arena *arena, Str name) {
         Str path = fs_absolute(arena, name);
         return fs_info(path).kind == FS_FILE ? path : S("");
     }
-    Str folders = str_from(getenv("PATH"));
-    for (Str folder; str_next(&folders, ':', &folder);) {
-        Str path = path_join(arena, folder, name);
-        if (folder.len && fs_info(path).kind == FS_FILE && access(path.data, X_OK) == 0) {
-            return fs_absolute(arena, path);
-        }
+    StrList folders = env_program_folders(arena);
+    for (size_t i = 0; i < folders.count; i++) {
+        Str path = path_join(arena, folders.items[i], name);
+        if (fs_info(path).kind == FS_FILE && fs_allows(path, FS_RUN)) return fs_absolute(arena, path);
     }
     return S("");
 }
 
 /* `words` ends with NULL. ghost runs beside the real package, so that it finds the same repository as for an agent. */
 static bool run(Arena *arena, const Catalog *catalog, Str package, const char *const *words, Str *out, Error *err) {
-    static const char *const ENVIRONMENT[] = {SETTING_API_KEY, NULL};
     static atomic_uint serial;
     const GhostPackage *state = catalog->state;
     const char *program = str_c(arena, catalog->program);
@@ -46,17 +39,19 @@ static bool run(Arena *arena, const Catalog *catalog, Str package, const char *c
     const char *const shell[] = {"/bin/sh", "-c", RUN_INTO_FILE, "sh", file.data};
     VEC(const char *) argv = {0};
     for (size_t i = 0; i < COUNT_OF(shell); i++) vec_push(arena, &argv, shell[i]);
-    if (is_script(catalog->program) && access(program, X_OK) != 0) vec_push(arena, &argv, "node");
+    if (is_script(catalog->program) && !fs_allows(catalog->program, FS_RUN)) vec_push(arena, &argv, "node");
     vec_push(arena, &argv, program);
     for (const char *const *word = words; *word; word++) vec_push(arena, &argv, *word);
     vec_push(arena, &argv, "--package");
     vec_push(arena, &argv, str_c(arena, package));
     vec_push(arena, &argv, NULL);
 
-    Command command = {argv.items, str_c(arena, path_parent(catalog->path)), ENVIRONMENT, .timeout_ms = TIMEOUT_MS};
+    const char *const without_key[] = {env_name(ENV_CONTEXT_CONTROL_API_KEY), NULL};
+    Command command = {argv.items, .directory = str_c(arena, path_parent(catalog->path)), .environment = without_key};
     CommandResult result;
-    bool ok = process_run(arena, &command, &result, err) && fs_read(arena, file, OUTPUT_BYTES_MAX, out, err);
-    unlink(file.data);
+    bool ok = process_run(arena, &command, S(""), TIMEOUT_MS, &result, err) &&
+              fs_read(arena, file, OUTPUT_BYTES_MAX, out, err);
+    fs_remove(file);
     if (!ok) return error_set(err, ERROR_SYSTEM, "%s %s failed: %s", program, words[0], err->message);
     if (!result.status) return true;
     Str complaint = utf8_truncate(text_squeeze(arena, result.errors.len ? result.errors : *out), COMPLAINT_BYTES_MAX);
@@ -76,11 +71,10 @@ static bool run_for_json(Arena *arena, const Catalog *catalog, Str package, cons
 /* The nodes are copies, so a run sees one state of the package however it is edited meanwhile. */
 static bool make_mirror(Arena *arena, const Catalog *catalog, Error *err) {
     GhostPackage *state = catalog->state;
-    Str base = str_from(getenv("TMPDIR"));
-    Str scratch = path_join(arena, fs_absolute(arena, base.len ? base : S("/tmp")), S("winnow-XXXXXX"));
-    if (!mkdtemp((char *)scratch.data)) return error_system(err, "create", scratch);
-    state->scratch = scratch;
-    state->mirror = path_join(arena, scratch, S(".ghost"));
+    Str prefix = path_join(arena, fs_temporary_folder(arena), S("winnow-"));
+    if (!fs_make_scratch(arena, prefix, &state->scratch))
+        return error_system(err, "create a directory in", path_parent(prefix));
+    state->mirror = path_join(arena, state->scratch, S(".ghost"));
     for (size_t i = 0; i < state->files.count; i++) {
         Str path = path_join(arena, state->mirror, state->files.items[i].path);
         if (!fs_make_directories(path_parent(path), err)) return false;
@@ -90,9 +84,7 @@ static bool make_mirror(Arena *arena, const Catalog *catalog, Error *err) {
     for (size_t i = 0; i < COUNT_OF(linked); i++) {
         Str real = path_join(arena, catalog->path, linked[i]);
         if (fs_info(real).kind == FS_MISSING) continue;
-        if (symlink(real.data, path_join(arena, state->mirror, linked[i]).data) != 0) {
-            return error_system(err, "link to", real);
-        }
+        if (!fs_make_link(real, path_join(arena, state->mirror, linked[i]))) return error_system(err, "link to", real);
     }
     return true;
 }
@@ -100,7 +92,7 @@ static bool make_mirror(Arena *arena, const Catalog *catalog, Error *err) {
 static bool drop_broken_files(Arena *arena, GhostPackage *state) {
     for (size_t i = 0; i < state->files.count; i++) {
         if (!state->files.items[i].breaks_ghost) continue;
-        unlink(path_join(arena, state->mirror, state->files.items[i].path).data);
+        fs_remove(path_join(arena, state->mirror, state->files.items[i].path));
         state->mirror_is_partial = true;
     }
     return state->mirror_is_partial;
@@ -198,16 +190,9 @@ bool ghost_pull(Arena *arena, const Catalog *catalog, const Item *item, Pull *ou
            run_for_json(arena, catalog, package, as_json, &out->details, err);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
-    remove(path);
-    return 0;
-}
-
 void ghost_detach(Catalog *catalog) {
     GhostPackage *state = catalog->state;
-    /* FTW_PHYS: the links to the user's materials are removed, never followed. */
-    if (state->scratch.len) nftw(state->scratch.data, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
+    if (state->scratch.len) fs_remove_tree(state->scratch);
     state->scratch = S("");
     catalog->program = S("");
 }

@@ -1,8 +1,8 @@
-#include <unistd.h>
+
+#include "ops/guidance/bench/exports/export.h"
 
 #include "base/text/path.h"
 #include "base/text/text.h"
-#include "ops/guidance/bench/exports/export.h"
 #include "os/fs.h"
 
 extern const Export EXPORT_JUNIT, EXPORT_MARKDOWN, EXPORT_HTML;
@@ -30,7 +30,7 @@ bool export_check_folder(Arena *arena, Str path, Error *err) {
     FsKind kind = fs_info(whole).kind;
     if (kind != FS_MISSING && kind != FS_FILE)
         return error_set(err, ERROR_USAGE, "cannot write %.*s: it is not a file", STR_ARG(path));
-    if (access(str_c(arena, path_parent(whole)), W_OK) == 0) return true;
+    if (fs_allows(path_parent(whole), FS_WRITE)) return true;
     error_from_errno(err, "write", path);
     err->kind = ERROR_USAGE;
     return false;

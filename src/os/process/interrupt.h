@@ -1,9 +1,10 @@
 /* Turns the first SIGINT, SIGTERM or SIGHUP into a request to stop. The same signal again ends the process at once. */
-#ifndef FRONT_INTERRUPT_H
-#define FRONT_INTERRUPT_H
+#ifndef OS_INTERRUPT_H
+#define OS_INTERRUPT_H
 
 #include <stdbool.h>
 
+/* Call it once. */
 void interrupt_catch(void);
 /* Any thread may ask. */
 bool interrupt_seen(void);

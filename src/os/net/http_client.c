@@ -1,14 +1,18 @@
-#include "os/http_client.h"
+#include "os/net/http_client.h"
 
 #define CURL_DISABLE_TYPECHECK
 #include <curl/curl.h>
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/buf.h"
 #include "base/limits.h"
 #include "base/version.h"
+
+#include "os/thread.h"
+
+#include "os/env.h"
+
+#include "os/native.h"
 
 enum { CONNECT_MS_MAX = 10000, MS_PER_SECOND = 1000 };
 #define WAIT_MS_MAX 1e12
@@ -33,7 +37,7 @@ static struct {
 } curl;
 
 struct HttpClient {
-    pthread_mutex_t lock;
+    Mutex lock;
     Arena arena;
     VEC(CURL *) idle;
 };
@@ -48,28 +52,35 @@ typedef struct {
     char cause[CURL_ERROR_SIZE];
 } Transfer;
 
+static bool open_library(uv_lib_t *library) {
+    static const char *const NAMES[] = {"libcurl.so.4", "libcurl-gnutls.so.4"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++) {
+        if (uv_dlopen(NAMES[i], library) == 0) return true;
+        uv_dlclose(library); /* releases its message */
+    }
+    return false;
+}
+
 static void load_curl(void) {
-    void *library = dlopen("libcurl.so.4", RTLD_NOW);
-    if (!library) library = dlopen("libcurl-gnutls.so.4", RTLD_NOW);
-    if (!library) return;
+    static uv_lib_t library;
+    if (!open_library(&library)) return;
     bool complete = true;
-#define LOAD(name) complete &= (*(void **)&curl.name = dlsym(library, "curl_" #name)) != NULL
+#define LOAD(name) complete &= uv_dlsym(&library, "curl_" #name, (void **)&curl.name) == 0
     CURL_FUNCTIONS(LOAD);
     curl.ready = complete && curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
 }
 
 bool http_client_open(HttpClient **out, Error *err) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_curl);
+    static Once once;
+    once_run(&once, load_curl);
     if (!curl.ready) return error_set(err, ERROR_SYSTEM, "cannot load libcurl.so.4: install the libcurl4 package");
     *out = memory_zeroed(1, sizeof **out);
-    pthread_mutex_init(&(*out)->lock, NULL);
     return true;
 }
 
 void http_client_close(HttpClient *client) {
     for (size_t i = 0; i < client->idle.count; i++) curl.easy_cleanup(client->idle.items[i]);
-    pthread_mutex_destroy(&client->lock);
+    mutex_free(&client->lock);
     arena_free(&client->arena);
     free(client);
 }
@@ -132,8 +143,8 @@ static void configure(CURL *handle, Transfer *transfer, struct curl_slist *heade
     const HttpPost *post = transfer->post;
     curl.easy_setopt(handle, CURLOPT_URL, str_c(transfer->arena, post->url));
     if (http_is_loopback(http_url_authority(post->url))) curl.easy_setopt(handle, CURLOPT_PROXY, "");
-    const char *authorities = getenv("SSL_CERT_FILE");
-    if (authorities && *authorities) curl.easy_setopt(handle, CURLOPT_CAINFO, authorities);
+    Str authorities = env_get(ENV_SSL_CERT_FILE);
+    if (authorities.len) curl.easy_setopt(handle, CURLOPT_CAINFO, authorities.data);
     curl.easy_setopt(handle, CURLOPT_USERAGENT, "winnow/" WINNOW_VERSION);
     curl.easy_setopt(handle, CURLOPT_HTTPHEADER, headers);
     curl.easy_setopt(handle, CURLOPT_POSTFIELDS, post->body.data);
@@ -188,13 +199,13 @@ static HttpResponse perform(CURL *handle, Arena *arena, const HttpPost *post) {
 }
 
 HttpResponse http_client_post(HttpClient *client, Arena *arena, const HttpPost *post) {
-    pthread_mutex_lock(&client->lock);
+    mutex_lock(&client->lock);
     CURL *handle = client->idle.count ? client->idle.items[--client->idle.count] : curl.easy_init();
-    pthread_mutex_unlock(&client->lock);
+    mutex_unlock(&client->lock);
     if (!handle) return (HttpResponse){HTTP_BROKEN, 0, S("libcurl could not start a request"), -1, false};
     HttpResponse response = perform(handle, arena, post);
-    pthread_mutex_lock(&client->lock);
+    mutex_lock(&client->lock);
     vec_push(&client->arena, &client->idle, handle);
-    pthread_mutex_unlock(&client->lock);
+    mutex_unlock(&client->lock);
     return response;
 }
