@@ -1,6 +1,7 @@
 #include "os/text_file.h"
 
 #include "base/text/text.h"
+#include "os/charsets.h"
 #include "os/fs.h"
 
 bool text_file_decode(Arena *arena, Str name, Str bytes, Str *out, Error *err) {

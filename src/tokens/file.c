@@ -5,8 +5,8 @@
 #include "base/hash/hash.h"
 #include "base/json/json.h"
 #include "base/limits.h"
-#include "base/text/text.h"
 #include "base/text/utf8.h"
+#include "os/charsets.h"
 #include "os/fs.h"
 #include "tokens/tokenizer.h"
 

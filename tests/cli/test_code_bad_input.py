@@ -132,6 +132,20 @@ def test_a_file_gives_the_same_pack_however_it_was_saved(repo, save):
 
 
 @pytest.mark.parametrize(
+    ("codec", "sentence"),
+    [
+        ("cp1251", "Эта функция проверяет, что пользователь может изменить свой пароль и войти на сайт."),
+        ("shift_jis", "この関数は、ユーザーがパスワードを変更してサイトにログインできることを確認します。"),
+    ],
+)
+def test_a_file_in_another_code_page_is_read_as_its_text(repo, codec, sentence):
+    source = f"# {sentence}\n" * 3 + 'END = "\\n"\n'
+    clean = repo.write({"a.py": source}).text("grep", ".")
+    assert sentence in clean and "\\n" in clean
+    assert repo.write({"a.py": source.encode(codec)}).text("grep", ".") == clean
+
+
+@pytest.mark.parametrize(
     ("name", "source"),
     [
         ("deep.py", "x = " + "[\n" * 20_000 + "]\n" * 20_000),

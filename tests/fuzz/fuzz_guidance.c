@@ -8,6 +8,7 @@
 #include "guidance/catalog/frontmatter.h"
 #include "guidance/catalog/open.h"
 #include "guidance/replay/field.h"
+#include "os/charsets.h"
 #include "os/settings.h"
 
 static const Str NAME = {"input.file", 10};

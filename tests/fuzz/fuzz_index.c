@@ -17,6 +17,7 @@
 #include "code/tree/listing.h"
 #include "code/tree/notebook.h"
 #include "fuzz.h"
+#include "os/charsets.h"
 
 static bool is_listable(Arena *arena, Str path) {
     return path.len && path.len < NAME_MAX && path.data[0] != '/' && str_equal(path_normalize(arena, path), path) &&

@@ -5,6 +5,7 @@
 #include "code/languages/c_macros.h"
 #include "code/parse/parser.h"
 #include "fuzz.h"
+#include "os/charsets.h"
 
 static void check_places(const Outline *outline, Str text) {
     size_t lines, column;

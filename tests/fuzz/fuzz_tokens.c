@@ -2,6 +2,7 @@
 #include "base/json/json_writer.h"
 #include "base/text/text.h"
 #include "fuzz.h"
+#include "os/charsets.h"
 #include "tokens/file.h"
 #include "tokens/merge.h"
 

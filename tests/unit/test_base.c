@@ -5,6 +5,7 @@
 #include "base/text/path.h"
 #include "base/text/text.h"
 #include "base/wire.h"
+#include "os/charsets.h"
 #include "os/process/run.h"
 #include "unit.h"
 

@@ -10,6 +10,7 @@
 #include "base/text/text.h"
 #include "code/search/rank.h"
 #include "code/tree/git.h"
+#include "os/charsets.h"
 #include "os/data_dir.h"
 
 enum { FILES_CHANGED_MAX = 10, COMMITS_READ_PER_TASK = 5, HITS = 50, OPEN_DIRECTORIES = 16 };

@@ -9,6 +9,7 @@
 #include "code/review/blobs.h"
 #include "code/review/conversions.h"
 #include "code/tree/git.h"
+#include "os/charsets.h"
 #include "os/data_dir.h"
 
 /* MEMORY_PER_LINE is about what comparing and showing a line take. */

@@ -5,6 +5,7 @@
 #include "base/text/text.h"
 #include "code/parse/language.h"
 #include "code/tree/notebook.h"
+#include "os/charsets.h"
 
 enum {
     LONG_LINE_BYTES = 1000,

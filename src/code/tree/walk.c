@@ -4,6 +4,7 @@
 #include "base/text/path.h"
 #include "base/text/text.h"
 #include "code/tree/git.h"
+#include "os/charsets.h"
 
 /* Installed packages and caches: ignored unless git tracks them or a rule says otherwise. */
 #define BUILT_IN_RULES                                                                                           \

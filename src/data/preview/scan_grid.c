@@ -4,6 +4,7 @@
 #include "data/read/csv.h"
 #include "data/read/csv_shape.h"
 #include "data/read/figures.h"
+#include "os/charsets.h"
 
 /* The limits on a row keep the memory bounded. */
 enum { WINDOW_BYTES = 256 << 10, CELLS_MAX = 100000, SAMPLE_CELL_BYTES = 100, SAMPLE_BYTES = 900 };
@@ -40,10 +41,14 @@ static bool next_row(Scanner *scanner, bool *found) {
     return !csv->problem || stream_error(stream, csv->at, csv->problem, scanner->err);
 }
 
-/* A preview is lossy anyway, so bytes that are not UTF-8 may be guessed at. */
+/* A preview is lossy anyway, so bytes that are not UTF-8 may be guessed at. One cell is too little for a detector, so
+ * they are read as `select` reads them. */
 static Str cell_text(Scanner *scanner, size_t index) {
     Str text = csv_cell_text(&scanner->scratch, scanner->csv.cells.items[index]);
-    return utf8_valid_length(text) == text.len ? text : text_decode(&scanner->scratch, text).text;
+    if (utf8_valid_length(text) == text.len) return text;
+    Buf converted = {0};
+    text_convert(CHARSET_WESTERN, &text, false, &converted);
+    return buf_finish(&converted, &scanner->scratch);
 }
 
 static void add_sample(Scanner *scanner, Buf *out) {

@@ -40,18 +40,16 @@ void stream_close(Stream *stream) {
 }
 
 static bool read_utf16(Stream *stream, size_t *got, Error *err) {
-    bool is_little = stream->encoding == TEXT_UTF16_LE;
-    Buf *chunk = &stream->chunk;
-    chunk->len = 0;
-    buf_add(chunk, is_little ? S("\xFF\xFE") : S("\xFE\xFF"));
-    if (!read_into(stream, chunk, CHUNK_BYTES, got, err)) return false;
-    /* A surrogate pair is not cut: its first half is read again with the next chunk. */
-    if (*got == CHUNK_BYTES && ((uint8_t)chunk->data[chunk->len - (is_little ? 1 : 2)] & 0xFC) == 0xD8) *got -= 2;
-    Arena scratch = {0};
-    DecodedText decoded = text_decode(&scratch, (Str){chunk->data, *got + 2});
-    buf_add(&stream->window, decoded.text);
-    arena_free(&scratch);
-    return decoded.encoding != TEXT_BINARY ||
+    Buf *window = &stream->window;
+    size_t start = window->len;
+    stream->chunk.len = 0;
+    if (!read_into(stream, &stream->chunk, CHUNK_BYTES, got, err)) return false;
+    Str rest = buf_str(&stream->chunk);
+    text_convert(stream->encoding == TEXT_UTF16_LE ? CHARSET_UTF16_LE : CHARSET_UTF16_BE, &rest, *got == CHUNK_BYTES,
+                 window);
+    /* Half a character is read again with the next chunk. */
+    *got -= rest.len;
+    return str_find_char(str_skip(buf_str(window), start), '\0') == STR_NONE ||
            error_set(err, ERROR_INPUT, "%.*s is binary, not text", STR_ARG(stream->path));
 }
 

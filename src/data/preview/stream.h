@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/progress.h"
 #include "base/text/text.h"
+#include "os/charsets.h"
 #include "os/file.h"
 
 typedef struct {

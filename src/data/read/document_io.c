@@ -1,14 +1,15 @@
 #include "data/read/document_io.h"
 
-#include "base/text/text.h"
 #include "base/text/utf8.h"
 #include "data/read/grid.h"
 #include "data/read/spelling.h"
+#include "os/charsets.h"
 
 enum { TYPICAL_NODE_BYTES = 6 };
 
 /* What a spreadsheet on Western Windows saves: accents here and there among ASCII. Text in another alphabet has long
- * runs of such bytes; and if some of it were UTF-8, two spellings would read as one letter. */
+ * runs of such bytes; and if some of it were UTF-8, two spellings would read as one letter. This is the rule of the
+ * label "in Windows-1252", and no detector's guess, so that a stored sidecar verifies for ever: see docs/text.md. */
 static bool looks_western(Str bytes) {
     enum { ACCENTS_IN_A_ROW_MAX = 3 };
     size_t run = 0;
@@ -18,6 +19,14 @@ static bool looks_western(Str bytes) {
         if (run > ACCENTS_IN_A_ROW_MAX || (run && utf8_decode(bytes, at, &ignored))) return false;
     }
     return true;
+}
+
+static bool read_as_western(Arena *arena, Str bytes, Document *document) {
+    if (!looks_western(bytes)) return false;
+    Buf text = {0};
+    document->dialect.windows_1252 = text_convert(CHARSET_WESTERN, &bytes, false, &text);
+    document->text = buf_finish(&text, arena);
+    return document->dialect.windows_1252;
 }
 
 bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Document *out, Error *err) {
@@ -31,11 +40,8 @@ bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Docume
     if (decoded.guessed && utf16) {
         return document_error(name, decoded.text, str_find(decoded.text, S("\xEF\xBF\xBD")), "invalid UTF-16", err);
     }
-    out->dialect.windows_1252 = decoded.guessed && kind->delimiter && looks_western(bytes);
-    if (decoded.guessed && !out->dialect.windows_1252) {
-        return document_error(name, bytes, utf8_valid_length(bytes), "invalid UTF-8; save the file as UTF-8", err);
-    }
-    return true;
+    if (!decoded.guessed || (kind->delimiter && read_as_western(arena, bytes, out))) return true;
+    return document_error(name, bytes, utf8_valid_length(bytes), "invalid UTF-8; save the file as UTF-8", err);
 }
 
 static const char *scan_whole(JsonTape *tape, Str text, size_t *at, const char *if_more) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/json/json.h"
-#include "base/text/text.h"
+#include "os/charsets.h"
 #include "os/fs.h"
 
 enum { SETTINGS_BYTES_MAX = 16 << 20 };

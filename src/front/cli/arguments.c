@@ -5,6 +5,7 @@
 #include "front/cli/commands.h"
 #include "front/cli/lode.h"
 #include "front/cli/names.h"
+#include "os/charsets.h"
 #include "os/file.h"
 #include "os/fs.h"
 

@@ -1,6 +1,6 @@
 #include "guidance/catalog/user_file.h"
 
-#include "base/text/text.h"
+#include "os/charsets.h"
 #include "os/fs.h"
 
 bool user_file_check(Arena *arena, Str name, Str bytes, Error *err) {

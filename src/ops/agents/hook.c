@@ -11,6 +11,7 @@
 #include "ops/agents/agents.h"
 #include "ops/agents/evidence.h"
 #include "ops/data/operations.h"
+#include "os/charsets.h"
 #include "os/clock.h"
 #include "os/fs.h"
 

@@ -5,6 +5,7 @@
 #include "base/text/utf8.h"
 #include "data/read/document.h"
 #include "ops/data/operations.h"
+#include "os/charsets.h"
 #include "os/fs.h"
 
 enum { FILES_MAX = 500, FOLDERS_MAX = 5000, HEAD_BYTES = 20000 };

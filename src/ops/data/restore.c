@@ -2,6 +2,7 @@
 #include "data/encodings/sidecar.h"
 #include "data/select/select.h"
 #include "ops/data/operations.h"
+#include "os/charsets.h"
 #include "os/fs.h"
 
 /* A sidecar never holds a CR, so any in it came from an editor or a checkout, as did a BOM or UTF-16. */

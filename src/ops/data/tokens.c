@@ -3,6 +3,7 @@
 #include "base/text/text.h"
 #include "base/text/utf8.h"
 #include "ops/data/operations.h"
+#include "os/charsets.h"
 #include "os/file.h"
 #include "os/fs.h"
 #include "tokens/model.h"

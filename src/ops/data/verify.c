@@ -1,9 +1,9 @@
 #include "data/verify/verify.h"
 
 #include "base/limits.h"
-#include "base/text/text.h"
 #include "data/select/report.h"
 #include "ops/data/operations.h"
+#include "os/charsets.h"
 #include "os/fs.h"
 
 static bool run(const Request *request, Reply *reply, Error *err) {

@@ -4,8 +4,8 @@
 
 #include "base/hash/hash.h"
 #include "base/text/path.h"
-#include "base/text/text.h"
 #include "guidance/bench/runs/run_format.h"
+#include "os/charsets.h"
 #include "os/clock.h"
 #include "os/data_dir.h"
 #include "os/lock.h"

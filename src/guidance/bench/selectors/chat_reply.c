@@ -6,6 +6,7 @@
 #include "base/text/text.h"
 #include "base/text/utf8.h"
 #include "guidance/bench/selectors/id_list.h"
+#include "os/charsets.h"
 
 enum {
     REPLY_BYTES_KEPT = 64 << 10,

@@ -1,0 +1,145 @@
+#include "os/charsets.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <unicode/ucsdet.h>
+
+#include "base/text/utf8.h"
+
+enum {
+    BINARY_SNIFF_BYTES = 8000, /* how far git looks for a NUL */
+    SAMPLE_BYTES = 64 << 10,
+    UTF16_SAMPLE_BYTES = 64, /* ICU tells UTF-16 by its first 30 bytes */
+    /* Out of 100. ICU gives up to 15 on no evidence at all, and as UTF-16 up to 30 to a compressed file. */
+    CONFIDENCE_MIN = 20,
+    UTF16_CONFIDENCE_MIN = 40,
+    UTF8_BYTES_PER_BYTE_MAX = 4,
+};
+
+#define BYTE_ORDER_MARK S("\uFEFF")
+
+/* ICU's code refers to its 31 MB of data, which the detector never reads. This stands in for it. */
+extern const char U_ICUDATA_ENTRY_POINT[];
+const char U_ICUDATA_ENTRY_POINT[64] = {0};
+
+typedef struct {
+    const char *detected; /* ICU's name */
+    const char *name;     /* iconv's */
+    TextEncoding encoding;
+} Charset;
+
+static const DecodedText BINARY = {.text = {"", 0}, .encoding = TEXT_BINARY};
+static const Charset WESTERN = {"", CHARSET_WESTERN, TEXT_CODE_PAGE};
+
+/* Any other is a code page that has one name in both libraries. */
+static const Charset CHARSETS[] = {
+    {"UTF-16LE", CHARSET_UTF16_LE, TEXT_UTF16_LE},
+    {"UTF-16BE", CHARSET_UTF16_BE, TEXT_UTF16_BE},
+    /* Windows's supersets are what people save. In iconv's own Shift_JIS a backslash is a yen sign. */
+    {"ISO-8859-1", CHARSET_WESTERN, TEXT_CODE_PAGE},
+    {"Shift_JIS", "CP932", TEXT_CODE_PAGE},
+    {"ISO-8859-8-I", "ISO-8859-8", TEXT_CODE_PAGE},
+};
+
+static Charset charset_named(const char *detected) {
+    for (size_t i = 0; i < COUNT_OF(CHARSETS); i++) {
+        if (strcmp(CHARSETS[i].detected, detected) == 0) return CHARSETS[i];
+    }
+    return (Charset){detected, detected, TEXT_CODE_PAGE};
+}
+
+static Charset detect(Str sample) {
+    UErrorCode status = U_ZERO_ERROR;
+    UCharsetDetector *detector = memory_checked(ucsdet_open(&status));
+    ucsdet_setText(detector, sample.data, (int32_t)sample.len, &status);
+    const UCharsetMatch *match = ucsdet_detect(detector, &status);
+    Charset charset = match ? charset_named(ucsdet_getName(match, &status)) : WESTERN;
+    int32_t confidence = match ? ucsdet_getConfidence(match, &status) : 0;
+    ucsdet_close(detector);
+    return confidence >= (text_is_utf16(charset.encoding) ? UTF16_CONFIDENCE_MIN : CONFIDENCE_MIN) ? charset : WESTERN;
+}
+
+typedef struct {
+    iconv_t handle;
+    size_t unit_bytes; /* to pass over where the bytes mean nothing */
+} Converter;
+
+/* Converts as far as it can. Returns 0, or iconv's reason for stopping. */
+static int convert_valid(iconv_t converter, Str *bytes, Buf *out) {
+    enum { STEP_BYTES = 1 << 20, LAST_CHARACTER_BYTES = 16 };
+    size_t room = MIN(bytes->len, STEP_BYTES) * UTF8_BYTES_PER_BYTE_MAX + LAST_CHARACTER_BYTES;
+    char *from = (char *)bytes->data;
+    char *to = buf_reserve(out, room);
+    int reason = iconv(converter, &from, &bytes->len, &to, &room) == (size_t)-1 ? errno : 0;
+    bytes->data = from;
+    out->len = (size_t)(to - out->data);
+    return reason;
+}
+
+/* Where the system lacks the character set, its ASCII can still be read. */
+static Converter converter_open(const char *charset) {
+    iconv_t handle = iconv_open("UTF-8", charset);
+    if ((intptr_t)handle == -1) handle = iconv_open("UTF-8", "ASCII");
+    return (Converter){handle, .unit_bytes = str_starts(str_from(charset), S("UTF-16")) ? 2 : 1};
+}
+
+static bool convert(Converter converter, Str *bytes, bool more_follows, Buf *out) {
+    bool is_exact = true;
+    while (bytes->len) {
+        int reason = convert_valid(converter.handle, bytes, out);
+        if (reason == EINVAL && more_follows) break;
+        if (!reason || reason == E2BIG) continue;
+        utf8_add(out, UTF8_REPLACEMENT);
+        *bytes = str_skip(*bytes, converter.unit_bytes);
+        is_exact = false;
+    }
+    return is_exact;
+}
+
+bool text_convert(const char *charset, Str *bytes, bool more_follows, Buf *out) {
+    Converter converter = converter_open(charset);
+    bool is_exact = convert(converter, bytes, more_follows, out);
+    iconv_close(converter.handle);
+    return is_exact;
+}
+
+static bool has_nul(Str bytes) { return str_find_char(bytes, '\0') != STR_NONE; }
+
+static bool is_utf8(Str bytes) { return utf8_valid_length(bytes) == bytes.len; }
+
+static Str without_mark(Str text) {
+    return str_starts(text, BYTE_ORDER_MARK) ? str_skip(text, BYTE_ORDER_MARK.len) : text;
+}
+
+static DecodedText from_utf16(Arena *arena, Charset charset, Str bytes) {
+    Buf converted = {0};
+    bool is_exact = text_convert(charset.name, &bytes, false, &converted);
+    Str text = without_mark(buf_finish(&converted, arena));
+    return has_nul(text) ? BINARY : (DecodedText){text, charset.encoding, .guessed = !is_exact};
+}
+
+/* A line that is valid UTF-8 stays as it is, so that one torn or pasted line does not spoil the rest. */
+static DecodedText from_code_page(Arena *arena, Charset charset, Str bytes) {
+    Converter converter = converter_open(charset.name);
+    Buf text = {0};
+    while (bytes.len) {
+        size_t end = str_find_char(bytes, '\n');
+        Str line = end == STR_NONE ? bytes : str_slice(bytes, 0, end + 1);
+        bytes = str_skip(bytes, line.len);
+        if (is_utf8(line)) {
+            buf_add(&text, line);
+        } else {
+            convert(converter, &line, false, &text);
+        }
+    }
+    iconv_close(converter.handle);
+    return (DecodedText){buf_finish(&text, arena), TEXT_CODE_PAGE, .guessed = true};
+}
+
+DecodedText text_decode(Arena *arena, Str bytes) {
+    bool is_binary_to_git = has_nul(str_slice(bytes, 0, BINARY_SNIFF_BYTES));
+    if (!is_binary_to_git && is_utf8(bytes)) return (DecodedText){.text = without_mark(bytes), .encoding = TEXT_UTF8};
+    Charset charset = detect(str_slice(bytes, 0, is_binary_to_git ? UTF16_SAMPLE_BYTES : SAMPLE_BYTES));
+    if (text_is_utf16(charset.encoding)) return from_utf16(arena, charset, bytes);
+    return is_binary_to_git ? BINARY : from_code_page(arena, charset, without_mark(bytes));
+}
