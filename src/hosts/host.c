@@ -1,8 +1,5 @@
 #include "hosts/host.h"
 
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "base/text/path.h"
 #include "os/fs.h"
 #include "os/process/self.h"
@@ -16,13 +13,9 @@ const MenuStyle *host_menu_named(const Host *host, Str name) {
     return NULL;
 }
 
-static Str moved_folder(const Host *host) {
-    return str_from(host->folder_variable ? getenv(host->folder_variable) : NULL);
-}
-
 Str host_folder(Arena *arena, const Host *host, Str project) {
     if (project.len) return path_join(arena, project, str_from(host->folder));
-    Str moved = moved_folder(host);
+    Str moved = env_get(host->folder_variable);
     return fs_absolute(arena, moved.len ? moved : path_join(arena, fs_home(), str_from(host->folder)));
 }
 
@@ -30,14 +23,15 @@ Str host_path(Arena *arena, const Host *host, Part part, Str project) {
     Str folder = host_folder(arena, host, project);
     Str path = str_from(project.len ? host->files[part].project_path : host->files[part].user_path);
     /* A file that lies beside the usual folder lies inside one that was moved. */
-    if (!project.len && moved_folder(host).len && str_starts(path, S("../"))) path = path_name(path);
+    if (!project.len && env_get(host->folder_variable).len && str_starts(path, S("../"))) path = path_name(path);
     return path_normalize(arena, path_join(arena, folder, path));
 }
 
 Str host_find_program(Arena *arena, Str name) {
-    for (Str rest = str_from(getenv("PATH")), folder; str_next(&rest, ':', &folder);) {
-        Str path = path_join(arena, folder, name);
-        if (str_starts(path, S("/")) && fs_info(path).kind == FS_FILE && access(path.data, X_OK) == 0) return path;
+    StrList folders = env_program_folders(arena);
+    for (size_t i = 0; i < folders.count; i++) {
+        Str path = path_join(arena, folders.items[i], name);
+        if (str_starts(path, S("/")) && fs_info(path).kind == FS_FILE && fs_allows(path, FS_RUN)) return path;
     }
     return S("");
 }

@@ -3,6 +3,7 @@
 #define HOSTS_HOST_H
 
 #include "hosts/hook.h"
+#include "os/env.h"
 
 typedef struct Host Host;
 typedef struct Edit Edit;
@@ -64,9 +65,9 @@ struct Host {
     const char *name;      /* as install, doctor and the hook spell it */
     const char *long_name; /* as replay spells it */
     const char *title;
-    const char *programs;        /* any of these in PATH shows that it is installed */
-    const char *folder;          /* in the home directory, and in a project */
-    const char *folder_variable; /* moves the user's folder; or NULL */
+    const char *programs;     /* any of these in PATH shows that it is installed */
+    const char *folder;       /* in the home directory, and in a project */
+    Variable folder_variable; /* moves the user's folder; or ENV_NONE */
 
     HostFile files[PART_COUNT];
     const char *server_arguments; /* separated by spaces */

@@ -1,8 +1,5 @@
 #include "hosts/savings.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "base/json/json.h"
 #include "base/json/json_writer.h"
 #include "base/limits.h"
@@ -17,19 +14,20 @@ enum { LOG_VERSION = 1 };
 Str savings_path(Arena *arena, Str data_dir) { return path_join(arena, data_dir, S("savings.jsonl")); }
 
 /* A full disk can leave half a line, which must not spoil the next. */
-static bool ends_mid_line(int fd) {
+static bool ends_mid_line(File log) {
     char last = '\n';
-    off_t size = lseek(fd, 0, SEEK_END);
-    return size > 0 && pread(fd, &last, 1, size - 1) == 1 && last != '\n';
+    size_t got;
+    uint64_t size = file_info(log).size;
+    return size > 0 && file_read_at(log, size - 1, &last, 1, &got) && last != '\n';
 }
 
 bool savings_append(Arena *arena, Str data_dir, const Saving *saving, Error *err) {
     Str path = savings_path(arena, data_dir);
     if (!data_dir_prepare(arena, data_dir, err)) return false;
-    int fd = open(path.data, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    if (fd < 0) return error_system(err, "open", path);
+    File log;
+    if (!file_open_log(path, LOG_EXISTING_OR_NEW, &log)) return error_system(err, "open", path);
     Buf line = {0};
-    if (ends_mid_line(fd)) buf_add_char(&line, '\n');
+    if (ends_mid_line(log)) buf_add_char(&line, '\n');
     JsonWriter json = {.out = &line};
     json_open_object(&json, NULL);
     json_put_int(&json, "version", LOG_VERSION);
@@ -44,8 +42,8 @@ bool savings_append(Arena *arena, Str data_dir, const Saving *saving, Error *err
     json_put_bool(&json, "delivered", saving->delivered);
     json_close_object(&json);
     buf_add_char(&line, '\n');
-    bool ok = file_write(fd, buf_finish(&line, arena)) || error_system(err, "write", path);
-    close(fd);
+    bool ok = file_write(log, buf_finish(&line, arena)) || error_system(err, "write", path);
+    file_close(log);
     return ok;
 }
 

@@ -1,10 +1,5 @@
 #include "hosts/wiring.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/text/path.h"
 #include "base/text/utf8.h"
 #include "os/clock.h"
@@ -73,50 +68,42 @@ static bool is_stale(const Plan *plan) {
  */
 static bool delete_file(const Edit *edit, Error *err) {
     Str top = host_folder(edit->arena, edit->host, S(""));
-    if (unlink(str_c(edit->arena, edit->path)) != 0) return error_system(err, "remove", edit->path);
+    if (!fs_remove(edit->path)) return error_system(err, "remove", edit->path);
     for (Str folder = path_parent(edit->path); !str_equal(folder, top); folder = path_parent(folder)) {
         bool may_be_ours =
             str_among(path_name(folder), "winnow skills") || str_is(path_name(folder), edit->host->folder);
-        if (!may_be_ours || rmdir(str_c(edit->arena, folder)) != 0) break;
+        if (!may_be_ours || !fs_remove_directory(folder)) break;
     }
     return true;
 }
 
-/* Unlike the user's own, a project's folders are as open as the umask says. */
-static bool make_project_folders(Arena *arena, Str folder, Error *err) {
-    if (fs_info(folder).kind == FS_DIRECTORY) return true;
-    return make_project_folders(arena, path_parent(folder), err) &&
-           (mkdir(str_c(arena, folder), ACCESSPERMS) == 0 || errno == EEXIST ||
-            error_system(err, "create the directory", folder));
-}
-
-/* Writes the new text beside `target`, so that only the rename is left to do after the last look at the file. `old` is
- * NULL for a new file. */
-static bool swap_in(const Plan *plan, Str target, const struct stat *old, bool *stale, Error *err) {
-    Arena *arena = plan->edit.arena;
-    Str staged = str_format(arena, "%.*s/.winnow-%ld-%llx.new", STR_ARG(path_parent(target)), (long)getpid(),
-                            (unsigned long long)clock_wall_ns());
+/* Writes the new text beside `target`, so that only the rename is left to do after the last look at the file. */
+static bool swap_in(const Plan *plan, Str target, bool replaces, bool *stale, Error *err) {
+    Str staged = str_format(plan->edit.arena, "%.*s/.winnow-%ld-%llx.new", STR_ARG(path_parent(target)),
+                            (long)self_id(), (unsigned long long)clock_wall_ns());
     /* The host will add credentials to some of the user's files. */
-    unsigned privacy = old || !plan->for_project ? FS_PRIVATE : 0;
+    unsigned privacy = replaces || !plan->for_project ? FS_PRIVATE : 0;
     if (!fs_write_atomic(staged, plan->edit.text, privacy | FS_DURABLE, err)) return error_system(err, "write", target);
-    bool ok = !old ||
-              ((geteuid() != 0 || chown(staged.data, old->st_uid, old->st_gid) == 0) &&
-               chmod(staged.data, old->st_mode & ALLPERMS) == 0) ||
-              error_system(err, "keep the mode of", target);
+    bool ok = !replaces || fs_copy_permissions(target, staged) || error_system(err, "keep the mode of", target);
     *stale = ok && is_stale(plan);
-    if (ok && !*stale) ok = rename(staged.data, str_c(arena, target)) == 0 || error_system(err, "write", target);
-    if (!ok || *stale) unlink(staged.data);
+    if (ok && !*stale) ok = fs_rename(staged, target) || error_system(err, "write", target);
+    if (!ok || *stale) fs_remove(staged);
     return ok;
 }
 
 static bool replace_file(const Plan *plan, bool *stale, Error *err) {
     const Edit *edit = &plan->edit;
     Str target;
-    struct stat old;
     if (!fs_resolve(edit->arena, edit->path, &target, err)) return false;
-    const char *path = str_c(edit->arena, target);
-    if (stat(path, &old) != 0 || access(path, W_OK) != 0) return error_system(err, "write", edit->path);
-    return swap_in(plan, target, &old, stale, err);
+    if (!fs_allows(target, FS_WRITE)) return error_system(err, "write", edit->path);
+    return swap_in(plan, target, true, stale, err);
+}
+
+/* Unlike the user's own, a project's folders are as open as the umask says. */
+static bool create_file(const Plan *plan, bool *stale, Error *err) {
+    Str folder = path_parent(plan->edit.path);
+    bool has_folder = plan->for_project ? fs_make_shared_directories(folder, err) : fs_make_directories(folder, err);
+    return has_folder && swap_in(plan, plan->edit.path, false, stale, err);
 }
 
 bool wiring_apply(const Plan *plan, bool *stale, Error *err) {
@@ -125,7 +112,5 @@ bool wiring_apply(const Plan *plan, bool *stale, Error *err) {
     if (!plan->changes || *stale) return true;
     if (plan->deletes) return delete_file(edit, err);
     if (fs_entry_info(edit->path).kind != FS_MISSING) return replace_file(plan, stale, err);
-    Str folder = path_parent(edit->path);
-    return (plan->for_project ? make_project_folders(edit->arena, folder, err) : fs_make_directories(folder, err)) &&
-           swap_in(plan, edit->path, NULL, stale, err);
+    return create_file(plan, stale, err);
 }

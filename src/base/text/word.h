@@ -2,7 +2,6 @@
 #ifndef BASE_WORD_H
 #define BASE_WORD_H
 
-#include <endian.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -10,7 +9,10 @@
 static inline uint64_t word_at(const void *bytes) {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
-    return le64toh(word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
 }
 
 #endif

@@ -1,9 +1,8 @@
 #include "data/select/profile.h"
 
-#include <stdlib.h>
-
 #include "base/json/json.h"
 #include "os/charsets.h"
+#include "os/env.h"
 #include "os/fs.h"
 
 enum { SETTINGS_BYTES_MAX = 16 << 20 };
@@ -79,7 +78,7 @@ bool profile_resolve(Arena *arena, Str slug, Str provider, const StrList *settin
     Str catalog = S("");
     for (size_t i = 0; i < settings->count; i++) read_config(arena, settings->items[i], out, &catalog);
     if (provider.len) out->provider = provider;
-    if (!read_catalog(arena, str_from(getenv("CONTEXT_OPTIMIZER_MODEL_CATALOG_JSON")), out)) {
+    if (!read_catalog(arena, env_get(ENV_CONTEXT_OPTIMIZER_MODEL_CATALOG_JSON), out)) {
         read_catalog(arena, catalog, out);
     }
     return true;

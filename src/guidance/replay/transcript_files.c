@@ -1,7 +1,5 @@
 /* Finds transcripts and reads them a line at a time. */
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/limits.h"
 #include "base/text/path.h"
@@ -124,31 +122,40 @@ static void take_lines(Reader *reader, size_t searched, bool *is_overlong) {
     if (start) memmove(pending->data, pending->data + start, pending->len);
 }
 
+static void read_lines(Reader *reader, File file) {
+    Buf *pending = &reader->pending;
+    bool is_overlong = false;
+    while (!reader->transcript.is_ignored) {
+        size_t got;
+        if (!file_read(file, buf_reserve(pending, READ_STEP), READ_STEP, &got)) {
+            skip(reader, S("the rest of the file could not be read"));
+            return;
+        }
+        if (!got) {
+            /* The last line may have no end. */
+            if (!is_overlong) read_line(reader, buf_str(pending));
+            return;
+        }
+        pending->len += got;
+        reader->field->bytes += got;
+        take_lines(reader, pending->len - got, &is_overlong);
+    }
+}
+
 static void read_file(Reader *reader, Str path) {
-    int fd;
+    File file;
     Error err;
     reader->path = path;
     reader->line = reader->pending.len = 0;
     reader->format = NULL;
     reader->has_placed = false;
-    if (!file_open(path, &fd, NULL, &err)) {
+    if (!file_open(path, &file, NULL, &err)) {
         skip(reader, str_from(err.message));
         return;
     }
     reader->transcript = (Transcript){.field = reader->field, .id = path_without_extension(path_name(path))};
-    bool is_overlong = false;
-    ssize_t got = 0;
-    while (!reader->transcript.is_ignored &&
-           (got = read(fd, buf_reserve(&reader->pending, READ_STEP), READ_STEP)) != 0) {
-        if (got < 0 && errno == EINTR) continue;
-        if (got < 0) break;
-        reader->pending.len += (size_t)got;
-        reader->field->bytes += (uint64_t)got;
-        take_lines(reader, reader->pending.len - (size_t)got, &is_overlong);
-    }
-    if (got < 0) skip(reader, S("the rest of the file could not be read"));
-    if (!got && !is_overlong) read_line(reader, buf_str(&reader->pending));
-    close(fd);
+    read_lines(reader, file);
+    file_close(file);
     reader->field->files += !reader->transcript.is_ignored;
     transcript_close(&reader->transcript);
 }

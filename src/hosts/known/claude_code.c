@@ -113,7 +113,7 @@ const Host HOST_CLAUDE_CODE = {
     .title = "Claude Code",
     .programs = "claude",
     .folder = ".claude",
-    .folder_variable = "CLAUDE_CONFIG_DIR",
+    .folder_variable = ENV_CLAUDE_CONFIG_DIR,
     .files = {[PART_SERVER] = {edit_json_server, "../.claude.json", "../.mcp.json", EMPTY_OBJECT},
               [PART_HOOK] = {edit_json_hook, "settings.json", "settings.json", EMPTY_OBJECT},
               [PART_SKILL] = SKILL_FILE},

@@ -103,7 +103,7 @@ const Host HOST_CODEX = {
     .title = "Codex",
     .programs = "codex",
     .folder = ".codex",
-    .folder_variable = "CODEX_HOME",
+    .folder_variable = ENV_CODEX_HOME,
     .files = {[PART_SERVER] = {edit_toml_server, "config.toml", "config.toml", ""},
               [PART_HOOK] = {edit_json_hook, "hooks.json", "hooks.json", EMPTY_OBJECT},
               [PART_SKILL] = SKILL_FILE},

@@ -42,7 +42,7 @@ static bool is_in_host_folder(Arena *arena, Str cwd, Str real) {
 static bool check_name(Arena *arena, Str path, Error *err) {
     if (!str_ends(path, S(".json")))
         return error_set(err, ERROR_USAGE, "report_out must end in .json: %.*s", STR_ARG(path));
-    return (!is_settings_file(arena, str_lower(arena, path)) && !is_in_hidden_folder(path)) ||
+    return (!is_settings_file(str_lower(arena, path)) && !is_in_hidden_folder(path)) ||
            error_set(err, ERROR_USAGE, "report_out may not be where programs keep settings: %.*s", STR_ARG(path));
 }
 

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "base/text/path.h"
 #include "code/tree/git.h"
 #include "code/tree/root.h"
@@ -13,7 +11,7 @@
 
 static bool can_start(Arena *arena, Str program) {
     if (str_find_char(program, '/') == STR_NONE) return host_find_program(arena, program).len > 0;
-    return access(str_c(arena, program), X_OK) == 0;
+    return fs_allows(program, FS_RUN);
 }
 
 static Finding judge(Finding row, const char *state, Str detail) {

@@ -1,7 +1,5 @@
 #include "ops/agents/evidence.h"
 
-#include <unistd.h>
-
 #include "base/hash/hash.h"
 #include "base/text/path.h"
 #include "os/clock.h"
@@ -25,7 +23,7 @@ static void trim_reports(Arena *arena, Str folder) {
     if (!fs_list(arena, folder, &entries, &ignored) || entries.count <= REPORTS_MAX) return;
     for (size_t i = 0; i < entries.count; i++) {
         Str path = path_join(arena, folder, entries.items[i].name);
-        if (str_ends(path, S(".json")) && fs_info(path).modified_ns < oldest) unlink(path.data);
+        if (str_ends(path, S(".json")) && fs_info(path).modified_ns < oldest) fs_remove(path);
     }
 }
 

@@ -1,5 +1,4 @@
 /* Decides whether a whole-file read of data becomes a read of its sidecars. All of its files are swapped, or none. */
-#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "base/hash/hash.h"
@@ -13,20 +12,20 @@
 #include "ops/data/operations.h"
 #include "os/charsets.h"
 #include "os/clock.h"
+#include "os/env.h"
 #include "os/fs.h"
-
-#define PREFIX "CONTEXT_OPTIMIZER_"
+#include "os/wildcard.h"
 
 enum { TIME_LIMIT_MS = 500, TIME_LIMIT_MAX_MS = 3600 * 1000 };
 
 static const struct {
-    const char *variable;
+    Variable variable;
     const char *param;
 } SELECT_SETTINGS[] = {
-    {PREFIX "MAX_BYTES", "max_bytes"},
-    {PREFIX "MIN_SAVINGS_RATIO", "min_savings_ratio"},
-    {PREFIX "MIN_SAVED_TOKENS", "min_saved_tokens"},
-    {PREFIX "CANDIDATE_TIER", "candidate_tier"},
+    {ENV_CONTEXT_OPTIMIZER_MAX_BYTES, "max_bytes"},
+    {ENV_CONTEXT_OPTIMIZER_MIN_SAVINGS_RATIO, "min_savings_ratio"},
+    {ENV_CONTEXT_OPTIMIZER_MIN_SAVED_TOKENS, "min_saved_tokens"},
+    {ENV_CONTEXT_OPTIMIZER_CANDIDATE_TIER, "candidate_tier"},
 };
 
 /* Settings, not data: an agent reads these in order to edit them, and needs their exact text. */
@@ -49,16 +48,17 @@ typedef struct {
     int64_t saved_tokens;
 } Swap;
 
-static Str setting(const char *variable) { return str_trim(str_from(getenv(variable))); }
+static Str setting(Variable variable) { return str_trim(env_get(variable)); }
 
 /* Leaves `*value` alone when the variable is not set. */
-static bool read_number(const char *variable, double *value, Error *err) {
+static bool read_number(Variable variable, double *value, Error *err) {
     Str text = setting(variable);
     char *end;
     if (!text.len) return true;
     double number = strtod(text.data, &end);
     if (end != text.data + text.len || !(number >= 0))
-        return error_set(err, ERROR_USAGE, "%s must be a number from 0 up (got '%.*s')", variable, STR_ARG(text));
+        return error_set(err, ERROR_USAGE, "%s must be a number from 0 up (got '%.*s')", env_name(variable),
+                         STR_ARG(text));
     *value = number;
     return true;
 }
@@ -66,21 +66,20 @@ static bool read_number(const char *variable, double *value, Error *err) {
 int64_t hook_time_limit_ms(void) {
     double limit = TIME_LIMIT_MS;
     Error reported_later;
-    read_number(PREFIX "MAX_HOOK_LATENCY_MS", &limit, &reported_later);
+    read_number(ENV_CONTEXT_OPTIMIZER_MAX_HOOK_LATENCY_MS, &limit, &reported_later);
     return limit > 0 ? (int64_t)MAX(MIN(limit, TIME_LIMIT_MAX_MS), 1) : 0;
 }
 
-bool is_settings_file(Arena *arena, Str path) {
-    const char *name = str_c(arena, path_name(path));
+bool is_settings_file(Str path) {
     for (size_t i = 0; i < COUNT_OF(EDITED_BY_HAND); i++) {
-        if (fnmatch(EDITED_BY_HAND[i], name, 0) == 0) return true;
+        if (wildcard_matches(str_from(EDITED_BY_HAND[i]), path_name(path))) return true;
     }
     return false;
 }
 
 /* select takes a leading "~" for the home directory, where a shell that was given it in quotes does not. */
-static bool is_data(Arena *arena, Str path) {
-    return !str_starts(path, S("~")) && !is_settings_file(arena, path) && kind_of_path(path) != NULL;
+static bool is_data(Str path) {
+    return !str_starts(path, S("~")) && !is_settings_file(path) && kind_of_path(path) != NULL;
 }
 
 static bool find_data_read(Swap *swap, Str text) {
@@ -92,7 +91,7 @@ static bool find_data_read(Swap *swap, Str text) {
         return false;
     }
     for (size_t i = 0; i < swap->read.paths.count; i++) {
-        if (!is_data(swap->arena, swap->read.paths.items[i])) return false;
+        if (!is_data(swap->read.paths.items[i])) return false;
     }
     return true;
 }
@@ -105,7 +104,7 @@ static Str event_text(const Swap *swap, const Json *object, const char *key, Str
 static bool run_select(Swap *swap, Error *err) {
     const Json *event = swap->read.event;
     const Json *input = json_get(event, "tool_input");
-    Str model = setting("CONTEXT_SELECTOR_MODEL");
+    Str model = setting(ENV_CONTEXT_SELECTOR_MODEL);
     Str cwd = event_text(swap, input, "working_directory", event_text(swap, event, "cwd", S("")));
     if (!model.len) model = event_text(swap, event, "model", str_from(swap->host->hook->model));
     Request *select = &swap->select;
@@ -117,7 +116,7 @@ static bool run_select(Swap *swap, Error *err) {
     for (size_t i = 0; ok && i < COUNT_OF(SELECT_SETTINGS); i++) {
         Str value = setting(SELECT_SETTINGS[i].variable);
         ok = !value.len || request_put(select, SELECT_SETTINGS[i].param, value, err) ||
-             error_set(err, ERROR_USAGE, "%s: %s", SELECT_SETTINGS[i].variable, err->message);
+             error_set(err, ERROR_USAGE, "%s: %s", env_name(SELECT_SETTINGS[i].variable), err->message);
     }
     return ok && evidence_gather(select, &swap->evidence, err);
 }
@@ -207,10 +206,10 @@ static bool check_limits(const Swap *swap, Error *err) {
     double tokens_per_second = 0;
     double least_ms = 0;
     double time_limit = 0;
-    if (!read_number(PREFIX "INLINE_MAX_CHARS", &chars_max, err) ||
-        !read_number(PREFIX "PROVIDER_INPUT_TOKENS_PER_SECOND", &tokens_per_second, err) ||
-        !read_number(PREFIX "MIN_NET_LATENCY_SAVED_MS", &least_ms, err) ||
-        !read_number(PREFIX "MAX_HOOK_LATENCY_MS", &time_limit, err)) {
+    if (!read_number(ENV_CONTEXT_OPTIMIZER_INLINE_MAX_CHARS, &chars_max, err) ||
+        !read_number(ENV_CONTEXT_OPTIMIZER_PROVIDER_INPUT_TOKENS_PER_SECOND, &tokens_per_second, err) ||
+        !read_number(ENV_CONTEXT_OPTIMIZER_MIN_NET_LATENCY_SAVED_MS, &least_ms, err) ||
+        !read_number(ENV_CONTEXT_OPTIMIZER_MAX_HOOK_LATENCY_MS, &time_limit, err)) {
         return false;
     }
     if (swap->view.text.len > swap->read.bytes_max || (double)utf8_count(swap->view.text) > chars_max)
@@ -220,7 +219,7 @@ static bool check_limits(const Swap *swap, Error *err) {
            error_set(err, ERROR_LIMIT, "the swap would save too little time");
 }
 
-static void put_message(const Swap *swap, JsonWriter *json, const char *variable, Str message) {
+static void put_message(const Swap *swap, JsonWriter *json, Variable variable, Str message) {
     Buf line = {0};
     text_add_one_line(&line, message);
     if (str_is(setting(variable), "1")) json_put_str(json, swap->host->hook->message_key, buf_str(&line));
@@ -239,14 +238,14 @@ void hook_answer(const Request *request, Str event, void (*commit)(void), Buf *o
     json_open_object(&json, NULL);
     if (run_select(&swap, &err) && build_view(&swap, &err) && count_savings(&swap, &err) && check_limits(&swap, &err)) {
         swap.host->hook->put_swap(arena, &swap.read, &swap.view, &json);
-        put_message(&swap, &json, PREFIX "EXPLAIN_REWRITES",
+        put_message(&swap, &json, ENV_CONTEXT_OPTIMIZER_EXPLAIN_REWRITES,
                     str_format(arena, "winnow: a lossless view saved %lld tokens. Report: %.*s",
                                (long long)swap.saved_tokens, STR_ARG(swap.evidence.path)));
         commit();
         for (size_t i = 0; i < swap.savings.count; i++)
             savings_append(arena, request->data_dir, &swap.savings.items[i], &err);
     } else {
-        put_message(&swap, &json, PREFIX "REPORT_SKIPS",
+        put_message(&swap, &json, ENV_CONTEXT_OPTIMIZER_REPORT_SKIPS,
                     str_format(arena, "winnow left a read alone: %s", err.message));
     }
     reply_close_json(&json);
