@@ -6,7 +6,7 @@
 
 #include "code/parse/language.h"
 #include "code/tree/content.h"
-#include "code/tree/listing.h"
+#include "code/tree/rescan.h"
 #include "os/parallel.h"
 
 typedef struct {
@@ -42,7 +42,7 @@ int main(int count, char **words) {
     Work work = {0};
     Error err;
     bool ok = fs_resolve(&arena, str_from(count > 1 ? words[1] : "."), &work.root, &err) &&
-              listing_refresh(&arena, work.root, &(Listing){0}, NULL, &work.listing, &err);
+              rescan_tree(&arena, work.root, &(Listing){0}, NULL, &work.listing, &err);
     if (ok) {
         parallel_for(parallel_cores(), parallel_cores(), parse_files, &work);
         printf("%zu bytes parsed\n", atomic_load(&work.bytes));

@@ -3,7 +3,7 @@
 #include "base/text/path.h"
 #include "code/index/seed.h"
 #include "code/parse/outline.h"
-#include "code/tree/monitor.h"
+#include "code/tree/rescan.h"
 #include "os/data_dir.h"
 
 /* Loads the state that the open transaction sees, unless `snapshot` is that already. True when it was loaded. */
@@ -43,7 +43,7 @@ static bool list_files(Arena *arena, const Refresh *refresh, const Snapshot *sna
     }
     if (!store_check(refresh->store, err)) return false;
     do {
-        if (!listing_refresh(arena, refresh->root, &known, refresh->monitor, out, err)) return false;
+        if (!rescan_tree(arena, refresh->root, &known, refresh->monitor, out, err)) return false;
     } while (monitor_misled(refresh->monitor, out));
     drop_stored_data(arena, refresh, &out->entries);
     return true;

@@ -3,6 +3,7 @@
 #define CODE_REFRESH_H
 
 #include "code/index/update.h"
+#include "code/tree/monitor.h"
 
 /* One state of an index. Zeroed, it is none. */
 typedef struct {

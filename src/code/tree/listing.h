@@ -1,13 +1,12 @@
-/* The files of a repository, kept current from metadata.
- *
- * A listing remembers what it depends on. Bringing it up to date takes one stat for each file and directory; a
- * directory is read again only when it changed, and the whole tree only when the ignore rules did. */
+/* The files of a repository, and all that the list of them depends on. walk.h makes one, and rescan.h keeps it current.
+ */
 #ifndef CODE_LISTING_H
 #define CODE_LISTING_H
 
 #include "base/buf.h"
 #include "base/error.h"
 #include "code/tree/stamp.h"
+#include "os/directory.h"
 
 typedef struct {
     Str path;             /* from the root; followed by a NUL */
@@ -16,9 +15,8 @@ typedef struct {
     Stamp stamp;
 } Entry;
 
-static inline Entry entry_of(Str path, FsInfo info, int64_t now_ns) {
-    return (Entry){path, info.kind, info.kind == FS_DIRECTORY || info.links > 1, stamp_of(info, now_ns)};
-}
+/* `now_ns` must be read before `info`. */
+Entry entry_of(Str path, FsInfo info, int64_t now_ns);
 
 typedef enum {
     WATCH_DIRECTORY, /* listed again when it changes */
@@ -43,11 +41,8 @@ typedef struct {
     Watches watches;
 } Listing;
 
-typedef struct Monitor Monitor;
-
-/* `known` is an earlier result, or empty; its entries need only their paths and stamps. Symlinks are listed and never
- * followed. What `monitor` vouches for is not looked at; it may be NULL. */
-bool listing_refresh(Arena *arena, Str root, const Listing *known, const Monitor *monitor, Listing *out, Error *err);
+/* The stamp that a watch of `kind` on `path` would have now. `now_ns` must be read before the call. */
+Stamp watch_stamp(Directory root, Str path, WatchKind kind, int64_t now_ns);
 
 void watches_encode(const Watches *watches, Buf *out);
 /* False when the bytes are damaged. */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/hash/int_map.h"
+#include "base/hash/map.h"
 #include "base/text/path.h"
-#include "code/tree/walk.h"
 #include "os/notify.h"
 
 /* The kernel says nothing of a new mount, or of a write through a hard link made elsewhere since the last listing. */
@@ -98,14 +98,15 @@ static void cover(Monitor *monitor, const Watches *known) {
 /* With no directory heard, the listing does this on every core. */
 static bool doubts_hold(const Monitor *monitor) {
     if (!monitor->paths.count) return false;
-    Walk walk = {.now_ns = clock_wall_ns()};
-    if (!directory_open(monitor->root, &walk.directory)) return false;
+    int64_t now_ns = clock_wall_ns();
+    Directory root;
+    if (!directory_open(monitor->root, &root)) return false;
     bool hold = true;
     for (size_t i = 0; hold && i < monitor->doubts.count; i++) {
         const Watch *doubt = &monitor->doubts.items[i];
-        hold = stamp_holds(doubt->stamp, walk_stamp(&walk, doubt->path, doubt->kind));
+        hold = stamp_holds(doubt->stamp, watch_stamp(root, doubt->path, doubt->kind, now_ns));
     }
-    directory_close(walk.directory);
+    directory_close(root);
     return hold;
 }
 
@@ -136,8 +137,10 @@ bool monitor_vouches(const Monitor *monitor, Str path, bool is_directory) {
 bool monitor_misled(Monitor *monitor, const Listing *now) {
     for (size_t i = 0; monitor && !monitor->distrusted && i < now->entries.count; i++) {
         const Entry *entry = &now->entries.items[i];
-        if (entry->kind != FS_FILE || !entry->changes_unheard || map_get(&monitor->suspects, entry->path, 0)) continue;
-        return monitor->distrusted = true;
+        bool is_linked = entry->kind == FS_FILE && entry->changes_unheard;
+        if (!is_linked || map_get(&monitor->suspects, entry->path, false)) continue;
+        monitor->distrusted = true;
+        return true;
     }
     return false;
 }

@@ -2,11 +2,13 @@
  * for. Whatever it might not hear of is checked as before: paths outside the tree or in a directory that cannot be
  * watched, and files with a second hard link. After lost notices, or a directory's move, everything is.
  *
- * Each refresh is monitor_begin, and then unless all is quiet a listing and monitor_end. */
+ * Each refresh is monitor_begin, and then unless all is quiet a rescan and monitor_end. */
 #ifndef CODE_MONITOR_H
 #define CODE_MONITOR_H
 
 #include "code/tree/listing.h"
+
+typedef struct Monitor Monitor;
 
 /* `root` must outlive it. */
 Monitor *monitor_new(Str root);

@@ -23,22 +23,17 @@ typedef struct {
     Str git_index;                  /* empty outside git */
 } Walker;
 
-Stamp walk_stamp(const Walk *walk, Str path, WatchKind kind) {
-    if (str_starts(path, S("/"))) return stamp_of(fs_info(path), walk->now_ns);
-    FsInfo info = directory_entry_info(walk->directory, path);
-    if (kind == WATCH_CHECKOUT || kind == WATCH_TRACKED) return (Stamp)info.kind + 1;
-    return stamp_of(info, walk->now_ns);
-}
-
 static Str absolute(const Walker *walker, Str path) { return path_join(walker->walk->arena, walker->walk->root, path); }
 
-/* Call it before reading what it watches: a change in between is then seen the next time. */
+/* Call it before reading what it watches: a change in between is then seen the next time. False when the path
+ * is watched already. */
 static bool watch(Walker *walker, Str path, WatchKind kind) {
     Walk *walk = walker->walk;
     path = str_copy(walk->arena, path);
-    bool added = kind == WATCH_TRACKED || map_add(walk->arena, &walker->watched, path, kind);
-    if (added) vec_push(walk->arena, &walk->out->watches, (Watch){path, kind, walk_stamp(walk, path, kind)});
-    return added;
+    if (kind != WATCH_TRACKED && !map_add(walk->arena, &walker->watched, path, kind)) return false;
+    vec_push(walk->arena, &walk->out->watches,
+             (Watch){path, kind, watch_stamp(walk->directory, path, kind, walk->now_ns)});
+    return true;
 }
 
 static void watch_rules(Walker *walker, Str path, WatchKind kind) {

@@ -1,4 +1,4 @@
-/* Reads directories under the ignore rules, for listing.c. */
+/* Reads directories under the ignore rules, for rescan.c. */
 #ifndef CODE_WALK_H
 #define CODE_WALK_H
 
@@ -24,8 +24,5 @@ bool walk_changed(Walk *walk, const StrList *changed);
 
 /* Whether the files that git tracks though ignored are still the ones that the listing watches. */
 bool walk_tracked_are_same(Walk *walk, Stamp index_before);
-
-/* A watch's stamp as it is now. */
-Stamp walk_stamp(const Walk *walk, Str path, WatchKind kind);
 
 #endif
