@@ -353,9 +353,17 @@ def test_a_server_keeps_its_window_for_the_host_that_a_client_chooses(winnow):
         assert server.json("/api/menu?host=claude-code")["nodes"][0]["fit"] == "name-only"
 
 
-@pytest.mark.parametrize("hosts", [("codex", "127.0.0.1"), ("127.0.0.1", "codex")])
-def test_a_server_takes_both_an_address_and_an_agents_host(winnow, hosts):
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--host codex --listen 127.0.0.1",
+        "--host codex --host 127.0.0.1",
+        "--host 127.0.0.1 --host codex",
+        "--listen 127.0.0.1 --host codex --host 127.0.0.2",
+    ],
+)
+def test_a_server_takes_both_an_address_and_an_agents_host(winnow, flags):
     make_skills(winnow, {"pdf": "Reads forms"}, place=".agents/skills")
-    with serving(winnow, "--host", hosts[0], "--host", hosts[1]) as server:
+    with serving(winnow, *flags.split()) as server:
         assert server.json("/api/menu")["menu"]["host"] == "codex"
     assert "host must be" in winnow.error("serve", "--port", 0, "--host", "no where", "--host", "codex", status=2)

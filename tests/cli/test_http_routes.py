@@ -106,9 +106,17 @@ def test_the_description_lists_real_routes_and_no_local_parameter(winnow):
     assert not re.search('"(report_out|out_dir|ghost)"', json.dumps(paths))
 
 
-def test_another_address_needs_a_token_and_a_token_is_enforced(winnow):
-    assert "WINNOW_TOKEN" in winnow.error("serve", "--port", 0, "--host", "0.0.0.0", status=2)
-    assert "IP address" in winnow.error("serve", "--port", 0, "--host", "127.0.0.1:1,2", status=2)
+@pytest.mark.parametrize("flag", ["--listen", "--host"])
+def test_an_address_is_an_ip_address_and_any_but_the_usual_needs_a_token(winnow, flag):
+    assert "127.0.0.2: set WINNOW_TOKEN" in winnow.error("serve", "--port", 0, flag, "127.0.0.2", status=2)
+    assert "IP address" in winnow.error("serve", "--port", 0, flag, "127.0.0.1:1,2", status=2)
+
+
+def test_an_agents_host_is_no_address(winnow):
+    assert "listen must be an IP address" in winnow.error("serve", "--port", 0, "--listen", "codex", status=2)
+
+
+def test_a_token_is_enforced(winnow):
     winnow.env["WINNOW_TOKEN"] = "secret"
     with serving(winnow) as server:
         for given in ("", "Bearer secre", "Basic  secret"):

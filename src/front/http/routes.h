@@ -3,7 +3,7 @@
 #ifndef FRONT_ROUTES_H
 #define FRONT_ROUTES_H
 
-#include "front/http/http.h"
+#include "front/http/exchange.h"
 #include "ops/operation.h"
 
 /* One server's settings. */

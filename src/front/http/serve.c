@@ -3,12 +3,12 @@
 #include "base/text/text.h"
 #include "front/cli/names.h"
 #include "front/http/routes.h"
+#include "front/http/server.h"
 #include "ops/guidance/guidance.h"
 #include "ops/roots.h"
 #include "ops/serving.h"
 #include "os/env.h"
 #include "os/file.h"
-#include "os/fs.h"
 #include "os/process/interrupt.h"
 
 #define LOOPBACK "127.0.0.1"
@@ -37,11 +37,18 @@ static void announce(const Site *site, Str url, Str package) {
     buf_free(&line.body);
 }
 
-/* `--host` is an address here, and an agent's host in the operations, which inherit it. Each may be given, and the
- * last of each kind counts. This leaves the agent's host, or "", as every value. */
-static Str take_address(const Request *request) {
+/* `flag` is the one that gave it. */
+static bool check_address(const char *flag, Str address, Error *err) {
+    return http_is_address(address) ||
+           error_set(err, ERROR_USAGE, "%s must be an IP address or localhost (got '%.*s')", flag, STR_ARG(address));
+}
+
+/* `--host` names an agent's host, and the operations inherit it. It also takes an address in place of `--listen`;
+ * the last of each kind counts. This gives that address, or "", and leaves the agent's host, or "", as every
+ * value. */
+static Str take_address_from_host(const Request *request) {
     const StrList *given = request_list(request, "host");
-    Str address = S(LOOPBACK);
+    Str address = S("");
     Str agent = S("");
     for (size_t i = 0; i < given->count; i++) {
         if (guidance_is_host(request->arena, given->items[i])) {
@@ -52,6 +59,17 @@ static Str take_address(const Request *request) {
     }
     for (size_t i = 0; i < given->count; i++) given->items[i] = agent;
     return address;
+}
+
+static bool choose_address(const Request *request, Str *address, Error *err) {
+    Str from_host = take_address_from_host(request);
+    if (from_host.len && !http_is_address(from_host)) {
+        return error_set(err, ERROR_USAGE, "host must be one of%s, or an IP address or localhost (got '%.*s')",
+                         HOST_NAMES_SPACED, STR_ARG(from_host));
+    }
+    bool is_old_form = from_host.len && !request_has(request, "listen");
+    *address = is_old_form ? from_host : request_text(request, "listen");
+    return check_address("listen", *address, err);
 }
 
 static bool serve(Site *site, Str address, Str package, Error *err) {
@@ -74,21 +92,24 @@ static bool run_serve(const Request *request, Reply *reply, Error *err) {
     (void)reply;
     Site site = {.settings = request};
     Str package;
-    Str address = take_address(request);
-    return guidance_prepare_server(request, &package, err) &&
+    Str address;
+    return choose_address(request, &address, err) && guidance_prepare_server(request, &package, err) &&
            roots_choose(request->arena, request_list(request, "root"), &site.roots, err) &&
            serve(&site, address, package, err);
 }
 
 static bool run_daemon(const Request *request, Reply *reply, Error *err) {
     (void)reply;
-    return serve(&(Site){.settings = request, .is_daemon = true}, take_address(request), S(""), err);
+    Str address = request_text(request, "host");
+    if (!address.len) address = S(LOOPBACK);
+    return check_address("host", address, err) &&
+           serve(&(Site){.settings = request, .is_daemon = true}, address, S(""), err);
 }
 
-#define PARAM_HOST                                                                                                     \
-    {                                                                                                                  \
-        "host", PARAM_TEXT, PARAM_LOCAL, "ADDRESS", "Where to listen; any other address needs WINNOW_TOKEN", LOOPBACK, \
-            NULL                                                                                                       \
+#define PARAM_ADDRESS(name)                                                                                          \
+    {                                                                                                                \
+        name, PARAM_TEXT, PARAM_LOCAL, "ADDRESS", "Where to listen; any other address needs WINNOW_TOKEN", LOOPBACK, \
+            NULL                                                                                                     \
     }
 #define PARAM_PORT(fallback) \
     { "port", PARAM_INTEGER, PARAM_LOCAL, "N", "The port; 0 takes any free one", fallback, NULL }
@@ -108,10 +129,10 @@ const Operation COMMAND_SERVE = {
             PARAMS_SOURCES,
             PARAM_ASKS,
             PARAM_TRANSCRIPTS,
-            {"host", PARAM_TEXT, PARAM_LOCAL | PARAM_REPEATED, "ADDRESS",
-             "Where to listen (default: " LOOPBACK "; any other needs WINNOW_TOKEN), or an agent's host as for bench",
-             NULL, NULL},
+            {"host", PARAM_TEXT, PARAM_LOCAL | PARAM_REPEATED, "NAME",
+             .help = "Cut the menu as this host does:" HOST_NAMES_SPACED ". An address here is taken as --listen"},
             PARAM_CONTEXT_WINDOW,
+            PARAM_ADDRESS("listen"),
             PARAM_PORT("4114"),
             PARAM_MAX_TOKENS,
             PARAM_CONCURRENCY,
@@ -126,7 +147,7 @@ const Operation COMMAND_LODE_SERVE = {
     .name = "serve",
     .summary = "Serve lode's HTTP routes",
     .details = "Clients can read the repositories indexed from the command line, and POST /index adds one.",
-    .params = (const Param[]){PARAM_HOST, PARAM_PORT("7979"), {0}},
+    .params = (const Param[]){PARAM_ADDRESS("host"), PARAM_PORT("7979"), {0}},
     .run = run_daemon,
     .cancellable = true,
 };
