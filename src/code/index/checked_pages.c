@@ -8,11 +8,14 @@
 
 enum { PAGE_BYTES_MIN = 512, PAGE_SIZE_AT = 16, USER_VERSION_AT = 60, IOCAP_SUBPAGE_READ = 0x8000 };
 
-/* The system's layer does all the work, on files of its own type whose table of methods is swapped for `checked`. */
+static const char *const LAYER_NAMES[PAGE_CHECK_KINDS] = {
+    [PAGES_CHECKED] = "checked-pages", [PAGES_UNCHECKED] = "checked-writes"};
+
+/* The system's layer does all the work, on files of its own type whose table of methods is swapped for one of ours. */
 static sqlite3_vfs *system_layer;
-static sqlite3_vfs layers[2]; /* by `blind` */
 static const sqlite3_io_methods *plain;
-static sqlite3_io_methods checked[2];
+static sqlite3_vfs layers[PAGE_CHECK_KINDS];
+static sqlite3_io_methods methods[PAGE_CHECK_KINDS];
 static atomic_uint known_version;
 
 static bool is_page(int size, sqlite3_int64 offset) { return size >= PAGE_BYTES_MIN && offset % size == 0; }
@@ -53,40 +56,47 @@ static int write_checked(sqlite3_file *file, const void *bytes, int size, sqlite
     return plain->xWrite(file, bytes, size, offset);
 }
 
+/* A read of part of a page could not be checked. */
 static int traits_of(sqlite3_file *file) { return plain->xDeviceCharacteristics(file) & ~IOCAP_SUBPAGE_READ; }
 
-static int open_checked(sqlite3_vfs *ours, const char *name, sqlite3_file *file, int flags, int *out_flags) {
+/* The system's methods can be had only from a file that it has opened. */
+static void derive_methods(const sqlite3_file *file) {
     static Mutex lock;
-    int code = system_layer->xOpen(system_layer, name, file, flags, out_flags);
-    if (code != SQLITE_OK || !(flags & SQLITE_OPEN_MAIN_DB)) return code;
     mutex_lock(&lock);
     if (!plain) {
         plain = file->pMethods;
-        checked[true] = *plain;
-        checked[true].iVersion = 2; /* no memory mapping, which would pass the reads by */
-        checked[true].xWrite = write_checked;
-        checked[true].xDeviceCharacteristics = traits_of;
-        checked[false] = checked[true];
-        checked[false].xRead = read_checked;
+        sqlite3_io_methods ours = *plain;
+        ours.iVersion = 2; /* no memory mapping, which would pass the reads by */
+        ours.xWrite = write_checked;
+        ours.xDeviceCharacteristics = traits_of;
+        methods[PAGES_UNCHECKED] = ours;
+        ours.xRead = read_checked;
+        methods[PAGES_CHECKED] = ours;
     }
     mutex_unlock(&lock);
-    file->pMethods = &checked[ours - layers];
+}
+
+static int open_checked(sqlite3_vfs *layer, const char *name, sqlite3_file *file, int flags, int *out_flags) {
+    int code = system_layer->xOpen(system_layer, name, file, flags, out_flags);
+    if (code != SQLITE_OK || !(flags & SQLITE_OPEN_MAIN_DB)) return code;
+    derive_methods(file);
+    file->pMethods = &methods[layer - layers];
     return code;
 }
 
 static void add_layers(void) {
-    system_layer = sqlite3_vfs_find("unix");
-    for (size_t blind = 0; blind < COUNT_OF(layers); blind++) {
-        layers[blind] = *system_layer;
-        layers[blind].zName = blind ? "checked-writes" : "checked-pages";
-        layers[blind].xOpen = open_checked;
-        sqlite3_vfs_register(&layers[blind], 0);
+    system_layer = sqlite3_vfs_find(NULL);
+    for (size_t kind = 0; kind < PAGE_CHECK_KINDS; kind++) {
+        layers[kind] = *system_layer;
+        layers[kind].zName = LAYER_NAMES[kind];
+        layers[kind].xOpen = open_checked;
+        sqlite3_vfs_register(&layers[kind], false);
     }
 }
 
-const char *checked_pages_name(unsigned version, bool blind) {
+const char *checked_pages_name(unsigned version, PageCheck check) {
     static Once once;
     known_version = version;
     once_run(&once, add_layers);
-    return layers[blind].zName;
+    return LAYER_NAMES[check];
 }

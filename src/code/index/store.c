@@ -243,18 +243,18 @@ static void start_afresh(Arena *arena, Str path, bool even_if_filled) {
     lock_release(lock);
 }
 
-static Store *open_connection(Str path, bool to_reset) {
+static Store *open_connection(Str path, PageCheck check) {
     Store *store = memory_zeroed(1, sizeof *store);
     store->path = str_copy(&store->arena, path);
     if (!fs_info(path).size) start_afresh(&store->arena, store->path, false);
     note(store, sqlite3_open_v2(store->path.data, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
-                                checked_pages_name(FORMAT_VERSION, to_reset)));
+                                checked_pages_name(FORMAT_VERSION, check)));
     sqlite3_busy_timeout(store->db, WRITER_WAIT_MS);
     return store;
 }
 
 bool store_open(Str path, Store **out, Error *err) {
-    *out = open_connection(path, false);
+    *out = open_connection(path, PAGES_CHECKED);
     if (prepare_schema(*out, err)) return true;
     store_close(*out);
     *out = NULL;
@@ -273,7 +273,7 @@ static Store *open_unlocked(Str path) {
     buf_add_c(&uri, "?immutable=1");
     note(store, sqlite3_open_v2(buf_finish(&uri, &store->arena).data, &store->db,
                                 SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
-                                checked_pages_name(FORMAT_VERSION, false)));
+                                checked_pages_name(FORMAT_VERSION, PAGES_CHECKED)));
     /* Looked at after the file, so that a log that is being folded into it is seen here or as a change of the file. */
     if (fs_info(str_format(&store->arena, "%s-wal", store->path.data)).size) store_report_damage(store, "log");
     if (check_version(store) != FORMAT_VERSION) store_report_damage(store, "version number");
@@ -306,7 +306,7 @@ void store_close(Store *store) {
 }
 
 void store_reset(Str path) {
-    Store *store = open_connection(path, true);
+    Store *store = open_connection(path, PAGES_UNCHECKED);
     /* Reading first keeps a WAL database in that mode; it may well fail. */
     sqlite3_exec(store->db, "SELECT 1 FROM sqlite_schema", NULL, NULL, NULL);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_RESET_DATABASE, 1, NULL);
