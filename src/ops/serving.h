@@ -2,7 +2,7 @@
 #ifndef OPS_SERVING_H
 #define OPS_SERVING_H
 
-#include "code/index/shelf.h"
+#include "code/corpus/kinds/shelf.h"
 
 /* Call before any thread starts, and after all have ended. */
 static inline void serving_begin(void) { shelf_open(); }

@@ -12,7 +12,7 @@
 #include "code/index/segments.h"
 #include "code/review/differences.h"
 #include "code/review/line_diff.h"
-#include "code/search/query.h"
+#include "code/search/query/query.h"
 #include "code/tree/ignore.h"
 #include "code/tree/listing.h"
 #include "code/tree/notebook.h"

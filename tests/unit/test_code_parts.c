@@ -12,6 +12,7 @@
 #include "os/fs.h"
 #include "os/process/workers.h"
 #include "terms/terms.h"
+#include "tokens/count.h"
 #include "unit.h"
 
 static Str words_of(Arena *arena, const char *text) {
@@ -109,8 +110,7 @@ static void any_jumble_of_source_gives_a_sound_outline(void **state) {
 static void counting_line_by_line_equals_counting_the_whole(void **state) {
     static const char *const PIECES[] = {"\n",   "\n", "\n", " ", "\t", "\r", "#", "## ", "12", "a",
                                          "Word", "'s", ":",  "/", ".",  "(",  "é", "中",  "…"};
-    TokenCounter counter = token_counter_new(tokenizer_o200k(), 0);
-    Meter meter = {unit_arena(state), .counter = &counter};
+    Meter meter = {.arena = unit_arena(state)};
     uint64_t seed = 11;
     for (size_t round = 0; round < 20000; round++) {
         Buf text = {0};
@@ -119,7 +119,6 @@ static void counting_line_by_line_equals_counting_the_whole(void **state) {
         assert_int_equal(meter_count(&meter, buf_str(&text)), tokens_count(tokenizer_o200k(), buf_str(&text)));
         buf_free(&text);
     }
-    token_counter_free(&counter);
 }
 
 static bool describe_node(void *out, TSNode node, size_t depth) {

@@ -5,32 +5,32 @@
 /* Configs can extend each other in a circle. */
 enum { FILES_MAX = 8 };
 
-static Tsconfig read_config(Repo *repo, FileIndex first) {
-    Tsconfig config = {.directory = path_parent(repo_path(repo, first))};
+static Tsconfig read_config(Corpus *corpus, FileIndex first) {
+    Tsconfig config = {.directory = path_parent(corpus_path(corpus, first))};
     StrList pending = {0};
-    vec_push(repo->arena, &pending, repo_path(repo, first));
+    vec_push(corpus->arena, &pending, corpus_path(corpus, first));
     for (size_t read = 0; pending.count && read < FILES_MAX; read++) {
         Str path = pending.items[--pending.count];
-        FileIndex file = repo_find(repo, path);
-        if (file != NO_FILE) tsconfig_add(repo->arena, &config, path, repo_source(repo, file)->text, &pending);
+        FileIndex file = corpus_find(corpus, path);
+        if (file != NO_FILE) tsconfig_add(corpus->arena, &config, path, corpus_source(corpus, file)->text, &pending);
     }
     return config;
 }
 
-static Tsconfig nearest_config(Aliases *aliases, Repo *repo, Str directory) {
+static Tsconfig nearest_config(Aliases *aliases, Corpus *corpus, Str directory) {
     for (;; directory = path_parent(directory)) {
-        FileIndex file = repo_find(repo, path_join(repo->arena, directory, S("tsconfig.json")));
-        if (file == NO_FILE) file = repo_find(repo, path_join(repo->arena, directory, S("jsconfig.json")));
+        FileIndex file = corpus_find(corpus, path_join(corpus->arena, directory, S("tsconfig.json")));
+        if (file == NO_FILE) file = corpus_find(corpus, path_join(corpus->arena, directory, S("jsconfig.json")));
         if (file != NO_FILE) {
-            size_t number = int_map_number(repo->arena, &aliases->numbers, file);
-            if (number == aliases->configs.count) vec_push(repo->arena, &aliases->configs, read_config(repo, file));
+            size_t number = int_map_number(corpus->arena, &aliases->numbers, file);
+            if (number == aliases->configs.count) vec_push(corpus->arena, &aliases->configs, read_config(corpus, file));
             return aliases->configs.items[number];
         }
         if (!directory.len) return (Tsconfig){0};
     }
 }
 
-StrList aliases_expand(Aliases *aliases, Repo *repo, Str directory, Str import) {
-    Tsconfig config = nearest_config(aliases, repo, directory);
-    return tsconfig_expand(repo->arena, &config, import);
+StrList aliases_expand(Aliases *aliases, Corpus *corpus, Str directory, Str import) {
+    Tsconfig config = nearest_config(aliases, corpus, directory);
+    return tsconfig_expand(corpus->arena, &config, import);
 }

@@ -3,8 +3,8 @@
 #define CODE_ALIASES_H
 
 #include "base/hash/map.h"
+#include "code/corpus/corpus.h"
 #include "code/graph/tsconfig.h"
-#include "code/repo.h"
 
 /* Remembers the configs that it has read. Start zeroed. */
 typedef struct {
@@ -13,6 +13,6 @@ typedef struct {
 } Aliases;
 
 /* The paths that `import` may stand for under the nearest config at or above `directory`, in the order to try them. */
-StrList aliases_expand(Aliases *aliases, Repo *repo, Str directory, Str import);
+StrList aliases_expand(Aliases *aliases, Corpus *corpus, Str directory, Str import);
 
 #endif

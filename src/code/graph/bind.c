@@ -55,13 +55,13 @@ static Value member_of(Binder *binder, Value value, Step step);
 static Value symbol_member(Binder *binder, Node node, Step step);
 
 static Nodes named(Binder *binder, Str owner, Str name) {
-    Arena *arena = binder->repo->arena;
+    Arena *arena = binder->corpus->arena;
     Str key = str_format(arena, "%.*s %.*s", STR_ARG(owner), STR_ARG(name));
     if (map_add(arena, &binder->name_numbers, key, binder->named.count)) {
-        Nodes all = nodes_named(binder->repo, owner, name);
+        Nodes all = nodes_named(binder->corpus, owner, name);
         size_t kept = 0;
         for (size_t i = 0; i < all.count; i++) {
-            if (str_equal(node_symbol(binder->repo, all.items[i])->name, name)) all.items[kept++] = all.items[i];
+            if (str_equal(node_symbol(all.items[i])->name, name)) all.items[kept++] = all.items[i];
         }
         all.count = kept;
         vec_push(arena, &binder->named, all);
@@ -78,21 +78,21 @@ static uint64_t child_key(Node parent, Str name) { return hash64_seeded(name, no
 
 /* Notes each definition of a file under its parent and name: the first with substance, else the first. */
 static void index_children(Binder *binder, FileIndex file) {
-    Arena *arena = binder->repo->arena;
-    const Outline *outline = repo_outline(binder->repo, file);
+    Arena *arena = binder->corpus->arena;
+    const Outline *outline = corpus_outline(binder->corpus, file);
     for (uint32_t i = 1; i < outline->symbols.count; i++) {
         const Symbol *symbol = &outline->symbols.items[i];
         if (symbol->owner.len || symbol->flags & SYMBOL_PROPERTY || !symbol_is_definition(symbol->kind)) continue;
-        size_t number =
-            int_map_number(arena, &binder->child_numbers, child_key((Node){file, symbol->parent}, symbol->name));
-        if (number == binder->children.count) vec_push(arena, &binder->children, (Node){file, i});
+        size_t number = int_map_number(arena, &binder->child_numbers,
+                                       child_key((Node){binder->corpus, file, symbol->parent}, symbol->name));
+        if (number == binder->children.count) vec_push(arena, &binder->children, (Node){binder->corpus, file, i});
         Node *child = &binder->children.items[number];
-        if (is_placeholder(node_symbol(binder->repo, *child)) && !is_placeholder(symbol)) *child = (Node){file, i};
+        if (is_placeholder(node_symbol(*child)) && !is_placeholder(symbol)) *child = (Node){binder->corpus, file, i};
     }
 }
 
 static Node child_named(Binder *binder, Node parent, Str name) {
-    if (int_map_add(binder->repo->arena, &binder->indexed_files, parent.file)) index_children(binder, parent.file);
+    if (int_map_add(binder->corpus->arena, &binder->indexed_files, parent.file)) index_children(binder, parent.file);
     size_t number = int_map_find(&binder->child_numbers, child_key(parent, name));
     return number < binder->children.count ? binder->children.items[number] : NO_NODE;
 }
@@ -100,10 +100,10 @@ static Node child_named(Binder *binder, Node parent, Str name) {
 /* Follows aliases. VALUE_INSTANCE when the value is a type of this repository. */
 static Value instance_of(Binder *binder, Value type) {
     while (type.kind == VALUE_SYMBOL) {
-        const Symbol *symbol = node_symbol(binder->repo, type.node);
+        const Symbol *symbol = node_symbol(type.node);
         if (!symbol_is_type(symbol->kind)) break;
         if (!symbol->value.len || is_placeholder(symbol)) return of_node(VALUE_INSTANCE, type.node);
-        type = evaluate(binder, node_parent(binder->repo, type.node), symbol->value);
+        type = evaluate(binder, node_parent(type.node), symbol->value);
     }
     return type.kind == VALUE_INSTANCE ? type : plain(VALUE_UNKNOWN);
 }
@@ -113,42 +113,42 @@ static Node type_named(Binder *binder, Node scope, Str expression) {
 }
 
 static Node owner_of(Binder *binder, Node member) {
-    const Symbol *symbol = node_symbol(binder->repo, member);
-    Node parent = node_parent(binder->repo, member);
+    const Symbol *symbol = node_symbol(member);
+    Node parent = node_parent(member);
     if (symbol->owner.len) return type_named(binder, parent, symbol->owner);
-    const Symbol *around = node_symbol(binder->repo, parent);
-    if (around->kind == SYMBOL_IMPL) return type_named(binder, node_parent(binder->repo, parent), around->value);
+    const Symbol *around = node_symbol(parent);
+    if (around->kind == SYMBOL_IMPL) return type_named(binder, node_parent(parent), around->value);
     return member.index && symbol_is_type(around->kind) ? parent : NO_NODE;
 }
 
 /* What `self` means in a scope: a type, or the block or object that the method is written in. */
 static Node enclosing_type(Binder *binder, Node scope) {
-    for (; scope.index; scope = node_parent(binder->repo, scope)) {
-        const Symbol *symbol = node_symbol(binder->repo, scope);
+    for (; scope.index; scope = node_parent(scope)) {
+        const Symbol *symbol = node_symbol(scope);
         if (symbol_is_type(symbol->kind) || symbol->kind == SYMBOL_VARIABLE) return scope;
         if (symbol->kind != SYMBOL_METHOD) continue;
         Node owner = owner_of(binder, scope);
-        return node_exists(owner) || symbol->owner.len ? owner : node_parent(binder->repo, scope);
+        return node_exists(owner) || symbol->owner.len ? owner : node_parent(scope);
     }
     return NO_NODE;
 }
 
 static void add_written_bases(Binder *binder, Node type, Nodes *bases) {
-    const Outline *outline = repo_outline(binder->repo, type.file);
+    const Outline *outline = node_outline(type);
     for (size_t i = 0; i < outline->refs.count; i++) {
         const Ref *ref = &outline->refs.items[i];
         if (ref->kind != REF_BASE || ref->from != type.index) continue;
-        Node base = type_named(binder, node_parent(binder->repo, type), ref->expression);
-        if (node_exists(base) && !node_equal(base, type)) vec_push(binder->repo->arena, bases, base);
+        Node base = type_named(binder, node_parent(type), ref->expression);
+        if (node_exists(base) && !node_equal(base, type)) vec_push(binder->corpus->arena, bases, base);
     }
 }
 
 /* The bases that are in this repository, with the traits that its impl blocks name. */
 static Nodes bases_of(Binder *binder, Node type) {
-    Repo *repo = binder->repo;
-    size_t number = int_map_number(repo->arena, &binder->base_numbers, node_key(type));
+    Corpus *corpus = binder->corpus;
+    size_t number = int_map_number(corpus->arena, &binder->base_numbers, node_key(type));
     if (number < binder->bases.count) return binder->bases.items[number];
-    vec_push(repo->arena, &binder->bases, (Nodes){0}); /* a cycle of bases finds this */
+    vec_push(corpus->arena, &binder->bases, (Nodes){0}); /* a cycle of bases finds this */
     if (binder->nesting == NESTING_MAX) return (Nodes){0};
     binder->nesting++;
     /* The answer is kept, so it must not depend on who asked first. */
@@ -156,14 +156,13 @@ static Nodes bases_of(Binder *binder, Node type) {
     start_binding(binder, type.file);
     Nodes bases = {0};
     add_written_bases(binder, type, &bases);
-    const Language *language = repo_language(repo, type.file);
-    Nodes blocks =
-        language && language->has_impl_blocks ? named(binder, S(""), node_symbol(repo, type)->name) : (Nodes){0};
+    const Language *language = node_language(type);
+    Nodes blocks = language && language->has_impl_blocks ? named(binder, S(""), node_symbol(type)->name) : (Nodes){0};
     for (size_t i = 0; i < blocks.count; i++) {
-        const Symbol *block = node_symbol(repo, blocks.items[i]);
+        const Symbol *block = node_symbol(blocks.items[i]);
         start_binding(binder, blocks.items[i].file);
         if (block->kind == SYMBOL_IMPL &&
-            node_equal(type_named(binder, node_parent(repo, blocks.items[i]), block->value), type)) {
+            node_equal(type_named(binder, node_parent(blocks.items[i]), block->value), type)) {
             add_written_bases(binder, blocks.items[i], &bases);
         }
     }
@@ -176,18 +175,17 @@ static Nodes bases_of(Binder *binder, Node type) {
 /* A member that is written in the type's body, or outside it. */
 static Node own_member(Binder *binder, Node type, Str name) {
     Node inside = child_named(binder, type, name);
-    if (node_exists(inside) && !is_placeholder(node_symbol(binder->repo, inside))) return inside;
-    Nodes candidates = named(binder, node_symbol(binder->repo, type)->name, name);
+    if (node_exists(inside) && !is_placeholder(node_symbol(inside))) return inside;
+    Nodes candidates = named(binder, node_symbol(type)->name, name);
     for (size_t i = 0; i < candidates.count; i++) {
         Node candidate = candidates.items[i];
-        if (!is_placeholder(node_symbol(binder->repo, candidate)) && node_equal(owner_of(binder, candidate), type))
-            return candidate;
+        if (!is_placeholder(node_symbol(candidate)) && node_equal(owner_of(binder, candidate), type)) return candidate;
     }
     return inside;
 }
 
 static Value own_field(Binder *binder, Node type, Str name) {
-    const Outline *outline = repo_outline(binder->repo, type.file);
+    const Outline *outline = node_outline(type);
     Str value = S("");
     for (size_t i = 0; i < outline->fields.count; i++) {
         const Field *field = &outline->fields.items[i];
@@ -220,7 +218,7 @@ static Value of_module(Module module, const Language *language) {
 
 static Value imported(Binder *binder, FileIndex file, const Import *import) {
     Value module =
-        of_module(modules_resolve(&binder->modules, file, import->module), repo_language(binder->repo, file));
+        of_module(modules_resolve(&binder->modules, file, import->module), corpus_language(binder->corpus, file));
     if (!import->name.len || str_is(import->name, "*")) return module;
     Value value = member_of(binder, module, (Step){.name = import->name});
     /* `export default { a, b }` names no one thing, and its members are the file's. */
@@ -232,9 +230,9 @@ static Value module_member(Binder *binder, Value value, Step step);
 /* A name at the top of a file: defined there, or imported. */
 static Value file_member(Binder *binder, FileIndex file, Step step) {
     if (!take_step(binder)) return plain(VALUE_NONE);
-    Node own = child_named(binder, (Node){file, 0}, step.name);
+    Node own = child_named(binder, (Node){binder->corpus, file, 0}, step.name);
     if (node_exists(own)) return of_node(VALUE_SYMBOL, own);
-    const Outline *outline = repo_outline(binder->repo, file);
+    const Outline *outline = corpus_outline(binder->corpus, file);
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
         if (!str_equal(import->alias, step.name)) continue;
@@ -255,45 +253,44 @@ static Value file_member(Binder *binder, FileIndex file, Step step) {
     return plain(VALUE_NONE);
 }
 
-static bool is_top_level(Repo *repo, Node node, const Language *language) {
-    const Symbol *symbol = node_symbol(repo, node);
-    const Language *own = repo_language(repo, node.file);
+static bool is_top_level(Node node, const Language *language) {
+    const Symbol *symbol = node_symbol(node);
+    const Language *own = node_language(node);
     bool visible = !symbol->parent || (language->nested_types_visible && symbol_is_type(symbol->kind));
     return visible && !symbol->owner.len && symbol_is_definition(symbol->kind) && own &&
            strcmp(own->family, language->family) == 0;
 }
 
 /* The directories that two files' paths have in common, as a length. */
-static size_t nearness(const Repo *repo, FileIndex a, FileIndex b) {
+static size_t nearness(const Corpus *corpus, FileIndex a, FileIndex b) {
     if (b == NO_FILE) return 0;
-    Str path = repo_path(repo, a);
-    return path_parent(str_slice(path, 0, str_shared_prefix(path, repo_path(repo, b)))).len;
+    Str path = corpus_path(corpus, a);
+    return path_parent(str_slice(path, 0, str_shared_prefix(path, corpus_path(corpus, b)))).len;
 }
 
 /* The top-level definition among the files of `module`, or of the whole repository when that is NULL. Of several, as
  * for each platform, it is the one nearest to the reference. */
 static Value sole_definition(Binder *binder, const Language *language, const Module *module, Str name) {
-    Repo *repo = binder->repo;
+    Corpus *corpus = binder->corpus;
     Nodes candidates = named(binder, S(""), name);
     Node best = NO_NODE;
     Node placeholder = NO_NODE;
     bool tied = false;
     for (size_t i = 0; i < candidates.count; i++) {
         Node node = candidates.items[i];
-        const Symbol *symbol = node_symbol(repo, node);
-        Str path = repo_path(repo, node.file);
+        const Symbol *symbol = node_symbol(node);
+        Str path = node_path(node);
         bool hidden = symbol->flags & SYMBOL_FILE_LOCAL && !str_starts(path_extension(path), S("h"));
-        if (hidden || !is_top_level(repo, node, language) ||
-            (module && !module_holds(&binder->modules, *module, node.file)))
+        if (hidden || !is_top_level(node, language) || (module && !module_holds(&binder->modules, *module, node.file)))
             continue;
         if (is_placeholder(symbol)) {
             placeholder = node;
         } else if (!node_exists(best) ||
-                   nearness(repo, node.file, binder->from) > nearness(repo, best.file, binder->from)) {
+                   nearness(corpus, node.file, binder->from) > nearness(corpus, best.file, binder->from)) {
             best = node;
             tied = false;
-        } else if (nearness(repo, node.file, binder->from) == nearness(repo, best.file, binder->from)) {
-            tied |= !str_equal(path_without_extension(path), path_without_extension(repo_path(repo, best.file)));
+        } else if (nearness(corpus, node.file, binder->from) == nearness(corpus, best.file, binder->from)) {
+            tied |= !str_equal(path_without_extension(path), path_without_extension(corpus_path(corpus, best.file)));
         }
     }
     /* In C, the definitions for each platform are all the one function that a header declares. */
@@ -327,7 +324,7 @@ static Value module_member(Binder *binder, Value value, Step step) {
 }
 
 static Value symbol_member(Binder *binder, Node node, Step step) {
-    const Symbol *symbol = node_symbol(binder->repo, node);
+    const Symbol *symbol = node_symbol(node);
     if (symbol_is_type(symbol->kind)) {
         Value instance = instance_of(binder, of_node(VALUE_SYMBOL, node));
         return instance.kind == VALUE_INSTANCE ? type_member(binder, instance.node, step, false) : instance;
@@ -335,7 +332,7 @@ static Value symbol_member(Binder *binder, Node node, Step step) {
     /* A namespace, an object literal, or a function that serves as a class. */
     Value own = of_node(VALUE_SYMBOL, symbol_is_callable(symbol->kind) ? NO_NODE : own_member(binder, node, step.name));
     if (own.kind || symbol->kind != SYMBOL_VARIABLE || !symbol->value.len) return own;
-    return member_of(binder, evaluate(binder, node_parent(binder->repo, node), symbol->value), step);
+    return member_of(binder, evaluate(binder, node_parent(node), symbol->value), step);
 }
 
 static bool can_extend_types(const Language *language) {
@@ -346,8 +343,8 @@ static Value member_of(Binder *binder, Value value, Step step) {
     switch (value.kind) {
     case VALUE_OUTSIDE: return value;
     case VALUE_FOREIGN:
-        return plain(can_extend_types(repo_language(binder->repo, binder->from)) ? VALUE_UNKNOWN
-                                                                                 : VALUE_FOREIGN_MEMBER);
+        return plain(can_extend_types(corpus_language(binder->corpus, binder->from)) ? VALUE_UNKNOWN
+                                                                                     : VALUE_FOREIGN_MEMBER);
     case VALUE_UNKNOWN_DEFINITION: return value;
     case VALUE_MODULE:
         return or_else(module_member(binder, value, step),
@@ -375,7 +372,7 @@ static Value result_of_call(Binder *binder, Value value, Str name) {
     if (value.kind == VALUE_BASE || str_is(name, "@")) return value;
     if (value.kind == VALUE_OUTSIDE) return plain(names_a_foreign_type(name) ? VALUE_FOREIGN : VALUE_UNKNOWN);
     if (value.kind != VALUE_SYMBOL) return plain(VALUE_UNKNOWN);
-    const Symbol *symbol = node_symbol(binder->repo, value.node);
+    const Symbol *symbol = node_symbol(value.node);
     if (symbol_is_type(symbol->kind)) return instance_of(binder, value);
     if (!symbol_is_callable(symbol->kind) || !symbol->value.len) return plain(VALUE_UNKNOWN);
     /* An inherited method that returns Self returns the heir. */
@@ -385,7 +382,7 @@ static Value result_of_call(Binder *binder, Value value, Str name) {
 
 /* A name in the file's own package, or in one around it. */
 static Value package_member(Binder *binder, FileIndex file, const Language *language, Step step) {
-    Str package = repo_outline(binder->repo, file)->symbols.items[0].value;
+    Str package = corpus_outline(binder->corpus, file)->symbols.items[0].value;
     Module module = modules_resolve(&binder->modules, file, package.len ? package : ROOT_PACKAGE);
     for (;; module.path = path_parent(module.path)) {
         Value value = sole_definition(binder, language, &module, step.name);
@@ -394,20 +391,19 @@ static Value package_member(Binder *binder, FileIndex file, const Language *lang
 }
 
 static Value lexical_lookup(Binder *binder, Node scope, const Language *language, Step step) {
-    for (Node at = scope; at.index; at = node_parent(binder->repo, at)) {
-        const Symbol *symbol = node_symbol(binder->repo, at);
+    for (Node at = scope; at.index; at = node_parent(at)) {
+        const Symbol *symbol = node_symbol(at);
         bool is_type = symbol_has_members(symbol->kind);
         Value value = plain(VALUE_NONE);
         if (language->implicit_self && (is_type || symbol->owner.len)) {
             Node type = is_type ? at : owner_of(binder, at);
-            if (symbol->kind == SYMBOL_IMPL) type = type_named(binder, node_parent(binder->repo, at), symbol->value);
-            if (node_exists(type) && str_equal(node_symbol(binder->repo, type)->name, step.name))
-                return of_node(VALUE_SYMBOL, type);
+            if (symbol->kind == SYMBOL_IMPL) type = type_named(binder, node_parent(at), symbol->value);
+            if (node_exists(type) && str_equal(node_symbol(type)->name, step.name)) return of_node(VALUE_SYMBOL, type);
             if (node_exists(type) || is_type) value = type_member(binder, node_exists(type) ? type : at, step, false);
             value.dispatched = true;
         } else if (!is_type && symbol->kind != SYMBOL_VARIABLE) {
             value = of_node(VALUE_SYMBOL, child_named(binder, at, step.name));
-            const Import *import = outline_local_import(repo_outline(binder->repo, at.file), at.index, step.name);
+            const Import *import = outline_local_import(corpus_outline(binder->corpus, at.file), at.index, step.name);
             if (!value.kind && import) value = imported(binder, at.file, import);
         }
         if (value.kind) return value;
@@ -431,12 +427,12 @@ static Value unresolved_name(Binder *binder, Node scope, const Language *languag
     if (step.called && language->unresolved && !ascii_is_upper(step.name.data[0]))
         return plain(language->unresolved == UNRESOLVED_MAY_BE_MEMBER ? VALUE_UNKNOWN : VALUE_UNKNOWN_DEFINITION);
     /* Scripts that import nothing share one global scope. */
-    bool script = language->modules == MODULES_NODE && !repo_outline(binder->repo, scope.file)->imports.count;
+    bool script = language->modules == MODULES_NODE && !corpus_outline(binder->corpus, scope.file)->imports.count;
     return plain(script && step.called ? VALUE_UNKNOWN_DEFINITION : VALUE_OUTSIDE);
 }
 
 static Value first_value(Binder *binder, Node scope, Step step) {
-    const Language *language = repo_language(binder->repo, scope.file);
+    const Language *language = corpus_language(binder->corpus, scope.file);
     if (!language || !step.name.len || str_is(step.name, "?")) return plain(VALUE_UNKNOWN);
     if (str_is(step.name, "!")) return plain(VALUE_FOREIGN);
     if (str_among(step.name, "@ ^")) {
@@ -444,12 +440,11 @@ static Value first_value(Binder *binder, Node scope, Step step) {
                        VALUE_UNKNOWN);
     }
     Value value = lexical_lookup(binder, scope, language, step);
-    bool settled =
-        value.kind && (value.kind != VALUE_SYMBOL || !is_placeholder(node_symbol(binder->repo, value.node)) ||
-                       node_symbol(binder->repo, value.node)->parent);
+    bool settled = value.kind && (value.kind != VALUE_SYMBOL || !is_placeholder(node_symbol(value.node)) ||
+                                  node_symbol(value.node)->parent);
     if (settled || language->reach == NAMES_FROM_NOWHERE)
         return value.kind ? value : unresolved_name(binder, scope, language, step);
-    Module directory = {MODULE_DIRECTORY, NO_FILE, path_parent(repo_path(binder->repo, scope.file))};
+    Module directory = {MODULE_DIRECTORY, NO_FILE, path_parent(corpus_path(binder->corpus, scope.file))};
     Value farther =
         sole_definition(binder, language, language->reach == NAMES_FROM_DIRECTORY ? &directory : NULL, step.name);
     if (farther.kind) return farther;
@@ -526,17 +521,17 @@ static size_t arity_misfit(const Symbol *symbol, uint32_t arity) {
 }
 
 static void choose_overload(Binder *binder, Binding *binding, uint32_t arity) {
-    Repo *repo = binder->repo;
+    Corpus *corpus = binder->corpus;
     Node first = binding->target;
-    const Symbol *symbol = node_symbol(repo, first);
+    const Symbol *symbol = node_symbol(first);
     if (!arity || !symbol->arity) return;
-    Nodes overloads = named(binder, outline_owner_name(repo_outline(repo, first.file), symbol), symbol->name);
-    Str stem = path_without_extension(repo_path(repo, first.file));
+    Nodes overloads = named(binder, outline_owner_name(corpus_outline(corpus, first.file), symbol), symbol->name);
+    Str stem = path_without_extension(corpus_path(corpus, first.file));
     size_t best = SIZE_MAX;
     for (size_t i = 0; i < overloads.count; i++) {
         Node other = overloads.items[i];
-        const Symbol *candidate = node_symbol(repo, other);
-        bool beside = str_equal(path_without_extension(repo_path(repo, other.file)), stem);
+        const Symbol *candidate = node_symbol(other);
+        bool beside = str_equal(path_without_extension(node_path(other)), stem);
         if (!beside || !candidate->arity || candidate->kind != symbol->kind || arity_misfit(candidate, arity) > best)
             continue;
         binding->ambiguous = arity_misfit(candidate, arity) == best;
@@ -547,9 +542,9 @@ static void choose_overload(Binder *binder, Binding *binding, uint32_t arity) {
 
 Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
     start_binding(binder, file);
-    Node scope = {file, ref->from};
+    Node scope = {binder->corpus, file, ref->from};
     /* In `class A(A)`, the base is not the class itself. */
-    if (ref->kind == REF_BASE) scope = node_parent(binder->repo, scope);
+    if (ref->kind == REF_BASE) scope = node_parent(scope);
     Binding binding = to_binding(binder, evaluate(binder, scope, ref->expression));
     if (binding.kind == BOUND) choose_overload(binder, &binding, ref->arity);
     return binding;
@@ -559,7 +554,7 @@ Binding bind_import(Binder *binder, FileIndex file, const Import *import) {
     start_binding(binder, file);
     Value value = imported(binder, file, import);
     if (value.kind != VALUE_MODULE) return to_binding(binder, value);
-    if (value.module.kind == MODULE_FILE) return (Binding){BOUND, .target = {value.module.file, 0}};
+    if (value.module.kind == MODULE_FILE) return (Binding){BOUND, .target = {binder->corpus, value.module.file, 0}};
     return (Binding){ANY_DEFINITION, .target = NO_NODE};
 }
 

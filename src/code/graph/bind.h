@@ -5,8 +5,8 @@
 #ifndef CODE_BIND_H
 #define CODE_BIND_H
 
+#include "code/corpus/node.h"
 #include "code/graph/modules.h"
-#include "code/node.h"
 
 typedef enum {
     BOUND,          /* to `target` */
@@ -24,7 +24,7 @@ typedef struct {
 
 /* Start with binder_new. It remembers what it has worked out. */
 typedef struct {
-    Repo *repo;
+    Corpus *corpus;
     Modules modules;
     IntMap base_numbers;
     VEC(Nodes) bases;
@@ -38,7 +38,13 @@ typedef struct {
     unsigned steps;   /* left for the binding in progress: imports and aliases can form cycles */
 } Binder;
 
-static inline Binder binder_new(Repo *repo) { return (Binder){.repo = repo, .modules.repo = repo}; }
+static inline Binder binder_new(Corpus *corpus) { return (Binder){.corpus = corpus, .modules.corpus = corpus}; }
+
+/* For a caller that goes through nodes of several corpora. A zeroed binder will do to start with. */
+static inline Binder *binder_for(Binder *binder, Node node) {
+    if (binder->corpus != node.corpus) *binder = binder_new(node.corpus);
+    return binder;
+}
 
 Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref);
 /* The target is a file when a whole module is imported. */

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     Binder *binder;
-    Repo *repo;
+    Corpus *corpus;
     Node node;
     const Symbol *symbol;
     const Language *language;
@@ -47,11 +47,11 @@ static int compare_edges(const void *left, const void *right) {
 }
 
 static Finder finder_for(Binder *binder, Node node) {
-    Repo *repo = binder->repo;
-    return (Finder){binder, repo, node, node_symbol(repo, node), repo_language(repo, node.file), .owner = NO_NODE};
+    Corpus *corpus = binder->corpus;
+    return (Finder){binder, corpus, node, node_symbol(node), node_language(node), .owner = NO_NODE};
 }
 
-static void add_edge(Finder *finder, Edge edge) { vec_push(finder->repo->arena, &finder->edges.list, edge); }
+static void add_edge(Finder *finder, Edge edge) { vec_push(finder->corpus->arena, &finder->edges.list, edge); }
 
 static void add_ref_edge(Finder *finder, Certainty certainty, Node other, FileIndex file, const Ref *ref) {
     static const EdgeKind KINDS[REF_KINDS] = {
@@ -61,93 +61,93 @@ static void add_ref_edge(Finder *finder, Certainty certainty, Node other, FileIn
 }
 
 static void add_structure_edge(Finder *finder, Node child, Node other) {
-    const Symbol *symbol = node_symbol(finder->repo, child);
+    const Symbol *symbol = node_symbol(child);
     bool defined = !symbol->parent && symbol->kind < SYMBOL_SECTION;
     add_edge(finder, (Edge){defined ? EDGE_DEFINES : EDGE_CONTAINS, EDGE_CERTAIN, other, child.file, symbol->name_line,
                             symbol->name});
 }
 
 static bool same_family(const Finder *finder, FileIndex file) {
-    const Language *language = repo_language(finder->repo, file);
+    const Language *language = corpus_language(finder->corpus, file);
     return language && finder->language && strcmp(language->family, finder->language->family) == 0;
 }
 
-static bool is_member(Repo *repo, Node node) {
-    const Symbol *symbol = node_symbol(repo, node);
-    SymbolKind around = node_symbol(repo, node_parent(repo, node))->kind;
+static bool is_member(Node node) {
+    const Symbol *symbol = node_symbol(node);
+    SymbolKind around = node_symbol(node_parent(node))->kind;
     return symbol->owner.len || symbol->flags & SYMBOL_PROPERTY || symbol_has_members(around) ||
            around == SYMBOL_VARIABLE;
 }
 
 /* Whether a reference that could not be bound may mean this definition. */
-static bool may_mean(Repo *repo, Binding binding, FileIndex file, Node node) {
-    const Symbol *symbol = node_symbol(repo, node);
+static bool may_mean(Binding binding, FileIndex file, Node node) {
+    const Symbol *symbol = node_symbol(node);
     if (!symbol_is_definition(symbol->kind) || binding.kind == BOUND_OUTSIDE) return false;
     bool hidden = symbol->flags & SYMBOL_FILE_LOCAL && file != node.file;
-    if (binding.kind == ANY_MEMBER) return !hidden && is_member(repo, node) && symbol->kind != SYMBOL_VARIABLE;
+    if (binding.kind == ANY_MEMBER) return !hidden && is_member(node) && symbol->kind != SYMBOL_VARIABLE;
     /* In Haskell a class's methods are called by their plain names. */
-    const Language *language = repo_language(repo, node.file);
+    const Language *language = node_language(node);
     if (symbol_is_type(symbol->kind) || (language && language->unresolved == UNRESOLVED_MAY_BE_DEFINITION)) return true;
     return !symbol->parent && !symbol->owner.len && !hidden;
 }
 
-bool edges_same_thing(Repo *repo, Node one, Node other) {
+bool edges_same_thing(Node one, Node other) {
+    if (one.corpus != other.corpus) return false;
     if (node_equal(one, other)) return true;
-    const Symbol *a = node_symbol(repo, one);
-    const Symbol *b = node_symbol(repo, other);
+    const Symbol *a = node_symbol(one);
+    const Symbol *b = node_symbol(other);
     if (!str_equal(a->name, b->name) || symbol_is_type(a->kind) != symbol_is_type(b->kind)) return false;
     if ((a->flags | b->flags) & SYMBOL_PROPERTY) return false;
     if (a->arity && b->arity &&
         (a->arity != b->arity || (a->flags & SYMBOL_DECLARATION) == (b->flags & SYMBOL_DECLARATION)))
         return false;
     if (one.file == other.file && a->parent == b->parent && str_equal(a->owner, b->owner)) return true;
-    const Language *language = repo_language(repo, one.file);
+    const Language *language = node_language(one);
     unsigned flags = a->flags | b->flags;
     return language && language->reach == NAMES_FROM_ANYWHERE && flags & SYMBOL_DECLARATION &&
            !(flags & SYMBOL_FILE_LOCAL) &&
-           str_equal(outline_owner_name(repo_outline(repo, one.file), a),
-                     outline_owner_name(repo_outline(repo, other.file), b));
+           str_equal(outline_owner_name(node_outline(one), a), outline_owner_name(node_outline(other), b));
 }
 
 /* Equal for nodes that may be one thing. Only those are compared: thousands of classes have an __init__. */
-static uint64_t thing_key(Repo *repo, Node node) {
-    const Language *language = repo_language(repo, node.file);
-    Str owner = outline_owner_name(repo_outline(repo, node.file), node_symbol(repo, node));
+static uint64_t thing_key(Node node) {
+    const Language *language = node_language(node);
+    Str owner = outline_owner_name(node_outline(node), node_symbol(node));
     return hash64_seeded(owner, language && language->reach == NAMES_FROM_ANYWHERE ? NO_FILE : node.file);
 }
 
-Nodes edges_distinct_things(Repo *repo, Nodes nodes) {
+Nodes edges_distinct_things(Arena *arena, Nodes nodes) {
     Nodes distinct = {0};
     IntMap numbers = {0};
-    Nodes *groups = ARENA_NEW(repo->arena, Nodes, nodes.count);
+    Nodes *groups = ARENA_NEW(arena, Nodes, nodes.count);
     for (size_t i = 0; i < nodes.count; i++) {
         Node node = nodes.items[i];
-        Nodes *group = &groups[int_map_number(repo->arena, &numbers, thing_key(repo, node))];
+        Nodes *group = &groups[int_map_number(arena, &numbers, thing_key(node))];
         bool repeat = false;
         for (size_t j = 0; j < group->count && !repeat && node.index; j++)
-            repeat = edges_same_thing(repo, group->items[j], node);
+            repeat = edges_same_thing(group->items[j], node);
         if (repeat) continue;
-        vec_push(repo->arena, group, node);
-        vec_push(repo->arena, &distinct, node);
+        vec_push(arena, group, node);
+        vec_push(arena, &distinct, node);
     }
     return distinct;
 }
 
-static bool same_thing(const Finder *finder, Node other) { return edges_same_thing(finder->repo, finder->node, other); }
+static bool same_thing(const Finder *finder, Node other) { return edges_same_thing(finder->node, other); }
 
 /* Whether a call of `bound` through an instance may run our method instead. */
 static bool may_override(const Finder *finder, Node bound) {
     if (finder->symbol->kind != SYMBOL_METHOD || finder->is_constructor) return false;
     Node base = bind_owner(finder->binder, bound);
     if (!node_exists(base) || node_equal(base, finder->owner)) return false;
-    if (finder->language->structural && node_symbol(finder->repo, base)->kind == SYMBOL_INTERFACE) return true;
+    if (finder->language->structural && node_symbol(base)->kind == SYMBOL_INTERFACE) return true;
     return !finder->language->embeds && bind_inherits(finder->binder, finder->owner, base);
 }
 
 /* False only when one of our overloads fits the call's arguments and we do not. */
 static bool arity_fits(const Finder *finder, const Ref *ref) {
     if (!ref->arity || !finder->symbol->arity || ref->arity == finder->symbol->arity) return true;
-    const Outline *outline = repo_outline(finder->repo, finder->node.file);
+    const Outline *outline = node_outline(finder->node);
     for (size_t i = 1; i < outline->symbols.count; i++) {
         const Symbol *other = &outline->symbols.items[i];
         if (other->arity == ref->arity && other->parent == finder->symbol->parent &&
@@ -158,13 +158,13 @@ static bool arity_fits(const Finder *finder, const Ref *ref) {
 }
 
 static bool is_rival_overload(const Finder *finder, Node bound) {
-    Repo *repo = finder->repo;
-    const Symbol *other = node_symbol(repo, bound);
+    Corpus *corpus = finder->corpus;
+    const Symbol *other = node_symbol(bound);
     return other->arity == finder->symbol->arity &&
-           str_equal(path_without_extension(repo_path(repo, bound.file)),
-                     path_without_extension(repo_path(repo, finder->node.file))) &&
-           str_equal(outline_owner_name(repo_outline(repo, bound.file), other),
-                     outline_owner_name(repo_outline(repo, finder->node.file), finder->symbol));
+           str_equal(path_without_extension(corpus_path(corpus, bound.file)),
+                     path_without_extension(node_path(finder->node))) &&
+           str_equal(outline_owner_name(corpus_outline(corpus, bound.file), other),
+                     outline_owner_name(node_outline(finder->node), finder->symbol));
 }
 
 /* A call of a type is a call of its constructor too. */
@@ -174,13 +174,13 @@ static bool is_meant(const Finder *finder, const Ref *ref, Node bound) {
 }
 
 static bool may_reach(const Finder *finder, Binding binding, FileIndex file) {
-    if (binding.kind != BOUND) return may_mean(finder->repo, binding, file, finder->node);
+    if (binding.kind != BOUND) return may_mean(binding, file, finder->node);
     return binding.dispatched && may_override(finder, binding.target);
 }
 
 static void consider_ref(Finder *finder, FileIndex file, const Ref *ref, bool own_name) {
     Binding binding = bind_ref(finder->binder, file, ref);
-    Node from = {file, ref->from};
+    Node from = {finder->corpus, file, ref->from};
     bool bound = binding.kind == BOUND;
     bool rival = bound && binding.ambiguous && is_rival_overload(finder, binding.target);
     if (bound && !rival && is_meant(finder, ref, binding.target)) {
@@ -216,7 +216,7 @@ static bool is_default_export(const Outline *outline, const Symbol *symbol) {
 
 /* What a reference to our node can end in, in this file: a quick test before the exact one. */
 static StrList spellings_in(const Finder *finder, const Outline *outline) {
-    Arena *arena = finder->repo->arena;
+    Arena *arena = finder->corpus->arena;
     StrList spellings = {0};
     vec_push(arena, &spellings, S("@"));
     for (size_t i = 0; i < finder->names.count; i++) vec_push(arena, &spellings, finder->names.items[i]);
@@ -239,7 +239,7 @@ static bool ends_in_any(Str expression, const StrList *endings) {
 }
 
 static void scan_file(Finder *finder, FileIndex file) {
-    const Outline *outline = repo_outline(finder->repo, file);
+    const Outline *outline = corpus_outline(finder->corpus, file);
     bool builds_own_type =
         file == finder->node.file && (finder->is_constructor || symbol_is_type(finder->symbol->kind));
     StrList spellings = spellings_in(finder, outline);
@@ -256,7 +256,7 @@ static void scan_file(Finder *finder, FileIndex file) {
         if (!imports_node(finder, file, import)) continue;
         add_edge(finder, (Edge){EDGE_IMPORTS,
                                 EDGE_CERTAIN,
-                                {file, 0},
+                                {finder->corpus, file, 0},
                                 file,
                                 import->line,
                                 import->name.len ? import->name : import->module});
@@ -271,25 +271,25 @@ static int nearest_first(const void *left, const void *right) {
 }
 
 static void add_candidate(Finder *finder, FileIndex file) {
-    Repo *repo = finder->repo;
-    if (!same_family(finder, file) || !int_map_add(repo->arena, &finder->seen, file)) return;
-    vec_push(repo->arena, &finder->candidates,
-             (Candidate){file, str_shared_prefix(repo_path(repo, file), repo_path(repo, finder->node.file))});
+    Corpus *corpus = finder->corpus;
+    if (!same_family(finder, file) || !int_map_add(corpus->arena, &finder->seen, file)) return;
+    vec_push(corpus->arena, &finder->candidates,
+             (Candidate){file, str_shared_prefix(corpus_path(corpus, file), node_path(finder->node))});
 }
 
 static void add_files_naming(Finder *finder, Str name) {
-    PostingList list = repo_postings(finder->repo, key_of_reference(name));
-    for (size_t i = 0; i < list.count; i++) add_candidate(finder, list.items[i].file);
+    FileIndexes list = corpus_files_with(finder->corpus, clue_reference(name));
+    for (size_t i = 0; i < list.count; i++) add_candidate(finder, list.items[i]);
 }
 
 static void add_name(Finder *finder, Str name) {
-    vec_push(finder->repo->arena, &finder->names, name);
+    vec_push(finder->corpus->arena, &finder->names, name);
     add_files_naming(finder, name);
 }
 
 /* `import a as b` gives our node another name, which files that import from there use. */
 static void add_aliases(Finder *finder, FileIndex file) {
-    const Outline *outline = repo_outline(finder->repo, file);
+    const Outline *outline = corpus_outline(finder->corpus, file);
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
         bool by_default = finder->is_default_export && (!import->name.len || str_is(import->name, "default"));
@@ -303,13 +303,13 @@ static void add_aliases(Finder *finder, FileIndex file) {
 }
 
 static void find_candidates(Finder *finder, size_t file_limit) {
-    Repo *repo = finder->repo;
+    Corpus *corpus = finder->corpus;
     add_candidate(finder, finder->node.file);
     if (finder->node.index) add_name(finder, finder->symbol->name);
-    if (finder->is_constructor) add_name(finder, node_symbol(repo, finder->owner)->name);
+    if (finder->is_constructor) add_name(finder, node_symbol(finder->owner)->name);
     if (!finder->node.index || finder->is_default_export) {
         /* A file is imported by its own name or by its directory's. */
-        Str path = path_join(repo->arena, repo->root, path_without_extension(repo_path(repo, finder->node.file)));
+        Str path = path_join(corpus->arena, corpus->root, path_without_extension(node_path(finder->node)));
         add_files_naming(finder, path_name(path));
         add_files_naming(finder, path_name(path_parent(path)));
     }
@@ -320,17 +320,16 @@ static void find_candidates(Finder *finder, size_t file_limit) {
 
 Edges edges_incoming(Binder *binder, Node node, size_t file_limit) {
     Finder finder = finder_for(binder, node);
-    if (node_is_external(finder.repo, node)) return finder.edges;
-    if (node.index) add_structure_edge(&finder, node, node_parent(finder.repo, node));
+    if (node_is_external(node)) return finder.edges;
+    if (node.index) add_structure_edge(&finder, node, node_parent(node));
     if (!finder.language || (node.index && !symbol_is_definition(finder.symbol->kind))) return finder.edges;
     finder.owner = bind_owner(binder, node);
     if (node_exists(finder.owner)) {
         const char *constructors = finder.language->constructors;
-        finder.is_constructor = constructors
-                                    ? str_among(finder.symbol->name, constructors)
-                                    : str_equal(finder.symbol->name, node_symbol(finder.repo, finder.owner)->name);
+        finder.is_constructor = constructors ? str_among(finder.symbol->name, constructors)
+                                             : str_equal(finder.symbol->name, node_symbol(finder.owner)->name);
     }
-    finder.is_default_export = is_default_export(repo_outline(finder.repo, node.file), finder.symbol);
+    finder.is_default_export = is_default_export(node_outline(node), finder.symbol);
     find_candidates(&finder, file_limit);
     finder.edges.partial = finder.candidates.count > file_limit;
     for (size_t i = 0; i < MIN(finder.candidates.count, file_limit); i++)
@@ -341,19 +340,19 @@ Edges edges_incoming(Binder *binder, Node node, size_t file_limit) {
 
 /* False when there are no guesses, or too many. */
 static bool add_guesses(Finder *finder, Binding binding, const Ref *ref) {
-    Repo *repo = finder->repo;
+    Corpus *corpus = finder->corpus;
     FileIndex file = finder->node.file;
-    Str name = outline_target_name(repo_outline(repo, file), ref);
-    if (binding.kind == BOUND_OUTSIDE || repo_count_files(repo, key_of_definition(S(""), name)) > 2 * GUESSES_MAX)
+    Str name = outline_target_name(corpus_outline(corpus, file), ref);
+    if (binding.kind == BOUND_OUTSIDE || corpus_count_files(corpus, clue_definition(name)) > 2 * GUESSES_MAX)
         return false;
-    Nodes guesses = nodes_named(repo, S(""), name);
+    Nodes guesses = nodes_named(corpus, S(""), name);
     size_t kept = 0;
     for (size_t i = 0; i < guesses.count; i++) {
         Node guess = guesses.items[i];
-        const Symbol *symbol = node_symbol(repo, guess);
+        const Symbol *symbol = node_symbol(guess);
         bool prototype = symbol->flags & SYMBOL_DECLARATION && finder->language->reach == NAMES_FROM_ANYWHERE;
         if (!prototype && str_equal(symbol->name, name) && same_family(finder, guess.file) &&
-            may_mean(repo, binding, file, guess))
+            may_mean(binding, file, guess))
             guesses.items[kept++] = guess;
     }
     for (size_t i = 0; i < kept && kept <= GUESSES_MAX; i++)
@@ -363,21 +362,21 @@ static bool add_guesses(Finder *finder, Binding binding, const Ref *ref) {
 
 static void add_imports(Finder *finder) {
     FileIndex file = finder->node.file;
-    const Outline *outline = repo_outline(finder->repo, file);
+    const Outline *outline = corpus_outline(finder->corpus, file);
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
         if (str_equal(import->module, THIS_MODULE)) continue;
         Binding binding = bind_import(finder->binder, file, import);
         bool bound = binding.kind == BOUND;
         add_edge(finder, (Edge){EDGE_IMPORTS, bound ? EDGE_CERTAIN : EDGE_OUTSIDE,
-                                bound ? binding.target : node_for_import(finder->repo, file, i), file, import->line,
+                                bound ? binding.target : node_for_import(finder->corpus, file, i), file, import->line,
                                 import->name.len ? import->name : import->module});
     }
 }
 
 Edges edges_outgoing(Binder *binder, Node node) {
     Finder finder = finder_for(binder, node);
-    const Outline *outline = repo_outline(finder.repo, node.file);
+    const Outline *outline = node_outline(node);
     for (size_t i = 0; i < outline->refs.count; i++) {
         const Ref *ref = &outline->refs.items[i];
         if (ref->from != node.index) continue;
@@ -385,11 +384,11 @@ Edges edges_outgoing(Binder *binder, Node node) {
         if (binding.kind == BOUND) {
             add_ref_edge(&finder, binding.ambiguous ? EDGE_NAME_ONLY : EDGE_CERTAIN, binding.target, node.file, ref);
         } else if (!add_guesses(&finder, binding, ref)) {
-            add_ref_edge(&finder, EDGE_OUTSIDE, node_for_ref(finder.repo, node.file, i), node.file, ref);
+            add_ref_edge(&finder, EDGE_OUTSIDE, node_for_ref(finder.corpus, node.file, i), node.file, ref);
         }
     }
     if (!node.index) add_imports(&finder);
-    for (Node child = {node.file, node.index + 1}; child.index < outline->symbols.count; child.index++) {
+    for (Node child = {node.corpus, node.file, node.index + 1}; child.index < outline->symbols.count; child.index++) {
         if (outline->symbols.items[child.index].parent == node.index) add_structure_edge(&finder, child, child);
     }
     vec_sort(&finder.edges.list, compare_edges);

@@ -34,9 +34,9 @@ Edges edges_incoming(Binder *binder, Node node, size_t file_limit);
 Edges edges_outgoing(Binder *binder, Node node);
 
 /* A declaration and its definition are one thing; so are two definitions in one scope, unless they are overloads. */
-bool edges_same_thing(Repo *repo, Node one, Node other);
+bool edges_same_thing(Node one, Node other);
 /* The first node of each thing, in order. */
-Nodes edges_distinct_things(Repo *repo, Nodes nodes);
+Nodes edges_distinct_things(Arena *arena, Nodes nodes);
 
 /* "CALLS" and so on. */
 const char *edge_kind_name(EdgeKind kind);

@@ -31,6 +31,6 @@ typedef VEC(Mention) Mentions;
 
 /* The lines of code, other than its definitions and `incoming`, that hold the node's name: a callback, a type, a
  * macro's body. Empty when other things share the name, since those lines could then be about any of them. */
-Mentions impact_mentions(Repo *repo, Node node, const Edges *incoming);
+Mentions impact_mentions(Node node, const Edges *incoming);
 
 #endif

@@ -8,7 +8,7 @@
 
 typedef struct {
     Modules *modules;
-    Repo *repo;
+    Corpus *corpus;
     Arena *arena;
     const Language *language;
     FileIndex from;
@@ -25,10 +25,10 @@ static Str join(const Search *search, Str directory, Str path) {
 static FileIndex file_with_stem(const Search *search, Str stem) {
     Str prefix = str_format(search->arena, "%.*s.", STR_ARG(stem));
     FileIndex declarations = NO_FILE;
-    for (FileIndex file = repo_first_from(search->repo, prefix); file < search->repo->files.count; file++) {
-        Str path = repo_path(search->repo, file);
+    for (FileIndex file = corpus_first_from(search->corpus, prefix); file < search->corpus->files.count; file++) {
+        Str path = corpus_path(search->corpus, file);
         if (!str_starts(path, prefix)) break;
-        const Language *language = repo_language(search->repo, file);
+        const Language *language = corpus_language(search->corpus, file);
         if (!language || strcmp(language->family, search->language->family) != 0) continue;
         Str extension = str_skip(path, prefix.len);
         if (str_is(extension, "d.ts")) declarations = file;
@@ -51,9 +51,9 @@ static Module probe(const Search *search, Str path) {
     FileIndex file = path.len ? file_with_stem(search, path) : NO_FILE;
     if (file == NO_FILE) file = package_file(search, path);
     if (file != NO_FILE) return (Module){MODULE_FILE, file, path};
-    FileIndex first = repo_first_from(search->repo, str_format(search->arena, "%.*s/", STR_ARG(path)));
+    FileIndex first = corpus_first_from(search->corpus, str_format(search->arena, "%.*s/", STR_ARG(path)));
     bool is_directory =
-        !path.len || (first < search->repo->files.count && path_is_within(repo_path(search->repo, first), path));
+        !path.len || (first < search->corpus->files.count && path_is_within(corpus_path(search->corpus, first), path));
     return is_directory ? (Module){MODULE_DIRECTORY, NO_FILE, path} : UNKNOWN;
 }
 
@@ -76,7 +76,7 @@ static Module probe_source_root(const Search *search, Str root, Str path) {
 /* When the repository is itself a package, or inside one, imports begin with the names of the directories above. */
 static Module probe_from_above(const Search *search, Str path) {
     for (Str head = path; head.len; head = path_parent(head)) {
-        if (path_ends_with(search->repo->root, head)) return probe(search, str_skip(path, head.len + 1));
+        if (path_ends_with(search->corpus->root, head)) return probe(search, str_skip(path, head.len + 1));
     }
     return UNKNOWN;
 }
@@ -84,9 +84,9 @@ static Module probe_from_above(const Search *search, Str path) {
 /* A package anywhere else, as src/pkg is seen from tests/. */
 static Module probe_elsewhere(const Search *search, Str path) {
     Str marker = str_format(search->arena, "%.*s/__init__.py", STR_ARG(str_slice(path, 0, str_find_char(path, '/'))));
-    FileIndexes packages = repo_files_ending(search->repo, marker);
+    FileIndexes packages = corpus_files_ending(search->corpus, marker);
     for (size_t i = 0; i < packages.count; i++) {
-        Str candidate = repo_path(search->repo, packages.items[i]);
+        Str candidate = corpus_path(search->corpus, packages.items[i]);
         if (candidate.len == marker.len) continue;
         Module module = probe_source_root(search, str_slice(candidate, 0, candidate.len - marker.len - 1), path);
         if (found(module)) return module;
@@ -123,10 +123,10 @@ static const Manifest *find_manifest(const Search *search, const char *file_name
     ModuleStyle style = search->language->modules;
     Manifests *manifests = &modules->manifests[style];
     FileIndexes files =
-        modules->have_manifests[style] ? (FileIndexes){0} : repo_files_ending(search->repo, str_from(file_name));
+        modules->have_manifests[style] ? (FileIndexes){0} : corpus_files_ending(search->corpus, str_from(file_name));
     for (size_t i = 0; i < files.count; i++) {
-        Str name = read(search->arena, repo_source(search->repo, files.items[i])->text);
-        vec_push(search->arena, manifests, (Manifest){name, path_parent(repo_path(search->repo, files.items[i]))});
+        Str name = read(search->arena, corpus_source(search->corpus, files.items[i])->text);
+        vec_push(search->arena, manifests, (Manifest){name, path_parent(corpus_path(search->corpus, files.items[i]))});
     }
     modules->have_manifests[style] = true;
     const Manifest *best = NULL;
@@ -156,14 +156,14 @@ static Module probe_project(const Search *search, Str directory, Str rest) {
 /* "a.js" is that file if there is one. Else it may mean a.ts, as "a.svelte" may mean a.svelte.ts. */
 static Module probe_script(const Search *search, Str path) {
     if (!language_may_parse(path)) return probe(search, path);
-    FileIndex file = repo_find(search->repo, path);
+    FileIndex file = corpus_find(search->corpus, path);
     if (file == NO_FILE) file = file_with_stem(search, path);
     return file == NO_FILE ? probe(search, path_without_extension(path)) : (Module){MODULE_FILE, file, path};
 }
 
 static Module resolve_node(const Search *search, Str import) {
     if (str_starts(import, S("."))) return probe_script(search, join(search, search->directory, import));
-    StrList mapped = aliases_expand(&search->modules->aliases, search->repo, search->directory, import);
+    StrList mapped = aliases_expand(&search->modules->aliases, search->corpus, search->directory, import);
     for (size_t i = 0; i < mapped.count; i++) {
         Module module = probe_script(search, mapped.items[i]);
         if (module.kind == MODULE_FILE) return module;
@@ -186,14 +186,14 @@ static Module resolve_node(const Search *search, Str import) {
 static Str crate_root(const Search *search) {
     for (Str directory = search->directory; directory.len; directory = path_parent(directory)) {
         FileIndex file = package_file(search, directory);
-        if (file != NO_FILE && !str_is(path_name(repo_path(search->repo, file)), "mod.rs")) return directory;
+        if (file != NO_FILE && !str_is(path_name(corpus_path(search->corpus, file)), "mod.rs")) return directory;
     }
     return S("");
 }
 
 static Module resolve_cargo(const Search *search, Str import) {
     Str path = with_slashes(search->arena, import, ':');
-    Str own = path_without_extension(repo_path(search->repo, search->from));
+    Str own = path_without_extension(corpus_path(search->corpus, search->from));
     if (str_among(path_name(own), search->language->package_files)) own = search->directory;
     Str rest = path;
     Str first = S("");
@@ -211,15 +211,15 @@ static Module resolve_cargo(const Search *search, Str import) {
 
 /* The include path is not known, so the nearest file with that ending stands in for it. */
 static Module find_included(const Search *search, Str import) {
-    FileIndex best = repo_find(search->repo, join(search, search->directory, import));
+    FileIndex best = corpus_find(search->corpus, join(search, search->directory, import));
     if (best != NO_FILE) return (Module){MODULE_FILE, best, {0}};
     size_t best_shared = 0;
-    FileIndexes namesakes = repo_files_ending(search->repo, path_name(import));
+    FileIndexes namesakes = corpus_files_ending(search->corpus, path_name(import));
     for (size_t i = 0; i < namesakes.count; i++) {
         FileIndex file = namesakes.items[i];
-        Str path = repo_path(search->repo, file);
+        Str path = corpus_path(search->corpus, file);
         bool from_above = path_ends_with(import, path) &&
-                          path_ends_with(search->repo->root, str_slice(import, 0, import.len - path.len - 1));
+                          path_ends_with(search->corpus->root, str_slice(import, 0, import.len - path.len - 1));
         if (!from_above && !path_ends_with(path, import)) continue;
         size_t shared = str_shared_prefix(path, search->directory) + 1;
         if (shared <= best_shared) continue;
@@ -243,27 +243,29 @@ static Module (*const RESOLVERS[])(const Search *, Str) = {
 };
 
 Module modules_resolve(Modules *modules, FileIndex from, Str import) {
-    Repo *repo = modules->repo;
-    Search search = {modules, repo, repo->arena, repo_language(repo, from), from, path_parent(repo_path(repo, from))};
+    Corpus *corpus = modules->corpus;
+    Search search = {
+        modules, corpus, corpus->arena, corpus_language(corpus, from), from, path_parent(corpus_path(corpus, from))};
     if (!search.language) return UNKNOWN;
     if (str_equal(import, THIS_MODULE)) return (Module){MODULE_FILE, from, {0}};
-    Str key = str_format(repo->arena, "%u %.*s", from, STR_ARG(import));
-    if (map_add(repo->arena, &modules->numbers, key, modules->answers.count)) {
+    Str key = str_format(corpus->arena, "%u %.*s", from, STR_ARG(import));
+    if (map_add(corpus->arena, &modules->numbers, key, modules->answers.count)) {
         Module module = RESOLVERS[search.language->modules](&search, import);
-        vec_push(repo->arena, &modules->answers, module);
+        vec_push(corpus->arena, &modules->answers, module);
     }
     return modules->answers.items[map_get(&modules->numbers, key, 0)];
 }
 
 Module modules_child(Modules *modules, const Language *language, Module parent, Str name) {
-    Search search = {modules, modules->repo, modules->repo->arena, language, parent.file, parent.path};
+    Search search = {modules, modules->corpus, modules->corpus->arena, language, parent.file, parent.path};
     bool has_children = language->modules == MODULES_PYTHON || language->modules == MODULES_CARGO;
     return has_children && found(parent) ? probe(&search, path_join(search.arena, parent.path, name)) : UNKNOWN;
 }
 
 bool module_holds(Modules *modules, Module module, FileIndex file) {
-    Repo *repo = modules->repo;
+    Corpus *corpus = modules->corpus;
     if (module.kind == MODULE_PACKAGE)
-        return str_equal(with_slashes(repo->arena, repo_outline(repo, file)->symbols.items[0].value, '.'), module.path);
-    return module.kind == MODULE_DIRECTORY && str_equal(path_parent(repo_path(repo, file)), module.path);
+        return str_equal(with_slashes(corpus->arena, corpus_outline(corpus, file)->symbols.items[0].value, '.'),
+                         module.path);
+    return module.kind == MODULE_DIRECTORY && str_equal(path_parent(corpus_path(corpus, file)), module.path);
 }

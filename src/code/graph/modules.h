@@ -3,8 +3,8 @@
 #define CODE_MODULES_H
 
 #include "base/hash/map.h"
+#include "code/corpus/corpus.h"
 #include "code/graph/aliases.h"
-#include "code/repo.h"
 
 typedef enum {
     MODULE_OUTSIDE, /* a library */
@@ -30,7 +30,7 @@ typedef VEC(Manifest) Manifests;
 
 /* Remembers its answers. Start with `repo` set. */
 typedef struct {
-    Repo *repo;
+    Corpus *corpus;
     Map numbers;
     VEC(Module) answers;
     Manifests manifests[MODULES_INCLUDE + 1];

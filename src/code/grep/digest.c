@@ -41,7 +41,7 @@ static int listing_order(const void *left, const void *right) {
     const FoundFile *b = right;
     if (a->matched->role != b->matched->role) return COMPARE(a->matched->role, b->matched->role);
     if (a->defines != b->defines) return a->defines ? -1 : 1;
-    return str_compare(a->matched->path, b->matched->path);
+    return matched_compare_paths(a->matched, b->matched);
 }
 
 /* Reads the files whose rank is below `count`. */
@@ -49,7 +49,7 @@ static void read_files(Digest *digest, const FindingOptions *options, size_t cou
     Matcher *matcher = matcher_new(digest->tally->pattern);
     for (size_t i = 0; i < digest->files.count; i++) {
         FoundFile *file = &digest->files.items[i];
-        if (file->rank < count) findings_read(digest->repo, digest->tally, matcher, options, file);
+        if (file->rank < count) findings_read(digest->tally, matcher, options, file);
     }
     matcher_free(matcher);
     vec_sort(&digest->files, listing_order);
@@ -71,7 +71,7 @@ static void show_everything(Digest *digest, FindingOptions options) {
 
 static void rank_findings(Planner *planner) {
     Digest *digest = &planner->digest;
-    Arena *arena = digest->repo->arena;
+    Arena *arena = digest->arena;
     const Tally *tally = digest->tally;
     size_t budget = planner->options->budget;
     FindingOptions options = planner->options->findings;
@@ -169,7 +169,8 @@ static void mark_sent(Digest *digest, SentLines *sent) {
         const FoundFile *file = &digest->files.items[i];
         for (size_t j = 0; j < file->lines.count; j++) {
             FoundLine *line = &file->lines.items[j];
-            line->was_sent = !line_is_cut(line) && sent_has(sent, file->indexed, line->number, SENT_AS_MATCH);
+            line->was_sent =
+                !line_is_cut(line) && sent_has(sent, file->matched->corpus, file->indexed, line->number, SENT_AS_MATCH);
         }
     }
 }
@@ -180,26 +181,26 @@ static void record_shown(const Digest *digest, SentLines *sent) {
         for (size_t j = 0; j < file->lines.count; j++) {
             const FoundLine *line = &file->lines.items[j];
             if (digest_shows_line(digest, line) && !line_is_cut(line))
-                sent_add(sent, file->indexed, line->number, SENT_AS_MATCH);
+                sent_add(sent, file->matched->corpus, file->indexed, line->number, SENT_AS_MATCH);
         }
     }
 }
 
-static Planner planner_new(Repo *repo, const Tally *tally, const DigestOptions *options) {
-    Planner planner = {.digest = {repo, tally, .style = options->style}, .options = options};
+static Planner planner_new(Arena *arena, const Tally *tally, const DigestOptions *options) {
+    Planner planner = {.digest = {arena, tally, .style = options->style}, .options = options};
     planner.digest.has_surroundings = options->findings.before || options->findings.after;
     for (size_t i = 0; i < tally->files.count; i++) {
-        vec_push(repo->arena, &planner.digest.files, (FoundFile){&tally->files.items[i], NO_FILE, .indexed = NO_FILE});
+        vec_push(arena, &planner.digest.files, (FoundFile){&tally->files.items[i], NO_FILE, .indexed = NO_FILE});
     }
     return planner;
 }
 
-MatchPlaces digest_leading_places(Repo *repo, const Tally *tally, size_t budget) {
+MatchPlaces digest_leading_places(Arena *arena, const Tally *tally, size_t budget) {
     DigestOptions options = {.budget = budget};
-    Planner planner = planner_new(repo, tally, &options);
+    Planner planner = planner_new(arena, tally, &options);
     rank_findings(&planner);
     size_t count = planner.places.leading;
-    MatchPlaces places = {ARENA_NEW(repo->arena, MatchPlace, count), count, count};
+    MatchPlaces places = {ARENA_NEW(arena, MatchPlace, count), count, count};
     for (size_t i = 0; i < planner.digest.files.count; i++) {
         const FoundFile *file = &planner.digest.files.items[i];
         for (size_t j = 0; j < file->lines.count; j++) {
@@ -207,22 +208,22 @@ MatchPlaces digest_leading_places(Repo *repo, const Tally *tally, size_t budget)
             const Place *place = &file->places.items[line->place];
             if (place->rank >= count) continue;
             MatchPlace *out = &places.items[place->rank];
-            Node node = place->symbol ? (Node){file->outlined, place->symbol} : NO_NODE;
+            Node node = place->symbol ? (Node){file->matched->corpus, file->outlined, place->symbol} : NO_NODE;
             uint32_t first = out->lines.first ? out->lines.first : line->number;
-            *out = (MatchPlace){file->matched->path, node, {first, line->number}, place->defines};
+            *out = (MatchPlace){node, {first, line->number}, place->defines};
         }
     }
     return places;
 }
 
-void digest_write(Repo *repo, const Tally *tally, const DigestOptions *options, Buf *out) {
-    Planner planner = planner_new(repo, tally, options);
+void digest_write(Arena *arena, const Tally *tally, const DigestOptions *options, Buf *out) {
+    Planner planner = planner_new(arena, tally, options);
     Digest *digest = &planner.digest;
     if (options->budget == NO_BUDGET) {
         show_everything(digest, options->findings);
     } else {
-        SentLines sent = {repo, .ledger = options->ledger};
-        planner.fitter = fitter_new(repo, write_trial, &planner);
+        SentLines sent = {arena, .ledger = options->ledger};
+        planner.fitter = fitter_new(arena, write_trial, &planner);
         rank_findings(&planner);
         mark_sent(digest, &sent);
         plan(&planner);

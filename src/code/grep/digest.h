@@ -20,7 +20,7 @@ typedef struct {
 } Shown;
 
 typedef struct {
-    Repo *repo;
+    Arena *arena;
     const Tally *tally;
     FoundFiles files; /* as they are listed: by role, those with a definition first, then by path */
     bool has_surroundings;
@@ -40,11 +40,10 @@ typedef struct {
 } DigestOptions;
 
 /* Appends the reply, which counts at most the budget in o200k_base. */
-void digest_write(Repo *repo, const Tally *tally, const DigestOptions *options, Buf *out);
+void digest_write(Arena *arena, const Tally *tally, const DigestOptions *options, Buf *out);
 
 /* A definition that holds matches, or a match outside any. */
 typedef struct {
-    Str path;
     Node node;       /* or NO_NODE */
     LineRange lines; /* from its first match to its last */
     bool defines;    /* a match is on its name */
@@ -53,7 +52,7 @@ typedef struct {
 typedef VEC(MatchPlace) MatchPlaces;
 
 /* The leading places that a reply of that budget would draw on, best first. See order.h. */
-MatchPlaces digest_leading_places(Repo *repo, const Tally *tally, size_t budget);
+MatchPlaces digest_leading_places(Arena *arena, const Tally *tally, size_t budget);
 
 static inline bool digest_shows_line(const Digest *digest, const FoundLine *line) {
     return line->rank < (line_is_match(line) ? digest->shown.matches : digest->shown.surroundings);

@@ -7,7 +7,7 @@
 enum { LEAD_SHARE = 4 };
 
 typedef struct {
-    Repo *repo;
+    Corpus *corpus;
     const FindingOptions *options;
     FoundFile *file;
     Str rest;      /* the lines not yet passed */
@@ -31,7 +31,7 @@ static FoundLine keep_line(const Reading *reading, Str text, size_t focus_start,
         line.cut_after = cut < end;
         text = str_slice(text, line.cut_before ? start : 0, cut);
     }
-    line.text = str_copy(reading->repo->arena, text);
+    line.text = str_copy(reading->corpus->arena, text);
     return line;
 }
 
@@ -41,7 +41,7 @@ static void pass_lines(Reading *reading, uint32_t stop, uint32_t coming) {
     for (Str text; reading->next < stop && str_next(&reading->rest, '\n', &text); reading->next++) {
         bool follows = reading->last_match && reading->next - reading->last_match <= options->after;
         bool leads = coming && coming - reading->next <= options->before;
-        if (follows || leads) vec_push(reading->repo->arena, &reading->file->lines, keep_line(reading, text, 0, 0));
+        if (follows || leads) vec_push(reading->corpus->arena, &reading->file->lines, keep_line(reading, text, 0, 0));
     }
 }
 
@@ -61,9 +61,9 @@ static bool overlaps_name(const MatchedLine *match, Str name) {
 static uint32_t locate(const Reading *reading, const MatchedLine *match, FoundLine *line) {
     FileIndex file = reading->file->outlined;
     if (file == NO_FILE) return 0;
-    const Outline *outline = repo_outline(reading->repo, file);
+    const Outline *outline = corpus_outline(reading->corpus, file);
     if (line->number > outline->symbols.items[0].end_line) return 0;
-    uint32_t owner = repo_line_owners(reading->repo, file)[line->number];
+    uint32_t owner = corpus_line_owners(reading->corpus, file)[line->number];
     const Symbol *symbol = &outline->symbols.items[owner];
     if (symbol->name.len && symbol->name_line == line->number) {
         line->declares = owner;
@@ -74,13 +74,13 @@ static uint32_t locate(const Reading *reading, const MatchedLine *match, FoundLi
 }
 
 static void add_to_place(Reading *reading, uint32_t symbol, FoundLine *line) {
-    Arena *arena = reading->repo->arena;
+    Arena *arena = reading->corpus->arena;
     FoundFile *file = reading->file;
     /* Outside any definition, each line is a place of its own. */
     uint64_t key = symbol ? symbol : (uint64_t)line->number << 32;
     line->place = int_map_number(arena, &reading->place_numbers, key);
     if (line->place == file->places.count) {
-        bool is_test = symbol && prior_is_test(reading->repo, (Node){file->outlined, symbol});
+        bool is_test = symbol && prior_is_test((Node){reading->corpus, file->outlined, symbol});
         vec_push(arena, &file->places, (Place){symbol, .is_test = is_test, .rank = NEVER_SHOWN});
     }
     Place *place = &file->places.items[line->place];
@@ -102,7 +102,7 @@ static void add_match(Reading *reading, const MatchedLine *match, bool is_kept) 
     uint32_t symbol = reading->options->with_places ? locate(reading, match, &line) : 0;
     if (is_kept) {
         if (reading->options->with_places) add_to_place(reading, symbol, &line);
-        vec_push(reading->repo->arena, &reading->file->lines, line);
+        vec_push(reading->corpus->arena, &reading->file->lines, line);
     } else if (symbol) {
         size_t place = int_map_find(&reading->place_numbers, symbol);
         if (place != INT_MAP_NONE) reading->file->places.items[place].matches++;
@@ -122,12 +122,13 @@ static bool has_room_for(Reading *reading, Alternatives alternatives) {
     return has_room;
 }
 
-void findings_read(Repo *repo, const Tally *tally, Matcher *matcher, const FindingOptions *options, FoundFile *file) {
+void findings_read(const Tally *tally, Matcher *matcher, const FindingOptions *options, FoundFile *file) {
+    Corpus *corpus = file->matched->corpus;
     Arena scratch = {0};
-    WholeFile whole = whole_file_read(repo, &scratch, file->matched->path);
+    WholeFile whole = whole_file_read(corpus, &scratch, file->matched->path);
     file->outlined = whole.outlined;
     file->indexed = whole.indexed;
-    Reading reading = {repo, options, file, .rest = whole.text, .next = 1};
+    Reading reading = {corpus, options, file, .rest = whole.text, .next = 1};
     size_t count = 0;
     matcher_begin(matcher, whole.text);
     for (MatchedLine match; count < tally->most_per_file && matcher_next(matcher, &match); count++) {
@@ -136,6 +137,6 @@ void findings_read(Repo *repo, const Tally *tally, Matcher *matcher, const Findi
     pass_lines(&reading, (uint32_t)MIN(reading.next + options->after, UINT32_MAX), 0);
     /* The file was written to between the two passes. */
     Error ignored;
-    if (!whole.skip && count != file->matched->count && matcher_check(matcher, S(""), &ignored)) repo->stale = true;
+    if (!whole.skip && count != file->matched->count && matcher_check(matcher, S(""), &ignored)) corpus->stale = true;
     arena_free(&scratch);
 }

@@ -52,7 +52,7 @@ typedef struct {
 } FindingOptions;
 
 /* Fills in the lines and places of `file`, in the repository's arena. A secret file gets none. */
-void findings_read(Repo *repo, const Tally *tally, Matcher *matcher, const FindingOptions *options, FoundFile *file);
+void findings_read(const Tally *tally, Matcher *matcher, const FindingOptions *options, FoundFile *file);
 
 static inline bool line_is_match(const FoundLine *line) { return line->alternatives != 0; }
 static inline bool line_is_cut(const FoundLine *line) { return line->cut_before || line->cut_after; }

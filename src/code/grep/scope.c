@@ -13,7 +13,7 @@ typedef struct {
 } Glob;
 
 typedef struct {
-    Repo *repo;
+    Corpus *corpus;
     const SearchScope *scope;
     VEC(Glob) globs;
     bool has_wanted_glob;
@@ -35,7 +35,7 @@ static void expand_braces(Arena *arena, Str glob, StrList *out) {
 }
 
 static void add_glob(Gathering *gathering, Str text) {
-    Arena *arena = gathering->repo->arena;
+    Arena *arena = gathering->corpus->arena;
     bool leaves_out = str_starts(text, S("!"));
     if (leaves_out) text = str_skip(text, 1);
     if (str_starts(text, S("./"))) text = str_skip(text, 1);
@@ -78,7 +78,7 @@ static void offer_file(Gathering *gathering, Str folder, Str path) {
     for (Str above = path_parent(path); judges_folders && above.len > folder.len; above = path_parent(above)) {
         if (!passes(gathering, above, true)) return;
     }
-    vec_push(gathering->repo->arena, &gathering->files, path);
+    vec_push(gathering->corpus->arena, &gathering->files, path);
 }
 
 static bool is_regular_file(const FileRow *row) {
@@ -98,42 +98,42 @@ static size_t offer_listed(Gathering *gathering, Str folder, const FileRows *row
 
 /* The index knows nothing of ignored files, so these come from the disk. */
 static void offer_all_below(Gathering *gathering, Str folder, Str directory) {
-    Repo *repo = gathering->repo;
+    Corpus *corpus = gathering->corpus;
     FsEntries entries;
     Error ignored;
-    if (!fs_list(repo->arena, path_join(repo->arena, repo->root, directory), &entries, &ignored)) {
+    if (!fs_list(corpus->arena, path_join(corpus->arena, corpus->root, directory), &entries, &ignored)) {
         /* Reading it fails too, and the reply then names it. */
-        vec_push(repo->arena, &gathering->files, directory);
+        vec_push(corpus->arena, &gathering->files, directory);
         return;
     }
     for (size_t i = 0; i < entries.count; i++) {
         FsEntry entry = entries.items[i];
-        Str path = path_join(repo->arena, directory, entry.name);
+        Str path = path_join(corpus->arena, directory, entry.name);
         if (ignore_is_version_control(entry.name)) continue;
-        if (data_dir_holds(gathering->scope->data_dir, path_join(repo->arena, repo->root, path))) continue;
+        if (data_dir_holds(gathering->scope->data_dir, path_join(corpus->arena, corpus->root, path))) continue;
         if (entry.kind == FS_FILE) offer_file(gathering, folder, path);
         if (entry.kind == FS_DIRECTORY && passes(gathering, path, true)) offer_all_below(gathering, folder, path);
     }
 }
 
 static void add_path(Gathering *gathering, Str path) {
-    Repo *repo = gathering->repo;
-    if (fs_info(path_join(repo->arena, repo->root, path)).kind != FS_DIRECTORY) {
-        vec_push(repo->arena, &gathering->files, path);
+    Corpus *corpus = gathering->corpus;
+    if (fs_info(path_join(corpus->arena, corpus->root, path)).kind != FS_DIRECTORY) {
+        vec_push(corpus->arena, &gathering->files, path);
         return;
     }
     if (gathering->scope->with_ignored) {
         offer_all_below(gathering, path, path);
         return;
     }
-    size_t listed = offer_listed(gathering, path, &repo->files);
-    listed += offer_listed(gathering, path, &repo->view->skipped_files);
+    size_t listed = offer_listed(gathering, path, &corpus->files);
+    listed += offer_listed(gathering, path, &corpus->skipped_files);
     bool is_ignored = path.len && !listed;
     if (is_ignored) offer_all_below(gathering, path, path);
 }
 
-StrList scope_files(Repo *repo, const SearchScope *scope) {
-    Gathering gathering = {.repo = repo, .scope = scope};
+StrList scope_files(Corpus *corpus, const SearchScope *scope) {
+    Gathering gathering = {.corpus = corpus, .scope = scope};
     for (size_t i = 0; i < scope->globs.count; i++) add_glob(&gathering, scope->globs.items[i]);
     for (size_t i = 0; i < scope->paths.count; i++) add_path(&gathering, scope->paths.items[i]);
 

@@ -2,7 +2,7 @@
 #ifndef CODE_GREP_SCOPE_H
 #define CODE_GREP_SCOPE_H
 
-#include "code/repo.h"
+#include "code/corpus/corpus.h"
 
 typedef struct {
     StrList paths;         /* files and folders that exist, from the root; "" is the root */
@@ -17,6 +17,6 @@ typedef struct {
 
 /* Sorted paths from the root, in the repository's arena. They include files that the index skips, but no link. A file
  * that is named is covered whatever the rules and globs say, and a folder that is named even if it is ignored. */
-StrList scope_files(Repo *repo, const SearchScope *scope);
+StrList scope_files(Corpus *corpus, const SearchScope *scope);
 
 #endif

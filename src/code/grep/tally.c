@@ -21,9 +21,8 @@ typedef struct {
 } Share;
 
 typedef struct {
-    Str root;
     const Tally *tally;
-    const StrList *paths;
+    const CorpusPaths *paths;
     Outcome *outcomes; /* by path */
     Share *shares;     /* by thread */
     atomic_size_t next_path;
@@ -41,17 +40,20 @@ static void count_lines(const Tally *tally, Matcher *matcher, MatchedFile *file,
 
 static void search_file(Work *work, size_t number, Matcher *matcher, Share *share) {
     Arena scratch = {0};
-    Str path = work->paths->items[number];
+    Corpus *corpus = work->paths->items[number].corpus;
+    Str path = work->paths->items[number].path;
     Outcome *outcome = &work->outcomes[number];
-    Content content = content_read_whole(&scratch, work->root, path);
-    *outcome = (Outcome){.matched.path = path, .skip = content.skip};
+    Content content = corpus_read_whole(corpus, &scratch, path);
+    *outcome = (Outcome){.matched = {.corpus = corpus, .path = path}, .skip = content.skip};
     if (!content.skip) {
         Share before = *share;
         Error err;
         matcher_begin(matcher, content.text);
         count_lines(work->tally, matcher, &outcome->matched, share);
         outcome->matched.is_secret = outcome->matched.count && content_is_secret(&scratch, path, content.text);
-        if (!matcher_check(matcher, path, &err)) {
+        Str shown =
+            corpus->prefix.len ? str_format(&scratch, "%.*s%.*s", STR_ARG(corpus->prefix), STR_ARG(path)) : path;
+        if (!matcher_check(matcher, shown, &err)) {
             outcome->runaway = memcpy(memory_zeroed(1, sizeof err), &err, sizeof err);
             *share = before;
             atomic_fetch_add(&work->runaways, 1);
@@ -71,59 +73,66 @@ static void search_files(void *context, size_t thread) {
     matcher_free(matcher);
 }
 
+int matched_compare_paths(const MatchedFile *a, const MatchedFile *b) {
+    if (a->corpus != b->corpus) return COMPARE(a->corpus->number, b->corpus->number);
+    return str_compare(a->path, b->path);
+}
+
 static int by_role_then_path(const void *left, const void *right) {
     const MatchedFile *a = left;
     const MatchedFile *b = right;
     if (a->role != b->role) return COMPARE(a->role, b->role);
-    return str_compare(a->path, b->path);
+    return matched_compare_paths(a, b);
 }
 
-static void add_outcome(Repo *repo, Outcome *outcome, Tally *tally) {
+static void add_outcome(Arena *arena, Outcome *outcome, Tally *tally) {
     MatchedFile *file = &outcome->matched;
     if (outcome->runaway) {
-        const char *reason = str_c(repo->arena, str_from(outcome->runaway->message));
-        vec_push(repo->arena, &tally->unsearched, (UnsearchedFile){file->path, reason});
+        const char *reason = str_c(arena, str_from(outcome->runaway->message));
+        vec_push(arena, &tally->unsearched, (UnsearchedFile){corpus_shown_path(file->corpus, file->path), reason});
         if (!tally->runaway) tally->runaway = reason;
         free(outcome->runaway);
         return;
     }
     if (outcome->skip == SKIP_BINARY) return;
     if (outcome->skip) {
-        Str reason = str_format(repo->arena, "%.*s is %s", STR_ARG(file->path), content_why_unread(outcome->skip));
-        vec_push(repo->arena, &tally->unsearched, (UnsearchedFile){file->path, reason.data});
+        Str shown = corpus_shown_path(file->corpus, file->path);
+        Str reason = str_format(arena, "%.*s is %s", STR_ARG(shown), content_why_unread(outcome->skip));
+        vec_push(arena, &tally->unsearched, (UnsearchedFile){shown, reason.data});
         return;
     }
     tally->searched++;
     if (!file->count) return;
-    file->role = role_of_path(repo, file->path);
+    file->role = role_of_path(file->corpus, file->path);
     tally->total += file->count;
-    vec_push(repo->arena, &tally->files, *file);
+    vec_push(arena, &tally->files, *file);
 }
 
-bool tally_matches(Repo *repo, const Pattern *pattern, const StrList *paths, size_t most_per_file, Tally *out,
+bool tally_matches(Arena *arena, const Pattern *pattern, const CorpusPaths *paths, size_t most_per_file, Tally *out,
                    Error *err) {
     *out = (Tally){.pattern = pattern, .most_per_file = most_per_file};
     size_t threads = MIN(MIN(parallel_cores(), THREADS_MAX), 1 + paths->count / FILES_PER_THREAD);
-    Work work = {.root = repo->root, .tally = out, .paths = paths};
-    work.outcomes = ARENA_NEW(repo->arena, Outcome, paths->count);
-    work.shares = ARENA_NEW(repo->arena, Share, threads);
+    Work work = {.tally = out, .paths = paths};
+    work.outcomes = ARENA_NEW(arena, Outcome, paths->count);
+    work.shares = ARENA_NEW(arena, Share, threads);
     parallel_for(threads, threads, search_files, &work);
 
     for (size_t thread = 0; thread < threads; thread++) {
         const Share *share = &work.shares[thread];
         for (size_t i = 0; i < ALTERNATIVES_MAX; i++) out->by_alternative[i] += share->by_alternative[i];
     }
-    for (size_t i = 0; i < paths->count; i++) add_outcome(repo, &work.outcomes[i], out);
+    for (size_t i = 0; i < paths->count; i++) add_outcome(arena, &work.outcomes[i], out);
     vec_sort(&out->files, by_role_then_path);
     bool has_answer = !out->runaway || (out->total && work.runaways <= RUNAWAYS_MAX);
     return has_answer || error_set(err, ERROR_LIMIT, "%s", out->runaway);
 }
 
-Tally tally_of_paths(Repo *repo, const StrList *paths) {
+Tally tally_of_paths(Arena *arena, const CorpusPaths *paths) {
     Tally tally = {.total = paths->count};
     for (size_t i = 0; i < paths->count; i++) {
-        Str path = paths->items[i];
-        vec_push(repo->arena, &tally.files, (MatchedFile){path, .count = 1, .role = role_of_path(repo, path)});
+        CorpusPath file = paths->items[i];
+        Role role = role_of_path(file.corpus, file.path);
+        vec_push(arena, &tally.files, (MatchedFile){file.corpus, file.path, .count = 1, .role = role});
     }
     vec_sort(&tally.files, by_role_then_path);
     return tally;

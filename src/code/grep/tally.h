@@ -6,6 +6,7 @@
 #include "code/search/priors.h"
 
 typedef struct {
+    Corpus *corpus;
     Str path;
     size_t count;              /* of matching lines */
     Alternatives alternatives; /* that they match */
@@ -14,14 +15,14 @@ typedef struct {
 } MatchedFile;
 
 typedef struct {
-    Str path;
+    Str path;           /* as a reply shows it */
     const char *reason; /* a sentence that names it */
 } UnsearchedFile;
 
 typedef struct {
     const Pattern *pattern;
     size_t most_per_file;
-    VEC(MatchedFile) files; /* by role, then by path */
+    VEC(MatchedFile) files; /* by role, then as matched_compare_paths has them */
     size_t total;
     size_t by_alternative[ALTERNATIVES_MAX];
     size_t searched;                /* text files */
@@ -29,11 +30,14 @@ typedef struct {
     const char *runaway;            /* the reason of the first in which the pattern was stopped, or NULL */
 } Tally;
 
-/* Reads `paths` on every core. The result lives in the repository's arena. Fails when the pattern runs away in
+/* By corpus, then by path. */
+int matched_compare_paths(const MatchedFile *a, const MatchedFile *b);
+
+/* Reads `paths` on every core. The result lives in `arena`. Fails when the pattern runs away in
  * several files, or matches in no other. */
-bool tally_matches(Repo *repo, const Pattern *pattern, const StrList *paths, size_t most_per_file, Tally *out,
+bool tally_matches(Arena *arena, const Pattern *pattern, const CorpusPaths *paths, size_t most_per_file, Tally *out,
                    Error *err);
 /* A tally with no pattern, in which each of `paths` counts once. None is read. */
-Tally tally_of_paths(Repo *repo, const StrList *paths);
+Tally tally_of_paths(Arena *arena, const CorpusPaths *paths);
 
 #endif

@@ -1,9 +1,5 @@
 #include "code/history/evaluation.h"
 
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "base/json/json.h"
 #include "base/limits.h"
 #include "base/text/path.h"
@@ -13,7 +9,7 @@
 #include "os/charsets.h"
 #include "os/data_dir.h"
 
-enum { FILES_CHANGED_MAX = 10, COMMITS_READ_PER_TASK = 5, HITS = 50, OPEN_DIRECTORIES = 16 };
+enum { FILES_CHANGED_MAX = 10, COMMITS_READ_PER_TASK = 5, HITS = 50 };
 
 /* A record is the parents, the message and the changed paths, each ended by a NUL. */
 static Task read_commit(Arena *arena, Str record) {
@@ -74,17 +70,18 @@ bool tasks_from_file(Arena *arena, Str path, Tasks *out, Error *err) {
     return out->count || error_set(err, ERROR_INPUT, "%.*s has no tasks", STR_ARG(path));
 }
 
-static bool rank_task(Repo *repo, void *context, Error *err) {
+static bool rank_task(const Corpora *corpora, void *context, Error *err) {
     (void)err;
+    Corpus *corpus = corpora->items[0];
     Task *task = context;
-    Query query = query_read(repo->arena, repo->stemmer, task->query);
-    Ranking ranking = rank_query(repo, &query, &(RankOptions){.limit = HITS});
+    Query query = query_read(corpus->arena, corpus->stemmer, task->query);
+    Ranking ranking = rank_query(corpora, &query, &(RankOptions){.limit = HITS});
     IntMap files = {0};
     task->rank = 0;
     for (size_t i = 0; i < ranking.hits.count && !task->rank; i++) {
         FileIndex file = ranking.hits.items[i].node.file;
-        int_map_add(repo->arena, &files, file);
-        if (str_list_has(&task->files, repo_path(repo, file))) task->rank = files.count;
+        int_map_add(corpus->arena, &files, file);
+        if (str_list_has(&task->files, corpus_path(corpus, file))) task->rank = files.count;
     }
     return true;
 }
@@ -105,39 +102,33 @@ static bool write_tree(Arena *arena, Str root, Str revision, Str scratch, Str tr
            git_run(arena, checkout, &words, path_join(arena, scratch, S("index")).data, &ignored, err);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
-    remove(path);
-    return 0;
-}
-
-bool tasks_score(Arena *arena, const RepoPlace *place, Tasks *tasks, Stop stop, Error *err) {
+bool tasks_score(Arena *arena, const CorpusPlace *place, Tasks *tasks, Stop stop, Error *err) {
     Str data_dir = data_dir_for_writing(arena, place->data_dir, "");
     if (!data_dir.len)
         return error_set(err, ERROR_SYSTEM,
                          "past commits need a folder, and neither %.*s nor a temporary one can be written",
                          STR_ARG(place->data_dir));
-    char *folder = (char *)path_join(arena, data_dir, S(DATA_DIR_SCRATCH "XXXXXX")).data;
     if (!data_dir_prepare(arena, data_dir, err)) return false;
-    if (!mkdtemp(folder)) return error_system(err, "create a directory in", data_dir);
-    Str scratch = str_from(folder);
+    Str scratch;
+    if (!fs_make_scratch(arena, path_join(arena, data_dir, S(DATA_DIR_SCRATCH)), &scratch))
+        return error_system(err, "create a directory in", data_dir);
     /* Under its own name, which imports may use. */
-    RepoPlace past = {.data_dir = path_join(arena, scratch, S("data")),
-                      .root = path_join(arena, path_join(arena, scratch, S("tree")), path_name(place->root))};
-    RepoPlace present = {.data_dir = place->data_dir, .root = place->root};
+    CorpusPlace past = {.kind = place->kind,
+                        .data_dir = path_join(arena, scratch, S("data")),
+                        .root = path_join(arena, path_join(arena, scratch, S("tree")), path_name(place->root))};
+    CorpusPlace present = {.kind = place->kind, .data_dir = place->data_dir, .root = place->root};
     bool ok = true;
     for (size_t i = 0; ok && i < tasks->count; i++) {
         Task *task = &tasks->items[i];
         Arena own = {0};
+        CorpusPlaces searched = {task->commit.len ? &past : &present, 1, 1};
         progress_report(place->progress, "Scoring", i, tasks->count);
         ok = (!task->commit.len || write_tree(&own, place->root, task->commit, scratch, past.root, err)) &&
-             repo_query(&own, task->commit.len ? &past : &present, rank_task, task, err);
+             corpora_query(&own, &searched, rank_task, task, err);
         arena_free(&own);
         if (stop.wanted(stop.context))
             ok = error_set(err, ERROR_SYSTEM, "interrupted after %zu of %zu tasks", i, tasks->count);
     }
-    nftw(folder, remove_entry, OPEN_DIRECTORIES, FTW_DEPTH | FTW_PHYS);
+    fs_remove_tree(scratch);
     return ok;
 }

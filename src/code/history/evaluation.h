@@ -2,7 +2,7 @@
 #ifndef CODE_EVALUATION_H
 #define CODE_EVALUATION_H
 
-#include "code/repo.h"
+#include "code/corpus/corpora.h"
 
 typedef struct {
     Str query;
@@ -26,6 +26,6 @@ typedef struct {
 
 /* Sets each rank. Past trees are written under the data directory and removed afterwards; the repository is only read.
  */
-bool tasks_score(Arena *arena, const RepoPlace *place, Tasks *tasks, Stop stop, Error *err);
+bool tasks_score(Arena *arena, const CorpusPlace *place, Tasks *tasks, Stop stop, Error *err);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/hash/int_map.h"
 #include "base/text/path.h"
 #include "code/parse/language.h"
+#include "code/parse/titles.h"
 #include "terms/words.h"
 
 enum { SEED_PATH = 1, SEED_DEFINITION, SEED_REFERENCE };
@@ -27,20 +28,6 @@ Key key_of_definition(Str owner, Str name) {
 }
 
 Key key_of_reference(Str name) { return hash64_seeded(name, SEED_REFERENCE) & TERM_MASK; }
-
-Str keys_module_name(Str module) {
-    while (str_ends(module, S("/"))) module.len--;
-    bool is_file = str_find_char(module, '/') != STR_NONE || str_among(path_extension(module), "h hh hpp hxx");
-    Str name = path_name(module);
-    if (!is_file) return expression_last_name(name);
-    return language_may_parse(name) ? path_without_extension(name) : name;
-}
-
-Str keys_file_title(Str path) {
-    Str stem = path_without_extension(path_name(path));
-    Str directory = path_name(path_parent(path));
-    return directory.len && str_among(stem, "__init__ index mod init") ? directory : stem;
-}
 
 const uint8_t COMMON_COUNTS[UNCOMMON + 1] = {
     1, 2, 3, COUNTS_DOC_ONE, COUNTS_NAME, COUNTS_HEADING, COUNTS_NAME | COUNTS_HEADING};
@@ -179,13 +166,13 @@ static void add_references(Collector *collector) {
     }
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
-        add(collector, key_of_reference(keys_module_name(import->module)), 0, IN_BODY);
+        add(collector, key_of_reference(title_of_module(import->module)), 0, IN_BODY);
         add(collector, key_of_reference(str_is(import->name, "default") ? import->alias : import->name), 0, IN_BODY);
     }
 }
 
 static void add_path(Collector *collector, Str path) {
-    size_t name_start = (size_t)(keys_file_title(path).data - path.data);
+    size_t name_start = (size_t)(title_of_file(path).data - path.data);
     for (Terms terms = terms_of(collector->stemmer, path_without_extension(path)); terms_next(&terms);) {
         bool in_name = (size_t)(terms.word.data - path.data) >= name_start;
         add(collector, key_of_path_word(terms.term), 0, in_name ? IN_NAME : IN_BODY);

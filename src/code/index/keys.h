@@ -20,12 +20,6 @@ Key key_of_definition(Str owner, Str name);
 /* A name that is called, extended or imported; or the last part of an imported module. */
 Key key_of_reference(Str name);
 
-/* The part of a module's path that names it: "b" for "a.b", "../a/b.js" and "a::b". */
-Str keys_module_name(Str module);
-
-/* The part of a path that names the file: its stem, or its directory for one like `__init__.py` or `index.js`. */
-Str keys_file_title(Str path);
-
 /* How a symbol has a key: the count in its body, up to 15, and in its doc, up to 3, and two flags. */
 enum {
     COUNTS_BODY = 0x0F,

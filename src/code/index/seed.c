@@ -21,7 +21,7 @@ static Samples take_samples(Arena *arena, Str root, const Entries *entries) {
         Content content = content_read(arena, root, entry->path, entry->kind);
         if (content.skip) continue;
         Str format = str_from(parser_format_of(entry->path, content.text));
-        vec_push(arena, &samples, (Sample){entry->path, update_content_hash(format, content.text)});
+        vec_push(arena, &samples, (Sample){entry->path, file_content_hash(format, content.text)});
     }
     return samples;
 }

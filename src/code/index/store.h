@@ -8,34 +8,9 @@
 #define CODE_STORE_H
 
 #include "base/error.h"
-#include "code/tree/content.h"
-#include "code/tree/stamp.h"
+#include "code/index/file_row.h"
 
 typedef struct Store Store;
-
-typedef enum {
-    FILE_GUESSED_ENCODING = 1,
-    FILE_SYNTAX_ERROR = 2,
-    FILE_PARSER_FAILED = 4, /* the grammar crashed or ran out of time, so the file is in windows */
-    FILE_GENERATED = 8,
-} FileFlag;
-
-typedef struct {
-    Str path;    /* from the root; followed by a NUL */
-    uint32_t id; /* in postings. A changed file gets a new one and none is used twice. 0 when skipped. */
-    SkipReason skip;
-    unsigned flags;
-    Stamp stamp;
-    uint64_t hash;  /* of its text and format; the key of its outline */
-    Str format;     /* see parser_format_of */
-    Str sizes;      /* see FileKeys */
-    uint32_t terms; /* how many, with repeats */
-    uint32_t edges;
-} FileRow;
-
-static inline uint32_t file_symbols(const FileRow *file) { return (uint32_t)file->sizes.len; }
-
-typedef VEC(FileRow) FileRows;
 
 typedef struct {
     Str root;

@@ -82,7 +82,7 @@ static void start(Run *run, size_t number, unsigned flags) {
     if (content.may_pass || job->retry_later) job->row.stamp = STAMP_UNSETTLED;
     if (!content.skip) {
         job->row.format = str_from(flags & FILE_PARSER_FAILED ? "text" : parser_format_of(job->row.path, content.text));
-        job->row.hash = update_content_hash(job->row.format, content.text);
+        job->row.hash = file_content_hash(job->row.format, content.text);
     }
     const FileRow *before = job->before;
     bool unchanged = before && !before->skip && !content.skip && before->hash == job->row.hash;

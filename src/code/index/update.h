@@ -27,7 +27,4 @@ typedef struct {
 /* One bad file never fails it. Failures of the store are left for store_end to report. */
 bool update_apply(Update *update, Error *err);
 
-/* What a file's outline is stored under. */
-static inline uint64_t update_content_hash(Str format, Str text) { return hash64_seeded(text, hash64(format)); }
-
 #endif

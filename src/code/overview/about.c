@@ -75,13 +75,13 @@ static bool introduces(Arena *arena, Str heading) {
     return str_among(str_lower(arena, word), "about overview introduction intro what description synopsis");
 }
 
-static Opening read_opening(Repo *repo, FileIndex readme) {
-    Arena *arena = repo->arena;
+static Opening read_opening(Corpus *corpus, FileIndex readme) {
+    Arena *arena = corpus->arena;
     Opening opening = {0};
     StrList paragraph = {0};
     for (uint32_t number = 1; number <= README_LINES_READ && !opening.prose.len; number++) {
-        Str line = str_trim(repo_line(repo, readme, number));
-        Str next = repo_line(repo, readme, number + 1);
+        Str line = str_trim(corpus_line(corpus, readme, number));
+        Str next = corpus_line(corpus, readme, number + 1);
         bool is_heading = str_starts(line, S("#")) || (line.len && is_underline(next));
         if (line.len && !is_heading && !is_underline(line)) {
             vec_push(arena, &paragraph, line);
@@ -101,18 +101,18 @@ static Opening read_opening(Repo *repo, FileIndex readme) {
 }
 
 Str overview_about(const Area *area) {
-    Repo *repo = area->repo;
+    Corpus *corpus = area->corpus;
     const Positions *own = &area->folders.items[0].own;
     Opening opening = {0};
     Str description = {0};
     for (size_t i = 0; i < own->count; i++) {
         const AreaFile *file = &area->files.items[own->items[i]];
         bool is_readme = str_equal_caseless(path_without_extension(path_name(file->path)), S("readme"));
-        if (is_readme && !opening.title.len && !opening.prose.len) opening = read_opening(repo, file->file);
-        if (!description.len) description = text_squeeze(repo->arena, manifest_read(repo, file->file).description);
+        if (is_readme && !opening.title.len && !opening.prose.len) opening = read_opening(corpus, file->file);
+        if (!description.len) description = text_squeeze(corpus->arena, manifest_read(corpus, file->file).description);
     }
     if (opening.prose.len) description = opening.prose;
     if (!description.len) return opening.title;
     if (!opening.title.len || str_starts(description, opening.title)) return description;
-    return str_format(repo->arena, "%.*s: %.*s", STR_ARG(opening.title), STR_ARG(description));
+    return str_format(corpus->arena, "%.*s: %.*s", STR_ARG(opening.title), STR_ARG(description));
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/text/path.h"
+#include "code/parse/titles.h"
 
 /* What a file of each role adds to its folder's mass, against one of source code. */
 static const double ROLE_MASS[ROLES] = {
@@ -30,9 +31,9 @@ static bool is_past_migration(Str path) {
 }
 
 /* Sets `role`, `prior` and `is_chore`. `inside` is the path from the area. */
-static void classify(const Repo *repo, AreaFile *file, Str inside) {
-    file->role = role_of_path(repo, file->path);
-    file->prior = prior_of_file(repo, file->file, false);
+static void classify(Corpus *corpus, AreaFile *file, Str inside) {
+    file->role = role_of_path(corpus, file->path);
+    file->prior = prior_of_file(corpus, file->file, false);
     /* Ranking takes com/example/ for a folder of examples. */
     if (file->role == ROLE_SOURCE && str_contains(file->path, S("src/main/"))) file->prior = 1;
     bool is_script = folder_named(inside, CHORE_FOLDERS).len && !folder_named(inside, "src lib").len;
@@ -41,19 +42,19 @@ static void classify(const Repo *repo, AreaFile *file, Str inside) {
 }
 
 double area_users_of(const Area *area, Str name) {
-    return (double)repo_count_files(area->repo, key_of_reference(name));
+    return (double)corpus_count_files(area->corpus, clue_reference(name));
 }
 
 static double weigh_file(const Area *area, const AreaFile *file) {
-    Repo *repo = area->repo;
-    if (!repo_language(repo, file->file)) return file->prior;
-    double users = area_users_of(area, keys_file_title(file->path));
-    return file->prior * (log(repo_symbol_count(repo, file->file)) + log(2 + users));
+    Corpus *corpus = area->corpus;
+    if (!corpus_language(corpus, file->file)) return file->prior;
+    double users = area_users_of(area, title_of_file(file->path));
+    return file->prior * (log(corpus_symbol_count(corpus, file->file)) + log(2 + users));
 }
 
 /* Files come in path order, so the folder of one is found from the folder of the last. */
 static size_t enter_folder(Area *area, size_t folder, Str directory) {
-    Arena *arena = area->repo->arena;
+    Arena *arena = area->corpus->arena;
     while (folder && !path_is_within(directory, area->folders.items[folder].path))
         folder = area->folders.items[folder].parent;
     while (area->folders.items[folder].path.len < directory.len) {
@@ -68,18 +69,18 @@ static size_t enter_folder(Area *area, size_t folder, Str directory) {
 }
 
 static void add_file(Area *area, FileIndex index, size_t folder) {
-    Repo *repo = area->repo;
-    AreaFile file = {index, repo_path(repo, index), .folder = folder};
+    Corpus *corpus = area->corpus;
+    AreaFile file = {index, corpus_path(corpus, index), .folder = folder};
     Str inside = str_skip(file.path, area->path.len + (area->path.len > 0));
-    classify(repo, &file, inside);
+    classify(corpus, &file, inside);
     file.is_hidden = str_starts(inside, S(".")) || str_contains(inside, S("/."));
     file.depth = str_count(inside, '/');
     file.weight = weigh_file(area, &file);
-    file.mass = ROLE_MASS[file.is_hidden ? ROLE_GENERATED : file.role] * sqrt(repo_symbol_count(repo, index));
+    file.mass = ROLE_MASS[file.is_hidden ? ROLE_GENERATED : file.role] * sqrt(corpus_symbol_count(corpus, index));
     if (file.is_chore) file.mass *= CHORE_MASS;
     AreaFolder *folders = area->folders.items;
-    vec_push(repo->arena, &folders[folder].own, area->files.count);
-    vec_push(repo->arena, &area->files, file);
+    vec_push(corpus->arena, &folders[folder].own, area->files.count);
+    vec_push(corpus->arena, &area->files, file);
     folders[folder].own_mass += file.mass;
     for (;; folder = folders[folder].parent) {
         folders[folder].files++;
@@ -88,20 +89,20 @@ static void add_file(Area *area, FileIndex index, size_t folder) {
     }
 }
 
-Area area_of(Repo *repo, Str path) {
-    Area area = {.repo = repo, .path = path};
-    vec_push(repo->arena, &area.folders, (AreaFolder){.path = path});
+Area area_of(Corpus *corpus, Str path) {
+    Area area = {.corpus = corpus, .path = path};
+    vec_push(corpus->arena, &area.folders, (AreaFolder){.path = path});
     size_t folder = 0;
-    for (FileIndex file = 0; file < repo->files.count; file++) {
-        if (!path_is_within(repo_path(repo, file), path)) continue;
-        folder = enter_folder(&area, folder, path_parent(repo_path(repo, file)));
+    for (FileIndex file = 0; file < corpus->files.count; file++) {
+        if (!path_is_within(corpus_path(corpus, file), path)) continue;
+        folder = enter_folder(&area, folder, path_parent(corpus_path(corpus, file)));
         add_file(&area, file, folder);
     }
     return area;
 }
 
 const AreaFile *area_find(const Area *area, Str path) {
-    FileIndex file = repo_find(area->repo, path);
+    FileIndex file = corpus_find(area->corpus, path);
     if (file == NO_FILE || !area->files.count || !path_is_within(path, area->path)) return NULL;
     /* A folder's files follow one another. */
     return &area->files.items[file - area->files.items[0].file];

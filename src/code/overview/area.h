@@ -31,7 +31,7 @@ typedef struct {
 } AreaFolder;
 
 typedef struct {
-    Repo *repo;
+    Corpus *corpus;
     Str path;
     VEC(AreaFile) files;     /* in path order */
     VEC(AreaFolder) folders; /* the area's own first; a parent before its children */
@@ -45,7 +45,7 @@ static inline bool is_product_file(const AreaFile *file) {
 /* The path up to its outermost folder that has one of the space-separated `names`; "" when none has. */
 Str folder_named(Str path, const char *names);
 
-Area area_of(Repo *repo, Str path);
+Area area_of(Corpus *corpus, Str path);
 /* NULL when no file of the area has this path. */
 const AreaFile *area_find(const Area *area, Str path);
 /* Its index's count of the files that call, extend or import a name. */

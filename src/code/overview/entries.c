@@ -29,7 +29,7 @@ typedef struct {
 } Search;
 
 static void add_entry(Search *search, const AreaFile *file, uint32_t line, Str command, double weight) {
-    Arena *arena = search->area->repo->arena;
+    Arena *arena = search->area->corpus->arena;
     if (!file || !is_product_file(file)) return;
     bool is_declared = command.len > 0;
     if (file->is_chore && !is_declared && !search->takes_chores) return;
@@ -43,7 +43,7 @@ static void add_entry(Search *search, const AreaFile *file, uint32_t line, Str c
 }
 
 static const AreaFile *find_source(const Area *area, Str folder, Str path) {
-    Arena *arena = area->repo->arena;
+    Arena *arena = area->corpus->arena;
     Str base = path_normalize(arena, path_join(arena, folder, path));
     for (size_t i = 0; i < COUNT_OF(SOURCE_ENDINGS); i++) {
         const AreaFile *file = area_find(area, str_format(arena, "%.*s%s", STR_ARG(base), SOURCE_ENDINGS[i]));
@@ -54,7 +54,7 @@ static const AreaFile *find_source(const Area *area, Str folder, Str path) {
 
 /* A manifest may name what the build makes: dist/cli.js for src/cli.ts. */
 static const AreaFile *find_declared(const Area *area, Str folder, Str path) {
-    Arena *arena = area->repo->arena;
+    Arena *arena = area->corpus->arena;
     const AreaFile *file = find_source(area, folder, path);
     if (file) return file;
     Str rest = path_without_extension(path_normalize(arena, path));
@@ -64,8 +64,8 @@ static const AreaFile *find_declared(const Area *area, Str folder, Str path) {
     return find_source(area, path_join(arena, folder, S("src")), rest);
 }
 
-static uint32_t line_of_function(Repo *repo, FileIndex file, Str name) {
-    const Outline *outline = repo_outline(repo, file);
+static uint32_t line_of_function(Corpus *corpus, FileIndex file, Str name) {
+    const Outline *outline = corpus_outline(corpus, file);
     for (size_t i = 1; name.len && i < outline->symbols.count; i++) {
         const Symbol *symbol = &outline->symbols.items[i];
         if (!symbol->parent && str_equal(symbol->name, name)) return symbol->name_line;
@@ -74,35 +74,35 @@ static uint32_t line_of_function(Repo *repo, FileIndex file, Str name) {
 }
 
 static void add_declared(Search *search, const AreaFile *manifest) {
-    Repo *repo = search->area->repo;
-    ManifestFacts facts = manifest_read(repo, manifest->file);
+    Corpus *corpus = search->area->corpus;
+    ManifestFacts facts = manifest_read(corpus, manifest->file);
     for (size_t i = 0; i < facts.entries.count; i++) {
         const DeclaredEntry *entry = &facts.entries.items[i];
         const AreaFile *file = find_declared(search->area, path_parent(manifest->path), entry->path);
         double weight = entry->command.len ? DECLARED_WEIGHT : CONVENTION_WEIGHT;
-        if (file) add_entry(search, file, line_of_function(repo, file->file, entry->function), entry->command, weight);
+        if (file)
+            add_entry(search, file, line_of_function(corpus, file->file, entry->function), entry->command, weight);
     }
 }
 
-static bool is_main_function(Repo *repo, Node node) {
-    const Symbol *symbol = node_symbol(repo, node);
-    Str extension = path_extension(repo_path(repo, node.file));
-    if (!symbol_is_callable(symbol->kind) || symbol->flags & SYMBOL_DECLARATION || prior_is_test(repo, node))
-        return false;
+static bool is_main_function(Node node) {
+    const Symbol *symbol = node_symbol(node);
+    Str extension = path_extension(node_path(node));
+    if (!symbol_is_callable(symbol->kind) || symbol->flags & SYMBOL_DECLARATION || prior_is_test(node)) return false;
     if (str_is(extension, "cs")) return str_is(symbol->name, "Main");
-    if (!str_is(symbol->name, "main") || str_is(path_name(repo_path(repo, node.file)), "build.rs")) return false;
+    if (!str_is(symbol->name, "main") || str_is(path_name(node_path(node)), "build.rs")) return false;
     return str_among(extension, "java kt scala") || (!symbol->parent && !symbol->owner.len);
 }
 
 static void add_main_functions(Search *search) {
-    Repo *repo = search->area->repo;
-    Nodes nodes = nodes_named(repo, S(""), S("main"));
+    Corpus *corpus = search->area->corpus;
+    Nodes nodes = nodes_named(corpus, S(""), S("main"));
     for (size_t i = 0; i < nodes.count; i++) {
         Node node = nodes.items[i];
-        if (!is_main_function(repo, node)) continue;
-        Str path = repo_path(repo, node.file);
+        if (!is_main_function(node)) continue;
+        Str path = node_path(node);
         bool is_main_file = str_is(path_without_extension(path_name(path)), "main");
-        add_entry(search, area_find(search->area, path), node_symbol(repo, node)->name_line, S(""),
+        add_entry(search, area_find(search->area, path), node_symbol(node)->name_line, S(""),
                   is_main_file ? MAIN_FILE_WEIGHT : MAIN_FUNCTION_WEIGHT);
     }
 }
@@ -115,11 +115,11 @@ static bool is_top_of_package(const Search *search, Str folder) {
 }
 
 /* lib/shop.rb beside lib/shop/, as in Ruby and Elixir. */
-static bool heads_library(Repo *repo, Str path) {
+static bool heads_library(Corpus *corpus, Str path) {
     if (!str_among(path_extension(path), "rb ex") || !str_is(path_name(path_parent(path)), "lib")) return false;
-    Str folder = str_format(repo->arena, "%.*s/", STR_ARG(path_without_extension(path)));
-    FileIndex first = repo_first_from(repo, folder);
-    return first < repo->files.count && str_starts(repo_path(repo, first), folder);
+    Str folder = str_format(corpus->arena, "%.*s/", STR_ARG(path_without_extension(path)));
+    FileIndex first = corpus_first_from(corpus, folder);
+    return first < corpus->files.count && str_starts(corpus_path(corpus, first), folder);
 }
 
 /* 0 for a file whose name and place say nothing. */
@@ -132,7 +132,7 @@ static double conventional_weight(const Search *search, const AreaFile *file) {
     if (is_top_of_package(search, folder)) {
         if (str_is(stem, "main")) return MAIN_FILE_WEIGHT;
         if (str_among(stem, PROGRAM_STEMS)) return CONVENTION_WEIGHT;
-        if (str_is(name, "lib.rs") || heads_library(search->area->repo, file->path)) return LIBRARY_WEIGHT;
+        if (str_is(name, "lib.rs") || heads_library(search->area->corpus, file->path)) return LIBRARY_WEIGHT;
     }
     /* What is left starts in a package's first folder: shop/cli.py, src/app/layout.tsx. */
     Str parent = path_parent(folder);
@@ -141,7 +141,7 @@ static double conventional_weight(const Search *search, const AreaFile *file) {
     bool is_root_layout = str_is(path_name(folder), "app") && str_is(stem, "layout");
     bool is_root_app = str_is(path_name(folder), "pages") && str_is(stem, "_app");
     if (is_root_layout || is_root_app) return CONVENTION_WEIGHT;
-    bool is_filled_package = str_is(name, "__init__.py") && search->area->repo->files.items[file->file].edges > 0;
+    bool is_filled_package = str_is(name, "__init__.py") && corpus_file(search->area->corpus, file->file)->edges > 0;
     return is_filled_package ? LIBRARY_WEIGHT : 0;
 }
 
@@ -150,7 +150,7 @@ Signposts find_entry_points(const Area *area) {
     for (size_t i = 0; i < area->files.count; i++) {
         const AreaFile *file = &area->files.items[i];
         if (!is_product_file(file) || manifest_kind(file->path) != MANIFEST_PACKAGE) continue;
-        map_add(area->repo->arena, &search.package_roots, path_parent(file->path), 0);
+        map_add(area->corpus->arena, &search.package_roots, path_parent(file->path), 0);
         add_declared(&search, file);
     }
     add_main_functions(&search);

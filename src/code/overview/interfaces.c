@@ -4,6 +4,7 @@
 #include "base/hash/map.h"
 #include "base/text/path.h"
 #include "code/overview/signposts.h"
+#include "code/parse/titles.h"
 
 /* So many files of one folder are named as that folder. */
 enum { GROUP_FILES_LEAST = 3 };
@@ -67,27 +68,27 @@ static bool is_comment(Str line) {
     return is_hash_comment || str_starts(line, S("//")) || str_starts(line, S("*")) || str_starts(line, S("/*"));
 }
 
-static size_t count_lines_with(Repo *repo, FileIndex file, Str text) {
-    const Source *source = repo_source(repo, file);
+static size_t count_lines_with(Corpus *corpus, FileIndex file, Str text) {
+    const Source *source = corpus_source(corpus, file);
     size_t count = 0;
     for (uint32_t line = 1; line <= source->line_count; line++) {
         if (!str_contains(source->lines[line], text) || is_comment(str_trim(source->lines[line]))) continue;
-        count += !prior_is_test(repo, (Node){file, outline_symbol_at(repo_outline(repo, file), line)});
+        count += !prior_is_test((Node){corpus, file, outline_symbol_at(corpus_outline(corpus, file), line)});
     }
     return count;
 }
 
 static void find_markers(const Area *area, SignKind kind, Evidence *evidence) {
-    Repo *repo = area->repo;
+    Corpus *corpus = area->corpus;
     for (const Marker *marker = MARKERS; marker < MARKERS + COUNT_OF(MARKERS); marker++) {
         if (marker->kind != kind) continue;
-        PostingList files = repo_postings(repo, key_of_word(stemmer_term(repo->stemmer, str_from(marker->word))));
+        FileIndexes files = corpus_files_with(corpus, clue_word(str_from(marker->word)));
         for (size_t i = 0; i < files.count; i++) {
-            Str path = repo_path(repo, files.items[i].file);
+            Str path = corpus_path(corpus, files.items[i]);
             const AreaFile *file = str_among(path_extension(path), marker->extensions) ? area_find(area, path) : NULL;
             if (!file || !is_product_file(file)) continue;
             Evidence *known = &evidence[file - area->files.items];
-            known->declarations += count_lines_with(repo, file->file, str_from(marker->text));
+            known->declarations += count_lines_with(corpus, file->file, str_from(marker->text));
             known->found |= known->declarations > 0;
         }
     }
@@ -99,12 +100,12 @@ static Str group_of(const Area *area, const AreaFile *file, const Evidence *know
 }
 
 static double weight_of(const AreaFile *file, const Evidence *known) {
-    bool is_table = str_among(keys_file_title(file->path), "routes router urls schema");
+    bool is_table = str_among(title_of_file(file->path), "routes router urls schema");
     return (double)(1 + known->declarations + (is_table ? TABLE_DECLARATIONS : 0));
 }
 
 static Signposts group_evidence(const Area *area, const Evidence *evidence) {
-    Arena *arena = area->repo->arena;
+    Arena *arena = area->corpus->arena;
     Map sizes = {0};
     for (size_t i = 0; i < area->files.count; i++) {
         if (evidence[i].found)
@@ -151,15 +152,15 @@ static bool suggests_routes(Str path) {
     return false;
 }
 
-static size_t count_routes(Repo *repo, FileIndex file) {
-    const Outline *outline = repo_outline(repo, file);
+static size_t count_routes(Corpus *corpus, FileIndex file) {
+    const Outline *outline = corpus_outline(corpus, file);
     size_t count = 0;
     for (size_t i = 0; i < outline->symbols.count; i++) count += outline->symbols.items[i].kind == SYMBOL_ROUTE;
     return count;
 }
 
 Signposts find_routes(const Area *area) {
-    Evidence *evidence = ARENA_NEW(area->repo->arena, Evidence, area->files.count);
+    Evidence *evidence = ARENA_NEW(area->corpus->arena, Evidence, area->files.count);
     size_t sources = 0;
     for (size_t i = 0; i < area->files.count; i++) sources += area->files.items[i].role == ROLE_SOURCE;
     size_t read = 0;
@@ -171,8 +172,8 @@ Signposts find_routes(const Area *area) {
         bool is_source = file->role == ROLE_SOURCE;
         bool is_worth_reading = sources <= OUTLINES_READ_MAX || suggests_routes(file->path);
         if (is_source && is_worth_reading && read++ < OUTLINES_READ_MAX)
-            known->declarations = count_routes(area->repo, file->file);
-        if (is_source && !str_is(name, "__init__.py")) known->folder = routes_folder(area->repo->arena, file->path);
+            known->declarations = count_routes(area->corpus, file->file);
+        if (is_source && !str_is(name, "__init__.py")) known->folder = routes_folder(area->corpus->arena, file->path);
         bool is_contract = !is_source && str_among(path_without_extension(name), "openapi swagger");
         known->found = known->declarations || known->folder.len || is_contract;
     }
@@ -201,13 +202,13 @@ static Evidence schema_evidence(const AreaFile *file) {
 }
 
 Signposts find_schemas(const Area *area) {
-    Evidence *evidence = ARENA_NEW(area->repo->arena, Evidence, area->files.count);
+    Evidence *evidence = ARENA_NEW(area->corpus->arena, Evidence, area->files.count);
     for (size_t i = 0; i < area->files.count; i++) {
         const AreaFile *file = &area->files.items[i];
         /* A tool writes migrations and schema dumps, and they are still the schema. */
-        bool is_dumped = area->repo->files.items[file->file].flags & FILE_GENERATED &&
+        bool is_dumped = corpus_file(area->corpus, file->file)->flags & FILE_GENERATED &&
                          folder_named(file->path, "db migrations").len &&
-                         !prior_is_test(area->repo, (Node){file->file, 0});
+                         !prior_is_test((Node){area->corpus, file->file, 0});
         if (is_product_file(file) || is_dumped) evidence[i] = schema_evidence(file);
     }
     find_markers(area, SIGN_SCHEMA, evidence);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "code/overview/area.h"
+#include "code/parse/titles.h"
 
 /* A file's weight comes from its best few definitions. */
 enum { SYMBOLS_WEIGHED = 8 };
@@ -25,30 +26,30 @@ static int weightiest_first(const void *left, const void *right) {
     return COMPARE(node_key(a->node), node_key(b->node));
 }
 
-static bool is_private(Repo *repo, Node node) {
-    const Symbol *symbol = node_symbol(repo, node);
-    bool is_go = str_is(repo->files.items[node.file].format, "go");
+static bool is_private(Node node) {
+    const Symbol *symbol = node_symbol(node);
+    bool is_go = str_is(corpus_file(node.corpus, node.file)->format, "go");
     if (is_go && symbol->name.len && ascii_is_lower(symbol->name.data[0])) return true;
     return str_starts(symbol->name, S("_")) || symbol->flags & SYMBOL_FILE_LOCAL;
 }
 
 /* The files that use its name, shared among those that define it; and its size, since a large class matters. */
 static double weight_of(const Area *area, Node node) {
-    Repo *repo = area->repo;
-    const Symbol *symbol = node_symbol(repo, node);
-    if (symbol->kind == SYMBOL_ROUTE) return ROUTE_WEIGHT * prior_of_symbol(repo, node, false);
-    double namesakes = (double)repo_count_files(repo, key_of_definition(S(""), symbol->name));
+    Corpus *corpus = area->corpus;
+    const Symbol *symbol = node_symbol(node);
+    if (symbol->kind == SYMBOL_ROUTE) return ROUTE_WEIGHT * prior_of_symbol(node, false);
+    double namesakes = (double)corpus_count_files(corpus, clue_definition(symbol->name));
     double weight = log(1 + area_users_of(area, symbol->name) / MAX(namesakes * namesakes, 1)) +
                     log(2.0 + symbol->end_line - symbol->start_line) / 2;
-    if (is_private(repo, node)) weight *= PRIVATE_FACTOR;
+    if (is_private(node)) weight *= PRIVATE_FACTOR;
     if (symbol->parent && !symbol_is_type(symbol->kind)) weight *= MEMBER_FACTOR;
-    return weight * prior_of_symbol(repo, node, false);
+    return weight * prior_of_symbol(node, false);
 }
 
 /* A method that is written outside its type, as in Go or Lua, stands at the top of its file and so is listed. */
-static bool is_listed(Repo *repo, Node node, bool with_members) {
-    const Symbol *symbol = node_symbol(repo, node);
-    const Symbol *parent = node_symbol(repo, node_parent(repo, node));
+static bool is_listed(Node node, bool with_members) {
+    const Symbol *symbol = node_symbol(node);
+    const Symbol *parent = node_symbol(node_parent(node));
     if (symbol->kind == SYMBOL_SECTION || symbol->kind == SYMBOL_ROUTE) return true;
     if (!symbol_is_definition(symbol->kind) || symbol_is_callable(parent->kind) || parent->kind == SYMBOL_TEST)
         return false;
@@ -69,37 +70,37 @@ static bool is_namespace(const Outline *outline, uint32_t index) {
 typedef VEC(Weighed) WeighedNodes;
 
 static WeighedNodes weigh_definitions(const Area *area, FileIndex file, bool with_members) {
-    Repo *repo = area->repo;
-    const Outline *outline = repo_outline(repo, file);
+    Corpus *corpus = area->corpus;
+    const Outline *outline = corpus_outline(corpus, file);
     WeighedNodes all = {0};
     IntMap labels = {0};
-    for (Node node = {file, 1}; node.index < outline->symbols.count; node.index++) {
-        if (!is_listed(repo, node, with_members) || is_namespace(outline, node.index)) continue;
-        if (int_map_add(repo->arena, &labels, hash64(node_label(repo, node))))
-            vec_push(repo->arena, &all, (Weighed){node, weight_of(area, node)});
+    for (Node node = {corpus, file, 1}; node.index < outline->symbols.count; node.index++) {
+        if (!is_listed(node, with_members) || is_namespace(outline, node.index)) continue;
+        if (int_map_add(corpus->arena, &labels, hash64(node_label(node))))
+            vec_push(corpus->arena, &all, (Weighed){node, weight_of(area, node)});
     }
     return all;
 }
 
 static Landmark landmark_of(const Area *area, const AreaFile *file) {
-    Repo *repo = area->repo;
+    Corpus *corpus = area->corpus;
     bool is_alone = area->files.count == 1;
     WeighedNodes all = weigh_definitions(area, file->file, is_alone);
     if (!is_alone && all.count <= FEW_DEFINITIONS) all = weigh_definitions(area, file->file, true);
     vec_sort(&all, weightiest_first);
-    Landmark landmark = {.file = file->file, .weight = log(2 + area_users_of(area, keys_file_title(file->path)))};
+    Landmark landmark = {.file = file->file, .weight = log(2 + area_users_of(area, title_of_file(file->path)))};
     for (size_t i = 0; i < all.count; i++) {
-        vec_push(repo->arena, &landmark.symbols, all.items[i].node);
+        vec_push(corpus->arena, &landmark.symbols, all.items[i].node);
         if (i < SYMBOLS_WEIGHED) landmark.weight += all.items[i].weight / (double)(i + 1);
     }
-    double size = pow(1.0 + repo->files.items[file->file].terms, SIZE_EXPONENT);
+    double size = pow(1.0 + corpus_file(corpus, file->file)->terms, SIZE_EXPONENT);
     landmark.weight *= size * file->prior;
     return landmark;
 }
 
 /* Appends the landmarks among the files that `weights` gives a weight. Their outlines decide the final order. */
 static void add_landmarks(const Area *area, const double *weights, size_t limit, Landmarks *landmarks) {
-    Arena *arena = area->repo->arena;
+    Arena *arena = area->corpus->arena;
     Positions read = overview_spread(area, weights, limit - landmarks->count);
     Landmark *by_position = ARENA_NEW(arena, Landmark, area->files.count);
     double *refined = ARENA_NEW(arena, double, area->files.count);
@@ -113,8 +114,8 @@ static void add_landmarks(const Area *area, const double *weights, size_t limit,
 }
 
 Landmarks overview_landmarks(const Area *area, size_t limit) {
-    double *product = ARENA_NEW(area->repo->arena, double, area->files.count);
-    double *others = ARENA_NEW(area->repo->arena, double, area->files.count);
+    double *product = ARENA_NEW(area->corpus->arena, double, area->files.count);
+    double *others = ARENA_NEW(area->corpus->arena, double, area->files.count);
     for (size_t i = 0; i < area->files.count; i++) {
         const AreaFile *file = &area->files.items[i];
         if (file->is_hidden && !area->path.len) continue;

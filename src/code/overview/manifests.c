@@ -115,12 +115,12 @@ static ManifestFacts read_dockerfile(Arena *arena, Str text) {
     return (ManifestFacts){.note = text_squeeze(arena, note)};
 }
 
-ManifestFacts manifest_read(Repo *repo, FileIndex file) {
-    Arena *arena = repo->arena;
-    Str name = path_name(repo_path(repo, file));
-    if (str_among(name, "package.json composer.json")) return read_json(arena, repo_source(repo, file)->text);
-    if (str_among(name, "pyproject.toml Cargo.toml")) return read_toml(arena, repo_source(repo, file)->text);
-    if (str_is(name, "go.mod")) return (ManifestFacts){.note = go_mod_name(arena, repo_source(repo, file)->text)};
-    if (is_dockerfile(name)) return read_dockerfile(arena, repo_source(repo, file)->text);
+ManifestFacts manifest_read(Corpus *corpus, FileIndex file) {
+    Arena *arena = corpus->arena;
+    Str name = path_name(corpus_path(corpus, file));
+    if (str_among(name, "package.json composer.json")) return read_json(arena, corpus_source(corpus, file)->text);
+    if (str_among(name, "pyproject.toml Cargo.toml")) return read_toml(arena, corpus_source(corpus, file)->text);
+    if (str_is(name, "go.mod")) return (ManifestFacts){.note = go_mod_name(arena, corpus_source(corpus, file)->text)};
+    if (is_dockerfile(name)) return read_dockerfile(arena, corpus_source(corpus, file)->text);
     return (ManifestFacts){0};
 }

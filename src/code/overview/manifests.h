@@ -2,7 +2,7 @@
 #ifndef CODE_OVERVIEW_MANIFESTS_H
 #define CODE_OVERVIEW_MANIFESTS_H
 
-#include "code/repo.h"
+#include "code/corpus/corpus.h"
 
 typedef enum {
     MANIFEST_NONE,
@@ -26,6 +26,6 @@ typedef struct {
 } ManifestFacts;
 
 /* Empty for any other file, and for one that cannot be parsed. */
-ManifestFacts manifest_read(Repo *repo, FileIndex file);
+ManifestFacts manifest_read(Corpus *corpus, FileIndex file);
 
 #endif

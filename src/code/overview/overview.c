@@ -30,33 +30,33 @@ static Tallies count_folders(const Area *area) {
     const Positions *children = &area->folders.items[0].children;
     for (size_t i = 0; i < children->count; i++) {
         const AreaFolder *folder = &area->folders.items[children->items[i]];
-        vec_push(area->repo->arena, &folders, (Tally){folder->path, folder->files});
+        vec_push(area->corpus->arena, &folders, (Tally){folder->path, folder->files});
     }
     vec_sort(&folders, largest_first);
     return folders;
 }
 
 static Tallies count_languages(const Area *area) {
-    Repo *repo = area->repo;
+    Corpus *corpus = area->corpus;
     Map counts = {0};
     size_t sources = 0;
     for (size_t i = 0; i < area->files.count; i++) {
         if (area->files.items[i].role != ROLE_SOURCE) continue;
-        map_entry(repo->arena, &counts, repo->files.items[area->files.items[i].file].format, NULL)->value++;
+        map_entry(corpus->arena, &counts, corpus->files.items[area->files.items[i].file].format, NULL)->value++;
         sources++;
     }
     Tallies languages = {0};
     for (size_t i = 0; i < counts.entries.count; i++) {
         MapEntry entry = counts.entries.items[i];
         if (entry.value * LANGUAGE_SHARE_LEAST >= sources)
-            vec_push(repo->arena, &languages, (Tally){entry.key, entry.value});
+            vec_push(corpus->arena, &languages, (Tally){entry.key, entry.value});
     }
     vec_sort(&languages, largest_first);
     return languages;
 }
 
-Overview overview_of(Repo *repo, Str path, size_t landmark_limit) {
-    Area area = area_of(repo, path);
+Overview overview_of(Corpus *corpus, Str path, size_t landmark_limit) {
+    Area area = area_of(corpus, path);
     Overview overview = {.files = area.files.count, .folders = count_folders(&area)};
     overview.landmarks = overview_landmarks(&area, landmark_limit);
     if (area.files.count <= 1) return overview;

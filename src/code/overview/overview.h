@@ -4,7 +4,7 @@
 #ifndef CODE_OVERVIEW_OVERVIEW_H
 #define CODE_OVERVIEW_OVERVIEW_H
 
-#include "code/node.h"
+#include "code/corpus/node.h"
 
 typedef struct {
     Str name;
@@ -57,6 +57,6 @@ typedef struct {
 } Overview;
 
 /* `path` is from the root; "" for all of it. The outlines of at most `landmark_limit` files are weighed. */
-Overview overview_of(Repo *repo, Str path, size_t landmark_limit);
+Overview overview_of(Corpus *corpus, Str path, size_t landmark_limit);
 
 #endif

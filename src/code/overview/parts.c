@@ -42,7 +42,7 @@ static const AreaFolder *end_of_corridor(const Area *area, const AreaFolder *fol
 }
 
 static void name_folders(const Area *area, const AreaFolder *folder, size_t count, FolderSummary *part) {
-    Arena *arena = area->repo->arena;
+    Arena *arena = area->corpus->arena;
     Children entries = {0};
     for (size_t i = 0; i < folder->children.count; i++) {
         size_t child = folder->children.items[i];
@@ -56,7 +56,7 @@ static void name_folders(const Area *area, const AreaFolder *folder, size_t coun
 }
 
 static void name_files(const Area *area, const Positions *files, size_t count, FolderSummary *part) {
-    Arena *arena = area->repo->arena;
+    Arena *arena = area->corpus->arena;
     Children entries = {0};
     for (size_t i = 0; i < files->count; i++) {
         const AreaFile *file = &area->files.items[files->items[i]];
@@ -95,7 +95,7 @@ static FolderSummary own_files(const Area *area, const Signposts signposts[SIGN_
     for (size_t i = 0; i < own->count; i++) {
         const AreaFile *file = &area->files.items[own->items[i]];
         if (file->role != ROLE_GENERATED && file->role != ROLE_DOCUMENT && !has_signpost(signposts, file->path))
-            vec_push(area->repo->arena, &others, own->items[i]);
+            vec_push(area->corpus->arena, &others, own->items[i]);
     }
     double share = area->folders.items[0].own_mass / area->folders.items[0].mass;
     FolderSummary part = {S("."), own->count, .weight = share + TOP_LEVEL_BONUS};
@@ -116,10 +116,10 @@ FolderSummaries overview_parts(const Area *area, const Signposts signposts[SIGN_
         if (str_starts(path_name(folders[i].path), S(".")) || !(is_top_level || is_large)) continue;
         FolderSummary part = part_of(area, end_of_corridor(area, &folders[i]), share);
         if (is_top_level) part.weight += TOP_LEVEL_BONUS;
-        if (part.folders.count || part.file_names.count) vec_push(area->repo->arena, &parts, part);
+        if (part.folders.count || part.file_names.count) vec_push(area->corpus->arena, &parts, part);
     }
     FolderSummary own = own_files(area, signposts);
-    if (own.file_names.count) vec_push(area->repo->arena, &parts, own);
+    if (own.file_names.count) vec_push(area->corpus->arena, &parts, own);
     vec_sort(&parts, weightiest_part_first);
     return parts;
 }

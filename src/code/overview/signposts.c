@@ -17,14 +17,14 @@ Signposts find_manifests(const Area *area) {
         ManifestKind kind = manifest_kind(file->path);
         if (kind == MANIFEST_NONE) continue;
         /* CMakeLists.txt has a document's extension, so the role that counts is that of its place. */
-        Role place = role_of_path(area->repo, path_join(area->repo->arena, path_parent(file->path), S("Makefile")));
+        Role place = role_of_path(area->corpus, path_join(area->corpus->arena, path_parent(file->path), S("Makefile")));
         if (file->is_hidden || (file->depth && place != ROLE_CONFIG && place != ROLE_SOURCE)) continue;
         /* Among the packages of a workspace, the larger come first. */
         double share = area->folders.items[file->folder].mass / area->folders.items[0].mass;
         double weight = nearness_of(file) * (1 + share / 2) * (kind == MANIFEST_BUILD ? BUILD_FILE_FACTOR : 1);
-        Str note = manifest_read(area->repo, file->file).note;
+        Str note = manifest_read(area->corpus, file->file).note;
         if (str_equal(note, path_name(path_parent(file->path)))) note = S("");
-        vec_push(area->repo->arena, &signs, (Signpost){file->path, .note = note, .weight = weight});
+        vec_push(area->corpus->arena, &signs, (Signpost){file->path, .note = note, .weight = weight});
     }
     return signs;
 }
@@ -38,7 +38,7 @@ Signposts find_documents(const Area *area) {
         for (size_t rank = 0; rank < COUNT_OF(DOCUMENT_STEMS); rank++) {
             if (!str_equal_caseless(stem, str_from(DOCUMENT_STEMS[rank]))) continue;
             size_t place = file->depth * COUNT_OF(DOCUMENT_STEMS) + rank;
-            vec_push(area->repo->arena, &signs, (Signpost){file->path, .weight = -(double)place});
+            vec_push(area->corpus->arena, &signs, (Signpost){file->path, .weight = -(double)place});
         }
     }
     return signs;

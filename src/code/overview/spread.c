@@ -66,7 +66,7 @@ static void choose_offer(const Area *area, Claimant *claimants, size_t number) {
 }
 
 Positions overview_spread(const Area *area, const double *weights, size_t limit) {
-    Arena *arena = area->repo->arena;
+    Arena *arena = area->corpus->arena;
     Claimant *claimants = ARENA_NEW(arena, Claimant, area->folders.count);
     for (size_t i = 0; i < area->files.count; i++) {
         if (weights[i] <= 0) continue;

@@ -29,7 +29,7 @@ typedef struct {
 } Line;
 
 typedef struct {
-    Repo *repo;
+    Corpus *corpus;
     const Outline *outline;
     const Source *source;
     const Symbol *symbol;
@@ -40,13 +40,13 @@ typedef struct {
 
 static Line *line_at(const Heat *heat, uint32_t line) { return &heat->lines[line - heat->symbol->first_line]; }
 
-static double worth_of_line(Repo *repo, const Scores *scores, Str line) {
+static double worth_of_line(Corpus *corpus, const WordScores *words, Str line) {
     Term seen[TERMS_PER_LINE_MAX];
     size_t count = 0;
     double worth = 0;
-    for (Terms terms = terms_of(repo->stemmer, utf8_truncate(line, 4 * LINE_BYTES_MAX));
+    for (Terms terms = terms_of(corpus->stemmer, utf8_truncate(line, 4 * LINE_BYTES_MAX));
          count < COUNT_OF(seen) && terms_next(&terms);) {
-        double own = scores_worth(scores, terms.term);
+        double own = words_worth(words, terms.term);
         for (size_t i = 0; i < count && own > 0; i++) own = seen[i] == terms.term ? 0 : own;
         if (own > 0) seen[count++] = terms.term;
         worth += own;
@@ -61,15 +61,15 @@ static bool in_doc(const Heat *heat, uint32_t line) {
 }
 
 /* Returns the line of code that matches best, or 0. */
-static uint32_t heat_by_words(Heat *heat, const Scores *scores) {
+static uint32_t heat_by_words(Heat *heat, const WordScores *words) {
     const Symbol *symbol = heat->symbol;
-    const uint32_t *owners = repo_line_owners(heat->repo, heat->node.file);
+    const uint32_t *owners = corpus_line_owners(heat->node.corpus, heat->node.file);
     double most = 0;
     double most_in_code = 0;
     uint32_t best = 0;
     for (uint32_t line = symbol->first_line; line <= symbol->end_line; line++) {
         bool heading = line >= symbol->name_line && line <= symbol->body_line && symbol->name.len;
-        double worth = heading ? 0 : worth_of_line(heat->repo, scores, heat->source->lines[line]);
+        double worth = heading ? 0 : worth_of_line(heat->corpus, words, heat->source->lines[line]);
         if (owners[line] != heat->node.index && !symbol_is_callable(symbol->kind)) worth *= INNER_FACTOR;
         if (in_doc(heat, line)) worth *= OPENING_HEAT;
         *line_at(heat, line) = (Line){line, worth};
@@ -124,31 +124,44 @@ static int hottest_first(const void *left, const void *right) {
     return a->heat != b->heat ? COMPARE(b->heat, a->heat) : COMPARE(a->line, b->line);
 }
 
-static bool is_apart(Repo *repo, const Nodes *apart, uint32_t line) {
+static bool is_apart(const Nodes *apart, uint32_t line) {
     for (size_t i = 0; i < apart->count; i++) {
-        const Symbol *symbol = node_symbol(repo, apart->items[i]);
+        const Symbol *symbol = node_symbol(apart->items[i]);
         if (line >= symbol->first_line && line <= symbol->end_line) return true;
     }
     return false;
 }
 
-static Excerpt excerpt_of_range(Repo *repo, const Hit *hit) {
+static Excerpt excerpt_of_range(const Hit *hit) {
     Excerpt excerpt = {.node = hit->node, .is_range = true};
-    for (uint32_t line = hit->line; line <= hit->end_line; line++) vec_push(repo->arena, &excerpt.order, line);
+    for (uint32_t line = hit->line; line <= hit->end_line; line++)
+        vec_push(hit->node.corpus->arena, &excerpt.order, line);
     excerpt.least_lines = 1;
     return excerpt;
 }
 
-Excerpt excerpt_plan(Repo *repo, const Scores *scores, const Hit *hit, const Nodes *apart) {
+/* The line to show first. A hit that was asked for is read from its start, wherever the query's words are. */
+static uint32_t focus_of(const Hit *hit, uint32_t best_line) {
+    if (hit->line) return hit->line;
+    if (best_line && !hit_is_asked_for(hit)) return best_line;
+    return node_symbol(hit->node)->body_line + FOCUS_REACH;
+}
+
+Excerpt excerpt_plan(const WordScores *words, const Hit *hit, const Nodes *apart) {
     Excerpt excerpt = {.node = hit->node};
-    const Symbol *symbol = node_symbol(repo, hit->node);
-    Heat heat = {repo, repo_outline(repo, hit->node.file),       repo_source(repo, hit->node.file), symbol, hit->node,
-                 NULL, symbol->end_line - symbol->first_line + 1};
+    const Symbol *symbol = node_symbol(hit->node);
+    Heat heat = {hit->node.corpus,
+                 node_outline(hit->node),
+                 node_source(hit->node),
+                 symbol,
+                 hit->node,
+                 NULL,
+                 symbol->end_line - symbol->first_line + 1};
     if (!heat.source->text.len) return excerpt;
-    if (hit->end_line) return excerpt_of_range(repo, hit);
-    heat.lines = ARENA_NEW(repo->arena, Line, heat.count);
-    uint32_t best = excerpt.best_line = heat_by_words(&heat, scores);
-    uint32_t focus = hit->line ? hit->line : hit->why >= WHY_NAME || !best ? symbol->body_line + FOCUS_REACH : best;
+    if (hit->end_line) return excerpt_of_range(hit);
+    heat.lines = ARENA_NEW(hit->node.corpus->arena, Line, heat.count);
+    uint32_t best = excerpt.best_line = heat_by_words(&heat, words);
+    uint32_t focus = focus_of(hit, best);
     raise_heat(&heat, hit->line, 2);
     heat_by_shape(&heat);
     focus = MAX(MIN(focus + FOCUS_REACH, symbol->end_line), symbol->first_line + 2 * FOCUS_REACH) - FOCUS_REACH;
@@ -162,8 +175,8 @@ Excerpt excerpt_plan(Repo *repo, const Scores *scores, const Hit *hit, const Nod
     for (size_t i = 0; i < heat.count; i++) {
         Line line = heat.lines[i];
         if (line.line < symbol->start_line && ++comment_lines > COMMENT_LINES_MAX) continue;
-        if (line.heat < SIGNATURE_HEAT && is_apart(repo, apart, line.line)) continue;
-        vec_push(repo->arena, &excerpt.order, line.line);
+        if (line.heat < SIGNATURE_HEAT && is_apart(apart, line.line)) continue;
+        vec_push(hit->node.corpus->arena, &excerpt.order, line.line);
         excerpt.signature_lines += line.heat >= SIGNATURE_HEAT;
         excerpt.least_lines += line.heat >= FOCUS_HEAT;
     }
@@ -195,28 +208,28 @@ static uint32_t *lines_in_order(const Excerpt *excerpt, const Symbol *symbol, si
     return lines;
 }
 
-static void write_line(Repo *repo, Node node, uint32_t number, Buf *out) {
-    Str line = str_trim_end(repo_line(repo, node.file, number));
+static void write_line(Node node, uint32_t number, Buf *out) {
+    Str line = str_trim_end(corpus_line(node.corpus, node.file, number));
     buf_format(out, line.len ? "%u " : "%u", number);
     excerpt_add_line(out, line, LINE_BYTES_MAX);
     buf_add_char(out, '\n');
 }
 
-Detail excerpt_write(Repo *repo, const Excerpt *excerpt, size_t count, Buf *out) {
+Detail excerpt_write(const Excerpt *excerpt, size_t count, Buf *out) {
     if (!count) return DETAIL_NAME;
-    const Symbol *symbol = node_symbol(repo, excerpt->node);
+    const Symbol *symbol = node_symbol(excerpt->node);
     uint32_t *lines = lines_in_order(excerpt, symbol, count);
     size_t own = 0; /* lines shown of the definition itself, without the comment above it */
     uint32_t next = MIN(lines[0], symbol->start_line);
     for (size_t i = 0; i < count; i++) {
         /* One line says more than the mark that would stand for it. */
         if (lines[i] == next + 1 && i) {
-            write_line(repo, excerpt->node, next, out);
+            write_line(excerpt->node, next, out);
             own += next >= symbol->start_line;
         } else if (lines[i] > next && i) {
             buf_add_c(out, "...\n");
         }
-        write_line(repo, excerpt->node, lines[i], out);
+        write_line(excerpt->node, lines[i], out);
         own += lines[i] >= symbol->start_line;
         next = lines[i] + 1;
     }

@@ -2,7 +2,7 @@
 #ifndef CODE_EXCERPT_H
 #define CODE_EXCERPT_H
 
-#include "code/search/rank.h"
+#include "code/search/ranking.h"
 
 typedef struct {
     Node node;
@@ -14,12 +14,12 @@ typedef struct {
 } Excerpt;
 
 /* Leaves out the lines of `apart`, the nodes inside it that are shown by themselves. */
-Excerpt excerpt_plan(Repo *repo, const Scores *scores, const Hit *hit, const Nodes *apart);
+Excerpt excerpt_plan(const WordScores *words, const Hit *hit, const Nodes *apart);
 
 typedef enum { DETAIL_NAME, DETAIL_SIGNATURE, DETAIL_EXCERPT, DETAIL_FULL } Detail;
 
 /* Appends the best `count` lines in source order, each after its number, with "..." for each gap. */
-Detail excerpt_write(Repo *repo, const Excerpt *excerpt, size_t count, Buf *out);
+Detail excerpt_write(const Excerpt *excerpt, size_t count, Buf *out);
 
 /* Appends one line of source, printable, and cut with "…" past `limit` bytes. */
 void excerpt_add_line(Buf *out, Str line, size_t limit);

@@ -1,7 +1,7 @@
 #include "code/pack/fit.h"
 
-Fitter fitter_new(Repo *repo, ReplyWriter *write, const void *context) {
-    return (Fitter){write, context, .meter = {repo->arena, .counter = &repo->view->counter}};
+Fitter fitter_new(Arena *arena, ReplyWriter *write, const void *context) {
+    return (Fitter){write, context, .meter = {.arena = arena}};
 }
 
 size_t fitter_measure(Fitter *fitter) {

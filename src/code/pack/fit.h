@@ -4,7 +4,6 @@
 
 #include "base/buf.h"
 #include "code/pack/meter.h"
-#include "code/repo.h"
 
 #define NO_BUDGET SIZE_MAX
 
@@ -17,8 +16,8 @@ typedef struct {
     Meter meter;
 } Fitter;
 
-/* It lives as long as the repository's arena. */
-Fitter fitter_new(Repo *repo, ReplyWriter *write, const void *context);
+/* It lives as long as the arena. */
+Fitter fitter_new(Arena *arena, ReplyWriter *write, const void *context);
 
 /* What the reply would cost now, in o200k_base. */
 size_t fitter_measure(Fitter *fitter);

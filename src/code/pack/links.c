@@ -14,10 +14,10 @@ static int best_first(const void *left, const void *right) {
 }
 
 /* A helper that is used all over says nothing about this caller. Nor does a one-line getter among many callees. */
-static bool is_trivial_callee(Repo *repo, const Edge *edge, size_t calls) {
-    const Symbol *symbol = node_symbol(repo, edge->node);
+static bool is_trivial_callee(Corpus *corpus, const Edge *edge, size_t calls) {
+    const Symbol *symbol = node_symbol(edge->node);
     if (edge->kind != EDGE_CALLS) return false;
-    if (repo_count_files(repo, key_of_reference(symbol->name)) >= COMMON_HELPER_FILES) return true;
+    if (corpus_count_files(corpus, clue_reference(symbol->name)) >= COMMON_HELPER_FILES) return true;
     bool is_one_line = symbol->end_line <= symbol->body_line + 1;
     return is_one_line && calls > FEW_CALLEES;
 }
@@ -29,23 +29,23 @@ static size_t count_own_calls(const Edges *edges) {
     return count;
 }
 
-static void add_side(Repo *repo, Node node, const Edges *edges, bool incoming, size_t limit, Links *links) {
+static void add_side(Node node, const Edges *edges, bool incoming, size_t limit, Links *links) {
     VEC(Link) side = {0};
     IntMap seen = {0};
     size_t guesses = 0;
     size_t calls = count_own_calls(edges);
-    double own_prior = prior_of_file(repo, node.file, false);
-    int_map_add(repo->arena, &seen, node_key(node));
+    double own_prior = prior_of_file(node.corpus, node.file, false);
+    int_map_add(node.corpus->arena, &seen, node_key(node));
     for (size_t i = 0; i < edges->list.count; i++) {
         Edge edge = edges->list.items[i];
         bool wanted = edge.kind == EDGE_IMPORTS ? !node.index && incoming : !edge_is_structure(&edge);
-        if (!wanted || edge.certainty == EDGE_OUTSIDE || !int_map_add(repo->arena, &seen, node_key(edge.node)))
+        if (!wanted || edge.certainty == EDGE_OUTSIDE || !int_map_add(node.corpus->arena, &seen, node_key(edge.node)))
             continue;
-        if (!incoming && is_trivial_callee(repo, &edge, calls)) continue;
-        bool aside =
-            prior_of_file(repo, edge.node.file, false) < ASIDE_BELOW * own_prior || prior_is_test(repo, edge.node);
+        if (!incoming && is_trivial_callee(node.corpus, &edge, calls)) continue;
+        bool aside = prior_of_file(edge.node.corpus, edge.node.file, false) < ASIDE_BELOW * own_prior ||
+                     prior_is_test(edge.node);
         size_t tier = 2 * (size_t)aside + edge.certainty;
-        vec_push(repo->arena, &side, (Link){edge, incoming, tier * edges->list.count + i});
+        vec_push(node.corpus->arena, &side, (Link){edge, incoming, tier * edges->list.count + i});
         guesses += edge.certainty == EDGE_NAME_ONLY;
     }
     if (incoming) {
@@ -55,7 +55,7 @@ static void add_side(Repo *repo, Node node, const Edges *edges, bool incoming, s
     vec_sort(&side, best_first);
     for (size_t i = 0; i < side.count && limit; i++) {
         if (side.items[i].edge.certainty == EDGE_NAME_ONLY && guesses > GUESSES_LISTED_MAX) continue;
-        vec_push(repo->arena, &links->list, side.items[i]);
+        vec_push(node.corpus->arena, &links->list, side.items[i]);
         limit--;
     }
 }
@@ -64,16 +64,16 @@ static Links find_links(Binder *binder, Node node, bool with_incoming, size_t li
     Edges incoming = with_incoming ? edges_incoming(binder, node, FILES_READ_MAX) : (Edges){0};
     Edges outgoing = edges_outgoing(binder, node);
     Links links = {.partial = incoming.partial};
-    add_side(binder->repo, node, &incoming, true, limit, &links);
-    add_side(binder->repo, node, &outgoing, false, limit, &links);
+    add_side(node, &incoming, true, limit, &links);
+    add_side(node, &outgoing, false, limit, &links);
     return links;
 }
 
 /* An agent's questions keep coming back to the same definitions, and binding their callers is a third of a query. */
-struct KeptLinks {
+typedef struct {
     IntMap numbers;
     VEC(Links) all;
-};
+} KeptLinks;
 
 static Links copy_links(Arena *arena, Links links) {
     Links copy = links;
@@ -83,14 +83,14 @@ static Links copy_links(Arena *arena, Links links) {
 }
 
 Links links_gather(Binder *binder, Node node, bool with_incoming, size_t limit) {
-    FileCache *cache = &binder->repo->view->cache;
-    if (!cache->links) cache->links = ARENA_NEW(&cache->arena, KeptLinks, 1);
-    KeptLinks *kept = cache->links;
-    uint64_t asked[] = {node_key(node), with_incoming, limit};
-    size_t number = int_map_number(&cache->arena, &kept->numbers, hash64((Str){(const char *)asked, sizeof asked}));
+    static const char OWNER;
+    KeptLinks *kept = corpus_memo(node.corpus, &OWNER, sizeof *kept);
+    Arena *arena = corpus_memo_arena(node.corpus);
+    uint64_t asked[] = {node.file, node.index, with_incoming, limit};
+    size_t number = int_map_number(arena, &kept->numbers, hash64((Str){(const char *)asked, sizeof asked}));
     if (number == kept->all.count) {
-        Links found = copy_links(&cache->arena, find_links(binder, node, with_incoming, limit));
-        vec_push(&cache->arena, &kept->all, found);
+        Links found = copy_links(arena, find_links(binder, node, with_incoming, limit));
+        vec_push(arena, &kept->all, found);
     }
-    return copy_links(binder->repo->arena, kept->all.items[number]);
+    return copy_links(node.corpus->arena, kept->all.items[number]);
 }

@@ -4,16 +4,16 @@
 #define CODE_METER_H
 
 #include "base/hash/int_map.h"
-#include "tokens/count.h"
 
-/* Start with `arena` and `counter` set. */
+/* Start with `arena` set. */
 typedef struct {
     Arena *arena;
-    TokenCounter *counter;
     IntMap runs;
     VEC(size_t) costs;
 } Meter;
 
 size_t meter_count(Meter *meter, Str text);
+/* For a text that is counted only once: see token_counter_count_up_to. */
+size_t meter_count_up_to(Str text, size_t limit);
 
 #endif

@@ -44,7 +44,7 @@ static void drop_known_lines(SentLines *sent, PackItem *item) {
     bool has_news = false;
     for (size_t i = 0; i < item->wanted_lines; i++) {
         uint32_t line = excerpt->order.items[i];
-        bool is_new = !sent_has(sent, item->hit->node.file, line, SENT_IN_PACK);
+        bool is_new = !sent_has(sent, item->hit->node.corpus, item->hit->node.file, line, SENT_IN_PACK);
         if (is_new || i < excerpt->signature_lines) excerpt->order.items[kept++] = line;
         has_news |= is_new;
     }
@@ -59,7 +59,8 @@ static void record_shown_lines(Planner *planner) {
     for (size_t i = 0; i < planner->pack.items.count; i++) {
         const PackItem *item = &planner->pack.items.items[i];
         for (size_t line = 0; item->included && line < item->lines; line++)
-            sent_add(&planner->sent, item->hit->node.file, item->excerpt.order.items[line], SENT_IN_PACK);
+            sent_add(&planner->sent, item->hit->node.corpus, item->hit->node.file, item->excerpt.order.items[line],
+                     SENT_IN_PACK);
     }
 }
 
@@ -83,16 +84,15 @@ static void rank_links(Planner *planner) {
 
 static void gather_links(Planner *planner) {
     Pack *pack = &planner->pack;
-    Binder binder = binder_new(pack->repo);
+    Binder binder = {0};
     for (size_t i = 0; i < MIN(pack->items.count, PACK_LINKED_HITS); i++) {
         PackItem *item = &pack->items.items[i];
         bool repeat = false;
-        for (size_t j = 0; j < i; j++)
-            repeat |= edges_same_thing(pack->repo, pack->items.items[j].hit->node, item->hit->node);
+        for (size_t j = 0; j < i; j++) repeat |= edges_same_thing(pack->items.items[j].hit->node, item->hit->node);
         if (!item->deserves_room || !item->wants_links) continue;
         /* A declaration and its definition have the same callers. */
-        item->links =
-            links_gather(&binder, item->hit->node, !repeat, i && !item->wants_whole ? LINKS_OF_OTHERS : LINKS_OF_FIRST);
+        item->links = links_gather(binder_for(&binder, item->hit->node), item->hit->node, !repeat,
+                                   i && !item->wants_whole ? LINKS_OF_OTHERS : LINKS_OF_FIRST);
     }
     rank_links(planner);
 }
@@ -114,8 +114,8 @@ static void fit_uses(Planner *planner, size_t allowance) {
         {.line_bytes = USE_LINE_BYTES}, allowance, .write = planner->format->write_uses, .style = pack};
     Buf text = {0};
     Str before = pack->uses;
-    digest_write(pack->repo, &pack->literals->tally, &options, &text);
-    pack->uses = buf_finish(&text, pack->repo->arena);
+    digest_write(pack->arena, &pack->literals->tally, &options, &text);
+    pack->uses = buf_finish(&text, pack->arena);
     if (measure(planner) > pack->budget) pack->uses = before;
 }
 
@@ -166,7 +166,7 @@ static bool include_answers(Planner *planner, bool with_links) {
         if (granted == pack->items.count) return true;
         pack->truncated = true;
         PackItem *item = &pack->items.items[granted];
-        if (item->hit->end_line || !symbol_holds_definitions(node_symbol(pack->repo, item->hit->node)->kind)) {
+        if (item->hit->end_line || !symbol_holds_definitions(node_symbol(item->hit->node)->kind)) {
             include_in_part(planner, item, pack->budget);
             return false;
         }
@@ -210,13 +210,13 @@ static void spend_the_rest(Planner *planner) {
     pack->truncated |= pack->query_bytes < pack->query->text.len;
 }
 
-Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
+Pack pack_write(Arena *arena, const Query *query, const Ranking *ranking, const PackOptions *options,
                 const PackFormat *format, Buf *out) {
-    Planner planner = {.format = format, .sent = {repo, .ledger = options->ledger}};
-    planner.fitter = fitter_new(repo, write_trial, &planner);
+    Planner planner = {.format = format, .sent = {arena, .ledger = options->ledger}};
+    planner.fitter = fitter_new(arena, write_trial, &planner);
     Pack *pack = &planner.pack;
     /* While planning, `tokens` has its longest value. */
-    *pack = (Pack){repo,
+    *pack = (Pack){arena,
                    query,
                    ranking,
                    options->budget,
@@ -228,7 +228,7 @@ Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const Pa
                    .with_advice = true,
                    .tokens = options->budget};
     for (size_t i = 0; i < ranking->hits.count; i++)
-        vec_push(repo->arena, &pack->items, (PackItem){.hit = &ranking->hits.items[i]});
+        vec_push(arena, &pack->items, (PackItem){.hit = &ranking->hits.items[i]});
 
     bool has_room = include_answers(&planner, options->with_links && ranking->match == MATCH_GOOD);
     if (has_room && pack->literals) {

@@ -35,7 +35,7 @@ typedef struct {
 } PackItem;
 
 typedef struct {
-    Repo *repo;
+    Arena *arena;
     const Query *query;
     const Ranking *ranking;
     size_t budget;
@@ -58,8 +58,7 @@ typedef struct {
 
 typedef struct {
     void (*write)(const Pack *pack, Buf *out);
-    void (*write_item)(const Pack *pack, const PackItem *item, Buf *out); /* without its links */
-    bool lists_before_links;                                              /* which of the two is kept longer */
+    bool lists_before_links;  /* which of the two is kept longer */
     bool needs_a_hit;         /* its readers expect one, even where a literal's uses are the whole answer */
     DigestWriter *write_uses; /* its digest's style is the Pack; may be NULL for a pack with no literals */
 } PackFormat;
@@ -74,8 +73,8 @@ typedef struct {
 } PackOptions;
 
 /* Appends the pack to `out`. It counts at most the budget in o200k_base. The plan that is returned lives in the
- * repository's arena. */
-Pack pack_write(Repo *repo, const Query *query, const Ranking *ranking, const PackOptions *options,
+ * arena. */
+Pack pack_write(Arena *arena, const Query *query, const Ranking *ranking, const PackOptions *options,
                 const PackFormat *format, Buf *out);
 
 static inline bool pack_shows_link(const Pack *pack, const Link *link) { return link->rank < pack->link_count; }

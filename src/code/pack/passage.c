@@ -1,15 +1,16 @@
 #include "code/pack/passage.h"
 
-#include "code/search/declarations.h"
+#include "code/search/names/declarations.h"
 
 enum {
     REACH = 10, /* lines on each side of one that is in no definition */
     DEPTHS_RANKED = 3,
 };
 
-Passage passage_of_range(Repo *repo, Str path, WholeFile file, LineRange range) {
-    Passage passage = {path, file, NO_NODE, range, .focus = range.first};
-    passage.lines = ARENA_NEW(repo->arena, Str, range_length(range));
+Passage passage_of_range(WholeFile file, LineRange range) {
+    Corpus *corpus = file.corpus;
+    Passage passage = {file, NO_NODE, range, .focus = range.first};
+    passage.lines = ARENA_NEW(corpus->arena, Str, range_length(range));
     Str rest = file.text;
     Str line;
     for (uint32_t number = 1; number <= range.last && str_next(&rest, '\n', &line); number++) {
@@ -18,14 +19,14 @@ Passage passage_of_range(Repo *repo, Str path, WholeFile file, LineRange range) 
     return passage;
 }
 
-Passage passage_of_node(Repo *repo, WholeFile file, Node node) {
-    const Symbol *symbol = node_symbol(repo, node);
+Passage passage_of_node(WholeFile file, Node node) {
+    const Symbol *symbol = node_symbol(node);
     LineRange range = {symbol->first_line, symbol->end_line};
     if (!node.index) range.last = file.line_count;
     /* Where a grammar has stumbled, as on a macro that stands for `try`, it may end a function too soon. */
-    if (repo_outline(repo, node.file)->error_line && symbol_is_callable(symbol->kind) && file.indexed != NO_FILE)
-        range.last = MAX(range.last, declarations_block_end(repo_source(repo, node.file), symbol->name_line));
-    Passage passage = passage_of_range(repo, repo_path(repo, node.file), file, range);
+    if (node_outline(node)->error_line && symbol_is_callable(symbol->kind) && file.indexed != NO_FILE)
+        range.last = MAX(range.last, declarations_block_end(node_source(node), symbol->name_line));
+    Passage passage = passage_of_range(file, range);
     passage.node = node;
     return passage;
 }
@@ -36,13 +37,14 @@ static bool is_meant_by(const Symbol *symbol, uint32_t line) {
     return !symbol_holds_definitions(symbol->kind) || line <= symbol->body_line;
 }
 
-Passage passage_round_line(Repo *repo, Str path, WholeFile file, uint32_t line) {
+Passage passage_round_line(WholeFile file, uint32_t line) {
+    Corpus *corpus = file.corpus;
     LineRange range = {line - MIN(line - 1, REACH), MIN(line + REACH, file.line_count)};
     Node node = NO_NODE;
     if (file.outlined != NO_FILE)
-        node = (Node){file.outlined, outline_symbol_at(repo_outline(repo, file.outlined), line)};
-    bool is_definition = node_exists(node) && is_meant_by(node_symbol(repo, node), line);
-    Passage passage = is_definition ? passage_of_node(repo, file, node) : passage_of_range(repo, path, file, range);
+        node = (Node){corpus, file.outlined, outline_symbol_at(corpus_outline(corpus, file.outlined), line)};
+    bool is_definition = node_exists(node) && is_meant_by(node_symbol(node), line);
+    Passage passage = is_definition ? passage_of_node(file, node) : passage_of_range(file, range);
     passage.focus = line;
     return passage;
 }
@@ -87,23 +89,24 @@ static size_t importance(const Symbol *symbol, size_t depth) {
     return is_small_variable ? DEPTHS_RANKED : MIN(depth, DEPTHS_RANKED - 1);
 }
 
-OutlineRows passage_outline(Repo *repo, const Passage *passage) {
+OutlineRows passage_outline(const Passage *passage) {
+    Corpus *corpus = passage->file.corpus;
     OutlineRows rows = {0};
     Node root = passage->node;
     if (!node_exists(root)) return rows;
-    const Symbol *whole = node_symbol(repo, root);
+    const Symbol *whole = node_symbol(root);
     if (!symbol_holds_definitions(whole->kind) && whole->kind != SYMBOL_SECTION) return rows;
-    const Outline *outline = repo_outline(repo, root.file);
+    const Outline *outline = corpus_outline(corpus, root.file);
     for (uint32_t i = root.index + 1; i < outline->symbols.count; i++) {
         size_t depth = depth_within(outline, i, root.index);
         if (depth != SIZE_MAX && outline->symbols.items[i].name.len)
-            vec_push(repo->arena, &rows, (OutlineRow){{root.file, i}, depth, 0});
+            vec_push(corpus->arena, &rows, (OutlineRow){{corpus, root.file, i}, depth, 0});
     }
     size_t next_rank = 0;
     for (size_t level = 0; level <= DEPTHS_RANKED; level++) {
         for (size_t i = 0; i < rows.count; i++) {
             OutlineRow *row = &rows.items[i];
-            if (importance(node_symbol(repo, row->node), row->depth) == level) row->rank = next_rank++;
+            if (importance(node_symbol(row->node), row->depth) == level) row->rank = next_rank++;
         }
     }
     return rows;

@@ -2,7 +2,7 @@
 #ifndef CODE_PASSAGE_H
 #define CODE_PASSAGE_H
 
-#include "code/node.h"
+#include "code/corpus/node.h"
 #include "code/pack/whole_file.h"
 
 /* From `first` to `last`, both included. */
@@ -14,7 +14,6 @@ typedef struct {
 static inline size_t range_length(LineRange range) { return (size_t)range.last + 1 - range.first; }
 
 typedef struct {
-    Str path;
     WholeFile file;
     Node node; /* the definition or file that it is, if it is one and is indexed; else NO_NODE */
     LineRange range;
@@ -23,15 +22,19 @@ typedef struct {
     bool *is_folded; /* by the same positions, after passage_fold_comments; else NULL */
 } Passage;
 
+static inline bool passages_share_file(const Passage *a, const Passage *b) {
+    return whole_file_is(&a->file, b->file.corpus, b->file.path);
+}
+
 /* The range must lie within the file. An empty file has the range 1 to 0. */
-Passage passage_of_range(Repo *repo, Str path, WholeFile file, LineRange range);
+Passage passage_of_range(WholeFile file, LineRange range);
 /* With its decorators, and the comment above it. */
-Passage passage_of_node(Repo *repo, WholeFile file, Node node);
+Passage passage_of_node(WholeFile file, Node node);
 /* The innermost definition that holds the line. Between definitions, or in plain text, the lines round it. */
-Passage passage_round_line(Repo *repo, Str path, WholeFile file, uint32_t line);
+Passage passage_round_line(WholeFile file, uint32_t line);
 
 /* Drops the comment above a definition, and marks each docstring and run of comments that is longer than a line. */
-void passage_fold_comments(Repo *repo, Passage *passage);
+void passage_fold_comments(Passage *passage);
 
 static inline bool passage_hides(const Passage *passage, uint32_t line) {
     return passage->is_folded && passage->is_folded[line - passage->range.first];
@@ -51,6 +54,6 @@ typedef struct {
 typedef VEC(OutlineRow) OutlineRows;
 
 /* What a file or a type holds, in source order. Anything else has no rows. */
-OutlineRows passage_outline(Repo *repo, const Passage *passage);
+OutlineRows passage_outline(const Passage *passage);
 
 #endif

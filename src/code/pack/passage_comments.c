@@ -67,18 +67,19 @@ static void keep_short_runs(Passage *passage) {
     }
 }
 
-void passage_fold_comments(Repo *repo, Passage *passage) {
+void passage_fold_comments(Passage *passage) {
+    Corpus *corpus = passage->file.corpus;
     FileIndex file = passage->file.indexed;
-    if (file == NO_FILE || !repo_language(repo, file)) return;
+    if (file == NO_FILE || !corpus_language(corpus, file)) return;
     if (node_exists(passage->node)) {
-        uint32_t start = node_symbol(repo, passage->node)->start_line;
+        uint32_t start = node_symbol(passage->node)->start_line;
         passage->lines += start - passage->range.first;
         passage->range.first = start;
         passage->focus = MAX(passage->focus, start);
     }
-    passage->is_folded = ARENA_NEW(repo->arena, bool, range_length(passage->range));
-    const Outline *outline = repo_outline(repo, file);
+    passage->is_folded = ARENA_NEW(corpus->arena, bool, range_length(passage->range));
+    const Outline *outline = corpus_outline(corpus, file);
     for (size_t i = 0; i < outline->symbols.count; i++) mark_doc(passage, outline->symbols.items[i].doc);
-    mark_comments(passage, repo_language(repo, file));
+    mark_comments(passage, corpus_language(corpus, file));
     keep_short_runs(passage);
 }

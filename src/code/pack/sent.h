@@ -6,7 +6,7 @@
 #define CODE_SENT_H
 
 #include "base/hash/ledger.h"
-#include "code/node.h"
+#include "code/corpus/node.h"
 
 /* How much of a line was sent. Each includes the ones before it. */
 typedef enum {
@@ -15,15 +15,15 @@ typedef enum {
     SENT_EXACTLY,
 } Fidelity;
 
-/* Start with `repo` and `ledger` set. With no ledger, nothing has been sent and nothing is recorded. */
+/* Start with `arena` and `ledger` set. With no ledger, nothing has been sent and nothing is recorded. */
 typedef struct {
-    Repo *repo;
+    Arena *arena;
     Ledger *ledger;
     IntMap numbers; /* of definitions, for `fingerprints` */
     VEC(uint64_t) fingerprints;
 } SentLines;
 
-bool sent_has(SentLines *sent, FileIndex file, uint32_t line, Fidelity least);
-void sent_add(SentLines *sent, FileIndex file, uint32_t line, Fidelity fidelity);
+bool sent_has(SentLines *sent, Corpus *corpus, FileIndex file, uint32_t line, Fidelity least);
+void sent_add(SentLines *sent, Corpus *corpus, FileIndex file, uint32_t line, Fidelity fidelity);
 
 #endif

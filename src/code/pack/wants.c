@@ -30,25 +30,23 @@ static double relative_score(const Pack *pack, const PackItem *item) {
     return item->hit->score / pack->items.items[0].hit->score;
 }
 
-static bool contains(Repo *repo, Node outer, Node inner) {
-    const Symbol *a = node_symbol(repo, outer);
-    const Symbol *b = node_symbol(repo, inner);
-    return outer.file == inner.file && outer.index < inner.index && a->first_line <= b->first_line &&
+static bool contains(Node outer, Node inner) {
+    const Symbol *a = node_symbol(outer);
+    const Symbol *b = node_symbol(inner);
+    return node_shares_file(outer, inner) && outer.index < inner.index && a->first_line <= b->first_line &&
            b->end_line <= a->end_line;
 }
 
-static bool is_named(const Hit *hit) { return hit->why == WHY_NAME || hit->why == WHY_QUALIFIED_NAME; }
-
 static bool asks_only_for_literals(const Pack *pack) { return pack->literals && pack->literals->is_whole_query; }
 
-static bool defines_literal(const Pack *pack, const Hit *hit) {
-    return is_named(hit) || node_symbol(pack->repo, hit->node)->kind == SYMBOL_ROUTE;
+static bool defines_literal(const Hit *hit) {
+    return hit_is_named(hit) || node_symbol(hit->node)->kind == SYMBOL_ROUTE;
 }
 
 static bool is_in_shown_file(const Pack *pack, size_t position) {
     for (size_t i = 0; i < position; i++) {
         const PackItem *earlier = &pack->items.items[i];
-        if (earlier->deserves_room && earlier->hit->node.file == pack->items.items[position].hit->node.file)
+        if (earlier->deserves_room && node_shares_file(earlier->hit->node, pack->items.items[position].hit->node))
             return true;
     }
     return false;
@@ -66,11 +64,11 @@ static bool deserves_lines(const Pack *pack, size_t position) {
     const Hit *hit = pack->items.items[position].hit;
     const Hit *best = pack->items.items[0].hit;
     if (pack->ranking->match == MATCH_WEAK) return position < WEAK_HITS;
-    if (asks_only_for_literals(pack)) return position == 0 && (pack->needs_a_hit || defines_literal(pack, hit));
+    if (asks_only_for_literals(pack)) return position == 0 && (pack->needs_a_hit || defines_literal(hit));
     if (hit->standing == STANDING_SUBJECT) return true;
     if (hit->standing == STANDING_PASSED_OVER || pack->ranking->has_only_subjects) return false;
     /* A name that is found needs no company. */
-    if (pack->query->is_name && is_named(best) && !is_named(hit)) return false;
+    if (pack->query->is_name && hit_is_named(best) && !hit_is_named(hit)) return false;
     return hit->why == WHY_LOCATION || is_likely_needed(pack, position);
 }
 
@@ -83,7 +81,7 @@ static bool is_one_thing(const Pack *pack, const Hit *hit) {
 static bool is_wanted_whole(const Pack *pack, size_t position, size_t whole_count) {
     const Hit *hit = pack->items.items[position].hit;
     if (pack->ranking->match == MATCH_WEAK || position >= whole_count || !is_one_thing(pack, hit)) return false;
-    if (asks_only_for_literals(pack) && !defines_literal(pack, hit)) return false;
+    if (asks_only_for_literals(pack) && !defines_literal(hit)) return false;
     return position == 0 || (hit->standing == STANDING_SUBJECT && pack->ranking->has_only_subjects);
 }
 
@@ -91,7 +89,7 @@ static size_t lines_wanted(const Pack *pack, const PackItem *item) {
     const Excerpt *excerpt = &item->excerpt;
     if (item->wants_whole || item->hit->end_line) return excerpt->order.count;
     if (pack->ranking->match == MATCH_WEAK || asks_only_for_literals(pack)) return excerpt->least_lines;
-    bool is_container = symbol_holds_definitions(node_symbol(pack->repo, item->hit->node)->kind);
+    bool is_container = symbol_holds_definitions(node_symbol(item->hit->node)->kind);
     double most = is_container ? CONTAINER_LINES : FUNCTION_LINES;
     if (item == pack->items.items) most = FIRST_LINES;
     most *= pow(relative_score(pack, item), SCORE_POWER);
@@ -103,8 +101,7 @@ static bool lies_in_whole_item(const Pack *pack, size_t position) {
     const Hit *hit = pack->items.items[position].hit;
     for (size_t i = 0; i < position; i++) {
         const PackItem *outer = &pack->items.items[i];
-        if (outer->wants_whole && !outer->hit->end_line && contains(pack->repo, outer->hit->node, hit->node))
-            return true;
+        if (outer->wants_whole && !outer->hit->end_line && contains(outer->hit->node, hit->node)) return true;
     }
     return false;
 }
@@ -114,8 +111,8 @@ static Nodes hits_within(const Pack *pack, const PackItem *item) {
     Nodes inner = {0};
     for (size_t i = 0; i < pack->items.count; i++) {
         const PackItem *other = &pack->items.items[i];
-        if (other->deserves_room && contains(pack->repo, item->hit->node, other->hit->node))
-            vec_push(pack->repo->arena, &inner, other->hit->node);
+        if (other->deserves_room && contains(item->hit->node, other->hit->node))
+            vec_push(pack->arena, &inner, other->hit->node);
     }
     return inner;
 }
@@ -131,7 +128,7 @@ void wants_plan(Pack *pack, size_t whole_count) {
         PackItem *item = &pack->items.items[i];
         if (!item->deserves_room) continue;
         Nodes apart = hits_within(pack, item);
-        item->excerpt = excerpt_plan(pack->repo, &pack->ranking->scores, item->hit, &apart);
+        item->excerpt = excerpt_plan(&pack->ranking->words, item->hit, &apart);
         item->wanted_lines = lines_wanted(pack, item);
         item->wants_links = !item->hit->end_line && (item->wants_whole || relative_score(pack, item) >= LINKS_FLOOR);
     }

@@ -2,9 +2,11 @@
 #ifndef CODE_WHOLE_FILE_H
 #define CODE_WHOLE_FILE_H
 
-#include "code/repo.h"
+#include "code/corpus/corpus.h"
 
 typedef struct {
+    Corpus *corpus;
+    Str path;
     SkipReason skip; /* SKIP_SECRET too: then there is no text */
     Str text;
     uint32_t line_count;
@@ -12,7 +14,11 @@ typedef struct {
     FileIndex indexed;  /* the same, if the index's source is this very text: not so for a notebook */
 } WholeFile;
 
+static inline bool whole_file_is(const WholeFile *file, const Corpus *corpus, Str path) {
+    return file->corpus == corpus && str_equal(file->path, path);
+}
+
 /* The text lives in `arena`. If the file has changed since it was indexed, the query is run again. */
-WholeFile whole_file_read(Repo *repo, Arena *arena, Str path);
+WholeFile whole_file_read(Corpus *corpus, Arena *arena, Str path);
 
 #endif

@@ -11,8 +11,8 @@ static size_t count_changed(const DiffLines *lines) {
     return count;
 }
 
-static bool is_minified(const Repo *repo, Str path) {
-    const FileRows *skipped = &repo->view->skipped_files;
+static bool is_minified(const Corpus *corpus, Str path) {
+    const FileRows *skipped = &corpus->skipped_files;
     for (size_t i = 0; i < skipped->count; i++) {
         if (skipped->items[i].skip == SKIP_MINIFIED && str_equal(skipped->items[i].path, path)) return true;
     }
@@ -31,9 +31,9 @@ static bool is_mostly_changed(const DiffLines *lines) {
     return changed > kept;
 }
 
-static void compare_file(Repo *repo, ChangedFile *file) {
-    Arena *arena = repo->arena;
-    file->role = is_minified(repo, file->path) ? ROLE_GENERATED : role_of_path(repo, file->path);
+static void compare_file(Corpus *corpus, ChangedFile *file) {
+    Arena *arena = corpus->arena;
+    file->role = is_minified(corpus, file->path) ? ROLE_GENERATED : role_of_path(corpus, file->path);
     file->hides_lines = !file_was_compared(file);
     if (!file_was_compared(file)) return;
     line_diff(&file->before.lines, &file->after.lines);
@@ -60,43 +60,43 @@ static int by_role(const void *left, const void *right) {
     return a->role != b->role ? COMPARE(a->role, b->role) : str_compare(a->path, b->path);
 }
 
-static ChangedFiles compare_files(Repo *repo, ChangedFiles all, const RankOptions *options) {
+static ChangedFiles compare_files(Corpus *corpus, ChangedFiles all, const PathFilter *filter) {
     ChangedFiles files = {0};
     for (size_t i = 0; i < all.count; i++) {
-        all.items[i].before.lines = line_diff_split(repo->arena, all.items[i].before.text);
-        all.items[i].after.lines = line_diff_split(repo->arena, all.items[i].after.text);
+        all.items[i].before.lines = line_diff_split(corpus->arena, all.items[i].before.text);
+        all.items[i].after.lines = line_diff_split(corpus->arena, all.items[i].after.text);
     }
-    renames_join(repo->arena, &all);
+    renames_join(corpus->arena, &all);
     for (size_t i = 0; i < all.count; i++) {
         ChangedFile *file = &all.items[i];
-        if (rank_excludes(options, file->path) && rank_excludes(options, file->old_path)) continue;
-        compare_file(repo, file);
-        vec_push(repo->arena, &files, *file);
+        if (filter_excludes(filter, file->path) && filter_excludes(filter, file->old_path)) continue;
+        compare_file(corpus, file);
+        vec_push(corpus->arena, &files, *file);
     }
     vec_sort(&files, by_role);
     return files;
 }
 
-static void drop_excluded(const Repo *repo, const RankOptions *options, Sites *sites) {
+static void drop_excluded(const PathFilter *filter, Sites *sites) {
     size_t kept = 0;
     for (size_t i = 0; i < sites->count; i++) {
-        if (!rank_excludes(options, repo_path(repo, sites->items[i].node.file))) sites->items[kept++] = sites->items[i];
+        if (!filter_excludes(filter, node_path(sites->items[i].node))) sites->items[kept++] = sites->items[i];
     }
     sites->count = kept;
 }
 
-bool changes_read(Repo *repo, Str revision, const RankOptions *options, bool with_users, Changes *out, Error *err) {
-    Versions versions = {.repo = repo, .options = options};
+bool changes_read(Corpus *corpus, Str revision, const PathFilter *filter, bool with_users, Changes *out, Error *err) {
+    Versions versions = {.corpus = corpus, .filter = filter};
     if (!versions_read(&versions, revision, err)) return false;
-    *out = (Changes){.files = compare_files(repo, versions.files, options), .undecided = versions.undecided};
-    if (!outlines_fill(repo, &out->files, err)) return false;
+    *out = (Changes){.files = compare_files(corpus, versions.files, filter), .undecided = versions.undecided};
+    if (!outlines_fill(corpus, &out->files, err)) return false;
     for (size_t i = 0; i < out->files.count; i++) {
-        if (!out->files.items[i].hides_lines) sections_build(repo->arena, &out->files.items[i]);
+        if (!out->files.items[i].hides_lines) sections_build(corpus->arena, &out->files.items[i]);
     }
-    Binder binder = binder_new(repo);
-    RankOptions anywhere = {.excluded_paths = options->excluded_paths};
+    Binder binder = binder_new(corpus);
+    PathFilter anywhere = {.excluded = filter->excluded};
     out->orphans = orphans_find(&binder, &out->files);
-    drop_excluded(repo, &anywhere, &out->orphans.sites);
+    drop_excluded(&anywhere, &out->orphans.sites);
     if (with_users) out->users = users_find(&binder, &out->files, &out->orphans.sites, &anywhere);
     return true;
 }

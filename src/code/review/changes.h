@@ -15,6 +15,6 @@ typedef struct {
 /* Compares the files as they are, untracked ones too, with where HEAD and `revision` last met. `options` picks the
  * changed files; those that use them are left out only if they are excluded by name. The result lives in the
  * repository's arena. */
-bool changes_read(Repo *repo, Str revision, const RankOptions *options, bool with_users, Changes *out, Error *err);
+bool changes_read(Corpus *corpus, Str revision, const PathFilter *filter, bool with_users, Changes *out, Error *err);
 
 #endif

@@ -3,12 +3,13 @@
 #include "code/review/orphans.h"
 
 #include "base/text/path.h"
+#include "code/parse/titles.h"
 #include "code/review/sections.h"
 #include "terms/words.h"
 
 typedef struct {
     Binder *binder;
-    Repo *repo;
+    Corpus *corpus;
     Map new_names; /* that the changed files define, which the index need not have */
     IntMap seen;
     Orphans found;
@@ -23,11 +24,11 @@ typedef struct {
 } Removed;
 
 static void add_site(Finder *finder, FileIndex file, uint32_t line) {
-    Repo *repo = finder->repo;
-    if (!line || line > repo_outline(repo, file)->symbols.items[0].end_line) return;
-    if (!int_map_add(repo->arena, &finder->seen, node_key((Node){file, line}))) return;
-    Node node = {file, repo_line_owners(repo, file)[line]};
-    vec_push(repo->arena, &finder->found.sites, (Site){node, line, role_of_path(repo, repo_path(repo, file))});
+    Corpus *corpus = finder->corpus;
+    if (!line || line > corpus_outline(corpus, file)->symbols.items[0].end_line) return;
+    if (!int_map_add(corpus->arena, &finder->seen, node_key((Node){corpus, file, line}))) return;
+    Node node = {corpus, file, corpus_line_owners(corpus, file)[line]};
+    vec_push(corpus->arena, &finder->found.sites, (Site){node, line, role_of_path(corpus, corpus_path(corpus, file))});
 }
 
 /* Whether `word` is the file's own name or that of a folder above it, through which it may have been exported. */
@@ -52,12 +53,12 @@ static bool is_unmistakable(const Removed *removed) {
 typedef enum { NOT_IMPORTED, IMPORTED_FROM_IT, IMPORTED_FROM_ELSEWHERE } Origin;
 
 static Origin check_imports(Finder *finder, const Removed *removed, FileIndex file) {
-    const Outline *outline = repo_outline(finder->repo, file);
+    const Outline *outline = corpus_outline(finder->corpus, file);
     Origin origin = NOT_IMPORTED;
     for (size_t i = 0; !removed->owner.len && i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
         if (!str_equal(import->name, removed->name)) continue;
-        Str module = keys_module_name(import->module);
+        Str module = title_of_module(import->module);
         bool is_relative = !module.len || str_among(module, ". .. crate super self");
         bool may_lead_to_it = is_relative || is_part_of_path(module, removed->file->old_path);
         if (may_lead_to_it && bind_import(finder->binder, file, import).kind != BOUND) {
@@ -87,14 +88,14 @@ static bool is_in_reach(const Removed *removed, Str path) {
     return has_packages && str_equal(path_parent(path), path_parent(removed->file->old_path));
 }
 
-static bool is_tied_to(Repo *repo, const Removed *removed, FileIndex file, const Ref *ref) {
-    Str path = repo_path(repo, file);
+static bool is_tied_to(Corpus *corpus, const Removed *removed, FileIndex file, const Ref *ref) {
+    Str path = corpus_path(corpus, file);
     Str receiver = receiver_of(ref->expression);
     if (!receiver.len)
         return is_in_reach(removed, path) || (removed->language->implicit_self && is_unmistakable(removed));
     if (!removed->owner.len) return is_part_of_path(receiver, removed->file->old_path);
     /* A type that inherited the member names its base. */
-    if (str_is(receiver, "@")) return str_contains(repo_source(repo, file)->text, removed->owner);
+    if (str_is(receiver, "@")) return str_contains(corpus_source(corpus, file)->text, removed->owner);
     if (is_unmistakable(removed)) return true;
     if (!str_equal_caseless(receiver, removed->owner)) return false;
     /* A field or a method that is named after the type may give a library's type of that name. */
@@ -112,7 +113,7 @@ static bool is_comment(Str line) {
 /* A constant, a type or a callback is used without a call, and an outline records only calls. `by_itself` says whether
  * the name counts without its module before it. */
 static void add_mentions(Finder *finder, const Removed *removed, FileIndex file, bool by_itself) {
-    const Source *source = repo_source(finder->repo, file);
+    const Source *source = corpus_source(finder->corpus, file);
     for (uint32_t line = 1; line <= source->line_count; line++) {
         Str rest = source->lines[line];
         if (!str_contains(rest, removed->name) || is_comment(rest)) continue;
@@ -127,54 +128,57 @@ static void add_mentions(Finder *finder, const Removed *removed, FileIndex file,
     }
 }
 
-static bool is_of_family(const Repo *repo, FileIndex file, const Language *language) {
-    const Language *own = repo_language(repo, file);
+static bool is_of_family(const Corpus *corpus, FileIndex file, const Language *language) {
+    const Language *own = corpus_language(corpus, file);
     return own && strcmp(own->family, language->family) == 0;
 }
 
 static void check_file(Finder *finder, const Removed *removed, FileIndex file) {
-    Repo *repo = finder->repo;
-    if (!is_of_family(repo, file, removed->language)) return;
+    Corpus *corpus = finder->corpus;
+    if (!is_of_family(corpus, file, removed->language)) return;
     Origin origin = check_imports(finder, removed, file);
     if (origin == IMPORTED_FROM_ELSEWHERE) return;
-    const Outline *outline = repo_outline(repo, file);
-    Str path = repo_path(repo, file);
+    const Outline *outline = corpus_outline(corpus, file);
+    Str path = corpus_path(corpus, file);
     bool is_imported = origin == IMPORTED_FROM_IT;
     for (size_t i = 0; i < outline->refs.count; i++) {
         const Ref *ref = &outline->refs.items[i];
         if (!str_equal(outline_target_name(outline, ref), removed->name)) continue;
-        if ((is_imported || is_tied_to(repo, removed, file, ref)) && bind_ref(finder->binder, file, ref).kind != BOUND)
+        if ((is_imported || is_tied_to(corpus, removed, file, ref)) &&
+            bind_ref(finder->binder, file, ref).kind != BOUND)
             add_site(finder, file, ref->line);
     }
     if (removed->owner.len || (removed->has_namesake && !is_imported)) return;
     /* In lower case it may as well be a local variable, and where it also follows a dot, a field. */
     bool is_capitalised = ascii_is_upper(removed->name.data[0]);
-    Str as_field = str_format(repo->arena, ".%.*s", STR_ARG(removed->name));
-    bool is_own_word = str_equal(path, removed->file->path) && !str_contains(repo_source(repo, file)->text, as_field);
+    Str as_field = str_format(corpus->arena, ".%.*s", STR_ARG(removed->name));
+    bool is_own_word =
+        str_equal(path, removed->file->path) && !str_contains(corpus_source(corpus, file)->text, as_field);
     bool is_particular = is_capitalised && (is_unmistakable(removed) || is_own_word);
     add_mentions(finder, removed, file, is_imported || (is_particular && is_in_reach(removed, path)));
 }
 
 static bool is_defined(Finder *finder, Str name) {
-    Nodes namesakes = nodes_named(finder->repo, S(""), name);
+    Nodes namesakes = nodes_named(finder->corpus, S(""), name);
     for (size_t i = 0; i < namesakes.count; i++) {
-        const Symbol *symbol = node_symbol(finder->repo, namesakes.items[i]);
+        const Symbol *symbol = node_symbol(namesakes.items[i]);
         if (str_equal(symbol->name, name) && symbol_is_definition(symbol->kind)) return true;
     }
     return map_find(&finder->new_names, name) != NULL;
 }
 
 static void find_uses(Finder *finder, const Removed *removed) {
-    Repo *repo = finder->repo;
-    Key keys[] = {key_of_reference(removed->name), key_of_word(stemmer_term(repo->stemmer, removed->name))};
+    Corpus *corpus = finder->corpus;
+    Clue clues[] = {clue_reference(removed->name), clue_word(removed->name)};
     /* A plain word is in most files, and only those that refer to it can be tied to it. */
-    size_t key_count = is_unmistakable(removed) ? COUNT_OF(keys) : 1;
+    size_t clue_count = is_unmistakable(removed) ? COUNT_OF(clues) : 1;
     IntMap checked = {0};
-    FileIndex own = repo_find(repo, removed->file->path);
-    if (own != NO_FILE && int_map_add(repo->arena, &checked, own)) check_file(finder, removed, own);
-    for (size_t i = 0; i < key_count; i++) {
-        for (Scan scan = repo_scan(repo, keys[i]); scan_next(&scan);) {
-            if (int_map_add(repo->arena, &checked, scan.file)) check_file(finder, removed, scan.file);
+    FileIndex own = corpus_find(corpus, removed->file->path);
+    if (own != NO_FILE && int_map_add(corpus->arena, &checked, own)) check_file(finder, removed, own);
+    for (size_t i = 0; i < clue_count; i++) {
+        FileIndexes files = corpus_files_with(corpus, clues[i]);
+        for (size_t j = 0; j < files.count; j++) {
+            if (int_map_add(corpus->arena, &checked, files.items[j])) check_file(finder, removed, files.items[j]);
         }
     }
 }
@@ -188,7 +192,7 @@ static bool is_local(const Outline *outline, const Symbol *symbol) {
 }
 
 static void check_definitions(Finder *finder, const ChangedFile *file, const Language *language) {
-    Arena *arena = finder->repo->arena;
+    Arena *arena = finder->corpus->arena;
     const Outline *before = &file->before.outline;
     const Outline *after = &file->after.outline;
     if (file->after.exists && !after->symbols.count) return;
@@ -206,9 +210,9 @@ static void check_definitions(Finder *finder, const ChangedFile *file, const Lan
 
 /* Whether an import that ends in the file's name also agrees with the folders above it, as far as it names them. */
 static bool may_name_file(const Import *import, Str path, Str importer) {
-    Str title = keys_file_title(path);
+    Str title = title_of_file(path);
     Str rest = import->module;
-    if (str_equal(keys_module_name(rest), title)) {
+    if (str_equal(title_of_module(rest), title)) {
         while (rest.len && !str_starts(str_skip(rest, rest.len - MIN(rest.len, title.len)), title)) rest.len--;
         rest.len -= MIN(rest.len, title.len);
     } else if (!str_equal(import->name, title)) {
@@ -223,40 +227,43 @@ static bool may_name_file(const Import *import, Str path, Str importer) {
 }
 
 static bool is_broken_by_loss(Finder *finder, Str path, FileIndex importer, const Import *import) {
-    if (!may_name_file(import, path, repo_path(finder->repo, importer))) return false;
+    if (!may_name_file(import, path, corpus_path(finder->corpus, importer))) return false;
     Import module = {.module = import->module, .line = import->line};
-    bool by_module = str_equal(keys_module_name(import->module), keys_file_title(path));
+    bool by_module = str_equal(title_of_module(import->module), title_of_file(path));
     return bind_import(finder->binder, importer, by_module ? &module : import).kind != BOUND;
 }
 
-static bool has_code_in(const Repo *repo, Str folder, const Language *language) {
-    FileIndex file = repo_first_from(repo, str_format(repo->arena, "%.*s/", STR_ARG(folder)));
-    for (; file < repo->files.count && path_is_within(repo_path(repo, file), folder); file++) {
-        if (repo_language(repo, file) == language && str_equal(path_parent(repo_path(repo, file)), folder)) return true;
+static bool has_code_in(const Corpus *corpus, Str folder, const Language *language) {
+    FileIndex file = corpus_first_from(corpus, str_format(corpus->arena, "%.*s/", STR_ARG(folder)));
+    for (; file < corpus->files.count && path_is_within(corpus_path(corpus, file), folder); file++) {
+        if (corpus_language(corpus, file) == language && str_equal(path_parent(corpus_path(corpus, file)), folder))
+            return true;
     }
     return false;
 }
 
 static void check_path(Finder *finder, Str path, const Language *language) {
-    Repo *repo = finder->repo;
+    Corpus *corpus = finder->corpus;
     /* Go imports a folder, which lasts as long as any of its files. */
     bool by_folder = language->modules == MODULES_GO;
     Str folder = path_parent(path);
-    if (by_folder && (!folder.len || has_code_in(repo, folder, language))) return;
-    Str name = by_folder ? path_name(folder) : keys_file_title(path);
+    if (by_folder && (!folder.len || has_code_in(corpus, folder, language))) return;
+    Str name = by_folder ? path_name(folder) : title_of_file(path);
     bool is_imported = false;
-    for (Scan scan = repo_scan(repo, key_of_reference(name)); scan_next(&scan);) {
-        if (!is_of_family(repo, scan.file, language)) continue;
-        const Outline *outline = repo_outline(repo, scan.file);
+    FileIndexes importers = corpus_files_with(corpus, clue_reference(name));
+    for (size_t at = 0; at < importers.count; at++) {
+        FileIndex file = importers.items[at];
+        if (!is_of_family(corpus, file, language)) continue;
+        const Outline *outline = corpus_outline(corpus, file);
         for (size_t i = 0; i < outline->imports.count; i++) {
             const Import *import = &outline->imports.items[i];
             bool is_broken = by_folder ? path_ends_with(import->module, folder) && !str_equal(import->module, folder)
-                                       : is_broken_by_loss(finder, path, scan.file, import);
-            if (is_broken) add_site(finder, scan.file, import->line);
+                                       : is_broken_by_loss(finder, path, file, import);
+            if (is_broken) add_site(finder, file, import->line);
             is_imported |= is_broken;
         }
     }
-    if (is_imported) vec_push(repo->arena, &finder->found.lost_paths, path);
+    if (is_imported) vec_push(corpus->arena, &finder->found.lost_paths, path);
 }
 
 static int by_role_then_place(const void *left, const void *right) {
@@ -267,11 +274,11 @@ static int by_role_then_place(const void *left, const void *right) {
 }
 
 Orphans orphans_find(Binder *binder, const ChangedFiles *files) {
-    Finder finder = {.binder = binder, .repo = binder->repo};
+    Finder finder = {.binder = binder, .corpus = binder->corpus};
     for (size_t i = 0; i < files->count; i++) {
         const Outline *outline = &files->items[i].after.outline;
         for (size_t j = 1; j < outline->symbols.count; j++)
-            map_add(finder.repo->arena, &finder.new_names, outline->symbols.items[j].name, 0);
+            map_add(finder.corpus->arena, &finder.new_names, outline->symbols.items[j].name, 0);
     }
     for (size_t i = 0; i < files->count; i++) {
         const ChangedFile *file = &files->items[i];

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text/path.h"
+#include "code/corpus/kinds/checkout.h"
 #include "code/index/analysis.h"
 #include "code/parse/parser.h"
 #include "code/tree/notebook.h"
@@ -16,29 +17,20 @@ typedef struct {
 
 typedef VEC(Job) Jobs;
 
-static void decode(Repo *repo, Str bytes, Version *version) {
-    if (!outline_decode(&repo->view->compressor, repo->arena, bytes, &version->outline))
-        version->outline = (Outline){0};
-}
-
 /* Returns the hash that the index would have for it. */
-static uint64_t recall_or_queue(Repo *repo, Str path, Version *version, bool may_parse, Jobs *jobs) {
+static uint64_t recall_or_queue(Corpus *corpus, Str path, Version *version, bool may_parse, Jobs *jobs) {
     if (!version->exists || !version->is_read || version->text.len > LIMIT_CODE_FILE_BYTES) return 0;
     Str text = version->text;
-    if (str_is(path_extension(path), "ipynb")) text = notebook_source(repo->arena, text);
+    if (str_is(path_extension(path), "ipynb")) text = notebook_source(corpus->arena, text);
     Str format = str_from(parser_format_of(path, text));
-    uint64_t hash = update_content_hash(format, text);
+    uint64_t hash = file_content_hash(format, text);
     if (!may_parse || str_is(format, "text")) return hash;
-    Str stored = store_outline(repo->view->store, repo->arena, hash);
-    if (stored.len) {
-        decode(repo, stored, version);
-    } else {
-        vec_push(repo->arena, jobs, (Job){version, {.path = path, .format = format, .text = text}});
-    }
+    if (!checkout_recall_outline(corpus, hash, &version->outline))
+        vec_push(corpus->arena, jobs, (Job){version, {.path = path, .format = format, .text = text}});
     return hash;
 }
 
-static bool run_jobs(Repo *repo, const Jobs *jobs, Error *err) {
+static bool run_jobs(Corpus *corpus, const Jobs *jobs, Error *err) {
     Workers *workers = workers_new(&ANALYSIS_WORKER, parallel_cores());
     Buf message = {0};
     bool ok = true;
@@ -53,33 +45,34 @@ static bool run_jobs(Repo *repo, const Jobs *jobs, Error *err) {
         WorkerResult result = workers_collect(workers);
         Analysis analysis;
         if (result.job < jobs->count && !result.lost && analysis_decode(result.output, &analysis))
-            decode(repo, str_copy(repo->arena, analysis.outline), jobs->items[result.job].version);
+            checkout_decode_outline(corpus, str_copy(corpus->arena, analysis.outline),
+                                    &jobs->items[result.job].version->outline);
     }
     buf_free(&message);
     workers_free(workers);
     return ok;
 }
 
-bool outlines_fill(Repo *repo, const ChangedFiles *files, Error *err) {
+bool outlines_fill(Corpus *corpus, const ChangedFiles *files, Error *err) {
     Jobs jobs = {0};
     for (size_t i = 0; i < files->count; i++) {
         ChangedFile *file = &files->items[i];
         bool may_parse = file->role != ROLE_GENERATED && !file->hides_lines;
-        recall_or_queue(repo, file->old_path, &file->before, may_parse, &jobs);
-        uint64_t hash = recall_or_queue(repo, file->path, &file->after, may_parse, &jobs);
-        file->indexed = repo_find(repo, file->path);
-        if (file->indexed == NO_FILE || repo->files.items[file->indexed].hash == hash) continue;
+        recall_or_queue(corpus, file->old_path, &file->before, may_parse, &jobs);
+        uint64_t hash = recall_or_queue(corpus, file->path, &file->after, may_parse, &jobs);
+        file->indexed = corpus_find(corpus, file->path);
+        if (file->indexed == NO_FILE || corpus_file(corpus, file->indexed)->hash == hash) continue;
         /* Git converts the file, as for an ident. While the lines keep their numbers, the index's outline serves. */
-        const Outline *outline = repo_outline(repo, file->indexed);
+        const Outline *outline = corpus_outline(corpus, file->indexed);
         if (!file->after.is_read || outline->symbols.items[0].end_line != file->after.lines.count) {
             file->indexed = NO_FILE;
         }
     }
-    if (!run_jobs(repo, &jobs, err)) return false;
+    if (!run_jobs(corpus, &jobs, err)) return false;
     for (size_t i = 0; i < files->count; i++) {
         ChangedFile *file = &files->items[i];
         if (file->indexed != NO_FILE && file->after.outline.symbols.count)
-            file->after.outline = *repo_outline(repo, file->indexed);
+            file->after.outline = *corpus_outline(corpus, file->indexed);
     }
     return true;
 }

@@ -6,6 +6,6 @@
 
 /* Sets `indexed` and each version's `outline`. A generated file is not parsed, and one whose grammar crashes goes
  * without. Fails only when no worker can be started. */
-bool outlines_fill(Repo *repo, const ChangedFiles *files, Error *err);
+bool outlines_fill(Corpus *corpus, const ChangedFiles *files, Error *err);
 
 #endif

@@ -3,7 +3,8 @@
 #define CODE_REVIEW_USERS_H
 
 #include "code/review/orphans.h"
-#include "code/search/rank.h"
+#include "code/search/hit.h"
+#include "code/search/options.h"
 
 typedef struct {
     Site site;
@@ -19,6 +20,6 @@ typedef struct {
 } Users;
 
 /* The result lives in the repository's arena. */
-Users users_find(Binder *binder, const ChangedFiles *files, const Sites *orphans, const RankOptions *options);
+Users users_find(Binder *binder, const ChangedFiles *files, const Sites *orphans, const PathFilter *filter);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text/path.h"
 #include "base/text/text.h"
+#include "code/corpus/kinds/checkout.h"
 #include "code/review/blobs.h"
 #include "code/review/conversions.h"
 #include "code/tree/git.h"
@@ -45,7 +46,7 @@ static Bytes read_stored(const Checkout *checkout, Str id) {
 
 static Bytes read_disk(const Checkout *checkout, Str path, GitMode mode) {
     Versions *versions = checkout->versions;
-    Str root = versions->repo->root;
+    Str root = versions->corpus->root;
     if (mode == MODE_SYMLINK) {
         char target[PATH_MAX];
         ssize_t length = readlink(path_join(checkout->arena, root, path).data, target, sizeof target);
@@ -141,7 +142,7 @@ static Verdict judge_filtered(const Checkout *checkout, ChangedFile *file, const
     Arena scratch = {0};
     Str bytes;
     Error ignored;
-    if (fs_read_beneath(&scratch, checkout->versions->repo->root, file->path, LIMIT_SEARCHED_FILE_BYTES, &bytes,
+    if (fs_read_beneath(&scratch, checkout->versions->corpus->root, file->path, LIMIT_SEARCHED_FILE_BYTES, &bytes,
                         &ignored))
         verdict = conversions_point_at(stored, bytes) ? CONTENT_SAME : CONTENT_DIFFERS;
     arena_free(&scratch);
@@ -209,7 +210,7 @@ static Str describe_move(Arena *arena, const ChangedFile *file, Str from, Str to
 static bool add_submodule(const Checkout *checkout, const Difference *difference, Error *err) {
     Arena *arena = checkout->arena;
     ChangedFile file = file_of(checkout, difference);
-    Str directory = path_join(arena, checkout->versions->repo->root, file.path);
+    Str directory = path_join(arena, checkout->versions->corpus->root, file.path);
     Str head = S("");
     Str base = S("");
     Error ignored;
@@ -238,19 +239,20 @@ static bool is_linked_worktree(Arena *arena, Str directory) {
 }
 
 static bool is_wanted(const Checkout *checkout, const Difference *difference) {
-    const Repo *repo = checkout->versions->repo;
+    const Corpus *corpus = checkout->versions->corpus;
     ChangedFile file = file_of(checkout, difference);
-    Str full = path_join(checkout->arena, repo->root, file.path);
-    if (!file.before.exists && (!file.after.exists || data_dir_holds(repo->view->data_dir, full))) return false;
+    Str full = path_join(checkout->arena, corpus->root, file.path);
+    if (!file.before.exists && (!file.after.exists || data_dir_holds(checkout_state(corpus).data_dir, full)))
+        return false;
     if (is_submodule(difference)) return file.before.exists || !is_linked_worktree(checkout->arena, full);
     /* An excluded file may be the other half of a rename. */
     if (!file.before.exists || !file.after.exists) return true;
-    return !rank_excludes(checkout->versions->options, file.path);
+    return !filter_excludes(checkout->versions->filter, file.path);
 }
 
 static bool read_checkout(Versions *versions, Str prefix, Str base, Error *err) {
-    Arena *arena = versions->repo->arena;
-    Str root = versions->repo->root;
+    Arena *arena = versions->corpus->arena;
+    Str root = versions->corpus->root;
     Checkout checkout = {versions, arena, prefix, .directory = prefix.len ? path_join(arena, root, prefix) : root};
     Differences all;
     Differences wanted = {0};
@@ -282,6 +284,6 @@ static bool read_checkout(Versions *versions, Str prefix, Str base, Error *err) 
 bool versions_read(Versions *versions, Str revision, Error *err) {
     Str base;
     versions->allowance = LIMIT_REVIEW_BYTES;
-    return differences_base(versions->repo->arena, versions->repo->root, revision, &base, err) &&
+    return differences_base(versions->corpus->arena, versions->corpus->root, revision, &base, err) &&
            read_checkout(versions, S(""), base, err);
 }

@@ -3,11 +3,12 @@
 #define CODE_REVIEW_VERSIONS_H
 
 #include "code/review/changed_file.h"
-#include "code/search/rank.h"
+#include "code/search/hit.h"
+#include "code/search/options.h"
 
 typedef struct {
-    Repo *repo;
-    const RankOptions *options;
+    Corpus *corpus;
+    const PathFilter *filter;
     ChangedFiles files; /* with `before`, `after` and `notes`; one that came or went is here even if it is excluded */
     StrList undecided;  /* files that were touched, and that only their filter could compare */
     size_t allowance;   /* the bytes of memory that may still be spent on text */

@@ -9,14 +9,14 @@
 typedef struct {
     StrList texts;           /* those that are used somewhere; none when the query has no such literal */
     bool is_whole_query;     /* it asks for nothing else */
-    FileIndexes named_files; /* whose paths hold one of them, as app/api/send/route.ts holds "/api/send" */
+    CorpusPaths named_files; /* whose paths hold one of them, as app/api/send/route.ts holds "/api/send" */
     Pattern *pattern;
     Tally tally;
 } Literals;
 
 /* Searches the files that `options` allow. Where the ranking has found the function that was asked for, the other words
  * only chose it, and are no literals. Release with literals_free. */
-Literals literals_find(Repo *repo, const Query *query, const Ranking *ranking, const RankOptions *options);
+Literals literals_find(const Corpora *corpora, const Query *query, const Ranking *ranking, const RankOptions *options);
 void literals_free(Literals *literals);
 
 #endif

@@ -21,6 +21,7 @@ const Weights WEIGHTS = {
     .outranked_case = 0.3,
     .other_owner = 0.3,
     .other_module = 0.7,
+    .named_in_own_file = 1.3,
 
     .in_name = 3,
     .in_heading = 1,
@@ -31,21 +32,6 @@ const Weights WEIGHTS = {
     .file_b = 0.5,
     .file_in_name = 1,
     .in_directory = 0.5,
-
-    .file_score = 1,
-    .path_score = 0.6,
-    .file_name_covered = 0.3,
-    .name_covered = 0.3,
-    .file_size = 0.02,
-    .file_users = 0.02,
-    .named = 2,
-    .named_file = 1,
-    .named_path = 1.5,
-    .named_lead = 1.35,
-    .named_in_own_file = 1.3,
-    .quoted = 2,
-    .used_by_file = 1,
-    .beside_file = 0.3,
 
     .test = 0.4,
     .example = 0.5,
@@ -62,6 +48,7 @@ const Weights WEIGHTS = {
     .variable = 0.85,
     .loose_lines = 0.8,
     .same_file = 0.7,
+    .named_lead = 1.35,
 
     .namesake_margin = 1.1,
     .subject_share = 0.7,

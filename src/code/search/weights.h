@@ -1,4 +1,5 @@
-/* Every number that ranking depends on. docs/code.md says how they were chosen. */
+/* The numbers that ranking depends on, but for the features' own weights in stages/features.c. docs/code.md says how
+ * they were chosen. */
 #ifndef CODE_WEIGHTS_H
 #define CODE_WEIGHTS_H
 
@@ -27,6 +28,7 @@ typedef struct {
     double other_case;
     double outranked_case;            /* the same, when another is in the case that was asked */
     double other_owner, other_module; /* factors, when the qualifier does not fit a member, or anything else */
+    double named_in_own_file;         /* a factor: its file is named after it */
 
     /* BM25 over symbols. A word in the body counts 1. */
     double in_name, in_heading, in_doc;
@@ -35,26 +37,11 @@ typedef struct {
     double file_k, file_b, file_in_name;
     double in_directory; /* a word of the path, next to one of the file's name */
 
-    /* A hit's score. The best symbol's BM25 counts 1. */
-    double file_score;
-    double path_score;
-    double file_name_covered; /* the share of the file's name that the query has */
-    double name_covered;      /* the same for the symbol's name */
-    double file_size;         /* times the logarithm of its symbols: more happens in a larger file */
-    double file_users;        /* times the logarithm of the files that use its name */
-    double named;             /* the query names it */
-    double named_file;        /* the query has its file's path */
-    double named_path;        /* a factor: with a directory too */
-    double named_lead;        /* the most that a named hit scores over the next, as a factor */
-    double named_in_own_file; /* a factor: the file is named after it */
-    double quoted;            /* the query quotes it */
-    double used_by_file;      /* the file at hand (--from-path) uses something in its file */
-    double beside_file;       /* it is in the same directory as the file at hand */
-
     /* Factors on the score. */
     double test, example, legacy, vendored, generated, document, other_text, data, type_stub, internal;
     double declaration, type, variable, loose_lines;
-    double same_file; /* for each better hit in its file */
+    double same_file;  /* for each better hit in its file */
+    double named_lead; /* the most that a named hit scores over the next */
 
     double namesake_margin; /* a factor: how much more of the keywords lets a namesake overtake a better hit */
     double subject_share; /* of a few keywords, by rarity, that a named type or its member must have to answer alone */

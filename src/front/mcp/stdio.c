@@ -153,15 +153,23 @@ static void read_lines(Server *server) {
     free(block);
 }
 
+/* The first is the project, and becomes the working directory. */
+static bool take_repos(const Request *request, StrList *repos, Error *err) {
+    const StrList *given = request_list(request, "repo");
+    for (size_t i = 0; i < given->count; i++) {
+        /* Cursor leaves its variable as it is when no folder is open. */
+        if (str_starts(given->items[i], S("${"))) continue;
+        Str real;
+        if (!fs_resolve(request->arena, given->items[i], &real, err)) return false;
+        vec_push(request->arena, repos, real);
+    }
+    return !repos->count || fs_enter(repos->items[0]) || error_system(err, "enter", repos->items[0]);
+}
+
 static bool run_mcp(const Request *request, Reply *reply, Error *err) {
     (void)reply;
     Server server = {.connection = {request->data_dir, .send = send_line}};
-    /* Cursor leaves its variable as it is when no folder is open. */
-    if (request_has(request, "repo") && !str_starts(request_text(request, "repo"), S("${"))) {
-        Str *repo = &server.connection.repo;
-        if (!fs_resolve(request->arena, request_text(request, "repo"), repo, err)) return false;
-        if (!fs_enter(*repo)) return error_system(err, "enter", *repo);
-    }
+    if (!take_repos(request, &server.connection.repos, err)) return false;
     heap_keep_warm();
     serving_begin();
     read_lines(&server);
@@ -183,7 +191,7 @@ const Operation COMMAND_MCP = {
     .details = "The tools are read, grep, context, search, symbol, impact, map, preview and context_selector. 'winnow "
                "install' registers "
                "this command with the agents that it finds.",
-    .params = (const Param[]){{"repo", PARAM_PATH, PARAM_LOCAL, "DIR",
+    .params = (const Param[]){{"repo", PARAM_PATH, PARAM_LOCAL | PARAM_REPEATED, "DIR",
                                .help = "The project (default: the enclosing git checkout, else this directory)"},
                               {0}},
     .run = run_mcp,

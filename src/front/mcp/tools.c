@@ -35,10 +35,10 @@ static const Tool TOOLS[] = {
      .is_strict = true},
     {&OP_CONTEXT,
      "Have only words or a traceback? The likeliest code, with callers. diff: review changes since query or HEAD.",
-     ARGUMENTS({"query", NULL}, {"path", NULL}, {"diff", NULL}, {"budget", NULL}, {TOOL_SESSION, NULL},
-               {"repo", NULL})},
+     ARGUMENTS({"query", NULL}, {"path", NULL}, {"diff", NULL}, {"budget", NULL}, {TOOL_SESSION, NULL}, {"repo", NULL},
+               {"repos", NULL})},
     {&OP_SEARCH, "Definitions matching some words, a line each.",
-     ARGUMENTS({"query", NULL}, {"path", NULL}, {"limit", NULL}, {"repo", NULL})},
+     ARGUMENTS({"query", NULL}, {"path", NULL}, {"limit", NULL}, {"repo", NULL}, {"repos", NULL})},
     {&OP_SYMBOL, "Where a name is defined.", ARGUMENTS({"name", NULL}, {"repo", NULL})},
     {&OP_IMPACT, "Before changing a symbol or file: every call site.",
      ARGUMENTS({"target", NULL}, {"direction", NULL}, {"depth", NULL}, {"only", NULL}, {"offset", NULL},
@@ -65,17 +65,37 @@ static bool is_required(const Tool *tool, const Param *param) {
     return param->traits & PARAM_REQUIRED;
 }
 
+/* The list that "paths" or "target" means, where the tool calls it "path" or "targets"; or NULL. */
+static const Param *list_misnamed(Arena *arena, const Operation *operation, Str key) {
+    Str other = str_ends(key, S("s")) ? str_slice(key, 0, key.len - 1) : str_format(arena, "%.*ss", STR_ARG(key));
+    const Param *param = operation_param(operation, other);
+    return param && param->traits & PARAM_REPEATED ? param : NULL;
+}
+
+/* Some models' APIs refuse a choice of types. So what takes one value or several is offered as one, and as a list under
+ * its plural: "repo" and "repos". Returns the parameter. */
+static const Param *put_type(JsonWriter *json, Arena *arena, const Operation *operation, Str name) {
+    const Param *param = str_is(name, TOOL_SESSION) ? &SESSION : operation_param(operation, name);
+    if (!param) {
+        param = list_misnamed(arena, operation, name);
+        schema_put_list_type(json, arena, param);
+    } else if (param->traits & PARAM_USUALLY_ONE) {
+        schema_put_item_type(json, arena, param);
+    } else {
+        schema_put_type(json, arena, param);
+    }
+    return param;
+}
+
 static void put_schema(JsonWriter *json, Arena *arena, const Tool *tool) {
     StrList required = {0};
     json_open_object(json, "inputSchema");
     json_put_c(json, "type", "object");
     json_open_object(json, "properties");
     for (const Argument *argument = tool->arguments; argument->name; argument++) {
-        const Param *param = operation_param(tool->operation, str_from(argument->name));
-        if (!param) param = &SESSION;
+        json_open_object(json, argument->name);
+        const Param *param = put_type(json, arena, tool->operation, str_from(argument->name));
         if (is_required(tool, param)) vec_push(arena, &required, str_from(param->name));
-        json_open_object(json, param->name);
-        schema_put_type(json, arena, param);
         if (param->type == PARAM_INTEGER) schema_put_default(json, param, param->fallback);
         if (argument->hint) json_put_c(json, "description", argument->hint);
         json_close_object(json);
@@ -110,13 +130,6 @@ static const Tool *find_tool(Str name) {
 const Operation *tools_find(Str name) {
     const Tool *tool = find_tool(name);
     return tool ? tool->operation : NULL;
-}
-
-/* The list that "paths" or "target" means, where the tool calls it "path" or "targets"; or NULL. */
-static const Param *list_misnamed(Arena *arena, const Operation *operation, Str key) {
-    Str other = str_ends(key, S("s")) ? str_slice(key, 0, key.len - 1) : str_format(arena, "%.*ss", STR_ARG(key));
-    const Param *param = operation_param(operation, other);
-    return param && param->traits & PARAM_REPEATED ? param : NULL;
 }
 
 static bool refuse_unknown(Arena *arena, const Operation *operation, Str key, Error *err) {

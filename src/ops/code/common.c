@@ -1,8 +1,9 @@
 #include "ops/code/common.h"
 
-#include "base/text/path.h"
+#include "code/corpus/kinds/shelf.h"
 #include "code/pack/pack.h"
-#include "code/tree/root.h"
+#include "ops/code/operations.h"
+#include "ops/hints.h"
 #include "ops/roots.h"
 
 enum { COUNT_MAX = 1000000 };
@@ -13,29 +14,68 @@ typedef struct {
     Reply *reply;
 } Call;
 
-static bool call_handler(Repo *repo, void *context, Error *err) {
+static bool call_handler(const Corpora *corpora, void *context, Error *err) {
     const Call *call = context;
     call->reply->body.len = 0;
     if (call->request->ledger) call->request->ledger->added.count = 0;
-    return call->handler(call->request, repo, call->reply, err);
+    return call->handler(call->request, corpora, call->reply, err);
 }
 
-bool code_run_in(const Request *request, Str directory, CodeHandler *handler, Reply *reply, Error *err) {
-    RepoPlace place = {.data_dir = request->data_dir, .progress = request->progress};
-    return root_choose(request->arena, directory, &place.root, err) && roots_check(request, place.root, err) &&
-           roots_record(request, place.root, err) &&
-           repo_query(request->arena, &place, call_handler, &(Call){request, handler, reply}, err);
+static bool has_root(const CorpusPlaces *places, Str root) {
+    for (size_t i = 0; i < places->count; i++) {
+        if (str_equal(places->items[i].root, root)) return true;
+    }
+    return false;
+}
+
+/* As the caller wrote it, which is how grep and ripgrep print paths: so any tool can open what a reply names. */
+static Str prefix_of(Arena *arena, Str address) {
+    while (str_ends(address, S("/"))) address.len--;
+    return str_format(arena, "%.*s/", STR_ARG(address));
+}
+
+static bool add_place(const Request *request, Str address, CorpusPlaces *places, Error *err) {
+    CorpusPlace place = {.data_dir = request->data_dir, .progress = request->progress};
+    if (!corpora_locate(request->arena, address, &place, err) || !roots_check(request, place.root, err)) return false;
+    if (has_root(places, place.root)) return true;
+    place.prefix = prefix_of(request->arena, address.len ? address : place.root);
+    place.is_one_of_many = places->count >= SHELF_ROOM;
+    vec_push(request->arena, places, place);
+    return true;
+}
+
+bool code_run_in(const Request *request, const StrList *addresses, CodeHandler *handler, Reply *reply, Error *err) {
+    CorpusPlaces places = {0};
+    if (!addresses->count && !add_place(request, S(""), &places, err)) return false;
+    for (size_t i = 0; i < addresses->count; i++) {
+        if (!add_place(request, addresses->items[i], &places, err)) return false;
+    }
+    if (places.count == 1) places.items[0].prefix = S("");
+    for (size_t i = 0; i < places.count; i++) {
+        if (!roots_record(request, places.items[i].root, err)) return false;
+    }
+    return corpora_query(request->arena, &places, call_handler, &(Call){request, handler, reply}, err);
 }
 
 bool code_run(const Request *request, const char *subject, CodeHandler *handler, Reply *reply, Error *err) {
     Str text = str_trim(request_text(request, subject));
     if (!text.len) return error_set(err, ERROR_USAGE, "the %s is empty", subject);
-    Str directory = request_text(request, "repo");
-    if (!directory.len && node_id_repository(text).len) {
+    StrList addresses = *request_list(request, "repo");
+    if (!request_text(request, "repo").len && addresses.count <= 1 && node_id_repository(text).len) {
         Registry owners = roots_registry(request, node_id_repository(text));
-        if (owners.count) directory = owners.items[0].state.root;
+        if (owners.count) addresses = (StrList){&owners.items[0].state.root, 1, 1};
     }
-    return code_run_in(request, directory, handler, reply, err);
+    return code_run_in(request, &addresses, handler, reply, err);
+}
+
+bool code_wants_one_repo(const Request *request) {
+    if (request->operation == &OP_CONTEXT) return request_flag(request, "diff");
+    return request->operation == &OP_MAP && !str_starts(request_text(request, "path"), S("/"));
+}
+
+bool code_check_one_repo(const Request *request, const char *what, Error *err) {
+    if (request_list(request, "repo")->count <= 1) return true;
+    return error_set(err, ERROR_USAGE, "%s takes one repository: give %s once", what, hint_parameter(request, "repo"));
 }
 
 bool code_check_budget(const Request *request, Error *err) {
@@ -48,40 +88,4 @@ bool code_check_budget(const Request *request, Error *err) {
 size_t code_count(const Request *request, const char *name, size_t least) {
     int64_t value = request_integer(request, name);
     return value < (int64_t)least ? least : (size_t)MIN(value, COUNT_MAX);
-}
-
-Str code_path_in_repo(Repo *repo, Str given) {
-    Str from_root = path_normalize(repo->arena, given);
-    Str real;
-    Error ignored;
-    bool under_root = !str_starts(from_root, S("/")) && !str_starts(given, S(".")) &&
-                      fs_info(path_join(repo->arena, repo->root, from_root)).kind != FS_MISSING;
-    if (under_root || !fs_resolve(repo->arena, given, &real, &ignored) || !path_is_within(real, repo->root))
-        return from_root;
-    return str_skip(real, repo->root.len + 1);
-}
-
-static StrList paths_in_repo(const Request *request, Repo *repo, const char *name) {
-    StrList paths = {0};
-    const StrList *given = request_list(request, name);
-    for (size_t i = 0; i < given->count; i++) vec_push(repo->arena, &paths, code_path_in_repo(repo, given->items[i]));
-    return paths;
-}
-
-RankOptions code_rank_options(const Request *request, Repo *repo) {
-    return (RankOptions){.limit = code_count(request, "limit", 1),
-                         .excluded_paths = paths_in_repo(request, repo, "exclude_path"),
-                         .included_paths = paths_in_repo(request, repo, "path")};
-}
-
-bool code_check_paths(Repo *repo, const RankOptions *options, Error *err) {
-    for (size_t i = 0; i < options->included_paths.count; i++) {
-        RankOptions one = {.included_paths = {&options->included_paths.items[i], 1, 1}};
-        FileIndex file = 0;
-        while (file < repo->files.count && rank_excludes(&one, repo_path(repo, file))) file++;
-        if (file == repo->files.count)
-            return error_set(err, ERROR_NOT_FOUND, "%.*s holds no indexed file of %.*s",
-                             STR_ARG(options->included_paths.items[i]), STR_ARG(repo->root));
-    }
-    return true;
 }

@@ -2,13 +2,18 @@
 #ifndef OPS_CODE_COMMON_H
 #define OPS_CODE_COMMON_H
 
-#include "code/search/rank.h"
+#include "code/corpus/node.h"
 #include "ops/operation.h"
 
 #define REPO_PARAM                                                                              \
     {                                                                                           \
         "repo", PARAM_PATH, 0, "DIR",                                                           \
             .help = "The repository (default: the enclosing git checkout, else this directory)" \
+    }
+#define REPOS_PARAM                                                                           \
+    {                                                                                         \
+        "repo", PARAM_PATH, PARAM_REPEATED | PARAM_USUALLY_ONE, "DIR",                        \
+            .help = "A repository (default: the enclosing git checkout, else this directory)" \
     }
 #define QUERY_PARAM                                                                                                 \
     {                                                                                                               \
@@ -28,23 +33,21 @@
             .help = "Leave out this file, directory or glob"                \
     }
 
-/* Writes a reply from an open repository. It may run more than once; the reply is empty each time. */
-typedef bool CodeHandler(const Request *request, Repo *repo, Reply *reply, Error *err);
+/* Writes a reply from open repositories. It may run more than once; the reply is empty each time. */
+typedef bool CodeHandler(const Request *request, const Corpora *corpora, Reply *reply, Error *err);
 
-/* Opens `directory` (empty for the default) with its index brought up to date. */
-bool code_run_in(const Request *request, Str directory, CodeHandler *handler, Reply *reply, Error *err);
+/* Opens the repositories (none for the default), each with its index brought up to date. */
+bool code_run_in(const Request *request, const StrList *addresses, CodeHandler *handler, Reply *reply, Error *err);
 /* The same for the request's `repo`, after checking that the parameter `subject` is not blank. When the subject is a
  * node id and no repository is named, the id says which. */
 bool code_run(const Request *request, const char *subject, CodeHandler *handler, Reply *reply, Error *err);
+/* For what only makes sense in one repository: fails if the request's `repo` names several. `what` is for the message.
+ */
+bool code_check_one_repo(const Request *request, const char *what, Error *err);
 
 /* Refuses a `budget` that is too small to answer in. */
 bool code_check_budget(const Request *request, Error *err);
 /* An integer parameter as a count: never less than `least`. */
 size_t code_count(const Request *request, const char *name, size_t least);
-/* A path as the user gave it, as a path from the repository's root. */
-Str code_path_in_repo(Repo *repo, Str given);
-RankOptions code_rank_options(const Request *request, Repo *repo);
-/* Refuses an included path that holds no indexed file, since "no match" would mislead. */
-bool code_check_paths(Repo *repo, const RankOptions *options, Error *err);
 
 #endif

@@ -1,47 +1,48 @@
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 #include "ops/code/pack_forms.h"
+#include "ops/code/rank_options.h"
 #include "ops/code/review/review.h"
 #include "ops/hints.h"
 
-static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    Query query = query_read(repo->arena, repo->stemmer, request_text(request, "query"));
-    RankOptions options = code_rank_options(request, repo);
-    if (!code_check_paths(repo, &options, err)) return false;
+static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
+    Arena *arena = request->arena;
+    Query query = query_read(arena, corpora_stemmer(corpora), request_text(request, "query"));
+    RankOptions options = rank_options_read(request, corpora);
+    if (!rank_options_check(corpora, &options, err)) return false;
     options.limit = MIN(options.limit, PACK_HITS_MAX);
-    if (request_has(request, "from_path"))
-        options.from_path = code_path_in_repo(repo, request_text(request, "from_path"));
-    Ranking ranking = rank_query(repo, &query, &options);
+    Ranking ranking = rank_query(corpora, &query, &options);
+
     PackOptions pack = {.budget = (size_t)request_integer(request, "budget"),
                         .with_links = !request_flag(request, "no_related"),
                         .ledger = request->ledger,
                         .read_call = hint_operation(request, "read")};
 
-    Literals literals = literals_find(repo, &query, &ranking, &options);
+    Literals literals = literals_find(corpora, &query, &ranking, &options);
     if (literals.texts.count) {
         pack.literals = &literals;
-        pack.advice_on_uses = str_format(repo->arena, "Raise %s for more.", hint_parameter(request, "budget")).data;
+        pack.advice_on_uses = str_format(arena, "Raise %s for more.", hint_parameter(request, "budget")).data;
         ranking.match = MATCH_GOOD;
         if (literals.is_whole_query) ranking.advice = S("");
     }
     bool in_parts = request->operation == &OP_PACK_PARTS;
     const PackFormat *format = request->json && !in_parts ? &PACK_AS_JSON : &PACK_AS_TEXT;
-    Pack plan = pack_write(repo, &query, &ranking, &pack, format, &reply->body);
-    if (in_parts) pack_take_apart(&plan, reply);
+    Pack plan = pack_write(arena, &query, &ranking, &pack, format, &reply->body);
+    if (in_parts) pack_take_apart(corpora->items[0]->root, &plan, reply);
     literals_free(&literals);
     return true;
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
     if (!code_check_budget(request, err)) return false;
-    if (request_flag(request, "diff"))
-        return code_run_in(request, request_text(request, "repo"), review_answer, reply, err);
-    return code_run(request, "query", answer, reply, err);
+    if (!request_flag(request, "diff")) return code_run(request, "query", answer, reply, err);
+    return code_check_one_repo(request, "a review", err) &&
+           code_run_in(request, request_list(request, "repo"), review_answer, reply, err);
 }
 
 static const Param PARAMS[] = {
     QUERY_PARAM,
-    REPO_PARAM,
+    REPOS_PARAM,
     BUDGET_PARAM("3000"),
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most hits to consider", .fallback = "10"},
     {"from_path", PARAM_PATH, PARAM_IN_REPO, "PATH", .help = "The file being worked on: what it uses ranks higher"},

@@ -1,16 +1,15 @@
 #include "ops/code/edge_lists.h"
 
 #include "base/hash/map.h"
-#include "code/search/lookup.h"
+#include "code/search/names/lookup.h"
 #include "code/search/priors.h"
 
-size_t put_edges(JsonWriter *json, const char *key, Repo *repo, Node from, const Edges *edges, EdgeFilter filter,
-                 size_t limit) {
+size_t put_edges(JsonWriter *json, const char *key, Node from, const Edges *edges, EdgeFilter filter, size_t limit) {
     size_t count = 0;
     json_open_array(json, key);
     for (size_t i = 0; i < edges->list.count; i++) {
         const Edge *edge = &edges->list.items[i];
-        if ((filter == ALL_EDGES || edge->kind == EDGE_CALLS) && count++ < limit) put_neighbour(json, repo, from, edge);
+        if ((filter == ALL_EDGES || edge->kind == EDGE_CALLS) && count++ < limit) put_neighbour(json, from, edge);
     }
     json_close_array(json);
     return count;
@@ -22,7 +21,7 @@ static RowForm form_of(const Edge *edge, EdgeSide side) {
 }
 
 /* `group` is of one kind and certainty. */
-static RowList row_list(Repo *repo, const Edge *group, size_t count, EdgeSide side) {
+static RowList row_list(Arena *arena, const Edge *group, size_t count, EdgeSide side) {
     static const char *const CERTAINTIES[] = {"", ", by name only", ", outside or unresolved"};
     RowList list = {.form = form_of(group, side), .is_outgoing = side == OUTGOING};
     if (group->certainty != EDGE_CERTAIN) list.urgency = URGENCY_NAME_ONLY;
@@ -30,17 +29,17 @@ static RowList row_list(Repo *repo, const Edge *group, size_t count, EdgeSide si
     for (size_t i = 0; i < count; i++) {
         Node node = group[i].node;
         /* Each call site is worth a row; each callee only one. */
-        uint64_t key = list.form == ROWS_NAMES ? hash64(node_name(repo, node)) : node_key(node);
-        if (side == OUTGOING && !int_map_add(repo->arena, &seen, key)) continue;
-        bool in_tests = list.form == ROWS_SITES && prior_is_test(repo, node);
-        vec_push(repo->arena, &list.rows, (Row){node, group[i].line, .in_tests = in_tests});
+        uint64_t key = list.form == ROWS_NAMES ? hash64(node_name(node)) : node_key(node);
+        if (side == OUTGOING && !int_map_add(arena, &seen, key)) continue;
+        bool in_tests = list.form == ROWS_SITES && prior_is_test(node);
+        vec_push(arena, &list.rows, (Row){node, group[i].line, .in_tests = in_tests});
     }
-    list.heading = str_format(repo->arena, "%s%s (%zu):\n", edge_phrase(group->kind, side == INCOMING),
+    list.heading = str_format(arena, "%s%s (%zu):\n", edge_phrase(group->kind, side == INCOMING),
                               CERTAINTIES[group->certainty], list.rows.count);
     return list;
 }
 
-RowLists edge_row_lists(Repo *repo, const Edges *edges, EdgeSide side, Structure structure, size_t limit) {
+RowLists edge_row_lists(Arena *arena, const Edges *edges, EdgeSide side, Structure structure, size_t limit) {
     RowLists lists = {0};
     const Edge *all = edges->list.items;
     for (size_t start = 0, end = 0; start < edges->list.count; start = end) {
@@ -49,11 +48,11 @@ RowLists edge_row_lists(Repo *repo, const Edges *edges, EdgeSide side, Structure
             end++;
         bool is_structure = edge_is_structure(&all[start]);
         if (is_structure && structure == WITHOUT_STRUCTURE) continue;
-        RowList list = row_list(repo, all + start, end - start, side);
+        RowList list = row_list(arena, all + start, end - start, side);
         bool is_container = is_structure && side == INCOMING;
         list.most = is_container ? list.rows.count : MIN(list.rows.count, limit);
         limit -= MIN(list.most, limit);
-        vec_push(repo->arena, &lists, list);
+        vec_push(arena, &lists, list);
     }
     return lists;
 }
@@ -65,11 +64,11 @@ void edges_skip(Edges *edges, size_t count) {
 }
 
 /* When some are spelled exactly as asked, the others are not meant. */
-static Nodes in_same_case(Repo *repo, Nodes nodes, Str text) {
+static Nodes in_same_case(Nodes nodes, Str text) {
     size_t kept = 0;
     bool some_exact = false;
     for (size_t i = 0; i < nodes.count; i++) {
-        Str name = node_name(repo, nodes.items[i]);
+        Str name = node_name(nodes.items[i]);
         Str asked = str_skip(text, text.len - MIN(text.len, name.len));
         some_exact |= str_equal(asked, name);
         if (!some_exact || str_equal(asked, name) || !str_equal_caseless(asked, name))
@@ -79,16 +78,16 @@ static Nodes in_same_case(Repo *repo, Nodes nodes, Str text) {
     return nodes;
 }
 
-Nodes find_targets(Repo *repo, Str text) {
-    Node node = node_from_id(repo, text);
-    Locations locations = locations_read(repo->arena, text);
+Nodes find_targets(const Corpora *corpora, Str text) {
+    Node node = node_from_id(corpora, text);
+    Locations locations = locations_read(corpora->arena, text);
     uint32_t line = 0;
     if (!node_exists(node) && locations.count && locations.items[0].line) {
-        node = location_find(repo, &locations.items[0], &line);
+        node = location_find(corpora, &locations.items[0], &line);
         if (node_exists(node) && !line) return (Nodes){0};
     }
-    if (!node_exists(node)) return in_same_case(repo, lookup_exact(repo, text), text);
+    if (!node_exists(node)) return in_same_case(lookup_exact(corpora, text), text);
     Nodes nodes = {0};
-    vec_push(repo->arena, &nodes, node);
+    vec_push(corpora->arena, &nodes, node);
     return nodes;
 }

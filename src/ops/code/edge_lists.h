@@ -8,19 +8,18 @@
 typedef enum { ALL_EDGES, CALLS_ONLY } EdgeFilter;
 
 /* An array of at most `limit` neighbours of `from`. Returns how many there are in all. */
-size_t put_edges(JsonWriter *json, const char *key, Repo *repo, Node from, const Edges *edges, EdgeFilter filter,
-                 size_t limit);
+size_t put_edges(JsonWriter *json, const char *key, Node from, const Edges *edges, EdgeFilter filter, size_t limit);
 
 typedef enum { INCOMING, OUTGOING } EdgeSide;
 typedef enum { WITHOUT_STRUCTURE, WITH_STRUCTURE } Structure;
 
 /* A list for each kind and certainty of edge, none of them paged yet. Together they show at most `limit` rows. */
-RowLists edge_row_lists(Repo *repo, const Edges *edges, EdgeSide side, Structure structure, size_t limit);
+RowLists edge_row_lists(Arena *arena, const Edges *edges, EdgeSide side, Structure structure, size_t limit);
 
 /* Drops the first `count`. */
 void edges_skip(Edges *edges, size_t count);
 
 /* The nodes that `text` names exactly: an id, a name, or `path:line`. */
-Nodes find_targets(Repo *repo, Str text);
+Nodes find_targets(const Corpora *corpora, Str text);
 
 #endif

@@ -2,7 +2,7 @@
 #include "base/text/utf8.h"
 #include "code/history/evaluation.h"
 #include "code/pack/excerpt.h"
-#include "code/tree/root.h"
+
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 
@@ -66,9 +66,9 @@ static bool is_cancelled(const void *context) {
 
 static bool run(const Request *request, Reply *reply, Error *err) {
     Arena *arena = request->arena;
-    RepoPlace place = {.data_dir = request->data_dir, .progress = request->progress};
+    CorpusPlace place = {.data_dir = request->data_dir, .progress = request->progress};
     Tasks tasks;
-    if (!root_choose(arena, request_text(request, "repo"), &place.root, err)) return false;
+    if (!corpora_locate(arena, request_text(request, "repo"), &place, err)) return false;
     bool ok = request_has(request, "tasks")
                   ? tasks_from_file(arena, request_text(request, "tasks"), &tasks, err)
                   : tasks_from_history(arena, place.root, code_count(request, "commits", 1), &tasks, err);

@@ -4,25 +4,30 @@
 
 #include "base/json/json_writer.h"
 #include "code/graph/edges.h"
-#include "code/search/rank.h"
+#include "code/search/ranking.h"
+
+/* `"path"` from the root. Where the reply is from several repositories, also `"repo"`: that root. */
+void put_path(JsonWriter *json, const Corpus *corpus, Str path);
+/* Where the reply is from several repositories, after its corpus's prefix. */
+void add_path(Buf *out, const Corpus *corpus, Str path);
 
 /* A node's keys, inside an object that is open. */
-void put_node_keys(JsonWriter *json, Repo *repo, Node node, double rank);
+void put_node_keys(JsonWriter *json, Node node, double rank);
 /* null for NO_NODE. */
-void put_node(JsonWriter *json, const char *key, Repo *repo, Node node);
+void put_node(JsonWriter *json, const char *key, Node node);
 /* `"lines": [start, end]` */
-void put_lines(JsonWriter *json, Repo *repo, Node node);
+void put_lines(JsonWriter *json, Node node);
 /* `{edge, node}` for an edge of `from`. */
-void put_neighbour(JsonWriter *json, Repo *repo, Node from, const Edge *edge);
+void put_neighbour(JsonWriter *json, Node from, const Edge *edge);
 
 /* "path:41-49" */
-void add_range(Buf *out, Repo *repo, Node node);
+void add_range(Buf *out, Node node);
 /* "path:41-49  Class.method" */
-void add_node(Buf *out, Repo *repo, Node node);
+void add_node(Buf *out, Node node);
 /* "path:118  caller | the line of source", for a line inside `node`. */
-void add_site(Buf *out, Repo *repo, Node node, uint32_t line);
+void add_site(Buf *out, Node node, uint32_t line);
 /* "path:7  callee" */
-void add_target(Buf *out, Repo *repo, Node node);
+void add_target(Buf *out, Node node);
 /* "called by", "extends" and so on. */
 const char *edge_phrase(EdgeKind kind, bool incoming);
 /* A line that says that the match is weak or missing, and why; for a good one, only its advice, if it has any. */

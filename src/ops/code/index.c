@@ -1,34 +1,56 @@
 #include "base/text/text.h"
+#include "code/corpus/kinds/checkout.h"
 #include "ops/code/common.h"
 
-static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
+static size_t count_unchanged(const Corpus *corpus, CheckoutState state) {
+    return corpus->files.count - MIN(state.indexed, corpus->files.count);
+}
+
+static void add_counts(Buf *out, const Corpus *corpus) {
+    CheckoutState state = checkout_state(corpus);
+    size_t skipped = corpus->skipped_files.count;
+    text_add_one_line(out, corpus->root);
+    buf_format(out, ": %zu indexed, %zu unchanged, %zu removed, %zu skipped%s\n", state.indexed,
+               count_unchanged(corpus, state), state.removed, skipped, skipped ? " (winnow status says why)" : "");
+    if (state.in_memory) buf_add_c(out, "Nothing can be written here, so this was done in memory and is not stored.\n");
+}
+
+static void put_counts(JsonWriter *json, const Corpus *corpus) {
+    CheckoutState state = checkout_state(corpus);
+    json_put_str(json, "repo_id", corpus->id);
+    json_put_str(json, "root", corpus->root);
+    json_put_size(json, "scanned", corpus->files.count);
+    json_put_size(json, "indexed", state.indexed);
+    json_put_size(json, "skipped_unchanged", count_unchanged(corpus, state));
+    json_put_size(json, "removed", state.removed);
+    json_put_size(json, "skipped", corpus->skipped_files.count);
+    json_put_bool(json, "in_memory", state.in_memory);
+    /* References are bound when they are asked about, so indexing resolves none. */
+    json_put_size(json, "resolved_imports", 0);
+    json_put_size(json, "resolved_calls", 0);
+    json_put_size(json, "resolved_extends", 0);
+    json_put_size(json, "nodes", state.nodes);
+    json_put_size(json, "edges", state.edges);
+}
+
+static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
     (void)err;
-    const UpdateCounts *changes = &repo->changes;
-    size_t unchanged = repo->files.count - MIN(changes->indexed, repo->files.count);
-    bool in_memory = repo->view->place.in_memory;
     if (!request->json) {
-        text_add_one_line(&reply->body, repo->root);
-        buf_format(&reply->body, ": %zu indexed, %zu unchanged, %zu removed, %zu skipped%s\n", changes->indexed,
-                   unchanged, changes->removed, repo->skipped, repo->skipped ? " (winnow status says why)" : "");
-        if (in_memory)
-            buf_add_c(&reply->body, "Nothing can be written here, so this was done in memory and is not stored.\n");
+        for (size_t i = 0; i < corpora->count; i++) add_counts(&reply->body, corpora->items[i]);
         return true;
     }
+    /* The keys at the top are the last repository's, as for any flag that is given twice. */
     JsonWriter json = reply_open_json(reply);
-    json_put_str(&json, "repo_id", repo->id);
-    json_put_str(&json, "root", repo->root);
-    json_put_size(&json, "scanned", repo->files.count);
-    json_put_size(&json, "indexed", changes->indexed);
-    json_put_size(&json, "skipped_unchanged", unchanged);
-    json_put_size(&json, "removed", changes->removed);
-    json_put_size(&json, "skipped", repo->skipped);
-    json_put_bool(&json, "in_memory", in_memory);
-    /* References are bound when they are asked about, so indexing resolves none. */
-    json_put_size(&json, "resolved_imports", 0);
-    json_put_size(&json, "resolved_calls", 0);
-    json_put_size(&json, "resolved_extends", 0);
-    json_put_size(&json, "nodes", changes->nodes);
-    json_put_size(&json, "edges", changes->edges);
+    put_counts(&json, corpora->items[corpora->count - 1]);
+    if (corpora->count > 1) {
+        json_open_array(&json, "repos");
+        for (size_t i = 0; i < corpora->count; i++) {
+            json_open_object(&json, NULL);
+            put_counts(&json, corpora->items[i]);
+            json_close_object(&json);
+        }
+        json_close_array(&json);
+    }
     reply_close_json(&json);
     return true;
 }
@@ -38,13 +60,13 @@ static bool run(const Request *request, Reply *reply, Error *err) {
         return error_set(err, ERROR_INPUT, "--sync-kuzu is not supported: winnow keeps its graph in its own index");
     if (request_has(request, "path") && request_has(request, "repo"))
         return error_set(err, ERROR_USAGE, "name the repository once: as PATH or with --repo");
-    return code_run_in(request, request_text(request, request_has(request, "path") ? "path" : "repo"), answer, reply,
+    return code_run_in(request, request_list(request, request_has(request, "path") ? "path" : "repo"), answer, reply,
                        err);
 }
 
 static const Param PARAMS[] = {
     {"path", PARAM_PATH, PARAM_POSITIONAL, "PATH", .help = "The repository, as with --repo"},
-    REPO_PARAM,
+    REPOS_PARAM,
     {"sync_kuzu", PARAM_FLAG, .help = "An error, as in lode"},
     {0},
 };

@@ -95,12 +95,13 @@ static void shorten(Cut *cut, Fitter *fitter, size_t budget) {
     fitter_raise(fitter, &cut->inner_items, most, budget);
 }
 
-bool json_fit_budget(const Request *request, Repo *repo, Reply *reply, Error *err) {
+bool json_fit_budget(const Request *request, Reply *reply, Error *err) {
     size_t budget = list_budget(request);
     if (budget == NO_BUDGET) return true;
-    Cut cut = {repo->arena, .outer_items = SIZE_MAX, .inner_items = SIZE_MAX, .text_bytes = SIZE_MAX};
-    if (!json_parse(repo->arena, S("the reply"), buf_finish(&reply->body, repo->arena), &cut.whole, err)) return false;
-    Fitter fitter = fitter_new(repo, write_cut, &cut);
+    Cut cut = {request->arena, .outer_items = SIZE_MAX, .inner_items = SIZE_MAX, .text_bytes = SIZE_MAX};
+    if (!json_parse(request->arena, S("the reply"), buf_finish(&reply->body, request->arena), &cut.whole, err))
+        return false;
+    Fitter fitter = fitter_new(request->arena, write_cut, &cut);
     if (fitter_measure(&fitter) > budget) shorten(&cut, &fitter, budget);
     write_cut(&cut, &reply->body);
     return true;

@@ -2,10 +2,9 @@
 #ifndef OPS_CODE_JSON_BUDGET_H
 #define OPS_CODE_JSON_BUDGET_H
 
-#include "code/repo.h"
 #include "ops/operation.h"
 
 /* Rewrites the reply's object with every key kept and `truncated` added. Does nothing when no budget was given. */
-bool json_fit_budget(const Request *request, Repo *repo, Reply *reply, Error *err);
+bool json_fit_budget(const Request *request, Reply *reply, Error *err);
 
 #endif

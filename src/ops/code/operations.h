@@ -9,6 +9,10 @@ extern const Operation OP_GREP, OP_READ;
 /* For the page: the pack that `context` prints, taken apart. It replies only in JSON. */
 extern const Operation OP_PACK_PARTS;
 
+/* Whether the request can only be about one repository, and does not say which: a review, or a map without an
+ * absolute path. */
+bool code_wants_one_repo(const Request *request);
+
 extern const OperationGroup CODE_OPERATIONS;
 
 #endif

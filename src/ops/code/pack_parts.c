@@ -10,34 +10,33 @@ static void put_text(JsonWriter *json, const char *key, Str text) {
 }
 
 static void put_item(JsonWriter *json, const Pack *pack, const PackItem *item) {
-    Repo *repo = pack->repo;
     Node node = item->hit->node;
     Buf code = {0};
     Buf links = {0};
     if (item->included) {
-        PACK_AS_TEXT.write_item(pack, item, &code);
+        pack_write_item(pack, item, &code);
         pack_write_links(pack, &item->links, &links);
     }
     json_open_object(json, NULL);
-    json_put_str(json, "path", repo_path(repo, node.file));
-    json_put_str(json, "label", node_label(repo, node));
-    json_put_c(json, "kind", node_kind(repo, node));
-    put_lines(json, repo, node);
+    put_path(json, node.corpus, node_path(node));
+    json_put_str(json, "label", node_label(node));
+    json_put_c(json, "kind", node_kind(node));
+    put_lines(json, node);
     json_put_c(json, "why", why_text(item->hit->why));
     json_put_real(json, "relative_score", item->hit->score / pack->items.items[0].hit->score);
     json_put_bool(json, "included", item->included);
     json_put_bool(json, "covered", item->is_covered);
     json_put_bool(json, "cut_by_budget", item->lines < item->wanted_lines);
-    put_text(json, "code", buf_finish(&code, repo->arena));
-    put_text(json, "links", buf_finish(&links, repo->arena));
+    put_text(json, "code", buf_finish(&code, pack->arena));
+    put_text(json, "links", buf_finish(&links, pack->arena));
     json_close_object(json);
 }
 
-void pack_take_apart(const Pack *pack, Reply *reply) {
-    Str text = str_copy(pack->repo->arena, buf_str(&reply->body));
+void pack_take_apart(Str root, const Pack *pack, Reply *reply) {
+    Str text = str_copy(pack->arena, buf_str(&reply->body));
     reply->body.len = 0;
     JsonWriter json = reply_open_json(reply);
-    json_put_str(&json, "root", pack->repo->root);
+    json_put_str(&json, "root", root);
     json_put_size(&json, "budget", pack->budget);
     json_put_c(&json, "match", match_text(pack->ranking->match));
     json_put_str(&json, "advice", pack->ranking->advice);

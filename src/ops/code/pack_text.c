@@ -6,38 +6,38 @@
 enum { LEFT_OUT_NAMED_MAX = 3, LITERAL_BYTES_MAX = 60 };
 
 /* For a hit that is a range of lines, "path:140-185  Class.method". */
-static void add_hit(Buf *out, Repo *repo, const Hit *hit) {
+static void add_hit(Buf *out, const Hit *hit) {
     if (!hit->end_line) {
-        add_node(out, repo, hit->node);
+        add_node(out, hit->node);
         return;
     }
-    Str label = node_label(repo, hit->node);
-    text_add_one_line(out, repo_path(repo, hit->node.file));
+    Str label = node_label(hit->node);
+    add_path(out, hit->node.corpus, node_path(hit->node));
     buf_format(out, ":%u-%u%s", hit->line, hit->end_line, label.len ? "  " : "");
     text_add_one_line(out, label);
 }
 
-static void write_item(const Pack *pack, const PackItem *item, Buf *out) {
+void pack_write_item(const Pack *pack, const PackItem *item, Buf *out) {
     buf_add_c(out, "## ");
-    add_hit(out, pack->repo, item->hit);
+    add_hit(out, item->hit);
     if (item->hit->why != WHY_TEXT) buf_format(out, "  (%s)", why_text(item->hit->why));
     if (item->sent)
         buf_add_c(out, item->sent == SENT_ALL ? "  (sent earlier, unchanged)" : "  (more; part sent earlier)");
     buf_add_char(out, '\n');
-    excerpt_write(pack->repo, &item->excerpt, item->lines, out);
+    excerpt_write(&item->excerpt, item->lines, out);
     if (item->wants_whole && item->lines < item->wanted_lines)
         buf_format(out, "cut by the budget: %zu lines (%s gives it whole)\n", item->wanted_lines - item->lines,
                    pack->read_call);
 }
 
-static void write_link(Repo *repo, const Link *link, Buf *out) {
+static void write_link(const Link *link, Buf *out) {
     const Edge *edge = &link->edge;
     buf_format(out, "%s%s  ", edge->certainty == EDGE_NAME_ONLY ? "maybe " : "",
                edge_phrase(edge->kind, link->incoming));
     if (link->incoming) {
-        add_site(out, repo, edge->node, edge->line);
+        add_site(out, edge->node, edge->line);
     } else {
-        add_target(out, repo, edge->node);
+        add_target(out, edge->node);
     }
     buf_add_char(out, '\n');
 }
@@ -60,12 +60,12 @@ void pack_write_links(const Pack *pack, const Links *links, Buf *out) {
     for (; at < links->list.count && links->list.items[at].incoming; at++) {
         const Link *link = &links->list.items[at];
         if (!pack_shows_link(pack, link)) continue;
-        write_link(pack->repo, link, out);
+        write_link(link, out);
         listed[link->edge.certainty]++;
     }
     write_unlisted(links, listed, out);
     for (; at < links->list.count; at++) {
-        if (pack_shows_link(pack, &links->list.items[at])) write_link(pack->repo, &links->list.items[at], out);
+        if (pack_shows_link(pack, &links->list.items[at])) write_link(&links->list.items[at], out);
     }
 }
 
@@ -88,11 +88,11 @@ static void write_left_out(const Pack *pack, Buf *out) {
             unnamed++;
             continue;
         }
-        Str label = node_label(pack->repo, item->hit->node);
+        Str label = node_label(item->hit->node);
         if (named++) buf_add_c(out, ", ");
         text_add_one_line(out, label);
         if (label.len) buf_add_c(out, " (");
-        add_range(out, pack->repo, item->hit->node);
+        add_range(out, item->hit->node);
         if (label.len) buf_add_char(out, ')');
     }
     if (unnamed) buf_format(out, "%s%zu weaker match%s", named ? ", " : "", unnamed, unnamed == 1 ? "" : "es");
@@ -104,7 +104,7 @@ static void write_pack(const Pack *pack, Buf *out) {
     for (size_t i = 0; i < pack->items.count; i++) {
         const PackItem *item = &pack->items.items[i];
         if (!item->included) continue;
-        write_item(pack, item, out);
+        pack_write_item(pack, item, out);
         pack_write_links(pack, &item->links, out);
         buf_add_char(out, '\n');
     }
@@ -121,8 +121,9 @@ static void write_uses(const Digest *digest, Buf *out) {
     }
     buf_add_char(out, '\n');
     for (size_t i = 0; digest->shown.matches && i < pack->literals->named_files.count; i++) {
+        CorpusPath file = pack->literals->named_files.items[i];
         buf_add_c(out, "in the path of ");
-        text_add_one_line(out, repo_path(pack->repo, pack->literals->named_files.items[i]));
+        add_path(out, file.corpus, file.path);
         buf_add_char(out, '\n');
     }
     Digest as_grep = *digest;
@@ -130,4 +131,4 @@ static void write_uses(const Digest *digest, Buf *out) {
     grep_write_text(&as_grep, out);
 }
 
-const PackFormat PACK_AS_TEXT = {write_pack, write_item, .lists_before_links = false, .write_uses = write_uses};
+const PackFormat PACK_AS_TEXT = {write_pack, .lists_before_links = false, .write_uses = write_uses};

@@ -27,27 +27,27 @@ static Run run_on_page(const Page *page, const RowList *list) {
     return (Run){0, MIN(list->rows.count, MIN(list->most, page->side_rows))};
 }
 
-static void write_row(Buf *out, Repo *repo, RowForm form, const Row *row) {
+static void write_row(Buf *out, RowForm form, const Row *row) {
     switch (form) {
-    case ROWS_SITES: add_site(out, repo, row->node, row->line); break;
-    case ROWS_NAMES: text_add_one_line(out, node_name(repo, row->node)); break;
+    case ROWS_SITES: add_site(out, row->node, row->line); break;
+    case ROWS_NAMES: text_add_one_line(out, node_name(row->node)); break;
     case ROWS_DEFINITIONS:
-        add_target(out, repo, row->node);
+        add_target(out, row->node);
         if (row->is_guess) buf_add_c(out, "  (by name only)");
         break;
     case ROWS_FARTHER:
-        add_target(out, repo, row->node);
+        add_target(out, row->node);
         buf_add_c(out, "  via ");
-        text_add_one_line(out, node_name(repo, row->via));
+        text_add_one_line(out, node_name(row->via));
         break;
     }
 }
 
-static void write_rows(Buf *out, Repo *repo, const RowList *list, Run run) {
+static void write_rows(Buf *out, const RowList *list, Run run) {
     const char *separator = list->form == ROWS_NAMES ? ", " : "\n  ";
     for (size_t i = run.start; i < run.end; i++) {
         buf_add_c(out, i == run.start ? "  " : separator);
-        write_row(out, repo, list->form, &list->rows.items[i]);
+        write_row(out, list->form, &list->rows.items[i]);
     }
     if (run.start < run.end) buf_add_char(out, '\n');
 }
@@ -77,7 +77,8 @@ static void write_fold(Buf *out, const Page *page, const Row *rows, size_t count
     buf_format(out, "  %zu in tests", count);
     for (size_t i = 0; i < named; i++) {
         buf_add_c(out, i ? ", " : ": ");
-        text_add_one_line(out, repo_path(page->paging->repo, files[i].file));
+        Corpus *corpus = rows[0].node.corpus;
+        add_path(out, corpus, corpus_path(corpus, files[i].file));
         buf_format(out, " %zu", files[i].rows);
     }
     size_t others = file_count - named;
@@ -90,7 +91,7 @@ static void write_list(Buf *out, const Page *page, const RowList *list) {
     Run run = run_on_page(page, list);
     if (page->is_brief && run.start == run.end) return;
     buf_add(out, list->heading);
-    write_rows(out, page->paging->repo, list, run);
+    write_rows(out, list, run);
     size_t unfolded = list->is_paged ? count_before(list, page->fold_start) : list->rows.count;
     if (run.end < unfolded) {
         buf_format(out, run.end ? "  and %zu more" : "  %zu not listed", unfolded - run.end);
@@ -119,7 +120,7 @@ static void write_subjects(Buf *out, const Page *page) {
         bool heads_empty_page = is_empty && !i;
         if (page->is_brief && !heads_empty_page && !has_row_on_page(page, subject)) continue;
         buf_add_c(out, written++ ? "\n## " : "## ");
-        add_node(out, paging->repo, subject->node);
+        add_node(out, subject->node);
         buf_add_char(out, '\n');
         for (size_t j = 0; j < subject->lists.count; j++) write_list(out, page, &subject->lists.items[j]);
     }
@@ -135,7 +136,7 @@ static void write_closing(Buf *out, const Page *page) {
     }
     for (size_t i = 0; i < MIN(paging->namesakes.count, MIN(page->side_rows, NAMESAKES_LISTED_MAX)); i++) {
         buf_add_c(out, "  ");
-        add_target(out, paging->repo, paging->namesakes.items[i]);
+        add_target(out, paging->namesakes.items[i]);
         buf_add_char(out, '\n');
     }
 }

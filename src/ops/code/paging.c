@@ -40,8 +40,7 @@ static Queue queue_rows(const Paging *paging) {
             for (size_t k = 0; list->is_paged && k < list->rows.count; k++) {
                 Row *row = &list->rows.items[k];
                 size_t turn = turns[list->is_outgoing][row->in_tests]++;
-                vec_push(paging->repo->arena, &queue,
-                         (Queued){row, list->urgency, i * DIRECTIONS + list->is_outgoing, turn});
+                vec_push(paging->arena, &queue, (Queued){row, list->urgency, i * DIRECTIONS + list->is_outgoing, turn});
             }
         }
     }
@@ -75,7 +74,7 @@ static size_t find_fold_start(const Page *page) {
 /* Where the page would end if tokens were free. */
 static size_t find_last_end(const Page *page, const Queue *queue) {
     const Paging *paging = page->paging;
-    size_t *taken = ARENA_NEW(paging->repo->arena, size_t, paging->subjects.count * DIRECTIONS);
+    size_t *taken = ARENA_NEW(paging->arena, size_t, paging->subjects.count * DIRECTIONS);
     size_t end = MIN(paging->offset, page->total);
     for (; end < queue->count && end < page->fold_start; end++) {
         if (taken[queue->items[end].lane]++ == paging->page_limit) break;
@@ -85,7 +84,7 @@ static size_t find_last_end(const Page *page, const Queue *queue) {
 
 static void fit_page(Page *page, size_t last_end, size_t budget) {
     const Paging *paging = page->paging;
-    Fitter fitter = fitter_new(paging->repo, page_write, page);
+    Fitter fitter = fitter_new(paging->arena, page_write, page);
     page->end = MIN(paging->offset + 1, last_end);
     page->side_rows = 0;
     page->folded_files = FOLDED_FILES_FIRST;

@@ -5,7 +5,7 @@
 #ifndef OPS_CODE_PAGING_H
 #define OPS_CODE_PAGING_H
 
-#include "code/node.h"
+#include "code/corpus/node.h"
 #include "ops/operation.h"
 
 /* So many rows in tests are listed like any others; more are folded into counts. */
@@ -50,7 +50,7 @@ typedef struct {
 } Subject;
 
 typedef struct {
-    Repo *repo;
+    Arena *arena;
     Str preface; /* whole lines */
     VEC(Subject) subjects;
     Str closing;      /* whole lines, with no text of the user's */

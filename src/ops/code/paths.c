@@ -12,13 +12,13 @@ static bool starts_from_here(Str given) {
 }
 
 /* The absolute path that is meant. It need not exist. */
-static Str locate(const Request *request, const Repo *repo, Str given) {
-    Arena *arena = repo->arena;
-    Str from_root = path_normalize(arena, path_join(arena, repo->root, given));
+static Str locate(const Request *request, const Corpus *corpus, Str given) {
+    Arena *arena = corpus->arena;
+    Str from_root = path_normalize(arena, path_join(arena, corpus->root, given));
     /* A server's directory means nothing to its client. */
     if (request->is_tool_call) return from_root;
     Str from_here = fs_absolute(arena, given);
-    bool is_inside = path_is_within(fs_absolute(arena, S(".")), repo->root);
+    bool is_inside = path_is_within(fs_absolute(arena, S(".")), corpus->root);
     if (starts_from_here(given) && (is_inside || str_starts(given, S("~")))) return from_here;
     if (fs_info(from_root).kind != FS_MISSING || fs_info(from_here).kind == FS_MISSING) return from_root;
     return from_here;
@@ -31,18 +31,18 @@ static bool is_in_version_control(Str path) {
     return false;
 }
 
-static bool refuse_outside(const Repo *repo, Str given, Error *err) {
-    return error_set(err, ERROR_INPUT, "%.*s is outside the repository %.*s", STR_ARG(given), STR_ARG(repo->root));
+static bool refuse_outside(const Corpus *corpus, Str given, Error *err) {
+    return error_set(err, ERROR_INPUT, "%.*s is outside the repository %.*s", STR_ARG(given), STR_ARG(corpus->root));
 }
 
 /* The indexed file that was most likely meant: one of that name elsewhere, else a like name in that folder. Or "". */
-static Str likest_path(Repo *repo, Str path) {
-    FileIndexes namesakes = repo_files_ending(repo, path_name(path));
-    if (namesakes.count) return repo_path(repo, namesakes.items[0]);
+static Str likest_path(Corpus *corpus, Str path) {
+    FileIndexes namesakes = corpus_files_ending(corpus, path_name(path));
+    if (namesakes.count) return corpus_path(corpus, namesakes.items[0]);
     Str best = S("");
     size_t fewest_edits = 1 + path_name(path).len / BYTES_PER_EDIT;
-    for (FileIndex file = 0; file < repo->files.count; file++) {
-        Str other = repo_path(repo, file);
+    for (FileIndex file = 0; file < corpus->files.count; file++) {
+        Str other = corpus_path(corpus, file);
         if (!str_equal(path_parent(other), path_parent(path))) continue;
         size_t edits = str_distance(path_name(other), path_name(path));
         if (edits >= fewest_edits) continue;
@@ -52,33 +52,35 @@ static Str likest_path(Repo *repo, Str path) {
     return best;
 }
 
-static bool refuse_missing(Repo *repo, Str given, Str full, Error *err) {
-    Str likest = likest_path(repo, str_skip(full, repo->root.len + 1));
-    Str hint = likest.len ? str_format(repo->arena, "; did you mean %.*s?", STR_ARG(likest)) : S("");
+static bool refuse_missing(Corpus *corpus, Str given, Str full, Error *err) {
+    Str likest = likest_path(corpus, str_skip(full, corpus->root.len + 1));
+    Str hint = S("");
+    if (likest.len)
+        hint = str_format(corpus->arena, "; did you mean %.*s%.*s?", STR_ARG(corpus->prefix), STR_ARG(likest));
     return error_set(err, ERROR_NOT_FOUND, "%.*s: no such file or folder in the repository%.*s", STR_ARG(given),
                      STR_ARG(hint));
 }
 
-FileIndexes paths_ending_in(Repo *repo, Str given) {
-    return repo_files_ending(repo, path_normalize(repo->arena, given));
+CorpusPaths paths_ending_in(const Corpora *corpora, Str given) {
+    Corpora meant = corpora_narrow(corpora, &given);
+    return corpora_paths_ending(&meant, path_normalize(corpora->arena, given));
 }
 
-Str paths_glob_from_root(const Request *request, Repo *repo, Str given) {
+Str paths_glob_from_root(const Request *request, Corpus *corpus, Str given) {
     if (!str_starts(given, S("/")) && !starts_from_here(given)) return given;
-    Str full = locate(request, repo, given);
-    return path_is_within(full, repo->root) ? str_skip(full, repo->root.len) : S("");
+    Str full = locate(request, corpus, given);
+    return path_is_within(full, corpus->root) ? str_skip(full, corpus->root.len) : S("");
 }
 
-bool paths_resolve(const Request *request, Repo *repo, Str given, RepoEntry *out, Error *err) {
-    Str full = locate(request, repo, given);
+static bool resolve_in(const Request *request, Corpus *corpus, Str given, Str full, RepoEntry *out, Error *err) {
     Str real;
-    if (!fs_resolve(repo->arena, full, &real, err)) {
-        if (!path_is_within(full, repo->root)) return refuse_outside(repo, given, err);
-        return err->kind == ERROR_NOT_FOUND && refuse_missing(repo, given, full, err);
+    if (!fs_resolve(corpus->arena, full, &real, err)) {
+        if (!path_is_within(full, corpus->root)) return refuse_outside(corpus, given, err);
+        return err->kind == ERROR_NOT_FOUND && refuse_missing(corpus, given, full, err);
     }
-    if (!path_is_within(real, repo->root)) return refuse_outside(repo, given, err);
+    if (!path_is_within(real, corpus->root)) return refuse_outside(corpus, given, err);
     FsKind kind = fs_info(real).kind;
-    *out = (RepoEntry){str_skip(real, repo->root.len + 1), kind == FS_DIRECTORY};
+    *out = (RepoEntry){corpus, str_skip(real, corpus->root.len + 1), kind == FS_DIRECTORY};
     if (is_in_version_control(out->path))
         return error_set(err, ERROR_INPUT, "%.*s is version control's own, and is never read", STR_ARG(given));
     if (kind == FS_FILE && data_dir_holds(request->data_dir, real))
@@ -86,4 +88,28 @@ bool paths_resolve(const Request *request, Repo *repo, Str given, RepoEntry *out
     if (kind != FS_FILE && kind != FS_DIRECTORY)
         return error_set(err, ERROR_INPUT, "%.*s is a %s", STR_ARG(given), SKIP_REMARKS[SKIP_SPECIAL].explanation);
     return true;
+}
+
+bool paths_resolve(const Request *request, const Corpora *corpora, Str given, RepoEntries *out, Error *err) {
+    Arena *arena = corpora->arena;
+    Str rest = given;
+    Corpora meant = corpora_narrow(corpora, &rest);
+    bool has_prefix = rest.len < given.len;
+    bool has_error = false;
+    *out = (RepoEntries){0};
+    for (size_t i = 0; i < meant.count; i++) {
+        Corpus *corpus = meant.items[i];
+        Str full =
+            has_prefix ? path_normalize(arena, path_join(arena, corpus->root, rest)) : locate(request, corpus, given);
+        RepoEntry entry;
+        Error failure;
+        if (resolve_in(request, corpus, given, full, &entry, &failure)) {
+            vec_push(arena, out, entry);
+        } else if (!has_error || path_is_within(full, corpus->root)) {
+            /* That it lies outside one repository says less than what is wrong with it in another. */
+            *err = failure;
+            has_error = true;
+        }
+    }
+    return out->count > 0;
 }

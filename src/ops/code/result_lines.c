@@ -34,8 +34,8 @@ static void write_sheet(const void *context, Buf *out) {
     buf_add_c(out, ")\n");
 }
 
-static void fit_sheet(Sheet *sheet, Repo *repo, size_t budget) {
-    Fitter fitter = fitter_new(repo, write_sheet, sheet);
+static void fit_sheet(Sheet *sheet, Arena *arena, size_t budget) {
+    Fitter fitter = fitter_new(arena, write_sheet, sheet);
     size_t count = sheet->lines->results.count;
     sheet->whole_cost = fitter_measure(&fitter);
     if (sheet->whole_cost <= budget) return;
@@ -47,9 +47,9 @@ static void fit_sheet(Sheet *sheet, Repo *repo, size_t budget) {
     fitter_raise(&fitter, &sheet->shown, count, budget);
 }
 
-void result_lines_write(const Request *request, Repo *repo, const ResultLines *lines, Buf *out) {
+void result_lines_write(const Request *request, const ResultLines *lines, Buf *out) {
     Sheet sheet = {lines, request->is_tool_call, .shown = lines->results.count, .clip = NO_CLIP};
     size_t budget = list_budget(request);
-    if (budget != NO_BUDGET) fit_sheet(&sheet, repo, budget);
+    if (budget != NO_BUDGET) fit_sheet(&sheet, request->arena, budget);
     write_sheet(&sheet, out);
 }

@@ -2,7 +2,6 @@
 #ifndef OPS_CODE_RESULT_LINES_H
 #define OPS_CODE_RESULT_LINES_H
 
-#include "code/repo.h"
 #include "ops/operation.h"
 
 typedef struct {
@@ -12,6 +11,6 @@ typedef struct {
     const char *narrowing; /* the advice for a tool's caller, who cannot raise the budget */
 } ResultLines;
 
-void result_lines_write(const Request *request, Repo *repo, const ResultLines *lines, Buf *out);
+void result_lines_write(const Request *request, const ResultLines *lines, Buf *out);
 
 #endif

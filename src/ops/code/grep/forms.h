@@ -21,12 +21,13 @@ DigestWriter grep_write_json;
 void grep_put_keys(JsonWriter *json, const Digest *digest);
 
 /* The functions that hold the best matches, whole, and then the other matches as `list` would have them. */
-void grep_write_functions(const Request *request, Repo *repo, const Tally *tally, DigestOptions list, Buf *out);
+void grep_write_functions(const Request *request, const Corpora *corpora, const Tally *tally, DigestOptions list,
+                          Buf *out);
 
 typedef enum { LIST_PATHS, LIST_COUNTS } ListKind;
 
 /* A line for each of the tally's files, as far as the budget goes. With `request->json`, the list `files`. */
-void grep_write_list(const Request *request, Repo *repo, const Tally *tally, ListKind kind, size_t budget, Buf *out);
+void grep_write_list(const Request *request, const Tally *tally, ListKind kind, size_t budget, Buf *out);
 
 /* What the forms share. */
 
@@ -35,7 +36,7 @@ void grep_put_file(JsonWriter *json, const MatchedFile *file, ListKind kind);
 /* Counts by top-level folder. Empty when zeroed. */
 typedef Map FolderCounts;
 
-void folder_counts_add(Arena *arena, FolderCounts *counts, Str path, size_t count);
+void folder_counts_add(Arena *arena, FolderCounts *counts, const MatchedFile *file, size_t count);
 /* " (tests/ 60, docs/ 28, ...)" for the largest few. It reorders them. */
 void folder_counts_write(FolderCounts *counts, Buf *out);
 /* Names the first `count` files that could not be searched, and counts the rest. */

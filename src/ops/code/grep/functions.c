@@ -17,26 +17,26 @@ static bool overlaps_shown(const Reading *reading, const Passage *passage) {
     for (size_t i = 0; i < reading->items.count; i++) {
         const Passage *shown = &reading->items.items[i].passage;
         bool overlaps = shown->range.first <= passage->range.last && passage->range.first <= shown->range.last;
-        if (overlaps && str_equal(shown->path, passage->path)) return true;
+        if (overlaps && passages_share_file(shown, passage)) return true;
     }
     return false;
 }
 
 /* A function that is itself what matched comes whole at any length. */
 static ReadItem item_for(Reading *reading, const MatchPlace *place, WholeFile file) {
-    Repo *repo = reading->repo;
-    ReadItem item = {.form = READ_WHOLE, .passage = passage_of_node(repo, file, place->node)};
+    Arena *arena = reading->corpora->arena;
+    ReadItem item = {.form = READ_WHOLE, .passage = passage_of_node(file, place->node)};
     LineRange whole = item.passage.range;
-    bool was_named = place->defines && symbol_is_callable(node_symbol(repo, place->node)->kind);
+    bool was_named = place->defines && symbol_is_callable(node_symbol(place->node)->kind);
     if (range_length(whole) > WHOLE_LINES_MAX && !was_named) {
         uint32_t last_near = MIN(place->lines.last, place->lines.first + WHOLE_LINES_MAX - 2 * REACH);
         LineRange near = {MAX(place->lines.first, whole.first + REACH) - REACH, MIN(last_near + REACH, whole.last)};
-        item.passage = passage_of_range(repo, place->path, file, near);
+        item.passage = passage_of_range(file, near);
         Buf note = {0};
         buf_add_c(&note, "in ");
-        excerpt_add_line(&note, node_label(repo, place->node), LABEL_BYTES_MAX);
+        excerpt_add_line(&note, node_label(place->node), LABEL_BYTES_MAX);
         buf_format(&note, " %u-%u", whole.first, whole.last);
-        item.note = buf_finish(&note, repo->arena).data;
+        item.note = buf_finish(&note, arena).data;
     }
     read_prepare(reading, &item);
     return item;
@@ -44,16 +44,16 @@ static ReadItem item_for(Reading *reading, const MatchPlace *place, WholeFile fi
 
 /* Adds each place's definition, best first, if it fits. Returns the cost of them all. */
 static size_t add_functions(Reading *reading, const MatchPlaces *places, size_t allowance) {
-    Repo *repo = reading->repo;
-    Fitter fitter = fitter_new(repo, read_write_text, reading);
+    Arena *arena = reading->corpora->arena;
+    Fitter fitter = fitter_new(arena, read_write_text, reading);
     for (size_t i = 0; i < MIN(places->count, PLACES_TRIED_MAX) && reading->items.count < FUNCTIONS_MAX; i++) {
         const MatchPlace *place = &places->items[i];
         if (!node_exists(place->node)) continue;
-        WholeFile file = whole_file_read(repo, repo->arena, place->path);
+        WholeFile file = whole_file_read(place->node.corpus, arena, node_path(place->node));
         if (file.outlined == NO_FILE) continue;
         ReadItem item = item_for(reading, place, file);
         if (overlaps_shown(reading, &item.passage)) continue;
-        vec_push(repo->arena, &reading->items, item);
+        vec_push(arena, &reading->items, item);
         reading->listed = reading->items.count;
         if (fitter_measure(&fitter) > allowance) reading->listed = --reading->items.count;
     }
@@ -63,21 +63,23 @@ static size_t add_functions(Reading *reading, const MatchPlaces *places, size_t 
 /* So that the list gives only the numbers of the lines that stand above it. */
 static Ledger ledger_of_shown(const Reading *reading) {
     Ledger ledger = {0};
-    SentLines sent = {reading->repo, .ledger = &ledger};
+    SentLines sent = {reading->corpora->arena, .ledger = &ledger};
     for (size_t i = 0; i < reading->items.count; i++) {
         const Passage *passage = &reading->items.items[i].passage;
         for (uint32_t line = passage->range.first; line <= passage->range.last; line++) {
-            if (!passage_hides(passage, line)) sent_add(&sent, passage->file.indexed, line, SENT_AS_MATCH);
+            if (!passage_hides(passage, line))
+                sent_add(&sent, passage->file.corpus, passage->file.indexed, line, SENT_AS_MATCH);
         }
     }
     for (size_t i = 0; i < ledger.added.count; i++)
-        int_map_add(reading->repo->arena, &ledger.known, ledger.added.items[i]);
+        int_map_add(reading->corpora->arena, &ledger.known, ledger.added.items[i]);
     return ledger;
 }
 
-void grep_write_functions(const Request *request, Repo *repo, const Tally *tally, DigestOptions list, Buf *out) {
-    Reading reading = read_begin(request, repo, false);
-    MatchPlaces places = digest_leading_places(repo, tally, list.budget);
+void grep_write_functions(const Request *request, const Corpora *corpora, const Tally *tally, DigestOptions list,
+                          Buf *out) {
+    Reading reading = read_begin(request, corpora, false);
+    MatchPlaces places = digest_leading_places(corpora->arena, tally, list.budget);
     size_t allowance = MIN((size_t)(FUNCTIONS_SHARE * (double)list.budget), list.budget - LIST_TOKENS_MIN);
     list.budget -= add_functions(&reading, &places, allowance);
     read_write_text(&reading, out);
@@ -88,5 +90,5 @@ void grep_write_functions(const Request *request, Repo *repo, const Tally *tally
     Ledger shown = ledger_of_shown(&reading);
     list.style = &style;
     list.ledger = &shown;
-    digest_write(repo, tally, &list, out);
+    digest_write(corpora->arena, tally, &list, out);
 }

@@ -1,10 +1,8 @@
-#include "code/grep/file_types.h"
-#include "code/grep/scope.h"
 #include "ops/code/common.h"
+#include "ops/code/grep/files.h"
 #include "ops/code/grep/forms.h"
 #include "ops/code/list_budget.h"
 #include "ops/code/operations.h"
-#include "ops/code/paths.h"
 #include "ops/code/read/read.h"
 #include "ops/hints.h"
 
@@ -16,103 +14,9 @@ enum { LINE_BYTES = 160, FEW_MATCHES = 8, LINE_BYTES_OF_FEW = 300 };
 /* What a request asks for, apart from its pattern. */
 typedef struct {
     const Request *request;
-    Repo *repo;
-    SearchScope scope;
-    size_t named_files;
-    VEC(UnsearchedFile) refused;
+    const Corpora *corpora;
+    GrepFiles files;
 } Search;
-
-/* As with ripgrep, the first word is a path once the pattern is given otherwise, or not needed. */
-static bool first_word_is_path(const Request *request) {
-    return request_has(request, "regexp") || request_flag(request, "files");
-}
-
-static StrList paths_given(const Request *request) {
-    StrList paths = {0};
-    const StrList *rest = request_list(request, "path");
-    if (first_word_is_path(request) && request_has(request, "pattern"))
-        vec_push(request->arena, &paths, request_text(request, "pattern"));
-    for (size_t i = 0; i < rest->count; i++) vec_push(request->arena, &paths, rest->items[i]);
-    return paths;
-}
-
-static bool is_glob(Str text) { return str_find_char(text, '*') != STR_NONE; }
-
-static StrList files_of_glob(const Search *search, Str given) {
-    Repo *repo = search->repo;
-    SearchScope scope = {.with_ignored = search->scope.with_ignored, .data_dir = search->scope.data_dir};
-    vec_push(repo->arena, &scope.paths, S(""));
-    vec_push(repo->arena, &scope.globs, paths_glob_from_root(search->request, repo, given));
-    return scope_files(repo, &scope);
-}
-
-/* For a path that is not there. It may be a glob that no shell has expanded, or the end of some files' paths. */
-static bool add_loose_path(Search *search, Str given) {
-    Repo *repo = search->repo;
-    StrList files = is_glob(given) ? files_of_glob(search, given) : (StrList){0};
-    FileIndexes ending = paths_ending_in(repo, given);
-    for (size_t i = 0; i < ending.count; i++) vec_push(repo->arena, &files, repo_path(repo, ending.items[i]));
-    for (size_t i = 0; i < files.count; i++) vec_push(repo->arena, &search->scope.paths, files.items[i]);
-    return files.count > 0;
-}
-
-static bool add_path(Search *search, Str given, Error *err) {
-    Repo *repo = search->repo;
-    RepoEntry entry;
-    if (!paths_resolve(search->request, repo, given, &entry, err))
-        return err->kind == ERROR_NOT_FOUND && add_loose_path(search, given);
-    if (!entry.is_directory && !request_flag(search->request, "files")) {
-        Arena scratch = {0};
-        SkipReason skip = content_read_whole(&scratch, repo->root, entry.path).skip;
-        arena_free(&scratch);
-        if (skip) return error_set(err, ERROR_INPUT, "%.*s is %s", STR_ARG(given), content_why_unread(skip));
-    }
-    search->named_files += !entry.is_directory;
-    vec_push(repo->arena, &search->scope.paths, entry.path);
-    return true;
-}
-
-/* Fails only when no path is good. */
-static bool add_paths(Search *search, Error *err) {
-    Arena *arena = search->repo->arena;
-    StrList given = paths_given(search->request);
-    if (!given.count) vec_push(arena, &search->scope.paths, S(""));
-    for (size_t i = 0; i < given.count; i++) {
-        if (add_path(search, given.items[i], err)) continue;
-        vec_push(arena, &search->refused, (UnsearchedFile){given.items[i], str_c(arena, str_from(err->message))});
-    }
-    return !given.count || search->refused.count < given.count;
-}
-
-static bool add_types(const Request *request, const char *name, StrList *globs, Error *err) {
-    const StrList *types = request_list(request, name);
-    for (size_t i = 0; i < types->count; i++) {
-        if (!file_type_add_globs(request->arena, types->items[i], globs, err)) return false;
-    }
-    return true;
-}
-
-static void add_globs(const Request *request, const char *name, const char *prefix, StrList *globs) {
-    const StrList *given = request_list(request, name);
-    for (size_t i = 0; i < given->count; i++) {
-        vec_push(request->arena, globs, str_format(request->arena, "%s%.*s", prefix, STR_ARG(given->items[i])));
-    }
-}
-
-static bool read_scope(Search *search, Error *err) {
-    const Request *request = search->request;
-    SearchScope *scope = &search->scope;
-    scope->with_ignored = request_flag(request, "no_ignore");
-    scope->without_hidden = request_flag(request, "no_hidden");
-    scope->most_depth = code_count(request, "max_depth", 0);
-    scope->data_dir = request->data_dir;
-    add_globs(request, "include", "", &scope->globs);
-    add_globs(request, "glob", "", &scope->globs);
-    add_globs(request, "exclude", "!", &scope->globs);
-    add_globs(request, "exclude_dir", "!", &scope->globs);
-    return add_types(request, "type", &scope->type_globs, err) &&
-           add_types(request, "type_not", &scope->refused_globs, err) && add_paths(search, err);
-}
 
 static CaseRule read_case_rule(const Request *request) {
     if (request_flag(request, "case_sensitive")) return CASE_EXACT;
@@ -154,8 +58,7 @@ static const char *advise(const Request *request, const PatternSpec *spec, const
 static void write_matches(const Search *search, const PatternSpec *spec, const Tally *tally, Buf *out) {
     const Request *request = search->request;
     GrepStyle style = {.advice = advise(request, spec, tally)};
-    style.without_paths =
-        search->named_files == 1 && paths_given(request).count == 1 && !request_flag(request, "with_filename");
+    style.without_paths = search->files.is_one_named_file && !request_flag(request, "with_filename");
     DigestOptions options = {
         .findings = {read_surroundings(request, "before_context"), read_surroundings(request, "after_context"),
                      .line_bytes = tally->total <= FEW_MATCHES ? LINE_BYTES_OF_FEW : LINE_BYTES},
@@ -172,36 +75,35 @@ static void write_matches(const Search *search, const PatternSpec *spec, const T
     bool wants_code = wants_functions || options.findings.before || options.findings.after;
     if (wants_code && options.budget != NO_BUDGET && !request_has(request, "budget")) options.budget = BUDGET_WITH_CODE;
     if (!wants_functions) {
-        digest_write(search->repo, tally, &options, out);
+        digest_write(request->arena, tally, &options, out);
         return;
     }
     options.findings.before = options.findings.after = 0;
-    grep_write_functions(request, search->repo, tally, options, out);
+    grep_write_functions(request, search->corpora, tally, options, out);
 }
 
 static void add_refused(const Search *search, Tally *tally) {
-    for (size_t i = 0; i < search->refused.count; i++) {
-        vec_push(search->repo->arena, &tally->unsearched, search->refused.items[i]);
+    for (size_t i = 0; i < search->files.refused.count; i++) {
+        vec_push(search->request->arena, &tally->unsearched, search->files.refused.items[i]);
     }
 }
 
-static bool search_files(const Search *search, const StrList *files, Reply *reply, Error *err) {
+static bool search_files(const Search *search, Reply *reply, Error *err) {
     Buf *out = &reply->body;
     const Request *request = search->request;
-    Repo *repo = search->repo;
     PatternSpec spec = read_pattern(request);
     size_t most = request_has(request, "max_count") ? code_count(request, "max_count", 0) : SIZE_MAX;
     Pattern *pattern;
     Tally tally;
-    bool ok =
-        pattern_compile(repo->arena, &spec, &pattern, err) && tally_matches(repo, pattern, files, most, &tally, err);
+    bool ok = pattern_compile(request->arena, &spec, &pattern, err) &&
+              tally_matches(request->arena, pattern, &search->files.paths, most, &tally, err);
     if (ok) {
         add_refused(search, &tally);
         reply->failed |= tally.runaway != NULL;
         if (request_flag(request, "count")) {
-            grep_write_list(request, repo, &tally, LIST_COUNTS, list_budget(request), out);
+            grep_write_list(request, &tally, LIST_COUNTS, list_budget(request), out);
         } else if (request_flag(request, "files_with_matches")) {
-            grep_write_list(request, repo, &tally, LIST_PATHS, list_budget(request), out);
+            grep_write_list(request, &tally, LIST_PATHS, list_budget(request), out);
         } else {
             write_matches(search, &spec, &tally, out);
         }
@@ -210,15 +112,14 @@ static bool search_files(const Search *search, const StrList *files, Reply *repl
     return ok;
 }
 
-static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    Search search = {.request = request, .repo = repo};
-    if (!read_scope(&search, err)) return false;
-    StrList files = scope_files(repo, &search.scope);
-    reply->failed = search.refused.count > 0;
-    if (!request_flag(request, "files")) return search_files(&search, &files, reply, err);
-    Tally tally = tally_of_paths(repo, &files);
+static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
+    Search search = {.request = request, .corpora = corpora};
+    if (!grep_files_read(request, corpora, &search.files, err)) return false;
+    reply->failed = search.files.refused.count > 0;
+    if (!request_flag(request, "files")) return search_files(&search, reply, err);
+    Tally tally = tally_of_paths(request->arena, &search.files.paths);
     add_refused(&search, &tally);
-    grep_write_list(request, repo, &tally, LIST_PATHS, list_budget(request), &reply->body);
+    grep_write_list(request, &tally, LIST_PATHS, list_budget(request), &reply->body);
     return true;
 }
 
@@ -235,7 +136,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     if (request->json && request_flag(request, "function_context"))
         return error_set(err, ERROR_USAGE, "--function-context has no JSON form: give read the matches as path:line");
     return code_check_budget(request, err) && check_counts(request, err) &&
-           code_run_in(request, request_text(request, "repo"), answer, reply, err);
+           code_run_in(request, request_list(request, "repo"), answer, reply, err);
 }
 
 #define HABIT "Accepted from habit: "
@@ -244,7 +145,7 @@ static const Param PARAMS[] = {
     {"pattern", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL, "PATTERN", .help = "A regular expression, in PCRE2"},
     {"path", PARAM_PATH, PARAM_POSITIONAL | PARAM_REPEATED | PARAM_IN_REPO, "PATH",
      .help = "Files and folders to search (default: the whole repository)"},
-    REPO_PARAM,
+    REPOS_PARAM,
     BUDGET_PARAM("700"),
     {"regexp", PARAM_TEXT, PARAM_REPEATED | PARAM_WAIVES, "PATTERN",
      .help = "A pattern, which may start with a dash; every other word is then a PATH"},

@@ -1,8 +1,9 @@
+#include "ops/code/forms.h"
 #include "ops/code/grep/forms.h"
 
 static void put_line(JsonWriter *json, const FoundFile *file, const FoundLine *line) {
     json_open_object(json, NULL);
-    json_put_str(json, "path", file->matched->path);
+    put_path(json, file->matched->corpus, file->matched->path);
     json_put_int(json, "line", line->number);
     json_put_str(json, "text", line->text);
     if (line_is_cut(line)) json_put_bool(json, "clipped", true);
@@ -10,7 +11,7 @@ static void put_line(JsonWriter *json, const FoundFile *file, const FoundLine *l
 }
 
 /* Returns whether any line was clipped. */
-static bool put_lines(JsonWriter *json, const char *key, const Digest *digest, bool of_matches) {
+static bool put_found_lines(JsonWriter *json, const char *key, const Digest *digest, bool of_matches) {
     bool any_clipped = false;
     json_open_array(json, key);
     for (size_t i = 0; i < digest->files.count; i++) {
@@ -45,8 +46,8 @@ static bool put_files(JsonWriter *json, const Digest *digest) {
 void grep_put_keys(JsonWriter *json, const Digest *digest) {
     json_put_size(json, "total", digest->tally->total);
     json_put_size(json, "total_files", digest->tally->files.count);
-    bool truncated = put_lines(json, "matches", digest, true);
-    if (digest->has_surroundings) truncated |= put_lines(json, "context", digest, false);
+    bool truncated = put_found_lines(json, "matches", digest, true);
+    if (digest->has_surroundings) truncated |= put_found_lines(json, "context", digest, false);
     truncated |= !put_files(json, digest);
     truncated |= digest->shown.surroundings < digest->all_surroundings;
     truncated |= digest->shown.notes < digest->tally->unsearched.count;

@@ -2,14 +2,18 @@
 #include "base/text/text.h"
 #include "code/pack/excerpt.h"
 #include "code/pack/fit.h"
+#include "ops/code/forms.h"
 #include "ops/code/grep/forms.h"
 #include "ops/hints.h"
 
 enum { FOLDERS_NAMED_MAX = 4, FOLDER_BYTES_MAX = 30, NOTES_SHARE = 3 };
 
-void folder_counts_add(Arena *arena, FolderCounts *counts, Str path, size_t count) {
+void folder_counts_add(Arena *arena, FolderCounts *counts, const MatchedFile *file, size_t count) {
+    Str path = file->path;
     size_t slash = str_find_char(path, '/');
     Str folder = slash == STR_NONE ? S("./") : str_slice(path, 0, slash + 1);
+    /* Among several repositories, it is they that are counted. */
+    if (file->corpus->prefix.len) folder = file->corpus->prefix;
     map_entry(arena, counts, folder, NULL)->value += count;
 }
 
@@ -53,7 +57,7 @@ void grep_put_unsearched(JsonWriter *json, const Tally *tally, size_t count) {
 
 void grep_put_file(JsonWriter *json, const MatchedFile *file, ListKind kind) {
     json_open_object(json, NULL);
-    json_put_str(json, "path", file->path);
+    put_path(json, file->corpus, file->path);
     if (kind == LIST_COUNTS) json_put_size(json, "count", file->count);
     if (file->is_secret) json_put_bool(json, "secret", true);
     json_close_object(json);
@@ -73,7 +77,7 @@ static void write_rest(const List *list, Buf *out) {
     Arena scratch = {0};
     FolderCounts folders = {0};
     for (size_t i = list->files; i < tally->files.count; i++) {
-        folder_counts_add(&scratch, &folders, tally->files.items[i].path, 1);
+        folder_counts_add(&scratch, &folders, &tally->files.items[i], 1);
     }
     buf_format(out, "and %zu more of %zu files", tally->files.count - list->files, tally->files.count);
     if (list->details) folder_counts_write(&folders, out);
@@ -86,7 +90,7 @@ static void write_text(const void *context, Buf *out) {
     const List *list = context;
     const Tally *tally = list->tally;
     for (size_t i = 0; i < list->files; i++) {
-        text_add_one_line(out, tally->files.items[i].path);
+        add_path(out, tally->files.items[i].corpus, tally->files.items[i].path);
         if (list->kind == LIST_COUNTS) buf_format(out, ":%zu", tally->files.items[i].count);
         buf_add_char(out, '\n');
     }
@@ -112,11 +116,11 @@ static void write_json(const void *context, Buf *out) {
     reply_close_json(&json);
 }
 
-void grep_write_list(const Request *request, Repo *repo, const Tally *tally, ListKind kind, size_t budget, Buf *out) {
+void grep_write_list(const Request *request, const Tally *tally, ListKind kind, size_t budget, Buf *out) {
     ReplyWriter *write = request->json ? write_json : write_text;
     List list = {request, tally, kind, tally->files.count, .notes = tally->unsearched.count};
     if (budget != NO_BUDGET) {
-        Fitter fitter = fitter_new(repo, write, &list);
+        Fitter fitter = fitter_new(request->arena, write, &list);
         list.files = list.notes = 0;
         fitter_raise(&fitter, &list.details, 1, budget / 2);
         fitter_raise(&fitter, &list.notes, tally->unsearched.count, fitter_measure(&fitter) + budget / NOTES_SHARE);

@@ -1,5 +1,6 @@
 #include "base/text/text.h"
 #include "code/pack/excerpt.h"
+#include "ops/code/forms.h"
 #include "ops/code/grep/forms.h"
 
 /* Fewer matches than COUNTED_FROM are counted at a glance. */
@@ -15,11 +16,11 @@ typedef struct {
 } Page;
 
 static const Symbol *symbol_of(const Page *page, uint32_t symbol) {
-    return node_symbol(page->digest->repo, (Node){page->file->outlined, symbol});
+    return node_symbol((Node){page->file->matched->corpus, page->file->outlined, symbol});
 }
 
 static Str label_of(const Page *page, uint32_t symbol) {
-    return node_label(page->digest->repo, (Node){page->file->outlined, symbol});
+    return node_label((Node){page->file->matched->corpus, page->file->outlined, symbol});
 }
 
 static bool is_printed(const Page *page, const FoundLine *line) {
@@ -62,7 +63,7 @@ static Str telling_owner(const Page *page, const FoundLine *line) {
         const FoundLine *other = &page->file->lines.items[i];
         if (other == line || !other->defines || !str_equal(symbol_of(page, other->declares)->name, symbol->name))
             continue;
-        return outline_owner_name(repo_outline(page->digest->repo, page->file->outlined), symbol);
+        return outline_owner_name(corpus_outline(page->file->matched->corpus, page->file->outlined), symbol);
     }
     return S("");
 }
@@ -164,7 +165,7 @@ static void write_heading(const Digest *digest, const FoundFile *file, Buf *out)
     const GrepStyle *style = digest->style;
     const MatchedFile *matched = file->matched;
     if (style->without_paths && !matched->is_secret) return;
-    text_add_one_line(out, matched->path);
+    add_path(out, matched->corpus, matched->path);
     if (matched->is_secret) {
         buf_format(out, " (%zu, not shown: it may hold secrets)", matched->count);
     } else if (digest_shown_matches(digest, file) < matched->count) {
@@ -243,7 +244,7 @@ void grep_write_text(const Digest *digest, Buf *out) {
         if (write_file(digest, file, out)) continue;
         totals.unlisted_files++;
         totals.unlisted_matches += file->matched->count;
-        folder_counts_add(&scratch, &totals.unlisted_by_folder, file->matched->path, file->matched->count);
+        folder_counts_add(&scratch, &totals.unlisted_by_folder, file->matched, file->matched->count);
     }
     if (out->len == after_heading) out->len = start;
     if (digest->tally->total) {

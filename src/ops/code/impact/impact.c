@@ -2,6 +2,7 @@
 
 #include "base/text/text.h"
 #include "code/search/priors.h"
+#include "code/search/rank.h"
 #include "ops/code/common.h"
 #include "ops/code/edge_lists.h"
 #include "ops/code/json_budget.h"
@@ -19,7 +20,7 @@ static int nearest_first(const void *left, const void *right) {
 }
 
 static void gather_files(Impact *impact) {
-    Arena *arena = impact->repo->arena;
+    Arena *arena = impact->corpus->arena;
     vec_push(arena, &impact->files, (ReachedFile){impact->target.file, 0});
     for (size_t side = 0; side < COUNT_OF(impact->radius); side++) {
         for (size_t i = 0; i < impact->radius[side].list.count; i++) {
@@ -38,27 +39,35 @@ static void gather_files(Impact *impact) {
 }
 
 static void gather_routes_and_tests(Impact *impact) {
-    Repo *repo = impact->repo;
+    Corpus *corpus = impact->corpus;
     for (size_t i = 0; i < impact->radius[UPSTREAM].list.count; i++) {
         Reached reached = impact->radius[UPSTREAM].list.items[i];
-        SymbolKind kind = node_symbol(repo, reached.edge.node)->kind;
-        bool in_tests = prior_is_test(repo, reached.edge.node);
-        if (kind == SYMBOL_ROUTE && !in_tests) vec_push(repo->arena, &impact->routes.list, reached);
+        SymbolKind kind = node_symbol(reached.edge.node)->kind;
+        bool in_tests = prior_is_test(reached.edge.node);
+        if (kind == SYMBOL_ROUTE && !in_tests) vec_push(corpus->arena, &impact->routes.list, reached);
         if (in_tests && (symbol_is_callable(kind) || kind == SYMBOL_TEST))
-            vec_push(repo->arena, &impact->tests.list, reached);
+            vec_push(corpus->arena, &impact->tests.list, reached);
     }
 }
 
 /* Otherwise `offset` counts each target's incoming edges. */
 static bool is_paged_text(const Request *request) { return !request->json && list_budget(request) != NO_BUDGET; }
 
-static Impact assess(const Request *request, Binder *binder, Node target) {
-    Impact impact = {binder->repo, target, request_text(request, "direction"), code_count(request, "depth", 0),
+static size_t count_files_elsewhere(const Corpora *corpora, Node target) {
+    Clue name = clue_reference(node_symbol(target)->name);
+    if (corpora->count == 1 || !name.text.len) return 0;
+    return corpora_count_files(corpora, name) - corpus_count_files(target.corpus, name);
+}
+
+static Impact assess(const Request *request, const Corpora *corpora, Binder *binder, Node target) {
+    binder_for(binder, target);
+    Impact impact = {binder->corpus, target, request_text(request, "direction"), code_count(request, "depth", 0),
                      .neighbor_limit = code_count(request, "neighbor_limit", 1)};
     size_t node_limit = MIN(code_count(request, "max_nodes", 1), NODES_MAX);
     impact.incoming = edges_incoming(binder, target, EDGES_ALL_FILES);
     impact.outgoing = edges_outgoing(binder, target);
-    impact.mentions = impact_mentions(binder->repo, target, &impact.incoming);
+    impact.mentions = impact_mentions(target, &impact.incoming);
+    impact.files_elsewhere = count_files_elsewhere(corpora, target);
     if (!str_is(impact.direction, "down"))
         impact.radius[UPSTREAM] = impact_radius(binder, target, UPSTREAM, impact.depth, node_limit);
     if (!str_is(impact.direction, "up"))
@@ -70,20 +79,23 @@ static Impact assess(const Request *request, Binder *binder, Node target) {
 }
 
 /* Namesakes in tests, stubs and vendored copies are rarely the ones meant. They sort last. */
-static size_t count_likely(Repo *repo, const Nodes *targets) {
+static size_t count_likely(const Nodes *targets) {
+    if (!targets->count) return 0;
+    Node first = targets->items[0];
+    double least = LIKELY_SHARE * prior_of_file(first.corpus, first.file, false);
     size_t count = 0;
-    while (count < targets->count && prior_of_file(repo, targets->items[count].file, false) >=
-                                         LIKELY_SHARE * prior_of_file(repo, targets->items[0].file, false))
+    while (count < targets->count &&
+           prior_of_file(targets->items[count].corpus, targets->items[count].file, false) >= least)
         count++;
     return count;
 }
 
-static Nodes best_match(Repo *repo, Str text) {
-    Query query = query_read(repo->arena, repo->stemmer, text);
+static Nodes best_match(const Corpora *corpora, Str text) {
+    Query query = query_read(corpora->arena, corpora_stemmer(corpora), text);
     Nodes nodes = {0};
     if (query.locations.count) return nodes;
-    Ranking ranking = rank_query(repo, &query, &(RankOptions){.limit = 1});
-    if (ranking.match == MATCH_GOOD) vec_push(repo->arena, &nodes, ranking.hits.items[0].node);
+    Ranking ranking = rank_query(corpora, &query, &(RankOptions){.limit = 1});
+    if (ranking.match == MATCH_GOOD) vec_push(corpora->arena, &nodes, ranking.hits.items[0].node);
     return nodes;
 }
 
@@ -94,66 +106,66 @@ typedef struct {
     size_t assessed; /* the first so many */
 } Targets;
 
-static void write_json(const Request *request, Binder *binder, const Targets *targets, Reply *reply) {
+static void write_json(const Request *request, const Corpora *corpora, const Targets *targets, Reply *reply) {
+    Binder binder = {0};
     JsonWriter json = reply_open_json(reply);
     json_put_str(&json, "query", targets->text);
     json_put_bool(&json, "exact", targets->exact);
     json_open_array(&json, "results");
     for (size_t i = 0; i < targets->nodes.count && i < targets->assessed; i++) {
-        Impact impact = assess(request, binder, targets->nodes.items[i]);
+        Impact impact = assess(request, corpora, &binder, targets->nodes.items[i]);
         impact_put_json(&json, &impact);
     }
     json_close_array(&json);
     reply_close_json(&json);
 }
 
-static Str say_not_named(Repo *repo, const Targets *targets) {
+static Str say_not_named(const Corpora *corpora, const Targets *targets) {
     Buf out = {0};
     buf_add_c(&out, "Nothing is named ");
     text_add_one_line(&out, targets->text);
-    Str skipped = repo_explain_skip(repo, targets->text);
+    Str skipped = corpora_explain_skip(corpora, targets->text);
     buf_add_c(&out, skipped.len ? ". " : ".");
     text_add_one_line(&out, skipped);
     buf_add_c(&out, targets->nodes.count ? " The best match:\n" : "\n");
-    return buf_finish(&out, repo->arena);
+    return buf_finish(&out, corpora->arena);
 }
 
-static void write_text(const Request *request, Binder *binder, const Targets *targets, Buf *out) {
-    Repo *repo = binder->repo;
-    Paging paging = {repo, .noun = request_has(request, "only") ? "row" : "use", .folds_tests = true,
+static void write_text(const Request *request, const Corpora *corpora, const Targets *targets, Buf *out) {
+    Binder binder = {0};
+    Paging paging = {corpora->arena, .noun = request_has(request, "only") ? "row" : "use", .folds_tests = true,
                      .page_limit = code_count(request, "neighbor_limit", 1)};
-    if (!targets->exact) paging.preface = say_not_named(repo, targets);
+    if (!targets->exact) paging.preface = say_not_named(corpora, targets);
     for (size_t i = 0; i < targets->nodes.count && i < targets->assessed; i++) {
-        Impact impact = assess(request, binder, targets->nodes.items[i]);
-        vec_push(repo->arena, &paging.subjects, impact_subject(request, &impact));
+        Impact impact = assess(request, corpora, &binder, targets->nodes.items[i]);
+        vec_push(corpora->arena, &paging.subjects, impact_subject(request, &impact));
     }
     size_t others = targets->nodes.count - targets->assessed;
     if (others)
         paging.closing = str_format(
-            repo->arena, "\n%zu more with this name: choose one as Class.name or path:line (%s lists them)\n", others,
-            hint_operation(request, "symbol"));
+            corpora->arena, "\n%zu more with this name: choose one as Class.name or path:line (%s lists them)\n",
+            others, hint_operation(request, "symbol"));
     if (is_paged_text(request)) {
         paging.offset = code_count(request, "offset", 0);
         for (size_t i = targets->assessed; i < targets->nodes.count; i++)
-            vec_push(repo->arena, &paging.namesakes, targets->nodes.items[i]);
+            vec_push(corpora->arena, &paging.namesakes, targets->nodes.items[i]);
         impact_list_shared_sites_once(&paging);
     }
     paging_write(request, &paging, out);
 }
 
-static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
+static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
     Targets targets = {.text = str_trim(request_text(request, "target"))};
-    targets.nodes = edges_distinct_things(repo, find_targets(repo, targets.text));
+    targets.nodes = edges_distinct_things(corpora->arena, find_targets(corpora, targets.text));
     targets.exact = targets.nodes.count > 0;
-    if (!targets.exact) targets.nodes = best_match(repo, targets.text);
-    size_t wanted = request_has(request, "limit") ? targets.nodes.count : count_likely(repo, &targets.nodes);
+    if (!targets.exact) targets.nodes = best_match(corpora, targets.text);
+    size_t wanted = request_has(request, "limit") ? targets.nodes.count : count_likely(&targets.nodes);
     targets.assessed = MIN(wanted, code_count(request, "limit", 1));
-    Binder binder = binder_new(repo);
     if (request->json) {
-        write_json(request, &binder, &targets, reply);
-        return json_fit_budget(request, repo, reply, err);
+        write_json(request, corpora, &targets, reply);
+        return json_fit_budget(request, reply, err);
     }
-    write_text(request, &binder, &targets, &reply->body);
+    write_text(request, corpora, &targets, &reply->body);
     return true;
 }
 
@@ -174,7 +186,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 static const Param PARAMS[] = {
     {"target", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_PHRASE, "TARGET",
      .help = "A name, Class.method, a path, path:line or an id; else the best search result"},
-    REPO_PARAM,
+    REPOS_PARAM,
     LIST_BUDGET_PARAM,
     {"limit", PARAM_INTEGER, 0, "N", .help = "The most targets, when several have the name", .fallback = "5"},
     {"neighbor_limit", PARAM_INTEGER, 0, "N", .help = "The most direct edges in each direction", .fallback = "200"},

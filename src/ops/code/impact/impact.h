@@ -12,7 +12,7 @@ typedef struct {
 } ReachedFile;
 
 typedef struct {
-    Repo *repo;
+    Corpus *corpus;
     Node target;
     Str direction;
     size_t depth;
@@ -20,8 +20,9 @@ typedef struct {
     Edges incoming;
     Edges outgoing;
     Mentions mentions;
-    Radius radius[2]; /* by Direction */
-    Radius routes;    /* those of upstream that are web routes */
+    size_t files_elsewhere; /* of the query's other repositories, that use its name. No edge leads there. */
+    Radius radius[2];       /* by Direction */
+    Radius routes;          /* those of upstream that are web routes */
     Radius tests;
     VEC(ReachedFile) files; /* nearest first */
 } Impact;

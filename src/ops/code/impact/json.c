@@ -1,30 +1,30 @@
 #include "ops/code/edge_lists.h"
 #include "ops/code/impact/impact.h"
 
-static void put_reached(JsonWriter *json, Repo *repo, const Reached *reached, const char *direction) {
+static void put_reached(JsonWriter *json, const Reached *reached, const char *direction) {
     Node node = reached->edge.node;
     json_open_object(json, NULL);
     json_open_object(json, "node");
-    json_put_str(json, "id", node_id(repo, node));
-    json_put_c(json, "kind", node_kind(repo, node));
-    json_put_str(json, "name", node_name(repo, node));
-    json_put_str(json, "qname", node_qname(repo, node));
-    json_put_str(json, "path", repo_path(repo, node.file));
-    put_lines(json, repo, node);
+    json_put_str(json, "id", node_id(node));
+    json_put_c(json, "kind", node_kind(node));
+    json_put_str(json, "name", node_name(node));
+    json_put_str(json, "qname", node_qname(node));
+    json_put_str(json, "path", node_path(node));
+    put_lines(json, node);
     json_close_object(json);
     json_put_size(json, "distance", reached->distance);
     json_put_c(json, "direction", direction);
     json_put_c(json, "via", edge_kind_name(reached->edge.kind));
-    json_put_str(json, "via_qname", node_qname(repo, reached->via));
+    json_put_str(json, "via_qname", node_qname(reached->via));
     json_put_str(json, "detail", reached->edge.detail);
     json_put_c(json, "confidence", reached->confidence);
     json_put_c(json, "scope", reached->edge.kind == EDGE_IMPORTS ? "conservative_file" : "precise_symbol");
     json_close_object(json);
 }
 
-static void put_radius(JsonWriter *json, const char *key, Repo *repo, const Radius *radius, const char *direction) {
+static void put_radius(JsonWriter *json, const char *key, const Radius *radius, const char *direction) {
     json_open_array(json, key);
-    for (size_t i = 0; i < radius->list.count; i++) put_reached(json, repo, &radius->list.items[i], direction);
+    for (size_t i = 0; i < radius->list.count; i++) put_reached(json, &radius->list.items[i], direction);
     json_close_array(json);
 }
 
@@ -34,7 +34,8 @@ static void put_extent(JsonWriter *json, const Impact *impact) {
     } else {
         json_put_null(json, "depth");
     }
-    json_put_str(json, "depth_label", impact->depth ? str_format(impact->repo->arena, "%zu", impact->depth) : S("all"));
+    json_put_str(json, "depth_label",
+                 impact->depth ? str_format(impact->corpus->arena, "%zu", impact->depth) : S("all"));
     json_put_str(json, "direction", impact->direction);
     json_put_bool(json, "truncated", impact->radius[UPSTREAM].truncated || impact->radius[DOWNSTREAM].truncated);
 }
@@ -51,19 +52,19 @@ static void put_blast_radius(JsonWriter *json, const Impact *impact) {
     static const char *const SIDES[] = {"upstream", "downstream"};
     size_t imports = 0;
     json_open_object(json, "blast_radius");
-    json_put_str(json, "target_id", node_id(impact->repo, impact->target));
+    json_put_str(json, "target_id", node_id(impact->target));
     put_extent(json, impact);
     for (size_t side = 0; side < COUNT_OF(SIDES); side++) {
         const Radius *radius = &impact->radius[side];
-        put_radius(json, SIDES[side], impact->repo, radius, SIDES[side]);
+        put_radius(json, SIDES[side], radius, SIDES[side]);
         for (size_t i = 0; i < radius->list.count; i++) imports += radius->list.items[i].edge.kind == EDGE_IMPORTS;
     }
-    put_radius(json, "entrypoints", impact->repo, &impact->routes, "upstream");
-    put_radius(json, "tests", impact->repo, &impact->tests, "upstream");
+    put_radius(json, "entrypoints", &impact->routes, "upstream");
+    put_radius(json, "tests", &impact->tests, "upstream");
     json_open_array(json, "files");
     for (size_t i = 0; i < impact->files.count; i++) {
         json_open_object(json, NULL);
-        json_put_str(json, "path", repo_path(impact->repo, impact->files.items[i].file));
+        json_put_str(json, "path", corpus_path(impact->corpus, impact->files.items[i].file));
         json_put_size(json, "distance", impact->files.items[i].distance);
         json_close_object(json);
     }
@@ -80,8 +81,8 @@ static void put_mentions(JsonWriter *json, const Impact *impact) {
     for (size_t i = 0; i < MIN(impact->mentions.count, impact->neighbor_limit); i++) {
         Mention mention = impact->mentions.items[i];
         json_open_object(json, NULL);
-        json_put_str(json, "qname", node_qname(impact->repo, mention.in));
-        json_put_str(json, "path", repo_path(impact->repo, mention.in.file));
+        json_put_str(json, "qname", node_qname(mention.in));
+        json_put_str(json, "path", corpus_path(impact->corpus, mention.in.file));
         json_put_int(json, "line", mention.line);
         json_close_object(json);
     }
@@ -89,23 +90,31 @@ static void put_mentions(JsonWriter *json, const Impact *impact) {
 }
 
 void impact_put_json(JsonWriter *json, const Impact *impact) {
-    static const char *const LISTS[] = {"callers", "callees", "incoming", "outgoing"};
-    size_t totals[COUNT_OF(LISTS)];
+    const struct {
+        const char *key;
+        const Edges *edges;
+        EdgeFilter filter;
+    } lists[] = {
+        {"callers", &impact->incoming, CALLS_ONLY},
+        {"callees", &impact->outgoing, CALLS_ONLY},
+        {"incoming", &impact->incoming, ALL_EDGES},
+        {"outgoing", &impact->outgoing, ALL_EDGES},
+    };
+    size_t totals[COUNT_OF(lists)];
     json_open_object(json, NULL);
-    put_node(json, "target", impact->repo, impact->target);
-    for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
+    put_node(json, "target", impact->target);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
         totals[i] =
-            put_edges(json, LISTS[i], impact->repo, impact->target, i % 2 ? &impact->outgoing : &impact->incoming,
-                      i < 2 ? CALLS_ONLY : ALL_EDGES, impact->neighbor_limit);
-    }
+            put_edges(json, lists[i].key, impact->target, lists[i].edges, lists[i].filter, impact->neighbor_limit);
     put_mentions(json, impact);
     json_open_array(json, "files");
     for (size_t i = 0; i < impact->files.count; i++)
-        json_put_str(json, NULL, repo_path(impact->repo, impact->files.items[i].file));
+        json_put_str(json, NULL, corpus_path(impact->corpus, impact->files.items[i].file));
     json_close_array(json);
     json_open_object(json, "summary");
-    for (size_t i = 0; i < COUNT_OF(LISTS); i++) json_put_size(json, LISTS[i], totals[i]);
+    for (size_t i = 0; i < COUNT_OF(lists); i++) json_put_size(json, lists[i].key, totals[i]);
     json_put_size(json, "mentions", impact->mentions.count);
+    if (impact->corpus->prefix.len) json_put_size(json, "files_in_other_repos", impact->files_elsewhere);
     put_totals(json, impact);
     put_extent(json, impact);
     json_close_object(json);

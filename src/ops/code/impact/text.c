@@ -9,7 +9,6 @@ enum { FARTHER_LISTED_MAX = 12, MENTIONS_LISTED_MAX = 20 };
 
 typedef struct {
     const Request *request;
-    Repo *repo;
     bool has_budget;
     Str only; /* the one list that was asked for, or "" */
     Subject *subject;
@@ -28,11 +27,11 @@ static void add_side_list(const Builder *builder, const char *name, RowList list
 }
 
 static void add_remark(const Builder *builder, Str line) {
-    vec_push(builder->repo->arena, &builder->subject->lists, (RowList){.heading = line});
+    vec_push(builder->request->arena, &builder->subject->lists, (RowList){.heading = line});
 }
 
 static void add_mentions(const Builder *builder, const Impact *impact) {
-    Arena *arena = builder->repo->arena;
+    Arena *arena = builder->request->arena;
     const Mentions *mentions = &impact->mentions;
     if (!mentions->count) return;
     RowList list = {str_format(arena, "also mentioned in (%zu):\n", mentions->count), ROWS_SITES,
@@ -40,36 +39,43 @@ static void add_mentions(const Builder *builder, const Impact *impact) {
                     .most = MIN(impact->neighbor_limit, MENTIONS_LISTED_MAX)};
     for (size_t i = 0; i < mentions->count; i++) {
         Mention mention = mentions->items[i];
-        vec_push(arena, &list.rows,
-                 (Row){mention.in, mention.line, .in_tests = prior_is_test(builder->repo, mention.in)});
+        vec_push(arena, &list.rows, (Row){mention.in, mention.line, .in_tests = prior_is_test(mention.in)});
     }
     vec_push(arena, &builder->subject->lists, list);
 }
 
 static void add_uses(const Builder *builder, const Impact *impact) {
     RowLists lists =
-        edge_row_lists(builder->repo, &impact->incoming, INCOMING, WITHOUT_STRUCTURE, impact->neighbor_limit);
+        edge_row_lists(builder->request->arena, &impact->incoming, INCOMING, WITHOUT_STRUCTURE, impact->neighbor_limit);
     for (size_t i = 0; i < lists.count; i++) {
         lists.items[i].is_paged = builder->has_budget;
-        vec_push(builder->repo->arena, &builder->subject->lists, lists.items[i]);
+        vec_push(builder->request->arena, &builder->subject->lists, lists.items[i]);
     }
     if (!lists.count) {
-        bool is_parsed = repo_language(builder->repo, impact->target.file) != NULL;
+        bool is_parsed = node_language(impact->target) != NULL;
         add_remark(builder, is_parsed ? S("no calls found\n")
                                       : S("callers unknown: this kind of file is searched as text only\n"));
     }
     add_mentions(builder, impact);
+    if (impact->files_elsewhere) {
+        const Request *request = builder->request;
+        add_remark(builder,
+                   str_format(request->arena,
+                              "not followed: %zu file%s of the other repositories with this name (%s lists them)\n",
+                              impact->files_elsewhere, plural(impact->files_elsewhere),
+                              hint_operation(request, "grep")));
+    }
 }
 
 static void add_callees(const Builder *builder, const Impact *impact) {
     RowLists lists =
-        edge_row_lists(builder->repo, &impact->outgoing, OUTGOING, WITHOUT_STRUCTURE, impact->neighbor_limit);
+        edge_row_lists(builder->request->arena, &impact->outgoing, OUTGOING, WITHOUT_STRUCTURE, impact->neighbor_limit);
     for (size_t i = 0; i < lists.count; i++) add_side_list(builder, "calls", lists.items[i]);
 }
 
 /* What lies past the edges that are listed one by one. */
 static void add_farther(const Builder *builder, const Impact *impact, Direction side) {
-    Arena *arena = builder->repo->arena;
+    Arena *arena = builder->request->arena;
     const Radius *radius = &impact->radius[side];
     const char *name = side == UPSTREAM ? "upstream" : "downstream";
     RowList list = {.form = ROWS_FARTHER, .most = FARTHER_LISTED_MAX, .rest = "--json"};
@@ -87,7 +93,7 @@ static void add_farther(const Builder *builder, const Impact *impact, Direction 
 }
 
 static RowList reaching_list(const Builder *builder, const Impact *impact, const char *what, const Radius *radius) {
-    Arena *arena = builder->repo->arena;
+    Arena *arena = builder->request->arena;
     bool may_be_more = builder->has_budget && impact->radius[UPSTREAM].truncated;
     RowList list = {str_format(arena, "%s that reach it (%zu%s):\n", what, radius->list.count, may_be_more ? "+" : ""),
                     ROWS_DEFINITIONS, .most = FARTHER_LISTED_MAX, .rest = "--json"};
@@ -112,9 +118,8 @@ static void add_routes_and_tests(const Builder *builder, const Impact *impact) {
 
 Subject impact_subject(const Request *request, const Impact *impact) {
     Subject subject = {.node = impact->target};
-    Builder builder = {request, impact->repo, list_budget(request) != NO_BUDGET, request_text(request, "only"),
-                       &subject};
-    uint32_t error_line = repo_outline(impact->repo, impact->target.file)->error_line;
+    Builder builder = {request, list_budget(request) != NO_BUDGET, request_text(request, "only"), &subject};
+    uint32_t error_line = node_outline(impact->target)->error_line;
     if (error_line)
         add_remark(&builder, str_format(request->arena,
                                         "note: the grammar rejects line %u of this file, so this may be incomplete\n",
@@ -143,7 +148,7 @@ static void claim_lines(Arena *arena, Claims *claims, const Subject *subject, Ro
     size_t kept = 0;
     for (size_t i = 0; i < list->rows.count; i++) {
         Row row = list->rows.items[i];
-        size_t number = int_map_number(arena, &claims->lines, (uint64_t)row.node.file << 32 | row.line);
+        size_t number = int_map_number(arena, &claims->lines, node_file_key(row.node) << NODE_KEY_BITS | row.line);
         if (number == claims->owners.count) vec_push(arena, &claims->owners, subject);
         if (list->urgency == URGENCY_CERTAIN || claims->owners.items[number] == subject) list->rows.items[kept++] = row;
     }
@@ -159,7 +164,7 @@ void impact_list_shared_sites_once(Paging *paging) {
             for (size_t j = 0; j < subject->lists.count; j++) {
                 RowList *list = &subject->lists.items[j];
                 if (list->is_paged && list->form == ROWS_SITES && list->urgency == urgency)
-                    claim_lines(paging->repo->arena, &claims, subject, list);
+                    claim_lines(paging->arena, &claims, subject, list);
             }
         }
     }

@@ -28,7 +28,7 @@ static void put_signposts(JsonWriter *json, const MapSheet *sheet, SignKind kind
         if (sign->files) json_put_size(json, "files", sign->files);
         if (sign->line) json_put_int(json, "line", sign->line);
         if (sign->note.len)
-            json_put_str(json, "note", map_shortened(sheet->repo->arena, sign->note, MAP_NOTE_BYTES_MAX));
+            json_put_str(json, "note", map_shortened(sheet->corpus->arena, sign->note, MAP_NOTE_BYTES_MAX));
         json_close_object(json);
     }
     json_close_array(json);
@@ -51,16 +51,16 @@ static void put_parts(JsonWriter *json, const MapSheet *sheet) {
 }
 
 static void put_landmark(JsonWriter *json, const MapSheet *sheet, const Landmark *landmark) {
-    Repo *repo = sheet->repo;
+    Corpus *corpus = sheet->corpus;
     size_t count;
     Node *symbols = map_shown_symbols(sheet, landmark, &count);
     json_open_object(json, NULL);
-    json_put_str(json, "path", repo_path(repo, landmark->file));
+    json_put_str(json, "path", corpus_path(corpus, landmark->file));
     json_open_array(json, "symbols");
     for (size_t i = 0; i < count; i++) {
         json_open_object(json, NULL);
-        json_put_str(json, "name", node_label(repo, symbols[i]));
-        json_put_int(json, "line", node_symbol(repo, symbols[i])->name_line);
+        json_put_str(json, "name", node_label(symbols[i]));
+        json_put_int(json, "line", node_symbol(symbols[i])->name_line);
         json_close_object(json);
     }
     json_close_array(json);
@@ -89,7 +89,7 @@ void map_write_json(const void *context, Buf *out) {
     json_put_size(&json, "total_files", overview->files);
     json_put_bool(&json, "truncated", is_truncated(sheet));
     put_tallies(&json, "folders", "path", &overview->folders, sheet->folders);
-    json_put_str(&json, "about", map_shortened(sheet->repo->arena, overview->about, sheet->about_bytes));
+    json_put_str(&json, "about", map_shortened(sheet->corpus->arena, overview->about, sheet->about_bytes));
     put_tallies(&json, "languages", "name", &overview->languages, sheet->languages);
     for (SignKind kind = 0; kind < SIGN_KINDS; kind++) put_signposts(&json, sheet, kind);
     put_parts(&json, sheet);

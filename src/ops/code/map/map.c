@@ -2,6 +2,7 @@
 #include "ops/code/common.h"
 #include "ops/code/map/sheet.h"
 #include "ops/code/operations.h"
+#include "ops/code/rank_options.h"
 
 /* The most that each step may add, as a share of the budget. The rows of files get the rest. */
 #define FOLDERS_SHARE 0.15
@@ -72,17 +73,34 @@ static void fit_file(MapSheet *sheet, Fitter *fitter) {
         fitter_raise(fitter, &sheet->symbols, sheet->overview.landmarks.items[0].symbols.count, sheet->budget);
 }
 
-static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
+/* A map is of one repository. Among several, the path says which: by its prefix, or by being one's root. */
+static bool choose_corpus(const Request *request, const Corpora *corpora, Str *path, Corpus **out, Error *err) {
     Str given = request_text(request, "path");
-    Str path = given.len ? code_path_in_repo(repo, given) : given;
+    Str rest = str_format(request->arena, "%.*s/", STR_ARG(given));
+    Corpora meant = given.len ? corpora_narrow(corpora, &rest) : *corpora;
+    *out = meant.items[0];
+    if (meant.count > 1) {
+        return error_set(err, ERROR_USAGE, "a map is of one repository: give a path that says which, such as %.*s",
+                         STR_ARG(corpora->items[0]->prefix));
+    }
+    if (corpora->count > 1) given = str_format(request->arena, "%.*s/", STR_ARG(given));
+    *path = given.len ? rank_options_path(corpora, *out, given) : given;
+    return true;
+}
+
+static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
+    Str given = request_text(request, "path");
+    Str path = given;
+    Corpus *corpus;
+    if (!choose_corpus(request, corpora, &path, &corpus, err)) return false;
     size_t budget = (size_t)request_integer(request, "budget");
     size_t outlines = MAX(OUTLINES_LEAST, budget / TOKENS_FOR_AN_OUTLINE);
-    MapSheet sheet = {request, repo, overview_of(repo, path, outlines), .budget = budget};
+    MapSheet sheet = {request, corpus, overview_of(corpus, path, outlines), .budget = budget};
     if (given.len && !sheet.overview.files)
         return error_set(err, ERROR_NOT_FOUND, "%.*s holds no indexed file of %.*s", STR_ARG(given),
-                         STR_ARG(repo->root));
+                         STR_ARG(corpus->root));
     ReplyWriter *write = request->json ? map_write_json : map_write_text;
-    Fitter fitter = fitter_new(repo, write, &sheet);
+    Fitter fitter = fitter_new(corpus->arena, write, &sheet);
     if (sheet.overview.files == 1) {
         fit_file(&sheet, &fitter);
     } else {
@@ -93,13 +111,13 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
-    return code_check_budget(request, err) && code_run_in(request, request_text(request, "repo"), answer, reply, err);
+    return code_check_budget(request, err) && code_run_in(request, request_list(request, "repo"), answer, reply, err);
 }
 
 static const Param PARAMS[] = {
     {"path", PARAM_PATH, PARAM_POSITIONAL | PARAM_IN_REPO, "PATH",
      .help = "A folder or file of the repository (default: all of it)"},
-    REPO_PARAM,
+    REPOS_PARAM,
     BUDGET_PARAM("1500"),
     {0},
 };

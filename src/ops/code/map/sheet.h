@@ -8,7 +8,7 @@
 
 typedef struct {
     const Request *request;
-    Repo *repo;
+    Corpus *corpus;
     Overview overview;
     size_t budget;
 

@@ -28,7 +28,7 @@ static void write_heading(Buf *out, const MapSheet *sheet) {
         add_folder(out, overview->folders.items[i].name, overview->folders.items[i].files);
     }
     buf_add_c(out, sheet->folders < overview->folders.count ? ", ...\n" : "\n");
-    Str about = map_shortened(sheet->repo->arena, overview->about, sheet->about_bytes);
+    Str about = map_shortened(sheet->corpus->arena, overview->about, sheet->about_bytes);
     if (about.len) {
         buf_add_c(out, "about: ");
         text_add_one_line(out, about);
@@ -58,7 +58,7 @@ static void write_signposts(Buf *out, const MapSheet *sheet, SignKind kind) {
     buf_add_c(out, SIGN_LABELS[kind]);
     for (size_t i = 0; i < shown; i++) {
         buf_add_c(out, i ? ", " : ": ");
-        add_signpost(out, sheet->repo->arena, &signs->items[i]);
+        add_signpost(out, sheet->corpus->arena, &signs->items[i]);
     }
     end_list(out, signs->count - shown);
 }
@@ -80,14 +80,14 @@ static void write_part(Buf *out, const FolderSummary *part) {
 }
 
 static void write_landmark(Buf *out, const MapSheet *sheet, const Landmark *landmark) {
-    Repo *repo = sheet->repo;
+    Corpus *corpus = sheet->corpus;
     size_t count;
     Node *symbols = map_shown_symbols(sheet, landmark, &count);
-    text_add_one_line(out, repo_path(repo, landmark->file));
+    text_add_one_line(out, corpus_path(corpus, landmark->file));
     for (size_t i = 0; i < count; i++) {
         buf_add_c(out, i ? ", " : "  ");
-        text_add_one_line(out, node_label(repo, symbols[i]));
-        buf_format(out, ":%u", node_symbol(repo, symbols[i])->name_line);
+        text_add_one_line(out, node_label(symbols[i]));
+        buf_format(out, ":%u", node_symbol(symbols[i])->name_line);
     }
     end_list(out, landmark->symbols.count - count);
     free(symbols);

@@ -1,7 +1,7 @@
 /* From what a caller typed to the lines that it means. */
 #include "base/text/path.h"
-#include "code/search/declarations.h"
-#include "code/search/meaning.h"
+#include "code/search/names/declarations.h"
+#include "code/search/names/meaning.h"
 #include "code/search/priors.h"
 #include "ops/code/edge_lists.h"
 #include "ops/code/paths.h"
@@ -12,14 +12,15 @@ enum { NEAREST_MAX = 5, FEW_NAMESAKES = 3, FEW_NAMESAKES_LINES = 60 };
 
 typedef struct {
     const Request *request;
-    Repo *repo;
+    const Corpora *corpora;
+    Arena *arena;
     Str target;
     ReadItems *items;
     Reading *reading;
 } Finder;
 
 static ReadItem *add_item(const Finder *finder, ReadForm form) {
-    vec_push(finder->repo->arena, finder->items, (ReadItem){finder->target, .form = form});
+    vec_push(finder->arena, finder->items, (ReadItem){finder->target, .form = form});
     return vec_last(finder->items);
 }
 
@@ -29,23 +30,28 @@ static ReadItem *add_passage(const Finder *finder, Passage passage) {
     return item;
 }
 
-static bool open_file(const Finder *finder, Str path, WholeFile *out, Error *err) {
+static bool open_file(const Finder *finder, CorpusPath file, WholeFile *out, Error *err) {
     Reading *reading = finder->reading;
-    Arena *arena = finder->repo->arena;
-    if (map_add(arena, &reading->file_numbers, path, reading->files.count))
-        vec_push(arena, &reading->files, whole_file_read(finder->repo, arena, path));
-    *out = reading->files.items[map_get(&reading->file_numbers, path, 0)];
+    Str shown = corpus_shown_path(file.corpus, file.path);
+    if (map_add(finder->arena, &reading->file_numbers, shown, reading->files.count))
+        vec_push(finder->arena, &reading->files, whole_file_read(file.corpus, finder->arena, file.path));
+    *out = reading->files.items[map_get(&reading->file_numbers, shown, 0)];
     if (out->skip == SKIP_SECRET)
-        return error_set(err, ERROR_INPUT, "%.*s may hold secrets, so it is not shown", STR_ARG(path));
-    return !out->skip || error_set(err, ERROR_INPUT, "%.*s is %s", STR_ARG(path), content_why_unread(out->skip));
+        return error_set(err, ERROR_INPUT, "%.*s may hold secrets, so it is not shown", STR_ARG(shown));
+    return !out->skip || error_set(err, ERROR_INPUT, "%.*s is %s", STR_ARG(shown), content_why_unread(out->skip));
 }
+
+static CorpusPath file_of(Node node) { return (CorpusPath){node.corpus, node_path(node)}; }
+
+/* For a file that is indexed. */
+static Node node_of(CorpusPath file) { return (Node){file.corpus, corpus_find(file.corpus, file.path), 0}; }
 
 static bool add_definition(const Finder *finder, Node node, const char *note, Error *err) {
     WholeFile file;
-    if (!open_file(finder, repo_path(finder->repo, node.file), &file, err)) return false;
+    if (!open_file(finder, file_of(node), &file, err)) return false;
     if (file.outlined == NO_FILE && node.index)
-        return error_set(err, ERROR_INPUT, "%.*s keeps changing", STR_ARG(repo_path(finder->repo, node.file)));
-    ReadItem *item = add_passage(finder, passage_of_node(finder->repo, file, node));
+        return error_set(err, ERROR_INPUT, "%.*s keeps changing", STR_ARG(node_path(node)));
+    ReadItem *item = add_passage(finder, passage_of_node(file, node));
     item->is_file = !node.index;
     item->note = note;
     return true;
@@ -56,10 +62,10 @@ static int source_order(const void *a, const void *b) {
 }
 
 /* Choosing among a few short ones would cost a call, which is dearer than reading them all. */
-static bool are_few_and_short(Repo *repo, const Nodes *nodes) {
+static bool are_few_and_short(const Nodes *nodes) {
     size_t lines = 0;
     for (size_t i = 0; i < nodes->count; i++) {
-        const Symbol *symbol = node_symbol(repo, nodes->items[i]);
+        const Symbol *symbol = node_symbol(nodes->items[i]);
         if (!symbol_is_definition(symbol->kind)) return false;
         lines += symbol->end_line - symbol->start_line + 1;
     }
@@ -67,30 +73,29 @@ static bool are_few_and_short(Repo *repo, const Nodes *nodes) {
 }
 
 /* "also at tests/a.py:3-4 and 2 more" for the namesakes in other files; NULL if there are none. */
-static const char *describe_others(Repo *repo, const Nodes *namesakes, const Nodes *chosen) {
+static const char *describe_others(Arena *arena, const Nodes *namesakes, const Nodes *chosen) {
     for (size_t i = 0; i < namesakes->count; i++) {
         Node node = namesakes->items[i];
-        if (node.file == chosen->items[0].file) continue;
+        if (node_shares_file(node, chosen->items[0])) continue;
         Buf note = {0};
         buf_add_c(&note, "also at ");
-        add_range(&note, repo, node);
+        add_range(&note, node);
         size_t more = namesakes->count - chosen->count - 1;
         if (more) buf_format(&note, " and %zu more", more);
-        return buf_finish(&note, repo->arena).data;
+        return buf_finish(&note, arena).data;
     }
     return NULL;
 }
 
 static bool add_namesakes(const Finder *finder, const Nodes *namesakes, Error *err) {
-    Repo *repo = finder->repo;
-    Nodes likely = meaning_likely(repo, namesakes);
+    Nodes likely = meaning_likely(finder->arena, namesakes);
     const char *note = NULL;
-    if (meaning_is_single(repo, &likely)) {
-        note = describe_others(repo, namesakes, &likely);
+    if (meaning_is_single(&likely)) {
+        note = describe_others(finder->arena, namesakes, &likely);
         vec_sort(&likely, source_order);
-    } else if (!finder->request->json && are_few_and_short(repo, &likely)) {
+    } else if (!finder->request->json && are_few_and_short(&likely)) {
         const char *others = likely.count == namesakes->count ? "all" : "the likely ones";
-        note = str_format(repo->arena, "%zu have this name, and %s follow", namesakes->count, others).data;
+        note = str_format(finder->arena, "%zu have this name, and %s follow", namesakes->count, others).data;
     } else {
         add_item(finder, READ_AMBIGUOUS)->candidates = *namesakes;
         return true;
@@ -102,71 +107,68 @@ static bool add_namesakes(const Finder *finder, const Nodes *namesakes, Error *e
 }
 
 /* Adds what declares the name in text that no outline covers. False when nothing does. */
-static bool add_declarations(const Finder *finder, Str name, FileIndex within) {
-    Repo *repo = finder->repo;
-    Declarations found = declarations_in_text(repo, name, within);
+static bool add_declarations(const Finder *finder, Str name, Node within) {
+    Declarations found = declarations_in_text(finder->corpora, name, within);
     size_t before = finder->items->count;
     for (size_t i = 0; i < found.count; i++) {
         Declaration declaration = found.items[i];
-        Str path = repo_path(repo, declaration.file);
         WholeFile file;
         Error ignored;
-        if (!open_file(finder, path, &file, &ignored) || file.outlined == NO_FILE) continue;
+        if (!open_file(finder, file_of(declaration.file), &file, &ignored) || file.outlined == NO_FILE) continue;
         LineRange range = {declaration.first_line, declaration.last_line};
-        ReadItem *item = add_passage(finder, passage_of_range(repo, path, file, range));
+        ReadItem *item = add_passage(finder, passage_of_range(file, range));
         if (found.count <= FEW_NAMESAKES) {
             item->note = "found by its text";
             continue;
         }
         item->form = READ_PLACE;
-        if (!i) item->note = str_format(repo->arena, "%zu declare this name: read one's range", found.count).data;
+        if (!i) item->note = str_format(finder->arena, "%zu declare this name: read one's range", found.count).data;
     }
     return finder->items->count > before;
 }
 
-static bool has_product_code(Repo *repo, const Nodes *nodes) {
+static bool has_product_code(const Nodes *nodes) {
     for (size_t i = 0; i < nodes->count; i++) {
         Node node = nodes->items[i];
-        bool is_document = node_symbol(repo, node)->kind == SYMBOL_SECTION;
-        if (!is_document && !prior_is_test(repo, node)) return true;
+        bool is_document = node_symbol(node)->kind == SYMBOL_SECTION;
+        if (!is_document && !prior_is_test(node)) return true;
     }
     return false;
 }
 
-static Nodes find_definitions(Repo *repo, Str text) {
-    Nodes all = find_targets(repo, text);
+static Nodes find_definitions(const Finder *finder, Str text) {
+    Nodes all = find_targets(finder->corpora, text);
     Nodes own = {0};
     for (size_t i = 0; i < all.count; i++) {
-        if (!node_is_external(repo, all.items[i])) vec_push(repo->arena, &own, all.items[i]);
+        if (!node_is_external(all.items[i])) vec_push(finder->arena, &own, all.items[i]);
     }
     /* "Job.Job" is the constructor, though the class in Job.java answers to it too. */
     Nodes labelled = {0};
     for (size_t i = 0; str_find_char(text, '.') != STR_NONE && i < own.count; i++) {
-        if (str_equal(node_label(repo, own.items[i]), text)) vec_push(repo->arena, &labelled, own.items[i]);
+        if (str_equal(node_label(own.items[i]), text)) vec_push(finder->arena, &labelled, own.items[i]);
     }
     return labelled.count ? labelled : own;
 }
 
 /* For a name, or "path:name", that nothing has. */
 static bool add_unknown_name(const Finder *finder, Error *err) {
-    Repo *repo = finder->repo;
     Str text = finder->target;
-    FileIndex within = NO_FILE;
+    Node within = NO_NODE;
     Str path = str_slice(text, 0, str_find_char(text, ':'));
     if (path.len < text.len && language_may_parse(path)) {
-        FileIndexes files = paths_ending_in(repo, path);
-        if (files.count == 1) within = files.items[0];
+        CorpusPaths files = paths_ending_in(finder->corpora, path);
+        if (files.count == 1) within = node_of(files.items[0]);
         text = str_skip(text, path.len + 1);
     }
-    Name name = query_split_name(repo->arena, text);
-    if (within != NO_FILE && add_declarations(finder, text, within)) return true;
-    Nodes inherited = meaning_inherited(repo, name);
+    Name name = query_split_name(finder->arena, text);
+    if (node_exists(within) && add_declarations(finder, text, within)) return true;
+    Nodes inherited = meaning_inherited(finder->corpora, name);
     for (size_t i = 0; i < inherited.count; i++) {
         if (!add_definition(finder, inherited.items[i], "inherited", err)) return false;
     }
     if (inherited.count) return true;
-    Nodes nearest = meaning_nearest(repo, name, within, NEAREST_MAX);
-    if (!nearest.count && within != NO_FILE) nearest = meaning_nearest(repo, name, NO_FILE, NEAREST_MAX);
+    Nodes nearest = meaning_nearest(finder->corpora, name, within, NEAREST_MAX);
+    if (!nearest.count && node_exists(within)) nearest = meaning_nearest(finder->corpora, name, NO_NODE, NEAREST_MAX);
     add_item(finder, READ_MISSING)->candidates = nearest;
     return true;
 }
@@ -216,8 +218,8 @@ static Str split_place(Arena *arena, Str target, TypedRanges *ranges) {
     return target;
 }
 
-static bool add_lines(const Finder *finder, Str path, WholeFile file, LineRange range, Error *err) {
-    Repo *repo = finder->repo;
+static bool add_lines(const Finder *finder, WholeFile file, LineRange range, Error *err) {
+    Str path = corpus_shown_path(file.corpus, file.path);
     uint32_t lines = file.line_count;
     if (!range.first) return error_set(err, ERROR_INPUT, "%.*s: lines are numbered from 1", STR_ARG(finder->target));
     if (range.last && range.last < range.first)
@@ -226,37 +228,37 @@ static bool add_lines(const Finder *finder, Str path, WholeFile file, LineRange 
         return error_set(err, ERROR_INPUT, "%.*s: line %u is past the end of the file, which has %u line%s",
                          STR_ARG(path), range.first, lines, plural(lines));
     if (!range.last) {
-        add_passage(finder, passage_round_line(repo, path, file, range.first));
+        add_passage(finder, passage_round_line(file, range.first));
         return true;
     }
     LineRange within = {range.first, MIN(range.last, lines)};
-    ReadItem *item = add_passage(finder, passage_of_range(repo, path, file, within));
+    ReadItem *item = add_passage(finder, passage_of_range(file, within));
     if (range.last > lines) item->note = "the file ends there";
     return true;
 }
 
 static void add_failure(const Finder *finder, const Error *err) {
-    Error *copy = ARENA_NEW(finder->repo->arena, Error, 1);
+    Error *copy = ARENA_NEW(finder->arena, Error, 1);
     *copy = *err;
     add_item(finder, READ_FAILED)->error = copy;
 }
 
-static bool add_file(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {
+static bool add_file(const Finder *finder, CorpusPath path, const TypedRanges *ranges, Error *err) {
     WholeFile file;
     if (!open_file(finder, path, &file, err)) return false;
     for (size_t i = 0; i < ranges->count; i++) {
-        if (!add_lines(finder, path, file, ranges->items[i], err)) add_failure(finder, err);
+        if (!add_lines(finder, file, ranges->items[i], err)) add_failure(finder, err);
     }
     if (ranges->count) return true;
-    Passage passage = passage_of_range(finder->repo, path, file, (LineRange){1, file.line_count});
-    if (file.outlined != NO_FILE) passage.node = (Node){file.outlined, 0};
+    Passage passage = passage_of_range(file, (LineRange){1, file.line_count});
+    if (file.outlined != NO_FILE) passage.node = (Node){file.corpus, file.outlined, 0};
     add_passage(finder, passage)->is_file = true;
     return true;
 }
 
-static Nodes files_as_nodes(Repo *repo, FileIndexes files) {
+static Nodes files_as_nodes(Arena *arena, CorpusPaths files) {
     Nodes nodes = {0};
-    for (size_t i = 0; i < files.count; i++) vec_push(repo->arena, &nodes, (Node){files.items[i], 0});
+    for (size_t i = 0; i < files.count; i++) vec_push(arena, &nodes, node_of(files.items[i]));
     return nodes;
 }
 
@@ -270,25 +272,24 @@ static bool are_short(const TypedRanges *ranges, size_t files) {
 }
 
 /* Those that are long enough to have the first range, if any is. */
-static FileIndexes with_the_lines(Repo *repo, FileIndexes files, const TypedRanges *ranges) {
-    FileIndexes long_enough = {0};
+static CorpusPaths with_the_lines(Arena *arena, CorpusPaths files, const TypedRanges *ranges) {
+    CorpusPaths long_enough = {0};
     for (size_t i = 0; ranges->count && i < files.count; i++) {
-        if (node_symbol(repo, (Node){files.items[i], 0})->end_line >= ranges->items[0].first)
-            vec_push(repo->arena, &long_enough, files.items[i]);
+        if (node_symbol(node_of(files.items[i]))->end_line >= ranges->items[0].first)
+            vec_push(arena, &long_enough, files.items[i]);
     }
     return long_enough.count ? long_enough : files;
 }
 
 /* For a path that is not there: it may be the end of one that is. Otherwise `err` stands. */
 static bool add_file_by_ending(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {
-    Repo *repo = finder->repo;
-    FileIndexes files = with_the_lines(repo, paths_ending_in(repo, path), ranges);
+    CorpusPaths files = with_the_lines(finder->arena, paths_ending_in(finder->corpora, path), ranges);
     if (files.count > 1 && (finder->request->json || !are_short(ranges, files.count))) {
-        add_item(finder, READ_AMBIGUOUS)->candidates = files_as_nodes(repo, files);
+        add_item(finder, READ_AMBIGUOUS)->candidates = files_as_nodes(finder->arena, files);
         return true;
     }
     for (size_t i = 0; i < files.count; i++) {
-        if (!add_file(finder, repo_path(repo, files.items[i]), ranges, err)) return false;
+        if (!add_file(finder, files.items[i], ranges, err)) return false;
     }
     return files.count > 0;
 }
@@ -298,30 +299,35 @@ static bool looks_like_path(Str text) {
 }
 
 static bool add_place(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {
-    RepoEntry entry;
-    if (!paths_resolve(finder->request, finder->repo, path, &entry, err))
+    RepoEntries entries;
+    if (!paths_resolve(finder->request, finder->corpora, path, &entries, err))
         return err->kind == ERROR_NOT_FOUND && add_file_by_ending(finder, path, ranges, err);
+    RepoEntry entry = entries.items[0];
     if (entry.is_directory)
         return error_set(err, ERROR_INPUT, "%.*s is a folder: %s outlines one", STR_ARG(path),
                          hint_operation(finder->request, "map"));
-    return add_file(finder, entry.path, ranges, err);
+    if (entries.count > 1) {
+        Str example = corpus_shown_path(entry.corpus, entry.path);
+        return error_set(err, ERROR_INPUT, "%.*s is in %zu of the repositories: name one, as in %.*s", STR_ARG(path),
+                         entries.count, STR_ARG(example));
+    }
+    return add_file(finder, (CorpusPath){entry.corpus, entry.path}, ranges, err);
 }
 
 static bool add_meaning(const Finder *finder, Error *err) {
-    Repo *repo = finder->repo;
     Str target = finder->target;
     if (!target.len) return error_set(err, ERROR_USAGE, "a target is empty");
     TypedRanges ranges = {0};
-    RepoEntry entry;
-    bool exists = paths_resolve(finder->request, repo, target, &entry, err);
+    RepoEntries entries;
+    bool exists = paths_resolve(finder->request, finder->corpora, target, &entries, err);
     /* A bare word is a definition's name before it is a script's or a folder's. */
     bool is_bare_word = !looks_like_path(target) && !path_extension(target).len;
     if (exists && !is_bare_word) return add_place(finder, target, &ranges, err);
 
-    Str path = split_place(repo->arena, target, &ranges);
+    Str path = split_place(finder->arena, target, &ranges);
     if (ranges.count) return add_place(finder, path, &ranges, err);
-    Nodes namesakes = find_definitions(repo, target);
-    if (is_bare_word && !has_product_code(repo, &namesakes) && add_declarations(finder, target, NO_FILE)) return true;
+    Nodes namesakes = find_definitions(finder, target);
+    if (is_bare_word && !has_product_code(&namesakes) && add_declarations(finder, target, NO_NODE)) return true;
     if (namesakes.count) return add_namesakes(finder, &namesakes, err);
     bool has_name_after_path = str_find_char(target, ':') != STR_NONE;
     if (exists || (looks_like_path(target) && !has_name_after_path)) return add_place(finder, target, &ranges, err);
@@ -329,7 +335,8 @@ static bool add_meaning(const Finder *finder, Error *err) {
 }
 
 void read_find(Reading *reading, Str target) {
-    Finder finder = {reading->request, reading->repo, str_trim(target), &reading->items, reading};
+    Finder finder = {reading->request, reading->corpora, reading->corpora->arena,
+                     str_trim(target), &reading->items,  reading};
     Error err;
     if (!add_meaning(&finder, &err)) add_failure(&finder, &err);
 }

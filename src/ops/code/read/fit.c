@@ -29,14 +29,14 @@ typedef struct {
 static size_t cost_of(const Planner *planner, const Passage *passage) {
     Buf text = {0};
     passage_write(passage, passage->range, false, &text);
-    size_t cost = token_counter_count_up_to(&planner->reading->repo->view->counter, buf_str(&text), planner->budget);
+    size_t cost = meter_count_up_to(buf_str(&text), planner->budget);
     buf_free(&text);
     return cost;
 }
 
 static bool lies_within(const Passage *inner, const Passage *outer) {
     return outer->range.first <= inner->range.first && inner->range.last <= outer->range.last &&
-           str_equal(inner->path, outer->path);
+           passages_share_file(inner, outer);
 }
 
 /* The widest passage that holds this one; of equal ones, the first. JSON gives each target its own text. */
@@ -59,11 +59,11 @@ static Wishes withdraw_passages(Planner *planner) {
         planner->items[i].shown = 0;
         if (planner->items[i].form != READ_WHOLE) continue;
         Wish wish = {i, cost_of(planner, &planner->items[i].passage), find_holder(planner, i)};
-        vec_push(reading->repo->arena, &wishes, wish);
+        vec_push(reading->corpora->arena, &wishes, wish);
     }
     for (size_t i = 0; i < wishes.count; i++) {
         ReadItem *item = &planner->items[wishes.items[i].position];
-        item->rows = passage_outline(reading->repo, &item->passage);
+        item->rows = passage_outline(&item->passage);
         item->form = item->rows.count ? READ_OUTLINE : READ_PART;
     }
     return wishes;
@@ -97,7 +97,7 @@ static int granting_order(const void *left, const void *right) {
 /* The usual case, in one trial. Changes nothing if it does not fit. */
 static bool grant_all(Planner *planner, const Wishes *wishes) {
     Reading *reading = planner->reading;
-    ReadForm *lesser = ARENA_NEW(reading->repo->arena, ReadForm, wishes->count);
+    ReadForm *lesser = ARENA_NEW(reading->corpora->arena, ReadForm, wishes->count);
     reading->listed = reading->items.count;
     for (size_t i = 0; i < wishes->count; i++) {
         ReadItem *item = &planner->items[wishes->items[i].position];
@@ -138,7 +138,7 @@ static void share_the_rest(Planner *planner, const Wishes *wishes) {
     for (size_t i = 0; i < wishes->count; i++) {
         ReadItem *item = &planner->items[wishes->items[i].position];
         if (wishes->items[i].position < planner->reading->listed && !is_granted(item))
-            vec_push(planner->reading->repo->arena, &waiting, item);
+            vec_push(planner->reading->corpora->arena, &waiting, item);
     }
     for (size_t i = 0; i < waiting.count; i++) {
         ReadItem *item = waiting.items[i];
@@ -151,7 +151,7 @@ static void share_the_rest(Planner *planner, const Wishes *wishes) {
 }
 
 void read_fit(Reading *reading, ReplyWriter *write, size_t budget) {
-    Planner planner = {reading, reading->items.items, fitter_new(reading->repo, write, reading), budget};
+    Planner planner = {reading, reading->items.items, fitter_new(reading->corpora->arena, write, reading), budget};
     Wishes wishes = withdraw_passages(&planner);
     vec_sort(&wishes, granting_order);
     if (!grant_all(&planner, &wishes)) grant_in_turn(&planner, &wishes);

@@ -1,3 +1,4 @@
+#include "ops/code/forms.h"
 #include "ops/code/read/read.h"
 
 static const char *const FORM_NAMES[] = {
@@ -6,24 +7,25 @@ static const char *const FORM_NAMES[] = {
     [READ_AMBIGUOUS] = "ambiguous", [READ_MISSING] = "missing", [READ_FAILED] = "error",
 };
 
-static void put_place(JsonWriter *json, Repo *repo, Str path, LineRange range, Node node) {
-    json_put_str(json, "path", path);
+static void put_place(JsonWriter *json, const Corpus *corpus, Str path, LineRange range, Node node) {
+    put_path(json, corpus, path);
     json_put_int(json, "start_line", range.first);
     json_put_int(json, "end_line", range.last);
-    json_put_str(json, "name", node_exists(node) ? node_label(repo, node) : S(""));
+    json_put_str(json, "name", node_exists(node) ? node_label(node) : S(""));
 }
 
-static void put_definition(JsonWriter *json, Repo *repo, Node node) {
-    const Symbol *symbol = node_symbol(repo, node);
+static void put_definition(JsonWriter *json, Node node) {
+    const Symbol *symbol = node_symbol(node);
     json_open_object(json, NULL);
-    put_place(json, repo, repo_path(repo, node.file), (LineRange){symbol->start_line, symbol->end_line}, node);
+    put_place(json, node.corpus, node_path(node), (LineRange){symbol->start_line, symbol->end_line}, node);
     json_close_object(json);
 }
 
 static void put_passage(JsonWriter *json, const Reading *reading, const ReadItem *item) {
     const Passage *passage = &item->passage;
     LineRange shown = read_shown_range(item);
-    put_place(json, reading->repo, passage->path, range_length(shown) ? shown : passage->range, passage->node);
+    put_place(json, passage->file.corpus, passage->file.path, range_length(shown) ? shown : passage->range,
+              passage->node);
     json_put_size(json, "total_lines", range_length(passage->range));
     if (item->note) json_put_c(json, "note", item->note);
     Buf text = {0};
@@ -33,7 +35,7 @@ static void put_passage(JsonWriter *json, const Reading *reading, const ReadItem
     if (item->form != READ_OUTLINE) return;
     json_open_array(json, "outline");
     for (size_t i = 0; i < item->rows.count; i++) {
-        if (item->rows.items[i].rank < item->shown) put_definition(json, reading->repo, item->rows.items[i].node);
+        if (item->rows.items[i].rank < item->shown) put_definition(json, item->rows.items[i].node);
     }
     json_close_array(json);
 }
@@ -46,7 +48,7 @@ static void put_item(JsonWriter *json, const Reading *reading, const ReadItem *i
         json_put_c(json, "error", item->error->message);
     } else if (item->form == READ_AMBIGUOUS || item->form == READ_MISSING) {
         json_open_array(json, "candidates");
-        for (size_t i = 0; i < item->shown; i++) put_definition(json, reading->repo, item->candidates.items[i]);
+        for (size_t i = 0; i < item->shown; i++) put_definition(json, item->candidates.items[i]);
         json_close_array(json);
     } else {
         put_passage(json, reading, item);

@@ -9,16 +9,16 @@ static bool report_failures(const Reading *reading, Reply *reply, Error *err) {
     for (size_t i = 0; i < reading->items.count; i++) {
         const Error *failure = reading->items.items[i].error;
         if (!failure) continue;
-        vec_push(reading->repo->arena, &messages, str_from(failure->message));
+        vec_push(reading->corpora->arena, &messages, str_from(failure->message));
         err->kind = failure->kind;
     }
     reply->failed = messages.count > 0;
     return messages.count < reading->items.count ||
-           error_set(err, err->kind, "%s", str_join(reading->repo->arena, &messages, "; ").data);
+           error_set(err, err->kind, "%s", str_join(reading->corpora->arena, &messages, "; ").data);
 }
 
-static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
-    Reading reading = read_begin(request, repo, request_flag(request, "line_numbers"));
+static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
+    Reading reading = read_begin(request, corpora, request_flag(request, "line_numbers"));
     const StrList *targets = request_list(request, "targets");
     for (size_t i = 0; i < targets->count; i++) read_find(&reading, targets->items[i]);
     if (!report_failures(&reading, reply, err)) return false;
@@ -37,13 +37,13 @@ static bool answer(const Request *request, Repo *repo, Reply *reply, Error *err)
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
-    return code_check_budget(request, err) && code_run_in(request, request_text(request, "repo"), answer, reply, err);
+    return code_check_budget(request, err) && code_run_in(request, request_list(request, "repo"), answer, reply, err);
 }
 
 static const Param PARAMS[] = {
     {"targets", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_REPEATED, "TARGET",
      .help = "A name, Class.method, path:name, path:line, path:10-40 or a file"},
-    REPO_PARAM,
+    REPOS_PARAM,
     BUDGET_PARAM("6000"),
     {"line_numbers", PARAM_FLAG, .help = "Number every line"},
     BRIEF_PARAM,

@@ -37,12 +37,12 @@ typedef VEC(ReadItem) ReadItems;
 
 typedef struct {
     const Request *request;
-    Repo *repo;
+    const Corpora *corpora;
     ReadItems items;
     size_t listed; /* the items after these are only counted */
     bool numbered;
     SentLines sent;
-    Map file_numbers; /* by path, for `files`: each is read once */
+    Map file_numbers; /* by shown path, for `files`: each is read once */
     VEC(WholeFile) files;
 } Reading;
 
@@ -50,7 +50,7 @@ typedef struct {
     { "brief", PARAM_FLAG, .help = "Fold docstrings, and comments of more than a line" }
 
 /* For an operation that has BRIEF_PARAM. */
-Reading read_begin(const Request *request, Repo *repo, bool numbered);
+Reading read_begin(const Request *request, const Corpora *corpora, bool numbered);
 /* Appends what `target` stands for: whole passages, or one item that says why there is none. */
 void read_find(Reading *reading, Str target);
 /* Call on each whole passage before it is written: folds its comments if asked, and notes if it was sent before. */

@@ -12,7 +12,8 @@ LineRange read_shown_range(const ReadItem *item) {
 static bool was_line_sent(SentLines *sent, const Passage *passage, uint32_t number) {
     Str line = passage->lines[number - passage->range.first];
     if (!line.len || passage_hides(passage, number)) return true;
-    return sent_has(sent, passage->file.indexed, number, excerpt_keeps_line(line) ? SENT_IN_PACK : SENT_EXACTLY);
+    return sent_has(sent, passage->file.corpus, passage->file.indexed, number,
+                    excerpt_keeps_line(line) ? SENT_IN_PACK : SENT_EXACTLY);
 }
 
 static bool was_sent(SentLines *sent, const Passage *passage) {
@@ -28,16 +29,17 @@ static void record_shown(SentLines *sent, const ReadItem *item) {
     const Passage *passage = &item->passage;
     LineRange range = read_shown_range(item);
     for (uint32_t line = range.first; line <= range.last; line++) {
-        if (!passage_hides(passage, line)) sent_add(sent, passage->file.indexed, line, SENT_EXACTLY);
+        if (!passage_hides(passage, line))
+            sent_add(sent, passage->file.corpus, passage->file.indexed, line, SENT_EXACTLY);
     }
 }
 
-Reading read_begin(const Request *request, Repo *repo, bool numbered) {
-    return (Reading){request, repo, .numbered = numbered, .sent = {repo, .ledger = request->ledger}};
+Reading read_begin(const Request *request, const Corpora *corpora, bool numbered) {
+    return (Reading){request, corpora, .numbered = numbered, .sent = {corpora->arena, .ledger = request->ledger}};
 }
 
 void read_prepare(Reading *reading, ReadItem *item) {
-    if (request_flag(reading->request, "brief")) passage_fold_comments(reading->repo, &item->passage);
+    if (request_flag(reading->request, "brief")) passage_fold_comments(&item->passage);
     /* Whoever asks for numbers may have the text already, but not with them. */
     if (reading->sent.ledger && !reading->numbered && was_sent(&reading->sent, &item->passage)) item->form = READ_SENT;
 }

@@ -12,17 +12,17 @@ static void add_lines(Buf *out, LineRange range) {
 }
 
 /* "## path:41-49  Class.method", without its line end. */
-static void add_heading(const Reading *reading, const ReadItem *item, LineRange range, Buf *out) {
+static void add_heading(const ReadItem *item, LineRange range, Buf *out) {
     const Passage *passage = &item->passage;
     buf_add_c(out, "## ");
-    text_add_one_line(out, passage->path);
+    add_path(out, passage->file.corpus, passage->file.path);
     if (!range_length(range)) {
         buf_add_c(out, "  (empty)");
         return;
     }
     buf_add_char(out, ':');
     add_lines(out, range);
-    Str label = node_exists(passage->node) ? node_label(reading->repo, passage->node) : S("");
+    Str label = node_exists(passage->node) ? node_label(passage->node) : S("");
     if (label.len) buf_add_c(out, "  ");
     excerpt_add_line(out, label, NAME_BYTES_MAX);
     if (item->note) buf_format(out, "  (%s)", item->note);
@@ -33,17 +33,17 @@ static void write_part(const Reading *reading, const ReadItem *item, Buf *out) {
     LineRange all = item->passage.range;
     LineRange part = read_shown_range(item);
     if (!item->shown) {
-        add_heading(reading, item, all, out);
+        add_heading(item, all, out);
         buf_format(out, "  (not shown: raise %s)\n", budget);
         return;
     }
-    add_heading(reading, item, part, out);
+    add_heading(item, part, out);
     buf_add_c(out, "  (part of ");
     add_lines(out, all);
     buf_add_c(out, ")\n");
     passage_write(&item->passage, part, reading->numbered, out);
     buf_add_c(out, "... not shown: ");
-    text_add_one_line(out, item->passage.path);
+    add_path(out, item->passage.file.corpus, item->passage.file.path);
     buf_add_char(out, ':');
     if (part.first > all.first) add_lines(out, (LineRange){all.first, part.first - 1});
     if (part.first > all.first && part.last < all.last) buf_add_char(out, ',');
@@ -52,29 +52,29 @@ static void write_part(const Reading *reading, const ReadItem *item, Buf *out) {
 }
 
 /* "41-49 name", one space further in for each level. */
-static void write_row(Repo *repo, const OutlineRow *row, Buf *out) {
-    const Symbol *symbol = node_symbol(repo, row->node);
+static void write_row(const OutlineRow *row, Buf *out) {
+    const Symbol *symbol = node_symbol(row->node);
     buf_format(out, "%*s", (int)row->depth, "");
     add_lines(out, (LineRange){symbol->start_line, symbol->end_line});
     buf_add_char(out, ' ');
-    excerpt_add_line(out, symbol->owner.len ? node_label(repo, row->node) : symbol->name, NAME_BYTES_MAX);
+    excerpt_add_line(out, symbol->owner.len ? node_label(row->node) : symbol->name, NAME_BYTES_MAX);
     buf_add_char(out, '\n');
 }
 
 static void write_outline(const Reading *reading, const ReadItem *item, Buf *out) {
-    add_heading(reading, item, item->passage.range, out);
+    add_heading(item, item->passage.range, out);
     buf_format(out, "  (outline: read a name or range, or raise %s)\n", hint_parameter(reading->request, "budget"));
-    Str signature = item->shown ? node_signature(reading->repo, item->passage.node) : S("");
+    Str signature = item->shown ? node_signature(item->passage.node) : S("");
     excerpt_add_line(out, signature, SIGNATURE_BYTES_MAX);
     if (signature.len) buf_add_char(out, '\n');
     for (size_t i = 0; i < item->rows.count; i++) {
-        if (item->rows.items[i].rank < item->shown) write_row(reading->repo, &item->rows.items[i], out);
+        if (item->rows.items[i].rank < item->shown) write_row(&item->rows.items[i], out);
     }
     size_t rest = item->rows.count - item->shown;
     if (rest) buf_format(out, "not listed: %zu definition%s\n", rest, plural(rest));
 }
 
-static void write_candidates(const Reading *reading, const ReadItem *item, Buf *out) {
+static void write_candidates(const ReadItem *item, Buf *out) {
     size_t count = item->candidates.count;
     buf_add_c(out, "## ");
     excerpt_add_line(out, item->target, NAME_BYTES_MAX);
@@ -84,7 +84,7 @@ static void write_candidates(const Reading *reading, const ReadItem *item, Buf *
         buf_add_c(out, item->shown ? "  (nothing has this name; the nearest:)\n" : "  (nothing has this name)\n");
     }
     for (size_t i = 0; i < item->shown; i++) {
-        add_node(out, reading->repo, item->candidates.items[i]);
+        add_node(out, item->candidates.items[i]);
         buf_add_char(out, '\n');
     }
     if (item->form == READ_AMBIGUOUS && item->shown < count)
@@ -94,26 +94,26 @@ static void write_candidates(const Reading *reading, const ReadItem *item, Buf *
 static void write_item(const Reading *reading, const ReadItem *item, Buf *out) {
     switch (item->form) {
     case READ_WHOLE:
-        add_heading(reading, item, item->passage.range, out);
+        add_heading(item, item->passage.range, out);
         buf_add_char(out, '\n');
         passage_write(&item->passage, item->passage.range, reading->numbered, out);
         break;
     case READ_SENT:
-        add_heading(reading, item, item->passage.range, out);
+        add_heading(item, item->passage.range, out);
         buf_add_c(out, "  (sent earlier, unchanged)\n");
         break;
     case READ_REPEAT:
-        add_heading(reading, item, item->passage.range, out);
+        add_heading(item, item->passage.range, out);
         buf_add_c(out, "  (within another passage here)\n");
         break;
     case READ_PLACE:
-        add_heading(reading, item, item->passage.range, out);
+        add_heading(item, item->passage.range, out);
         buf_add_char(out, '\n');
         break;
     case READ_PART: write_part(reading, item, out); break;
     case READ_OUTLINE: write_outline(reading, item, out); break;
     case READ_AMBIGUOUS:
-    case READ_MISSING: write_candidates(reading, item, out); break;
+    case READ_MISSING: write_candidates(item, out); break;
     case READ_FAILED:
         buf_add_c(out, "## error: ");
         text_add_one_line(out, str_from(item->error->message));

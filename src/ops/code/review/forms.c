@@ -189,8 +189,8 @@ void review_add_rows(const Review *review, const ChangedFile *file, const Sectio
     if (shown < section->rows.count) buf_add_c(out, "...\n");
 }
 
-void review_add_numbered(Repo *repo, Site site, Buf *out) {
+void review_add_numbered(Site site, Buf *out) {
     buf_format(out, "%u ", site.line);
-    excerpt_add_line(out, repo_line(repo, site.node.file, site.line), SITE_BYTES_MAX);
+    excerpt_add_line(out, corpus_line(site.node.corpus, site.node.file, site.line), SITE_BYTES_MAX);
     buf_add_char(out, '\n');
 }

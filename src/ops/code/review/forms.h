@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const Request *request;
-    Repo *repo;
+    Corpus *corpus;
     Changes changes;
     VEC(ChangedNode) nodes; /* only for JSON */
     size_t budget;
@@ -67,7 +67,7 @@ StrList review_hints(Arena *arena, const Review *review);
 /* The shown rows of a section, each after its mark. */
 void review_add_rows(const Review *review, const ChangedFile *file, const Section *section, Buf *out);
 /* "41 the line" */
-void review_add_numbered(Repo *repo, Site site, Buf *out);
+void review_add_numbered(Site site, Buf *out);
 
 ReplyWriter review_write_text;
 ReplyWriter review_write_json;

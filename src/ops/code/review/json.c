@@ -28,15 +28,15 @@ typedef struct {
 
 typedef VEC(Item) Items;
 
-static Item item_of_node(Repo *repo, Node node, Why why) {
+static Item item_of_node(Node node, Why why) {
     return (Item){.node = node,
-                  .path = repo_path(repo, node.file),
-                  .name = node_name(repo, node),
-                  .label = node_label(repo, node),
-                  .kind = node_kind(repo, node),
-                  .signature = node_signature(repo, node),
-                  .start_line = node_symbol(repo, node)->start_line,
-                  .end_line = node_symbol(repo, node)->end_line,
+                  .path = node_path(node),
+                  .name = node_name(node),
+                  .label = node_label(node),
+                  .kind = node_kind(node),
+                  .signature = node_signature(node),
+                  .start_line = node_symbol(node)->start_line,
+                  .end_line = node_symbol(node)->end_line,
                   .why = why_text(why)};
 }
 
@@ -57,7 +57,7 @@ static Item item_without_node(Arena *arena, const ChangedFile *file, const Secti
 static Item item_of_section(Arena *arena, const Review *review, const ChangedFile *file, const Section *section) {
     bool is_gone = section_is_gone(file, section);
     bool has_node = file->indexed != NO_FILE && !is_gone;
-    Item item = has_node ? item_of_node(review->repo, (Node){file->indexed, section->symbol}, WHY_CHANGED)
+    Item item = has_node ? item_of_node((Node){review->corpus, file->indexed, section->symbol}, WHY_CHANGED)
                          : item_without_node(arena, file, section);
     size_t shown = review_rows_shown(review, section);
     Buf text = {0};
@@ -73,10 +73,10 @@ static Item item_of_section(Arena *arena, const Review *review, const ChangedFil
 }
 
 /* The lines of one node are one item. */
-static void add_site_item(Arena *arena, Repo *repo, Site site, Why why, bool is_included, Items *items) {
+static void add_site_item(Arena *arena, Site site, Why why, bool is_included, Items *items) {
     Item *last = items->count ? vec_last(items) : NULL;
     if (!last || !node_equal(last->node, site.node) || last->why != why_text(why)) {
-        vec_push(arena, items, item_of_node(repo, site.node, why));
+        vec_push(arena, items, item_of_node(site.node, why));
         last = vec_last(items);
     }
     last->is_included |= is_included;
@@ -84,7 +84,7 @@ static void add_site_item(Arena *arena, Repo *repo, Site site, Why why, bool is_
     if (!is_included) return;
     Buf text = {0};
     buf_format(&text, "%.*s", STR_ARG(last->text));
-    review_add_numbered(repo, site, &text);
+    review_add_numbered(site, &text);
     last->text = buf_finish(&text, arena);
 }
 
@@ -100,11 +100,10 @@ static Items list_items(Arena *arena, const Review *review, bool with_left_out) 
         }
     }
     for (size_t i = 0; i < (with_left_out ? changes->orphans.sites.count : review->orphans); i++)
-        add_site_item(arena, review->repo, changes->orphans.sites.items[i], WHY_USES_REMOVED, i < review->orphans,
-                      &items);
+        add_site_item(arena, changes->orphans.sites.items[i], WHY_USES_REMOVED, i < review->orphans, &items);
     for (size_t i = 0; i < (with_left_out ? changes->users.list.count : review->users); i++) {
         const User *user = &changes->users.list.items[i];
-        add_site_item(arena, review->repo, user->site, user->why, i < review->users, &items);
+        add_site_item(arena, user->site, user->why, i < review->users, &items);
     }
     return items;
 }
@@ -115,39 +114,38 @@ static void put_nearest_caller(JsonWriter *json, const Review *review, Node node
         const User *user = &users->list.items[i];
         if (user->turn || user->why != WHY_CALLS_CHANGED || !node_equal(user->used, node)) continue;
         Buf text = {0};
-        add_site(&text, review->repo, user->site.node, user->site.line);
+        add_site(&text, user->site.node, user->site.line);
         json_put_str(json, "called_by", buf_str(&text));
         buf_free(&text);
     }
 }
 
 static void put_item(JsonWriter *json, const Review *review, const Item *item) {
-    Repo *repo = review->repo;
     bool has_node = node_exists(item->node);
-    Str doc = has_node ? node_doc(repo, item->node, DOC_BYTES_MAX) : S("");
+    Str doc = has_node ? node_doc(item->node, DOC_BYTES_MAX) : S("");
     Str qname = item->label.len ? item->label : item->path;
     json_open_object(json, NULL);
-    json_put_str(json, "node_id", has_node ? node_id(repo, item->node) : S(""));
+    json_put_str(json, "node_id", has_node ? node_id(item->node) : S(""));
     json_put_str(json, "name", item->name);
     json_put_c(json, "kind", item->kind);
-    json_put_str(json, "qname", has_node ? node_qname(repo, item->node) : qname);
+    json_put_str(json, "qname", has_node ? node_qname(item->node) : qname);
     json_put_str(json, "path", item->path);
     json_put_int(json, "start_line", item->start_line);
     json_put_int(json, "end_line", item->end_line);
     json_put_str(json, "signature", item->signature);
     json_put_str(json, "doc", str_slice(doc, 0, str_find(doc, S("\n\n"))));
     json_put_c(json, "why", item->why);
-    json_put_c(json, "confidence", has_node ? node_confidence(repo, item->node) : "strong");
+    json_put_c(json, "confidence", has_node ? node_confidence(item->node) : "strong");
     json_put_c(json, "detail", item->is_whole ? "full" : "excerpt");
     json_put_str(json, "text", item->text);
     if (has_node) put_nearest_caller(json, review, item->node);
     json_close_object(json);
 }
 
-static void put_identity(JsonWriter *json, Repo *repo, Node node) {
-    json_put_c(json, "kind", node_kind(repo, node));
-    json_put_str(json, "qname", node_qname(repo, node));
-    json_put_str(json, "path", repo_path(repo, node.file));
+static void put_identity(JsonWriter *json, Node node) {
+    json_put_c(json, "kind", node_kind(node));
+    json_put_str(json, "qname", node_qname(node));
+    json_put_str(json, "path", node_path(node));
 }
 
 static void put_top_hits(JsonWriter *json, const Review *review) {
@@ -155,24 +153,24 @@ static void put_top_hits(JsonWriter *json, const Review *review) {
     for (size_t i = 0; i < review->listed_nodes; i++) {
         Node node = review->nodes.items[i].node;
         json_open_object(json, NULL);
-        json_put_str(json, "id", node_id(review->repo, node));
-        put_identity(json, review->repo, node);
-        put_lines(json, review->repo, node);
-        json_put_c(json, "confidence", node_confidence(review->repo, node));
+        json_put_str(json, "id", node_id(node));
+        put_identity(json, node);
+        put_lines(json, node);
+        json_put_c(json, "confidence", node_confidence(node));
         json_close_object(json);
     }
     json_close_array(json);
 }
 
-static void put_links(JsonWriter *json, Repo *repo, const ChangedNode *changed, bool incoming) {
+static void put_links(JsonWriter *json, const ChangedNode *changed, bool incoming) {
     json_open_array(json, incoming ? "incoming" : "outgoing");
     for (size_t i = 0; i < changed->links.list.count; i++) {
         const Edge *edge = &changed->links.list.items[i].edge;
         if (changed->links.list.items[i].incoming != incoming) continue;
         json_open_object(json, NULL);
         json_put_c(json, "edge", edge_kind_name(edge->kind));
-        put_identity(json, repo, edge->node);
-        json_put_int(json, "line", incoming ? edge->line : node_symbol(repo, edge->node)->name_line);
+        put_identity(json, edge->node);
+        json_put_int(json, "line", incoming ? edge->line : node_symbol(edge->node)->name_line);
         json_put_c(json, "confidence", edge_confidence(edge, changed->node));
         json_close_object(json);
     }
@@ -185,10 +183,10 @@ static void put_related(JsonWriter *json, const Review *review) {
         const ChangedNode *changed = &review->nodes.items[i];
         if (!changed->links.list.count) continue;
         json_open_object(json, NULL);
-        json_put_str(json, "node_id", node_id(review->repo, changed->node));
-        json_put_str(json, "qname", node_qname(review->repo, changed->node));
-        put_links(json, review->repo, changed, true);
-        put_links(json, review->repo, changed, false);
+        json_put_str(json, "node_id", node_id(changed->node));
+        json_put_str(json, "qname", node_qname(changed->node));
+        put_links(json, changed, true);
+        put_links(json, changed, false);
         json_open_object(json, "callers");
         json_put_size(json, "certain", changed->links.certain_users);
         json_put_size(json, "name_only", changed->links.name_only_users);
@@ -307,13 +305,13 @@ static void put_part(JsonWriter *json, Arena *arena, const Item *item) {
 }
 
 void review_take_apart(const Review *review, Reply *reply) {
-    Arena *arena = review->repo->arena;
+    Arena *arena = review->corpus->arena;
     Str text = str_copy(arena, buf_str(&reply->body));
     StrList notes = all_notes(arena, review);
     Items items = list_items(arena, review, true);
     reply->body.len = 0;
     JsonWriter json = reply_open_json(reply);
-    json_put_str(&json, "root", review->repo->root);
+    json_put_str(&json, "root", review->corpus->root);
     json_put_size(&json, "budget", review->budget);
     json_put_c(&json, "match", match_of(review));
     json_put_str(&json, "advice", str_join(arena, &notes, " "));

@@ -3,6 +3,7 @@
 #include "ops/code/review/review.h"
 
 #include "ops/code/operations.h"
+#include "ops/code/rank_options.h"
 #include "ops/code/review/forms.h"
 
 enum {
@@ -61,7 +62,7 @@ static Wants list_wants(Review *review, size_t limit) {
     for (size_t i = 0; i < changes->files.count; i++) {
         const ChangedFile *file = &changes->files.items[i];
         for (size_t j = 0; j < file->sections.count; j++)
-            vec_push(review->repo->arena, &wants.claims, (Claim){file, &file->sections.items[j]});
+            vec_push(review->corpus->arena, &wants.claims, (Claim){file, &file->sections.items[j]});
     }
     vec_sort(&wants.claims, by_need);
     for (size_t i = 0; i < wants.claims.count; i++) {
@@ -82,18 +83,18 @@ static Wants list_wants(Review *review, size_t limit) {
 }
 
 static void list_nodes(Review *review, bool with_links) {
-    Repo *repo = review->repo;
-    Binder binder = binder_new(repo);
+    Corpus *corpus = review->corpus;
+    Binder binder = binder_new(corpus);
     IntMap seen = {0};
     for (size_t i = 0; i < review->changes.files.count; i++) {
         const ChangedFile *file = &review->changes.files.items[i];
         for (size_t j = 0; file->indexed != NO_FILE && j < file->sections.count; j++) {
             const Section *section = &file->sections.items[j];
-            ChangedNode changed = {.node = {file->indexed, section->symbol}};
-            if (section_is_gone(file, section) || !int_map_add(repo->arena, &seen, node_key(changed.node))) continue;
+            ChangedNode changed = {.node = {corpus, file->indexed, section->symbol}};
+            if (section_is_gone(file, section) || !int_map_add(corpus->arena, &seen, node_key(changed.node))) continue;
             if (with_links && review->nodes.count < LINKED_NODES_MAX)
                 changed.links = links_gather(&binder, changed.node, true, LINKS_EACH);
-            vec_push(repo->arena, &review->nodes, changed);
+            vec_push(corpus->arena, &review->nodes, changed);
         }
     }
 }
@@ -167,20 +168,22 @@ static void share_budget(Review *review, Fitter *fitter, const Wants *wants) {
     fitter_raise(fitter, &review->linked_nodes, MIN(review->nodes.count, LINKED_NODES_MAX), budget);
 }
 
-bool review_answer(const Request *request, Repo *repo, Reply *reply, Error *err) {
+bool review_answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
+    Corpus *corpus = corpora->items[0];
     size_t budget = (size_t)request_integer(request, "budget");
     Str revision = str_trim(request_text(request, "query"));
-    RankOptions options = code_rank_options(request, repo);
+    RankOptions options = rank_options_read(request, corpora);
     bool with_users = !request_flag(request, "no_related");
     /* While planning, `tokens` has its longest value. */
-    Review review = {request, repo, .budget = budget, .with_notes = true, .tokens = budget};
-    if (!changes_read(repo, revision.len ? revision : S("HEAD"), &options, with_users, &review.changes, err))
+    Review review = {request, corpus, .budget = budget, .with_notes = true, .tokens = budget};
+    if (!changes_read(corpus, revision.len ? revision : S("HEAD"), &options.by_corpus[0].filter, with_users,
+                      &review.changes, err))
         return false;
     Wants wants = list_wants(&review, request_has(request, "limit") ? options.limit : SIZE_MAX);
     bool in_parts = request->operation == &OP_PACK_PARTS;
     bool as_json = request->json && !in_parts;
     if (as_json) list_nodes(&review, with_users);
-    Fitter fitter = fitter_new(repo, as_json ? review_write_json : review_write_text, &review);
+    Fitter fitter = fitter_new(corpus->arena, as_json ? review_write_json : review_write_text, &review);
     share_budget(&review, &fitter, &wants);
     /* A reply that states its own cost: a shorter number can only lower it. */
     for (size_t cost; (cost = fitter_measure(&fitter)) < review.tokens;) review.tokens = cost;

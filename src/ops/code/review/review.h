@@ -4,7 +4,7 @@
 
 #include "ops/code/common.h"
 
-/* A CodeHandler for the parameters of `context`. The query is the revision to compare with. */
-bool review_answer(const Request *request, Repo *repo, Reply *reply, Error *err);
+/* A CodeHandler for the parameters of `context`, and one checkout. The query is the revision to compare with. */
+bool review_answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err);
 
 #endif

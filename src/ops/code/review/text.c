@@ -73,10 +73,10 @@ static void write_orphans(const Review *review, Buf *out) {
     for (size_t i = 0; i < review->orphans; i++) {
         if (!i || !node_equal(sites[i].node, sites[i - 1].node)) {
             buf_add_c(out, "## ");
-            add_node(out, review->repo, sites[i].node);
+            add_node(out, sites[i].node);
             buf_format(out, "  (%s)\n", why_text(WHY_USES_REMOVED));
         }
-        review_add_numbered(review->repo, sites[i], out);
+        review_add_numbered(sites[i], out);
     }
 }
 
@@ -84,7 +84,7 @@ static void write_users(const Review *review, Buf *out) {
     const User *users = review->changes.users.list.items;
     for (size_t i = 0; i < review->users; i++) {
         buf_add_c(out, users[i].why == WHY_TESTS_CHANGED ? "tested by  " : "called by  ");
-        add_site(out, review->repo, users[i].site.node, users[i].site.line);
+        add_site(out, users[i].site.node, users[i].site.line);
         buf_add_char(out, '\n');
     }
 }

@@ -1,0 +1,95 @@
+#include "code/corpus/corpora.h"
+
+#include "base/limits.h"
+#include "code/corpus/kinds/checkout.h"
+
+/* The first whose scheme starts an address takes it, so the one with none comes last. */
+static const CorpusKind *const KINDS[] = {
+    &CORPUS_CHECKOUT,
+};
+
+bool corpora_locate(Arena *arena, Str address, CorpusPlace *place, Error *err) {
+    size_t row = 0;
+    while (row + 1 < COUNT_OF(KINDS) && !str_starts(address, str_from(KINDS[row]->scheme))) row++;
+    place->kind = KINDS[row];
+    return place->kind->locate(arena, address, &place->root, err);
+}
+
+/* Each corpus is opened inside the one before it, so that its kind can run all the rest again. */
+typedef struct {
+    const CorpusPlaces *places;
+    CorporaQuery *query;
+    void *context;
+    Corpora open;
+} Opening;
+
+static bool open_the_rest(Opening *opening, Error *err);
+
+static bool join(Corpus *corpus, void *context, Error *err) {
+    Opening *opening = context;
+    Corpora *open = &opening->open;
+    corpus->number = (uint32_t)open->count;
+    corpus->prefix = opening->places->items[open->count].prefix;
+    open->items[open->count++] = corpus;
+    bool ok = open_the_rest(opening, err);
+    open->count--;
+    return ok;
+}
+
+static bool open_the_rest(Opening *opening, Error *err) {
+    Corpora *open = &opening->open;
+    if (open->count == opening->places->count) return opening->query(open, opening->context, err);
+
+    const CorpusPlace *place = &opening->places->items[open->count];
+    if (place->kind->open_for(open->arena, place, join, opening, err)) return true;
+    /* Damage that this corpus could not mend is no reason to rebuild those round it. */
+    if (open->count && err->kind == ERROR_DAMAGED) err->kind = ERROR_SYSTEM;
+    return false;
+}
+
+bool corpora_query(Arena *arena, const CorpusPlaces *places, CorporaQuery *query, void *context, Error *err) {
+    if (places->count > LIMIT_REPOSITORIES) {
+        return error_set(err, ERROR_LIMIT, "%zu repositories are too many for one query: the limit is %d",
+                         places->count, LIMIT_REPOSITORIES);
+    }
+    Opening opening = {places, query, context, .open = {arena, ARENA_NEW(arena, Corpus *, places->count), 0}};
+    return open_the_rest(&opening, err);
+}
+
+Corpora corpora_narrow(const Corpora *corpora, Str *path) {
+    Corpora narrowed = *corpora;
+    size_t longest = 0;
+    for (size_t i = 0; i < corpora->count; i++) {
+        Str prefix = corpora->items[i]->prefix;
+        if (prefix.len <= longest || !str_starts(*path, prefix)) continue;
+        narrowed = (Corpora){corpora->arena, &corpora->items[i], 1};
+        longest = prefix.len;
+    }
+    *path = str_skip(*path, longest);
+    return narrowed;
+}
+
+CorpusPaths corpora_paths_ending(const Corpora *corpora, Str ending) {
+    CorpusPaths paths = {0};
+    for (size_t i = 0; i < corpora->count; i++) {
+        Corpus *corpus = corpora->items[i];
+        FileIndexes files = corpus_files_ending(corpus, ending);
+        for (size_t j = 0; j < files.count; j++)
+            vec_push(corpora->arena, &paths, (CorpusPath){corpus, corpus_path(corpus, files.items[j])});
+    }
+    return paths;
+}
+
+size_t corpora_count_files(const Corpora *corpora, Clue clue) {
+    size_t count = 0;
+    for (size_t i = 0; i < corpora->count; i++) count += corpus_count_files(corpora->items[i], clue);
+    return count;
+}
+
+Str corpora_explain_skip(const Corpora *corpora, Str text) {
+    for (size_t i = 0; i < corpora->count; i++) {
+        Str explanation = corpus_explain_skip(corpora->items[i], text);
+        if (explanation.len) return explanation;
+    }
+    return S("");
+}

@@ -1,0 +1,145 @@
+#include "code/corpus/kinds/checkout.h"
+
+#include "code/corpus/kinds/indexed_matches.h"
+#include "code/corpus/kinds/shelf.h"
+#include "code/tree/root.h"
+
+/* A file that changes during every one of these tries is shown without its text. */
+enum { TRIES = 5 };
+
+typedef struct {
+    Arena *arena;
+    const CorpusPlace *place;
+    CorpusUse *use;
+    void *context;
+    bool rebuilt;
+    bool made_index;
+
+    /* Set by each try. */
+    IndexPlace index;
+    bool was_kept;
+    bool stale;
+} Attempt;
+
+static bool open_anew(Attempt *attempt, IndexedCorpus **out, Error *err) {
+    const CorpusPlace *place = attempt->place;
+    IndexPlace *index = &attempt->index;
+    if (!registry_prepare(attempt->arena, place->data_dir, place->root, index, err)) return false;
+    /* A damaged file that cannot be mended is done without. */
+    if (index->in_memory && attempt->rebuilt) index->path = S("");
+    if (!index->in_memory && fs_info(index->path).kind == FS_MISSING) attempt->made_index = true;
+
+    View *view;
+    bool watched = shelf_watches() && !place->is_one_of_many;
+    if (!view_open(place->data_dir, place->root, *index, watched, &view, err)) return false;
+    *out = indexed_new(&CORPUS_CHECKOUT, view, watched);
+    return true;
+}
+
+static bool take(Attempt *attempt, IndexedCorpus **out, Error *err) {
+    *out = shelf_take(attempt->place->data_dir, attempt->place->root);
+    attempt->was_kept = *out != NULL;
+    if (!attempt->was_kept) return open_anew(attempt, out, err);
+    const IndexPlace *kept = &(*out)->view->place;
+    attempt->index = (IndexPlace){str_copy(attempt->arena, kept->path), kept->in_memory};
+    return true;
+}
+
+static void put_away(const Attempt *attempt, IndexedCorpus *checkout) {
+    if (attempt->stale) {
+        corpus_cache_empty(&checkout->corpus.cache);
+        view_distrust(checkout->view);
+    }
+    if (attempt->was_kept || !attempt->place->is_one_of_many) {
+        shelf_put(checkout);
+    } else {
+        indexed_close(checkout);
+    }
+}
+
+static bool try_once(Attempt *attempt, Error *err) {
+    IndexedCorpus *checkout;
+    if (!take(attempt, &checkout, err)) return false;
+    /* The damage may have come with a seed. */
+    bool may_seed = !attempt->rebuilt;
+    bool is_fresh = indexed_refresh(checkout, attempt->arena, may_seed, attempt->place->progress, err);
+    bool ok = is_fresh && attempt->use(&checkout->corpus, attempt->context, err);
+    attempt->stale = checkout->corpus.stale;
+    if (!is_fresh || !store_end(checkout->view->store, err)) {
+        indexed_close(checkout);
+        return false;
+    }
+    put_away(attempt, checkout);
+    return ok;
+}
+
+/* An index that another process is writing can look damaged: to a kept view, just after a reset, or from one in memory
+ * that rests on it. */
+static bool may_only_look_damaged(const Attempt *attempt, int try) {
+    return attempt->was_kept || attempt->rebuilt || (attempt->index.in_memory && try == 1);
+}
+
+static bool try_until_settled(Attempt *attempt, Error *err) {
+    for (int try = 1;; try++) {
+        bool ok = try_once(attempt, err);
+        bool damaged = !ok && err->kind == ERROR_DAMAGED;
+        if (damaged && try < TRIES && may_only_look_damaged(attempt, try)) continue;
+        if (damaged && !attempt->rebuilt) {
+            attempt->rebuilt = true;
+            if (!attempt->index.in_memory) store_reset(attempt->index.path);
+            continue;
+        }
+        if (!ok || !attempt->stale || try >= TRIES) return ok;
+    }
+}
+
+static bool open_for(Arena *arena, const CorpusPlace *place, CorpusUse *use, void *context, Error *err) {
+    Attempt attempt = {arena, place, use, .context = context};
+    bool ok = try_until_settled(&attempt, err);
+    /* Afterwards, since the index of a folder that was moved is the best seed. */
+    if (attempt.made_index) registry_delete_orphans(arena, place->data_dir);
+    return ok;
+}
+
+static Content read_source(const Corpus *corpus, Arena *arena, Str path) {
+    return content_read(arena, corpus->root, path, FS_FILE);
+}
+
+static Content read_whole(const Corpus *corpus, Arena *arena, Str path) {
+    return content_read_whole(arena, corpus->root, path);
+}
+
+const CorpusKind CORPUS_CHECKOUT = {
+    .scheme = "",
+    .locate = root_choose,
+    .open_for = open_for,
+    .find_files = indexed_find_files,
+    .count_files = indexed_count_files,
+    .find_definitions = indexed_find_definitions,
+    .count_term = indexed_count_term,
+    .match_terms = indexed_match_terms,
+    .read_outline = indexed_read_outline,
+    .read_source = read_source,
+    .read_whole = read_whole,
+};
+
+CheckoutState checkout_state(const Corpus *corpus) {
+    const IndexedCorpus *checkout = (const IndexedCorpus *)corpus;
+    return (CheckoutState){.indexed = checkout->changes.indexed,
+                           .removed = checkout->changes.removed,
+                           .nodes = checkout->changes.nodes,
+                           .edges = checkout->changes.edges,
+                           .in_memory = checkout->view->place.in_memory,
+                           .data_dir = checkout->view->data_dir};
+}
+
+bool checkout_decode_outline(Corpus *corpus, Str bytes, Outline *out) {
+    if (outline_decode(&indexed_of(corpus)->view->compressor, corpus->arena, bytes, out)) return true;
+    *out = (Outline){0};
+    return false;
+}
+
+bool checkout_recall_outline(Corpus *corpus, uint64_t hash, Outline *out) {
+    Str stored = store_outline(indexed_of(corpus)->view->store, corpus->arena, hash);
+    return stored.len && checkout_decode_outline(corpus, stored, out);
+}

@@ -1,0 +1,40 @@
+/* What is known of a file without reading it. */
+#ifndef CODE_FILE_ROW_H
+#define CODE_FILE_ROW_H
+
+#include "base/hash/hash.h"
+#include "code/tree/content.h"
+#include "code/tree/stamp.h"
+
+typedef enum {
+    FILE_GUESSED_ENCODING = 1,
+    FILE_SYNTAX_ERROR = 2,
+    FILE_PARSER_FAILED = 4, /* the grammar crashed or ran out of time, so the file is in windows */
+    FILE_GENERATED = 8,
+} FileFlag;
+
+typedef struct {
+    Str path;    /* from the root; followed by a NUL */
+    uint32_t id; /* in postings. A changed file gets a new one and none is used twice. 0 when skipped. */
+    SkipReason skip;
+    unsigned flags;
+    Stamp stamp;
+    uint64_t hash;  /* of its text and format; the key of its outline */
+    Str format;     /* see parser_format_of */
+    Str sizes;      /* see FileKeys */
+    uint32_t terms; /* how many, with repeats */
+    uint32_t edges;
+} FileRow;
+
+static inline uint32_t file_symbols(const FileRow *file) { return (uint32_t)file->sizes.len; }
+
+typedef VEC(FileRow) FileRows;
+
+/* A file's position among a corpus's files, which are sorted by path. */
+typedef uint32_t FileIndex;
+#define NO_FILE UINT32_MAX
+
+/* A row's `hash`. */
+static inline uint64_t file_content_hash(Str format, Str text) { return hash64_seeded(text, hash64(format)); }
+
+#endif

@@ -1,0 +1,181 @@
+#include "code/search/names/lookup.h"
+
+#include "base/hash/map.h"
+#include "base/text/path.h"
+#include "code/graph/bind.h"
+#include "code/parse/titles.h"
+#include "code/search/priors.h"
+
+enum { EXTERNAL_WORDS_MAX = 4, EXTERNAL_FILES_MAX = 20 };
+
+typedef struct {
+    Node node;
+    double merit;
+} Found;
+
+typedef VEC(Found) FoundList;
+
+static bool has_part(Str text, char separator, Str wanted) {
+    for (Str part; str_next(&text, separator, &part);) {
+        if (str_equal_caseless(part, wanted)) return true;
+    }
+    return false;
+}
+
+bool lookup_qualifies(Node node, Str qualifier) {
+    Str label = node_label(node);
+    Str outer = str_slice(label, 0, label.len - MIN(label.len, node_symbol(node)->name.len + 1));
+    Str last = expression_last_name(qualifier);
+    if (!last.len) return false;
+    if (outer.len) return str_equal_caseless(expression_last_name(outer), last);
+    const Language *language = node_language(node);
+    if (language && language->open_namespaces && ascii_is_lower(last.data[0])) return true;
+    Str module = path_without_extension(node_path(node));
+    return has_part(module, '/', last) || str_equal_caseless(path_name(node.corpus->root), last);
+}
+
+/* How many of the qualifier's parts are in the node's qualified name: among several `Client.get`, that picks one. */
+static size_t qualifier_fit(Node node, Str qualifier) {
+    Str qname = node_qname(node);
+    size_t fit = 0;
+    for (Str part; str_next(&qualifier, '.', &part);) fit += has_part(qname, '.', part);
+    return fit;
+}
+
+static int best_first(const void *left, const void *right) {
+    const Found *a = left;
+    const Found *b = right;
+    return a->merit != b->merit ? COMPARE(b->merit, a->merit) : COMPARE(node_key(a->node), node_key(b->node));
+}
+
+static void add_found(FoundList *found, Node node, double merit) {
+    const Symbol *symbol = node_symbol(node);
+    double prior = prior_of_file(node.corpus, node.file, false) * prior_of_symbol(node, false);
+    vec_push(node.corpus->arena, found, (Found){node, merit + prior + (symbol_is_type(symbol->kind) ? 0.01 : 0)});
+}
+
+static Nodes in_order(Arena *arena, FoundList *found) {
+    Nodes nodes = {0};
+    vec_sort(found, best_first);
+    for (size_t i = 0; i < found->count; i++) vec_push(arena, &nodes, found->items[i].node);
+    return nodes;
+}
+
+static Str from_root(const Corpus *corpus, Str path) {
+    return path_is_within(path, corpus->root) ? str_skip(path, corpus->root.len + 1) : path;
+}
+
+/* `path` may be absolute, or only the end of one. */
+static bool is_in_file(Node node, Str path) { return path_ends_with(node_path(node), from_root(node.corpus, path)); }
+
+/* With `loosely`, the qualifier's last part may be anywhere in the qualified name: callers often know a module by a
+ * name that its own file does not use. */
+static void find_definitions(const Corpora *corpora, Name name, Str in_path, bool loosely, FoundList *found) {
+    Nodes nodes = nodes_named_anywhere(corpora, S(""), name.name);
+    size_t best_fit = 0;
+    for (size_t i = 0; i < nodes.count; i++) {
+        Node node = nodes.items[i];
+        if (node_symbol(node)->kind == SYMBOL_IMPL) continue;
+        if (in_path.len && !is_in_file(node, in_path)) continue;
+        bool qualifies = loosely ? qualifier_fit(node, expression_last_name(name.qualifier)) > 0
+                                 : lookup_qualifies(node, name.qualifier);
+        if (name.qualifier.len && !qualifies) continue;
+        size_t fit = qualifier_fit(node, name.qualifier);
+        if (fit > best_fit) found->count = 0;
+        best_fit = MAX(best_fit, fit);
+        if (fit == best_fit) add_found(found, node, str_equal(node_symbol(node)->name, name.name));
+    }
+}
+
+/* `export default () => ...` goes by the name of its file. */
+static void add_nameless_export(Corpus *corpus, FoundList *found, FileIndex file, Str name) {
+    if (!str_equal(path_without_extension(path_name(corpus_path(corpus, file))), name)) return;
+    const Outline *outline = corpus_outline(corpus, file);
+    for (uint32_t i = 1; i < outline->symbols.count; i++) {
+        const Symbol *symbol = &outline->symbols.items[i];
+        if (!symbol->parent && str_is(symbol->name, "default")) add_found(found, (Node){corpus, file, i}, 1);
+    }
+}
+
+static void find_files(Corpus *corpus, Str text, FoundList *found) {
+    Str path = from_root(corpus, path_normalize(corpus->arena, text));
+    for (Node file = {corpus, 0, 0}; file.file < corpus->files.count; file.file++) {
+        add_nameless_export(corpus, found, file.file, text);
+        if (path_ends_with(node_path(file), path)) add_found(found, file, str_equal(node_path(file), path));
+    }
+}
+
+Nodes lookup_exact(const Corpora *corpora, Str text) {
+    text = str_trim(text);
+    Corpora meant = corpora_narrow(corpora, &text);
+    Arena *arena = corpora->arena;
+    size_t colon = str_find_char(text, ':');
+    Str path = path_normalize(arena, str_slice(text, 0, colon));
+    bool starts_with_file = language_may_parse(path);
+
+    FoundList found = {0};
+    if (colon != STR_NONE && starts_with_file) {
+        Str name = str_skip(text, colon + 1);
+        if (str_starts(name, S(":"))) name = str_skip(name, 1);
+        find_definitions(&meant, query_split_name(arena, name), path, false, &found);
+    }
+    if (!found.count) find_definitions(&meant, (Name){.name = text}, S(""), false, &found);
+    if (!found.count) find_definitions(&meant, query_split_name(arena, text), S(""), false, &found);
+    if (!found.count && !starts_with_file) find_definitions(&meant, query_split_name(arena, text), S(""), true, &found);
+    for (size_t i = 0; colon == STR_NONE && i < meant.count; i++) find_files(meant.items[i], text, &found);
+    return in_order(arena, &found);
+}
+
+/* `wanted` is in lower case. */
+static void find_parts(Corpus *corpus, Str wanted, FoundList *found) {
+    for (FileIndex file = 0; file < corpus->files.count; file++) {
+        if (str_is(corpus_file(corpus, file)->format, "text")) continue;
+        const Outline *outline = corpus_outline(corpus, file);
+        for (Node node = {corpus, file, 1}; node.index < outline->symbols.count; node.index++) {
+            Str name = outline->symbols.items[node.index].name;
+            if (!name.len || !str_contains(str_lower(corpus->arena, node_qname(node)), wanted)) continue;
+            bool in_name = str_contains(str_lower(corpus->arena, name), wanted);
+            add_found(found, node, in_name ? 1 + (double)wanted.len / (double)name.len : 0);
+        }
+    }
+}
+
+Nodes lookup_partial(const Corpora *corpora, Str text) {
+    FoundList found = {0};
+    Str wanted = str_lower(corpora->arena, str_trim(text));
+    for (size_t i = 0; i < corpora->count; i++) find_parts(corpora->items[i], wanted, &found);
+    return in_order(corpora->arena, &found);
+}
+
+static void add_stubs(Binder *binder, FileIndex file, Str word, Map *seen, Nodes *stubs) {
+    Corpus *corpus = binder->corpus;
+    const Outline *outline = corpus_outline(corpus, file);
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        if (!str_equal(import->name, word) && !str_equal(title_of_module(import->module), word)) continue;
+        Node stub = node_for_import(corpus, file, i);
+        if (bind_import(binder, file, import).kind == BOUND_OUTSIDE && map_add(corpus->arena, seen, node_name(stub), 0))
+            vec_push(corpus->arena, stubs, stub);
+    }
+}
+
+static void find_stubs(Corpus *corpus, const Query *query, Nodes *stubs) {
+    Map seen = {0};
+    Binder binder = binder_new(corpus);
+    Str rest = query->text;
+    Str word;
+    for (size_t words = 0; words < EXTERNAL_WORDS_MAX && str_next(&rest, ' ', &word); words++) {
+        word = expression_last_name(word);
+        if (!word.len) continue;
+        FileIndexes files = corpus_files_with(corpus, clue_reference(word));
+        for (size_t i = 0; i < MIN(files.count, EXTERNAL_FILES_MAX); i++)
+            add_stubs(&binder, files.items[i], word, &seen, stubs);
+    }
+}
+
+Nodes lookup_external(const Corpora *corpora, const Query *query, size_t limit) {
+    Nodes stubs = {0};
+    for (size_t i = 0; i < corpora->count && stubs.count < limit; i++) find_stubs(corpora->items[i], query, &stubs);
+    stubs.count = MIN(stubs.count, limit);
+    return stubs;
+}

@@ -1,0 +1,19 @@
+/* Finds definitions by name. */
+#ifndef CODE_LOOKUP_H
+#define CODE_LOOKUP_H
+
+#include "code/search/query/query.h"
+
+/* Whether the parts of `qualifier` that are closest to the name fit the node's type, module or directories. */
+bool lookup_qualifies(Node node, Str qualifier);
+
+/* What is called `text`, ignoring case: a name, "Class.method", a qualified name, "path:name" or a path. Best first: in
+ * the same case, code before tests, definitions before declarations. */
+Nodes lookup_exact(const Corpora *corpora, Str text);
+/* The nodes whose qualified name holds `text`. Reads every outline. */
+Nodes lookup_partial(const Corpora *corpora, Str text);
+
+/* The libraries' names that the query's words match, as stubs, one for each name. */
+Nodes lookup_external(const Corpora *corpora, const Query *query, size_t limit);
+
+#endif

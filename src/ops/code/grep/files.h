@@ -1,0 +1,17 @@
+/* The files that a grep request covers, from its paths, globs and types. */
+#ifndef OPS_CODE_GREP_FILES_H
+#define OPS_CODE_GREP_FILES_H
+
+#include "code/grep/tally.h"
+#include "ops/operation.h"
+
+typedef struct {
+    CorpusPaths paths;           /* by corpus, then by path */
+    bool is_one_named_file;      /* so a reply need not name it again */
+    VEC(UnsearchedFile) refused; /* the paths that were given and cannot be searched */
+} GrepFiles;
+
+/* Fails for an unknown type, and when no path that was given is good. */
+bool grep_files_read(const Request *request, const Corpora *corpora, GrepFiles *out, Error *err);
+
+#endif
