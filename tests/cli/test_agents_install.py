@@ -106,6 +106,15 @@ def test_the_rest_of_a_toml_file_stays_byte_for_byte(winnow, text):
     assert config.read_bytes() == text.encode()
 
 
+def test_braces_may_span_lines_as_in_newer_toml(winnow):
+    text = '[mcp_servers.other]\nenv = {\n  A = "b", # why\n\n  C = "d",\n}\n'
+    put(winnow, {".codex/config.toml": text})
+    assert states(winnow.json("install")) == ["added"] * 3
+    assert states(winnow.json("install")) == ["unchanged"] * 3
+    winnow.run("install", "--remove")
+    assert (winnow.home / ".codex/config.toml").read_text() == text
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
@@ -116,6 +125,8 @@ def test_the_rest_of_a_toml_file_stays_byte_for_byte(winnow, text):
         (".claude/settings.json", "{}".encode("utf-16"), "save it as UTF-8"),
         (".codex/config.toml", 'a = 1\nb = "open\n', "config.toml:2:5: this string never ends"),
         (".codex/config.toml", "# old Mac\ra = 1\r", "bare CR"),
+        (".codex/config.toml", "a = 1 b = 2\n", "config.toml:1:6"),
+        (".codex/config.toml", "a = oops\n", "config.toml:1:1: this is not valid TOML"),
         (".codex/config.toml", "mcp_servers = {}\n", "written inline"),
     ],
 )

@@ -319,6 +319,9 @@ def test_a_lua_function_is_found_by_the_names_that_its_callers_use(repo):
         '[package]\nname = "my-core"\n\n[lib]\nname = "the_engine"\n',
         '[[bin]]\nname = "tool"\n\n[package]\nname = "the-engine"\n',
         "[package]\n  name='the-engine' # indented\n",
+        'package = { name = "the\\u002Dengine" }\n',
+        '[package]\nreadme = """\nname = "not-this"\n"""\nname = "the-engine"\n',
+        '[package]\nname = "the-engine"\n\n[dependencies]\nhalf = \n',
     ],
 )
 def test_a_crate_is_imported_by_the_name_of_its_library(repo, manifest):

@@ -5,6 +5,7 @@
 #include "base/json/json_writer.h"
 #include "base/text/path.h"
 #include "base/text/text.h"
+#include "base/toml.h"
 #include "code/graph/manifest.h"
 #include "code/graph/tsconfig.h"
 #include "code/grep/pattern.h"
@@ -124,7 +125,11 @@ static void manifests(Arena *arena, Str bytes) {
     require_of(fuzz_is_utf8(crate) && str_find_char(crate, '-') == STR_NONE, crate);
     require_of(fuzz_is_utf8(package_json_name(arena, text)), text);
     require_equal(go_mod_name(arena, str_splice(arena, text, 0, 0, S("module a/b\n"))), S("a/b"));
-    require_equal(cargo_toml_name(arena, str_splice(arena, text, 0, 0, S("[lib]\nname = 'a'\n"))), S("a"));
+    Str library = str_splice(arena, text, 0, 0, S("[lib]\nname = 'a'\n"));
+    Toml toml;
+    Error err;
+    if (toml_parse(arena, S("Cargo.toml"), library, &toml, &err))
+        require_equal(cargo_toml_name(arena, library), S("a"));
     Buf package = {0};
     buf_add(&package, S("{\"name\": "));
     json_add_quoted(&package, text);

@@ -1,10 +1,11 @@
 #include "code/graph/manifest.h"
 
 #include "base/json/json.h"
+#include "base/toml.h"
 
-/* Takes the next word off a line such as `module x/y` or `name = "x"`. */
+/* Takes the next word off a line such as `module "x/y"`. */
 static Str take_word(Str *line) {
-    static const char BETWEEN[] = " \t=\"'";
+    static const char BETWEEN[] = " \t\"";
     while (line->len && strchr(BETWEEN, line->data[0])) *line = str_skip(*line, 1);
     size_t end = 0;
     while (end < line->len && !strchr(BETWEEN, line->data[end])) end++;
@@ -27,18 +28,9 @@ Str package_json_name(Arena *arena, Str text) {
     return json_parse(arena, S(""), text, &manifest, &ignored) ? json_text(arena, json_get(manifest, "name")) : S("");
 }
 
-static Str name_in_table(Str text, const char *table) {
-    bool inside = false;
-    for (Str line; str_next_line(&text, &line);) {
-        Str word = take_word(&line);
-        if (str_starts(word, S("["))) inside = str_is(word, table);
-        if (inside && str_is(word, "name")) return take_word(&line);
-    }
-    return S("");
-}
-
 Str cargo_toml_name(Arena *arena, Str text) {
-    Str name = name_in_table(text, "[lib]");
-    if (!name.len) name = name_in_table(text, "[package]");
+    Toml manifest = toml_skim(arena, text);
+    Str name = toml_text(&manifest, S("lib.name"));
+    if (!name.len) name = toml_text(&manifest, S("package.name"));
     return str_replace_char(arena, name, '-', '_');
 }

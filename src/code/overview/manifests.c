@@ -3,6 +3,7 @@
 #include "base/json/json.h"
 #include "base/text/path.h"
 #include "base/text/text.h"
+#include "base/toml.h"
 #include "code/graph/manifest.h"
 
 static const char PACKAGE_NAMES[] =
@@ -52,14 +53,6 @@ static ManifestFacts read_json(Arena *arena, Str text) {
     return facts;
 }
 
-/* The text between the first pair of quotes; `value` itself when it starts with none. */
-static Str unquoted(Str value) {
-    value = str_trim(value);
-    if (!str_starts(value, S("\"")) && !str_starts(value, S("'"))) return value;
-    Str inside = str_skip(value, 1);
-    return str_slice(inside, 0, str_find_char(inside, value.data[0]));
-}
-
 /* `tool = "package.module:function"` */
 static DeclaredEntry python_script(Arena *arena, Str command, Str value) {
     Str module = {0};
@@ -67,24 +60,20 @@ static DeclaredEntry python_script(Arena *arena, Str command, Str value) {
     return (DeclaredEntry){str_replace_char(arena, module, '.', '/'), value, command};
 }
 
-/* pyproject.toml and Cargo.toml, as far as they are lines of `key = "value"`. */
+/* pyproject.toml and Cargo.toml. */
 static ManifestFacts read_toml(Arena *arena, Str text) {
     ManifestFacts facts = {0};
-    Str table = {0};
-    for (Str line; str_next_line(&text, &line);) {
-        line = str_trim(line);
-        if (str_starts(line, S("["))) table = str_trim(str_slice(line, 0, str_find_char(line, '#')));
-        size_t equals = str_find_char(line, '=');
-        if (equals == STR_NONE || str_starts(line, S("#"))) continue;
-        Str key = unquoted(str_slice(line, 0, equals));
-        Str value = unquoted(str_skip(line, equals + 1));
-        if (str_among(table, "[project] [package] [tool.poetry]") && !str_starts(value, S("{"))) {
-            if (str_is(key, "name")) facts.note = value;
-            if (str_is(key, "description")) facts.description = value;
-        } else if (str_among(table, "[project.scripts] [project.gui-scripts] [tool.poetry.scripts]")) {
-            vec_push(arena, &facts.entries, python_script(arena, key, value));
-        } else if (str_among(table, "[[bin]] [lib]") && str_is(key, "path")) {
-            vec_push(arena, &facts.entries, (DeclaredEntry){.path = value, .function = S("main")});
+    Toml manifest = toml_skim(arena, text);
+    for (size_t i = 0; i < manifest.count; i++) {
+        const TomlEntry *entry = &manifest.items[i];
+        if (entry->kind != TOML_STRING || entry->is_inline) continue;
+        if (str_among(entry->table, "project package tool.poetry")) {
+            if (str_is(entry->key, "name")) facts.note = entry->text;
+            if (str_is(entry->key, "description")) facts.description = text_squeeze(arena, entry->text);
+        } else if (str_among(entry->table, "project.scripts project.gui-scripts tool.poetry.scripts")) {
+            vec_push(arena, &facts.entries, python_script(arena, entry->key, entry->text));
+        } else if (str_among(entry->name, "bin.path lib.path")) {
+            vec_push(arena, &facts.entries, (DeclaredEntry){.path = entry->text, .function = S("main")});
         }
     }
     return facts;

@@ -1,6 +1,7 @@
 #include "data/select/profile.h"
 
 #include "base/json/json.h"
+#include "base/toml.h"
 #include "os/charsets.h"
 #include "os/env.h"
 #include "os/fs.h"
@@ -13,33 +14,15 @@ static Str read_text(Arena *arena, Str path) {
     return fs_read(arena, path, SETTINGS_BYTES_MAX, &bytes, &ignored) ? text_decode(arena, bytes).text : S("");
 }
 
-/* A one-line TOML string without escapes, or else an integer's digits. */
-static Str toml_value(Arena *arena, Str text) {
-    if (text.len && (text.data[0] == '"' || text.data[0] == '\'')) {
-        Str inside = str_skip(text, 1);
-        return str_slice(inside, 0, str_find_char(inside, text.data[0]));
-    }
-    Buf digits = {0};
-    for (size_t i = 0; i < text.len && (ascii_is_digit(text.data[i]) || text.data[i] == '_'); i++) {
-        if (text.data[i] != '_') buf_add_char(&digits, text.data[i]);
-    }
-    return buf_finish(&digits, arena);
-}
-
-/* Only the keys before the first table matter. */
 static void read_config(Arena *arena, Str path, Profile *profile, Str *catalog) {
-    Str rest = read_text(arena, path);
-    for (Str line, key; str_next_line(&rest, &line) && !str_starts(str_trim(line), S("["));) {
-        if (!str_next(&line, '=', &key)) continue;
-        key = str_trim(key);
-        Str value = toml_value(arena, str_trim(line));
-        if (str_is(key, "model_provider")) profile->provider = value;
-        if (str_is(key, "model_catalog_json")) *catalog = value;
-        if ((str_is(key, "model_context_window") && str_to_int(value, &profile->context_window)) ||
-            (str_is(key, "model_auto_compact_token_limit") && str_to_int(value, &profile->auto_compact_token_limit))) {
-            profile->source = path;
-        }
-    }
+    Toml settings = toml_skim(arena, read_text(arena, path));
+    const TomlEntry *provider = toml_find(&settings, S("model_provider"));
+    const TomlEntry *catalog_path = toml_find(&settings, S("model_catalog_json"));
+    if (provider) profile->provider = provider->text;
+    if (catalog_path) *catalog = catalog_path->text;
+    if (toml_integer(toml_find(&settings, S("model_context_window")), &profile->context_window)) profile->source = path;
+    if (toml_integer(toml_find(&settings, S("model_auto_compact_token_limit")), &profile->auto_compact_token_limit))
+        profile->source = path;
 }
 
 static bool is_entry_for(Arena *arena, const Json *entry, Str slug) {

@@ -1,7 +1,7 @@
 /* Codex. The figures are those of version 0.177.3, and tests hold them equal to it. */
+#include "base/toml.h"
 #include "hosts/edit.h"
 #include "hosts/jsonc.h"
-#include "hosts/toml.h"
 #include "os/text_file.h"
 
 /* A little under where it cuts a tool's output. */
@@ -24,34 +24,32 @@ static void put_swap(Arena *arena, const WholeRead *read, const LosslessView *vi
     json_put_str(json, "reason", view->text);
 }
 
-static TomlLines read_toml(Arena *arena, Str path) {
+static Toml read_toml(Arena *arena, Str path) {
     Str text;
-    TomlLines lines = {0};
     Error ignored;
-    if (text_file_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &text, &ignored))
-        toml_scan(arena, path, text, &lines, &ignored);
-    return lines;
+    return toml_skim(arena, text_file_read(arena, path, LIMIT_HOST_CONFIG_BYTES, &text, &ignored) ? text : S(""));
 }
 
-static Str trust_in(Arena *arena, const TomlLines *user, Str project) {
-    return toml_text(arena, toml_value(arena, user, str_format(arena, "projects.%.*s.trust_level", STR_ARG(project))));
+static Str trust_in(Arena *arena, const Toml *user, Str project) {
+    return toml_text(user, str_format(arena, "projects.%.*s.trust_level", STR_ARG(project)));
 }
 
 /* Says where the flag `name` is false, or NULL. The setting of a `trusted` project comes before the user's. */
 static const char *switched_off(Arena *arena, const Host *host, Str trusted, Str name) {
     Str files[] = {host_path(arena, host, PART_SERVER, trusted), host_path(arena, host, PART_SERVER, S(""))};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        TomlLines lines = read_toml(arena, files[i]);
-        Str value = toml_value(arena, &lines, name);
-        if (str_is(value, "false"))
+        Toml settings = read_toml(arena, files[i]);
+        const TomlEntry *flag = toml_find(&settings, name);
+        if (!flag) continue;
+        if (str_is(flag->source, "false"))
             return str_format(arena, "%.*s is false in %.*s", STR_ARG(name), STR_ARG(files[i])).data;
-        if (value.len) break;
+        break;
     }
     return NULL;
 }
 
 /* An approval names the hook by file and position. A worktree has the hooks of its main checkout. */
-static const char *hook_obstacle(Arena *arena, const Placement *placed, const TomlLines *user) {
+static const char *hook_obstacle(Arena *arena, const Placement *placed, const Toml *user) {
     Str path = host_path(arena, placed->host, PART_HOOK, placed->project.len ? placed->main : S(""));
     Jsonc file = jsonc_read(arena, path);
     Str position = hook_position(arena, placed->host, file.root);
@@ -59,7 +57,7 @@ static const char *hook_obstacle(Arena *arena, const Placement *placed, const To
         return str_format(arena, "Codex takes a worktree's hooks from %.*s: install there", STR_ARG(placed->main)).data;
     if (!str_equal(file.text, file.plain)) return "Codex cannot read a file with comments, trailing commas or a BOM";
     Str state = str_format(arena, "hooks.state.%.*s:post_tool_use:%.*s", STR_ARG(path), STR_ARG(position));
-    if (!toml_value(arena, user, str_format(arena, "%s.trusted_hash", state.data)).len)
+    if (!toml_find(user, str_format(arena, "%s.trusted_hash", state.data)))
         return "Codex skips it until you approve it: start codex and enter /hooks";
     return switched_off(arena, placed->host, S(""), str_format(arena, "%s.enabled", state.data));
 }
@@ -67,7 +65,7 @@ static const char *hook_obstacle(Arena *arena, const Placement *placed, const To
 /* The user's config.toml notes which projects are trusted, and which hooks are approved. */
 static const char *find_obstacle(Arena *arena, const Placement *placed) {
     if (placed->part == PART_SKILL) return NULL;
-    TomlLines user = read_toml(arena, host_path(arena, placed->host, PART_SERVER, S("")));
+    Toml user = read_toml(arena, host_path(arena, placed->host, PART_SERVER, S("")));
     Str trust = trust_in(arena, &user, placed->here);
     bool is_trusted = str_is(trust.len ? trust : trust_in(arena, &user, placed->main), "trusted");
     if (placed->project.len && !is_trusted)
