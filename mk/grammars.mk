@@ -8,7 +8,7 @@ GRAMMARS := tree-sitter-python tree-sitter-javascript tree-sitter-typescript/typ
 	tree-sitter-haskell $(addprefix @tree-sitter-grammars/tree-sitter-,kotlin lua zig toml)
 
 THIRD_PARTY_CFLAGS := -std=c11 -D_GNU_SOURCE -DNDEBUG -O2 -fno-strict-aliasing -fPIE -fvisibility=hidden -w
-PROJECT_CPPFLAGS += -isystem $(TREE_SITTER)/include -isystem $(TREE_SITTER)
+PROJECT_CPPFLAGS += -isystem $(TREE_SITTER)/include
 EXTRA_OBJECTS += $(SHARED)/tree-sitter.o $(GRAMMARS:%=$(SHARED)/grammars/%.o)
 
 $(SHARED)/tree-sitter.o: $(MODULES_READY)

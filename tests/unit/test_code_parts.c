@@ -139,18 +139,18 @@ static void describe_with_a_cursor(TSTreeCursor *cursor, size_t depth, Buf *out)
     } while (ts_tree_cursor_goto_next_sibling(cursor));
 }
 
-static void spread_tables_and_our_walk_give_the_nodes_that_a_cursor_gives(void **state) {
+static void the_walk_gives_every_named_node(void **state) {
     Arena *arena = unit_arena(state);
     uint64_t seed = 5;
     for (const Language *const *language = LANGUAGES; *language; language++) {
-        const TSLanguage *spread = syntax_spread(arena, (*language)->grammar());
         for (size_t round = 0; round < 50; round++) {
             Str text = jumble(arena, &seed);
             Buf theirs = {0};
             Buf ours = {0};
-            TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(syntax_parse((*language)->grammar(), text)));
+            const TSTree *tree = syntax_parse((*language)->grammar(), text);
+            TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
             describe_with_a_cursor(&cursor, 0, &theirs);
-            syntax_walk(arena, syntax_parse(spread, text), describe_node, &ours);
+            syntax_walk(arena, tree, describe_node, &ours);
             syntax_release();
             assert_string_equal(buf_finish(&ours, arena).data, buf_finish(&theirs, arena).data);
         }
@@ -232,7 +232,7 @@ int main(int argc, char **argv) {
         UNIT_TEST(any_jumble_of_source_gives_a_sound_outline),
         UNIT_TEST(what_is_extracted_changes_only_with_its_version),
         UNIT_TEST(counting_line_by_line_equals_counting_the_whole),
-        UNIT_TEST(spread_tables_and_our_walk_give_the_nodes_that_a_cursor_gives),
+        UNIT_TEST(the_walk_gives_every_named_node),
         UNIT_TEST(a_job_that_crashes_or_hangs_costs_only_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,16 +8,12 @@
 #include "code/parse/syntax.h"
 #include "code/parse/windows.h"
 
-/* Parsing this much of a language repays the spreading of its tables. */
-enum { SPREAD_AFTER_BYTES = 200 << 10 };
-
 /* A language that has been met: its grammar, and its rules by the grammar's node numbers. */
 typedef struct {
     const Language *language;
     const TSLanguage *grammar;
     const Rule **by_symbol;
     uint32_t symbol_count;
-    size_t bytes_parsed;
 } RuleIndex;
 
 struct Parser {
@@ -106,8 +102,6 @@ static Str blanked(Arena *arena, Str text, void (*blank)(char *, size_t)) {
 
 static void extract(Parser *parser, Arena *arena, const Language *language, Str text, Outline *outline) {
     RuleIndex *rules = rule_index(parser, language);
-    if (rules->bytes_parsed < SPREAD_AFTER_BYTES && (rules->bytes_parsed += text.len) >= SPREAD_AFTER_BYTES)
-        rules->grammar = syntax_spread(&parser->arena, rules->grammar);
     Extractor extractor = {
         .arena = arena, .language = language, .text = blanked(arena, text, language->mask), .outline = outline};
     const TSTree *tree = syntax_parse(rules->grammar, blanked(arena, extractor.text, language->hollow));

@@ -1,12 +1,7 @@
 #include "code/parse/syntax.h"
 
-#include <src/language.h>
-#include <src/subtree.h>
-
 #include "base/pool.h"
 #include "base/text/utf8.h"
-
-enum { SPREAD_BYTES_MAX = 10 << 20, ABI_WITH_NAME = 15 };
 
 /* No UTF-8 text has it. */
 enum { HOLLOW = 0xFF };
@@ -62,69 +57,34 @@ const TSTree *syntax_parse(const TSLanguage *grammar, Str text) {
     return tree;
 }
 
-void syntax_release(void) { pool_free(&heap); }
+void syntax_release(void) {
+    ts_set_allocator(NULL, NULL, NULL, NULL);
+    pool_free(&heap);
+}
 
-/* The children of one subtree that are yet to be visited. A hidden subtree's children count as its parent's. */
-typedef struct {
-    const Subtree *next;
-    const Subtree *end;
-    const TSSymbol *aliases; /* of the children that are not extras; or NULL */
-    Length position;         /* where `next` starts */
-    size_t depth;
-} Siblings;
+/* For each node above the cursor, how many of its named children are still to come. */
+typedef VEC(uint32_t) Remaining;
 
-static Siblings children_of(const TSLanguage *grammar, Subtree parent, Length position, size_t depth) {
-    const Subtree *first = ts_subtree_children(parent);
-    return (Siblings){first, first + parent.ptr->child_count,
-                      ts_language_alias_sequence(grammar, parent.ptr->production_id), position, depth};
+/* Moves past the cursor's node. Punctuation after a node's last named child is never stepped on. False at the end. */
+static bool move_on(TSTreeCursor *cursor, Remaining *remaining) {
+    for (; remaining->count; remaining->count--) {
+        if (*vec_last(remaining) && ts_tree_cursor_goto_next_sibling(cursor)) return true;
+        ts_tree_cursor_goto_parent(cursor);
+    }
+    return false;
 }
 
 void syntax_walk(Arena *arena, const TSTree *tree, SyntaxVisitor *visit, void *context) {
-    const TSLanguage *grammar = ts_tree_language(tree);
-    const Subtree *root = ts_tree_root_node(tree).id;
-    VEC(Siblings) above = {0};
-    Siblings now = {root, root + 1, .position = ts_subtree_padding(*root)};
-    while (now.next < now.end || above.count) {
-        if (now.next == now.end) {
-            now = above.items[--above.count];
-            continue;
-        }
-        const Subtree *subtree = now.next++;
-        Length start = now.position;
-        if (now.next < now.end)
-            now.position = length_add(length_add(start, ts_subtree_size(*subtree)), ts_subtree_padding(*now.next));
-        TSSymbol alias = now.aliases && !ts_subtree_extra(*subtree) ? *now.aliases++ : 0;
-        bool has_children = ts_subtree_child_count(*subtree) > 0;
-        bool shown =
-            alias || subtree == root || (ts_subtree_visible(*subtree) && (has_children || ts_subtree_named(*subtree)));
-        TSNode node = {{start.bytes, start.extent.row, start.extent.column, alias}, subtree, tree};
-        if ((shown && !visit(context, node, now.depth)) || !has_children) continue;
-        size_t depth = now.depth + shown;
-        if (now.next < now.end) vec_push(arena, &above, now);
-        now = children_of(grammar, *subtree, start, depth);
+    TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
+    Remaining remaining = {0};
+    for (bool more = true; more;) {
+        TSNode node = ts_tree_cursor_current_node(&cursor);
+        bool is_named = ts_node_is_named(node);
+        uint32_t named_children = ts_node_named_child_count(node);
+        if (is_named && remaining.count) --*vec_last(&remaining);
+        bool enters = (is_named || named_children) && visit(context, node, remaining.count) && named_children;
+        if (enters) vec_push(arena, &remaining, named_children);
+        more = enters ? ts_tree_cursor_goto_first_child(&cursor) : move_on(&cursor, &remaining);
     }
-}
-
-/* A short state is a count of groups, each a value, a count of symbols and those symbols. */
-static void spread_state(const uint16_t *list, uint16_t *row) {
-    for (unsigned groups = *list++; groups; groups--) {
-        uint16_t value = *list++;
-        for (unsigned symbols = *list++; symbols; symbols--) row[*list++] = value;
-    }
-}
-
-const TSLanguage *syntax_spread(Arena *arena, const TSLanguage *grammar) {
-    size_t width = grammar->symbol_count;
-    if (grammar->state_count * width * sizeof(uint16_t) > SPREAD_BYTES_MAX) return grammar;
-    uint16_t *table = ARENA_NEW(arena, uint16_t, grammar->state_count * width);
-    memcpy(table, grammar->parse_table, grammar->large_state_count * width * sizeof *table);
-    for (size_t state = grammar->large_state_count; state < grammar->state_count; state++) {
-        spread_state(&grammar->small_parse_table[grammar->small_parse_table_map[state - grammar->large_state_count]],
-                     &table[state * width]);
-    }
-    TSLanguage *spread = ARENA_NEW(arena, TSLanguage, 1);
-    memcpy(spread, grammar, grammar->abi_version < ABI_WITH_NAME ? offsetof(TSLanguage, name) : sizeof *spread);
-    spread->parse_table = table;
-    spread->large_state_count = grammar->state_count;
-    return spread;
+    ts_tree_cursor_delete(&cursor);
 }

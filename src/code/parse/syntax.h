@@ -1,7 +1,6 @@
-/* Runs tree-sitter, in the ways that make it faster: with a heap that is dropped whole after each file, with a
- * grammar's tables spread out, and over hollowed text. It is the only place that knows the layout of tree-sitter's
- * grammars and trees, and unit tests hold it equal to the public interface. One tree exists at a time in a process,
- * since tree-sitter's allocator is global. */
+/* Runs tree-sitter through its public interface, with a heap that is dropped whole after each file, and over hollowed
+ * text. docs/performance.md says what each saves. tree-sitter's allocator is global, so while a tree exists nothing
+ * else in the process may use the library: parsing belongs in a worker. */
 #ifndef CODE_SYNTAX_H
 #define CODE_SYNTAX_H
 
@@ -19,11 +18,7 @@ void syntax_release(void);
 /* `depth` is 0 for the root. Returns whether to go into the node. */
 typedef bool SyntaxVisitor(void *context, TSNode node, size_t depth);
 
-/* Visits nodes in the order of a tree cursor, at a third of its cost. It may pass over a leaf that has no name. */
+/* Visits the named nodes, each before its children. It passes over most of the others. */
 void syntax_walk(Arena *arena, const TSTree *tree, SyntaxVisitor *visit, void *context);
-
-/* The same grammar, with a full row for each state in place of a list that is searched at every token. It takes a few
- * milliseconds to make, and lives in `arena`. A very large grammar is returned as it is. */
-const TSLanguage *syntax_spread(Arena *arena, const TSLanguage *grammar);
 
 #endif
