@@ -26,25 +26,18 @@ Node node_for_ref(Corpus *corpus, FileIndex file, size_t ref) {
 
 bool node_is_external(Node node) { return node.index >= node_outline(node)->symbols.count; }
 
-static Str as_written(Arena *arena, Str expression) {
-    Buf out = {0};
-    for (Str part; str_next(&expression, ':', &part);) buf_format(&out, "%s%.*s", out.len ? "::" : "", STR_ARG(part));
-    return buf_finish(&out, arena);
-}
-
 static Symbol stub_symbol(Arena *arena, const Outline *outline, size_t number) {
     Symbol stub = {.kind = SYMBOL_MODULE, .first_line = 1};
     if (number < outline->imports.count) {
         const Import *import = &outline->imports.items[number];
-        bool whole = !import->name.len || str_among(import->name, "* default");
-        stub.name =
-            whole ? import->module : str_format(arena, "%.*s.%.*s", STR_ARG(import->module), STR_ARG(import->name));
+        stub.name = import->module;
+        if (import_names_member(import))
+            stub.name = str_format(arena, "%.*s.%.*s", STR_ARG(import->module), STR_ARG(import->name));
         stub.first_line = import->line;
     } else if (number - outline->imports.count < outline->refs.count) {
         const Ref *ref = &outline->refs.items[number - outline->imports.count];
-        bool readable = ref->expression.len && !strchr("?!@^", ref->expression.data[0]);
-        stub.name = readable && !str_contains(ref->expression, S("()")) ? as_written(arena, ref->expression)
-                                                                        : expression_last_name(ref->expression);
+        stub.name = expression_last_name(ref->expression);
+        if (expression_is_path(ref->expression)) stub.name = expression_as_written(arena, ref->expression);
         stub.kind = SYMBOL_FUNCTION;
         stub.first_line = ref->line;
     }

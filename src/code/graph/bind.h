@@ -1,12 +1,12 @@
 /* Works out what a reference means, by scope, imports, receiver and inheritance.
  *
  * It runs at query time, on just the files that a question touches, so an edit never calls for work on a whole graph
- * and no stored edge can go stale. It says what it knows: a guess is never passed off as a binding. */
+ * and no stored edge can go stale. It says what it knows: a guess is never passed off as a binding. binding/ has the
+ * work, which knows no language: what differs is a field of Language. */
 #ifndef CODE_BIND_H
 #define CODE_BIND_H
 
-#include "code/corpus/node.h"
-#include "code/graph/modules.h"
+#include "code/graph/binding/binder.h"
 
 typedef enum {
     BOUND,          /* to `target` */
@@ -21,30 +21,6 @@ typedef struct {
     bool ambiguous;  /* other overloads fit its arguments as well as `target` does */
     bool dispatched; /* called through an instance, so an override may be what runs */
 } Binding;
-
-/* Start with binder_new. It remembers what it has worked out. */
-typedef struct {
-    Corpus *corpus;
-    Modules modules;
-    IntMap base_numbers;
-    VEC(Nodes) bases;
-    IntMap indexed_files;
-    IntMap child_numbers;
-    Nodes children;
-    Map name_numbers;
-    VEC(Nodes) named;
-    FileIndex from;   /* of the reference being bound */
-    unsigned nesting; /* of searches for bases */
-    unsigned steps;   /* left for the binding in progress: imports and aliases can form cycles */
-} Binder;
-
-static inline Binder binder_new(Corpus *corpus) { return (Binder){.corpus = corpus, .modules.corpus = corpus}; }
-
-/* For a caller that goes through nodes of several corpora. A zeroed binder will do to start with. */
-static inline Binder *binder_for(Binder *binder, Node node) {
-    if (binder->corpus != node.corpus) *binder = binder_new(node.corpus);
-    return binder;
-}
 
 Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref);
 /* The target is a file when a whole module is imported. */

@@ -62,14 +62,13 @@ static void add_ref_edge(Finder *finder, Certainty certainty, Node other, FileIn
 
 static void add_structure_edge(Finder *finder, Node child, Node other) {
     const Symbol *symbol = node_symbol(child);
-    bool defined = !symbol->parent && symbol->kind < SYMBOL_SECTION;
+    bool defined = !symbol->parent && !symbol_is_passage(symbol->kind);
     add_edge(finder, (Edge){defined ? EDGE_DEFINES : EDGE_CONTAINS, EDGE_CERTAIN, other, child.file, symbol->name_line,
                             symbol->name});
 }
 
 static bool same_family(const Finder *finder, FileIndex file) {
-    const Language *language = corpus_language(finder->corpus, file);
-    return language && finder->language && strcmp(language->family, finder->language->family) == 0;
+    return languages_are_kin(corpus_language(finder->corpus, file), finder->language);
 }
 
 static bool is_member(Node node) {
@@ -85,10 +84,22 @@ static bool may_mean(Binding binding, FileIndex file, Node node) {
     if (!symbol_is_definition(symbol->kind) || binding.kind == BOUND_OUTSIDE) return false;
     bool hidden = symbol->flags & SYMBOL_FILE_LOCAL && file != node.file;
     if (binding.kind == ANY_MEMBER) return !hidden && is_member(node) && symbol->kind != SYMBOL_VARIABLE;
-    /* In Haskell a class's methods are called by their plain names. */
+    /* Where modules pass on what they import, a class's methods are called by their plain names too. */
     const Language *language = node_language(node);
     if (symbol_is_type(symbol->kind) || (language && language->unresolved == UNRESOLVED_MAY_BE_DEFINITION)) return true;
     return !symbol->parent && !symbol->owner.len && !hidden;
+}
+
+/* Two of one name differ, unless one declares what the other defines. */
+static bool are_overloads(const Symbol *a, const Symbol *b) {
+    if (!a->arity || !b->arity) return false;
+    return a->arity != b->arity || (a->flags & SYMBOL_DECLARATION) == (b->flags & SYMBOL_DECLARATION);
+}
+
+/* Whether a declaration in one file can stand for a definition in any other. */
+static bool is_linked_by_name(Node node) {
+    const Language *language = node_language(node);
+    return language && language->reach == NAMES_FROM_ANYWHERE;
 }
 
 bool edges_same_thing(Node one, Node other) {
@@ -98,22 +109,17 @@ bool edges_same_thing(Node one, Node other) {
     const Symbol *b = node_symbol(other);
     if (!str_equal(a->name, b->name) || symbol_is_type(a->kind) != symbol_is_type(b->kind)) return false;
     if ((a->flags | b->flags) & SYMBOL_PROPERTY) return false;
-    if (a->arity && b->arity &&
-        (a->arity != b->arity || (a->flags & SYMBOL_DECLARATION) == (b->flags & SYMBOL_DECLARATION)))
-        return false;
+    if (are_overloads(a, b)) return false;
     if (one.file == other.file && a->parent == b->parent && str_equal(a->owner, b->owner)) return true;
-    const Language *language = node_language(one);
     unsigned flags = a->flags | b->flags;
-    return language && language->reach == NAMES_FROM_ANYWHERE && flags & SYMBOL_DECLARATION &&
-           !(flags & SYMBOL_FILE_LOCAL) &&
-           str_equal(outline_owner_name(node_outline(one), a), outline_owner_name(node_outline(other), b));
+    bool has_public_declaration = flags & SYMBOL_DECLARATION && !(flags & SYMBOL_FILE_LOCAL);
+    return is_linked_by_name(one) && has_public_declaration && str_equal(node_owner_name(one), node_owner_name(other));
 }
 
-/* Equal for nodes that may be one thing. Only those are compared: thousands of classes have an __init__. */
+/* Equal for nodes that may be one thing. Only those are compared: thousands of classes have a constructor of one name.
+ */
 static uint64_t thing_key(Node node) {
-    const Language *language = node_language(node);
-    Str owner = outline_owner_name(node_outline(node), node_symbol(node));
-    return hash64_seeded(owner, language && language->reach == NAMES_FROM_ANYWHERE ? NO_FILE : node.file);
+    return hash64_seeded(node_owner_name(node), is_linked_by_name(node) ? NO_FILE : node.file);
 }
 
 Nodes edges_distinct_things(Arena *arena, Nodes nodes) {
@@ -194,7 +200,7 @@ static void consider_ref(Finder *finder, FileIndex file, const Ref *ref, bool ow
 static bool imports_node(Finder *finder, FileIndex file, const Import *import) {
     if (str_equal(import->module, THIS_MODULE)) return false;
     if (finder->node.index) {
-        bool by_default = finder->is_default_export && str_is(import->name, "default");
+        bool by_default = finder->is_default_export && import_takes_default(import);
         if (!by_default && !str_list_has(&finder->names, import->name)) return false;
         Binding binding = bind_import(finder->binder, file, import);
         return binding.kind == BOUND && same_thing(finder, binding.target);
@@ -209,16 +215,16 @@ static bool imports_node(Finder *finder, FileIndex file, const Import *import) {
 static bool is_default_export(const Outline *outline, const Symbol *symbol) {
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
-        if (str_is(import->alias, "default") && str_equal(import->name, symbol->name)) return true;
+        if (str_equal(import->alias, DEFAULT_EXPORT) && str_equal(import->name, symbol->name)) return true;
     }
-    return str_is(symbol->name, "default") && !symbol->parent;
+    return str_equal(symbol->name, DEFAULT_EXPORT) && !symbol->parent;
 }
 
 /* What a reference to our node can end in, in this file: a quick test before the exact one. */
 static StrList spellings_in(const Finder *finder, const Outline *outline) {
     Arena *arena = finder->corpus->arena;
     StrList spellings = {0};
-    vec_push(arena, &spellings, S("@"));
+    vec_push(arena, &spellings, EXPRESSION_SELF);
     for (size_t i = 0; i < finder->names.count; i++) vec_push(arena, &spellings, finder->names.items[i]);
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
@@ -247,7 +253,7 @@ static void scan_file(Finder *finder, FileIndex file) {
         const Ref *ref = &outline->refs.items[i];
         if (!ends_in_any(ref->expression, &spellings)) continue;
         Str name = outline_target_name(outline, ref);
-        if (str_list_has(&finder->names, name) || (builds_own_type && str_is(name, "@"))) {
+        if (str_list_has(&finder->names, name) || (builds_own_type && expression_is_self(name))) {
             consider_ref(finder, file, ref, str_equal(name, finder->symbol->name));
         }
     }
@@ -292,9 +298,10 @@ static void add_aliases(Finder *finder, FileIndex file) {
     const Outline *outline = corpus_outline(finder->corpus, file);
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
-        bool by_default = finder->is_default_export && (!import->name.len || str_is(import->name, "default"));
+        bool by_default = finder->is_default_export && (!import->name.len || import_takes_default(import));
         if (!by_default && !str_list_has(&finder->names, import->name)) continue;
-        if (!import->alias.len || str_is(import->alias, "default") || str_list_has(&finder->names, import->alias))
+        if (!import->alias.len || str_equal(import->alias, DEFAULT_EXPORT) ||
+            str_list_has(&finder->names, import->alias))
             continue;
         Binding binding = bind_ref(finder->binder, file, &(Ref){.expression = import->alias});
         if (binding.kind == BOUND && (same_thing(finder, binding.target) || node_equal(binding.target, finder->owner)))

@@ -43,6 +43,8 @@ const char *edge_kind_name(EdgeKind kind);
 /* lode's word for it: "exact" for containment, "strong" within a file, "resolved" across files, else "heuristic". */
 const char *edge_confidence(const Edge *edge, Node from);
 
-static inline bool edge_is_structure(const Edge *edge) { return edge->kind >= EDGE_CONTAINS; }
+static inline bool edge_is_structure(const Edge *edge) {
+    return edge->kind == EDGE_CONTAINS || edge->kind == EDGE_DEFINES;
+}
 
 #endif

@@ -216,6 +216,8 @@ const Language LANGUAGE_C = {
     .hollow = c_hollow_bodies,
     .open_namespaces = true,
     .reach = NAMES_FROM_ANYWHERE,
+    .library_namespaces = "std",
+    .header_extensions = "h hh hpp hxx h++",
     .modules = MODULES_INCLUDE,
 };
 
@@ -230,9 +232,12 @@ const Language LANGUAGE_CPP = {
     .mask = c_mask_macros,
     .self_names = "this",
     .wrapper_types = "unique_ptr shared_ptr weak_ptr optional reference_wrapper iterator const_iterator decltype",
+    .builtin_types = "list set tuple string vector map",
     .implicit_self = true,
     .open_namespaces = true,
     .overloads = true,
     .reach = NAMES_FROM_ANYWHERE,
+    .library_namespaces = "std",
+    .header_extensions = "h hh hpp hxx h++",
     .modules = MODULES_INCLUDE,
 };

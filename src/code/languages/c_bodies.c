@@ -160,7 +160,7 @@ void act_c_body(Extractor *extractor, TSNode node, const Rule *rule) {
         Str variable = next == '(' && may_be_type ? function_pointer_after(tokens) : S("");
         bool is_tag = is_tag_keyword(tokens.before);
         if (named && in_declarator && !is_tag && (next == '=' || next == ';' || next == ',')) variable = tokens.token;
-        if (variable.len) extract_local(extractor, variable, S("?"), 0);
+        if (variable.len) extract_local(extractor, variable, EXPRESSION_UNKNOWN, 0);
         bool is_prototype = in_declarator && mark_of(tokens.before) == '*';
         if (variable.len || !named || next != '(' || is_prototype) continue;
         line += (uint32_t)str_count(str_slice(tokens.text, counted, tokens.at), '\n');

@@ -27,7 +27,7 @@ static void act_using(Extractor *extractor, TSNode node, const Rule *rule) {
     if (alias.len) {
         extract_import_path(extractor, path, alias, node);
     } else {
-        extract_import(extractor, path, S("*"), S(""), node);
+        extract_import(extractor, path, ALL_MEMBERS, S(""), node);
     }
 }
 
@@ -71,5 +71,6 @@ const Language LANGUAGE_CSHARP = {
     .overloads = true,
     .outer_packages_visible = true,
     .unresolved = UNRESOLVED_MAY_BE_MEMBER,
+    .builtin_types = "string",
     .modules = MODULES_PACKAGE,
 };

@@ -68,7 +68,7 @@ static void act_range(Extractor *extractor, TSNode node, const Rule *rule) {
     Str items = extract_value(extractor, (TSNode){0}, node_field(node, rule->value));
     for (size_t i = 0; i < names.count; i++) {
         extract_local(extractor, node_text(extractor, names.items[i]),
-                      i == 1 ? str_format(extractor->arena, "%.*s[*]", STR_ARG(items)) : S("?"),
+                      i == 1 ? expression_then(extractor->arena, items, STEP_ITEM_OF) : EXPRESSION_UNKNOWN,
                       ts_node_end_byte(node));
     }
 }
@@ -93,7 +93,7 @@ static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     Str path = node_unquoted(extractor, node_field(node, rule->value));
     Str alias = node_text(extractor, node_field(node, rule->name));
     if (str_is(alias, ".")) {
-        extract_import(extractor, path, S("*"), S(""), node);
+        extract_import(extractor, path, ALL_MEMBERS, S(""), node);
     } else {
         extract_import(extractor, path, S(""), alias.len ? alias : package_name(path), node);
     }
@@ -131,5 +131,6 @@ const Language LANGUAGE_GO = {
     .structural = true,
     .embeds = true,
     .reach = NAMES_FROM_DIRECTORY,
+    .builtin_types = "string map error",
     .modules = MODULES_GO,
 };

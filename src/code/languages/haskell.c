@@ -9,7 +9,7 @@ static void act_equation(Extractor *extractor, TSNode node, const Rule *rule) {
     Str text = node_text(extractor, name);
     if (!text.len) return;
     if (extract_in_code(extractor)) {
-        extract_local(extractor, text, S("?"), 0);
+        extract_local(extractor, text, EXPRESSION_UNKNOWN, 0);
     } else if (!extract_continue(extractor, text, node)) {
         unsigned flags = node_is(node, "signature") ? SYMBOL_DECLARATION : 0;
         extract_define(extractor, (Definition){SYMBOL_FUNCTION, text, .flags = flags, .node = node, .name_node = name});
@@ -21,7 +21,7 @@ static void act_instance(Extractor *extractor, TSNode node, const Rule *rule) {
     Str types = node_text(extractor, node_field(node, "patterns"));
     Str type = expression_from_type(extractor->arena, str_skip(types, str_starts(types, S("("))), NULL);
     Str class = expression_last_name(node_text(extractor, node_field(node, rule->name)));
-    Definition block = {SYMBOL_IMPL, str_among(type, "? !") ? class : expression_last_name(type), .value = type,
+    Definition block = {SYMBOL_IMPL, expression_is_nameless(type) ? class : expression_last_name(type), .value = type,
                         .node = node};
     if (extract_define(extractor, block)) extract_ref(extractor, REF_BASE, class, node_line(node));
 }
@@ -53,7 +53,7 @@ static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     extractor->skip_children = true;
     if (alias.len) extract_import(extractor, module, S(""), alias, node);
     if (str_contains(text, S(" qualified"))) return;
-    if (!names.count) extract_import(extractor, module, S("*"), S(""), node);
+    if (!names.count) extract_import(extractor, module, ALL_MEMBERS, S(""), node);
     for (size_t i = 0; i < names.count; i++) {
         Str name = node_text(extractor, node_child(names.items[i], 0));
         extract_import(extractor, module, name, name, names.items[i]);

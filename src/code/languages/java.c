@@ -18,7 +18,8 @@ static void act_type_list(Extractor *extractor, TSNode node, const Rule *rule) {
 
 /* `this(...)` and `super(...)`. */
 static void act_constructor_call(Extractor *extractor, TSNode node, const Rule *rule) {
-    extract_ref(extractor, REF_CALL, node_is(node_field(node, rule->name), "super") ? S("^") : S("@"), node_line(node));
+    extract_ref(extractor, REF_CALL,
+                node_is(node_field(node, rule->name), "super") ? EXPRESSION_SUPER : EXPRESSION_SELF, node_line(node));
 }
 
 static void act_method_reference(Extractor *extractor, TSNode node, const Rule *rule) {
@@ -40,7 +41,7 @@ static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
     Str path = node_text(extractor, node_child(node, 0));
     if (node_is(node_child(node, 1), "asterisk")) {
-        extract_import(extractor, path, S("*"), S(""), node);
+        extract_import(extractor, path, ALL_MEMBERS, S(""), node);
     } else {
         extract_import_path(extractor, path, S(""), node);
     }
@@ -83,5 +84,6 @@ const Language LANGUAGE_JAVA = {
     .implicit_self = true,
     .overloads = true,
     .methods_apart = true,
+    .global_objects = "java",
     .modules = MODULES_PACKAGE,
 };

@@ -69,7 +69,7 @@ static void take_members(Extractor *extractor, TSNode node, TSNode pattern, Str 
             Str member = str_format(extractor->arena, "%.*s.%.*s", STR_ARG(object), STR_ARG(node_text(extractor, key)));
             extract_local(extractor, node_text(extractor, name), member, ts_node_end_byte(node));
         } else {
-            extract_pattern(extractor, renamed ? name : part, S("?"));
+            extract_pattern(extractor, renamed ? name : part, EXPRESSION_UNKNOWN);
         }
     }
 }
@@ -80,7 +80,7 @@ static void act_declarator(Extractor *extractor, TSNode node, const Rule *rule) 
     if (take_require(extractor, name, value)) return;
     if (node_is(name, "object_pattern") && extract_in_code(extractor)) {
         Str object = extract_value(extractor, node_field(node, rule->type), value);
-        take_members(extractor, node, name, object.len <= EXPRESSION_BYTES_MAX ? object : S("?"));
+        take_members(extractor, node, name, object.len <= EXPRESSION_BYTES_MAX ? object : EXPRESSION_UNKNOWN);
         return;
     }
     bool named = !node_is(name, "object_pattern array_pattern computed_property_name");
@@ -169,7 +169,7 @@ static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     for (size_t i = 0; i < parts.count; i++) {
         TSNode part = parts.items[i];
         if (node_is(part, "identifier"))
-            extract_import(extractor, module, S("default"), node_text(extractor, part), part);
+            extract_import(extractor, module, DEFAULT_EXPORT, node_text(extractor, part), part);
         if (node_is(part, "namespace_import"))
             extract_import(extractor, module, S(""), node_text(extractor, node_child(part, 0)), part);
         if (node_is(part, "named_imports")) take_specifiers(extractor, module, part);
@@ -186,7 +186,7 @@ static void act_export(Extractor *extractor, TSNode node, const Rule *rule) {
     } else if (node_is(first, "namespace_export")) {
         extract_import(extractor, module, S(""), node_text(extractor, node_child(first, 0)), node);
     } else if (module.len) {
-        extract_import(extractor, module, S("*"), S(""), node);
+        extract_import(extractor, module, ALL_MEMBERS, S(""), node);
     } else if (!ts_node_is_null(value)) {
         export_default(extractor, node, value);
     } else if (str_starts(node_text(extractor, node), S("export default"))) {
@@ -284,7 +284,8 @@ static const Rule TYPESCRIPT_RULES[] = {
     .family = "javascript", .self_names = "this", .base_names = "super", .constructors = "constructor",            \
     .wrapper_types =                                                                                               \
         "any unknown object Partial Readonly Required Pick Omit NonNullable ReturnType InstanceType typeof keyof", \
-    .package_files = "index", .structural = true, .modules = MODULES_NODE
+    .package_files = "index", .declaration_endings = "d.ts", .global_objects = "console window document process",  \
+    .builtin_types = "string", .structural = true, .scripts_share_globals = true, .modules = MODULES_NODE
 
 const Language LANGUAGE_JAVASCRIPT = {
     .name = "javascript",

@@ -43,7 +43,7 @@ static void act_property(Extractor *extractor, TSNode node, const Rule *rule) {
 static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     Str path = node_text(extractor, node_field(node, rule->name));
     if (str_contains(node_text(extractor, node), S(".*"))) {
-        extract_import(extractor, path, S("*"), S(""), node);
+        extract_import(extractor, path, ALL_MEMBERS, S(""), node);
     } else {
         extract_import_path(extractor, path, node_text(extractor, node_field(node, ">identifier")), node);
     }
@@ -78,5 +78,6 @@ const Language LANGUAGE_KOTLIN = {
     .wrapper_types = "Any",
     .implicit_self = true,
     .unresolved = UNRESOLVED_MAY_BE_MEMBER,
+    .global_objects = "java",
     .modules = MODULES_PACKAGE,
 };

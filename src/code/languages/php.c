@@ -75,5 +75,6 @@ const Language LANGUAGE_PHP = {
     .wrapper_types = "mixed object",
     .constructors = "__construct",
     .outer_packages_visible = true,
+    .builtin_types = "string",
     .modules = MODULES_PACKAGE,
 };

@@ -73,7 +73,7 @@ static void act_target(Extractor *extractor, TSNode node, const Rule *rule) {
 static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     Str from = node_text(extractor, node_field(node, rule->value));
     NodeList names = node_children(extractor, node, rule->name);
-    if (!names.count) extract_import(extractor, from, S("*"), S(""), node);
+    if (!names.count) extract_import(extractor, from, ALL_MEMBERS, S(""), node);
     for (size_t i = 0; i < names.count; i++) {
         TSNode item = names.items[i];
         bool aliased = node_is(item, "aliased_import");
@@ -124,5 +124,8 @@ const Language LANGUAGE_PYTHON = {
     .wrapper_types = "Optional Union Type type Annotated ClassVar Final Any object",
     .constructors = "__init__ __new__",
     .package_files = "__init__",
+    .global_objects = "dict str",
+    .builtin_types = "dict list set str tuple bytes",
+    .empty_values = "None",
     .modules = MODULES_PYTHON,
 };

@@ -27,7 +27,7 @@ static Str value_of(Extractor *extractor, TSNode node, size_t depth) {
     Str text = node_text(extractor, node);
     if (node_is(node, "constant scope_resolution identifier self")) return expression_last_name(text);
     if (node_is(node, "instance_variable")) return str_format(extractor->arena, "self.%.*s", STR_ARG(text));
-    if (!node_is(node, "call") || depth == CHAIN_MAX) return S("?");
+    if (!node_is(node, "call") || depth == CHAIN_MAX) return EXPRESSION_UNKNOWN;
     return str_format(extractor->arena, "%.*s()", STR_ARG(callee_of(extractor, node, depth + 1)));
 }
 
@@ -70,7 +70,7 @@ static void act_assignment(Extractor *extractor, TSNode node, const Rule *rule) 
     TSNode right = node_field(node, rule->value);
     bool builds = str_is(node_text(extractor, node_field(right, "method")), "new") &&
                   node_is(node_field(right, "receiver"), "constant scope_resolution");
-    Str value = builds ? value_of(extractor, right, 0) : S("?");
+    Str value = builds ? value_of(extractor, right, 0) : EXPRESSION_UNKNOWN;
     if (node_is(name, "instance_variable")) extract_field(extractor, node_text(extractor, name), value);
     if (node_is(name, "identifier"))
         extract_local(extractor, node_text(extractor, name), value, ts_node_end_byte(node));

@@ -7,7 +7,7 @@ static void act_impl(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode type = node_field(node, rule->type);
     TSNode trait = node_field(node, "trait");
     Str path = expression_from_type(extractor->arena, node_text(extractor, type), NULL);
-    Str name = str_among(path, "? !") ? node_text(extractor, type) : expression_last_name(path);
+    Str name = expression_is_nameless(path) ? node_text(extractor, type) : expression_last_name(path);
     Definition impl = {
         SYMBOL_IMPL, name, .value = path, .node = node, .name_node = type, .body = node_field(node, rule->body)};
     if (extract_define(extractor, impl))
@@ -127,5 +127,7 @@ const Language LANGUAGE_RUST = {
     .constructors = "",
     .package_files = "mod lib main",
     .has_impl_blocks = true,
+    .builtin_types = "str",
+    .paths_need_no_import = true,
     .modules = MODULES_CARGO,
 };

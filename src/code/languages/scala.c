@@ -22,7 +22,7 @@ static void import_selector(Extractor *extractor, Str package, TSNode selector) 
     bool renamed = node_is(selector, "arrow_renamed_identifier as_renamed_identifier");
     Str name = node_text(extractor, renamed ? node_field(selector, "name") : selector);
     if (node_is(selector, "namespace_wildcard")) {
-        extract_import(extractor, package, S("*"), S(""), selector);
+        extract_import(extractor, package, ALL_MEMBERS, S(""), selector);
     } else {
         extract_import(extractor, package, name, renamed ? node_text(extractor, node_field(selector, "alias")) : name,
                        selector);
@@ -74,5 +74,7 @@ const Language LANGUAGE_SCALA = {
     .implicit_self = true,
     .outer_packages_visible = true,
     .unresolved = UNRESOLVED_MAY_BE_MEMBER,
+    .global_objects = "java",
+    .empty_values = "None",
     .modules = MODULES_PACKAGE,
 };

@@ -13,7 +13,7 @@ static void act_type(Extractor *extractor, TSNode node, const Rule *rule) {
         return;
     }
     Str type = extract_type(extractor, name);
-    Str title = str_among(type, "? !") ? node_text(extractor, name) : expression_last_name(type);
+    Str title = expression_is_nameless(type) ? node_text(extractor, name) : expression_last_name(type);
     extract_define(extractor, (Definition){SYMBOL_IMPL, title, .value = type, .node = node, .name_node = name,
                                            .body = node_field(node, rule->body)});
 }

@@ -55,14 +55,14 @@ static void bind_pattern(Extractor *extractor, TSNode pattern, Str value, size_t
     if (node_is(
             pattern,
             "assignment_pattern object_assignment_pattern default_parameter optional_parameter keyword_parameter")) {
-        bind_pattern(extractor, node_child(pattern, 0), S("?"), depth + 1);
+        bind_pattern(extractor, node_child(pattern, 0), EXPRESSION_UNKNOWN, depth + 1);
         return;
     }
     NodeList parts = node_children(extractor, pattern, NULL);
     for (size_t i = 0; i < parts.count; i++) {
         TSNode part = parts.items[i];
         bool names_a_type = ts_node_eq(part, node_field(pattern, "type"));
-        if (!names_a_type) bind_pattern(extractor, part, S("?"), depth + 1);
+        if (!names_a_type) bind_pattern(extractor, part, EXPRESSION_UNKNOWN, depth + 1);
     }
 }
 
@@ -74,14 +74,14 @@ void act_variable(Extractor *extractor, TSNode node, const Rule *rule) {
         Str value = extract_value(extractor, node_field(node, rule->type), node_field(node, rule->value));
         extract_variable(extractor, node, name, value);
     } else if (extract_in_code(extractor)) {
-        bind_pattern(extractor, name, S("?"), 0);
+        bind_pattern(extractor, name, EXPRESSION_UNKNOWN, 0);
     }
 }
 
 void act_parameter(Extractor *extractor, TSNode node, const Rule *rule) {
     if (!extract_in_code(extractor)) return;
     Str value = extract_instance(extractor, node_field(node, rule->type));
-    if (str_is(value, "var()")) value = S("?");
+    if (str_is(value, "var()")) value = EXPRESSION_UNKNOWN;
     NodeList names = node_children(extractor, node, rule->name);
     for (size_t i = 0; i < names.count; i++) {
         if (rule->name ||
@@ -102,7 +102,8 @@ void act_closure(Extractor *extractor, TSNode node, const Rule *rule) {
     Scope scope = {vec_last(&extractor->scopes)->symbol, ts_node_end_byte(node), extractor->locals.count, true};
     vec_push(extractor->arena, &extractor->scopes, scope);
     TSNode parameter = node_field(node, rule->name);
-    if (node_is(parameter, "identifier")) extract_local(extractor, node_text(extractor, parameter), S("?"), 0);
+    if (node_is(parameter, "identifier"))
+        extract_local(extractor, node_text(extractor, parameter), EXPRESSION_UNKNOWN, 0);
 }
 
 void act_package(Extractor *extractor, TSNode node, const Rule *rule) {

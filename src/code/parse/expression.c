@@ -1,7 +1,6 @@
 #include "code/parse/expression.h"
 
 #include "base/buf.h"
-#include "code/parse/outline.h"
 
 /* Both limits keep a long chain of calls from costing the square of its length. */
 enum { LINKS_MAX = 10, BRACKET_BYTES_MAX = 400 };
@@ -72,19 +71,13 @@ Str expression_from_code(Arena *arena, Str code, size_t *start) {
     if (first->separator == ':' && !rest.len) first->separator = 0;
     if (count == 1 && !first->separator && !first->called) return first->name;
     Buf out = {0};
-    if (first->separator) buf_add_char(&out, ends_in_string(rest) ? '!' : '?');
+    if (first->separator) buf_add(&out, ends_in_string(rest) ? EXPRESSION_BUILTIN : EXPRESSION_UNKNOWN);
     while (count--) {
         if (links[count].separator) buf_add_char(&out, links[count].separator);
         buf_add(&out, links[count].name);
         if (links[count].called) buf_add(&out, S("()"));
     }
     return buf_finish(&out, arena);
-}
-
-Str expression_first_name(Str expression) {
-    size_t end = 0;
-    while (end < expression.len && !strchr(".:([", expression.data[end])) end++;
-    return str_slice(expression, 0, end);
 }
 
 static Str leading_name(Str text) {
@@ -130,15 +123,15 @@ static Str without_optional(Str type) {
 
 Str expression_from_type(Arena *arena, Str type, const char *wrappers) {
     type = without_optional(str_trim_end(skip_type_prefix(type)));
-    if (str_starts(type, S("("))) return S("?");
-    if (str_starts(type, S("[")) || str_ends(type, S("[]"))) return S("!");
+    if (str_starts(type, S("("))) return EXPRESSION_UNKNOWN;
+    if (str_starts(type, S("[")) || str_ends(type, S("[]"))) return EXPRESSION_BUILTIN;
     size_t bar = str_find_char(type, '|');
-    if (bar != STR_NONE && !is_nullable_only(str_skip(type, bar + 1))) return S("?");
+    if (bar != STR_NONE && !is_nullable_only(str_skip(type, bar + 1))) return EXPRESSION_UNKNOWN;
     size_t backslash = str_find_last(type, '\\');
     if (backslash != STR_NONE) type = str_skip(type, backslash + 1);
     size_t end = 0;
     while (end < type.len && (is_name_byte(type.data[end]) || type.data[end] == '.' || type.data[end] == ':')) end++;
     size_t start;
     Str name = expression_from_code(arena, str_slice(type, 0, end), &start);
-    return !name.len || str_among(expression_last_name(name), wrappers) ? S("?") : name;
+    return !name.len || str_among(expression_last_name(name), wrappers) ? EXPRESSION_UNKNOWN : name;
 }

@@ -1,9 +1,9 @@
-/* Reads source text into the expressions of outline.h. It works on text, not on syntax nodes, so that one reader serves
+/* Reads source text into the expressions of steps.h. It works on text, not on syntax nodes, so that one reader serves
  * every grammar, and also the unparsed arguments of macros. Results live in `arena` or in the text. */
 #ifndef CODE_EXPRESSION_H
 #define CODE_EXPRESSION_H
 
-#include "base/str.h"
+#include "code/parse/steps.h"
 
 /* Letters, digits, "_", "$" and all that is not ASCII, as a bit for each byte. */
 static inline bool is_name_byte(char c) {
@@ -15,11 +15,8 @@ static inline bool is_name_byte(char c) {
  * `code` does not end in a name or a call. `*start` is where the chain begins. */
 Str expression_from_code(Arena *arena, Str code, size_t *start);
 
-/* The type that a declaration names: `const a::B<int> &` gives "a:B". "!" for an array, and "?" where the members are
- * not that type's own: a union, or one of the space-separated `wrappers`, which may be NULL. */
+/* The type that a declaration names: `const a::B<int> &` gives "a:B". Built in for an array, and unknown where the
+ * members are not that type's own: a union, or one of the space-separated `wrappers`, which may be NULL. */
 Str expression_from_type(Arena *arena, Str type, const char *wrappers);
-
-/* The first name of an expression. */
-Str expression_first_name(Str expression);
 
 #endif

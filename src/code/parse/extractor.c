@@ -122,9 +122,9 @@ static Str substitute(Extractor *extractor, Str expression) {
     const Local *local = str_starts(rest, S(":")) ? NULL : find_local(extractor, first, current_byte(extractor));
     /* Where `cls` or `self` is only a convention, it can be assigned something else. */
     if (str_among(first, extractor->language->self_names) && !(local && local->from_byte)) {
-        value = S("@");
+        value = EXPRESSION_SELF;
     } else if (str_among(first, extractor->language->base_names)) {
-        value = S("^");
+        value = EXPRESSION_SUPER;
     } else if (local) {
         value = local->value;
     } else {
@@ -133,7 +133,8 @@ static Str substitute(Extractor *extractor, Str expression) {
     if (value.len + rest.len <= EXPRESSION_BYTES_MAX)
         return str_format(extractor->arena, "%.*s%.*s", STR_ARG(value), STR_ARG(rest));
     Str name = expression_last_name(expression);
-    return str_format(extractor->arena, "?.%.*s", STR_ARG(str_skip(expression, (size_t)(name.data - expression.data))));
+    return str_format(extractor->arena, "%s.%.*s", EXPRESSION_UNKNOWN.data,
+                      STR_ARG(str_skip(expression, (size_t)(name.data - expression.data))));
 }
 
 void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t line) {
@@ -141,9 +142,7 @@ void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t li
     bool plain = expression_last_name(expression).len == expression.len;
     if (!plain || !extractor->language->methods_apart) expression = substitute(extractor, expression);
     Str name = expression_last_name(expression);
-    if (str_among(name, "? !") || str_ends(expression, S("()")) || str_ends(expression, S("]")) ||
-        name.len > NAME_BYTES_MAX)
-        return;
+    if (expression_is_nameless(name) || expression_ends_in_result(expression) || name.len > NAME_BYTES_MAX) return;
     uint32_t arity =
         extractor->language->overloads ? arity_of(extractor, node_field(node_ancestor(extractor, 0), "arguments")) : 0;
     vec_push(extractor->arena, &extractor->outline->refs,
@@ -167,7 +166,7 @@ void extract_import_path(Extractor *extractor, Str path, Str alias, TSNode node)
 }
 
 void extract_default_export(Extractor *extractor, Str name, TSNode node) {
-    extract_import(extractor, THIS_MODULE, name, S("default"), node);
+    extract_import(extractor, THIS_MODULE, name, DEFAULT_EXPORT, node);
 }
 
 bool extract_continue(Extractor *extractor, Str name, TSNode node) {
@@ -191,7 +190,7 @@ void extract_local(Extractor *extractor, Str name, Str value, uint32_t from_byte
     const Local *earlier = find_local(extractor, name, UINT32_MAX);
     bool same_scope =
         earlier && (size_t)(earlier - extractor->locals.items) >= vec_last(&extractor->scopes)->first_local;
-    if (!value.len || (same_scope && !str_equal(earlier->value, value))) value = S("?");
+    if (!value.len || (same_scope && !str_equal(earlier->value, value))) value = EXPRESSION_UNKNOWN;
     vec_push(extractor->arena, &extractor->locals, (Local){name, value, from_byte});
 }
 
@@ -201,7 +200,7 @@ void extract_field(Extractor *extractor, Str name, Str value) {
     while (owner && !symbol_has_members(outline->symbols.items[owner].kind))
         owner = outline->symbols.items[owner].parent;
     if (owner && name.len)
-        vec_push(extractor->arena, &outline->fields, (Field){name, value.len ? value : S("?"), owner});
+        vec_push(extractor->arena, &outline->fields, (Field){name, value.len ? value : EXPRESSION_UNKNOWN, owner});
 }
 
 static bool is_constant_name(Str name) {
@@ -250,16 +249,18 @@ void extract_variable(Extractor *extractor, TSNode node, TSNode name, Str value)
 Str extract_type(Extractor *extractor, TSNode type) {
     if (ts_node_is_null(type)) return S("");
     Str name = expression_from_type(extractor->arena, node_text(extractor, type), extractor->language->wrapper_types);
-    return str_among(name, extractor->language->self_names) ? S("@") : name;
+    return str_among(name, extractor->language->self_names) ? EXPRESSION_SELF : name;
 }
 
 Str extract_instance(Extractor *extractor, TSNode type) {
     if (node_is(type, "slice_type")) {
         Str item = extract_type(extractor, node_field(type, "element"));
-        if (item.len > 1) return str_format(extractor->arena, "%.*s()[]", STR_ARG(item));
+        if (item.len > 1)
+            return expression_then(extractor->arena, expression_then(extractor->arena, item, STEP_CALL), STEP_LIST_OF);
     }
     Str name = extract_type(extractor, type);
-    return !name.len || str_among(name, "? ! @") ? name : str_format(extractor->arena, "%.*s()", STR_ARG(name));
+    if (!name.len || expression_is_nameless(name) || expression_is_self(name)) return name;
+    return expression_then(extractor->arena, name, STEP_CALL);
 }
 
 static Str value_of(Extractor *extractor, TSNode value) {
@@ -268,7 +269,7 @@ static Str value_of(Extractor *extractor, TSNode value) {
     if (node_is(value, "unary_expression reference_expression") && str_starts(node_text(extractor, value), S("&"))) {
         value = node_child(value, ts_node_named_child_count(value) - 1);
     }
-    if (node_is(value, LITERALS)) return S("!");
+    if (node_is(value, LITERALS)) return EXPRESSION_BUILTIN;
     if (node_is(value,
                 "composite_literal object_creation_expression new_expression struct_expression instance_expression "
                 "type_assertion_expression")) {
@@ -278,11 +279,11 @@ static Str value_of(Extractor *extractor, TSNode value) {
     }
     size_t start;
     Str expression = expression_from_code(extractor->arena, node_text(extractor, value), &start);
-    return expression.len && start == 0 ? substitute(extractor, expression) : S("?");
+    return expression.len && start == 0 ? substitute(extractor, expression) : EXPRESSION_UNKNOWN;
 }
 
 Str extract_value(Extractor *extractor, TSNode type, TSNode value) {
     Str declared = extract_instance(extractor, type);
     if (declared.len && !str_among(declared, "var() auto()")) return declared;
-    return ts_node_is_null(value) ? S("?") : value_of(extractor, value);
+    return ts_node_is_null(value) ? EXPRESSION_UNKNOWN : value_of(extractor, value);
 }

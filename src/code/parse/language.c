@@ -47,6 +47,10 @@ const Language *language_of(Str path, Str text) {
 
 bool language_may_parse(Str path) { return language_of(path, S("")) != NULL; }
 
+bool languages_are_kin(const Language *one, const Language *other) {
+    return one && other && strcmp(one->family, other->family) == 0;
+}
+
 const Language *language_named(Str name) {
     for (const Language *const *language = LANGUAGES; *language; language++) {
         if (str_is(name, (*language)->name)) return *language;

@@ -34,8 +34,16 @@ typedef enum {
     UNRESOLVED_MAY_BE_DEFINITION, /* modules pass on what they import */
 } Unresolved;
 
-/* How an import's text leads to a file: see graph/modules.c. */
-typedef enum { MODULES_PYTHON, MODULES_PACKAGE, MODULES_NODE, MODULES_GO, MODULES_CARGO, MODULES_INCLUDE } ModuleStyle;
+/* How an import's text leads to a file: each has a file in graph/layouts/. */
+typedef enum {
+    MODULES_PYTHON,
+    MODULES_PACKAGE,
+    MODULES_NODE,
+    MODULES_GO,
+    MODULES_CARGO,
+    MODULES_INCLUDE,
+    MODULE_STYLES
+} ModuleStyle;
 
 typedef struct {
     const char *name;
@@ -53,21 +61,29 @@ typedef struct {
     /* Then hollows, for the grammar alone, what a rule reads faster from the text. Or NULL. */
     void (*hollow)(char *text, size_t len);
 
-    const char *line_comment;    /* what starts a comment that runs to the line's end; NULL for C's two kinds */
-    const char *self_names;      /* the enclosing type or its instance */
-    const char *base_names;      /* its base */
-    const char *wrapper_types;   /* types whose values have the members of another type */
-    const char *constructors;    /* the methods that a call of a type runs; NULL when named after the type */
-    const char *package_files;   /* the stems of files that stand for their directory */
-    bool implicit_self;          /* a method may use its type's members by their plain names */
-    bool methods_apart;          /* a plain call is of a method even when a variable has that name */
-    bool overloads;              /* functions of one name differ by their parameters */
-    bool structural;             /* a type implements an interface without naming it */
-    bool embeds;                 /* a base is held, not extended: its calls never reach the holder */
-    bool nested_types_visible;   /* a type inside another is found by its own name from anywhere */
-    bool outer_packages_visible; /* code in a.b sees what is in a */
-    bool open_namespaces;        /* outlines leave namespaces out, so a scope that is no type is passed through */
-    bool has_impl_blocks;
+    const char *line_comment;        /* what starts a comment that runs to the line's end; NULL for C's two kinds */
+    const char *self_names;          /* the enclosing type or its instance */
+    const char *base_names;          /* its base */
+    const char *wrapper_types;       /* types whose values have the members of another type */
+    const char *constructors;        /* the methods that a call of a type runs; NULL when named after the type */
+    const char *package_files;       /* the stems of files that stand for their directory */
+    const char *declaration_endings; /* of files that stand in for a module whose source is missing */
+    const char *global_objects;      /* built in, and spelled like variables: a call on one is of no method here */
+    const char *builtin_types;       /* likewise spelled like functions: a call of one makes an instance */
+    const char *library_namespaces;  /* with `open_namespaces`: those that hold nothing of a repository's */
+    const char *empty_values;        /* what a field holds before it is set, which says nothing of its type */
+    const char *header_extensions;   /* of files whose file-local names are seen wherever they are included */
+    bool implicit_self;              /* a method may use its type's members by their plain names */
+    bool methods_apart;              /* a plain call is of a method even when a variable has that name */
+    bool overloads;                  /* functions of one name differ by their parameters */
+    bool structural;                 /* a type implements an interface without naming it */
+    bool embeds;                     /* a base is held, not extended: its calls never reach the holder */
+    bool nested_types_visible;       /* a type inside another is found by its own name from anywhere */
+    bool outer_packages_visible;     /* code in a.b sees what is in a */
+    bool open_namespaces;            /* outlines leave namespaces out, so a scope that is no type is passed through */
+    bool paths_need_no_import;       /* a scope that nothing defines or imports is a module's name */
+    bool scripts_share_globals;      /* files that import nothing see each other's names */
+    bool has_impl_blocks;            /* a type gets members and bases from blocks elsewhere */
     NameReach reach;
     Unresolved unresolved;
     ModuleStyle modules;
@@ -80,6 +96,8 @@ extern const Language *const LANGUAGES[];
 const Language *language_of(Str path, Str text);
 /* Whether some language has this file's extension. */
 bool language_may_parse(Str path);
+/* Whether code in one can call code in the other. Either may be NULL. */
+bool languages_are_kin(const Language *one, const Language *other);
 /* NULL for an unknown name. */
 const Language *language_named(Str name);
 

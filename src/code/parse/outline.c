@@ -65,17 +65,10 @@ Str outline_target_name(const Outline *outline, const Ref *ref) {
     Str name = expression_last_name(ref->expression);
     if (name.len < ref->expression.len) return name;
     const Import *local = outline_local_import(outline, ref->from, name);
-    if (local) return local->name.len && !str_is(local->name, "default") ? local->name : name;
+    if (local) return local->name.len && !import_takes_default(local) ? local->name : name;
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
-        if (import->name.len && !str_is(import->name, "default") && str_equal(import->alias, name)) return import->name;
+        if (import->name.len && !import_takes_default(import) && str_equal(import->alias, name)) return import->name;
     }
     return name;
-}
-
-Str expression_last_name(Str expression) {
-    while (str_ends(expression, S("()"))) expression.len -= 2;
-    size_t start = expression.len;
-    while (start && expression.data[start - 1] != '.' && expression.data[start - 1] != ':') start--;
-    return str_skip(expression, start);
 }

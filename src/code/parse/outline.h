@@ -1,12 +1,13 @@
 /* What one file defines, imports and refers to. An outline depends on the file's text and language and nothing else.
  *
  * It holds positions, not source: signatures and docs are read from the file when they are shown. Lines are 1-based
- * and inclusive. Offsets are into the decoded text (UTF-8, LF). */
+ * and inclusive. Offsets are into the decoded text (UTF-8, LF). steps.h says what an expression is. */
 #ifndef CODE_OUTLINE_H
 #define CODE_OUTLINE_H
 
 #include "base/buf.h"
 #include "base/compress.h"
+#include "code/parse/steps.h"
 
 /* Raise this when extraction, the keys made from it, or the rules for skipping files change. An index with another
  * number is rebuilt. */
@@ -44,14 +45,6 @@ typedef struct {
     uint32_t end;
 } Span;
 
-/* Expressions say what a reference or a variable stands for, in a form common to all languages: names joined by "."
- * (member) or ":" (scope), each perhaps followed by "()". Local variables are already replaced by what they hold.
- *
- *     "Cache().get"   the member get of a Cache, or of what the function Cache returns
- *     "@.save"        "@" is the enclosing type's instance, "^" its base
- *     "Job()[]"       a list of Jobs; "jobs[*]" is an item of the list jobs
- *     "?.save"        "?" is something unknown, "!" something built into the language */
-
 typedef struct {
     Str name;
     Str owner; /* the type that a method is written outside of, or empty */
@@ -86,12 +79,23 @@ typedef struct {
 /* The package of files that declare none. */
 #define ROOT_PACKAGE S(".")
 
+/* What an import can take in place of a named member: every member, or the one thing that the module exports. */
+#define ALL_MEMBERS S("*")
+#define DEFAULT_EXPORT S("default")
+
 typedef struct {
     Str module; /* as the language writes it */
-    Str name;   /* the member taken from it: empty for the module itself, "*" for all */
+    Str name;   /* the member taken from it: empty for the module itself */
     Str alias;  /* the name that it has in this file; empty when it gets none */
     uint32_t line;
 } Import;
+
+static inline bool import_takes_all(const Import *import) { return str_equal(import->name, ALL_MEMBERS); }
+static inline bool import_takes_default(const Import *import) { return str_equal(import->name, DEFAULT_EXPORT); }
+/* Whether it takes one member, by the name that its module gives it. */
+static inline bool import_names_member(const Import *import) {
+    return import->name.len && !import_takes_all(import) && !import_takes_default(import);
+}
 
 /* A data member whose type is known. */
 typedef struct {
@@ -123,19 +127,22 @@ const Import *outline_local_import(const Outline *outline, uint32_t function, St
 /* The name that a reference's target has where it is defined: an import's alias is undone. */
 Str outline_target_name(const Outline *outline, const Ref *ref);
 
-/* The last name of an expression, without "()". */
-Str expression_last_name(Str expression);
-
-static inline bool symbol_is_type(SymbolKind kind) { return kind >= SYMBOL_CLASS && kind <= SYMBOL_TYPE; }
-static inline bool symbol_has_members(SymbolKind kind) { return kind >= SYMBOL_CLASS && kind <= SYMBOL_IMPL; }
+static inline bool symbol_is_type(SymbolKind kind) {
+    return kind == SYMBOL_CLASS || kind == SYMBOL_INTERFACE || kind == SYMBOL_TYPE;
+}
+static inline bool symbol_has_members(SymbolKind kind) { return symbol_is_type(kind) || kind == SYMBOL_IMPL; }
 static inline bool symbol_holds_definitions(SymbolKind kind) {
     return kind == SYMBOL_FILE || kind == SYMBOL_MODULE || symbol_has_members(kind);
 }
-static inline bool symbol_is_callable(SymbolKind kind) { return kind >= SYMBOL_FUNCTION && kind <= SYMBOL_MACRO; }
+static inline bool symbol_is_callable(SymbolKind kind) {
+    return kind == SYMBOL_FUNCTION || kind == SYMBOL_METHOD || kind == SYMBOL_MACRO;
+}
 /* Whether code can refer to it by its name. */
 static inline bool symbol_is_definition(SymbolKind kind) {
-    return kind >= SYMBOL_MODULE && kind <= SYMBOL_VARIABLE && kind != SYMBOL_IMPL;
+    return kind == SYMBOL_MODULE || symbol_is_type(kind) || symbol_is_callable(kind) || kind == SYMBOL_VARIABLE;
 }
+/* Whether it only marks off some lines. */
+static inline bool symbol_is_passage(SymbolKind kind) { return kind == SYMBOL_SECTION || kind == SYMBOL_WINDOW; }
 
 static inline Str span_text(Str text, Span span) { return str_slice(text, span.start, span.end); }
 

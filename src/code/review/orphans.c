@@ -95,7 +95,7 @@ static bool is_tied_to(Corpus *corpus, const Removed *removed, FileIndex file, c
         return is_in_reach(removed, path) || (removed->language->implicit_self && is_unmistakable(removed));
     if (!removed->owner.len) return is_part_of_path(receiver, removed->file->old_path);
     /* A type that inherited the member names its base. */
-    if (str_is(receiver, "@")) return str_contains(corpus_source(corpus, file)->text, removed->owner);
+    if (expression_is_self(receiver)) return str_contains(corpus_source(corpus, file)->text, removed->owner);
     if (is_unmistakable(removed)) return true;
     if (!str_equal_caseless(receiver, removed->owner)) return false;
     /* A field or a method that is named after the type may give a library's type of that name. */
@@ -245,7 +245,7 @@ static bool has_code_in(const Corpus *corpus, Str folder, const Language *langua
 static void check_path(Finder *finder, Str path, const Language *language) {
     Corpus *corpus = finder->corpus;
     /* Go imports a folder, which lasts as long as any of its files. */
-    bool by_folder = language->modules == MODULES_GO;
+    bool by_folder = language->reach == NAMES_FROM_DIRECTORY;
     Str folder = path_parent(path);
     if (by_folder && (!folder.len || has_code_in(corpus, folder, language))) return;
     Str name = by_folder ? path_name(folder) : title_of_file(path);

@@ -17,7 +17,7 @@ typedef struct {
     Row row;
     uint32_t old_line;
     Owner owner;
-} Step;
+} LineStep;
 
 typedef struct {
     const Version *version;
@@ -32,7 +32,7 @@ typedef struct {
     uint32_t *new_line_of;   /* by old line, for those that are kept */
     Map new_symbols;         /* by label */
     uint32_t *last_added_in; /* by new symbol: its last added line in the blocks so far */
-    VEC(Step) steps;
+    VEC(LineStep) steps;
     IntMap owners; /* numbers those that have a section */
     VEC(size_t) section_of;
 } Builder;
@@ -115,7 +115,7 @@ static Owner owner_of_removed(const Builder *builder, uint32_t old, Block block)
 }
 
 /* A blank line between definitions goes with the one above it, or at the start with the one below. */
-static void adopt_blank_lines(Step *steps, size_t count) {
+static void adopt_blank_lines(LineStep *steps, size_t count) {
     size_t first = 0;
     while (first < count && is_blank(steps[first].row.text)) first++;
     for (size_t i = 0; first < count && i < count; i++) {
@@ -123,9 +123,9 @@ static void adopt_blank_lines(Step *steps, size_t count) {
     }
 }
 
-static Step *removed_steps(const Builder *builder, Block block) {
+static LineStep *removed_steps(const Builder *builder, Block block) {
     size_t count = block.old_end - block.old_first;
-    Step *steps = ARENA_NEW(builder->scratch, Step, count);
+    LineStep *steps = ARENA_NEW(builder->scratch, LineStep, count);
     uint32_t last_symbol = UINT32_MAX;
     Owner owner = {0};
     for (uint32_t i = 0; i < count; i++) {
@@ -133,28 +133,28 @@ static Step *removed_steps(const Builder *builder, Block block) {
         uint32_t symbol = heading_of_line(&builder->before, line);
         if (symbol != last_symbol) owner = owner_of_removed(builder, symbol, block);
         last_symbol = symbol;
-        steps[i] = (Step){{.kind = ROW_REMOVED, .text = builder->before.version->lines.text[line]}, line, owner};
+        steps[i] = (LineStep){{.kind = ROW_REMOVED, .text = builder->before.version->lines.text[line]}, line, owner};
     }
     adopt_blank_lines(steps, count);
     return steps;
 }
 
-static Step new_step(const Builder *builder, RowKind kind, uint32_t line) {
-    return (Step){.row = {.kind = kind, .text = builder->after.version->lines.text[line], .line = line},
-                  .owner.symbol = heading_of_line(&builder->after, line)};
+static LineStep new_step(const Builder *builder, RowKind kind, uint32_t line) {
+    return (LineStep){.row = {.kind = kind, .text = builder->after.version->lines.text[line], .line = line},
+                      .owner.symbol = heading_of_line(&builder->after, line)};
 }
 
 /* Where a block spans several definitions, each has its removed lines just before its added ones. */
 static void add_block(Builder *builder, Block block) {
     size_t added_count = block.new_end - block.new_first;
-    const Step *removed = removed_steps(builder, block);
-    Step *added = ARENA_NEW(builder->scratch, Step, added_count);
+    const LineStep *removed = removed_steps(builder, block);
+    LineStep *added = ARENA_NEW(builder->scratch, LineStep, added_count);
     for (uint32_t i = 0; i < added_count; i++) added[i] = new_step(builder, ROW_ADDED, block.new_first + i);
     adopt_blank_lines(added, added_count);
     for (uint32_t i = 0; i < added_count; i++) builder->last_added_in[added[i].owner.symbol] = block.new_first + i;
     uint32_t next = 0;
     for (uint32_t i = 0; i < block.old_end - block.old_first; i++) {
-        Step step = removed[i];
+        LineStep step = removed[i];
         bool has_added = !step.owner.is_gone && builder->last_added_in[step.owner.symbol] >= block.new_first + next;
         bool starts_owner = !i || !same_owner(step.owner, removed[i - 1].owner);
         /* The lines that replace the last definition's come first. */
@@ -197,18 +197,18 @@ static void list_steps(Builder *builder) {
 
 /* How many steps next to `at`, going by `direction`, are worth showing with it. */
 static size_t count_context(const Builder *builder, size_t at, int direction) {
-    const Step *steps = builder->steps.items;
+    const LineStep *steps = builder->steps.items;
     size_t most = builder->after.owners ? CONTEXT_IN_DEFINITION : CONTEXT_ELSEWHERE;
     size_t count = 0;
     for (size_t next = at + (size_t)direction; count < most && next < builder->steps.count; next += (size_t)direction) {
-        const Step *step = &steps[next];
+        const LineStep *step = &steps[next];
         if (step->row.kind != ROW_KEPT || is_blank(step->row.text) || !same_owner(step->owner, steps[at].owner)) break;
         count++;
     }
     return count;
 }
 
-static Section open_section(const Builder *builder, const Step *step) {
+static Section open_section(const Builder *builder, const LineStep *step) {
     const Side *side = step->owner.is_gone ? &builder->before : &builder->after;
     Section section = {.version = side->version, .symbol = step->owner.symbol, .start_line = UINT32_MAX};
     if (section.symbol) {
@@ -218,7 +218,7 @@ static Section open_section(const Builder *builder, const Step *step) {
     return section;
 }
 
-static void add_row(Arena *arena, Section *section, const Step *step, bool after_gap) {
+static void add_row(Arena *arena, Section *section, const LineStep *step, bool after_gap) {
     Row row = step->row;
     row.after_gap = after_gap;
     vec_push(arena, &section->rows, row);
@@ -239,7 +239,7 @@ static bool names_itself(const Builder *builder, const Section *section) {
 }
 
 /* A definition has one section, even where its lines are mixed with another's. */
-static Section *section_for(Arena *arena, Builder *builder, ChangedFile *file, const Step *step) {
+static Section *section_for(Arena *arena, Builder *builder, ChangedFile *file, const LineStep *step) {
     Owner owner = step->owner;
     if (owner.symbol) {
         size_t number = int_map_number(builder->scratch, &builder->owners, (uint64_t)owner.symbol << 1 | owner.is_gone);
@@ -251,7 +251,7 @@ static Section *section_for(Arena *arena, Builder *builder, ChangedFile *file, c
 }
 
 static void cut_sections(Arena *arena, Builder *builder, ChangedFile *file) {
-    const Step *steps = builder->steps.items;
+    const LineStep *steps = builder->steps.items;
     size_t shown_to = 0; /* the first step that is in no section */
     Section *section = NULL;
     Owner owner = {0};

@@ -1,0 +1,107 @@
+/* Follows an expression step by step: its members, calls and items. */
+#include "code/graph/binding/value.h"
+
+/* A name this short, such as T, stands for any type. */
+enum { TYPE_PARAMETER_BYTES_MAX = 2 };
+
+Value symbol_member(Binder *binder, Node node, Step step) {
+    const Symbol *symbol = node_symbol(node);
+    if (symbol_is_type(symbol->kind)) {
+        Value instance = instance_of(binder, value_of_node(VALUE_SYMBOL, node));
+        return instance.kind == VALUE_INSTANCE ? type_member(binder, instance.node, step) : instance;
+    }
+    if (symbol_is_callable(symbol->kind)) return value_plain(VALUE_NONE);
+    /* A namespace, or an object literal. */
+    Node own = own_member(binder, node, step.name);
+    bool holds_a_value = symbol->kind == SYMBOL_VARIABLE && symbol->value.len;
+    if (node_exists(own) || !holds_a_value) return value_of_node(VALUE_SYMBOL, own);
+    return member_of(binder, value_of_expression(binder, node_parent(node), symbol->value), step);
+}
+
+/* Where a library's type can be extended, its member may be one of this repository's. */
+static Value foreign_member(const Binder *binder) {
+    const Language *language = corpus_language(binder->corpus, binder->from);
+    bool can_extend = language && (language->has_impl_blocks || language->unresolved == UNRESOLVED_MAY_BE_MEMBER);
+    return value_plain(can_extend ? VALUE_UNKNOWN : VALUE_FOREIGN_MEMBER);
+}
+
+/* All of a package's files are known, so what none of them has is a library's, unless they pass on their imports. */
+static ValueKind kind_of_missing_member(Value module) {
+    bool passes_on_imports = module.language->unresolved == UNRESOLVED_MAY_BE_DEFINITION;
+    return module.module.kind == MODULE_PACKAGE && !passes_on_imports ? VALUE_OUTSIDE : VALUE_UNKNOWN_DEFINITION;
+}
+
+static Value instance_member(Binder *binder, Node type, Step step) {
+    Value member = value_or(type_member(binder, type, step), VALUE_UNKNOWN);
+    member.dispatched = true;
+    member.receiver = type;
+    return member;
+}
+
+static Value namespace_member(Binder *binder, Value namespace, Step step) {
+    /* The namespace, which is not recorded, decides between definitions; how near they are does not. */
+    FileIndex from = binder->from;
+    binder->from = NO_FILE;
+    Value value = definition_at_top(binder, namespace.language, NULL, step.name);
+    binder->from = from;
+    if (value_is_found(value)) return value;
+    return step.is_scope ? namespace : value_plain(VALUE_OUTSIDE);
+}
+
+Value member_of(Binder *binder, Value value, Step step) {
+    switch (value.kind) {
+    case VALUE_OUTSIDE:
+    case VALUE_UNKNOWN_DEFINITION: return value;
+    case VALUE_FOREIGN: return foreign_member(binder);
+    case VALUE_MODULE: return value_or(module_member(binder, value, step), kind_of_missing_member(value));
+    case VALUE_NAMESPACE: return namespace_member(binder, value, step);
+    case VALUE_SYMBOL: return value_or(symbol_member(binder, value.node, step), VALUE_UNKNOWN);
+    case VALUE_BASE: return value_or(inherited_member(binder, value.node, step), VALUE_FOREIGN_MEMBER);
+    case VALUE_INSTANCE: return instance_member(binder, value.node, step);
+    default: return value_plain(VALUE_UNKNOWN);
+    }
+}
+
+static bool names_a_foreign_type(const Language *language, Str name) {
+    return str_among(name, language->builtin_types) ||
+           (name.len > TYPE_PARAMETER_BYTES_MAX && ascii_is_upper(name.data[0]));
+}
+
+static Value result_of_symbol(Binder *binder, Value callee) {
+    const Symbol *symbol = node_symbol(callee.node);
+    if (symbol_is_type(symbol->kind)) return instance_of(binder, callee);
+    if (!symbol_is_callable(symbol->kind) || !symbol->value.len) return value_plain(VALUE_UNKNOWN);
+    /* An inherited method that returns its own type returns the heir. */
+    if (callee.receiver.index && expression_is_self(symbol->value))
+        return value_of_node(VALUE_INSTANCE, callee.receiver);
+    return value_of_expression(binder, callee.node, symbol->value);
+}
+
+/* `named` is the last step that had a name. */
+static Value result_of_call(Binder *binder, Node scope, Value callee, Step named) {
+    /* A call of the own type, or of its base, makes one. */
+    if (callee.kind == VALUE_BASE || named.kind == STEP_SELF) return callee;
+    if (callee.kind == VALUE_SYMBOL) return result_of_symbol(binder, callee);
+    bool makes_foreign = callee.kind == VALUE_OUTSIDE && names_a_foreign_type(node_language(scope), named.name);
+    return value_plain(makes_foreign ? VALUE_FOREIGN : VALUE_UNKNOWN);
+}
+
+static Value convert(Value value, ValueKind from, ValueKind to) {
+    return value.kind == from ? value_of_node(to, value.node) : value_plain(VALUE_UNKNOWN);
+}
+
+Value value_of_expression(Binder *binder, Node scope, Str expression) {
+    if (!binder_take_step(binder)) return value_plain(VALUE_UNKNOWN);
+    Step named = step_take_first(&expression);
+    Value value = value_of_first_step(binder, scope, named);
+    while (expression.len) {
+        Step step = step_take_later(&expression);
+        switch (step.kind) {
+        case STEP_CALL: value = result_of_call(binder, scope, value, named); break;
+        case STEP_LIST_OF: value = convert(value, VALUE_INSTANCE, VALUE_LIST); break;
+        case STEP_ITEM_OF: value = convert(value, VALUE_LIST, VALUE_INSTANCE); break;
+        default: named = step; value = member_of(binder, value, step);
+        }
+    }
+    return value;
+}

@@ -1,0 +1,87 @@
+/* Modules: what an import brings in, and what a file or a package holds. */
+#include "base/text/path.h"
+#include "code/graph/binding/value.h"
+
+Value value_of_module(Module module, const Language *language) {
+    if (module.kind == MODULE_OUTSIDE) return value_plain(VALUE_OUTSIDE);
+    if (module.kind == MODULE_UNKNOWN) return value_plain(VALUE_UNKNOWN_DEFINITION);
+    return (Value){.kind = VALUE_MODULE, .node = NO_NODE, .module = module, .language = language};
+}
+
+static Value module_imported(Binder *binder, FileIndex file, const Import *import) {
+    Module module = modules_resolve(&binder->modules, file, import->module);
+    return value_of_module(module, corpus_language(binder->corpus, file));
+}
+
+Value value_imported(Binder *binder, FileIndex file, const Import *import) {
+    Value module = module_imported(binder, file, import);
+    if (!import->name.len || import_takes_all(import)) return module;
+    Value value = member_of(binder, module, step_named(import->name));
+    /* A default export that is a literal of several names is no one thing, and its members are the file's. */
+    if (import_takes_default(import) && value.kind == VALUE_UNKNOWN_DEFINITION) return module;
+    return value;
+}
+
+static Value imported_by_name(Binder *binder, FileIndex file, const Import *import) {
+    /* A package's own file that imports a name from the package means the submodule of that name. */
+    bool is_from_itself = modules_resolve(&binder->modules, file, import->module).file == file;
+    if (!is_from_itself || !str_equal(import->name, import->alias)) return value_imported(binder, file, import);
+    Value package = module_imported(binder, file, import);
+    Module child = modules_child(&binder->modules, package.language, package.module, import->name);
+    return value_of_module(child, package.language);
+}
+
+Value file_member(Binder *binder, FileIndex file, Step step) {
+    if (!binder_take_step(binder)) return value_plain(VALUE_NONE);
+    Node own = definition_in(binder, (Node){binder->corpus, file, 0}, step.name);
+    if (node_exists(own)) return value_of_node(VALUE_SYMBOL, own);
+    const Outline *outline = corpus_outline(binder->corpus, file);
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        const Import *import = &outline->imports.items[i];
+        if (str_equal(import->alias, step.name)) return imported_by_name(binder, file, import);
+    }
+    for (size_t i = 0; i < outline->imports.count; i++) {
+        if (!import_takes_all(&outline->imports.items[i])) continue;
+        Value module = module_imported(binder, file, &outline->imports.items[i]);
+        if (module.kind != VALUE_MODULE) continue;
+        Value member = module_member(binder, module, step);
+        if (value_is_found(member)) return member;
+    }
+    return value_plain(VALUE_NONE);
+}
+
+/* A name at the top of the file, or else a member of its default export. */
+static Value exported_member(Binder *binder, FileIndex file, Step step) {
+    Value member = file_member(binder, file, step);
+    if (value_is_found(member) || str_equal(step.name, DEFAULT_EXPORT)) return member;
+    Value exported = file_member(binder, file, step_named(DEFAULT_EXPORT));
+    return exported.kind == VALUE_SYMBOL ? symbol_member(binder, exported.node, step) : member;
+}
+
+/* As in a static import. Packages are written in small letters, and types are not. */
+static bool is_really_a_type(Module module) {
+    Str last = path_name(module.path);
+    return module.kind == MODULE_PACKAGE && last.len && ascii_is_upper(last.data[0]);
+}
+
+static Value static_member(Binder *binder, Value path, Step step) {
+    Value package = path;
+    package.module.path = path_parent(path.module.path);
+    Value type = module_member(binder, package, step_named(path_name(path.module.path)));
+    return type.kind == VALUE_SYMBOL ? type_member(binder, type.node, step) : value_plain(VALUE_NONE);
+}
+
+Value module_member(Binder *binder, Value value, Step step) {
+    if (!binder_take_step(binder)) return value_plain(VALUE_UNKNOWN_DEFINITION);
+    Module module = value.module;
+    Value member = value_plain(VALUE_NONE);
+    if (module.kind == MODULE_FILE) {
+        member = exported_member(binder, module.file, step);
+    } else if (module.kind == MODULE_PACKAGE || value.language->reach == NAMES_FROM_DIRECTORY) {
+        member = definition_at_top(binder, value.language, &module, step.name);
+    }
+    if (value_is_found(member)) return member;
+    if (is_really_a_type(module)) return static_member(binder, value, step);
+    Module child = modules_child(&binder->modules, value.language, module, step.name);
+    return child.kind == MODULE_UNKNOWN ? value_plain(VALUE_NONE) : value_of_module(child, value.language);
+}
