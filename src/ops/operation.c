@@ -41,7 +41,6 @@ Request request_nested(const Request *outer, const Operation *operation) {
     request.progress = outer->progress;
     request.roots = outer->roots;
     request.adds_roots = outer->adds_roots;
-    request.json = true;
     return request;
 }
 
@@ -140,13 +139,6 @@ bool operation_run(const Request *request, Reply *reply, Error *err) {
         }
     }
     return request->operation->run(request, reply, err);
-}
-
-bool operation_ask(const Request *request, const Json **out, Error *err) {
-    Reply reply = {0};
-    bool ok = operation_run(request, &reply, err);
-    Str body = buf_finish(&reply.body, request->arena);
-    return ok && json_parse(request->arena, str_from(request->operation->name), body, out, err);
 }
 
 static const Param *declared(const Request *request, const char *name) {

@@ -105,7 +105,7 @@ const Param *operation_param_by_letter(const Operation *operation, char letter);
 char operation_letter(const Operation *operation, const Param *param);
 
 Request request_new(Arena *arena, const Operation *operation);
-/* A request by which one handler runs another operation for its own caller. It has no values yet, and asks for JSON. */
+/* A request by which one handler has another operation's work done for its own caller. It has no values yet. */
 Request request_nested(const Request *outer, const Operation *operation);
 /* Checks `value` against the parameter's type and choices; a flag takes "true" or "false". A later value replaces an
  * earlier one, unless the parameter is a list. `value` must outlive the request. Fails with ERROR_USAGE. */
@@ -124,9 +124,6 @@ bool request_set_data_dir(Request *request, Str chosen, Error *err);
 bool request_requires(const Request *request, const Param *param);
 /* Checks that the required parameters are there, and runs the handler. */
 bool operation_run(const Request *request, Reply *reply, Error *err);
-
-/* The same for a request in JSON, giving the parsed reply, which lives in the request's arena. */
-bool operation_ask(const Request *request, const Json **out, Error *err);
 
 /* For handlers. Each gives the value, else the fallback, else nothing ("", 0 or false). `name` must be declared. */
 bool request_has(const Request *request, const char *name);

@@ -113,8 +113,8 @@ static void put_counts(JsonWriter *json, const SelectOptions *options, const Sel
     put_if_any(json, "output_sha256", selection->output_sha256);
 }
 
-static void put_result(JsonWriter *json, const SelectOptions *options, const Selection *selection) {
-    json_open_object(json, NULL);
+void report_put_result(JsonWriter *json, const char *key, const SelectOptions *options, const Selection *selection) {
+    json_open_object(json, key);
     json_put_str(json, "source", selection->source);
     json_put_str(json, "source_name", path_name(selection->source));
     json_put_bool(json, "selected", selection->decision == DECISION_SELECTED);
@@ -147,7 +147,7 @@ void report_write(const SelectOptions *options, const Selection *selections, siz
     put_policy(&json, options);
     put_summary(&json, report_totals(selections, count));
     json_open_array(&json, "results");
-    for (size_t i = 0; i < count; i++) put_result(&json, options, &selections[i]);
+    for (size_t i = 0; i < count; i++) report_put_result(&json, NULL, options, &selections[i]);
     json_close_array(&json);
     json_close_object(&json);
     buf_add_char(out, '\n');

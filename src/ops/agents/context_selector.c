@@ -88,13 +88,14 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     Request select = request_nested(request, &OPERATION_SELECT);
     Evidence evidence;
     if (!fill_select(request, &select, err) || !evidence_gather(&select, &evidence, err)) return false;
-    JSON_EACH (result, json_get(evidence.report, "results")) {
-        if (!json_is(json_get(result, "selected"), JSON_TRUE)) continue;
-        Saving saving = evidence_saving(request->arena, &evidence, result);
+    for (size_t i = 0; i < evidence.selected.count; i++) {
+        const Selection *selection = &evidence.selected.selections[i];
+        if (selection->decision != DECISION_SELECTED) continue;
+        Saving saving = evidence_saving(&evidence, selection);
         Error unlogged; /* It only makes `gain` claim less. */
         savings_append(request->arena, request->data_dir, &saving, &unlogged);
     }
-    buf_add(&reply->body, json_source(evidence.report));
+    buf_add(&reply->body, str_trim_end(evidence.selected.report));
     return true;
 }
 

@@ -30,7 +30,7 @@ static void trim_reports(Arena *arena, Str folder) {
 /* A report is named after its contents, so reading the same file again adds none. */
 static bool save(const Request *select, Evidence *evidence, Error *err) {
     Arena *arena = select->arena;
-    Str text = json_source(evidence->report);
+    Str text = str_trim_end(evidence->selected.report);
     Str data_dir = data_dir_for_writing(arena, select->data_dir, "reports");
     /* The report has been verified, and the caller has it. */
     if (!data_dir.len) return true;
@@ -44,17 +44,17 @@ static bool save(const Request *select, Evidence *evidence, Error *err) {
 
 bool evidence_gather(Request *select, Evidence *out, Error *err) {
     out->path = request_text(select, "report_out");
-    return request_put(select, "verify_report", S("true"), err) && operation_ask(select, &out->report, err) &&
+    return request_put(select, "verify_report", S("true"), err) && select_run(select, &out->selected, err) &&
            (out->path.len || save(select, out, err));
 }
 
-Saving evidence_saving(Arena *arena, const Evidence *evidence, const Json *result) {
-    Saving saving = {.time = clock_wall_ns() / NS_PER_SECOND,
-                     .adapter = json_text(arena, json_get(evidence->report, "adapter")),
-                     .source = json_text(arena, json_get(result, "source")),
-                     .report = evidence->path,
-                     .exact = str_is(json_text(arena, json_get(result, "token_counter_label")), "exact")};
-    json_integer(json_get(result, "raw_tokens"), &saving.raw_tokens);
-    json_integer(json_get(result, "selected_tokens"), &saving.tokens);
-    return saving;
+Saving evidence_saving(const Evidence *evidence, const Selection *selection) {
+    const SelectOptions *options = &evidence->selected.options;
+    return (Saving){.time = clock_wall_ns() / NS_PER_SECOND,
+                    .adapter = options->adapter,
+                    .source = selection->source,
+                    .report = evidence->path,
+                    .raw_tokens = (int64_t)selection->raw_tokens,
+                    .tokens = (int64_t)selection->best.tokens,
+                    .exact = options->profile.model.exact};
 }

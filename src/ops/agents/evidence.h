@@ -3,17 +3,17 @@
 #define OPS_AGENTS_EVIDENCE_H
 
 #include "hosts/savings.h"
-#include "ops/operation.h"
+#include "ops/data/select.h"
 
 typedef struct {
-    const Json *report;
-    Str path; /* where it is saved */
+    Selected selected;
+    Str path; /* where its report is saved */
 } Evidence;
 
 /* Runs a nested `select`, verifying its report against the files. Without `report_out`, the report is saved in the
  * data directory. */
 bool evidence_gather(Request *select, Evidence *out, Error *err);
-/* What one of the report's results saves if its sidecar is read. */
-Saving evidence_saving(Arena *arena, const Evidence *evidence, const Json *result);
+/* What one of its selections saves if its sidecar is read. */
+Saving evidence_saving(const Evidence *evidence, const Selection *selection);
 
 #endif

@@ -121,12 +121,10 @@ static bool run_select(Swap *swap, Error *err) {
     return ok && evidence_gather(select, &swap->evidence, err);
 }
 
-/* Reads one of a result's files, as it was when the report was verified. */
-static bool read_verified(const Swap *swap, const Json *result, const char *path_key, const char *hash_key, Str *out,
-                          Error *err) {
-    Str path = event_text(swap, result, path_key, S(""));
+/* Reads a file as it was when the report was verified. */
+static bool read_verified(const Swap *swap, Str path, Str sha256, Str *out, Error *err) {
     if (!fs_read(swap->arena, path, LIMIT_JSON_BYTES, out, err)) return false;
-    return str_equal(hash_sha256(swap->arena, *out), event_text(swap, result, hash_key, S(""))) ||
+    return str_equal(hash_sha256(swap->arena, *out), sha256) ||
            error_set(err, ERROR_INPUT, "%.*s changed while it was read", STR_ARG(path));
 }
 
@@ -135,25 +133,26 @@ static Str as_shown(Arena *arena, Str bytes) {
     return str_trim(text_unix_lines(arena, text_decode(arena, bytes).text));
 }
 
-static bool add_file(Swap *swap, const Json *result, Buf *sources, Buf *view, Error *err) {
-    Saving saving = evidence_saving(swap->arena, &swap->evidence, result);
-    Str source, sidecar;
-    if (!json_is(json_get(result, "selected"), JSON_TRUE)) {
-        Str why = event_text(swap, result, "error", event_text(swap, result, "decision", S("")));
-        return error_set(err, ERROR_INPUT, "%.*s: %.*s", STR_ARG(path_name(saving.source)), STR_ARG(why));
+static bool add_file(Swap *swap, const Selection *selection, Buf *sources, Buf *view, Error *err) {
+    if (selection->decision != DECISION_SELECTED) {
+        Str why = selection->error.len ? selection->error : str_from(DECISION_NAMES[selection->decision]);
+        return error_set(err, ERROR_INPUT, "%.*s: %.*s", STR_ARG(path_name(selection->source)), STR_ARG(why));
     }
-    if (!read_verified(swap, result, "source", "sha256", &source, err) ||
-        !read_verified(swap, result, "read_path", "output_sha256", &sidecar, err)) {
+    Str source;
+    Str sidecar;
+    if (!read_verified(swap, selection->source, selection->sha256, &source, err) ||
+        !read_verified(swap, selection->output_path, selection->output_sha256, &sidecar, err)) {
         return false;
     }
     buf_add(sources, source);
     buf_add(view, sidecar);
     if (!str_ends(sidecar, S("\n"))) buf_add_char(view, '\n');
+    Saving saving = evidence_saving(&swap->evidence, selection);
     saving.delivered = swap->read.is_done;
     saving.call = event_text(swap, swap->read.event, "tool_use_id", S(""));
     vec_push(swap->arena, &swap->savings, saving);
     vec_push(swap->arena, &swap->view.sources, saving.source);
-    vec_push(swap->arena, &swap->view.sidecars, event_text(swap, result, "read_path", S("")));
+    vec_push(swap->arena, &swap->view.sidecars, selection->output_path);
     return true;
 }
 
@@ -190,8 +189,9 @@ static bool build_view(Swap *swap, Error *err) {
     Buf sources = {0};
     Buf view = {0};
     bool ok = true;
-    JSON_EACH (result, json_get(swap->evidence.report, "results"))
-        ok = ok && add_file(swap, result, &sources, &view, err);
+    const Selected *selected = &swap->evidence.selected;
+    for (size_t i = 0; ok && i < selected->count; i++)
+        ok = add_file(swap, &selected->selections[i], &sources, &view, err);
     if (swap->read.is_done) buf_add_c(&view, swap->read.hint);
     swap->view.text = buf_finish(&view, swap->arena);
     Str whole = buf_finish(&sources, swap->arena);

@@ -4,7 +4,9 @@
 #include "base/text/text.h"
 #include "base/text/utf8.h"
 #include "data/read/document.h"
+#include "data/select/report.h"
 #include "ops/data/operations.h"
+#include "ops/data/select.h"
 #include "os/charsets.h"
 #include "os/fs.h"
 
@@ -63,20 +65,19 @@ static bool put_head(JsonWriter *json, Arena *arena, const char *key, Str path, 
 static bool show_sidecar(const Request *request, Reply *reply, Error *err) {
     Arena *arena = request->arena;
     Request select = request_nested(request, &OPERATION_SELECT);
-    const Json *report;
+    Selected selected;
     if (!request_put(&select, "paths", request_text(request, "path"), err) ||
         !request_put(&select, "include_candidates", S("true"), err) ||
-        !request_put(&select, "verify_report", S("true"), err) || !operation_ask(&select, &report, err)) {
+        !request_put(&select, "verify_report", S("true"), err) || !select_run(&select, &selected, err)) {
         return false;
     }
-    const Json *result = json_first(json_get(report, "results"));
-    if (json_get(result, "error"))
-        return error_set(err, ERROR_INPUT, "%.*s", STR_ARG(json_text(arena, json_get(result, "error"))));
+    const Selection *selection = &selected.selections[0];
+    if (selection->error.len) return error_set(err, ERROR_INPUT, "%.*s", STR_ARG(selection->error));
     JsonWriter json = reply_open_json(reply);
-    json_put_source(&json, "result", json_source(result));
-    bool ok = put_head(&json, arena, "source", json_text(arena, json_get(result, "source")), err) &&
-              (!json_is(json_get(result, "selected"), JSON_TRUE) ||
-               put_head(&json, arena, "sidecar", json_text(arena, json_get(result, "read_path")), err));
+    report_put_result(&json, "result", &selected.options, selection);
+    bool ok = put_head(&json, arena, "source", selection->source, err);
+    if (ok && selection->decision == DECISION_SELECTED)
+        ok = put_head(&json, arena, "sidecar", selection->output_path, err);
     reply_close_json(&json);
     return ok;
 }

@@ -1,3 +1,5 @@
+#include "ops/data/select.h"
+
 #include "base/text/path.h"
 #include "base/text/text.h"
 #include "base/text/utf8.h"
@@ -120,23 +122,32 @@ static void write_text(Arena *arena, const SelectOptions *options, const StrList
                printable(arena, options->profile.slug).data);
 }
 
-static bool run(const Request *request, Reply *reply, Error *err) {
+bool select_run(const Request *request, Selected *out, Error *err) {
     Arena *arena = request->arena;
     const StrList *paths = request_list(request, "paths");
-    SelectOptions options;
-    if (!read_options(request, &options, err)) return false;
-    const Selection *selections = select_files(arena, &options, paths, request->progress);
-    report_write(&options, selections, paths->count, &reply->body);
-    Str report = buf_str(&reply->body);
-    if (options.verify_report && !verify_report(S("the report"), report, true, err)) return false;
-    if (request_has(request, "report_out") &&
-        !report_save(select_resolve(arena, options.cwd, request_text(request, "report_out")), report, selections,
-                     paths->count, err)) {
-        return false;
+    SelectOptions *options = &out->options;
+    if (!read_options(request, options, err)) return false;
+    out->selections = select_files(arena, options, paths, request->progress);
+    out->count = paths->count;
+
+    Buf report = {0};
+    report_write(options, out->selections, out->count, &report);
+    out->report = buf_finish(&report, arena);
+    if (options->verify_report && !verify_report(S("the report"), out->report, true, err)) return false;
+    if (!request_has(request, "report_out")) return true;
+    Str path = select_resolve(arena, options->cwd, request_text(request, "report_out"));
+    return report_save(path, out->report, out->selections, out->count, err);
+}
+
+static bool run(const Request *request, Reply *reply, Error *err) {
+    Selected selected;
+    if (!select_run(request, &selected, err)) return false;
+    if (request->json) {
+        buf_add(&reply->body, selected.report);
+    } else {
+        write_text(request->arena, &selected.options, request_list(request, "paths"), selected.selections,
+                   &reply->body);
     }
-    if (request->json) return true;
-    reply->body.len = 0;
-    write_text(arena, &options, paths, selections, &reply->body);
     return true;
 }
 
