@@ -125,7 +125,7 @@ def test_a_pattern_may_look_like_a_flag(project, flags):
 
 PATTERNS = [
     *[[text] for text in (r"arena", r"\bStr\b|size_t|^#if", r"\w+_free\(", r"^$", r"^\s*}$", r"\s+$", r"[^;]*;$")],
-    *[[text] for text in (r"\)\s+\{", r"\Astatic", r"if \((ok|!ok|fd)", r"(?i)ERROR_(SET|INPUT)", r"x*", r"É|\w€")],
+    *[[text] for text in (r"\)\s+\{", r"\Astatic", r"if \((len|!text|at)", r"(?i)ERROR_(SET|INPUT)", r"x*", r"É|\w€")],
     *[[text] for text in (r"arenas?,", r"[[:upper:]xyz]_MAX", r"(a|e){1,100}rr", r"size_t|\w+\.len\b", r"\x41rena")],
     ["-i", "straße|STR_none|é"],
     ["-S", "str_none"],

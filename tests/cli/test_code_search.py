@@ -149,3 +149,20 @@ def test_explain_gives_parts_that_make_up_the_score(project):
         *added, prior, repeat = hit["explain"].values()
         assert sum(added) * prior * repeat == pytest.approx(-hit["rank"], abs=0.01)
     assert " x prior 0.40" in project.text("search", "retries", "--explain")
+
+
+def test_explain_exports_the_raw_features_that_a_score_is_made_of(repo):
+    repo.write(
+        {
+            "upload.py": 'def retry_upload(blob):\n    """Send a blob again."""\n    return blob\n',
+            "tests/test_upload.py": "def test_retry():\n    assert retry_upload(1)\n",
+        }
+    )
+    named, test = repo.json("search", "where is retry_upload", "--explain")["results"][:2]
+    assert named["features"].keys() == test["features"].keys()
+    assert named["features"]["named"] > 0 == test["features"]["named"]
+    assert (named["features"]["file_prior"], test["features"]["file_prior"]) == (1, 0.4)
+    share = test["features"]["symbol_bm25"] / named["features"]["symbol_bm25"]
+    assert test["features"]["symbol_words"] == pytest.approx(share, abs=1e-4)
+    assert named["explain"]["named"] == pytest.approx(2 * named["features"]["named"], abs=1e-3)
+    assert "features" not in repo.json("search", "retry_upload")["results"][0]

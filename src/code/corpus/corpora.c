@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "code/corpus/kinds/checkout.h"
+#include "os/process/self.h"
 
 /* The first whose scheme starts an address takes it, so the one with none comes last. */
 static const CorpusKind *const KINDS[] = {
@@ -52,6 +53,8 @@ bool corpora_query(Arena *arena, const CorpusPlaces *places, CorporaQuery *query
         return error_set(err, ERROR_LIMIT, "%zu repositories are too many for one query: the limit is %d",
                          places->count, LIMIT_REPOSITORIES);
     }
+    /* Each holds a few files open. */
+    if (places->count > 1) self_allow_many_files();
     Opening opening = {places, query, context, .open = {arena, ARENA_NEW(arena, Corpus *, places->count), 0}};
     return open_the_rest(&opening, err);
 }

@@ -2,10 +2,14 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/resource.h>
 
 #include "os/file.h"
 #include "os/heap.h"
 #include "os/native.h"
+
+/* The most that macOS gives. */
+enum { OPEN_FILES_WANTED = 10240 };
 
 /* A standard stream that is closed would lend its number to the next file that is opened, and libuv aborts rather than
  * close that. Each is opened the wrong way round, so that using it still fails. */
@@ -28,6 +32,13 @@ void self_prepare(void) {
     hear_children();
     signal(SIGPIPE, SIG_IGN);
     memory_on_large_block(heap_prefer_huge_pages);
+}
+
+void self_allow_many_files(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+    limit.rlim_cur = MAX(limit.rlim_cur, MIN(limit.rlim_max, OPEN_FILES_WANTED));
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 long self_id(void) { return uv_os_getpid(); }

@@ -8,6 +8,9 @@
  * whose reader has left then fails, and does not end the process. */
 void self_prepare(void);
 
+/* Lets it have as many files open at once as the system will give without privileges. */
+void self_allow_many_files(void);
+
 long self_id(void);
 /* The real path of this program's own file. */
 bool self_path(Arena *arena, Str *out, Error *err);

@@ -204,9 +204,10 @@ static Node find_file(const Corpora *corpora, const Location *location) {
 }
 
 Node location_find(const Corpora *corpora, const Location *location, uint32_t *line) {
-    Location within = *location;
-    Corpora meant = corpora_narrow(corpora, &within.path);
-    Node file = find_file(&meant, &within);
+    /* As written, since a prefix such as "./" is not in its path. */
+    Str written = location->written;
+    Corpora meant = corpora_narrow(corpora, &written);
+    Node file = find_file(&meant, location);
     if (!node_exists(file)) return NO_NODE;
     const Outline *outline = node_outline(file);
     *line = location->line <= outline->symbols.items[0].end_line ? location->line : 0;
