@@ -32,12 +32,14 @@ CFLAGS ?= -O2 -g
 HOST_CC ?= $(CC)
 EMULATOR ?=
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
-	$(if $(WERROR),-Werror)
+	-Werror=implicit-function-declaration $(if $(WERROR),-Werror)
 SANITIZERS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DWINNOW_SANITIZE
 HARDENING := -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
-PROJECT_CPPFLAGS := -std=c11 -D_GNU_SOURCE -Isrc
-PROJECT_CFLAGS = $(WARNINGS) -fPIE -pthread $(CFLAGS) $(if $(SANITIZE),$(SANITIZERS),$(HARDENING))
-PROJECT_LDFLAGS := -pie -Wl,-z,relro,-z,now
+# Outside src/os/, the product is shown only what ISO C declares, so a call that only POSIX has does not compile.
+ISO_C_SOURCES = $(filter-out src/os/%,$(filter src/%,$<))
+PROJECT_CPPFLAGS = -std=c11 $(if $(ISO_C_SOURCES),,-D_GNU_SOURCE) -Isrc
+PROJECT_CFLAGS = $(WARNINGS) -fPIE $(CFLAGS) $(if $(SANITIZE),$(SANITIZERS),$(HARDENING))
+PROJECT_LDFLAGS := -pie -pthread -Wl,-z,relro,-z,now
 
 # Linked from their archives: each shared library would add to every start. Debian has no archive of civetweb.
 # libuv's archive had a name of its own before 1.45.

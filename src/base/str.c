@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/buf.h"
-
 int str_compare(Str a, Str b) {
     size_t shared = MIN(a.len, b.len);
     int order = shared ? memcmp(a.data, b.data, shared) : 0;
@@ -131,15 +129,6 @@ Str str_replace_char(Arena *arena, Str s, char from, char to) {
     return (Str){copy, s.len};
 }
 
-Str str_format(Arena *arena, const char *format, ...) {
-    Buf text = {0};
-    va_list args;
-    va_start(args, format);
-    buf_vformat(&text, format, args);
-    va_end(args);
-    return buf_finish(&text, arena);
-}
-
 static int compare_strs(const void *a, const void *b) { return str_compare(*(const Str *)a, *(const Str *)b); }
 
 void str_list_sort(StrList *list) { vec_sort(list, compare_strs); }
@@ -149,20 +138,6 @@ bool str_list_has(const StrList *list, Str s) {
         if (str_equal(list->items[i], s)) return true;
     }
     return false;
-}
-
-Str str_join(Arena *arena, const StrList *list, const char *separator) {
-    Buf out = {0};
-    for (size_t i = 0; i < list->count; i++) {
-        if (i) buf_add_c(&out, separator);
-        buf_add(&out, list->items[i]);
-    }
-    return buf_finish(&out, arena);
-}
-
-Str str_splice(Arena *arena, Str text, size_t from, size_t to, Str insert) {
-    Str parts[] = {str_slice(text, 0, from), insert, str_skip(text, to)};
-    return str_join(arena, &(StrList){parts, COUNT_OF(parts), 0}, "");
 }
 
 size_t str_distance(Str a, Str b) {

@@ -4,7 +4,8 @@
 #define OS_NATIVE_H
 
 /* First, since a system header behind uv.h has a MIN and a MAX of its own. */
-#include "os/fs.h"
+#include "base/str.h"
+#include "os/fs_info.h"
 
 #include <errno.h>
 #include <uv.h>

@@ -2,7 +2,7 @@
 #ifndef TOKENS_BLOCKS_H
 #define TOKENS_BLOCKS_H
 
-#include "tokens/split.h"
+#include "tokens/pieces.h"
 
 enum { BLOCK_BYTES = 64 };
 

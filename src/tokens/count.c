@@ -7,6 +7,7 @@
 #include "os/parallel.h"
 #include "tokens/merge.h"
 #include "tokens/piece_cache.h"
+#include "tokens/split.h"
 
 /* A thread starts with an empty cache, which a smaller part would not repay. */
 enum { PART_BYTES_MIN = 1 << 20, PARTS_MAX = 16 };

@@ -1,4 +1,5 @@
 /* The tokenizers inside the program. mk/tokens.mk generates their tables and links them in. */
+#include "tokens/count.h"
 #include "tokens/tokenizer.h"
 
 extern const Vocabulary VOCABULARY_O200K;

@@ -5,6 +5,8 @@
 
 #include "tokens/tokenizer.h"
 
+typedef struct PieceCache PieceCache;
+
 /* `bytes` is about how much text will be counted. Release with piece_cache_free. */
 PieceCache *piece_cache_new(const Tokenizer *tokenizer, size_t bytes);
 void piece_cache_free(PieceCache *cache);

@@ -2,8 +2,7 @@
 #ifndef TOKENS_TOKENIZER_H
 #define TOKENS_TOKENIZER_H
 
-#include "tokens/count.h"
-#include "tokens/split.h"
+#include "tokens/pieces.h"
 #include "tokens/vocabulary.h"
 
 /* One way to make a token: from its first `left_len` bytes and the rest. */
@@ -25,6 +24,8 @@ typedef struct {
     VEC(AddedToken) tokens;
     bool starts[256]; /* their first bytes */
 } AddedTokens;
+
+typedef struct Tokenizer Tokenizer;
 
 struct Tokenizer {
     const char *name;

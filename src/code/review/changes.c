@@ -89,7 +89,7 @@ bool changes_read(Corpus *corpus, Str revision, const PathFilter *filter, bool w
     Versions versions = {.corpus = corpus, .filter = filter};
     if (!versions_read(&versions, revision, err)) return false;
     *out = (Changes){.files = compare_files(corpus, versions.files, filter), .undecided = versions.undecided};
-    if (!outlines_fill(corpus, &out->files, err)) return false;
+    outlines_fill(corpus, &out->files);
     for (size_t i = 0; i < out->files.count; i++) {
         if (!out->files.items[i].hides_lines) sections_build(corpus->arena, &out->files.items[i]);
     }

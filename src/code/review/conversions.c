@@ -1,25 +1,16 @@
 #include "code/review/conversions.h"
 
-#include <iconv.h>
-
 #include "base/buf.h"
 #include "base/hash/hash.h"
+#include "os/charsets.h"
 
-enum { UTF8_BYTES_MAX = 4, SHA1_DIGITS = 40, POINTER_BYTES_MAX = 1024 };
+enum { SHA1_DIGITS = 40, POINTER_BYTES_MAX = 1024 };
 
 /* As they were when the encoding is unknown or does not fit them. */
 static Str to_utf8(Arena *arena, Str bytes, Str encoding) {
-    iconv_t converter = iconv_open("UTF-8", str_c(arena, encoding));
-    if ((intptr_t)converter == -1) return bytes;
     Buf out = {0};
-    char *from = (char *)bytes.data;
-    size_t unread = bytes.len;
-    size_t room = UTF8_BYTES_MAX * bytes.len + 1;
-    char *to = buf_reserve(&out, room);
-    bool converted = iconv(converter, &from, &unread, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-    out.len = (size_t)(to - out.data);
-    if (converted) return buf_finish(&out, arena);
+    Str unread = bytes;
+    if (text_convert(str_c(arena, encoding), &unread, false, &out)) return buf_finish(&out, arena);
     buf_free(&out);
     return bytes;
 }

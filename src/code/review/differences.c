@@ -1,7 +1,6 @@
 #include "code/review/differences.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/hash/map.h"
 #include "base/text/path.h"
@@ -186,7 +185,7 @@ static bool hash_touched_files(Lister *lister, Error *err) {
         Str path = lister->all.items[i].path;
         if (!was_touched(&lister->all.items[i])) continue;
         Str full = full_path(lister, path);
-        if (fs_info(full).kind == FS_FILE && access(full.data, R_OK) == 0) vec_push(lister->arena, &paths, path);
+        if (fs_info(full).kind == FS_FILE && fs_allows(full, FS_READ)) vec_push(lister->arena, &paths, path);
     }
     Str rest;
     if (!run_on(lister, "hash-object", &paths, &rest, err)) return false;

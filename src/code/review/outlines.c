@@ -30,12 +30,10 @@ static uint64_t recall_or_queue(Corpus *corpus, Str path, Version *version, bool
     return hash;
 }
 
-static bool run_jobs(Corpus *corpus, const Jobs *jobs, Error *err) {
+static void run_jobs(Corpus *corpus, const Jobs *jobs) {
     Workers *workers = workers_new(&ANALYSIS_WORKER, parallel_cores());
     Buf message = {0};
-    bool ok = true;
-    (void)err;
-    for (size_t next = 0; ok && (next < jobs->count || workers_are_busy(workers));) {
+    for (size_t next = 0; next < jobs->count || workers_are_busy(workers);) {
         if (next < jobs->count && workers_have_room(workers)) {
             message.len = 0;
             analysis_encode_request(&jobs->items[next].request, &message);
@@ -50,10 +48,9 @@ static bool run_jobs(Corpus *corpus, const Jobs *jobs, Error *err) {
     }
     buf_free(&message);
     workers_free(workers);
-    return ok;
 }
 
-bool outlines_fill(Corpus *corpus, const ChangedFiles *files, Error *err) {
+void outlines_fill(Corpus *corpus, const ChangedFiles *files) {
     Jobs jobs = {0};
     for (size_t i = 0; i < files->count; i++) {
         ChangedFile *file = &files->items[i];
@@ -68,11 +65,10 @@ bool outlines_fill(Corpus *corpus, const ChangedFiles *files, Error *err) {
             file->indexed = NO_FILE;
         }
     }
-    if (!run_jobs(corpus, &jobs, err)) return false;
+    run_jobs(corpus, &jobs);
     for (size_t i = 0; i < files->count; i++) {
         ChangedFile *file = &files->items[i];
         if (file->indexed != NO_FILE && file->after.outline.symbols.count)
             file->after.outline = *corpus_outline(corpus, file->indexed);
     }
-    return true;
 }

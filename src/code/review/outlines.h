@@ -5,7 +5,7 @@
 #include "code/review/changed_file.h"
 
 /* Sets `indexed` and each version's `outline`. A generated file is not parsed, and one whose grammar crashes goes
- * without. Fails only when no worker can be started. */
-bool outlines_fill(Corpus *corpus, const ChangedFiles *files, Error *err);
+ * without. */
+void outlines_fill(Corpus *corpus, const ChangedFiles *files);
 
 #endif

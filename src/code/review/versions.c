@@ -1,8 +1,5 @@
 #include "code/review/versions.h"
 
-#include <limits.h>
-#include <unistd.h>
-
 #include "base/limits.h"
 #include "base/text/path.h"
 #include "base/text/text.h"
@@ -47,13 +44,10 @@ static Bytes read_stored(const Checkout *checkout, Str id) {
 static Bytes read_disk(const Checkout *checkout, Str path, GitMode mode) {
     Versions *versions = checkout->versions;
     Str root = versions->corpus->root;
-    if (mode == MODE_SYMLINK) {
-        char target[PATH_MAX];
-        ssize_t length = readlink(path_join(checkout->arena, root, path).data, target, sizeof target);
-        /* With core.symlinks off, it is a plain file. */
-        if (length >= 0) return (Bytes){.bytes = str_copy(checkout->arena, (Str){target, (size_t)length})};
-    }
     Str bytes;
+    /* With core.symlinks off, a link is a plain file. */
+    if (mode == MODE_SYMLINK && fs_read_link(checkout->arena, path_join(checkout->arena, root, path), &bytes))
+        return (Bytes){.bytes = bytes};
     Error err;
     if (!fs_read_beneath(checkout->arena, root, path, MIN(LIMIT_REVIEWED_FILE_BYTES, versions->allowance), &bytes,
                          &err))

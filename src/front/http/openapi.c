@@ -66,13 +66,13 @@ static void put_method(JsonWriter *json, Arena *arena, const Route *route, Str m
     json_close_object(json);
 }
 
-void openapi_write(Arena *arena, const Site *site, Buf *out) {
+void openapi_write(Arena *arena, const Site *site, const Route *routes, Buf *out) {
     JsonWriter json = {.out = out, .indent = 2};
     json_open_object(&json, NULL);
     json_put_c(&json, "openapi", "3.1.0");
     json_put_source(&json, "info", S("{\"title\":\"winnow\",\"version\":\"" WINNOW_VERSION "\"}"));
     json_open_object(&json, "paths");
-    for (const Route *route = ROUTES; route->path; route++) {
+    for (const Route *route = routes; route->path; route++) {
         json_open_object(&json, route->path);
         for (Str rest = str_from(route->methods), method; str_next(&rest, ' ', &method);)
             put_method(&json, arena, route, str_lower(arena, method));

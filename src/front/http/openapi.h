@@ -2,8 +2,9 @@
 #ifndef FRONT_OPENAPI_H
 #define FRONT_OPENAPI_H
 
-#include "front/http/routes.h"
+#include "front/http/route.h"
 
-void openapi_write(Arena *arena, const Site *site, Buf *out);
+/* `routes` ends with a zeroed one. */
+void openapi_write(Arena *arena, const Site *site, const Route *routes, Buf *out);
 
 #endif

@@ -6,7 +6,7 @@
 #ifndef FRONT_ROUTE_RUN_H
 #define FRONT_ROUTE_RUN_H
 
-#include "front/http/routes.h"
+#include "front/http/route.h"
 
 void route_run(const Route *route, const Site *site, Exchange *exchange);
 

@@ -33,13 +33,9 @@ static void send_metrics(const Site *site, Exchange *exchange) {
     http_respond(exchange, 200, METRICS_TYPE, buf_finish(&body, exchange->arena));
 }
 
-static void send_description(const Site *site, Exchange *exchange) {
-    Buf body = {0};
-    openapi_write(exchange->arena, site, &body);
-    http_respond(exchange, 200, HTTP_JSON, buf_finish(&body, exchange->arena));
-}
+static void send_description(const Site *site, Exchange *exchange);
 
-const Route ROUTES[] = {
+static const Route ROUTES[] = {
     {"/context", "POST", &OP_CONTEXT, .kind = ROUTE_LODE},
     {"/search", "GET POST", &OP_SEARCH, .kind = ROUTE_LODE},
     {"/symbol", "GET POST", &OP_SYMBOL, .kind = ROUTE_LODE},
@@ -68,6 +64,12 @@ const Route ROUTES[] = {
     {"/api/save-ask", "POST", &OPERATION_SAVE_ASK, .kind = ROUTE_PLAIN},
     {0},
 };
+
+static void send_description(const Site *site, Exchange *exchange) {
+    Buf body = {0};
+    openapi_write(exchange->arena, site, ROUTES, &body);
+    http_respond(exchange, 200, HTTP_JSON, buf_finish(&body, exchange->arena));
+}
 
 static const struct {
     const char *extension;

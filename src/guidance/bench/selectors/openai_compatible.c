@@ -1,6 +1,5 @@
 /* A model behind an OpenAI-compatible chat API. The request sets no temperature, because the endpoint's own variance is
  * what is measured, and no token cap, because servers disagree on its name and thinking spends it. */
-#include <time.h>
 
 #include "base/json/json_writer.h"
 #include "guidance/bench/selectors/chat_reply.h"
