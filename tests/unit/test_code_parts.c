@@ -196,12 +196,39 @@ static void describe_outline(const Outline *outline, Buf *out) {
                    STR_ARG(outline->imports.items[i].alias));
 }
 
-/* If this fails, users' indexes no longer equal fresh ones: raise EXTRACTOR_VERSION, and only then change both here. */
+/* Each sample with its language's version, and a hash of what is extracted. If one fails, users' indexes no longer
+ * equal fresh ones: raise that language's version, or EXTRACTOR_VERSION for a change to what they share, and only then
+ * change the line here. */
+static const char EXTRACTED[] = "shared 13\n"
+                                "c 0 e80ee69583c3428e\n"
+                                "cpp 0 bacce088760341f7\n"
+                                "csharp 0 a6cd4883e350b46f\n"
+                                "elixir 0 8ad9a00be470ac4b\n"
+                                "go 0 772083a59392671e\n"
+                                "haskell 0 7803d34e62850f51\n"
+                                "java 0 4e448b96a36c2009\n"
+                                "javascript 0 3e31b054e2d3d367\n"
+                                "kotlin 0 cf5dec1c23399a13\n"
+                                "lua 0 fd7a880ed6fe153c\n"
+                                "markdown 0 464f95ffc6c49dc7\n"
+                                "php 0 81dd44bf5cc04cab\n"
+                                "python 0 bd2ae0b757d0bedf\n"
+                                "ruby 0 54506b8a5584dcfe\n"
+                                "rust 0 5259a8806cdb0b12\n"
+                                "rst 0 81bce90a4631a733\n"
+                                "scala 0 3f3c9cf749d3492c\n"
+                                "bash 0 cdb7c70945c6edd9\n"
+                                "swift 0 8972b721126bb7e8\n"
+                                "typescript 0 1ed14aae8e013c25\n"
+                                "tsx 0 4691dbfc48a121a6\n"
+                                "zig 0 4d70921e24e6859d\n";
+
 static void what_is_extracted_changes_only_with_its_version(void **state) {
     Arena *arena = unit_arena(state);
     Parser *parser = parser_new();
     Stemmer *stemmer = stemmer_new(STEMMER_FOR_CORPUS);
     Buf all = {0};
+    buf_format(&all, "shared %d\n", EXTRACTOR_VERSION);
     glob_t samples;
     assert_int_equal(glob("tests/fuzz/cases/sources/*-file", 0, NULL, &samples), 0);
     for (size_t i = 0; i < samples.gl_pathc; i++) {
@@ -210,12 +237,15 @@ static void what_is_extracted_changes_only_with_its_version(void **state) {
         assert_true(fs_read(arena, str_from(samples.gl_pathv[i]), SIZE_MAX, &text, &err));
         text = str_skip(text, 1);
         assert_true(str_next(&text, '\f', &path));
-        Outline outline = parser_outline(parser, arena, str_from(parser_format_of(path, text)), text);
-        describe_outline(&outline, &all);
-        buf_add(&all, keys_collect(arena, stemmer, path, text, &outline).sizes);
+        Str format = str_from(parser_format_of(path, text));
+        Outline outline = parser_outline(parser, arena, format, text);
+        Buf found = {0};
+        describe_outline(&outline, &found);
+        buf_add(&found, keys_collect(arena, stemmer, path, text, &outline).sizes);
+        buf_format(&all, "%s %u %016llx\n", format.data, language_version(format),
+                   (unsigned long long)hash64(buf_finish(&found, arena)));
     }
-    assert_str(str_format(arena, "%d %016llx", EXTRACTOR_VERSION, (unsigned long long)hash64(buf_str(&all))),
-               "12 6f271b746f3b93a0");
+    assert_str(buf_str(&all), EXTRACTED);
     globfree(&samples);
     buf_free(&all);
     stemmer_free(stemmer);

@@ -3,6 +3,7 @@
 #define CODE_FILE_ROW_H
 
 #include "base/hash/hash.h"
+#include "code/parse/language.h"
 #include "code/tree/content.h"
 #include "code/tree/stamp.h"
 
@@ -18,8 +19,9 @@ typedef struct {
     uint32_t id; /* in postings. A changed file gets a new one and none is used twice. 0 when skipped. */
     SkipReason skip;
     unsigned flags;
+    uint32_t version; /* see file_language_version */
     Stamp stamp;
-    uint64_t hash;  /* of its text and format; the key of its outline */
+    uint64_t hash;  /* of its text, its format and that format's version; the key of its outline */
     Str format;     /* see parser_format_of */
     Str sizes;      /* see FileKeys */
     uint32_t terms; /* how many, with repeats */
@@ -35,6 +37,15 @@ typedef uint32_t FileIndex;
 #define NO_FILE UINT32_MAX
 
 /* A row's `hash`. */
-static inline uint64_t file_content_hash(Str format, Str text) { return hash64_seeded(text, hash64(format)); }
+static inline uint64_t file_content_hash(Str format, Str text) {
+    return hash64_seeded(text, hash64(format) + language_version(format));
+}
+
+/* What a row's `version` is when it is made now: that of the language which parsed the file, or failed to. */
+static inline uint32_t file_language_version(const FileRow *file) {
+    if (!(file->flags & FILE_PARSER_FAILED)) return language_version(file->format);
+    const Language *language = language_of(file->path, S(""));
+    return language ? language->version : 0;
+}
 
 #endif

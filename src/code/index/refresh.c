@@ -6,6 +6,16 @@
 #include "code/tree/rescan.h"
 #include "os/data_dir.h"
 
+/* A file whose language has been mended since it was parsed counts as changed. */
+static FileRows load_files(Arena *arena, Store *store) {
+    FileRows files = store_files(store, arena);
+    for (size_t i = 0; i < files.count; i++) {
+        FileRow *file = &files.items[i];
+        if (file->version != file_language_version(file)) file->stamp = STAMP_UNSETTLED;
+    }
+    return files;
+}
+
 /* Loads the state that the open transaction sees, unless `snapshot` is that already. True when it was loaded. */
 static bool catch_up(Arena *arena, Refresh *refresh, Snapshot *snapshot) {
     Store *store = refresh->store;
@@ -14,7 +24,7 @@ static bool catch_up(Arena *arena, Refresh *refresh, Snapshot *snapshot) {
     refresh->changed = true;
     monitor_distrust(refresh->monitor);
     if (snapshot->state.extractor != EXTRACTOR_VERSION) return true;
-    snapshot->files = store_files(store, arena);
+    snapshot->files = load_files(arena, store);
     if (!watches_decode(arena, snapshot->state.watches, &snapshot->watches))
         store_report_damage(store, "list of directories");
     return true;
@@ -84,7 +94,7 @@ static bool write_changes(Arena *arena, Refresh *refresh, const Listing *listing
     state->root = refresh->root;
     if (is_new) store_clear(store);
     if (is_new && refresh->may_seed && seed_index(store, state, refresh->data_dir, &listing->entries))
-        snapshot->files = store_files(store, arena);
+        snapshot->files = load_files(arena, store);
     size_t count = listing->entries.count;
     Update update = {arena,
                      store,

@@ -12,6 +12,8 @@
  */
 #define FORMAT_VERSION 1
 #define APPLICATION_ID 1464749655 /* "WNNW" */
+/* The column `flags` holds a file's version above its flags. */
+#define VERSION_SHIFT 32
 #define TEXT_OF(number) #number
 #define TEXT(number) TEXT_OF(number)
 
@@ -461,7 +463,9 @@ FileRows store_files(Store *store, Arena *arena) {
         FileRow file = {.path = str_copy(arena, next_bytes(store))};
         file.id = (uint32_t)next_int(store);
         file.skip = (SkipReason)((uint64_t)next_int(store) % SKIP_REASONS);
-        file.flags = (unsigned)next_int(store);
+        uint64_t marks = (uint64_t)next_int(store);
+        file.flags = (unsigned)(marks & UINT32_MAX);
+        file.version = (uint32_t)(marks >> VERSION_SHIFT);
         file.stamp = (Stamp)next_int(store);
         file.hash = (uint64_t)next_int(store);
         file.format = str_copy(arena, next_bytes(store));
@@ -478,7 +482,7 @@ void store_put_file(Store *store, const FileRow *file) {
     bind_bytes(store, file->path);
     bind_int(store, file->id);
     bind_int(store, file->skip);
-    bind_int(store, file->flags);
+    bind_int(store, (int64_t)((uint64_t)file->version << VERSION_SHIFT | file->flags));
     bind_int(store, (int64_t)file->stamp);
     bind_int(store, (int64_t)file->hash);
     bind_bytes(store, file->format);

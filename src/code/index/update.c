@@ -84,6 +84,7 @@ static void start(Run *run, size_t number, unsigned flags) {
         job->row.format = str_from(flags & FILE_PARSER_FAILED ? "text" : parser_format_of(job->row.path, content.text));
         job->row.hash = file_content_hash(job->row.format, content.text);
     }
+    job->row.version = file_language_version(&job->row);
     const FileRow *before = job->before;
     bool unchanged = before && !before->skip && !content.skip && before->hash == job->row.hash;
     if (unchanged) {

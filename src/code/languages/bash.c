@@ -32,6 +32,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_BASH = {
+    .version = 0,
     .name = "bash",
     .line_comment = "#",
     .family = "bash",

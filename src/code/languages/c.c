@@ -206,6 +206,7 @@ static bool is_cpp(Str extension, Str text) {
 }
 
 const Language LANGUAGE_C = {
+    .version = 0,
     .name = "c",
     .family = "c",
     .extensions = "c h",
@@ -222,6 +223,7 @@ const Language LANGUAGE_C = {
 };
 
 const Language LANGUAGE_CPP = {
+    .version = 0,
     .name = "cpp",
     .family = "c",
     .extensions = "cc cpp cxx c++ hh hpp hxx h++ ipp inl tpp h",

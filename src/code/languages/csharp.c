@@ -59,6 +59,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_CSHARP = {
+    .version = 0,
     .name = "csharp",
     .family = "csharp",
     .extensions = "cs",

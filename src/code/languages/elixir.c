@@ -85,6 +85,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_ELIXIR = {
+    .version = 0,
     .name = "elixir",
     .line_comment = "#",
     .family = "elixir",

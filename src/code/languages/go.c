@@ -121,6 +121,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_GO = {
+    .version = 0,
     .name = "go",
     .family = "go",
     .extensions = "go",

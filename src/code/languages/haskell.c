@@ -75,6 +75,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_HASKELL = {
+    .version = 0,
     .name = "haskell",
     .line_comment = "--",
     .family = "haskell",

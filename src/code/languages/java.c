@@ -73,6 +73,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_JAVA = {
+    .version = 0,
     .name = "java",
     .family = "java",
     .extensions = "java",

@@ -288,6 +288,7 @@ static const Rule TYPESCRIPT_RULES[] = {
     .builtin_types = "string", .structural = true, .scripts_share_globals = true, .modules = MODULES_NODE
 
 const Language LANGUAGE_JAVASCRIPT = {
+    .version = 0,
     .name = "javascript",
     .extensions = "js jsx mjs cjs",
     .interpreters = "node",
@@ -297,6 +298,7 @@ const Language LANGUAGE_JAVASCRIPT = {
 };
 
 const Language LANGUAGE_TYPESCRIPT = {
+    .version = 0,
     .name = "typescript",
     .extensions = "ts mts cts",
     .grammar = tree_sitter_typescript,
@@ -317,6 +319,7 @@ static void keep_scripts(char *bytes, size_t len) {
 }
 
 const Language LANGUAGE_COMPONENT = {
+    .version = 0,
     .name = "component",
     .extensions = "vue svelte",
     .grammar = tree_sitter_typescript,
@@ -327,6 +330,7 @@ const Language LANGUAGE_COMPONENT = {
 };
 
 const Language LANGUAGE_TSX = {
+    .version = 0,
     .name = "tsx",
     .extensions = "tsx",
     .grammar = tree_sitter_tsx,

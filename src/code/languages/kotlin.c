@@ -68,6 +68,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_KOTLIN = {
+    .version = 0,
     .name = "kotlin",
     .family = "java",
     .extensions = "kt kts",

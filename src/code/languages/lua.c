@@ -78,6 +78,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_LUA = {
+    .version = 0,
     .name = "lua",
     .line_comment = "--",
     .family = "lua",

@@ -64,6 +64,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_PHP = {
+    .version = 0,
     .name = "php",
     .family = "php",
     .extensions = "php",

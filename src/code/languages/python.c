@@ -112,6 +112,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_PYTHON = {
+    .version = 0,
     .name = "python",
     .line_comment = "#",
     .family = "python",

@@ -93,6 +93,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_RUBY = {
+    .version = 0,
     .name = "ruby",
     .line_comment = "#",
     .family = "ruby",

@@ -117,6 +117,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_RUST = {
+    .version = 0,
     .name = "rust",
     .family = "rust",
     .extensions = "rs",

@@ -62,6 +62,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_SCALA = {
+    .version = 0,
     .name = "scala",
     .family = "java",
     .extensions = "scala sc",

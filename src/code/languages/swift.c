@@ -64,6 +64,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_SWIFT = {
+    .version = 0,
     .name = "swift",
     .family = "swift",
     .extensions = "swift",

@@ -39,6 +39,7 @@ static const Rule RULES[] = {
 };
 
 const Language LANGUAGE_ZIG = {
+    .version = 0,
     .name = "zig",
     .family = "zig",
     .extensions = "zig",

@@ -52,8 +52,14 @@ bool languages_are_kin(const Language *one, const Language *other) {
 }
 
 const Language *language_named(Str name) {
-    for (const Language *const *language = LANGUAGES; *language; language++) {
-        if (str_is(name, (*language)->name)) return *language;
+    for (const Language *const *language = LANGUAGES; name.len && *language; language++) {
+        /* This runs for each file of an index, so the first letter is tried first. */
+        if (name.data[0] == (*language)->name[0] && str_is(name, (*language)->name)) return *language;
     }
     return NULL;
+}
+
+uint32_t language_version(Str name) {
+    const Language *language = language_named(name);
+    return language ? language->version : 0;
 }

@@ -46,6 +46,9 @@ typedef enum {
 } ModuleStyle;
 
 typedef struct {
+    /* Raise it when this language's outlines change: an index then parses its files again, and no others. It starts at
+     * 0. What all languages share has EXTRACTOR_VERSION. */
+    uint32_t version;
     const char *name;
     const char *family;       /* languages of one family can call each other */
     const char *extensions;   /* separated by spaces, like every list here */
@@ -98,6 +101,8 @@ const Language *language_of(Str path, Str text);
 bool language_may_parse(Str path);
 /* Whether code in one can call code in the other. Either may be NULL. */
 bool languages_are_kin(const Language *one, const Language *other);
+/* The version of the language of that name; 0 for any other format. */
+uint32_t language_version(Str name);
 /* NULL for an unknown name. */
 const Language *language_named(Str name);
 

@@ -9,9 +9,9 @@
 #include "base/compress.h"
 #include "code/parse/steps.h"
 
-/* Raise this when extraction, the keys made from it, or the rules for skipping files change. An index with another
- * number is rebuilt. */
-enum { EXTRACTOR_VERSION = 12 };
+/* Raise this when something that all languages share changes: decoding, extraction, the keys made from it, or the rules
+ * for which files are parsed or skipped. An index with another number is rebuilt. One language has Language.version. */
+enum { EXTRACTOR_VERSION = 13 };
 
 typedef enum {
     SYMBOL_FILE,
