@@ -17,6 +17,7 @@ enum {
 /* A line's heat, next to the best matching line's 1. */
 #define SIGNATURE_HEAT 100.0
 #define FOCUS_HEAT 10.0
+#define POINTED_HEAT 2.0 /* the line that the query points at, before heat spreads from it */
 #define OPENING_HEAT 0.6 /* the first line of the body, or of the doc */
 #define MEMBER_HEAT 0.45 /* the line that names a member */
 #define FALLOFF 0.8      /* for each line away from a hotter one */
@@ -40,15 +41,23 @@ typedef struct {
 
 static Line *line_at(const Heat *heat, uint32_t line) { return &heat->lines[line - heat->symbol->first_line]; }
 
+static bool has_term(const Term *terms, size_t count, Term term) {
+    for (size_t i = 0; i < count; i++) {
+        if (terms[i] == term) return true;
+    }
+    return false;
+}
+
+/* Each of the query's words counts once. */
 static double worth_of_line(Corpus *corpus, const WordScores *words, Str line) {
     Term seen[TERMS_PER_LINE_MAX];
     size_t count = 0;
     double worth = 0;
-    for (Terms terms = terms_of(corpus->stemmer, utf8_truncate(line, 4 * LINE_BYTES_MAX));
-         count < COUNT_OF(seen) && terms_next(&terms);) {
+    Terms terms = terms_of(corpus->stemmer, utf8_truncate(line, 4 * LINE_BYTES_MAX));
+    while (count < COUNT_OF(seen) && terms_next(&terms)) {
         double own = words_worth(words, terms.term);
-        for (size_t i = 0; i < count && own > 0; i++) own = seen[i] == terms.term ? 0 : own;
-        if (own > 0) seen[count++] = terms.term;
+        if (own <= 0 || has_term(seen, count, terms.term)) continue;
+        seen[count++] = terms.term;
         worth += own;
     }
     return worth;
@@ -147,39 +156,52 @@ static uint32_t focus_of(const Hit *hit, uint32_t best_line) {
     return node_symbol(hit->node)->body_line + FOCUS_REACH;
 }
 
-Excerpt excerpt_plan(const WordScores *words, const Hit *hit, const Nodes *apart) {
-    Excerpt excerpt = {.node = hit->node};
-    const Symbol *symbol = node_symbol(hit->node);
-    Heat heat = {hit->node.corpus,
-                 node_outline(hit->node),
-                 node_source(hit->node),
-                 symbol,
-                 hit->node,
-                 NULL,
-                 symbol->end_line - symbol->first_line + 1};
-    if (!heat.source->text.len) return excerpt;
-    if (hit->end_line) return excerpt_of_range(hit);
-    heat.lines = ARENA_NEW(hit->node.corpus->arena, Line, heat.count);
-    uint32_t best = excerpt.best_line = heat_by_words(&heat, words);
-    uint32_t focus = focus_of(hit, best);
-    raise_heat(&heat, hit->line, 2);
-    heat_by_shape(&heat);
-    focus = MAX(MIN(focus + FOCUS_REACH, symbol->end_line), symbol->first_line + 2 * FOCUS_REACH) - FOCUS_REACH;
-    for (uint32_t line = focus - FOCUS_REACH; line <= focus + FOCUS_REACH; line++)
-        raise_heat(&heat, line, line == hit->line ? 2 * FOCUS_HEAT : FOCUS_HEAT);
-    uint32_t signature_end = MIN(symbol->body_line + 1, symbol->name_line + SIGNATURE_LINES_MAX);
-    for (uint32_t line = symbol->name_line; symbol->name.len && line < signature_end; line++)
-        raise_heat(&heat, line, SIGNATURE_HEAT);
-    sort_items(heat.lines, heat.count, sizeof *heat.lines, hottest_first);
+/* The lines round the focus, moved inwards where it lies near an end. */
+static void heat_focus(Heat *heat, const Hit *hit, uint32_t focus) {
+    const Symbol *symbol = heat->symbol;
+    uint32_t last = MIN(focus + FOCUS_REACH, symbol->end_line);
+    last = MAX(last, symbol->first_line + 2 * FOCUS_REACH);
+    for (uint32_t line = last - 2 * FOCUS_REACH; line <= last; line++)
+        raise_heat(heat, line, line == hit->line ? 2 * FOCUS_HEAT : FOCUS_HEAT);
+}
+
+static void heat_signature(Heat *heat) {
+    const Symbol *symbol = heat->symbol;
+    if (!symbol->name.len) return;
+    uint32_t end = MIN(symbol->body_line + 1, symbol->name_line + SIGNATURE_LINES_MAX);
+    for (uint32_t line = symbol->name_line; line < end; line++) raise_heat(heat, line, SIGNATURE_HEAT);
+}
+
+static void order_by_heat(Heat *heat, const Nodes *apart, Excerpt *excerpt) {
+    sort_items(heat->lines, heat->count, sizeof *heat->lines, hottest_first);
     size_t comment_lines = 0;
-    for (size_t i = 0; i < heat.count; i++) {
-        Line line = heat.lines[i];
-        if (line.line < symbol->start_line && ++comment_lines > COMMENT_LINES_MAX) continue;
-        if (line.heat < SIGNATURE_HEAT && is_apart(apart, line.line)) continue;
-        vec_push(hit->node.corpus->arena, &excerpt.order, line.line);
-        excerpt.signature_lines += line.heat >= SIGNATURE_HEAT;
-        excerpt.least_lines += line.heat >= FOCUS_HEAT;
+    for (size_t i = 0; i < heat->count; i++) {
+        Line line = heat->lines[i];
+        bool is_comment_above = line.line < heat->symbol->start_line;
+        if (is_comment_above && ++comment_lines > COMMENT_LINES_MAX) continue;
+        bool is_signature = line.heat >= SIGNATURE_HEAT;
+        if (!is_signature && is_apart(apart, line.line)) continue;
+        vec_push(heat->corpus->arena, &excerpt->order, line.line);
+        excerpt->signature_lines += is_signature;
+        excerpt->least_lines += line.heat >= FOCUS_HEAT;
     }
+}
+
+Excerpt excerpt_plan(const WordScores *words, const Hit *hit, const Nodes *apart) {
+    Node node = hit->node;
+    Excerpt excerpt = {.node = node};
+    if (!node_source(node)->text.len) return excerpt;
+    if (hit->end_line) return excerpt_of_range(hit);
+
+    Heat heat = {node.corpus, node_outline(node), node_source(node), node_symbol(node), .node = node};
+    heat.count = heat.symbol->end_line - heat.symbol->first_line + 1;
+    heat.lines = ARENA_NEW(node.corpus->arena, Line, heat.count);
+    excerpt.best_line = heat_by_words(&heat, words);
+    raise_heat(&heat, hit->line, POINTED_HEAT);
+    heat_by_shape(&heat);
+    heat_focus(&heat, hit, focus_of(hit, excerpt.best_line));
+    heat_signature(&heat);
+    order_by_heat(&heat, apart, &excerpt);
     return excerpt;
 }
 

@@ -29,33 +29,47 @@ static size_t count_own_calls(const Edges *edges) {
     return count;
 }
 
+/* Of imports, only those of a file that is itself the hit. */
+static bool is_of_interest(Node node, const Edge *edge, bool incoming) {
+    if (edge->certainty == EDGE_OUTSIDE) return false;
+    if (edge->kind == EDGE_IMPORTS) return incoming && !node.index;
+    return !edge_is_structure(edge);
+}
+
+typedef enum { TIER_CERTAIN, TIER_NAME_ONLY, TIER_CERTAIN_ASIDE, TIER_NAME_ONLY_ASIDE } Tier;
+
+static Tier tier_of(Node node, const Edge *edge) {
+    double least = ASIDE_BELOW * prior_of_file(node.corpus, node.file, false);
+    bool is_aside = prior_of_file(edge->node.corpus, edge->node.file, false) < least || prior_is_test(edge->node);
+    if (edge->certainty == EDGE_CERTAIN) return is_aside ? TIER_CERTAIN_ASIDE : TIER_CERTAIN;
+    return is_aside ? TIER_NAME_ONLY_ASIDE : TIER_NAME_ONLY;
+}
+
 static void add_side(Node node, const Edges *edges, bool incoming, size_t limit, Links *links) {
+    Arena *arena = node.corpus->arena;
     VEC(Link) side = {0};
     IntMap seen = {0};
     size_t guesses = 0;
     size_t calls = count_own_calls(edges);
-    double own_prior = prior_of_file(node.corpus, node.file, false);
-    int_map_add(node.corpus->arena, &seen, node_key(node));
+    int_map_add(arena, &seen, node_key(node));
     for (size_t i = 0; i < edges->list.count; i++) {
-        Edge edge = edges->list.items[i];
-        bool wanted = edge.kind == EDGE_IMPORTS ? !node.index && incoming : !edge_is_structure(&edge);
-        if (!wanted || edge.certainty == EDGE_OUTSIDE || !int_map_add(node.corpus->arena, &seen, node_key(edge.node)))
-            continue;
-        if (!incoming && is_trivial_callee(node.corpus, &edge, calls)) continue;
-        bool aside = prior_of_file(edge.node.corpus, edge.node.file, false) < ASIDE_BELOW * own_prior ||
-                     prior_is_test(edge.node);
-        size_t tier = 2 * (size_t)aside + edge.certainty;
-        vec_push(node.corpus->arena, &side, (Link){edge, incoming, tier * edges->list.count + i});
-        guesses += edge.certainty == EDGE_NAME_ONLY;
+        const Edge *edge = &edges->list.items[i];
+        if (!is_of_interest(node, edge, incoming) || !int_map_add(arena, &seen, node_key(edge->node))) continue;
+        if (!incoming && is_trivial_callee(node.corpus, edge, calls)) continue;
+        /* By tier, and within one in the order of the edges. */
+        size_t rank = tier_of(node, edge) * edges->list.count + i;
+        vec_push(arena, &side, (Link){*edge, incoming, rank});
+        guesses += edge->certainty == EDGE_NAME_ONLY;
     }
     if (incoming) {
         links->certain_users = side.count - guesses;
         links->name_only_users = guesses;
     }
+
     vec_sort(&side, best_first);
     for (size_t i = 0; i < side.count && limit; i++) {
         if (side.items[i].edge.certainty == EDGE_NAME_ONLY && guesses > GUESSES_LISTED_MAX) continue;
-        vec_push(node.corpus->arena, &links->list, side.items[i]);
+        vec_push(arena, &links->list, side.items[i]);
         limit--;
     }
 }
@@ -77,7 +91,8 @@ typedef struct {
 
 static Links copy_links(Arena *arena, Links links) {
     Links copy = links;
-    copy.list.items = ARENA_NEW(arena, Link, copy.list.room = links.list.count);
+    copy.list.room = links.list.count;
+    copy.list.items = ARENA_NEW(arena, Link, copy.list.room);
     for (size_t i = 0; i < links.list.count; i++) copy.list.items[i] = links.list.items[i];
     return copy;
 }

@@ -1,5 +1,5 @@
-/* The numbers that ranking depends on, but for the features' own weights in stages/features.c. docs/code.md says how
- * they were chosen. */
+/* The numbers that ranking depends on, but for the features' own weights in stages/features.c.
+ * docs/code-measurements.md says how they were chosen. */
 #ifndef CODE_WEIGHTS_H
 #define CODE_WEIGHTS_H
 

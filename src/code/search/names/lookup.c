@@ -117,11 +117,11 @@ Nodes lookup_exact(const Corpora *corpora, Str text) {
     if (colon != STR_NONE && starts_with_file) {
         Str name = str_skip(text, colon + 1);
         if (str_starts(name, S(":"))) name = str_skip(name, 1);
-        find_definitions(&meant, query_split_name(arena, name), path, false, &found);
+        find_definitions(&meant, name_split(arena, name), path, false, &found);
     }
     if (!found.count) find_definitions(&meant, (Name){.name = text}, S(""), false, &found);
-    if (!found.count) find_definitions(&meant, query_split_name(arena, text), S(""), false, &found);
-    if (!found.count && !starts_with_file) find_definitions(&meant, query_split_name(arena, text), S(""), true, &found);
+    if (!found.count) find_definitions(&meant, name_split(arena, text), S(""), false, &found);
+    if (!found.count && !starts_with_file) find_definitions(&meant, name_split(arena, text), S(""), true, &found);
     for (size_t i = 0; colon == STR_NONE && i < meant.count; i++) find_files(meant.items[i], text, &found);
     return in_order(arena, &found);
 }

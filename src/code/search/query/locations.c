@@ -163,25 +163,49 @@ static uint32_t function_near(const Outline *outline, Str name, uint32_t line) {
     return best;
 }
 
-/* How well a file fits a location; 0 when it does not. */
-static size_t fit(Corpus *corpus, const Location *location, FileIndex file) {
-    Str path = corpus_path(corpus, file);
-    Str full = path_join(corpus->arena, corpus->root, path);
-    size_t parts = shared_ending(location->path, full);
-    bool has_function =
-        location->function.len && function_near(corpus_outline(corpus, file), location->function, location->line);
-    bool all_written = path_ends_with(full, location->path) || str_equal(full, location->path);
-    /* An installed package's file is ours only if the package's name matches too. */
-    size_t packages = MIN(str_find(location->path, S("-packages/")), str_find(location->path, S("node_modules/")));
-    if (packages != STR_NONE) {
-        Str inside = str_skip(location->path, packages);
-        all_written = path_ends_with(full, str_skip(inside, str_find_char(inside, '/') + 1));
-        if (!all_written && !(has_function && parts > 1)) return 0;
+/* How a file of ours compares with a location. */
+typedef struct {
+    Str path;
+    Str full;     /* absolute */
+    size_t parts; /* that the two paths share at their ends */
+    bool has_function;
+} Likeness;
+
+/* A name alone is too common to go by, but not with its folder and the frame's function. */
+static bool has_folder_and_function(const Likeness *file) { return file->has_function && file->parts > 1; }
+
+/* What follows site-packages/ or node_modules/; STR_NONE for any other path. */
+static size_t start_in_packages(Str path) {
+    size_t folder = MIN(str_find(path, S("-packages/")), str_find(path, S("node_modules/")));
+    if (folder == STR_NONE) return STR_NONE;
+    return folder + str_find_char(str_skip(path, folder), '/') + 1;
+}
+
+/* The location may be from another machine, or another copy of this code. */
+static bool may_be_same_file(const Location *location, const Likeness *file) {
+    size_t in_packages = start_in_packages(location->path);
+    if (in_packages != STR_NONE) {
+        /* An installed package's file is ours only if the package's name matches too. */
+        return path_ends_with(file->full, str_skip(location->path, in_packages)) || has_folder_and_function(file);
     }
-    bool standard_library = packages == STR_NONE && str_contains(location->path, S("/lib/python"));
-    bool ends_in_ours = path_ends_with(location->path, path) && (!location->function.len || has_function || parts > 1);
-    if (!all_written && (standard_library || !(ends_in_ours || parts > 2 || (has_function && parts > 1)))) return 0;
-    return 4 * parts + 2 * (size_t)has_function + path_ends_with(location->path, path);
+    if (path_ends_with(file->full, location->path) || str_equal(file->full, location->path)) return true;
+    bool is_standard_library = str_contains(location->path, S("/lib/python"));
+    if (is_standard_library) return false;
+    if (file->parts > 2 || has_folder_and_function(file)) return true;
+    bool function_agrees = !location->function.len || file->has_function;
+    return path_ends_with(location->path, file->path) && (function_agrees || file->parts > 1);
+}
+
+/* How well a file fits a location; 0 when it does not. Shared parts count most, then the function. */
+static size_t fit(Corpus *corpus, const Location *location, FileIndex index) {
+    Likeness file = {.path = corpus_path(corpus, index)};
+    file.full = path_join(corpus->arena, corpus->root, file.path);
+    file.parts = shared_ending(location->path, file.full);
+    if (location->function.len)
+        file.has_function = function_near(corpus_outline(corpus, index), location->function, location->line) != 0;
+    if (!may_be_same_file(location, &file)) return 0;
+    bool has_our_whole_path = path_ends_with(location->path, file.path);
+    return 4 * file.parts + 2 * (size_t)file.has_function + has_our_whole_path;
 }
 
 /* NO_NODE when no file fits, or two fit equally well. */

@@ -3,27 +3,15 @@
 #define CODE_QUERY_H
 
 #include "code/search/query/locations.h"
-
-typedef struct {
-    Term term;
-    Str word;
-    double weight;
-    bool written; /* a word of the query, not one made by joining or shortening its words */
-} QueryTerm;
-
-/* Something written the way code is: `rotate_token`, `QuerySet.filter`, `send()`. */
-typedef struct {
-    Str qualifier; /* "a.b" of "a.b.c", with "::" and the like as dots; or "" */
-    Str name;
-    double strength; /* how surely it is meant as a name, up to 1 */
-} Name;
+#include "code/search/query/names.h"
+#include "code/search/query/terms.h"
 
 typedef struct {
     Str text;
-    VEC(QueryTerm) terms;
-    VEC(Name) names;
+    QueryTerms terms;
+    Names names;
     Locations locations;
-    IntMap phrases;   /* see Phrases */
+    IntMap phrases;   /* see phrases.h */
     double brevity;   /* 1 for a question, falling towards 0 for a page: a long text has most short names by chance */
     bool is_name;     /* the whole query is one name */
     bool is_short;    /* one line, such as a person or an agent types */
@@ -34,17 +22,5 @@ typedef struct {
 } Query;
 
 Query query_read(Arena *arena, Stemmer *stemmer, Str text);
-
-/* Splits "a::b.c()" into a Name. */
-Name query_split_name(Arena *arena, Str text);
-
-/* The words of a text as overlapping threes. A run of them that the query has too is a quotation of that text. */
-typedef struct {
-    Str rest;
-    uint64_t words[3];
-    size_t count;
-} Phrases;
-
-bool phrases_next(Phrases *phrases, uint64_t *key);
 
 #endif

@@ -105,7 +105,7 @@ static double symbol_prior(const Search *search, const Hit *hit) {
     return prior_of_symbol(hit->node, search->query->about_tests);
 }
 
-/* docs/code.md says how the weights were chosen. A feature with a weight of 0 is only exported. */
+/* docs/code-measurements.md says how the weights were chosen. A feature with a weight of 0 is only exported. */
 const Feature FEATURES[] = {
     {"symbol_bm25", symbol_bm25, PART_WORDS, .weight = 0},
     {"symbol_words", symbol_words, PART_WORDS, .weight = 1},

@@ -1,5 +1,7 @@
 #include "code/search/stages/quotes.h"
 
+#include "code/search/query/phrases.h"
+
 /* In phrases, which are overlapping threes of words: a run of two is four words. */
 enum { RUN_MIN = 2, RUN_FULL = 5 };
 

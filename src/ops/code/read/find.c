@@ -160,7 +160,7 @@ static bool add_unknown_name(const Finder *finder, Error *err) {
         if (files.count == 1) within = node_of(files.items[0]);
         text = str_skip(text, path.len + 1);
     }
-    Name name = query_split_name(finder->arena, text);
+    Name name = name_split(finder->arena, text);
     if (node_exists(within) && add_declarations(finder, text, within)) return true;
     Nodes inherited = meaning_inherited(finder->corpora, name);
     for (size_t i = 0; i < inherited.count; i++) {
