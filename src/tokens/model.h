@@ -5,9 +5,6 @@
 #include "base/error.h"
 #include "tokens/count.h"
 
-#define TOKENIZER_JSON_VARIABLE "CONTEXT_OPTIMIZER_TOKENIZER_JSON"
-#define ENCODING_VARIABLE "CONTEXT_OPTIMIZER_TIKTOKEN_ENCODING"
-
 /* Each may be empty. */
 typedef struct {
     Str model;

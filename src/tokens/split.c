@@ -159,6 +159,12 @@ size_t split_seam(Str text, size_t from) {
     return text.len;
 }
 
+static inline const char *end_of_piece(const SplitRules *rules, const char *at, const char *end) {
+    if (rules->family == SPLIT_O200K) return o200k_piece(rules, at, end);
+    if (rules->family == SPLIT_CL100K) return cl100k_piece(rules, at, end);
+    return gpt2_piece(rules, at, end);
+}
+
 /* A block adds fewer pieces than it has bytes and never reaches the end, so there is always one more to take here. */
 static void split(SplitRules rules, Str text, bool by_blocks, Pieces *out) {
     const char *end = text.data + text.len;
@@ -169,10 +175,7 @@ static void split(SplitRules rules, Str text, bool by_blocks, Pieces *out) {
             blocks_split(&rules, text, out);
             at = text.data + out->bounds[out->count];
         }
-        const char *next = rules.family == SPLIT_O200K    ? o200k_piece(&rules, at, end)
-                           : rules.family == SPLIT_CL100K ? cl100k_piece(&rules, at, end)
-                                                          : gpt2_piece(&rules, at, end);
-        out->bounds[++out->count] = (size_t)(next - text.data);
+        out->bounds[++out->count] = (size_t)(end_of_piece(&rules, at, end) - text.data);
     }
 }
 

@@ -107,11 +107,10 @@ static void note(Store *store, int code) {
     /* SQLITE_ERROR here means that a table or column is missing. */
     bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR ||
                    code == SQLITE_CONSTRAINT || sqlite3_extended_errcode(store->db) == SQLITE_IOERR_SHORT_READ;
+    const char *cause = sqlite3_errmsg(store->db);
+    if (code == SQLITE_BUSY) cause = "another winnow has been writing it for five minutes; is one suspended?";
     error_format(&store->failure, damaged ? ERROR_DAMAGED : ERROR_SYSTEM, "cannot use the index %.*s: %s%s",
-                 STR_ARG(store->path),
-                 code == SQLITE_BUSY ? "another winnow has been writing it for five minutes; is one suspended?"
-                                     : sqlite3_errmsg(store->db),
-                 remedy(code));
+                 STR_ARG(store->path), cause, remedy(code));
 }
 
 void store_report_damage(Store *store, const char *what) {

@@ -44,8 +44,8 @@ static void find_jobs(Run *run) {
         const Entry *entry = &run->update->entries->items[i];
         while (at < known->count && str_compare(known->items[at].path, entry->path) < 0)
             remove_file(run, &known->items[at++]);
-        const FileRow *before =
-            at < known->count && str_equal(known->items[at].path, entry->path) ? &known->items[at++] : NULL;
+        bool is_known = at < known->count && str_equal(known->items[at].path, entry->path);
+        const FileRow *before = is_known ? &known->items[at++] : NULL;
         if (before && stamp_holds(before->stamp, entry->stamp)) {
             run->update->files[i] = *before;
         } else {

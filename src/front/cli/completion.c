@@ -102,19 +102,24 @@ static void add_zsh_word(Arena *arena, Str word, Buf *out) {
     buf_format(out, " \\\n        \"%s\"", escaped(arena, word.data, "\\\"$`"));
 }
 
+/* How zsh completes the flag's value. */
+static const char *zsh_action(Arena *arena, const Param *param) {
+    if (param->choices) return str_format(arena, "(%s)", param->choices).data;
+    return param->type == PARAM_PATH ? "_files" : " ";
+}
+
 static void add_zsh_flags(Arena *arena, const Completion *command, Buf *out) {
     for (size_t i = 0; i < command->flags.count; i++) {
         const Param *param = command->flags.items[i];
-        bool has_value = param->type != PARAM_FLAG;
-        const char *action = param->choices              ? str_format(arena, "(%s)", param->choices).data
-                             : param->type == PARAM_PATH ? "_files"
-                                                         : " ";
-        add_zsh_word(arena,
-                     str_format(arena, "%s%s%s[%s]%s%s", param->traits & PARAM_REPEATED ? "*" : "",
-                                arguments_label(arena, param).data, has_value ? "=" : "",
-                                escaped(arena, param->help, "\\[]"), has_value ? ":value:" : "",
-                                has_value ? action : ""),
-                     out);
+        const char *start = param->traits & PARAM_REPEATED ? "*" : "";
+        const char *flag = arguments_label(arena, param).data;
+        const char *help = escaped(arena, param->help, "\\[]");
+        if (param->type == PARAM_FLAG) {
+            add_zsh_word(arena, str_format(arena, "%s%s[%s]", start, flag, help), out);
+        } else {
+            add_zsh_word(arena, str_format(arena, "%s%s=[%s]:value:%s", start, flag, help, zsh_action(arena, param)),
+                         out);
+        }
     }
 }
 
@@ -141,7 +146,8 @@ static void add_fish_flag(Arena *arena, const char *start, const Param *param, B
     buf_format(out, "%s -l %s -d '%s'", start, arguments_label(arena, param).data + strlen("--"),
                escaped(arena, param->help, "\\'"));
     if (param->choices) buf_format(out, " -a '%s'", param->choices);
-    buf_add_c(out, param->type == PARAM_FLAG ? "\n" : param->type == PARAM_PATH ? " -r -F\n" : " -x\n");
+    if (param->type != PARAM_FLAG) buf_add_c(out, param->type == PARAM_PATH ? " -r -F" : " -x");
+    buf_add_char(out, '\n');
 }
 
 static void write_fish(Arena *arena, const Completions *all, Buf *out) {

@@ -97,18 +97,23 @@ static void find_confusions(Arena *arena, const Run *run, Analysis *analysis) {
     vec_sort(&analysis->confusions, compare_confusions);
 }
 
-/* For each item, the third of a trial's menu that it stood in; MENU_PARTS for one that is not listed. The first and the
- * last third are always of one size. */
+/* The first and the last third are always of one size. */
+static size_t part_at(size_t place, size_t listed) {
+    size_t third = (listed + 1) / MENU_PARTS;
+    if (place < third) return 0;
+    return place < listed - third ? 1 : 2;
+}
+
+/* For each item, the third of a trial's menu that it stood in; MENU_PARTS for one that is not listed. */
 static size_t *parts_of(Arena *arena, const Run *run, size_t ask, size_t trial) {
     const ItemList *items = &run->catalog->items;
     const size_t *order = run_order(arena, run, ask, trial);
     size_t *parts = ARENA_NEW(arena, size_t, items->count);
     size_t listed = 0;
     for (size_t i = 0; i < items->count; i++) listed += item_is_listed(&items->items[i]);
-    size_t third = (listed + 1) / MENU_PARTS;
     for (size_t i = 0, place = 0; i < items->count; i++) {
         bool is_listed = item_is_listed(&items->items[order[i]]);
-        parts[order[i]] = !is_listed ? MENU_PARTS : place < third ? 0 : place < listed - third ? 1 : 2;
+        parts[order[i]] = is_listed ? part_at(place, listed) : MENU_PARTS;
         place += is_listed;
     }
     return parts;

@@ -75,7 +75,8 @@ static Heading read_heading(Str line, Ask *ask) {
     }
     skip_spaces(&line);
     ask->title = str_trim(line);
-    return !is_loose ? HEADING_PLAIN : digits ? HEADING_LOOSE : HEADING_NONE;
+    if (!is_loose) return HEADING_PLAIN;
+    return digits ? HEADING_LOOSE : HEADING_NONE;
 }
 
 static bool names_an_item(const Catalog *catalog, const StrList *ids) {
@@ -157,7 +158,9 @@ static bool read_labels(Parser *parser, Str line, size_t number) {
     }
     StrList ids = {0};
     ask_add_ids(parser->arena, value, &ids);
-    StrList *list = str_is(key, "poison") ? &ask->poison : str_is(key, "discount") ? &ask->discount : &ask->expected;
+    StrList *list = &ask->expected;
+    if (str_is(key, "poison")) list = &ask->poison;
+    if (str_is(key, "discount")) list = &ask->discount;
     if (!exact && !is_none(parser, list, &ids) && !names_an_item(parser->catalog, &ids)) return false;
     list->count = 0;
     add_ids(parser, list, &ids, number);

@@ -58,9 +58,8 @@ static void check_threshold(Arena *arena, Gate *gate, const Threshold *threshold
                           threshold->is_maximum ? "most" : "least", threshold->bound);
     bool passed =
         threshold->is_maximum ? value <= threshold->bound + NEGLIGIBLE : value >= threshold->bound - NEGLIGIBLE;
-    add_check(arena, gate, name, passed,
-              isnan(value) ? S("no ask has this score")
-                           : str_format(arena, "%.3f%s%.*s", value, id.len ? " for " : "", STR_ARG(id)));
+    Str found = str_format(arena, "%.3f%s%.*s", value, id.len ? " for " : "", STR_ARG(id));
+    add_check(arena, gate, name, passed, isnan(value) ? S("no ask has this score") : found);
 }
 
 static void check_baseline(Arena *arena, Gate *gate, const GateRules *rules, const Comparison *baseline) {

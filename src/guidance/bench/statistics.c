@@ -61,7 +61,8 @@ static double subset_mean(const double *differences, size_t count, uint64_t firs
         sum += (double)(bits & 1) * differences[i];
         chosen += bits & 1;
     }
-    return !chosen ? NAN : fabs(sum) < NEGLIGIBLE ? 0 : sum / (double)chosen;
+    if (!chosen) return NAN;
+    return fabs(sum) < NEGLIGIBLE ? 0 : sum / (double)chosen;
 }
 
 /* Flipping the signs of a subset of the asks lowers the total exactly when that subset's mean is above 0. So the means

@@ -135,7 +135,8 @@ static void read_choice(Arena *arena, const Json *choice, Answer *answer) {
     if (str_trim(content).len) {
         answer->text = content;
         fault = id_list_find(arena, content, cut, &answer->ids);
-        answer->status = fault ? TRIAL_UNPARSED : answer->ids.count ? TRIAL_ANSWERED : TRIAL_EMPTY;
+        answer->status = answer->ids.count ? TRIAL_ANSWERED : TRIAL_EMPTY;
+        if (fault) answer->status = TRIAL_UNPARSED;
     } else if (refusal.len) {
         answer->text = refusal;
         fault = "the model refused to answer";

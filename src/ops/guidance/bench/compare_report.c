@@ -5,17 +5,20 @@
 
 enum { ASKS_SHOWN = 20, ITEMS_SHOWN = 8, ASKS_FOR_A_VERDICT = 6 };
 
+static const char *advice_of(const Comparison *comparison) {
+    if (comparison->verdict != VERDICT_UNCLEAR) return "";
+    if (comparison->changed.count >= ASKS_FOR_A_VERDICT) return " That could be noise.";
+    return " A verdict takes at least six asks that change: write more.";
+}
+
 static Str sentence_of(Arena *arena, const Comparison *comparison) {
     const Difference *match = &comparison->scores[SCORE_MATCH].difference;
     size_t changed = comparison->changed.count;
     if (comparison->verdict == VERDICT_NO_EVIDENCE) return S("The two runs share no labelled ask that was scored.");
     size_t asks = match->change.count;
     if (!changed) return str_format(arena, "Of %zu ask%s, none changed its match.", asks, plural(asks));
-    const char *advice = comparison->verdict != VERDICT_UNCLEAR ? ""
-                         : changed < ASKS_FOR_A_VERDICT ? " A verdict takes at least six asks that change: write more."
-                                                        : " That could be noise.";
     return str_format(arena, "Of %zu ask%s, %zu got better and %zu worse (p = %.2g).%s", asks, plural(asks),
-                      comparison->improved, changed - comparison->improved, match->p, advice);
+                      comparison->improved, changed - comparison->improved, match->p, advice_of(comparison));
 }
 
 static void add_change(Document *document, Str name, const ScoreChange *change) {
@@ -58,9 +61,9 @@ void describe_comparison(Document *document, const Comparison *comparison) {
     static const char *const TITLES[VERDICTS] = {"Nothing to compare", "No change", "No clear difference", "Better",
                                                  "Worse"};
     Arena *arena = document->arena;
-    Tone tone = comparison->verdict == VERDICT_BETTER  ? TONE_GOOD
-                : comparison->verdict == VERDICT_WORSE ? TONE_BAD
-                                                       : TONE_PLAIN;
+    Tone tone = TONE_PLAIN;
+    if (comparison->verdict == VERDICT_BETTER) tone = TONE_GOOD;
+    if (comparison->verdict == VERDICT_WORSE) tone = TONE_BAD;
     Str title = str_format(arena, "%s: %s against %s", TITLES[comparison->verdict],
                            run_title(arena, comparison->after).data, run_title(arena, comparison->before).data);
     document_section(document, title, tone, "score|before|after|change (95% interval)|p|asks", SIZE_MAX);

@@ -74,13 +74,17 @@ static char share_mark(size_t picked, size_t scored) {
     return (char)('0' + MIN(MAX(tenths, 1), TENTHS - 1));
 }
 
+/* The two characters round a cell. */
+static const char *sides_of(const AskResult *result, size_t item) {
+    if (picks_hold(&result->poison, item)) return "!!";
+    return picks_hold(&result->expected, item) ? "[]" : "  ";
+}
+
 static void add_row(Buf *out, const Run *run, size_t item, const Line *columns, size_t count, size_t width) {
     add_padded(out, run->catalog->items.items[item].id, width);
     for (size_t c = 0; c < count; c++) {
         const AskResult *result = &run->results[columns[c].index];
-        const char *sides = picks_hold(&result->poison, item)     ? "!!"
-                            : picks_hold(&result->expected, item) ? "[]"
-                                                                  : "  ";
+        const char *sides = sides_of(result, item);
         buf_format(out, " %c%c%c", sides[0], share_mark(result->picked[item], trials_scored(result->counts)), sides[1]);
     }
     out->len = str_trim_end(buf_str(out)).len;

@@ -25,9 +25,8 @@ Report report_of(Arena *arena, const Run *run) {
 
 Str report_cost(Arena *arena, const Report *report) {
     const Usage *usage = &report->run->usage;
-    Str estimate = report->estimate ? str_format(arena, "; %zu in were estimated%s", report->estimate,
-                                                 report->run->resumed ? " for the trials that were left" : "")
-                                    : S("");
+    const char *scope = report->run->resumed ? " for the trials that were left" : "";
+    Str estimate = report->estimate ? str_format(arena, "; %zu in were estimated%s", report->estimate, scope) : S("");
     if (!usage->prompt && !usage->completion)
         return estimate.len ? str_format(arena, "tokens: none reported%s", estimate.data) : estimate;
     return str_format(arena, "tokens: %zu in (%zu cached), %zu out (%zu reasoning)%s", usage->prompt, usage->cached,
@@ -66,6 +65,12 @@ void describe_scores(Document *document, const Report *report) {
 
 static Str count_of_asks(Arena *arena, double asks) { return str_format(arena, "%g", round(asks * 10) / 10); }
 
+static Str note_on(Arena *arena, const Item *item, const ItemScore *score) {
+    if (item->fit != FIT_WHOLE) return str_format(arena, "%s: %.*s", fit_name(item->fit), STR_ARG(item->why));
+    if (!score->recall.count) return S("untested");
+    return score->rate == 0 ? S("dead: never picked") : S("");
+}
+
 static void describe_items(Document *document, const Report *report) {
     Arena *arena = document->arena;
     size_t untested = 0;
@@ -76,10 +81,7 @@ static void describe_items(Document *document, const Report *report) {
         const Item *item = &report->run->catalog->items.items[score->item];
         untested += !score->recall.count && item_is_listed(item);
         if (!score->recall.count && !score->precision.count) continue;
-        Str note = item->fit != FIT_WHOLE ? str_format(arena, "%s: %.*s", fit_name(item->fit), STR_ARG(item->why))
-                   : !score->recall.count ? S("untested")
-                   : score->rate == 0     ? S("dead: never picked")
-                                          : S("");
+        Str note = note_on(arena, item, score);
         document_row(document, (Str[]){item->id, document_estimate(document, &score->recall),
                                        document_estimate(document, &score->precision),
                                        count_of_asks(arena, score->missed), count_of_asks(arena, score->wrong), note});
@@ -120,15 +122,15 @@ static void describe_order(Document *document, const OrderEffect *order) {
     bool matters = difference_is_clear(difference);
     document_section(document, S("Menu order"), matters ? TONE_BAD : TONE_PLAIN,
                      "place|recall there|share of all picks", MENU_PARTS);
-    document_note(
-        document,
-        difference->change.count
-            ? str_format(document->arena,
-                         "%s: recall in the first third less that in the last is %s, p = %.3g, over %zu ask%s.",
-                         matters ? "Order matters" : "No clear effect",
-                         document_change(document, &difference->change).data, difference->p, difference->change.count,
-                         plural(difference->change.count))
-            : S("No expected item stood in both the first and the last third: run more trials."));
+    const char *finding = matters ? "Order matters" : "No clear effect";
+    size_t asks = difference->change.count;
+    Str note = S("No expected item stood in both the first and the last third: run more trials.");
+    if (asks) {
+        note = str_format(
+            document->arena, "%s: recall in the first third less that in the last is %s, p = %.3g, over %zu ask%s.",
+            finding, document_change(document, &difference->change).data, difference->p, asks, plural(asks));
+    }
+    document_note(document, note);
     for (size_t part = 0; part < MENU_PARTS; part++) {
         document_row(document, (Str[]){str_from(PARTS[part]), document_estimate(document, &order->recall[part]),
                                        document_number(document, order->picks[part])});
