@@ -45,7 +45,8 @@ def test_files_are_parsed_where_the_program_cannot_start_itself(repo, winnow):
     repo.write(FILES)
     maps = Path("/proc/self/maps").read_text().split()
     loader = next(word for word in maps if Path(word).name.startswith("ld-"))
-    subprocess.run([loader, winnow.binary, "index"], cwd=repo.root, env=winnow.env, check=True, capture_output=True)
+    done = subprocess.run([loader, winnow.binary, "index"], cwd=repo.root, env=winnow.env, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
     assert repo.json("status")["repos"][0]["warnings"] == {}
     assert is_parsed(repo.json("symbol", "area3"))
 

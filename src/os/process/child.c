@@ -127,7 +127,7 @@ static int spawn(Child *child, const Command *command, const File *theirs) {
     uv_stdio_container_t streams[STREAMS];
     for (File stream = 0; stream < STREAMS; stream++) {
         streams[stream].flags = UV_INHERIT_FD;
-        streams[stream].data.fd = theirs[stream] == FILE_NONE ? stream : theirs[stream];
+        streams[stream].data.fd = theirs[stream];
     }
     const uv_process_options_t options = {
         .exit_cb = on_exited,
@@ -161,15 +161,13 @@ Child *child_start(Children *children, const Command *command) {
     if (!native_ok(make_loop(children))) return NULL;
     Child *child = memory_zeroed(1, sizeof *child);
     child->children = children;
-    child->state.errors_have_ended = command->shares_errors;
     File theirs[STREAMS] = {FILE_NONE, FILE_NONE, FILE_NONE};
     int result = 0;
     for (File stream = 0; stream < STREAMS; stream++) {
         uv_pipe_init(&children->loop, &child->pipes[stream], false);
         child->pipes[stream].data = child;
         child->open_handles++;
-        bool is_shared = stream == STANDARD_ERROR && command->shares_errors;
-        if (result == 0 && !is_shared) result = connect_stream(child, stream, &theirs[stream]);
+        if (result == 0) result = connect_stream(child, stream, &theirs[stream]);
     }
     if (result == 0) result = spawn(child, command, theirs);
     for (File stream = 0; stream < STREAMS; stream++) file_close(theirs[stream]);

@@ -14,7 +14,6 @@ typedef struct {
     const char *program;            /* NULL for argv[0], which is looked up in PATH */
     const char *directory;          /* where it runs; NULL for here */
     const char *const *environment; /* changes to ours, as env_for_child takes them */
-    bool shares_errors;             /* it writes to our standard error */
     bool takes_descendants;         /* whatever it starts is ended with it */
 } Command;
 

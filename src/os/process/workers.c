@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "os/file.h"
 #include "os/process/child.h"
 #include "os/process/self.h"
 #include "os/thread.h"
@@ -62,7 +63,8 @@ bool workers_are_busy(const Workers *workers) { return workers->busy > 0; }
 
 static void start_child(Workers *workers, Slot *slot) {
     const char *const argv[] = {"winnow", WORKER_ARGUMENT, workers->type->name, NULL};
-    slot->child = child_start(workers->children, &(Command){argv, self_program(), .shares_errors = true});
+    /* A job needs no files, so it is kept out of the user's folder. */
+    slot->child = child_start(workers->children, &(Command){argv, self_program(), .directory = "/"});
     workers->can_start = slot->child != NULL;
 }
 
@@ -128,9 +130,11 @@ static bool take_result(Workers *workers, Slot *slot, WorkerResult *result) {
     }
     ChildState *state = child_state(slot->child);
     if (slot->has_greeted && take_message(&state->output, &workers->output)) return true;
-    if (!state->output_has_ended) return false;
+    if (!state->output_has_ended || !state->errors_have_ended) return false;
     result->lost = true;
     result->killed = was_killed(slot->child);
+    /* Its last words, such as that memory ran out, or a sanitizer's report. */
+    file_write(STANDARD_ERROR, buf_str(&state->errors));
     end_child(slot);
     return true;
 }
