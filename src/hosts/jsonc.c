@@ -93,9 +93,9 @@ static Str remove_child(const Jsonc *file, const Json *parent, const Json *value
     size_t to = end_of(file, value);
     for (const Json *before = json_first(parent); before != child; before = json_next(parent, before))
         gap = end_of(file, value_of(parent, before));
-    size_t comma = child != json_first(parent)
-                       ? find_comma(file, gap, from)
-                       : find_comma(file, to, next ? start_of(file, next) : end_of(file, parent));
+    /* Its comma is the one before it, unless it is the first. */
+    size_t following = next ? start_of(file, next) : end_of(file, parent);
+    size_t comma = child == json_first(parent) ? find_comma(file, to, following) : find_comma(file, gap, from);
     /* A line end after a comment is what ends that comment. */
     while (!has_comment(file, gap, from) && ascii_is_space(file->text.data[from - 1])) from--;
     Str text = str_splice(file->arena, file->text, from, to, S(""));

@@ -44,7 +44,8 @@ static void import_path(Extractor *extractor, Str path, Str alias, TSNode node) 
 
 static void take_use_tree(Extractor *extractor, Str prefix, TSNode tree, size_t depth) {
     bool has_path = node_is(tree, "scoped_use_list use_as_clause");
-    Str own = node_is(tree, "use_list") ? S("") : node_text(extractor, has_path ? node_field(tree, "path") : tree);
+    TSNode named = has_path ? node_field(tree, "path") : tree;
+    Str own = node_is(tree, "use_list") ? S("") : node_text(extractor, named);
     Str path =
         str_format(extractor->arena, "%.*s%s%.*s", STR_ARG(prefix), prefix.len && own.len ? "::" : "", STR_ARG(own));
     if (!node_is(tree, "scoped_use_list use_list")) {

@@ -47,7 +47,8 @@ bool figures_read(Arena *arena, Str cell, bool decimal_comma, Str *number) {
     *number = cell = str_trim(cell);
     if (!cell.len || ascii_is_alpha(cell.data[0])) return false;
     if (!decimal_comma && spelling_is_literal(cell)) return true;
-    size_t len = cell.len <= FIGURE_BYTES_MAX ? respell(cell, decimal_comma ? ',' : '.', spelled) : 0;
+    if (cell.len > FIGURE_BYTES_MAX) return false;
+    size_t len = respell(cell, decimal_comma ? ',' : '.', spelled);
     if (len) *number = str_copy(arena, (Str){spelled, len});
     return len > 0;
 }

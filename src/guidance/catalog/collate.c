@@ -38,5 +38,6 @@ int collate(Str a, Str b) {
         }
     }
     if (!order[LETTER]) order[LETTER] = COMPARE(a.len, b.len);
-    return order[LETTER] ? order[LETTER] : order[ACCENT] ? order[ACCENT] : order[CASE];
+    if (order[LETTER]) return order[LETTER];
+    return order[ACCENT] ? order[ACCENT] : order[CASE];
 }

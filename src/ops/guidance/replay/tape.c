@@ -67,7 +67,9 @@ static void add_session(Arena *arena, Buf *out, const Session *session, size_t n
     text_add_one_line(out, (gather ? gather : session->pulls.items[0])->time);
     if (session->run.len) buf_add_c(out, "  run ");
     text_add_one_line(out, session->run);
-    buf_add_c(out, !gather ? "  no gather\n" : session->is_regather ? "  re-gather\n" : "\n");
+    if (!gather) buf_add_c(out, "  no gather");
+    if (gather && session->is_regather) buf_add_c(out, "  re-gather");
+    buf_add_char(out, '\n');
     if (gather) {
         buf_add_c(out, "asked   ");
         add_inline(arena, out, gather->ask.len ? gather->ask : S("nothing"));
