@@ -14,6 +14,7 @@ enum {
     CONFIDENCE_MIN = 20,
     UTF16_CONFIDENCE_MIN = 40,
     UTF8_BYTES_PER_BYTE_MAX = 4,
+    LAST_CHARACTER_BYTES = 16,
 };
 
 #define BYTE_ORDER_MARK S("\uFEFF")
@@ -33,6 +34,8 @@ static const Charset WESTERN = {"", CHARSET_WESTERN, TEXT_CODE_PAGE};
 
 /* Any other is a code page that has one name in both libraries. */
 static const Charset CHARSETS[] = {
+    /* Only the lines that are not UTF-8 are converted. */
+    {"UTF-8", CHARSET_WESTERN, TEXT_CODE_PAGE},
     {"UTF-16LE", CHARSET_UTF16_LE, TEXT_UTF16_LE},
     {"UTF-16BE", CHARSET_UTF16_BE, TEXT_UTF16_BE},
     /* Windows's supersets are what people save. In iconv's own Shift_JIS a backslash is a yen sign. */
@@ -66,7 +69,7 @@ typedef struct {
 
 /* Converts as far as it can. Returns 0, or iconv's reason for stopping. */
 static int convert_valid(iconv_t converter, Str *bytes, Buf *out) {
-    enum { STEP_BYTES = 1 << 20, LAST_CHARACTER_BYTES = 16 };
+    enum { STEP_BYTES = 1 << 20 };
     size_t room = MIN(bytes->len, STEP_BYTES) * UTF8_BYTES_PER_BYTE_MAX + LAST_CHARACTER_BYTES;
     char *from = (char *)bytes->data;
     char *to = buf_reserve(out, room);
@@ -74,6 +77,14 @@ static int convert_valid(iconv_t converter, Str *bytes, Buf *out) {
     bytes->data = from;
     out->len = (size_t)(to - out->data);
     return reason;
+}
+
+/* Hebrew's converter holds a letter back, in case an accent follows. */
+static void flush(iconv_t converter, Buf *out) {
+    size_t room = LAST_CHARACTER_BYTES;
+    char *to = buf_reserve(out, room);
+    iconv(converter, NULL, NULL, &to, &room);
+    out->len = (size_t)(to - out->data);
 }
 
 /* Where the system lacks the character set, its ASCII can still be read. */
@@ -93,6 +104,7 @@ static bool convert(Converter converter, Str *bytes, bool more_follows, Buf *out
         *bytes = str_skip(*bytes, converter.unit_bytes);
         is_exact = false;
     }
+    flush(converter.handle, out);
     return is_exact;
 }
 
