@@ -31,6 +31,7 @@ def test_a_sound_tree_passes(tmp_path):
         ("base/buf.c", '#include "os/env.h"', "base/ may include only"),
         ("data/read.c", '#include "code/walk.h"', "data/ may include only"),
         ("code/listing.c", '#include "code/walk.h"', "include each other"),
+        ("code/search/rank.c", '#include "code/index/store.h"', "only through corpus/"),
         ("code/tree.c", "#include <unistd.h>", "only ISO C"),
         ("code/tree.c", "#include <uv.h>", "only ISO C"),
         ("code/tree.c", '#include "os/native.h"', "only os/"),

@@ -2,7 +2,7 @@
 #ifndef CODE_OVERVIEW_AREA_H
 #define CODE_OVERVIEW_AREA_H
 
-#include "code/overview/overview.h"
+#include "code/overview/findings.h"
 #include "code/search/priors.h"
 
 typedef struct {

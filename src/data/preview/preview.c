@@ -71,16 +71,21 @@ static bool write_preview(const Scan *scan, Str path, const PreviewOptions *opti
     return ok;
 }
 
+static bool scan_by_kind(const Kind *kind, Str path, Stream *stream, Scan *scan, Error *err) {
+    if (!kind) {
+        return error_set(err, ERROR_INPUT, "%.*s: only .csv, .json, .jsonl, .ndjson and .tsv files can be previewed",
+                         STR_ARG(path));
+    }
+    return kind->delimiter ? scan_grid(stream, scan, err) : scan_json(stream, scan, err);
+}
+
 static bool preview_as(Str path, Dialect dialect, const PreviewOptions *options, Buf *out, Error *err) {
     const Kind *kind = dialect.kind;
     Stream stream;
     if (!stream_open(&stream, path, options->progress, err)) return false;
     Scan scan = {.shape = shape_new(), .dialect = dialect, .bytes = stream.size};
     scan.dialect.utf16 = text_is_utf16(stream.encoding);
-    bool ok = kind
-                  ? (kind->delimiter ? scan_grid : scan_json)(&stream, &scan, err)
-                  : error_set(err, ERROR_INPUT,
-                              "%.*s: only .csv, .json, .jsonl, .ndjson and .tsv files can be previewed", STR_ARG(path));
+    bool ok = scan_by_kind(kind, path, &stream, &scan, err);
     ok = ok && write_preview(&scan, path, options, out, err);
     scan_free(&scan);
     stream_close(&stream);

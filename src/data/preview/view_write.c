@@ -21,7 +21,9 @@ static int most_frequent_first(const void *a, const void *b) {
 static size_t common_values(const Stats *stats, size_t most, Tallied out[TALLY_SLOTS]) {
     memcpy(out, stats->tally, sizeof stats->tally);
     sort_items(out, stats->tallied, sizeof *out, most_frequent_first);
-    size_t least = stats->overflowed ? MAX(2, stats->total / COMMON_ONE_IN) : stats->tallied <= most ? 1 : 2;
+    /* A value that occurs once is worth showing only in a list of them all. */
+    size_t least = stats->tallied <= most ? 1 : 2;
+    if (stats->overflowed) least = MAX(2, stats->total / COMMON_ONE_IN);
     size_t count = 0;
     while (count < MIN(most, stats->tallied) && out[count].count >= least) count++;
     return count;
@@ -91,8 +93,9 @@ static void add_field(Buf *out, const ViewField *field, Detail detail) {
     if (field->absent) buf_format(out, ", absent (%zu)", field->absent);
     if (values && !stats->overflowed && !lists_all && stats->tallied > 1)
         buf_format(out, "; %zu distinct", stats->tallied);
+    const char *heading = lists_all ? "; all: " : "; common: ";
     for (size_t i = 0; i < count; i++) {
-        buf_add_c(out, i ? ", " : lists_all ? "; all: " : "; common: ");
+        buf_add_c(out, i ? ", " : heading);
         add_value(out, &common[i].text, common[i].type);
         buf_format(out, " (%zu%s)", common[i].count, stats->overflowed ? "+" : "");
     }

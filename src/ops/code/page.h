@@ -3,7 +3,8 @@
 #define OPS_CODE_PAGE_H
 
 #include "code/pack/fit.h"
-#include "ops/code/paging.h"
+#include "ops/code/row_lists.h"
+#include "ops/operation.h"
 
 typedef struct {
     const Request *request;
