@@ -5,6 +5,7 @@
 #include "os/charsets.h"
 #include "tokens/file.h"
 #include "tokens/merge.h"
+#include "tokens/split.h"
 
 static const SplitRules RULES[] = {
     {.family = SPLIT_O200K, .digits_max = 3, .contractions = true},

@@ -1,6 +1,7 @@
 /* The quick ways of splitting and looking up, each against the plain one. */
 #include "tokens/blocks.h"
 #include "tokens/count.h"
+#include "tokens/split.h"
 #include "tokens/vocabulary.h"
 #include "unit.h"
 
