@@ -147,11 +147,12 @@ static void the_walk_gives_every_named_node(void **state) {
             Str text = jumble(arena, &seed);
             Buf theirs = {0};
             Buf ours = {0};
-            const TSTree *tree = syntax_parse((*language)->grammar(), text);
+            TSTree *tree = syntax_parse((*language)->grammar(), text);
             TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
             describe_with_a_cursor(&cursor, 0, &theirs);
             syntax_walk(arena, tree, describe_node, &ours);
-            syntax_release();
+            ts_tree_cursor_delete(&cursor);
+            syntax_release(tree);
             assert_string_equal(buf_finish(&ours, arena).data, buf_finish(&theirs, arena).data);
         }
     }

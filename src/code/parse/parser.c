@@ -104,13 +104,13 @@ static void extract(Parser *parser, Arena *arena, const Language *language, Str 
     RuleIndex *rules = rule_index(parser, language);
     Extractor extractor = {
         .arena = arena, .language = language, .text = blanked(arena, text, language->mask), .outline = outline};
-    const TSTree *tree = syntax_parse(rules->grammar, blanked(arena, extractor.text, language->hollow));
+    TSTree *tree = syntax_parse(rules->grammar, blanked(arena, extractor.text, language->hollow));
     if (tree) {
         vec_push(arena, &extractor.scopes, (Scope){.end_byte = UINT32_MAX});
         syntax_walk(arena, tree, visit, &(Walk){&extractor, rules});
         outline->error_line = first_error_line(ts_tree_root_node(tree));
     }
-    syntax_release();
+    syntax_release(tree);
 }
 
 const char *parser_format_of(Str path, Str text) {

@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "base/text/utf8.h"
+#include "os/process/worker.h"
 
 /* No UTF-8 text has it. */
 enum { HOLLOW = 0xFF };
@@ -47,17 +48,21 @@ static const char *read_from(void *payload, uint32_t offset, TSPoint position, u
     return rest.data;
 }
 
-const TSTree *syntax_parse(const TSLanguage *grammar, Str text) {
-    ts_set_allocator(heap_take, heap_take_zeroed, heap_resize, heap_release);
+TSTree *syntax_parse(const TSLanguage *grammar, Str text) {
+    if (worker_is_this_process()) ts_set_allocator(heap_take, heap_take_zeroed, heap_resize, heap_release);
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, grammar);
-    const TSTree *tree = ts_parser_parse(parser, NULL, (TSInput){&text, read_from, TSInputEncodingCustom, decode});
+    TSTree *tree = ts_parser_parse(parser, NULL, (TSInput){&text, read_from, TSInputEncodingCustom, decode});
     /* A grammar's scanner has memory of its own. */
     ts_parser_delete(parser);
     return tree;
 }
 
-void syntax_release(void) {
+void syntax_release(TSTree *tree) {
+    if (!worker_is_this_process()) {
+        ts_tree_delete(tree);
+        return;
+    }
     ts_set_allocator(NULL, NULL, NULL, NULL);
     pool_free(&heap);
 }

@@ -16,8 +16,11 @@
 enum { READ_STEP = 64 << 10, MS_PER_SECOND = 1000, MICROSECONDS_PER_MS = 1000 };
 
 static bool is_available;
+static bool is_worker;
 
 bool worker_is_available(void) { return is_available; }
+
+bool worker_is_this_process(void) { return is_worker; }
 
 Str worker_greeting(void) { return S("winnow " WINNOW_VERSION); }
 
@@ -73,6 +76,7 @@ static void settle_in(void) {
 }
 
 static _Noreturn void serve(const WorkerType *type) {
+    is_worker = true;
     settle_in();
     void *state = NULL;
     Buf message = {0};

@@ -27,6 +27,8 @@ typedef struct {
 void worker_main(int argc, char **argv, const WorkerType *const *types);
 /* Whether this program's main has made that call, so that it can be started as a worker. */
 bool worker_is_available(void);
+/* Whether this process is a worker. Its one thread then does nothing but jobs. */
+bool worker_is_this_process(void);
 
 /* Appends a message. */
 void worker_add_message(Buf *out, Str body, unsigned deadline_ms);
