@@ -1,5 +1,6 @@
 #include "base/toml.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <tree_sitter/api.h>
 
@@ -88,22 +89,35 @@ static bool check(Reader *reader, TSNode node, size_t depth) {
 /* In a file that has a problem, each part is judged by itself. */
 static bool is_usable(Reader *reader, TSNode node) { return !reader->problem || check(reader, node, 0); }
 
-static void add_escape(Reader *reader, Str escape, Buf *out) {
-    static const char LETTERS[] = "btnfr\"\\";
-    static const char MEANINGS[] = "\b\t\n\f\r\"\\";
+/* Appends what the escape at the start of `text` means, and returns its length. */
+static size_t add_escape(Reader *reader, Str text, Buf *out) {
+    static const char LETTERS[] = "btnfre\"\\";
+    static const char MEANINGS[] = "\b\t\n\f\r\x1B\"\\";
     enum { HEXADECIMAL = 16 };
-    const char *letter = strchr(LETTERS, escape.data[1]);
-    if (letter) {
-        buf_add_char(out, MEANINGS[letter - LETTERS]);
-    } else {
-        utf8_add(out, (uint32_t)strtoul(str_c(&reader->scratch, str_skip(escape, strlen("\\u"))), NULL, HEXADECIMAL));
+    char letter = text.data[1];
+    size_t length = 1;
+    if (ascii_is_space(letter)) {
+        /* At a line's end, it takes all the space that follows. */
+        while (length < text.len && ascii_is_space(text.data[length])) length++;
+        return length;
     }
+    const char *known = strchr(LETTERS, letter);
+    if (known) {
+        buf_add_char(out, MEANINGS[known - LETTERS]);
+        return strlen("\\n");
+    }
+    length = strlen("\\xHH");
+    if (letter == 'u') length = strlen("\\uHHHH");
+    if (letter == 'U') length = strlen("\\UHHHHHHHH");
+    Str digits = str_slice(text, strlen("\\x"), length);
+    utf8_add(out, (uint32_t)strtoul(str_c(&reader->scratch, digits), NULL, HEXADECIMAL));
+    return length;
 }
 
 /* What a string or a quoted key says. */
 static Str unquote(Reader *reader, TSNode string) {
     Children parts = children_of(reader, string);
-    size_t quote_bytes = source_of(reader, parts.items[0]).len;
+    size_t quote_bytes = source_of(reader, ts_node_child(string, 0)).len;
     size_t at = ts_node_start_byte(string) + quote_bytes;
     Str inside = str_slice(reader->text, 0, ts_node_end_byte(string) - quote_bytes);
     /* A line end just after the opening quotes is not part of the text. */
@@ -112,12 +126,9 @@ static Str unquote(Reader *reader, TSNode string) {
     Buf text = {0};
     for (size_t i = 0; i < parts.count; i++) {
         if (!is_a(parts.items[i], "escape_sequence")) continue;
-        Str escape = source_of(reader, parts.items[i]);
-        buf_add(&text, str_slice(inside, at, ts_node_start_byte(parts.items[i])));
-        at = ts_node_end_byte(parts.items[i]);
-        bool joins_lines = str_ends(escape, S("\n"));
-        if (!joins_lines) add_escape(reader, escape, &text);
-        while (joins_lines && at < inside.len && ascii_is_space(inside.data[at])) at++;
+        size_t start = ts_node_start_byte(parts.items[i]);
+        buf_add(&text, str_slice(inside, at, start));
+        at = start + add_escape(reader, str_skip(inside, start), &text);
     }
     buf_add(&text, str_skip(inside, at));
     return buf_finish(&text, reader->arena);
@@ -129,6 +140,7 @@ static Str string_text(Reader *reader, TSNode value) { return is_a(value, "strin
 static Str dotted_name(Reader *reader, Str outer, TSNode key) {
     if (is_a(key, "dotted_key")) {
         Children parts = children_of(reader, key);
+        if (!parts.count) return outer;
         return dotted_name(reader, dotted_name(reader, outer, parts.items[0]), *vec_last(&parts));
     }
     Str part = is_a(key, "quoted_key") ? unquote(reader, key) : source_of(reader, key);
@@ -148,6 +160,7 @@ static TomlKind kind_of(TSNode value) {
 
 static void add_pair(Reader *reader, Str outer, TSNode pair, bool is_inline) {
     Children parts = children_of(reader, pair);
+    if (!parts.count) return;
     TSNode value = *vec_last(&parts);
     Str name = dotted_name(reader, outer, parts.items[0]);
     TomlEntry entry = {
@@ -196,13 +209,37 @@ static void add_statements(Reader *reader, Children nodes) {
     }
 }
 
+/* Whether the text after a backslash is TOML 1.1's "e" or "xHH", or spaces up to the line's end. */
+static bool is_unknown_to_grammar(Str rest) {
+    if (str_starts(rest, S("e"))) return true;
+    if (str_starts(rest, S("x")))
+        return rest.len >= strlen("xHH") && isxdigit((uint8_t)rest.data[1]) && isxdigit((uint8_t)rest.data[2]);
+    size_t spaces = 0;
+    while (spaces < rest.len && (rest.data[spaces] == ' ' || rest.data[spaces] == '\t')) spaces++;
+    Str after = str_skip(rest, spaces);
+    return spaces && (str_starts(after, S("\n")) || str_starts(after, S("\r\n")));
+}
+
+/* A copy in which each escape that the grammar lacks starts as "\t". No byte moves, and values are read from the
+ * original, so this does no harm in a comment or a literal string. */
+static const char *with_known_escapes(Arena *arena, Str text) {
+    char *copy = memcpy(arena_bytes(arena, text.len), text.data, text.len);
+    for (size_t at = 0; at < text.len; at++) {
+        if (text.data[at] != '\\') continue;
+        at++;
+        if (is_unknown_to_grammar(str_skip(text, at))) copy[at] = 't';
+    }
+    return copy;
+}
+
 bool toml_parse(Arena *arena, Str name, Str text, Toml *out, Error *err) {
     *out = (Toml){0};
     if (!text.len) return true;
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, tree_sitter_toml());
-    TSTree *tree = memory_checked(ts_parser_parse_string(parser, NULL, text.data, (uint32_t)text.len));
     Reader reader = {.arena = arena, .text = text, .toml = out, .table = S("")};
+    const char *readable = with_known_escapes(&reader.scratch, text);
+    TSTree *tree = memory_checked(ts_parser_parse_string(parser, NULL, readable, (uint32_t)text.len));
     bool ok = check(&reader, ts_tree_root_node(tree), 0);
     add_statements(&reader, children_of(&reader, ts_tree_root_node(tree)));
     ts_tree_delete(tree);

@@ -106,13 +106,29 @@ def test_the_rest_of_a_toml_file_stays_byte_for_byte(winnow, text):
     assert config.read_bytes() == text.encode()
 
 
-def test_braces_may_span_lines_as_in_newer_toml(winnow):
-    text = '[mcp_servers.other]\nenv = {\n  A = "b", # why\n\n  C = "d",\n}\n'
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[mcp_servers.other]\nenv = {\n  A = "b", # why\n\n  C = "d",\n}\n',
+        'note = """one \\ \t\n   two \\  \r\n"""\n',
+        'bold = "\\e[1m\\x41" # \\e\npath = \'C:\\x\\e\\\'\nplain = "\\\\e\\\\x"\n',
+    ],
+    ids=["braces span lines", "spaces after a backslash", "newer escapes"],
+)
+def test_newer_and_rarer_toml_is_accepted(winnow, text):
     put(winnow, {".codex/config.toml": text})
     assert states(winnow.json("install")) == ["added"] * 3
     assert states(winnow.json("install")) == ["unchanged"] * 3
     winnow.run("install", "--remove")
-    assert (winnow.home / ".codex/config.toml").read_text() == text
+    assert (winnow.home / ".codex/config.toml").read_bytes() == text.encode()
+
+
+def test_toml_escapes_are_read_for_what_they_mean(winnow):
+    text = '[mcp_servers."\\x77inn\\u006fw"]\ncommand = """/opt/\\x77in\\  \n  now"""\nargs = ["\\x6dcp"]\n'
+    put(winnow, {".codex/config.toml": text})
+    winnow.run("install", "--remove")
+    config = winnow.home / ".codex/config.toml"
+    assert not config.exists() or "mcp_servers" not in config.read_text()
 
 
 @pytest.mark.parametrize(
@@ -124,6 +140,9 @@ def test_braces_may_span_lines_as_in_newer_toml(winnow):
         (".claude/settings.json", '{"hooks": []}', ':1:11: "hooks" is not an object'),
         (".claude/settings.json", "{}".encode("utf-16"), "save it as UTF-8"),
         (".codex/config.toml", 'a = 1\nb = "open\n', "config.toml:2:5: this string never ends"),
+        (".codex/config.toml", 'a = "\\xZZ"\n', "config.toml:1:"),
+        (".codex/config.toml", 'a = """one \\ two"""\n', "config.toml:1:"),
+        (".codex/config.toml", 'a = "one \\ \ntwo"\n', "config.toml:1:"),
         (".codex/config.toml", "# old Mac\ra = 1\r", "bare CR"),
         (".codex/config.toml", "a = 1 b = 2\n", "config.toml:1:6"),
         (".codex/config.toml", "a = oops\n", "config.toml:1:1: this is not valid TOML"),
