@@ -1,5 +1,6 @@
 """The code and data routes of `winnow serve`, and what they may reach."""
 
+import ctypes.util
 import json
 import re
 import socket
@@ -110,6 +111,13 @@ def test_the_description_lists_real_routes_and_no_local_parameter(winnow):
 def test_an_address_is_an_ip_address_and_any_but_the_usual_needs_a_token(winnow, flag):
     assert "127.0.0.2: set WINNOW_TOKEN" in winnow.error("serve", "--port", 0, flag, "127.0.0.2", status=2)
     assert "IP address" in winnow.error("serve", "--port", 0, flag, "127.0.0.1:1,2", status=2)
+
+
+def test_an_ipv6_address_is_refused_plainly_where_the_library_has_none(winnow):
+    ipv6_feature = 8
+    if ctypes.CDLL(ctypes.util.find_library("civetweb")).mg_check_feature(ipv6_feature):
+        pytest.skip("this CivetWeb has IPv6")
+    assert "built without IPv6" in winnow.error("serve", "--port", 0, "--listen", "::1")
 
 
 def test_an_agents_host_is_no_address(winnow):

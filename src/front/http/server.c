@@ -79,9 +79,10 @@ static int note_complaint(const struct mg_connection *connection, const char *me
     return 1;
 }
 
+static bool is_version_6(Str address) { return str_find_char(address, ':') != STR_NONE; }
+
 static Str with_port(Arena *arena, Str address, int port) {
-    bool is_version_6 = str_find_char(address, ':') != STR_NONE;
-    return str_format(arena, is_version_6 ? "[%.*s]:%d" : "%.*s:%d", STR_ARG(address), port);
+    return str_format(arena, is_version_6(address) ? "[%.*s]:%d" : "%.*s:%d", STR_ARG(address), port);
 }
 
 static Str ip_of(Str address) { return str_is(address, "localhost") ? S("127.0.0.1") : address; }
@@ -112,6 +113,12 @@ static bool explain_complaint(int port, Error *err) {
 }
 
 bool http_start(const HttpOptions *options, HttpServer **out, Error *err) {
+    if (is_version_6(options->address) && !mg_check_feature(MG_FEATURES_IPV6)) {
+        return error_set(err, ERROR_SYSTEM,
+                         "cannot listen on %.*s: this system's CivetWeb library was built without IPv6; "
+                         "give an IPv4 address, such as 127.0.0.1",
+                         STR_ARG(options->address));
+    }
     bool is_loopback = str_among(ip_of(options->address), "127.0.0.1 ::1");
     if (!is_loopback && !options->token.len) {
         return error_set(err, ERROR_USAGE,
