@@ -27,28 +27,29 @@ typedef struct {
     const char *detected; /* ICU's name */
     const char *name;     /* iconv's */
     TextEncoding encoding;
+    int32_t confidence_min;
 } Charset;
 
 static const DecodedText BINARY = {.text = {"", 0}, .encoding = TEXT_BINARY};
-static const Charset WESTERN = {"", CHARSET_WESTERN, TEXT_CODE_PAGE};
+static const Charset WESTERN = {"", CHARSET_WESTERN, TEXT_CODE_PAGE, 0};
 
 /* Any other is a code page that has one name in both libraries. */
 static const Charset CHARSETS[] = {
-    /* Only the lines that are not UTF-8 are converted. */
-    {"UTF-8", CHARSET_WESTERN, TEXT_CODE_PAGE},
-    {"UTF-16LE", CHARSET_UTF16_LE, TEXT_UTF16_LE},
-    {"UTF-16BE", CHARSET_UTF16_BE, TEXT_UTF16_BE},
+    /* Only the bytes that are not UTF-8 are converted. */
+    {"UTF-8", CHARSET_WESTERN, TEXT_CODE_PAGE, CONFIDENCE_MIN},
+    {"UTF-16LE", CHARSET_UTF16_LE, TEXT_UTF16_LE, UTF16_CONFIDENCE_MIN},
+    {"UTF-16BE", CHARSET_UTF16_BE, TEXT_UTF16_BE, UTF16_CONFIDENCE_MIN},
     /* Windows's supersets are what people save. In iconv's own Shift_JIS a backslash is a yen sign. */
-    {"ISO-8859-1", CHARSET_WESTERN, TEXT_CODE_PAGE},
-    {"Shift_JIS", "CP932", TEXT_CODE_PAGE},
-    {"ISO-8859-8-I", "ISO-8859-8", TEXT_CODE_PAGE},
+    {"ISO-8859-1", CHARSET_WESTERN, TEXT_CODE_PAGE, CONFIDENCE_MIN},
+    {"Shift_JIS", "CP932", TEXT_CODE_PAGE, CONFIDENCE_MIN},
+    {"ISO-8859-8-I", "ISO-8859-8", TEXT_CODE_PAGE, CONFIDENCE_MIN},
 };
 
 static Charset charset_named(const char *detected) {
     for (size_t i = 0; i < COUNT_OF(CHARSETS); i++) {
         if (strcmp(CHARSETS[i].detected, detected) == 0) return CHARSETS[i];
     }
-    return (Charset){detected, detected, TEXT_CODE_PAGE};
+    return (Charset){detected, detected, TEXT_CODE_PAGE, CONFIDENCE_MIN};
 }
 
 static Charset detect(Str sample) {
@@ -57,9 +58,9 @@ static Charset detect(Str sample) {
     ucsdet_setText(detector, sample.data, (int32_t)sample.len, &status);
     const UCharsetMatch *match = ucsdet_detect(detector, &status);
     Charset charset = match ? charset_named(ucsdet_getName(match, &status)) : WESTERN;
-    int32_t confidence = match ? ucsdet_getConfidence(match, &status) : 0;
+    bool is_sure = match && ucsdet_getConfidence(match, &status) >= charset.confidence_min;
     ucsdet_close(detector);
-    return confidence >= (text_is_utf16(charset.encoding) ? UTF16_CONFIDENCE_MIN : CONFIDENCE_MIN) ? charset : WESTERN;
+    return is_sure ? charset : WESTERN;
 }
 
 typedef struct {
@@ -130,18 +131,23 @@ static DecodedText from_utf16(Arena *arena, Charset charset, Str bytes) {
     return has_nul(text) ? BINARY : (DecodedText){text, charset.encoding, .guessed = !is_exact};
 }
 
-/* A line that is valid UTF-8 stays as it is, so that one torn or pasted line does not spoil the rest. */
+/* Western text is almost never valid UTF-8 by chance. In other code pages a word often is, but not a whole line. */
+static size_t piece_length(Charset charset, Str bytes) {
+    if (str_equal_caseless(str_from(charset.name), S(CHARSET_WESTERN))) return MAX(utf8_valid_length(bytes), 1);
+    return MIN(str_find_char(bytes, '\n'), bytes.len - 1) + 1;
+}
+
+/* A piece that is valid UTF-8 stays as it is, so that a torn character or a pasted line does not spoil the rest. */
 static DecodedText from_code_page(Arena *arena, Charset charset, Str bytes) {
     Converter converter = converter_open(charset.name);
     Buf text = {0};
     while (bytes.len) {
-        size_t end = str_find_char(bytes, '\n');
-        Str line = end == STR_NONE ? bytes : str_slice(bytes, 0, end + 1);
-        bytes = str_skip(bytes, line.len);
-        if (is_utf8(line)) {
-            buf_add(&text, line);
+        Str piece = str_slice(bytes, 0, piece_length(charset, bytes));
+        bytes = str_skip(bytes, piece.len);
+        if (is_utf8(piece)) {
+            buf_add(&text, piece);
         } else {
-            convert(converter, &line, false, &text);
+            convert(converter, &piece, false, &text);
         }
     }
     iconv_close(converter.handle);

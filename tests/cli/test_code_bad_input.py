@@ -146,6 +146,16 @@ def test_a_file_in_another_code_page_is_read_as_its_text(repo, codec, sentence):
 
 
 @pytest.mark.parametrize(
+    "words",
+    ["é", "the naïve reader of this line will find that it is in English – mostly", "Проверяет пароль пользователя"],
+)
+@pytest.mark.parametrize(("stray", "shown"), [(b"\xff", "ÿ"), (b"\xe9", "é"), (b"\x93", "“")])
+def test_a_stray_byte_spoils_nothing_round_it(repo, words, stray, shown):
+    repo.write({"a.txt": words.encode() + stray + words.encode()})
+    assert words + shown + words in repo.text("grep", ".")
+
+
+@pytest.mark.parametrize(
     ("name", "source"),
     [
         ("deep.py", "x = " + "[\n" * 20_000 + "]\n" * 20_000),

@@ -200,7 +200,7 @@ static void describe_outline(const Outline *outline, Buf *out) {
 /* Each sample with its language's version, and a hash of what is extracted. If one fails, users' indexes no longer
  * equal fresh ones: raise that language's version, or EXTRACTOR_VERSION for a change to what they share, and only then
  * change the line here. */
-static const char EXTRACTED[] = "shared 13\n"
+static const char EXTRACTED[] = "shared 14\n"
                                 "c 0 e80ee69583c3428e\n"
                                 "cpp 0 bacce088760341f7\n"
                                 "csharp 0 a6cd4883e350b46f\n"
