@@ -18,8 +18,7 @@ typedef struct {
 static const Group FLAGGED[] = {
     {{"syntax_error", "has syntax that the grammar does not accept (indexed, but definitions there may be missed)"},
      .flag = FILE_SYNTAX_ERROR},
-    {{"invalid_utf8", "not valid UTF-8 (indexed, with those bytes read as Windows-1252)"},
-     .flag = FILE_GUESSED_ENCODING},
+    {{"invalid_utf8", "not valid UTF-8 (indexed, in a character set that was guessed)"}, .flag = FILE_GUESSED_ENCODING},
     {{"parser_failed", "its grammar crashed or ran out of time (indexed as plain text)"}, .flag = FILE_PARSER_FAILED},
 };
 
