@@ -1,6 +1,7 @@
-# The libraries that tests preload to make writes fail and to stop the clock, and the threaded code under ThreadSanitizer.
+# The libraries that tests preload to make writes fail, to stop the clock and to edit a file as it is read, and the
+# threaded code under ThreadSanitizer.
 
-TEST_NEEDS += build/faults/writes.so build/faults/clock.so
+TEST_NEEDS += build/faults/writes.so build/faults/clock.so build/faults/edits.so
 
 build/faults/%.so: tests/faults/%.c
 	@mkdir -p $(@D)

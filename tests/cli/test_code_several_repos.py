@@ -7,6 +7,7 @@ import urllib.parse
 import pytest
 from agents_support import connected
 from code_repo import Repo
+from conftest import ROOT
 from guidance_support import serving
 
 API = {
@@ -169,6 +170,20 @@ def test_an_edit_or_damage_in_one_leaves_the_others_index_alone(winnow, web):
     web.write({"src/new.ts": "export function cancelRefund() {}\n"})
     assert places(winnow.json("symbol", "cancelRefund", *BOTH)["results"]) == [("web", "cancelRefund")]
     assert kept.read_bytes() == before
+
+
+def test_files_that_keep_changing_cost_no_more_tries_for_being_in_many_repositories(winnow):
+    def times_read(*names):
+        flags = []
+        for name in names:
+            Repo(winnow, winnow.home / name).write({"restless.py": f"def fidget():\n    return '{name}'\n"})
+            flags += ["--repo", name]
+        reply = winnow.text("search", "fidget", *flags, env=winnow.preloading(ROOT / "build/faults/edits.so"))
+        assert reply.count("restless.py") >= len(names)
+        return [(winnow.home / name / "restless.py").read_text().count("# edited") for name in names]
+
+    (alone,) = times_read("alone")
+    assert alone >= 5 and times_read("one", "two", "three") == [alone] * 3
 
 
 def test_over_mcp_they_are_a_list_or_those_that_the_server_was_given(winnow, api, web):

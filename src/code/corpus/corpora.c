@@ -16,13 +16,30 @@ bool corpora_locate(Arena *arena, Str address, CorpusPlace *place, Error *err) {
     return place->kind->locate(arena, address, &place->root, err);
 }
 
-/* Each corpus is opened inside the one before it, so that its kind can run all the rest again. */
+/* A file that changes during every one of these tries is shown without its text. */
+enum { STALE_TRIES = 5 };
+/* Beyond those tries, a query may be run this often for each corpus, to mend damage. */
+enum { MENDING_RUNS = 5 };
+
+/* Each corpus is opened inside the one before it, so that its kind can mend it and run all the rest again. */
 typedef struct {
     const CorpusPlaces *places;
     CorporaQuery *query;
     void *context;
     Corpora open;
+    size_t runs;
+    bool was_stale; /* in the last run */
 } Opening;
+
+static bool run_query(Opening *opening, Error *err) {
+    const Corpora *open = &opening->open;
+    if (++opening->runs > STALE_TRIES + MENDING_RUNS * open->count)
+        return error_set(err, ERROR_SYSTEM, "the indexes of these repositories keep turning out damaged");
+    bool ok = opening->query(open, opening->context, err);
+    opening->was_stale = false;
+    for (size_t i = 0; i < open->count; i++) opening->was_stale |= open->items[i]->stale;
+    return ok;
+}
 
 static bool open_the_rest(Opening *opening, Error *err);
 
@@ -39,7 +56,7 @@ static bool join(Corpus *corpus, void *context, Error *err) {
 
 static bool open_the_rest(Opening *opening, Error *err) {
     Corpora *open = &opening->open;
-    if (open->count == opening->places->count) return opening->query(open, opening->context, err);
+    if (open->count == opening->places->count) return run_query(opening, err);
 
     const CorpusPlace *place = &opening->places->items[open->count];
     if (place->kind->open_for(open->arena, place, join, opening, err)) return true;
@@ -56,7 +73,10 @@ bool corpora_query(Arena *arena, const CorpusPlaces *places, CorporaQuery *query
     /* Each holds a few files open. */
     if (places->count > 1) self_allow_many_files();
     Opening opening = {places, query, context, .open = {arena, ARENA_NEW(arena, Corpus *, places->count), 0}};
-    return open_the_rest(&opening, err);
+    for (int try = 1;; try++) {
+        if (!open_the_rest(&opening, err)) return false;
+        if (!opening.was_stale || try == STALE_TRIES) return true;
+    }
 }
 
 Corpora corpora_narrow(const Corpora *corpora, Str *path) {

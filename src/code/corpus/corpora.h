@@ -26,8 +26,8 @@ bool corpora_locate(Arena *arena, Str address, CorpusPlace *place, Error *err);
 /* It may be run more than once, so it must start its output afresh. */
 typedef bool CorporaQuery(const Corpora *corpora, void *context, Error *err);
 
-/* Opens the places, which must differ, and runs the query. If a corpus turns out stale or damaged, its kind mends it
- * and the query is run again. */
+/* Opens the places, which must differ, and runs the query. If a corpus turns out damaged, its kind mends it and the
+ * query is run again. If any turn out stale, all are opened again: five tries in all, however many there are. */
 bool corpora_query(Arena *arena, const CorpusPlaces *places, CorporaQuery *query, void *context, Error *err);
 
 /* Any of theirs would do: they all give the same terms. */

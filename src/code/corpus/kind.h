@@ -54,7 +54,8 @@ struct CorpusKind {
     const char *scheme;
     /* The root that an address stands for. An empty address is the default one. */
     bool (*locate)(Arena *arena, Str address, Str *root, Error *err);
-    /* Opens the corpus, up to date, and runs `use` on it: again if it proves stale or damaged. */
+    /* Opens the corpus, up to date, and runs `use` on it: again if it proves damaged. If `use` leaves it `stale`,
+     * the caller may open it once more, and it must then look at its files afresh. */
     bool (*open_for)(Arena *arena, const CorpusPlace *place, CorpusUse *use, void *context, Error *err);
 
     /* Results are in path order, and live in the corpus's arena. */

@@ -4,7 +4,7 @@
 #include "code/corpus/kinds/shelf.h"
 #include "code/tree/root.h"
 
-/* A file that changes during every one of these tries is shown without its text. */
+/* At an index that looks damaged. */
 enum { TRIES = 5 };
 
 typedef struct {
@@ -18,7 +18,6 @@ typedef struct {
     /* Set by each try. */
     IndexPlace index;
     bool was_kept;
-    bool stale;
 } Attempt;
 
 static bool open_anew(Attempt *attempt, IndexedCorpus **out, Error *err) {
@@ -46,7 +45,7 @@ static bool take(Attempt *attempt, IndexedCorpus **out, Error *err) {
 }
 
 static void put_away(const Attempt *attempt, IndexedCorpus *checkout) {
-    if (attempt->stale) {
+    if (checkout->corpus.stale) {
         corpus_cache_empty(&checkout->corpus.cache);
         view_distrust(checkout->view);
     }
@@ -64,7 +63,6 @@ static bool try_once(Attempt *attempt, Error *err) {
     bool may_seed = !attempt->rebuilt;
     bool is_fresh = indexed_refresh(checkout, attempt->arena, may_seed, attempt->place->progress, err);
     bool ok = is_fresh && attempt->use(&checkout->corpus, attempt->context, err);
-    attempt->stale = checkout->corpus.stale;
     if (!is_fresh || !store_end(checkout->view->store, err)) {
         indexed_close(checkout);
         return false;
@@ -79,7 +77,7 @@ static bool may_only_look_damaged(const Attempt *attempt, int try) {
     return attempt->was_kept || attempt->rebuilt || (attempt->index.in_memory && try == 1);
 }
 
-static bool try_until_settled(Attempt *attempt, Error *err) {
+static bool try_until_sound(Attempt *attempt, Error *err) {
     for (int try = 1;; try++) {
         bool ok = try_once(attempt, err);
         bool damaged = !ok && err->kind == ERROR_DAMAGED;
@@ -89,13 +87,13 @@ static bool try_until_settled(Attempt *attempt, Error *err) {
             if (!attempt->index.in_memory) store_reset(attempt->index.path);
             continue;
         }
-        if (!ok || !attempt->stale || try >= TRIES) return ok;
+        return ok;
     }
 }
 
 static bool open_for(Arena *arena, const CorpusPlace *place, CorpusUse *use, void *context, Error *err) {
     Attempt attempt = {arena, place, use, .context = context};
-    bool ok = try_until_settled(&attempt, err);
+    bool ok = try_until_sound(&attempt, err);
     /* Afterwards, since the index of a folder that was moved is the best seed. */
     if (attempt.made_index) registry_delete_orphans(arena, place->data_dir);
     return ok;
