@@ -1,6 +1,7 @@
 """One answer over several repositories."""
 
 import json
+import re
 import shutil
 import urllib.parse
 
@@ -148,9 +149,20 @@ def test_impact_says_that_it_follows_no_edge_into_another_repository(winnow, web
 def test_what_is_about_one_repository_says_so(winnow):
     assert "a review takes one repository" in winnow.error("context", "--diff", *BOTH, status=2)
     assert "give a path that says which, such as api/" in winnow.error("map", *BOTH, status=2)
-    assert winnow.text("map", "web/src", *BOTH) == winnow.text("map", "src", "--repo", "web")
+    assert winnow.text("map", "web/src", *BOTH) == winnow.text("map", "src", "--repo", "web").replace(
+        "src/", "web/src/"
+    )
     assert [repo["indexed"] for repo in winnow.json("index", *BOTH)["repos"]] == [0, 0]
     assert "missing" in winnow.error("search", "refund", *BOTH, "--repo", "missing")
+
+
+def test_every_path_of_a_map_starts_with_its_repository(winnow, web):
+    web.write({f"src/parts/part{n}.ts": f"export function part{n}() {{}}\n" for n in range(60)})
+    web.write({"package.json": "{}"})
+    text = winnow.text("map", "web", *BOTH, "--budget", 400)
+    assert "manifests: web/package.json" in text and ": web/src/" in text.splitlines()[0]
+    assert "\nweb/src/parts/part" in text and not re.search(r"(?<!web/)src/", text)
+    assert winnow.json("map", "web/src", *BOTH)["repo"] == str(web.root)
 
 
 @pytest.mark.parametrize("form", [[], ["--json"]])

@@ -85,6 +85,7 @@ void map_write_json(const void *context, Buf *out) {
     JsonWriter json = {.out = out};
     json_open_object(&json, NULL);
     json_put_bool(&json, "ok", true);
+    if (sheet->corpus->prefix.len) json_put_str(&json, "repo", sheet->corpus->root);
     json_put_size(&json, "budget", sheet->budget);
     json_put_size(&json, "total_files", overview->files);
     json_put_bool(&json, "truncated", is_truncated(sheet));

@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "base/text/text.h"
+#include "ops/code/forms.h"
 #include "ops/code/map/sheet.h"
 #include "ops/hints.h"
 
@@ -25,6 +26,7 @@ static void write_heading(Buf *out, const MapSheet *sheet) {
     buf_format(out, "%zu file%s", overview->files, plural(overview->files));
     for (size_t i = 0; i < sheet->folders; i++) {
         buf_add_c(out, i ? ", " : ": ");
+        text_add_one_line(out, sheet->corpus->prefix);
         add_folder(out, overview->folders.items[i].name, overview->folders.items[i].files);
     }
     buf_add_c(out, sheet->folders < overview->folders.count ? ", ...\n" : "\n");
@@ -41,13 +43,13 @@ static void write_heading(Buf *out, const MapSheet *sheet) {
     if (sheet->languages) buf_add_char(out, '\n');
 }
 
-static void add_signpost(Buf *out, Arena *arena, const Signpost *sign) {
-    text_add_one_line(out, sign->path);
+static void add_signpost(Buf *out, const Corpus *corpus, const Signpost *sign) {
+    add_path(out, corpus, sign->path);
     if (sign->files) buf_format(out, "/ %zu", sign->files);
     if (sign->line) buf_format(out, ":%u", sign->line);
     if (!sign->note.len) return;
     buf_add_c(out, " (");
-    text_add_one_line(out, map_shortened(arena, sign->note, MAP_NOTE_BYTES_MAX));
+    text_add_one_line(out, map_shortened(corpus->arena, sign->note, MAP_NOTE_BYTES_MAX));
     buf_add_char(out, ')');
 }
 
@@ -58,12 +60,13 @@ static void write_signposts(Buf *out, const MapSheet *sheet, SignKind kind) {
     buf_add_c(out, SIGN_LABELS[kind]);
     for (size_t i = 0; i < shown; i++) {
         buf_add_c(out, i ? ", " : ": ");
-        add_signpost(out, sheet->corpus->arena, &signs->items[i]);
+        add_signpost(out, sheet->corpus, &signs->items[i]);
     }
     end_list(out, signs->count - shown);
 }
 
-static void write_part(Buf *out, const FolderSummary *part) {
+static void write_part(Buf *out, const Corpus *corpus, const FolderSummary *part) {
+    text_add_one_line(out, corpus->prefix);
     add_folder(out, part->path, part->files);
     const char *separator = ": ";
     for (size_t i = 0; i < part->folders.count; i++) {
@@ -83,7 +86,7 @@ static void write_landmark(Buf *out, const MapSheet *sheet, const Landmark *land
     Corpus *corpus = sheet->corpus;
     size_t count;
     Node *symbols = map_shown_symbols(sheet, landmark, &count);
-    text_add_one_line(out, corpus_path(corpus, landmark->file));
+    add_path(out, corpus, corpus_path(corpus, landmark->file));
     for (size_t i = 0; i < count; i++) {
         buf_add_c(out, i ? ", " : "  ");
         text_add_one_line(out, node_label(symbols[i]));
@@ -115,7 +118,7 @@ void map_write_text(const void *context, Buf *out) {
     write_heading(out, sheet);
     for (SignKind kind = 0; kind < SIGN_KINDS; kind++) write_signposts(out, sheet, kind);
     FolderSummary *parts = map_shown_parts(sheet);
-    for (size_t i = 0; i < sheet->parts; i++) write_part(out, &parts[i]);
+    for (size_t i = 0; i < sheet->parts; i++) write_part(out, sheet->corpus, &parts[i]);
     free(parts);
     Landmark *landmarks = map_shown_landmarks(sheet);
     for (size_t i = 0; i < sheet->landmarks; i++) write_landmark(out, sheet, &landmarks[i]);
