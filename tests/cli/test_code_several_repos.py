@@ -146,6 +146,20 @@ def test_impact_says_that_it_follows_no_edge_into_another_repository(winnow, web
     assert winnow.json("neighbors", targets[1]["id"], *BOTH)["node"] == targets[1]
 
 
+def test_impact_of_a_file_counts_what_uses_it_in_another_repository(winnow, web):
+    target = "api/billing/refunds.py"
+    assert "not followed" not in winnow.text("impact", target, *BOTH)
+    web.write(
+        {
+            "both.py": "from billing.refunds import issue_refund\n\nissue_refund(1, 2)\n",
+            "imports.py": "import billing.refunds\n",
+            "calls.py": "from billing import record_entry\n\nrecord_entry(1, 2, 3)\n",
+        }
+    )
+    assert "not followed: 3 files of the other repositories" in winnow.text("impact", target, *BOTH)
+    assert winnow.json("impact", target, *BOTH)["results"][0]["summary"]["files_in_other_repos"] == 3
+
+
 def test_what_is_about_one_repository_says_so(winnow):
     assert "a review takes one repository" in winnow.error("context", "--diff", *BOTH, status=2)
     assert "give a path that says which, such as api/" in winnow.error("map", *BOTH, status=2)

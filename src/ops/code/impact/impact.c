@@ -1,6 +1,7 @@
 #include "ops/code/impact/impact.h"
 
 #include "base/text/text.h"
+#include "code/parse/titles.h"
 #include "code/search/priors.h"
 #include "code/search/rank.h"
 #include "ops/code/common.h"
@@ -53,10 +54,43 @@ static void gather_routes_and_tests(Impact *impact) {
 /* Otherwise `offset` counts each target's incoming edges. */
 static bool is_paged_text(const Request *request) { return !request->json && list_budget(request) != NO_BUDGET; }
 
+/* A file is used by the name that imports it, and by the names that it defines at its top level. */
+static StrList names_used_for(Arena *arena, Node target) {
+    StrList names = {0};
+    if (target.index) {
+        vec_push(arena, &names, node_symbol(target)->name);
+        return names;
+    }
+    vec_push(arena, &names, title_of_file(node_path(target)));
+    const Outline *outline = node_outline(target);
+    for (size_t i = 1; i < outline->symbols.count; i++) {
+        const Symbol *symbol = &outline->symbols.items[i];
+        bool is_top_level = !symbol->parent || outline->symbols.items[symbol->parent].kind == SYMBOL_MODULE;
+        bool is_visible = symbol_is_definition(symbol->kind) && !(symbol->flags & SYMBOL_FILE_LOCAL);
+        if (is_top_level && is_visible) vec_push(arena, &names, symbol->name);
+    }
+    return names;
+}
+
+static size_t count_files_using(Corpus *corpus, const StrList *names) {
+    IntMap seen = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < names->count; i++) {
+        if (!names->items[i].len) continue;
+        FileIndexes files = corpus_files_with(corpus, clue_reference(names->items[i]));
+        for (size_t j = 0; j < files.count; j++) count += int_map_add(corpus->arena, &seen, files.items[j]);
+    }
+    return count;
+}
+
 static size_t count_files_elsewhere(const Corpora *corpora, Node target) {
-    Clue name = clue_reference(node_symbol(target)->name);
-    if (corpora->count == 1 || !name.text.len) return 0;
-    return corpora_count_files(corpora, name) - corpus_count_files(target.corpus, name);
+    if (corpora->count == 1) return 0;
+    StrList names = names_used_for(corpora->arena, target);
+    size_t count = 0;
+    for (size_t i = 0; i < corpora->count; i++) {
+        if (corpora->items[i] != target.corpus) count += count_files_using(corpora->items[i], &names);
+    }
+    return count;
 }
 
 static Impact assess(const Request *request, const Corpora *corpora, Binder *binder, Node target) {

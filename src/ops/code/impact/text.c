@@ -59,11 +59,11 @@ static void add_uses(const Builder *builder, const Impact *impact) {
     add_mentions(builder, impact);
     if (impact->files_elsewhere) {
         const Request *request = builder->request;
-        add_remark(builder,
-                   str_format(request->arena,
-                              "not followed: %zu file%s of the other repositories with this name (%s lists them)\n",
-                              impact->files_elsewhere, plural(impact->files_elsewhere),
-                              hint_operation(request, "grep")));
+        const char *names = impact->target.index ? "this name" : "this file's name or one that it defines";
+        add_remark(builder, str_format(request->arena,
+                                       "not followed: %zu file%s of the other repositories with %s (%s lists them)\n",
+                                       impact->files_elsewhere, plural(impact->files_elsewhere), names,
+                                       hint_operation(request, "grep")));
     }
 }
 
