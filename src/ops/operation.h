@@ -60,6 +60,7 @@ typedef struct {
     bool json;                /* reply in JSON, not text */
     bool is_tool_call;        /* it came over MCP, so a hint names tools and arguments: see hints.h */
     bool is_lode;             /* it came by one of lode's names or routes, whose lists have no default budget */
+    bool is_about_every_repo; /* `repo` was filled with all that are indexed, which may lie inside one another */
     const Progress *progress; /* or NULL */
     const Caller *caller;     /* or NULL */
     const Json *document;     /* the object that a client sent, for input that is no flat parameter; or NULL */

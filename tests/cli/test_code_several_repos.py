@@ -101,6 +101,29 @@ def test_one_repository_named_twice_answers_as_if_named_once(winnow, api):
     assert "repo" not in api.json("search", "refund")["results"][0]
 
 
+@pytest.mark.parametrize("repos", [("api", "api/billing"), ("api/billing", "api")])
+def test_a_repository_that_is_part_of_another_is_refused(winnow, repos):
+    flags = ("--repo", repos[0], "--repo", repos[1])
+    for command in ("search", "grep"):
+        assert "api/billing/ is part of api/" in winnow.error(command, "refund", *flags, status=2)
+    winnow.run("index", *flags)
+
+
+def test_an_inner_checkout_that_the_outer_one_ignores_is_a_repository_of_its_own(winnow, api):
+    api.write({".gitignore": "plugin/\n"}).commit()
+    Repo(winnow, api.root / "plugin").write({"hooks.py": "def load_settings():\n    pass\n"}).commit()
+    found = winnow.json("symbol", "load_settings", "--repo", "api", "--repo", "api/plugin")["results"]
+    assert sorted(places(found)) == [("api", "load_settings"), ("plugin", "load_settings")]
+
+
+def test_lode_searches_every_repository_even_if_one_is_part_of_another(winnow, api):
+    winnow.binary = winnow.binary.with_name("lode")
+    here = ("--data-dir", winnow.data_dir)
+    for root in (api.root, api.root / "billing"):
+        winnow.run("index", root, *here)
+    assert "issue_refund" in winnow.text("search", "refund", *here)
+
+
 def test_a_path_that_a_reply_prints_can_be_given_back(winnow, api):
     repos = ("--repo", ".", "--repo", "../web/")
     listed = api.text("symbol", "load_settings", *repos).splitlines()

@@ -1,6 +1,7 @@
 #include "code/corpus/corpora.h"
 
 #include "base/limits.h"
+#include "base/text/path.h"
 #include "code/corpus/kinds/checkout.h"
 #include "os/process/self.h"
 
@@ -77,6 +78,31 @@ bool corpora_query(Arena *arena, const CorpusPlaces *places, CorporaQuery *query
         if (!open_the_rest(&opening, err)) return false;
         if (!opening.was_stale || try == STALE_TRIES) return true;
     }
+}
+
+static bool shares_a_file(const Corpus *outer, const Corpus *inner) {
+    if (outer == inner || !path_is_within(inner->root, outer->root)) return false;
+    Str folder = str_format(outer->arena, "%.*s/", STR_ARG(str_skip(inner->root, outer->root.len + 1)));
+    for (FileIndex file = corpus_first_from(outer, folder); file < outer->files.count; file++) {
+        Str path = corpus_path(outer, file);
+        if (!str_starts(path, folder)) break;
+        if (corpus_find(inner, str_skip(path, folder.len)) != NO_FILE) return true;
+    }
+    return false;
+}
+
+bool corpora_check_apart(const Corpora *corpora, Error *err) {
+    for (size_t i = 0; i < corpora->count; i++) {
+        for (size_t j = 0; j < corpora->count; j++) {
+            const Corpus *outer = corpora->items[i];
+            const Corpus *inner = corpora->items[j];
+            if (!shares_a_file(outer, inner)) continue;
+            return error_set(err, ERROR_USAGE,
+                             "%.*s is part of %.*s, so its files would come twice: name only one of them",
+                             STR_ARG(inner->prefix), STR_ARG(outer->prefix));
+        }
+    }
+    return true;
 }
 
 Corpora corpora_narrow(const Corpora *corpora, Str *path) {

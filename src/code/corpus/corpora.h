@@ -30,6 +30,9 @@ typedef bool CorporaQuery(const Corpora *corpora, void *context, Error *err);
  * query is run again. If any turn out stale, all are opened again: five tries in all, however many there are. */
 bool corpora_query(Arena *arena, const CorpusPlaces *places, CorporaQuery *query, void *context, Error *err);
 
+/* Fails if one lies inside another that indexes a file of it too, since that file would be given twice. */
+bool corpora_check_apart(const Corpora *corpora, Error *err);
+
 /* Any of theirs would do: they all give the same terms. */
 static inline Stemmer *corpora_stemmer(const Corpora *corpora) { return corpora->items[0]->stemmer; }
 

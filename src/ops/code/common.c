@@ -16,6 +16,8 @@ typedef struct {
 
 static bool call_handler(const Corpora *corpora, void *context, Error *err) {
     const Call *call = context;
+    bool may_overlap = call->request->is_about_every_repo || call->request->operation == &OP_INDEX;
+    if (!may_overlap && !corpora_check_apart(corpora, err)) return false;
     call->reply->body.len = 0;
     if (call->request->ledger) call->request->ledger->added.count = 0;
     return call->handler(call->request, corpora, call->reply, err);

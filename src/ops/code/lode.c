@@ -96,6 +96,7 @@ static bool ask(Request *request, const Question *question, Str project, Reply *
         write_nothing(request, question, subject, reply);
         return true;
     }
+    request->is_about_every_repo = true;
     for (size_t i = 0; i < roots.count; i++) {
         if (!request_put(request, "repo", roots.items[i], err)) return false;
     }
