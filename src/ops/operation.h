@@ -23,6 +23,7 @@ typedef enum {
     PARAM_WAIVES = 64,       /* when it is given, or as a flag is set, it makes the required parameters optional */
     PARAM_IN_REPO = 32,      /* a path that only picks among a repository's indexed files, and is never opened */
     PARAM_USUALLY_ONE = 128, /* a list that a client may also give as one plain value */
+    PARAM_CORPUS = 256,      /* a path, or an address with a scheme; its handler locates it and checks the root */
 } ParamTrait;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "ops/roots.h"
 
 #include "base/text/path.h"
+#include "code/corpus/corpora.h"
 #include "code/tree/root.h"
 #include "data/select/select.h"
 #include "os/data_dir.h"
@@ -105,6 +106,7 @@ bool roots_confine(Request *request, const StrList *roots, Error *err) {
         if (param->type != PARAM_PATH || param->traits & (PARAM_LOCAL | PARAM_IN_REPO)) continue;
         const StrList *paths = request_list(request, param->name);
         for (size_t i = 0; i < paths->count; i++) {
+            if (param->traits & PARAM_CORPUS && corpora_has_scheme(paths->items[i])) continue;
             Str real = param == cwd ? base : real_path(arena, base, paths->items[i]);
             if (!is_allowed(request, real)) return refuse(paths->items[i], err);
             paths->items[i] = real;

@@ -9,7 +9,8 @@
 /* The real paths of the `given` directories. With none given, the enclosing project, if there is one. */
 bool roots_choose(Arena *arena, const StrList *given, StrList *out, Error *err);
 /* Replaces each path that a client can set with its real path, and fails if one lies outside. That is every PARAM_PATH
- * which is neither PARAM_LOCAL nor PARAM_IN_REPO, so a new parameter is confined unless it says otherwise. */
+ * which is neither PARAM_LOCAL nor PARAM_IN_REPO, so a new parameter is confined unless it says otherwise. A
+ * PARAM_CORPUS with a scheme is left as it is, for corpora_locate and roots_check. */
 bool roots_confine(Request *request, const StrList *roots, Error *err);
 /* Fails if the request is confined, and the real path `path` lies outside. */
 bool roots_check(const Request *request, Str path, Error *err);

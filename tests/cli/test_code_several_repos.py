@@ -267,6 +267,16 @@ def test_over_http_each_must_lie_in_the_servers_roots(winnow, api, web):
         assert "outside the server's roots" in refused["error"]
 
 
+def test_an_address_with_a_scheme_is_never_taken_for_a_path(winnow, api):
+    address = "package://left-pad"
+    message = f"{address}: no kind of repository has such an address"
+    assert message in winnow.error("search", "pad", "--repo", address, status=2)
+    assert message in winnow.error("mcp", "--repo", "api", "--repo", address, status=2)
+    with serving(winnow, "--root", api.root) as server:
+        assert message in server.json("/search", {"query": "pad", "repo": address}, status=400)["error"]
+        assert "outside the server's roots" in server.json(f"/status?repo={address}", status=403)["error"]
+
+
 def test_lodes_search_of_every_repository_is_the_same_ranking(winnow, api, web):
     winnow.run("index", *BOTH)
     winnow.binary = winnow.binary.with_name("lode")

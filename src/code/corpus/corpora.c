@@ -2,18 +2,45 @@
 
 #include "base/limits.h"
 #include "base/text/path.h"
-#include "code/corpus/kinds/checkout.h"
 #include "os/process/self.h"
 
-/* The first whose scheme starts an address takes it, so the one with none comes last. */
-static const CorpusKind *const KINDS[] = {
-    &CORPUS_CHECKOUT,
-};
+/* A new kind is one file in kinds/ and one row here, in any place. */
+#define KIND_TABLE(ROW) ROW(CORPUS_CHECKOUT)
+
+#define DECLARATION(kind) extern const CorpusKind kind;
+#define ADDRESS(kind) &(kind),
+
+KIND_TABLE(DECLARATION)
+
+static const CorpusKind *const KINDS[] = {KIND_TABLE(ADDRESS)};
+
+/* Whether it starts as a URL does. */
+static bool is_url(Str address) {
+    size_t mark = str_find(address, S("://"));
+    return mark != STR_NONE && str_find_char(address, '/') > mark;
+}
+
+/* The one with the longest scheme that starts the address. NULL for a URL that none takes. */
+static const CorpusKind *kind_of(Str address) {
+    const CorpusKind *best = NULL;
+    for (size_t row = 0; row < COUNT_OF(KINDS); row++) {
+        Str scheme = str_from(KINDS[row]->scheme);
+        bool takes_it = scheme.len ? str_starts(address, scheme) : !is_url(address);
+        if (takes_it && (!best || scheme.len > strlen(best->scheme))) best = KINDS[row];
+    }
+    return best;
+}
+
+bool corpora_has_scheme(Str address) {
+    const CorpusKind *kind = kind_of(address);
+    return !kind || strlen(kind->scheme) > 0;
+}
 
 bool corpora_locate(Arena *arena, Str address, CorpusPlace *place, Error *err) {
-    size_t row = 0;
-    while (row + 1 < COUNT_OF(KINDS) && !str_starts(address, str_from(KINDS[row]->scheme))) row++;
-    place->kind = KINDS[row];
+    place->kind = kind_of(address);
+    if (!place->kind)
+        return error_set(err, ERROR_USAGE, "%.*s: no kind of repository has such an address; name a folder",
+                         STR_ARG(address));
     return place->kind->locate(arena, address, &place->root, err);
 }
 

@@ -20,6 +20,8 @@ typedef struct {
 
 typedef VEC(CorpusPath) CorpusPaths;
 
+/* Whether an address is no plain path. Only corpora_locate can then say what it means. */
+bool corpora_has_scheme(Str address);
 /* Sets the place's `kind` and `root` from what a user wrote. An empty address is the enclosing checkout. */
 bool corpora_locate(Arena *arena, Str address, CorpusPlace *place, Error *err);
 

@@ -71,6 +71,11 @@ LoadedFile *corpus_loaded(Corpus *corpus, FileIndex file);
 static inline Content corpus_read_whole(const Corpus *corpus, Arena *arena, Str path) {
     return corpus->kind->read_whole(corpus, arena, path);
 }
+/* What a folder holds, indexed or not, but for version control's files and winnow's own. "" is the root. False if it is
+ * no folder that can be read. */
+static inline bool corpus_list_folder(const Corpus *corpus, Str folder, FsEntries *out) {
+    return corpus->kind->list_folder(corpus, folder, out);
+}
 
 /* For a stage to keep what it has worked out from the corpus as a whole: `size` bytes that are zeroed at first, and
  * stay until any file changes. `owner` is the address of something static that names them. They may point into

@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "code/corpus/matches.h"
 #include "code/parse/outline.h"
+#include "os/fs.h"
 
 typedef struct Corpus Corpus;
 typedef struct CorpusKind CorpusKind;
@@ -52,10 +53,12 @@ typedef bool CorpusUse(Corpus *corpus, void *context, Error *err);
 struct CorpusKind {
     /* What an address of this kind starts with; "" for a plain path. */
     const char *scheme;
-    /* The root that an address stands for. An empty address is the default one. */
+    /* The root that an address stands for. An empty address is the default one. A server's client is held to
+     * its roots by this. */
     bool (*locate)(Arena *arena, Str address, Str *root, Error *err);
-    /* Opens the corpus, up to date, and runs `use` on it: again if it proves damaged. If `use` leaves it `stale`,
-     * the caller may open it once more, and it must then look at its files afresh. */
+    /* Opens the corpus, up to date, fills in its struct Corpus but for `number` and `prefix`, and runs `use` on it:
+     * again if it proves damaged. If `use` leaves it `stale`, the caller may open it once more, and it must then look
+     * at its files afresh. */
     bool (*open_for)(Arena *arena, const CorpusPlace *place, CorpusUse *use, void *context, Error *err);
 
     /* Results are in path order, and live in the corpus's arena. */
@@ -73,6 +76,8 @@ struct CorpusKind {
     /* The text that the outline was made from, as the file now is. */
     Content (*read_source)(const Corpus *corpus, Arena *arena, Str path);
     Content (*read_whole)(const Corpus *corpus, Arena *arena, Str path);
+    /* All that a folder holds, indexed or not, in the corpus's arena. False if it is no folder that can be read. */
+    bool (*list_folder)(const Corpus *corpus, Str folder, FsEntries *out);
 };
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/text/path.h"
 #include "code/tree/ignore.h"
-#include "os/data_dir.h"
 
 /* Of one glob's braces: each pair multiplies the rest. */
 enum { EXPANSIONS_MAX = 1000 };
@@ -96,12 +95,11 @@ static size_t offer_listed(Gathering *gathering, Str folder, const FileRows *row
     return inside;
 }
 
-/* The index knows nothing of ignored files, so these come from the disk. */
+/* The index knows nothing of ignored files, so the corpus is asked for each folder. */
 static void offer_all_below(Gathering *gathering, Str folder, Str directory) {
     Corpus *corpus = gathering->corpus;
     FsEntries entries;
-    Error ignored;
-    if (!fs_list(corpus->arena, path_join(corpus->arena, corpus->root, directory), &entries, &ignored)) {
+    if (!corpus_list_folder(corpus, directory, &entries)) {
         /* Reading it fails too, and the reply then names it. */
         vec_push(corpus->arena, &gathering->files, directory);
         return;
@@ -109,8 +107,6 @@ static void offer_all_below(Gathering *gathering, Str folder, Str directory) {
     for (size_t i = 0; i < entries.count; i++) {
         FsEntry entry = entries.items[i];
         Str path = path_join(corpus->arena, directory, entry.name);
-        if (ignore_is_version_control(entry.name)) continue;
-        if (data_dir_holds(gathering->scope->data_dir, path_join(corpus->arena, corpus->root, path))) continue;
         if (entry.kind == FS_FILE) offer_file(gathering, folder, path);
         if (entry.kind == FS_DIRECTORY && passes(gathering, path, true)) offer_all_below(gathering, folder, path);
     }
@@ -118,7 +114,9 @@ static void offer_all_below(Gathering *gathering, Str folder, Str directory) {
 
 static void add_path(Gathering *gathering, Str path) {
     Corpus *corpus = gathering->corpus;
-    if (fs_info(path_join(corpus->arena, corpus->root, path)).kind != FS_DIRECTORY) {
+    FsEntries entries;
+    bool is_folder = !path.len || corpus_list_folder(corpus, path, &entries);
+    if (!is_folder) {
         vec_push(corpus->arena, &gathering->files, path);
         return;
     }

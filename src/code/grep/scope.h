@@ -12,7 +12,6 @@ typedef struct {
     size_t most_depth;     /* of a file below the folder that was named; 0 for any */
     bool with_ignored;
     bool without_hidden;
-    Str data_dir; /* winnow's own files there are never covered */
 } SearchScope;
 
 /* Sorted paths from the root, in the repository's arena. They include files that the index skips, but no link. A file

@@ -236,8 +236,7 @@ static bool is_wanted(const Checkout *checkout, const Difference *difference) {
     const Corpus *corpus = checkout->versions->corpus;
     ChangedFile file = file_of(checkout, difference);
     Str full = path_join(checkout->arena, corpus->root, file.path);
-    if (!file.before.exists && (!file.after.exists || data_dir_holds(checkout_state(corpus).data_dir, full)))
-        return false;
+    if (!file.before.exists && (!file.after.exists || data_dir_holds(checkout->versions->data_dir, full))) return false;
     if (is_submodule(difference)) return file.before.exists || !is_linked_worktree(checkout->arena, full);
     /* An excluded file may be the other half of a rename. */
     if (!file.before.exists || !file.after.exists) return true;
@@ -276,6 +275,9 @@ static bool read_checkout(Versions *versions, Str prefix, Str base, Error *err) 
 }
 
 bool versions_read(Versions *versions, Str revision, Error *err) {
+    CheckoutState state;
+    if (!checkout_state(versions->corpus, "a review", &state, err)) return false;
+    versions->data_dir = state.data_dir;
     Str base;
     versions->allowance = LIMIT_REVIEW_BYTES;
     return differences_base(versions->corpus->arena, versions->corpus->root, revision, &base, err) &&

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "front/mcp/protocol.h"
+#include "ops/code/operations.h"
 #include "ops/serving.h"
 #include "os/clock.h"
 #include "os/file.h"
@@ -160,10 +161,11 @@ static bool take_repos(const Request *request, StrList *repos, Error *err) {
         /* Cursor leaves its variable as it is when no folder is open. */
         if (str_starts(given->items[i], S("${"))) continue;
         Str real;
-        if (!fs_resolve(request->arena, given->items[i], &real, err)) return false;
+        if (!code_settle_address(request->arena, given->items[i], &real, err)) return false;
         vec_push(request->arena, repos, real);
     }
-    return !repos->count || fs_enter(repos->items[0]) || error_system(err, "enter", repos->items[0]);
+    bool is_first_a_path = repos->count && str_starts(repos->items[0], S("/"));
+    return !is_first_a_path || fs_enter(repos->items[0]) || error_system(err, "enter", repos->items[0]);
 }
 
 static bool run_mcp(const Request *request, Reply *reply, Error *err) {

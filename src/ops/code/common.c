@@ -75,6 +75,13 @@ bool code_wants_one_repo(const Request *request) {
     return request->operation == &OP_MAP && !str_starts(request_text(request, "path"), S("/"));
 }
 
+bool code_settle_address(Arena *arena, Str address, Str *out, Error *err) {
+    if (!corpora_has_scheme(address)) return fs_resolve(arena, address, out, err);
+    CorpusPlace place = {0};
+    *out = address;
+    return corpora_locate(arena, address, &place, err);
+}
+
 bool code_check_one_repo(const Request *request, const char *what, Error *err) {
     if (request_list(request, "repo")->count <= 1) return true;
     return error_set(err, ERROR_USAGE, "%s takes one repository: give %s once", what, hint_parameter(request, "repo"));

@@ -12,7 +12,7 @@
     }
 #define REPOS_PARAM                                                                           \
     {                                                                                         \
-        "repo", PARAM_PATH, PARAM_REPEATED | PARAM_USUALLY_ONE, "DIR",                        \
+        "repo", PARAM_PATH, PARAM_REPEATED | PARAM_USUALLY_ONE | PARAM_CORPUS, "DIR",         \
             .help = "A repository (default: the enclosing git checkout, else this directory)" \
     }
 #define QUERY_PARAM                                                                                                 \

@@ -1,5 +1,6 @@
 #include "base/text/text.h"
 #include "base/text/utf8.h"
+#include "code/corpus/kinds/checkout.h"
 #include "code/history/evaluation.h"
 #include "code/pack/excerpt.h"
 
@@ -69,6 +70,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     CorpusPlace place = {.data_dir = request->data_dir, .progress = request->progress};
     Tasks tasks;
     if (!corpora_locate(arena, request_text(request, "repo"), &place, err)) return false;
+    if (!checkout_require(place.kind, place.root, "eval", err)) return false;
     bool ok = request_has(request, "tasks")
                   ? tasks_from_file(arena, request_text(request, "tasks"), &tasks, err)
                   : tasks_from_history(arena, place.root, code_count(request, "commits", 1), &tasks, err);

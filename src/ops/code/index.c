@@ -6,8 +6,7 @@ static size_t count_unchanged(const Corpus *corpus, CheckoutState state) {
     return corpus->files.count - MIN(state.indexed, corpus->files.count);
 }
 
-static void add_counts(Buf *out, const Corpus *corpus) {
-    CheckoutState state = checkout_state(corpus);
+static void add_counts(Buf *out, const Corpus *corpus, CheckoutState state) {
     size_t skipped = corpus->skipped_files.count;
     text_add_one_line(out, corpus->root);
     buf_format(out, ": %zu indexed, %zu unchanged, %zu removed, %zu skipped%s\n", state.indexed,
@@ -15,8 +14,7 @@ static void add_counts(Buf *out, const Corpus *corpus) {
     if (state.in_memory) buf_add_c(out, "Nothing can be written here, so this was done in memory and is not stored.\n");
 }
 
-static void put_counts(JsonWriter *json, const Corpus *corpus) {
-    CheckoutState state = checkout_state(corpus);
+static void put_counts(JsonWriter *json, const Corpus *corpus, CheckoutState state) {
     json_put_str(json, "repo_id", corpus->id);
     json_put_str(json, "root", corpus->root);
     json_put_size(json, "scanned", corpus->files.count);
@@ -34,19 +32,23 @@ static void put_counts(JsonWriter *json, const Corpus *corpus) {
 }
 
 static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
-    (void)err;
+    CheckoutState *states = ARENA_NEW(request->arena, CheckoutState, corpora->count);
+    for (size_t i = 0; i < corpora->count; i++) {
+        if (!checkout_state(corpora->items[i], "index", &states[i], err)) return false;
+    }
     if (!request->json) {
-        for (size_t i = 0; i < corpora->count; i++) add_counts(&reply->body, corpora->items[i]);
+        for (size_t i = 0; i < corpora->count; i++) add_counts(&reply->body, corpora->items[i], states[i]);
         return true;
     }
     /* The keys at the top are the last repository's, as for any flag that is given twice. */
     JsonWriter json = reply_open_json(reply);
-    put_counts(&json, corpora->items[corpora->count - 1]);
+    size_t last = corpora->count - 1;
+    put_counts(&json, corpora->items[last], states[last]);
     if (corpora->count > 1) {
         json_open_array(&json, "repos");
         for (size_t i = 0; i < corpora->count; i++) {
             json_open_object(&json, NULL);
-            put_counts(&json, corpora->items[i]);
+            put_counts(&json, corpora->items[i], states[i]);
             json_close_object(&json);
         }
         json_close_array(&json);

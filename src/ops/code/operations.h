@@ -13,6 +13,10 @@ extern const Operation OP_PACK_PARTS;
  * absolute path. */
 bool code_wants_one_repo(const Request *request);
 
+/* For a repository that a server is started with. `*out` is an address that means the same from any working directory:
+ * a folder's real path, or one with a scheme as it is. */
+bool code_settle_address(Arena *arena, Str address, Str *out, Error *err);
+
 extern const OperationGroup CODE_OPERATIONS;
 
 #endif

@@ -1,8 +1,11 @@
 #include "code/corpus/kinds/checkout.h"
 
+#include "base/text/path.h"
 #include "code/corpus/kinds/indexed_matches.h"
 #include "code/corpus/kinds/shelf.h"
+#include "code/tree/ignore.h"
 #include "code/tree/root.h"
+#include "os/data_dir.h"
 
 /* At an index that looks damaged. */
 enum { TRIES = 5 };
@@ -107,6 +110,22 @@ static Content read_whole(const Corpus *corpus, Arena *arena, Str path) {
     return content_read_whole(arena, corpus->root, path);
 }
 
+static bool list_folder(const Corpus *corpus, Str folder, FsEntries *out) {
+    Arena *arena = corpus->arena;
+    Str data_dir = ((const IndexedCorpus *)corpus)->view->data_dir;
+    Str directory = folder.len ? path_join(arena, corpus->root, folder) : corpus->root;
+    Error ignored;
+    if (!fs_list(arena, directory, out, &ignored)) return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < out->count; i++) {
+        Str name = out->items[i].name;
+        if (ignore_is_version_control(name) || data_dir_holds(data_dir, path_join(arena, directory, name))) continue;
+        out->items[kept++] = out->items[i];
+    }
+    out->count = kept;
+    return true;
+}
+
 const CorpusKind CORPUS_CHECKOUT = {
     .scheme = "",
     .locate = root_choose,
@@ -119,25 +138,35 @@ const CorpusKind CORPUS_CHECKOUT = {
     .read_outline = indexed_read_outline,
     .read_source = read_source,
     .read_whole = read_whole,
+    .list_folder = list_folder,
 };
 
-CheckoutState checkout_state(const Corpus *corpus) {
+bool checkout_require(const CorpusKind *kind, Str root, const char *what, Error *err) {
+    if (kind == &CORPUS_CHECKOUT) return true;
+    return error_set(err, ERROR_USAGE, "%s needs a checkout, and %.*s is not one", what, STR_ARG(root));
+}
+
+bool checkout_state(const Corpus *corpus, const char *what, CheckoutState *out, Error *err) {
+    if (!checkout_require(corpus->kind, corpus->root, what, err)) return false;
     const IndexedCorpus *checkout = (const IndexedCorpus *)corpus;
-    return (CheckoutState){.indexed = checkout->changes.indexed,
+    *out = (CheckoutState){.indexed = checkout->changes.indexed,
                            .removed = checkout->changes.removed,
                            .nodes = checkout->changes.nodes,
                            .edges = checkout->changes.edges,
                            .in_memory = checkout->view->place.in_memory,
                            .data_dir = checkout->view->data_dir};
+    return true;
 }
 
 bool checkout_decode_outline(Corpus *corpus, Str bytes, Outline *out) {
-    if (outline_decode(&indexed_of(corpus)->view->compressor, corpus->arena, bytes, out)) return true;
+    bool is_checkout = corpus->kind == &CORPUS_CHECKOUT;
+    if (is_checkout && outline_decode(&indexed_of(corpus)->view->compressor, corpus->arena, bytes, out)) return true;
     *out = (Outline){0};
     return false;
 }
 
 bool checkout_recall_outline(Corpus *corpus, uint64_t hash, Outline *out) {
+    if (corpus->kind != &CORPUS_CHECKOUT) return false;
     Str stored = store_outline(indexed_of(corpus)->view->store, corpus->arena, hash);
     return stored.len && checkout_decode_outline(corpus, stored, out);
 }

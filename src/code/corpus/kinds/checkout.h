@@ -6,7 +6,10 @@
 
 extern const CorpusKind CORPUS_CHECKOUT;
 
-/* The rest is for the commands that only a checkout can answer. Each takes a corpus of this kind. */
+/* The rest is for the commands that only a checkout can answer. Each fails for a corpus of another kind. */
+
+/* `what` is for the message: "a review". */
+bool checkout_require(const CorpusKind *kind, Str root, const char *what, Error *err);
 
 typedef struct {
     size_t indexed; /* files that were new or changed when it was opened */
@@ -17,7 +20,7 @@ typedef struct {
     Str data_dir;
 } CheckoutState;
 
-CheckoutState checkout_state(const Corpus *corpus);
+bool checkout_state(const Corpus *corpus, const char *what, CheckoutState *out, Error *err);
 
 /* The outline of an earlier version of a file, by its file_content_hash, if the index still has it. */
 bool checkout_recall_outline(Corpus *corpus, uint64_t hash, Outline *out);

@@ -38,7 +38,7 @@ static size_t add_files_of_glob(const Chooser *chooser, Str glob) {
     size_t count = 0;
     for (size_t i = 0; i < meant.count; i++) {
         Corpus *corpus = meant.items[i];
-        SearchScope scope = {.with_ignored = chooser->rules.with_ignored, .data_dir = chooser->rules.data_dir};
+        SearchScope scope = {.with_ignored = chooser->rules.with_ignored};
         vec_push(corpus->arena, &scope.paths, S(""));
         vec_push(corpus->arena, &scope.globs, paths_glob_from_root(chooser->request, corpus, glob));
         StrList files = scope_files(corpus, &scope);
@@ -109,7 +109,6 @@ static bool read_rules(const Request *request, SearchScope *scope, Error *err) {
     scope->with_ignored = request_flag(request, "no_ignore");
     scope->without_hidden = request_flag(request, "no_hidden");
     scope->most_depth = code_count(request, "max_depth", 0);
-    scope->data_dir = request->data_dir;
     add_globs(request, "include", "", &scope->globs);
     add_globs(request, "glob", "", &scope->globs);
     add_globs(request, "exclude", "!", &scope->globs);
