@@ -255,6 +255,39 @@ def test_over_mcp_they_are_a_list_or_those_that_the_server_was_given(winnow, api
         assert "cancelRefund" in mcp.call("search", query="cancel a refund")
 
 
+def test_over_mcp_a_repository_goes_by_the_name_that_the_server_was_given(winnow, api, web):
+    api.write({"web/util.py": "def decoy():\n    pass\n"})
+    web.write({"util.py": "def wanted():\n    pass\n", "rows.csv": "a,b\n1,2\n"})
+    with connected(winnow, winnow.home, "--repo", "api", "--repo", "web/") as mcp:
+        assert mcp.call("search", query="refund", repos=["api", "web"]) == mcp.call("search", query="refund")
+        assert mcp.call("search", query="refund", repo=["web"]) == web.text("search", "refund")
+        assert "issue_refund" in mcp.call("search", query="refund", repo="api/billing")
+        for repo in ({}, {"repo": "web"}, {"repos": ["api", "web"]}):
+            for tool, arguments in [
+                ("read", {"targets": ["web/util.py"]}),
+                ("read", {"targets": ["web/util.py:wanted"]}),
+                ("impact", {"target": "web/util.py:1"}),
+                ("context", {"query": "web/util.py:1"}),
+                ("grep", {"pattern": "def ", "path": ["web"]}),
+                ("grep", {"pattern": "def ", "path": ["web/*.py"]}),
+                ("search", {"query": "pass", "path": ["web"]}),
+                ("search", {"query": "pass", "path": ["web/*.py"]}),
+                ("map", {"path": "web"}),
+            ]:
+                reply = mcp.call(tool, **arguments, **repo)
+                assert "wanted" in reply and "decoy" not in reply, (tool, arguments, repo)
+        assert "1,2" in mcp.call("preview", path="web/rows.csv").replace(" ", "")
+        assert "decoy" in mcp.call("read", targets=["web/util.py"], repo="api")
+        assert "decoy" in mcp.call("read", targets=["api/web/util.py"])
+
+
+def test_over_mcp_the_name_of_an_only_repository_is_a_folder_in_it(winnow, api):
+    api.write({"api/config.py": "def inner():\n    pass\n"})
+    with connected(winnow, winnow.home, "--repo", "api") as mcp:
+        assert "def inner" in mcp.call("read", targets=["api/config.py"])
+        assert "def inner" in mcp.call("read", targets=["config.py"], repo="api")
+
+
 def test_over_http_each_must_lie_in_the_servers_roots(winnow, api, web):
     roots = [str(api.root), str(web.root)]
     expected = winnow.json("search", "refund", *BOTH)["results"]

@@ -2,7 +2,6 @@
 
 #include "base/version.h"
 #include "front/mcp/tools.h"
-#include "ops/code/operations.h"
 #include "os/clock.h"
 
 #define META_VERSION "io.modelcontextprotocol/protocolVersion"
@@ -137,18 +136,6 @@ static void send_progress(void *context, const char *stage, size_t done, size_t 
     buf_free(&line);
 }
 
-/* A call that names no repository is about those that the server was started with. What can only be about one
- * is about the first. */
-static bool add_usual_repos(Request *request, const Connection *connection, Error *err) {
-    const Operation *operation = request->operation;
-    if (!operation_param(operation, S("repo")) || request_has(request, "repo")) return true;
-    size_t count = code_wants_one_repo(request) ? MIN(connection->repos.count, 1) : connection->repos.count;
-    for (size_t i = 0; i < count; i++) {
-        if (!request_put(request, "repo", connection->repos.items[i], err)) return false;
-    }
-    return true;
-}
-
 static bool run_tool(Call *call, const Operation *operation, const Json *arguments, Reply *reply) {
     Connection *connection = call->delivery->connection;
     Progress progress = {send_progress, call};
@@ -161,8 +148,8 @@ static bool run_tool(Call *call, const Operation *operation, const Json *argumen
         call->ledger = sessions_recall(&connection->sessions, call->arena, call->session);
         request.ledger = &call->ledger;
     }
-    return tools_read_arguments(&request, arguments, &call->err) && add_usual_repos(&request, connection, &call->err) &&
-           operation_run(&request, reply, &call->err);
+    return tools_read_arguments(&request, arguments, &call->err) &&
+           repos_apply(&connection->repos, &request, &call->err) && operation_run(&request, reply, &call->err);
 }
 
 static bool call_tool(Call *call) {

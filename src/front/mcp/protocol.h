@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "front/mcp/repos.h"
 #include "front/mcp/sessions.h"
 #include "ops/operation.h"
 
@@ -18,7 +19,7 @@ enum {
 /* What lasts as long as a connection. Start with `sessions.lock` initialised and the rest zeroed. */
 typedef struct {
     Str data_dir;
-    StrList repos;          /* for a call that names none; may be empty */
+    ServedRepos repos;      /* may be empty */
     void (*send)(Str line); /* any thread may call it */
     atomic_size_t revision; /* the one that the handshake chose, counted from the oldest */
     atomic_bool refuses_null_id;

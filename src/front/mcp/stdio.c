@@ -155,17 +155,19 @@ static void read_lines(Server *server) {
 }
 
 /* The first is the project, and becomes the working directory. */
-static bool take_repos(const Request *request, StrList *repos, Error *err) {
+static bool take_repos(const Request *request, ServedRepos *repos, Error *err) {
     const StrList *given = request_list(request, "repo");
     for (size_t i = 0; i < given->count; i++) {
         /* Cursor leaves its variable as it is when no folder is open. */
         if (str_starts(given->items[i], S("${"))) continue;
-        Str real;
-        if (!code_settle_address(request->arena, given->items[i], &real, err)) return false;
-        vec_push(request->arena, repos, real);
+        ServedRepo repo = {.written = given->items[i]};
+        if (!code_settle_address(request->arena, repo.written, &repo.address, err)) return false;
+        while (str_ends(repo.written, S("/"))) repo.written.len--;
+        vec_push(request->arena, repos, repo);
     }
-    bool is_first_a_path = repos->count && str_starts(repos->items[0], S("/"));
-    return !is_first_a_path || fs_enter(repos->items[0]) || error_system(err, "enter", repos->items[0]);
+    Str first = repos->count ? repos->items[0].address : S("");
+    bool is_path = str_starts(first, S("/"));
+    return !is_path || fs_enter(first) || error_system(err, "enter", first);
 }
 
 static bool run_mcp(const Request *request, Reply *reply, Error *err) {
