@@ -332,6 +332,14 @@ def test_more_repositories_than_there_may_be_open_files(winnow):
     assert len(reply.splitlines()) == 40
 
 
+def test_a_frame_and_a_qualifier_may_match_the_name_of_the_root(winnow):
+    files = {"cart.py": "def total():\n    pass\n", "tax.py": "def rate():\n    pass\n"}
+    shop, renamed = (Repo(winnow, winnow.home / name).write(files) for name in ("shop", "clone"))
+    frame = 'File "/venv/site-packages/shop/cart.py", line 2'
+    assert "location match" in shop.text("context", frame) and "location match" not in renamed.text("context", frame)
+    assert shop.json("impact", "shop.total")["exact"] and not renamed.json("impact", "shop.total")["exact"]
+
+
 @pytest.mark.parametrize("query", ["kubernetes refund", "kubernetes", "how does kubernetes scale a refund"])
 def test_a_verdict_does_not_depend_on_where_the_checkout_is(winnow, api, query):
     for place in ("kubernetes/api", "kubernetes"):
