@@ -226,5 +226,15 @@ def test_a_transcripts_line_that_is_too_long_costs_only_itself(winnow):
     assert [(skip["first"].rpartition("/")[2], skip["count"]) for skip in field["skipped"]] == [("s.jsonl:2", 1)]
 
 
+def test_too_many_repositories_are_refused_before_anything_is_stored(winnow):
+    flags = []
+    for number in range(tenfold("REPOSITORIES")):
+        (winnow.home / str(number)).mkdir()
+        flags += ["--repo", number]
+    status, printed = capped(winnow, "index", *flags)
+    assert status == 1 and f"too many for one query: the limit is {LIMITS['REPOSITORIES']}" in printed
+    assert not winnow.data_dir.exists()
+
+
 def test_every_limit_is_tried_here():
     assert [name for name in LIMITS if f'"{name}"' not in Path(__file__).read_text()] == []

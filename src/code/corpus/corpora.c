@@ -1,6 +1,5 @@
 #include "code/corpus/corpora.h"
 
-#include "base/limits.h"
 #include "base/text/path.h"
 #include "os/process/self.h"
 
@@ -94,10 +93,6 @@ static bool open_the_rest(Opening *opening, Error *err) {
 }
 
 bool corpora_query(Arena *arena, const CorpusPlaces *places, CorporaQuery *query, void *context, Error *err) {
-    if (places->count > LIMIT_REPOSITORIES) {
-        return error_set(err, ERROR_LIMIT, "%zu repositories are too many for one query: the limit is %d",
-                         places->count, LIMIT_REPOSITORIES);
-    }
     /* Each holds a few files open. */
     if (places->count > 1) self_allow_many_files();
     Opening opening = {places, query, context, .open = {arena, ARENA_NEW(arena, Corpus *, places->count), 0}};

@@ -1,5 +1,6 @@
 #include "ops/code/common.h"
 
+#include "base/limits.h"
 #include "code/corpus/kinds/shelf.h"
 #include "code/pack/pack.h"
 #include "ops/code/operations.h"
@@ -51,6 +52,10 @@ bool code_run_in(const Request *request, const StrList *addresses, CodeHandler *
     if (!addresses->count && !add_place(request, S(""), &places, err)) return false;
     for (size_t i = 0; i < addresses->count; i++) {
         if (!add_place(request, addresses->items[i], &places, err)) return false;
+    }
+    if (places.count > LIMIT_REPOSITORIES) {
+        return error_set(err, ERROR_LIMIT, "%zu repositories are too many for one query: the limit is %d", places.count,
+                         LIMIT_REPOSITORIES);
     }
     if (places.count == 1) places.items[0].prefix = S("");
     for (size_t i = 0; i < places.count; i++) {
