@@ -20,8 +20,7 @@ static int nearest_first(const void *left, const void *right) {
     return a->distance != b->distance ? COMPARE(a->distance, b->distance) : COMPARE(a->file, b->file);
 }
 
-static void gather_files(Impact *impact) {
-    Arena *arena = impact->corpus->arena;
+static void gather_files(Arena *arena, Impact *impact) {
     vec_push(arena, &impact->files, (ReachedFile){impact->target.file, 0});
     for (size_t side = 0; side < COUNT_OF(impact->radius); side++) {
         for (size_t i = 0; i < impact->radius[side].list.count; i++) {
@@ -39,15 +38,14 @@ static void gather_files(Impact *impact) {
     impact->files.count = kept;
 }
 
-static void gather_routes_and_tests(Impact *impact) {
-    Corpus *corpus = impact->corpus;
+static void gather_routes_and_tests(Arena *arena, Impact *impact) {
     for (size_t i = 0; i < impact->radius[UPSTREAM].list.count; i++) {
         Reached reached = impact->radius[UPSTREAM].list.items[i];
         SymbolKind kind = node_symbol(reached.edge.node)->kind;
         bool in_tests = prior_is_test(reached.edge.node);
-        if (kind == SYMBOL_ROUTE && !in_tests) vec_push(corpus->arena, &impact->routes.list, reached);
+        if (kind == SYMBOL_ROUTE && !in_tests) vec_push(arena, &impact->routes.list, reached);
         if (in_tests && (symbol_is_callable(kind) || kind == SYMBOL_TEST))
-            vec_push(corpus->arena, &impact->tests.list, reached);
+            vec_push(arena, &impact->tests.list, reached);
     }
 }
 
@@ -107,8 +105,8 @@ static Impact assess(const Request *request, const Corpora *corpora, Binder *bin
     if (!str_is(impact.direction, "up"))
         impact.radius[DOWNSTREAM] = impact_radius(binder, target, DOWNSTREAM, impact.depth, node_limit);
     if (!is_paged_text(request)) edges_skip(&impact.incoming, code_count(request, "offset", 0));
-    gather_files(&impact);
-    gather_routes_and_tests(&impact);
+    gather_files(corpora->arena, &impact);
+    gather_routes_and_tests(corpora->arena, &impact);
     return impact;
 }
 
