@@ -24,9 +24,9 @@ typedef struct {
     const char *name; /* in --explain */
     double (*measure)(const Search *search, const Hit *hit);
     Part part;
-    double weight; /* what the score multiplies it by. A prior has none: it is a factor of the whole. */
     /* It is the same for all of a file and needs no outline, so it also helps to choose the files that are read. */
     bool picks_files;
+    double weight; /* what the score multiplies it by. A prior has none: it is a factor of the whole. */
 } Feature;
 
 extern const Feature FEATURES[];
