@@ -26,6 +26,8 @@ TOOLS := node_modules/.bin
 TOOLS_READY := node_modules/.installed
 VENV := build/venv
 VENV_READY := $(VENV)/.installed
+TRAINING_VENV := build/training-venv
+TRAINING_READY := $(TRAINING_VENV)/.installed
 
 CFLAGS ?= -O2 -g
 # For a cross build: the compiler of tools that the build runs, and what runs the built programs.

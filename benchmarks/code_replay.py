@@ -22,7 +22,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from code_reports import check_out, commit_time
+from checkouts import check_out, commit_time
 from common import WINNOW, default_budget
 from tokens_common import count_tokens
 

@@ -1,9 +1,9 @@
 # Linters and formatters. `make lint` runs each target in LINTERS; so can you, one at a time.
 
-PROJECT_FILES = $(sort $(shell find $(wildcard src tests benchmarks scripts packaging integrations examples .ci) \
+PROJECT_FILES = $(sort $(shell find $(wildcard src tests benchmarks training scripts packaging integrations examples .ci) \
 	-name node_modules -prune -o -name fixtures -prune -o -path tests/fuzz/cases -prune -o -type f -print))
 C_FILES = $(filter %.c %.h,$(PROJECT_FILES))
-PYTHON_SOURCES = $(filter-out tests/%,$(filter %.py,$(PROJECT_FILES)))
+PYTHON_SOURCES = $(filter-out tests/% training/%,$(filter %.py,$(PROJECT_FILES)))
 SHELL_FILES = $(shell grep -lIE '^#!.*[/ ](ba)?sh$$' $(PROJECT_FILES))
 WEB_FILES := ui tests/browser tests/cli/mcp_client.js eslint.config.js
 TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
@@ -29,10 +29,11 @@ build/tidy/%.ok: %.c .clang-tidy | $(MODULES_READY)
 lint-layers:
 	scripts/check-layers src
 
-lint-python: $(VENV_READY)
+lint-python: $(VENV_READY) $(TRAINING_READY)
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(if $(PYTHON_SOURCES),$(VENV)/bin/mypy $(PYTHON_SOURCES))
+	$(VENV)/bin/mypy --python-executable $(TRAINING_VENV)/bin/python training
 
 lint-shell:
 	shellcheck $(SHELL_FILES)

@@ -11,10 +11,10 @@ typedef struct {
     size_t len;
 } Char;
 
-/* Thai and Lao, kana, and Han. */
+/* Thai and Lao, kana, Han, and Hangul: Korean has spaces, but none between a noun and its particle. */
 static bool is_unspaced(uint32_t c) {
     return (c >= 0x0E00 && c <= 0x0EFF) || (c >= 0x3040 && c <= 0x30FF) || (c >= 0x3400 && c <= 0x9FFF) ||
-           (c >= 0x20000 && c <= 0x3FFFF);
+           (c >= 0xAC00 && c <= 0xD7A3) || (c >= 0x20000 && c <= 0x3FFFF);
 }
 
 static Char wide_char_at(Str text, size_t at) {
@@ -93,6 +93,13 @@ bool words_next_part(Str *rest, Str *part) {
     *part = str_slice(*rest, 0, len);
     *rest = str_skip(*rest, advance);
     return true;
+}
+
+bool words_are_unspaced(Str text) {
+    for (Char c; (c = char_at(text, 0)).len; text = str_skip(text, c.len)) {
+        if (c.class == CHAR_UNSPACED) return true;
+    }
+    return false;
 }
 
 enum { FILLER_BYTES_MAX = 12 };

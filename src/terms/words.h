@@ -15,4 +15,7 @@ bool words_next_part(Str *rest, Str *part);
 /* Whether a word is English grammar that says nothing about a topic: "the", "which", "does". Ignores case. */
 bool words_is_filler(Str word);
 
+/* Whether any of it is in a script that is read in pairs of characters, such as Chinese. */
+bool words_are_unspaced(Str text);
+
 #endif

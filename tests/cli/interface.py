@@ -102,6 +102,7 @@ REQUESTS = [
     ("/health", None),
     ("/status", None),
     ("/search?q=payment", None),
+    ("/search?q=pay.py", None),
     ("/symbol?q=charge", None),
     ("/impact?q=charge", None),
     ("/neighbors?q=charge", None),
@@ -138,7 +139,8 @@ def command_facts(winnow):
 def key_facts(owner, value, path=""):
     if path and value is not None:
         yield f"key {owner} {path} {TYPE_NAMES[type(value)]}"
-    if isinstance(value, dict):
+    # The features of ranking are a map from their names, which change with the fit.
+    if isinstance(value, dict) and not path.endswith(".features"):
         for key, inner in value.items():
             yield from key_facts(owner, inner, f"{path}.{key}")
     elif isinstance(value, list):

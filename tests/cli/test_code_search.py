@@ -1,5 +1,7 @@
 """How queries are read and ranked."""
 
+import re
+
 import pytest
 
 FILES = {
@@ -148,7 +150,9 @@ def test_explain_gives_parts_that_make_up_the_score(project):
     for hit in project.json("search", "retries until the server", "--explain")["results"]:
         *added, prior, repeat = hit["explain"].values()
         assert sum(added) * prior * repeat == pytest.approx(-hit["rank"], abs=0.01)
-    assert " x prior 0.40" in project.text("search", "retries", "--explain")
+    lines = project.text("search", "retries", "--explain").splitlines()
+    assert re.fullmatch(r"    full-text match, \d+% likely; from words \d+%.*", lines[1]) and " x " not in lines[1]
+    assert lines[2].startswith("tests/") and re.search(r" x prior 0\.\d+$", lines[3])
 
 
 def test_explain_exports_the_raw_features_that_a_score_is_made_of(repo):
@@ -161,8 +165,7 @@ def test_explain_exports_the_raw_features_that_a_score_is_made_of(repo):
     named, test = repo.json("search", "where is retry_upload", "--explain")["results"][:2]
     assert named["features"].keys() == test["features"].keys()
     assert named["features"]["named"] > 0 == test["features"]["named"]
-    assert (named["features"]["file_prior"], test["features"]["file_prior"]) == (1, 0.4)
-    share = test["features"]["symbol_bm25"] / named["features"]["symbol_bm25"]
-    assert test["features"]["symbol_words"] == pytest.approx(share, abs=1e-4)
-    assert named["explain"]["named"] == pytest.approx(2 * named["features"]["named"], abs=1e-3)
+    assert (named["features"]["is_test"], test["features"]["is_test"]) == (0, 1)
+    assert named["features"]["name_covered"] == 1 and test["features"]["name_covered"] == 0.5
+    assert named["explain"]["named"] > 0 == test["explain"]["named"]
     assert "features" not in repo.json("search", "retry_upload")["results"][0]

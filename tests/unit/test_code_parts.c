@@ -8,6 +8,8 @@
 #include "code/parse/language.h"
 #include "code/parse/parser.h"
 #include "code/parse/syntax.h"
+#include "code/search/fitted/models.h"
+#include "code/search/stages/features.h"
 #include "code/tree/ignore.h"
 #include "os/fs.h"
 #include "os/process/workers.h"
@@ -200,7 +202,7 @@ static void describe_outline(const Outline *outline, Buf *out) {
 /* Each sample with its language's version, and a hash of what is extracted. If one fails, users' indexes no longer
  * equal fresh ones: raise that language's version, or EXTRACTOR_VERSION for a change to what they share, and only then
  * change the line here. */
-static const char EXTRACTED[] = "shared 14\n"
+static const char EXTRACTED[] = "shared 15\n"
                                 "c 0 e80ee69583c3428e\n"
                                 "cpp 0 bacce088760341f7\n"
                                 "csharp 0 a6cd4883e350b46f\n"
@@ -253,6 +255,17 @@ static void what_is_extracted_changes_only_with_its_version(void **state) {
     parser_free(parser);
 }
 
+/* If this fails, a feature was moved, renamed or removed: fit the models again, as docs/ranking.md says. */
+static void fitted_weights_are_in_the_order_of_the_features(void **state) {
+    (void)state;
+    const Fitted *both[] = {&FITTED_FOR_SHORT, &FITTED_FOR_LONG};
+    for (size_t kind = 0; kind < COUNT_OF(both); kind++) {
+        assert_in_range(both[kind]->row_count, 1, FEATURE_COUNT);
+        for (size_t i = 0; i < both[kind]->row_count; i++)
+            assert_string_equal(both[kind]->rows[i].feature, FEATURES[i].name);
+    }
+}
+
 int main(int argc, char **argv) {
     worker_main(argc, argv, (const WorkerType *[]){&ECHO, NULL});
     const struct CMUnitTest tests[] = {
@@ -262,6 +275,7 @@ int main(int argc, char **argv) {
         UNIT_TEST(globs_cross_slashes_only_with_two_stars),
         UNIT_TEST(any_jumble_of_source_gives_a_sound_outline),
         UNIT_TEST(what_is_extracted_changes_only_with_its_version),
+        UNIT_TEST(fitted_weights_are_in_the_order_of_the_features),
         UNIT_TEST(counting_line_by_line_equals_counting_the_whole),
         UNIT_TEST(the_walk_gives_every_named_node),
         UNIT_TEST(a_job_that_crashes_or_hangs_costs_only_itself),

@@ -77,6 +77,11 @@ static inline bool corpus_list_folder(const Corpus *corpus, Str folder, FsEntrie
     return corpus->kind->list_folder(corpus, folder, out);
 }
 
+/* Its latest commits, up to date; NULL for a kind that has none. */
+static inline const Commits *corpus_commits(Corpus *corpus) {
+    return corpus->kind->commits ? corpus->kind->commits(corpus) : NULL;
+}
+
 /* For a stage to keep what it has worked out from the corpus as a whole: `size` bytes that are zeroed at first, and
  * stay until any file changes. `owner` is the address of something static that names them. They may point into
  * corpus_memo_arena. */

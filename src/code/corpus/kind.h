@@ -6,6 +6,7 @@
 
 #include "base/progress.h"
 #include "code/corpus/matches.h"
+#include "code/history/commits.h"
 #include "code/parse/outline.h"
 #include "os/fs.h"
 
@@ -45,6 +46,9 @@ typedef struct {
     bool is_one_of_many; /* more than a server keeps open, so it is not worth watching */
     Str data_dir;
     const Progress *progress; /* or NULL */
+    /* For a tree that was written out from a commit: the checkout that has its history, and the commit's id. */
+    Str history_root;
+    Str history_revision;
 } CorpusPlace;
 
 /* It may be run more than once, so it must start its output afresh. */
@@ -70,6 +74,8 @@ struct CorpusKind {
     /* For ranking, which pools the counts of all its corpora before it asks any for matches. */
     TermCounts (*count_term)(Corpus *corpus, Term term, Str word);
     Matches (*match_terms)(Corpus *corpus, const WeighedTerms *terms);
+    /* NULL for a kind that has no history. */
+    const Commits *(*commits)(Corpus *corpus);
 
     /* It has as many symbols as the file's row says. */
     Outline (*read_outline)(Corpus *corpus, Arena *arena, FileIndex file);

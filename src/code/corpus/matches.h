@@ -18,7 +18,6 @@ typedef struct {
 typedef struct {
     Term term;
     Str word;
-    bool written;         /* in the query, and not made by joining or shortening its words */
     double in_symbol;     /* the most that it adds to a symbol's score */
     double in_file;       /* and to a file's */
     float in_file_name;   /* what it adds to a path's score there, */
@@ -36,24 +35,29 @@ typedef struct {
     double file_k, file_b, file_length;
 } WeighedTerms;
 
+/* One term in one symbol. */
 typedef struct {
-    float score;
-    float matched; /* the worth of the written words that it has */
-} SymbolMatch;
+    uint32_t symbol;
+    float strength; /* the share of the term's `in_symbol` that it earns */
+    uint8_t term;   /* its position in WeighedTerms */
+    uint8_t count;  /* in its lines; past a dozen or so, it stops rising */
+    bool in_name, in_heading, in_doc;
+} Occurrence;
+
+typedef VEC(Occurrence) Occurrences;
 
 typedef struct {
     float best_symbol; /* 0 when no word is in its text */
     float score;
-    float path;    /* the share of the query that its path has */
-    float matched; /* as for a symbol */
+    float path; /* the share of the query that its path has */
 } FileMatch;
 
 /* It lives in the corpus's arena. */
 typedef struct {
     const FileMatch *files; /* by FileIndex */
-    /* One for each of a file's symbols; NULL when no word is in its text. They are worked out only on demand: for every
-     * symbol that has a common word, they would be tens of megabytes in a large repository. */
-    const SymbolMatch *(*symbols_of)(void *state, FileIndex file);
+    /* Sets `out` to a file's, term by term. They are read only on demand: for every symbol that has a common word, they
+     * would be tens of megabytes in a large repository. */
+    void (*list_occurrences)(void *state, FileIndex file, Occurrences *out);
     void *state;
 } Matches;
 

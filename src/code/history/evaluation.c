@@ -87,10 +87,8 @@ static bool rank_task(const Corpora *corpora, void *context, Error *err) {
 }
 
 /* Makes `tree` hold a commit's version of the repository's folder. Git rewrites only the files that differ. */
-static bool write_tree(Arena *arena, Str root, Str revision, Str scratch, Str tree, Error *err) {
-    Str commit;
+static bool write_tree(Arena *arena, Str root, Str commit, Str scratch, Str tree, Error *err) {
     StrList words;
-    if (!git_commit(arena, root, revision, &commit, err)) return false;
     if (!git_without_filters(arena, root, "-c core.symlinks=false -c core.splitIndex=false", &words, err)) return false;
     Str checkout = git_enclosing_checkout(arena, root);
     StrList command = git_words(arena, "read-tree --reset -u --no-sparse-checkout --no-recurse-submodules");
@@ -100,6 +98,12 @@ static bool write_tree(Arena *arena, Str root, Str revision, Str scratch, Str tr
     Str ignored;
     return fs_make_directories(tree, err) &&
            git_run(arena, checkout, &words, path_join(arena, scratch, S("index")).data, &ignored, err);
+}
+
+/* Its history is the repository's up to that commit, so a task never sees its own answer. */
+static bool go_back_to(Arena *arena, Str revision, Str scratch, CorpusPlace *past, Error *err) {
+    return git_commit(arena, past->history_root, revision, &past->history_revision, err) &&
+           write_tree(arena, past->history_root, past->history_revision, scratch, past->root, err);
 }
 
 bool tasks_score(Arena *arena, const CorpusPlace *place, Tasks *tasks, Stop stop, Error *err) {
@@ -115,7 +119,8 @@ bool tasks_score(Arena *arena, const CorpusPlace *place, Tasks *tasks, Stop stop
     /* Under its own name, which imports may use. */
     CorpusPlace past = {.kind = place->kind,
                         .data_dir = path_join(arena, scratch, S("data")),
-                        .root = path_join(arena, path_join(arena, scratch, S("tree")), path_name(place->root))};
+                        .root = path_join(arena, path_join(arena, scratch, S("tree")), path_name(place->root)),
+                        .history_root = place->root};
     CorpusPlace present = {.kind = place->kind, .data_dir = place->data_dir, .root = place->root};
     bool ok = true;
     for (size_t i = 0; ok && i < tasks->count; i++) {
@@ -123,7 +128,7 @@ bool tasks_score(Arena *arena, const CorpusPlace *place, Tasks *tasks, Stop stop
         Arena own = {0};
         CorpusPlaces searched = {task->commit.len ? &past : &present, 1, 1};
         progress_report(place->progress, "Scoring", i, tasks->count);
-        ok = (!task->commit.len || write_tree(&own, place->root, task->commit, scratch, past.root, err)) &&
+        ok = (!task->commit.len || go_back_to(&own, task->commit, scratch, &past, err)) &&
              corpora_query(&own, &searched, rank_task, task, err);
         arena_free(&own);
         if (stop.wanted(stop.context))

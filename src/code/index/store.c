@@ -220,7 +220,7 @@ static bool prepare_schema(Store *store, Error *err) {
 }
 
 static void remove_files(Arena *arena, Str path) {
-    static const char *const ENDINGS[] = {"-wal", "-shm", ""};
+    static const char *const ENDINGS[] = {"-wal", "-shm", STORE_COMMITS_ENDING, ""};
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) fs_remove(str_format(arena, "%.*s%s", STR_ARG(path), ENDINGS[i]));
 }
 

@@ -12,6 +12,9 @@
 
 typedef struct Store Store;
 
+/* After an index's path, names the file of history/commits.h. */
+#define STORE_COMMITS_ENDING "-commits"
+
 typedef struct {
     Str root;
     int64_t generation; /* raised by every write */
@@ -46,7 +49,7 @@ Str store_path(const Store *store);
 void store_close(Store *store);
 /* Empties a damaged file in place, in a way that is safe while others have it open; failing that, replaces it. */
 void store_reset(Str path);
-/* Deletes the file with its log. */
+/* Deletes the file with its log and its commits. */
 void store_delete(Arena *arena, Str path);
 
 typedef enum { STORE_READ, STORE_WRITE } StoreMode;

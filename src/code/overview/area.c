@@ -34,8 +34,6 @@ static bool is_past_migration(Str path) {
 static void classify(Corpus *corpus, AreaFile *file, Str inside) {
     file->role = role_of_path(corpus, file->path);
     file->prior = prior_of_file(corpus, file->file, false);
-    /* Ranking takes com/example/ for a folder of examples. */
-    if (file->role == ROLE_SOURCE && str_contains(file->path, S("src/main/"))) file->prior = 1;
     bool is_script = folder_named(inside, CHORE_FOLDERS).len && !folder_named(inside, "src lib").len;
     file->is_chore = is_script || is_past_migration(inside);
     if (file->is_chore) file->prior *= CHORE_PRIOR;

@@ -1,33 +1,26 @@
 #include "code/pack/wants.h"
 
-#include <math.h>
-
 enum {
     WEAK_HITS = 3,
+    HITS_SHOWN_MAX = 10,
     /* Lines for a hit as good as the best, when it is not the answer. */
     FUNCTION_LINES = 20,
     CONTAINER_LINES = 10,
     FIRST_LINES = 50, /* for a best hit that cannot be whole: a large type, or a file's loose lines */
 };
 
-#define SCORE_POWER 3.0   /* how steeply lines fall with score */
 #define WHOLE_STRETCH 1.4 /* a hit may overrun its lines by this much to be shown whole */
-#define LINKS_FLOOR 0.8   /* of the best score: a weaker hit gets no callers or callees */
+#define LINKS_FLOOR 0.7   /* of the best probability: a weaker hit gets no callers or callees */
 
-/* When a pack stops. Scores are shares of the best. */
-typedef struct {
-    size_t most_hits;
-    double floor;
-    double floor_in_shown_file;
-    double dominance; /* if the second hit is below it, the first stands alone */
-} Stopping;
+/* A pack stops at a hit whose probability is less. A question seldom needs much more of a file than its best hit. */
+#define LIKELY_ENOUGH 0.03
+#define LIKELY_ENOUGH_IN_SHOWN_FILE 0.2
+/* It also stops at one that the best hit dwarfs. */
+#define NEAR_ENOUGH 0.05
 
-static const Stopping FOR_A_QUESTION = {.most_hits = 8, .floor = 0.5, .floor_in_shown_file = 0.6, .dominance = 0.55};
-/* A report says much that is beside the point, so its best hit is less sure to be the right one. */
-static const Stopping FOR_A_REPORT = {.most_hits = 10, .floor = 0.4, .floor_in_shown_file = 0.4, .dominance = 0.4};
-
-static double relative_score(const Pack *pack, const PackItem *item) {
-    return item->hit->score / pack->items.items[0].hit->score;
+/* Next to the first hit, which may lead for having been asked for and not for being likelier. */
+static double relative_odds(const Pack *pack, const PackItem *item) {
+    return MIN(item->hit->probability / pack->items.items[0].hit->probability, 1);
 }
 
 static bool contains(Node outer, Node inner) {
@@ -53,11 +46,11 @@ static bool is_in_shown_file(const Pack *pack, size_t position) {
 }
 
 static bool is_likely_needed(const Pack *pack, size_t position) {
-    const Stopping *rule = pack->query->is_short ? &FOR_A_QUESTION : &FOR_A_REPORT;
     if (position == 0) return true;
-    if (position >= rule->most_hits || relative_score(pack, &pack->items.items[1]) < rule->dominance) return false;
-    double floor = is_in_shown_file(pack, position) ? rule->floor_in_shown_file : rule->floor;
-    return relative_score(pack, &pack->items.items[position]) >= floor;
+    const PackItem *item = &pack->items.items[position];
+    if (position >= HITS_SHOWN_MAX || relative_odds(pack, item) < NEAR_ENOUGH) return false;
+    bool is_further = !pack->query->is_long && is_in_shown_file(pack, position);
+    return item->hit->probability >= (is_further ? LIKELY_ENOUGH_IN_SHOWN_FILE : LIKELY_ENOUGH);
 }
 
 static bool deserves_lines(const Pack *pack, size_t position) {
@@ -92,7 +85,7 @@ static size_t lines_wanted(const Pack *pack, const PackItem *item) {
     bool is_container = symbol_holds_definitions(node_symbol(item->hit->node)->kind);
     double most = is_container ? CONTAINER_LINES : FUNCTION_LINES;
     if (item == pack->items.items) most = FIRST_LINES;
-    most *= pow(relative_score(pack, item), SCORE_POWER);
+    most *= relative_odds(pack, item);
     if ((double)excerpt->order.count <= most * WHOLE_STRETCH) return excerpt->order.count;
     return MAX((size_t)most, excerpt->least_lines);
 }
@@ -130,6 +123,6 @@ void wants_plan(Pack *pack, size_t whole_count) {
         Nodes apart = hits_within(pack, item);
         item->excerpt = excerpt_plan(&pack->ranking->words, item->hit, &apart);
         item->wanted_lines = lines_wanted(pack, item);
-        item->wants_links = !item->hit->end_line && (item->wants_whole || relative_score(pack, item) >= LINKS_FLOOR);
+        item->wants_links = !item->hit->end_line && (item->wants_whole || relative_odds(pack, item) >= LINKS_FLOOR);
     }
 }

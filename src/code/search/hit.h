@@ -3,6 +3,7 @@
 #define CODE_HIT_H
 
 #include "code/corpus/node.h"
+#include "code/search/term_set.h"
 
 /* The strongest reason for a hit. Ask the functions below rather than comparing these. */
 typedef enum {
@@ -23,11 +24,29 @@ typedef enum {
 const char *why_text(Why why);
 Why why_stronger(Why one, Why other);
 
+/* The query's words in a symbol's own lines. */
+typedef struct {
+    float score, title_score, prose_score; /* BM25: of all the query, and of those parts of it */
+    TermSet anywhere, in_head, in_doc;     /* the head is its name, its signature and its type's name */
+} SymbolWords;
+
+/* The query's words in the name of a symbol or a file. */
+typedef struct {
+    TermSet terms;
+    float share, title_share; /* of the name's own words */
+} NameWords;
+
 /* What the query says of a node, beside having its words. */
 typedef struct {
-    double named;  /* how surely it names the node or points at it, up to about 1 */
-    double quoted; /* how surely it quotes the node's text, up to 1 */
-    size_t frame;  /* its place among the locations in the query, from 1; or 0 */
+    double named;          /* how surely it names the node, up to about 1 */
+    double named_in_prose; /* the same, outside its blocks of code */
+    size_t frame;          /* its place among the locations in the query, from 1; or 0 */
+
+    double quoted;         /* how surely it quotes the node's text, up to 1 */
+    size_t shared_phrases; /* see query/phrases.h */
+    double share_quoted;   /* of all the query's */
+
+    double called_by_leaders; /* see stages/ties.h */
 } Evidence;
 
 /* What the query's names say of a hit: see stages/subjects.h. */
@@ -42,10 +61,16 @@ typedef struct {
     Why why;
     uint32_t line;     /* that the query points at or quotes; or 0 */
     uint32_t end_line; /* when it points at a range; else 0 */
+    SymbolWords words;
+    NameWords name;
     Evidence evidence;
-    double *features; /* one for each of FEATURES */
-    double score;
-    double variety; /* the factor by which better hits of its file have lowered the score */
+
+    float *inputs;            /* see stages/inputs.h */
+    const float *file_inputs; /* likewise */
+    double probability;       /* that the query needs its file, less as far as the file has a likelier hit */
+    double score;             /* what orders the hits: the same, lowered further for each better hit of its file */
+    double variety;           /* the factor by which that lies below the score of its file's best hit */
+    size_t place;             /* orders the hits before their scores do: see stages/select.c */
     Standing standing;
 } Hit;
 

@@ -4,10 +4,11 @@
 
 #include "base/json/json_writer.h"
 #include "code/search/hit.h"
+#include "code/search/query/query.h"
 
 /* A line such as "name match: (words 0.91 + named 2.00) x prior 0.40", with the parts that make a difference. */
-void explain_add_text(Buf *out, const Hit *hit);
+void explain_add_text(Buf *out, const Query *query, const Hit *hit);
 /* Into an open object: `explain` with every part, and `features` with every feature before its weight. */
-void explain_put_json(JsonWriter *json, const Hit *hit);
+void explain_put_json(JsonWriter *json, const Query *query, const Hit *hit);
 
 #endif

@@ -35,6 +35,8 @@ static bool answer(const Request *request, const Corpora *corpora, Reply *reply,
     CheckoutState *states = ARENA_NEW(request->arena, CheckoutState, corpora->count);
     for (size_t i = 0; i < corpora->count; i++) {
         if (!checkout_state(corpora->items[i], "index", &states[i], err)) return false;
+        /* So that the first question need not wait for them. */
+        corpus_commits(corpora->items[i]);
     }
     if (!request->json) {
         for (size_t i = 0; i < corpora->count; i++) add_counts(&reply->body, corpora->items[i], states[i]);

@@ -33,23 +33,26 @@ static Str summarize_hit(const Ranking *ranking, const Hit *hit) {
         corpus_line(hit->node.corpus, hit->node.file, excerpt_plan(&ranking->words, hit, &(Nodes){0}).best_line));
 }
 
-static void put_result(JsonWriter *json, const Hit *hit, bool explain) {
+/* `explained` is NULL unless the score is to be. */
+static void put_result(JsonWriter *json, const Hit *hit, const Query *explained) {
     json_open_object(json, NULL);
     /* As in lode, a lower rank is better. */
-    put_node_keys(json, hit->node, hit->score > 0 ? -round(hit->score * 1e4) / 1e4 : 0);
+    put_node_keys(json, hit->node, hit->score > 0 ? -round(hit->score * 1e6) / 1e6 : 0);
     json_put_c(json, "why", why_text(hit->why));
-    if (explain) explain_put_json(json, hit);
+    json_put_real(json, "probability", round(hit->probability * 1e3) / 1e3);
+    if (explained) explain_put_json(json, explained, hit);
     json_close_object(json);
 }
 
-static void write_hits(const Request *request, const Ranking *ranking, const Nodes *external, Buf *out) {
+static void write_hits(const Request *request, const Query *query, const Ranking *ranking, const Nodes *external,
+                       Buf *out) {
     Buf text = {0};
     add_verdict(&text, ranking, true);
     ResultLines lines = {buf_finish(&text, request->arena), .narrowing = "narrow the query, or give a path"};
     for (size_t i = 0; i < ranking->hits.count; i++) {
         const Hit *hit = &ranking->hits.items[i];
         add_result(&text, hit->node, summarize_hit(ranking, hit));
-        if (request_flag(request, "explain")) explain_add_text(&text, hit);
+        if (request_flag(request, "explain")) explain_add_text(&text, query, hit);
         vec_push(request->arena, &lines.results, buf_finish(&text, request->arena));
     }
     for (size_t i = 0; i < external->count; i++) {
@@ -64,18 +67,18 @@ static bool answer_search(const Request *request, const Corpora *corpora, Reply 
     RankOptions options = rank_options_read(request, corpora);
     if (!rank_options_check(corpora, &options, err)) return false;
     Ranking ranking = rank_query(corpora, &query, &options);
-    bool explain = request_flag(request, "explain");
+    const Query *explained = request_flag(request, "explain") ? &query : NULL;
     bool is_filtered = request_has(request, "path") || request_has(request, "exclude_path");
     Nodes external = is_filtered ? (Nodes){0} : lookup_external(corpora, &query, options.limit - ranking.hits.count);
     if (!request->json) {
-        write_hits(request, &ranking, &external, &reply->body);
+        write_hits(request, &query, &ranking, &external, &reply->body);
         return true;
     }
     JsonWriter json = reply_open_json(reply);
     json_put_c(&json, "match", match_text(ranking.match));
     json_open_array(&json, "results");
-    for (size_t i = 0; i < ranking.hits.count; i++) put_result(&json, &ranking.hits.items[i], explain);
-    for (size_t i = 0; i < external.count; i++) put_result(&json, &(Hit){external.items[i], .why = WHY_NAME}, false);
+    for (size_t i = 0; i < ranking.hits.count; i++) put_result(&json, &ranking.hits.items[i], explained);
+    for (size_t i = 0; i < external.count; i++) put_result(&json, &(Hit){external.items[i], .why = WHY_NAME}, NULL);
     json_close_array(&json);
     reply_close_json(&json);
     return json_fit_budget(request, reply, err);

@@ -9,6 +9,7 @@
 
 /* At an index that looks damaged. */
 enum { TRIES = 5 };
+enum { COMMITS_MIN = 256, COMMITS_MAX = 2048, TERMS_PER_COMMIT = 1200 };
 
 typedef struct {
     Arena *arena;
@@ -62,6 +63,7 @@ static void put_away(const Attempt *attempt, IndexedCorpus *checkout) {
 static bool try_once(Attempt *attempt, Error *err) {
     IndexedCorpus *checkout;
     if (!take(attempt, &checkout, err)) return false;
+    checkout->place = attempt->place;
     /* The damage may have come with a seed. */
     bool may_seed = !attempt->rebuilt;
     bool is_fresh = indexed_refresh(checkout, attempt->arena, may_seed, attempt->place->progress, err);
@@ -126,6 +128,25 @@ static bool list_folder(const Corpus *corpus, Str folder, FsEntries *out) {
     return true;
 }
 
+/* Reading them must stay a small part of indexing. The steps are wide, so that edits seldom change the number. */
+static size_t commits_worth_reading(const Corpus *corpus) {
+    size_t commits = COMMITS_MIN;
+    while (commits < COMMITS_MAX && 2 * commits * TERMS_PER_COMMIT <= corpus->terms) commits *= 2;
+    return commits;
+}
+
+static const Commits *commits(Corpus *corpus) {
+    IndexedCorpus *checkout = indexed_of(corpus);
+    const CorpusPlace *place = checkout->place;
+    const IndexPlace *index = &checkout->view->place;
+    CommitSource source = {.root = place->history_root.len ? place->history_root : corpus->root,
+                           .revision = place->history_revision,
+                           .most = commits_worth_reading(corpus)};
+    if (index->path.len) source.file = str_format(corpus->arena, "%.*s" STORE_COMMITS_ENDING, STR_ARG(index->path));
+    commits_refresh(&checkout->commits, &source, corpus->stemmer);
+    return &checkout->commits;
+}
+
 const CorpusKind CORPUS_CHECKOUT = {
     .scheme = "",
     .locate = root_choose,
@@ -135,6 +156,7 @@ const CorpusKind CORPUS_CHECKOUT = {
     .find_definitions = indexed_find_definitions,
     .count_term = indexed_count_term,
     .match_terms = indexed_match_terms,
+    .commits = commits,
     .read_outline = indexed_read_outline,
     .read_source = read_source,
     .read_whole = read_whole,

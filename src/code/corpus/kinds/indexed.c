@@ -15,6 +15,7 @@ IndexedCorpus *indexed_new(const CorpusKind *kind, View *view, bool is_kept) {
 void indexed_close(IndexedCorpus *indexed) {
     if (!indexed) return;
     corpus_cache_empty(&indexed->corpus.cache);
+    commits_free(&indexed->commits);
     stemmer_free(indexed->corpus.stemmer);
     view_close(indexed->view);
     free(indexed);

@@ -8,8 +8,10 @@
 typedef struct {
     Corpus corpus; /* first, so that a pointer to it is one to the whole */
     View *view;
-    UpdateCounts changes; /* what the last refresh wrote */
-    Postings postings;    /* for the query in progress */
+    UpdateCounts changes;     /* what the last refresh wrote */
+    Postings postings;        /* for the query in progress */
+    const CorpusPlace *place; /* likewise */
+    Commits commits;
 } IndexedCorpus;
 
 static inline IndexedCorpus *indexed_of(Corpus *corpus) { return (IndexedCorpus *)corpus; }

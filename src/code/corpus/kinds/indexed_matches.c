@@ -24,8 +24,6 @@ typedef struct {
     FileMatch *files;
     uint32_t *first_found; /* by FileIndex; 0 when no term is in its text */
     Found *found;
-    IntMap kept_files; /* those whose symbols' matches were asked for */
-    VEC(SymbolMatch *) kept;
 
     /* Tables by a posting's counts: what a symbol's length scales, and what it does not. */
     double in_lines[UINT8_MAX + 1];
@@ -83,25 +81,25 @@ static size_t chain_by_file(Scorer *scorer) {
     return used;
 }
 
-static void score_term(const Scorer *scorer, const Found *found, const FileRow *row, SymbolMatch *symbols,
-                       FileMatch *file) {
+/* From 0 towards 1. */
+static inline double strength_of(const Scorer *scorer, const FileRow *row, Posting posting) {
+    double shrink = scorer->shrinks[(uint8_t)row->sizes.data[posting.symbol]];
+    double count = scorer->in_lines[posting.counts] * shrink + scorer->in_head[posting.counts];
+    return bm25_saturate(count, scorer->terms->symbol_k);
+}
+
+static void score_term(const Scorer *scorer, const Found *found, const FileRow *row, float *symbols, FileMatch *file) {
     const WeighedTerms *terms = scorer->terms;
     const WeighedTerm *term = &terms->list.items[found->term];
-    float matched = term->written ? (float)term->in_symbol : 0;
     float best = file->best_symbol;
     double in_file = 0;
     bool in_a_name = false;
 
     Reader in = {.rest = {found->postings, found->len}};
     for (Posting posting = {0}; posting_next(&in, &posting) && posting.symbol < file_symbols(row);) {
-        double in_lines = scorer->in_lines[posting.counts];
-        double shrink = scorer->shrinks[(uint8_t)row->sizes.data[posting.symbol]];
-        double count = in_lines * shrink + scorer->in_head[posting.counts];
-        SymbolMatch *symbol = &symbols[posting.symbol];
-        symbol->score += (float)(term->in_symbol * bm25_saturate(count, terms->symbol_k));
-        symbol->matched += matched;
-        best = MAX(best, symbol->score);
-        in_file += in_lines + ((posting.counts & COUNTS_HEADING) != 0);
+        symbols[posting.symbol] += (float)(term->in_symbol * strength_of(scorer, row, posting));
+        best = MAX(best, symbols[posting.symbol]);
+        in_file += scorer->in_lines[posting.counts] + ((posting.counts & COUNTS_HEADING) != 0);
         in_a_name |= (posting.counts & COUNTS_NAME) != 0;
     }
 
@@ -109,13 +107,6 @@ static void score_term(const Scorer *scorer, const Found *found, const FileRow *
     double count = in_file / norm + terms->file_in_name * in_a_name;
     file->best_symbol = best;
     file->score += (float)(term->in_file * bm25_saturate(count, terms->file_k));
-    file->matched += matched;
-}
-
-/* Adds to `symbols` and `out`. */
-static void score_text(const Scorer *scorer, FileIndex file, SymbolMatch *symbols, FileMatch *out) {
-    for (uint32_t at = scorer->first_found[file]; at; at = scorer->found[at].next)
-        score_term(scorer, &scorer->found[at], corpus_file(scorer->corpus, file), symbols, out);
 }
 
 static void score_batch(void *context, size_t batch) {
@@ -124,23 +115,34 @@ static void score_batch(void *context, size_t batch) {
     size_t end = MIN((batch + 1) * BATCH_FILES, scorer->corpus->files.count);
     for (FileIndex file = (FileIndex)(batch * BATCH_FILES); file < end; file++) {
         if (!scorer->first_found[file]) continue;
-        size_t bytes = corpus_symbol_count(scorer->corpus, file) * sizeof(SymbolMatch);
-        SymbolMatch *symbols = memset(buf_reserve(&scratch, bytes), 0, bytes);
-        score_text(scorer, file, symbols, &scorer->files[file]);
+        size_t bytes = corpus_symbol_count(scorer->corpus, file) * sizeof(float);
+        float *symbols = memset(buf_reserve(&scratch, bytes), 0, bytes);
+        for (uint32_t at = scorer->first_found[file]; at; at = scorer->found[at].next)
+            score_term(scorer, &scorer->found[at], corpus_file(scorer->corpus, file), symbols, &scorer->files[file]);
     }
     buf_free(&scratch);
 }
 
-static const SymbolMatch *symbols_of(void *state, FileIndex file) {
-    Scorer *scorer = state;
-    Arena *arena = scorer->corpus->arena;
-    if (!scorer->first_found[file]) return NULL;
-    size_t number = int_map_number(arena, &scorer->kept_files, file);
-    if (number == scorer->kept.count) {
-        vec_push(arena, &scorer->kept, ARENA_NEW(arena, SymbolMatch, corpus_symbol_count(scorer->corpus, file)));
-        score_text(scorer, file, scorer->kept.items[number], &(FileMatch){0});
+static void list_occurrences(void *state, FileIndex file, Occurrences *out) {
+    const Scorer *scorer = state;
+    const FileRow *row = corpus_file(scorer->corpus, file);
+    out->count = 0;
+    for (uint32_t at = scorer->first_found[file]; at; at = scorer->found[at].next) {
+        const Found *found = &scorer->found[at];
+        Reader in = {.rest = {found->postings, found->len}};
+        for (Posting posting = {0}; posting_next(&in, &posting) && posting.symbol < file_symbols(row);) {
+            int in_doc = (posting.counts & COUNTS_DOC) / COUNTS_DOC_ONE;
+            bool in_heading = posting.counts & COUNTS_HEADING;
+            vec_push(scorer->corpus->arena, out,
+                     (Occurrence){.symbol = posting.symbol,
+                                  .strength = (float)strength_of(scorer, row, posting),
+                                  .term = (uint8_t)found->term,
+                                  .count = (uint8_t)((posting.counts & COUNTS_BODY) + in_doc + in_heading),
+                                  .in_name = posting.counts & COUNTS_NAME,
+                                  .in_heading = in_heading,
+                                  .in_doc = in_doc > 0});
+        }
     }
-    return scorer->kept.items[number];
 }
 
 static void score_paths(const Scorer *scorer, const WeighedTerm *term) {
@@ -166,5 +168,5 @@ Matches indexed_match_terms(Corpus *corpus, const WeighedTerms *terms) {
     size_t threads = chain_by_file(scorer) / FOUND_PER_THREAD;
     threads = threads > 1 ? MIN(threads, parallel_cores()) : 1;
     parallel_for(corpus->files.count / BATCH_FILES + 1, threads, score_batch, scorer);
-    return (Matches){scorer->files, symbols_of, scorer};
+    return (Matches){scorer->files, list_occurrences, scorer};
 }

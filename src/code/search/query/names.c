@@ -56,8 +56,8 @@ static Str without_parentheses(Str text) {
 Name name_split(Arena *arena, Str text) {
     Str dotted = with_dots(arena, without_parentheses(str_trim(text)));
     size_t dot = str_find_last(dotted, '.');
-    if (dot == STR_NONE) return (Name){S(""), dotted, 1};
-    return (Name){str_slice(dotted, 0, dot), str_skip(dotted, dot + 1), 1};
+    if (dot == STR_NONE) return (Name){S(""), dotted, .strength = 1};
+    return (Name){str_slice(dotted, 0, dot), str_skip(dotted, dot + 1), .strength = 1};
 }
 
 Str name_if_whole(Str text) {

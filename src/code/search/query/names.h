@@ -8,6 +8,7 @@ typedef struct {
     Str qualifier; /* "a.b" of "a.b.c", with "::" and the like as dots; or "" */
     Str name;
     double strength; /* how surely it is meant as a name, up to 1 */
+    bool in_prose;   /* as for a QueryTerm */
 } Name;
 
 typedef VEC(Name) Names;

@@ -9,6 +9,7 @@
 typedef struct {
     Str text;
     QueryTerms terms;
+    TermPairs pairs;
     Names names;
     Locations locations;
     IntMap phrases;   /* see phrases.h */
@@ -18,7 +19,11 @@ typedef struct {
     bool is_keywords; /* a few words that are no sentence: "parse_header quoted boundary" */
     bool is_places;   /* nothing but `path:line`s and ranges */
     bool asks_to_add; /* so some of its words are not in the code yet */
+    bool is_long;     /* a report or a pasted page, and no question */
+    bool is_narrated; /* under a title a person tells of the matter, so any traceback is only a part of the story */
     bool about_tests;
+    bool asks_for_tests; /* and does not merely mention them */
+    bool about_documents;
 } Query;
 
 Query query_read(Arena *arena, Stemmer *stemmer, Str text);

@@ -1,16 +1,24 @@
 #include "code/search/query/terms.h"
 
+#include "code/search/query/related.h"
 #include "code/search/weights.h"
 #include "terms/words.h"
 
 /* Past these, more of the same adds nothing. */
-enum { TERMS_MAX = 1000, VARIED_WORDS_MAX = 40 };
+enum { TERMS_MAX = 1000, PAIRS_MAX = 200, VARIED_WORDS_MAX = 50 };
 enum { NUMBER_DIGITS_MIN = 3 };
 
 /* Words that say how the question is asked, not what it is about. */
 static const char ASKING[] =
     "call calls called caller callers implement implements implemented implementation code work works "
     "defined definition find show used use uses using happen happens break breaks change logic function";
+
+/* Likewise in the body of a report. Code seldom has them, so they would pass for rare and telling. */
+static const char REPORTING[] =
+    "bug issue problem expected expect actual actually behavior behaviour reproduce example following follows thanks "
+    "thank think believe guess seems seem looks like tried try trying happy maybe perhaps probably however though "
+    "fine correctly incorrect wrong instead currently fix fixed patch ticket pr see note know sure want really even "
+    "still something anything way since hi hello might may possible nice good better";
 
 static void add_term(TermGatherer *gatherer, QueryTerm term) {
     QueryTerms *terms = &gatherer->terms;
@@ -20,25 +28,35 @@ static void add_term(TermGatherer *gatherer, QueryTerm term) {
         vec_push(gatherer->arena, terms, term);
         return;
     }
-    terms->items[number].weight += term.weight;
-    terms->items[number].written |= term.written;
+    QueryTerm *known = &terms->items[number];
+    known->weight += term.weight;
+    known->written |= term.written;
+    known->is_compound |= term.is_compound;
+    known->in_title |= term.in_title;
+    known->in_prose |= term.in_prose;
 }
 
-/* Programmers shorten words: "config", "auth", "init". Whether a shortening is in use is for the index to say. */
-static void add_shortenings(TermGatherer *gatherer, Str word, Term whole) {
-    for (size_t len = WEIGHTS.shortening_min; len <= WEIGHTS.shortening_max && len + 2 < word.len; len++) {
-        Str start = str_slice(word, 0, len);
-        Term term = stemmer_term(gatherer->stemmer, start);
-        if (term != whole && !words_is_filler(start))
-            add_term(gatherer, (QueryTerm){term, start, WEIGHTS.shortening, .written = false});
-    }
+/* Whether another form of a word is in use is for the index to say. */
+static void add_form(TermGatherer *gatherer, const QueryTerm *of, Str form, double weight) {
+    Term term = stemmer_term(gatherer->stemmer, form);
+    if (term == of->term) return;
+    add_term(gatherer, (QueryTerm){term, form, weight, .in_title = of->in_title, .in_prose = of->in_prose});
 }
 
-/* They also join words: "form set" may be `formset`. */
-static void add_joined(TermGatherer *gatherer, Str first, Str second, double weight) {
-    Str joined = str_format(gatherer->arena, "%.*s%.*s", STR_ARG(first), STR_ARG(second));
-    Term term = stemmer_term(gatherer->stemmer, joined);
-    add_term(gatherer, (QueryTerm){term, joined, weight * WEIGHTS.joined_words, .written = false});
+static void add_other_forms(TermGatherer *gatherer, const QueryTerm *term, Str previous, double weight) {
+    RelatedWords related = related_words(gatherer->arena, gatherer->stemmer, term->word);
+    for (size_t i = 0; i < related.count; i++)
+        add_form(gatherer, term, related.items[i].word, related.items[i].strength);
+    if (!previous.len) return;
+    /* "form set" may be `formset`. */
+    Str joined = str_format(gatherer->arena, "%.*s%.*s", STR_ARG(previous), STR_ARG(term->word));
+    add_form(gatherer, term, joined, weight * WEIGHTS.joined_words);
+}
+
+static void add_pair(TermGatherer *gatherer, Term first, Term second) {
+    if (first == second || gatherer->pairs.count >= PAIRS_MAX) return;
+    if (int_map_add(gatherer->arena, &gatherer->pair_keys, first ^ second))
+        vec_push(gatherer->arena, &gatherer->pairs, (TermPair){first, second});
 }
 
 /* Not a part of a longer identifier. */
@@ -49,25 +67,43 @@ static bool says_nothing(const Terms *terms) {
     return words_is_filler(terms->word) || (is_small_number && stands_alone(terms));
 }
 
-void query_terms_add(TermGatherer *gatherer, Str text, double weight, Filler filler) {
+static bool only_asks(Arena *arena, const QueryPart *part, const Terms *terms) {
+    if (!stands_alone(terms)) return false;
+    bool is_body = part->is_prose && !part->is_title;
+    return str_among(terms->word, ASKING) || (is_body && str_among(str_lower(arena, terms->word), REPORTING));
+}
+
+static QueryTerm term_of(Arena *arena, const QueryPart *part, const Terms *terms) {
+    QueryTerm term = {.term = terms->term,
+                      .word = terms->word,
+                      .weight = part->weight,
+                      .only_asks = only_asks(arena, part, terms),
+                      .is_compound = terms->compound,
+                      .in_title = part->is_title,
+                      .in_prose = part->is_prose};
+    /* A run of Chinese is a phrase, and no word that a file must have. */
+    bool is_phrase = terms->compound && words_are_unspaced(terms->word);
+    term.written = !term.only_asks && !is_phrase;
+    if (term.only_asks) term.weight *= WEIGHTS.asking;
+    return term;
+}
+
+void query_terms_add(TermGatherer *gatherer, const QueryPart *part) {
     Str previous = S("");
-    size_t plain_words = 0;
-    for (Terms terms = terms_of(gatherer->stemmer, text); terms_next(&terms);) {
-        if (filler == WITHOUT_FILLER && says_nothing(&terms)) {
+    Term last = 0;
+    for (Terms terms = terms_of(gatherer->stemmer, part->text); terms_next(&terms);) {
+        if (!part->keeps_filler && says_nothing(&terms)) {
             previous = S("");
             continue;
         }
-        QueryTerm term = {terms.term, terms.word, weight, .written = true};
-        if (stands_alone(&terms) && str_among(terms.word, ASKING)) {
-            term.weight *= WEIGHTS.asking;
-            term.written = false;
-        }
+        QueryTerm term = term_of(gatherer->arena, part, &terms);
         add_term(gatherer, term);
+        if (terms.compound) continue;
+        if (last) add_pair(gatherer, last, term.term);
+        last = term.term;
 
-        bool is_plain_word = stands_alone(&terms) && !terms.compound;
-        if (!is_plain_word || ++plain_words > VARIED_WORDS_MAX) continue;
-        add_shortenings(gatherer, terms.word, terms.term);
-        if (previous.len) add_joined(gatherer, previous, terms.word, weight);
+        if (!stands_alone(&terms) || !part->is_prose || ++gatherer->varied_words > VARIED_WORDS_MAX) continue;
+        add_other_forms(gatherer, &term, previous, part->weight);
         previous = terms.word;
     }
 }

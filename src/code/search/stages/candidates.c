@@ -1,155 +1,173 @@
 #include "code/search/stages/candidates.h"
 
 #include "base/text/path.h"
-#include "code/graph/bind.h"
-#include "code/search/stages/named.h"
-#include "code/search/stages/score.h"
+#include "code/parse/titles.h"
+#include "code/search/priors.h"
+#include "code/search/stages/pointers.h"
 #include "code/search/stages/shortlist.h"
 
-enum {
-    FILES_MIN = 40, /* that are shortlisted, and have their outlines read */
-    SYMBOLS_PER_FILE = 6,
-};
+enum { LEADING_FILES = 8, SYMBOLS_OF_LEADER = 12, SYMBOLS_OF_OTHER = 4, TESTS = 4 };
+
+/* In the rough score, the best symbol's words and the best file's each count 1. */
+#define ROUGH_PATH 0.6
+#define ROUGH_NAMED 2
+#define ROUGH_BESIDE 0.3
+#define ROUGH_REQUIRED 2
+
+#define NEARLY_ZERO 1e-9
 
 typedef struct {
     Search *search;
-    IntMap numbers; /* of the hits, by their nodes */
-    Hits hits;
+    Pointers pointers;
+    /* The best BM25 of any symbol and of any file that is allowed, each times its file's prior. Never 0. */
+    double best_symbol;
+    double best_file;
+    CoverageRoom room;
 } Gathering;
 
-/* Adds the node unless it is there. The result is valid until the next one is added. */
-static Hit *hit_for(Gathering *gathering, Node node) {
-    Arena *arena = gathering->search->arena;
-    size_t number = int_map_number(arena, &gathering->numbers, node_key(node));
-    if (number == gathering->hits.count) vec_push(arena, &gathering->hits, (Hit){.node = node, .variety = 1});
-    return &gathering->hits.items[number];
+/* 0 when the options exclude the file. */
+static double prior_if_allowed(const Search *search, Node file) {
+    if (options_exclude(search->options, file.corpus, node_path(file))) return 0;
+    return prior_of_file(file.corpus, file.file, search->query->about_tests);
 }
 
-static Hit *add_evidence(Gathering *gathering, Node node, double named, Why why) {
-    Hit *hit = hit_for(gathering, node);
-    hit->evidence.named = MAX(hit->evidence.named, named);
-    hit->why = why_stronger(hit->why, why);
-    return hit;
-}
-
-static void note_named_file(const Search *search, Node node, const Location *location) {
-    FileEvidence *file = search_file_evidence(search, node);
-    file->is_named = true;
-    file->is_named_fully = str_find_char(location->path, '/') != STR_NONE;
-}
-
-/* Two ranges of one definition become the range that holds both. */
-static void merge_ranges(Hit *known, uint32_t line, uint32_t end_line) {
-    if (!known->end_line || !end_line) return;
-    known->line = MIN(known->line, line);
-    known->end_line = MAX(known->end_line, end_line);
-}
-
-static void add_locations(Gathering *gathering) {
-    const Search *search = gathering->search;
-    size_t frames = 0;
-    for (size_t i = 0; i < search->query->locations.count; i++) {
-        const Location *location = &search->query->locations.items[i];
-        uint32_t line = 0;
-        Node node = location_find(search->corpora, location, &line);
-        if (!node_exists(node)) continue;
-        bool is_whole_query = location->written.len == search->query->text.len;
-        if (!location->line && !is_whole_query) {
-            note_named_file(search, node, location);
-            continue;
-        }
-
-        uint32_t end_line = line ? location_widen(location, &node) : 0;
-        Hit *hit = hit_for(gathering, node);
-        if (hit->why == WHY_LOCATION) {
-            merge_ranges(hit, line, end_line);
-            continue;
-        }
-        frames++;
-        hit = add_evidence(gathering, node, 1 / (double)frames, is_whole_query ? WHY_PATH : WHY_LOCATION);
-        hit->line = line;
-        hit->end_line = end_line;
-        hit->evidence.frame = frames;
-    }
-}
-
-static void add_names(Gathering *gathering) {
-    NamedNodes named = named_definitions(gathering->search->corpora, gathering->search->query);
-    for (size_t i = 0; i < named.count; i++)
-        add_evidence(gathering, named.items[i].node, named.items[i].sureness, named.items[i].why);
-}
-
-static void note_use(const Search *search, FileIndex from, Binding binding) {
-    if (binding.kind == BOUND && binding.target.file != from)
-        search_file_evidence(search, binding.target)->is_used = true;
-}
-
-/* What the file at hand uses, and what lies beside it, is likelier to be wanted. */
-static void note_neighbourhood(const Search *search, Corpus *corpus) {
-    Str from_path = options_for(search->options, corpus)->from_path;
-    if (!from_path.len) return;
-    for (Node file = {corpus, 0, 0}; file.file < corpus->files.count; file.file++)
-        search_file_evidence(search, file)->is_beside = str_equal(path_parent(node_path(file)), path_parent(from_path));
-
-    FileIndex from = corpus_find(corpus, from_path);
-    if (from == NO_FILE) return;
-    Binder binder = binder_new(corpus);
-    const Outline *outline = corpus_outline(corpus, from);
-    for (size_t i = 0; i < outline->imports.count; i++)
-        note_use(search, from, bind_import(&binder, from, &outline->imports.items[i]));
-    for (size_t i = 0; i < outline->refs.count; i++)
-        note_use(search, from, bind_ref(&binder, from, &outline->refs.items[i]));
-}
-
-static void offer_files(const Search *search, Corpus *corpus, Shortlist *best) {
+static void raise_best_scores(Gathering *gathering, Corpus *corpus) {
     for (Node file = {corpus, 0, 0}; file.file < corpus->files.count; file.file++) {
-        const FileMatch *match = words_of_file(&search->words, file);
-        if (match->best_symbol <= 0 && match->path <= 0) continue;
-        /* A prior is never above 1, so it is worked out only for a file that might be kept. */
-        double most = score_of_unread_file(search, file);
-        if (most > best->bar) shortlist_offer(best, file, search_prior_if_allowed(search, file) * most);
+        const FileMatch *match = words_of_file(&gathering->search->words, file);
+        /* A prior is never above 1, so it is worked out only for a file that might lead. */
+        if (match->best_symbol <= gathering->best_symbol && match->score <= gathering->best_file) continue;
+        double prior = prior_if_allowed(gathering->search, file);
+        gathering->best_symbol = MAX(gathering->best_symbol, match->best_symbol * prior);
+        gathering->best_file = MAX(gathering->best_file, match->score * prior);
     }
 }
 
-static void add_best_symbols(Gathering *gathering, Node file, size_t limit) {
-    const SymbolMatch *symbols = words_of_symbols(&gathering->search->words, file);
-    Shortlist best = {.limit = limit};
-    for (Node node = file; symbols && node.index < corpus_symbol_count(file.corpus, file.file); node.index++)
-        shortlist_offer(&best, node, symbols[node.index].score);
-    shortlist_finish(&best);
-    for (size_t i = 0; i < best.list.count; i++) hit_for(gathering, best.list.items[i].node);
-    if (!best.list.count) add_evidence(gathering, file, 0, WHY_PATH);
+/* Before its prior. 0 when the query says nothing of the file. */
+static double rough_score(const Gathering *gathering, Node file) {
+    const FileMatch *match = words_of_file(&gathering->search->words, file);
+    const FileEvidence *evidence = pointers_to_file(&gathering->pointers, file);
+    double score = match->best_symbol / gathering->best_symbol + match->score / gathering->best_file +
+                   ROUGH_PATH * match->path + ROUGH_NAMED * evidence->named + ROUGH_REQUIRED * evidence->is_required;
+    if (score <= 0) return 0;
+    return score + evidence->is_named + evidence->is_used + ROUGH_BESIDE * evidence->is_beside;
 }
 
-static void add_word_matches(Gathering *gathering) {
-    const Search *search = gathering->search;
-    size_t limit = search->options->limit;
-    Shortlist files = {.limit = MAX(limit, FILES_MIN)};
-    for (size_t i = 0; i < search->corpora->count; i++) offer_files(search, search->corpora->items[i], &files);
-    shortlist_finish(&files);
-    for (size_t i = 0; i < files.list.count; i++) {
-        Node file = files.list.items[i].node;
-        search_file_evidence(search, file)->is_shortlisted = true;
-        add_best_symbols(gathering, file, MAX(SYMBOLS_PER_FILE, limit / files.list.count + 1));
+typedef struct {
+    Shortlist files, named, located, tests;
+} Shortlists;
+
+/* Each has its own limit, so that what the query points at cannot be crowded out. */
+static Shortlist *list_for(Shortlists *lists, const FileEvidence *evidence) {
+    if (evidence->is_located) return &lists->located;
+    return evidence->is_required ? &lists->named : &lists->files;
+}
+
+static void offer_files(const Gathering *gathering, Corpus *corpus, Shortlists *lists) {
+    for (Node file = {corpus, 0, 0}; file.file < corpus->files.count; file.file++) {
+        double most = rough_score(gathering, file);
+        Shortlist *list = list_for(lists, pointers_to_file(&gathering->pointers, file));
+        if (most <= list->bar) continue;
+        double prior = prior_if_allowed(gathering->search, file);
+        shortlist_offer(list, file, prior * most);
+        Traits traits = traits_of_file(corpus, file.file);
+        if (prior > 0 && traits & TRAIT_TEST && traits & TRAIT_CODE) shortlist_offer(&lists->tests, file, most);
     }
 }
 
-static void drop_excluded(const RankOptions *options, Hits *hits) {
-    size_t kept = 0;
+static bool has_hit(const Hits *hits, Node node) {
     for (size_t i = 0; i < hits->count; i++) {
-        Node node = hits->items[i].node;
-        if (!options_exclude(options, node.corpus, node_path(node))) hits->items[kept++] = hits->items[i];
+        if (hits->items[i].node.index == node.index) return true;
     }
-    hits->count = kept;
+    return false;
 }
 
-Hits candidates_gather(Search *search) {
-    Gathering gathering = {.search = search};
-    add_locations(&gathering);
-    add_names(&gathering);
-    for (size_t i = 0; i < search->corpora->count; i++) note_neighbourhood(search, search->corpora->items[i]);
-    /* Last, since what is known of a file helps it onto the shortlist. */
-    add_word_matches(&gathering);
-    drop_excluded(search->options, &gathering.hits);
-    return gathering.hits;
+static void add_pointed_hits(const Gathering *gathering, Candidate *file) {
+    const Hits *all = &gathering->pointers.hits;
+    if (!file->evidence.is_required && file->evidence.named <= 0) return;
+    for (size_t i = 0; i < all->count; i++) {
+        if (node_shares_file(all->items[i].node, file->node))
+            vec_push(gathering->search->arena, &file->hits, all->items[i]);
+    }
+}
+
+static void add_best_symbols(const Gathering *gathering, Candidate *file, size_t limit) {
+    Arena *arena = gathering->search->arena;
+    const SymbolWords *symbols = gathering->room.symbols;
+    Shortlist best = {.limit = limit};
+    for (Node node = file->node; node.index < corpus_symbol_count(node.corpus, node.file); node.index++)
+        shortlist_offer(&best, node, symbols[node.index].score + symbols[node.index].title_score);
+    shortlist_finish(&best);
+    for (size_t i = 0; i < best.list.count; i++) {
+        Node node = best.list.items[i].node;
+        if (!has_hit(&file->hits, node)) vec_push(arena, &file->hits, (Hit){.node = node});
+    }
+    if (!file->hits.count) vec_push(arena, &file->hits, (Hit){file->node, .why = WHY_PATH});
+}
+
+static Candidate read_candidate(Gathering *gathering, Contender contender, size_t symbols) {
+    const Search *search = gathering->search;
+    const WordScores *words = &search->words;
+    Stemmer *stemmer = corpora_stemmer(search->corpora);
+    Node node = contender.node;
+    Candidate file = {.node = node,
+                      .traits = traits_of_file(node.corpus, node.file),
+                      .prior = prior_of_file(node.corpus, node.file, search->query->about_tests),
+                      .rough = contender.score,
+                      .evidence = *pointers_to_file(&gathering->pointers, node),
+                      .words = coverage_of_file(words, node, &gathering->room),
+                      .name = coverage_of_name(words, stemmer, title_of_file(node_path(node))),
+                      .folders = coverage_of_name(words, stemmer, path_parent(node_path(node)))};
+    add_pointed_hits(gathering, &file);
+    add_best_symbols(gathering, &file, symbols);
+    for (size_t i = 0; i < file.hits.count; i++) {
+        Hit *hit = &file.hits.items[i];
+        hit->words = gathering->room.symbols[hit->node.index];
+        hit->name = coverage_of_name(words, stemmer, node_symbol(hit->node)->name);
+    }
+    return file;
+}
+
+/* `symbols` is the least to take of each. */
+static void add_candidates(Gathering *gathering, const Shortlist *list, size_t symbols) {
+    Search *search = gathering->search;
+    for (size_t i = 0; i < list->list.count; i++) {
+        size_t usual = i < LEADING_FILES ? SYMBOLS_OF_LEADER : SYMBOLS_OF_OTHER;
+        Candidate file = read_candidate(gathering, list->list.items[i], MAX(symbols, usual));
+        vec_push(search->arena, &search->candidates, file);
+    }
+}
+
+static int roughly_best_first(const void *left, const void *right) {
+    const Candidate *a = left;
+    const Candidate *b = right;
+    if (a->rough != b->rough) return COMPARE(b->rough, a->rough);
+    return COMPARE(node_key(a->node), node_key(b->node));
+}
+
+void candidates_gather(Search *search) {
+    const Corpora *corpora = search->corpora;
+    Gathering gathering = {search, pointers_find(search), .best_symbol = NEARLY_ZERO, .best_file = NEARLY_ZERO};
+    for (size_t i = 0; i < corpora->count; i++) raise_best_scores(&gathering, corpora->items[i]);
+
+    size_t limit = MAX(search->options->limit, USUAL_CANDIDATES);
+    Shortlists lists = {.files.limit = limit,
+                        .named.limit = limit,
+                        .located.limit = gathering.pointers.hits.count + 1,
+                        .tests.limit = TESTS};
+    for (size_t i = 0; i < corpora->count; i++) offer_files(&gathering, corpora->items[i], &lists);
+    shortlist_finish(&lists.files);
+    shortlist_finish(&lists.named);
+    shortlist_finish(&lists.located);
+    shortlist_finish(&lists.tests);
+
+    size_t files = lists.files.list.count + lists.named.list.count + lists.located.list.count;
+    size_t symbols = search->options->limit / MAX(files, 1) + 1;
+    add_candidates(&gathering, &lists.located, symbols);
+    add_candidates(&gathering, &lists.named, symbols);
+    add_candidates(&gathering, &lists.files, symbols);
+    for (size_t i = 0; i < lists.tests.list.count; i++) {
+        Contender test = lists.tests.list.items[i];
+        vec_push(search->arena, &search->tests, (Candidate){test.node, .rough = test.score});
+    }
+    vec_sort(&search->candidates, roughly_best_first);
 }

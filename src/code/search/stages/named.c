@@ -78,13 +78,13 @@ static void add_name(const Corpora *corpora, const Query *query, const Name *nam
         if (fit <= 0) continue;
         double sureness = strength * fit;
         if (file_is_named_after(node)) sureness *= WEIGHTS.named_in_own_file;
-        vec_push(corpora->arena, out, (NamedNode){node, sureness, reason_for(name, fit, &found)});
+        vec_push(corpora->arena, out, (NamedNode){node, sureness, reason_for(name, fit, &found), name->in_prose});
     }
 
     /* In "Config.debug" the class is named too, whatever its member is. */
     Str outer = expression_last_name(name->qualifier);
     if (!found.are_qualified && outer.len && ascii_is_upper(outer.data[0]))
-        add_name(corpora, query, &(Name){S(""), outer, name->strength * WEIGHTS.name_in_prose}, out);
+        add_name(corpora, query, &(Name){S(""), outer, name->strength * WEIGHTS.name_in_prose, name->in_prose}, out);
 }
 
 NamedNodes named_definitions(const Corpora *corpora, const Query *query) {
@@ -92,7 +92,8 @@ NamedNodes named_definitions(const Corpora *corpora, const Query *query) {
     for (size_t i = 0; i < query->names.count; i++) add_name(corpora, query, &query->names.items[i], &named);
     Nodes members = named_members(corpora, query);
     for (size_t i = 0; i < members.count; i++)
-        vec_push(corpora->arena, &named, (NamedNode){members.items[i], WEIGHTS.name_in_prose, WHY_QUALIFIED_NAME});
+        vec_push(corpora->arena, &named,
+                 (NamedNode){members.items[i], WEIGHTS.name_in_prose, WHY_QUALIFIED_NAME, .in_prose = true});
     return named;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     Node node;
     double sureness; /* up to about 1 */
     Why why;
+    bool in_prose; /* the name is */
 } NamedNode;
 
 typedef VEC(NamedNode) NamedNodes;

@@ -2,10 +2,9 @@
 #ifndef CODE_QUOTES_H
 #define CODE_QUOTES_H
 
-#include "code/search/hit.h"
-#include "code/search/query/query.h"
+#include "code/search/stages/search.h"
 
-/* Reads the hit's source. If the query quotes it, adds that to its evidence and returns true. */
-bool quotes_find(const Query *query, Hit *hit);
+/* Reads the source of the likeliest hits, and adds what the query quotes of it to their evidence. */
+void quotes_find(Search *search);
 
 #endif

@@ -2,17 +2,54 @@
 #ifndef CODE_SEARCH_H
 #define CODE_SEARCH_H
 
+#include "code/search/files/traits.h"
 #include "code/search/options.h"
-#include "code/search/stages/words.h"
+#include "code/search/stages/coverage.h"
 
-/* What the query says of a whole file, beside having its words. The candidates stage sets it. */
+/* What the query says of a whole file, beside having its words. */
 typedef struct {
+    float named;         /* the most of any of its symbols */
+    bool is_located;     /* the query points into it */
+    bool is_required;    /* that, or it asks for something that the file defines */
     bool is_named;       /* the query has its name */
     bool is_named_fully; /* with a folder too */
     bool is_beside;      /* in the folder of the file being worked on */
     bool is_used;        /* by the file being worked on */
-    bool is_shortlisted; /* for its words */
 } FileEvidence;
+
+/* See ties.h. */
+typedef struct {
+    double imported_by_leaders, imported_by_tests, tested_by_name;
+} FileTies;
+
+/* See past.h. */
+typedef struct {
+    double like_query;
+    double with_tests;
+    double title_words, title_owned;
+} FilePast;
+
+/* A file that is worth scoring. */
+typedef struct {
+    Node node;
+    Traits traits;
+    double prior;
+    double rough; /* the score that got it here */
+    Hits hits;    /* never empty */
+    FileEvidence evidence;
+    FileWords words;
+    NameWords name, folders;
+    FileTies ties;
+    FilePast past;
+
+    float *inputs; /* see inputs.h */
+    double odds;   /* their logarithm, but for a constant that all the query's files share */
+} Candidate;
+
+typedef VEC(Candidate) Candidates;
+
+/* There are more only for a longer list, or when the query points at many. */
+enum { USUAL_CANDIDATES = 40 };
 
 typedef struct {
     Arena *arena;
@@ -20,20 +57,9 @@ typedef struct {
     const Query *query;
     const RankOptions *options;
     WordScores words;
-    /* The best BM25 of any symbol and of any file that is allowed, each times its file's prior. Never 0. */
-    double best_symbol;
-    double best_file;
-    FileEvidence **files; /* by corpus, then by FileIndex */
+
+    Candidates candidates; /* by their rough scores */
+    Candidates tests;      /* those that best match the words, candidates or not: only `node` and `rough` are set */
 } Search;
-
-/* Scores the query's words in every corpus. */
-Search search_begin(const Corpora *corpora, const Query *query, const RankOptions *options);
-
-static inline FileEvidence *search_file_evidence(const Search *search, Node node) {
-    return &search->files[node.corpus->number][node.file];
-}
-
-/* The prior of the node's file; 0 when the options exclude it. */
-double search_prior_if_allowed(const Search *search, Node node);
 
 #endif

@@ -3,9 +3,8 @@
 #define CODE_SELECT_H
 
 #include "code/search/ranking.h"
-#include "code/search/stages/search.h"
+#include "code/search/stages/score.h"
 
-/* `hits` are best first. */
-Ranking select_hits(const Search *search, Hits hits);
+Ranking select_hits(const Search *search, const Scored *scored);
 
 #endif

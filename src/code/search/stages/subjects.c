@@ -15,10 +15,12 @@ static bool is_large_type(Node node) {
     return is_type(node) && symbol->end_line - symbol->start_line >= SMALL_TYPE_LINES;
 }
 
-static double worth_of_words(const WordScores *words, Node node) { return words_of_node(words, node).matched; }
+static double worth_of_words(const WordScores *words, const Hit *hit) {
+    return words_written_worth(words, hit->words.anywhere);
+}
 
-static bool has_the_words(const WordScores *words, Node node) {
-    return worth_of_words(words, node) >= WEIGHTS.subject_share * words->written_worth;
+static bool has_the_words(const WordScores *words, const Hit *hit) {
+    return worth_of_words(words, hit) >= WEIGHTS.subject_share * words->written_worth;
 }
 
 static bool mentions(const Query *query, Str name) {
@@ -60,7 +62,7 @@ static void mark_name(const Query *query, const Name *name, Ranking *ranking) {
     for (size_t i = 0; i < hits->count; i++) {
         Node node = hits->items[i].node;
         Fit fit = fit_to_name(query, name, node);
-        double worth = fit && role_is_product(node) ? worth_of_words(&ranking->words, node) : 0;
+        double worth = fit && role_is_product(node) ? worth_of_words(&ranking->words, &hits->items[i]) : 0;
         bool has_more_words = query->is_keywords && worth > best_worth * WEIGHTS.namesake_margin;
         if (fit < best_fit || (fit == best_fit && !has_more_words)) continue;
         best = node;
@@ -81,7 +83,7 @@ static void mark_name(const Query *query, const Name *name, Ranking *ranking) {
 /* "slugify unicode dashes" starts with a name, though nothing in its spelling says so. The ranking has to agree. */
 static void mark_first_word(const Query *query, Ranking *ranking) {
     const Hits *hits = &ranking->hits;
-    Name name = {S(""), str_slice(query->text, 0, str_find_char(query->text, ' ')), 1};
+    Name name = {S(""), str_slice(query->text, 0, str_find_char(query->text, ' ')), .strength = 1};
     for (size_t i = 0; i < MIN(hits->count, PLAIN_NAME_HITS); i++) {
         const Symbol *symbol = node_symbol(hits->items[i].node);
         bool is_function = symbol->kind == SYMBOL_FUNCTION && !prior_is_test(hits->items[i].node);
@@ -126,7 +128,7 @@ static void pass_over_large_types(const Query *query, Ranking *ranking) {
         if (!is_large_type(hit->node) && !holds_subject) continue;
         if (has_other || holds_subject) {
             hit->standing = STANDING_PASSED_OVER;
-        } else if (query->is_keywords && member && has_the_words(&ranking->words, member->node)) {
+        } else if (query->is_keywords && member && has_the_words(&ranking->words, member)) {
             hit->standing = STANDING_PASSED_OVER;
             member->standing = STANDING_SUBJECT;
         }
@@ -142,7 +144,7 @@ static void mark_names(const Corpora *corpora, const Query *query, Ranking *rank
     Nodes members = named_members(corpora, query);
     for (size_t i = 0; i < members.count; i++) {
         Node member = members.items[i];
-        mark_name(query, &(Name){node_owner_name(member), node_symbol(member)->name, 1}, ranking);
+        mark_name(query, &(Name){node_owner_name(member), node_symbol(member)->name, .strength = 1}, ranking);
     }
     if (query->is_keywords) mark_first_word(query, ranking);
 }
@@ -171,7 +173,7 @@ static bool subjects_answer(const Ranking *ranking) {
     for (size_t i = 0; i < ranking->hits.count; i++) {
         const Hit *hit = &ranking->hits.items[i];
         if (hit->standing != STANDING_SUBJECT) continue;
-        if (symbol_is_callable(node_symbol(hit->node)->kind) || has_the_words(&ranking->words, hit->node)) return true;
+        if (symbol_is_callable(node_symbol(hit->node)->kind) || has_the_words(&ranking->words, hit)) return true;
     }
     return false;
 }

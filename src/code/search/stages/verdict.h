@@ -3,8 +3,10 @@
 #define CODE_VERDICT_H
 
 #include "code/search/ranking.h"
+#include "code/search/stages/search.h"
 
-/* Sets `match` and `advice`, and drops the hits when none has a word that was written. */
-void verdict_judge(const Corpora *corpora, const Query *query, Ranking *ranking);
+/* Sets `match` and `advice`, and drops the hits when none has a word that was written. `seems_absent` is what
+ * the fitted model says. */
+void verdict_judge(const Search *search, bool seems_absent, Ranking *ranking);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "code/search/weights.h"
 #include "terms/bm25.h"
+#include "terms/words.h"
 
 /* The size of all the corpora together. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
 typedef struct {
     QueryTerm term;
     size_t position; /* in the query */
+    size_t written_before;
     TermCounts counts;
     double rarity; /* among symbols */
 } CountedTerm;
@@ -69,8 +71,11 @@ static CountedTerms count_terms(const Corpora *corpora, Totals totals, const Que
                                 double *written_weight) {
     CountedTerms known = {0};
     IntMap new_words = words_of_new_names(corpora, query);
+    size_t written = 0;
     for (size_t i = 0; i < query->terms.count; i++) {
         CountedTerm counted = count_term(corpora, totals, query, i);
+        counted.written_before = written;
+        written += counted.term.written;
         bool is_known = counted.counts.files || counted.counts.paths;
         /* A word of a name that is yet to be made says less about where it goes than the rest of the request does. */
         bool is_new = int_map_find(&new_words, counted.term.term) != INT_MAP_NONE;
@@ -78,11 +83,14 @@ static CountedTerms count_terms(const Corpora *corpora, Totals totals, const Que
         if (is_known) vec_push(corpora->arena, &known, counted);
         if (!counted.term.written) continue;
 
-        if (!is_known) vec_push(corpora->arena, &words->unknown_words, counted.term.word);
+        /* A pair of characters may span two words, or a noun and its particle. */
+        bool is_unknown_word = !is_known && !words_are_unspaced(counted.term.word);
+        if (is_unknown_word) vec_push(corpora->arena, &words->unknown_words, counted.term.word);
         *written_weight += counted.term.weight;
         /* What is to be added cannot be expected to be there. */
         if (query->asks_to_add && (!is_known || is_new)) continue;
-        words->written_worth += worth_of(&counted) * (is_known ? 1 : WEIGHTS.unknown_word);
+        words->written_worth += worth_of(&counted);
+        if (is_unknown_word) words->unknown_worth += worth_of(&counted);
     }
     return known;
 }
@@ -94,7 +102,6 @@ static WeighedTerm weigh(const CountedTerm *counted, Totals totals, double writt
     double in_path = term->weight * telling / sqrt(MAX(written_weight, 1));
     return (WeighedTerm){.term = term->term,
                          .word = term->word,
-                         .written = term->written,
                          .in_symbol = worth_of(counted),
                          .in_file = term->weight * bm25_rarity(counted->counts.files, totals.files),
                          .in_file_name = (float)in_path,
@@ -115,10 +122,37 @@ static WeighedTerms constants_for(const Query *query, Totals totals) {
                           .file_length = terms / (double)MAX(totals.files, 1)};
 }
 
+static void add_term(Arena *arena, WordScores *words, const CountedTerm *counted, const WeighedTerm *weighed) {
+    const QueryTerm *term = &counted->term;
+    size_t number = int_map_number(arena, &words->term_numbers, term->term);
+    vec_push(arena, &words->terms,
+             (ScoredTerm){.term = term->term,
+                          .weight = term->weight,
+                          .worth = weighed->in_symbol,
+                          .file_worth = weighed->in_file,
+                          .symbols = counted->counts.symbols,
+                          .position = counted->written_before});
+    term_set_add_if(&words->written, number, term->written);
+    term_set_add_if(&words->in_title, number, term->in_title);
+    term_set_add_if(&words->in_prose, number, term->in_prose);
+    term_set_add_if(&words->compound, number, term->is_compound);
+}
+
+static void add_pairs(Arena *arena, WordScores *words, const TermPairs *pairs) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        size_t first = int_map_find(&words->term_numbers, pairs->items[i].first);
+        size_t second = int_map_find(&words->term_numbers, pairs->items[i].second);
+        if (first >= words->terms.count || second >= words->terms.count) continue;
+        double worth = MIN(words->terms.items[first].worth, words->terms.items[second].worth);
+        vec_push(arena, &words->pairs, (ScoredPair){first, second, worth});
+        words->pairs_worth += worth;
+    }
+}
+
 WordScores words_score(const Corpora *corpora, const Query *query) {
     Arena *arena = corpora->arena;
     Totals totals = add_up_corpora(corpora);
-    WordScores words = {.rarest = bm25_rarity(1, MAX(totals.symbols, 1))};
+    WordScores words = {.rarest = bm25_rarity(1, MAX(totals.symbols, 1)), .files = totals.files};
     double written_weight = 0;
     CountedTerms known = count_terms(corpora, totals, query, &words, &written_weight);
 
@@ -127,11 +161,11 @@ WordScores words_score(const Corpora *corpora, const Query *query) {
     WeighedTerms *weighed = ARENA_NEW(arena, WeighedTerms, 1);
     *weighed = constants_for(query, totals);
     for (size_t i = 0; i < MIN(known.count, WEIGHED_TERMS_MAX); i++) {
-        const CountedTerm *counted = &known.items[i];
-        int_map_add(arena, &words.terms, counted->term.term);
-        vec_push(arena, &words.worths, worth_of(counted));
-        vec_push(arena, &weighed->list, weigh(counted, totals, written_weight));
+        vec_push(arena, &weighed->list, weigh(&known.items[i], totals, written_weight));
+        add_term(arena, &words, &known.items[i], vec_last(&weighed->list));
     }
+    add_pairs(arena, &words, &query->pairs);
+    words.title_worth = words_written_worth(&words, words.in_title);
 
     words.by_corpus = ARENA_NEW(arena, Matches, corpora->count);
     for (size_t i = 0; i < corpora->count; i++) {
@@ -141,17 +175,13 @@ WordScores words_score(const Corpora *corpora, const Query *query) {
     return words;
 }
 
-const SymbolMatch *words_of_symbols(const WordScores *words, Node node) {
-    const Matches *matches = &words->by_corpus[node.corpus->number];
-    return matches->symbols_of(matches->state, node.file);
-}
-
-SymbolMatch words_of_node(const WordScores *words, Node node) {
-    const SymbolMatch *symbols = words_of_symbols(words, node);
-    return symbols ? symbols[node.index] : (SymbolMatch){0};
-}
-
 double words_worth(const WordScores *words, Term term) {
-    size_t number = int_map_find(&words->terms, term);
-    return number < words->worths.count ? words->worths.items[number] : 0;
+    size_t number = int_map_find(&words->term_numbers, term);
+    return number < words->terms.count ? words->terms.items[number].worth : 0;
+}
+
+double words_worth_of_set(const WordScores *words, TermSet set) {
+    double worth = 0;
+    for (size_t term; term_set_next(&set, &term);) worth += words->terms.items[term].worth;
+    return worth;
 }
