@@ -135,6 +135,11 @@ def test_a_word_finds_the_form_that_code_gives_it(repo, query, name):
     assert hits(repo, query)[0]["name"] == name
 
 
+def test_a_noun_finds_its_verb(repo):
+    repo.write({"a.py": "# Take a payment, with a comment.\n", "pay.py": "x = 1\n", "com.py": "x = 1\n"})
+    assert repo.paths("payments") == {"a.py", "pay.py"} and repo.paths("comment") == {"a.py"}
+
+
 def test_the_start_of_a_word_is_no_full_match_for_a_name(repo):
     methods = {"head": "pass", "diff": "pass", "merge": "return headers + different"}
     repo.write({"http.py": "".join(f"def {name}(self):\n    {body}\n" for name, body in methods.items())})

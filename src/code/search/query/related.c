@@ -3,9 +3,12 @@
 #include "code/search/fitted/associations.h"
 
 #define DOER 0.4
+#define VERB 0.25
 
 /* Inflection leaves this many letters of a word alone. */
 enum { STEADY_LETTERS = 3, ROOT_LETTERS_MIN = 4 };
+
+static const char NO_NOUNS_OF_VERBS[] = "comment statement basement";
 
 static int compare_starts(const char *entry, Str word) {
     return str_compare(str_slice(str_from(entry), 0, STEADY_LETTERS), str_slice(word, 0, STEADY_LETTERS));
@@ -49,10 +52,19 @@ static void add_derivations(Arena *arena, Str word, RelatedWords *out) {
         vec_push(arena, out, (RelatedWord){str_format(arena, "%.*s%s", STR_ARG(root), ENDINGS[i]), DOER});
 }
 
+/* It also keeps a short verb apart from its noun: "payment", `pay`. */
+static void add_verb(Arena *arena, Str word, RelatedWords *out) {
+    Str singular = str_ends(word, S("s")) ? str_slice(word, 0, word.len - 1) : word;
+    if (!str_ends(singular, S("ment")) || str_among(singular, NO_NOUNS_OF_VERBS)) return;
+    Str verb = str_slice(singular, 0, singular.len - strlen("ment"));
+    if (verb.len >= STEADY_LETTERS) vec_push(arena, out, (RelatedWord){verb, VERB});
+}
+
 RelatedWords related_words(Arena *arena, Stemmer *stemmer, Str word) {
     RelatedWords related = {0};
     word = str_lower(arena, word);
     add_associations(arena, stemmer, word, &related);
     add_derivations(arena, word, &related);
+    add_verb(arena, word, &related);
     return related;
 }
