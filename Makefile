@@ -109,7 +109,7 @@ $(OUT)/tests/%: $(OUT)/obj/tests/unit/%.o $(OUT)/libwinnow.a
 demo:
 	@scripts/packages install build
 	@$(MAKE) all
-	build/winnow context "how is a file written atomically, and who does it" --budget 700 --data-dir build/demo
+	build/winnow context "who calls fs_write_atomic" --budget 700 --data-dir build/demo
 
 test:
 	@scripts/packages install build test

@@ -315,3 +315,10 @@ def test_the_whole_of_a_message_beats_a_part_of_it(repo):
 def test_history_is_read_once_git_is_there(with_history):
     assert with_history.json("search", LOST_BLOB, env={"PATH": ""})["results"][0]["path"] == "app/a.py"
     assert leader(with_history) == ("app/b.py", True)
+
+
+def test_a_named_functions_body_comes_before_its_declaration(repo):
+    header = "/* Saves a ledger. Who saves a ledger must lock it. */\nint ledger_save(int ledger);\n"
+    repo.write({"ledger.h": header, "deep/down/other.c": "int ledger_save(int x) { return x; }\n"})
+    found = [hit["path"] for hit in hits(repo, "who calls ledger_save") if hit["name"] == "ledger_save"]
+    assert found == ["deep/down/other.c", "ledger.h"]

@@ -43,6 +43,34 @@ static int best_first(const void *left, const void *right) {
     return COMPARE(node_key(a->node), node_key(b->node));
 }
 
+static bool is_named_function(const Hit *hit) {
+    return hit_is_named(hit) && symbol_is_callable(node_symbol(hit->node)->kind);
+}
+
+static bool is_declaration(const Hit *hit) { return node_symbol(hit->node)->flags & SYMBOL_DECLARATION; }
+
+static bool defines(const Hit *hit, const Hit *declared) {
+    return is_named_function(hit) && !is_declaration(hit) && role_is_product(hit->node) &&
+           str_equal(node_label(hit->node), node_label(declared->node));
+}
+
+/* A header may be the likelier file, but whoever names a function wants its body. The two change places. */
+static void put_body_first(Hits *hits) {
+    Hit *first = hits->items;
+    if (!hits->count || !is_named_function(first) || !is_declaration(first)) return;
+    for (Hit *hit = first + 1; hit < first + hits->count; hit++) {
+        if (!defines(hit, first)) continue;
+        Hit declaration = *first;
+        declaration.probability = hit->probability;
+        declaration.score = hit->score;
+        hit->probability = first->probability;
+        hit->score = first->score;
+        *first = *hit;
+        *hit = declaration;
+        return;
+    }
+}
+
 /* The better hits of one file. */
 typedef struct {
     size_t count;
@@ -93,6 +121,7 @@ Ranking select_hits(const Search *search, const Scored *scored) {
     vec_sort(hits, best_first);
     spread_over_files(search, hits);
     vec_sort(hits, best_first);
+    put_body_first(hits);
 
     subjects_mark(search->corpora, search->query, &ranking);
     even_out(hits);
