@@ -1,9 +1,10 @@
 #include "code/history/commits.h"
 
+#include "base/hash/hash.h"
 #include "base/hash/int_map.h"
 #include "base/text/path.h"
 #include "code/tree/git.h"
-#include "code/tree/stamp.h"
+#include "os/fs.h"
 #include "terms/words.h"
 
 /* Raise it when the file, or what is taken from a commit, changes. A file of another version is made again. */
@@ -24,6 +25,7 @@ typedef struct {
 
 static CommitMention mention_of_word(Term term) { return term << MENTION_AGE_BITS; }
 
+/* No term has the bit above TERM_BITS, so a path is never taken for a word. */
 static CommitMention mention_of_path(Str path) { return (hash64(path) | UINT64_C(1) << TERM_BITS) << MENTION_AGE_BITS; }
 
 /* The position of the first that is not less than `least`. */
@@ -61,20 +63,24 @@ static Str read_small(Arena *arena, Str folder, Str name) {
     return fs_read(arena, path_join(arena, folder, name), REF_BYTES_MAX, &text, &ignored) ? str_trim(text) : S("");
 }
 
-/* Changes whenever the log may have. It is found without running git, which would cost a query a tenth of its time. */
+static uint64_t mix_in_stamp(Arena *arena, Str folder, Str name, uint64_t key) {
+    FsInfo info = fs_info(path_join(arena, folder, name));
+    uint64_t fields[] = {info.size, info.inode, (uint64_t)info.modified_ns};
+    return hash64_seeded((Str){(const char *)fields, sizeof fields}, key);
+}
+
+/* Changes whenever the log may have. Every query needs it, so it is found without running git. */
 static uint64_t key_of(Arena *arena, const CommitSource *source, GitDirectories git) {
     if (source->revision.len) return hash64_seeded(source->revision, source->most);
     Str head = read_small(arena, git.own, S("HEAD"));
     Str branch = str_starts(head, S("ref: ")) ? read_small(arena, git.common, str_skip(head, strlen("ref: "))) : head;
     uint64_t key = hash64_seeded(branch.len ? branch : head, source->most);
+    key = mix_in_stamp(arena, git.common, S("shallow"), key);
+    if (branch.len) return key;
 
-    static const char *const LISTS[] = {"shallow", "packed-refs", "reftable/tables.list"};
-    for (size_t i = 0; i < (branch.len ? 1 : COUNT_OF(LISTS)); i++) {
-        FsInfo info = fs_info(path_join(arena, git.common, str_from(LISTS[i])));
-        uint64_t fields[] = {info.size, info.inode, (uint64_t)info.modified_ns};
-        key = hash64_seeded((Str){(const char *)fields, sizeof fields}, key);
-    }
-    return key;
+    /* A branch with no file of its own is in one of these lists. */
+    key = mix_in_stamp(arena, git.common, S("packed-refs"), key);
+    return mix_in_stamp(arena, git.common, S("reftable/tables.list"), key);
 }
 
 typedef struct {

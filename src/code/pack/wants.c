@@ -19,7 +19,7 @@ enum {
 #define NEAR_ENOUGH 0.05
 
 /* Next to the first hit, which may lead for having been asked for and not for being likelier. */
-static double relative_odds(const Pack *pack, const PackItem *item) {
+static double relative_probability(const Pack *pack, const PackItem *item) {
     return MIN(item->hit->probability / pack->items.items[0].hit->probability, 1);
 }
 
@@ -48,7 +48,7 @@ static bool is_in_shown_file(const Pack *pack, size_t position) {
 static bool is_likely_needed(const Pack *pack, size_t position) {
     if (position == 0) return true;
     const PackItem *item = &pack->items.items[position];
-    if (position >= HITS_SHOWN_MAX || relative_odds(pack, item) < NEAR_ENOUGH) return false;
+    if (position >= HITS_SHOWN_MAX || relative_probability(pack, item) < NEAR_ENOUGH) return false;
     bool is_further = !pack->query->is_long && is_in_shown_file(pack, position);
     return item->hit->probability >= (is_further ? LIKELY_ENOUGH_IN_SHOWN_FILE : LIKELY_ENOUGH);
 }
@@ -85,7 +85,7 @@ static size_t lines_wanted(const Pack *pack, const PackItem *item) {
     bool is_container = symbol_holds_definitions(node_symbol(item->hit->node)->kind);
     double most = is_container ? CONTAINER_LINES : FUNCTION_LINES;
     if (item == pack->items.items) most = FIRST_LINES;
-    most *= relative_odds(pack, item);
+    most *= relative_probability(pack, item);
     if ((double)excerpt->order.count <= most * WHOLE_STRETCH) return excerpt->order.count;
     return MAX((size_t)most, excerpt->least_lines);
 }
@@ -123,6 +123,7 @@ void wants_plan(Pack *pack, size_t whole_count) {
         Nodes apart = hits_within(pack, item);
         item->excerpt = excerpt_plan(&pack->ranking->words, item->hit, &apart);
         item->wanted_lines = lines_wanted(pack, item);
-        item->wants_links = !item->hit->end_line && (item->wants_whole || relative_odds(pack, item) >= LINKS_FLOOR);
+        item->wants_links =
+            !item->hit->end_line && (item->wants_whole || relative_probability(pack, item) >= LINKS_FLOOR);
     }
 }

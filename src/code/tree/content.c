@@ -10,6 +10,8 @@
 enum {
     LONG_LINE_BYTES = 1000,
     LONG_LINE_BYTES_IF_NAMED = 200,
+    DENSE_TENTHS = 8, /* of a minified file, in such lines */
+    DENSE_TENTHS_IF_NAMED = 3,
     MINIFIED_BYTES_MIN = 4000,
     BANNER_BYTES = 1000,
     SEARCH_SNIFF_BYTES = 64 << 10,
@@ -65,7 +67,8 @@ static bool is_minified(Str name, Str text) {
         for (size_t i = 0; i < line.len; i++) airy += line.data[i] == ' ' || (uint8_t)line.data[i] >= 0x80;
         if (airy * 10 < line.len) dense += line.len;
     }
-    return dense * 10 > text.len * (is_named_so ? 3 : 8);
+    size_t tenths = is_named_so ? DENSE_TENTHS_IF_NAMED : DENSE_TENTHS;
+    return dense * 10 > text.len * tenths;
 }
 
 static bool has_generated_banner(Arena *arena, Str text) {

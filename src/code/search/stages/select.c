@@ -14,10 +14,11 @@ enum { FRAMES_PINNED = 3, STEPS_MAX = 8, MESSAGE_PHRASES_MIN = 2 };
 
 /* Of a definition that is spelled and qualified as it was asked for. */
 #define NAMED_EXACTLY 0.9
+/* Of the query's phrases. The rest of a message may be values that were filled in. */
 #define MESSAGE_SHARE 0.5
 
 /* What was asked for outright comes before what is merely likely. Lower leads. */
-typedef enum { PLACE_FRAME = 0, PLACE_EXACT_NAME = FRAMES_PINNED, PLACE_NAME, PLACE_QUOTED, PLACE_ANY } Place;
+typedef enum { PLACE_FRAME = 0, PLACE_EXACT_NAME = 1, PLACE_NAME = 2, PLACE_QUOTED = 3, PLACE_ANY = 4 } Place;
 
 /* The query is an error message by itself, and most of it is in the hit. */
 static bool holds_the_message(const Query *query, const Hit *hit) {
@@ -25,9 +26,9 @@ static bool holds_the_message(const Query *query, const Hit *hit) {
     return hit->evidence.share_quoted >= MESSAGE_SHARE && node_language(hit->node) && role_is_product(hit->node);
 }
 
-static size_t place_of(const Query *query, const Hit *hit) {
+static Place place_of(const Query *query, const Hit *hit) {
     size_t frame = hit->evidence.frame;
-    if (frame && frame <= FRAMES_PINNED && !query->is_narrated) return PLACE_FRAME + frame - 1;
+    if (frame && frame <= FRAMES_PINNED && !query->is_narrated) return PLACE_FRAME;
     if (holds_the_message(query, hit)) return PLACE_QUOTED;
     if (!query->is_name || !hit_is_named(hit)) return PLACE_ANY;
     return hit->evidence.named >= NAMED_EXACTLY && role_is_product(hit->node) ? PLACE_EXACT_NAME : PLACE_NAME;
@@ -37,6 +38,7 @@ static int best_first(const void *left, const void *right) {
     const Hit *a = left;
     const Hit *b = right;
     if (a->place != b->place) return COMPARE(a->place, b->place);
+    if (a->place == PLACE_FRAME) return COMPARE(a->evidence.frame, b->evidence.frame);
     if (a->place == PLACE_QUOTED && a->evidence.share_quoted != b->evidence.share_quoted)
         return COMPARE(b->evidence.share_quoted, a->evidence.share_quoted);
     if (a->score != b->score) return COMPARE(b->score, a->score);
@@ -108,7 +110,7 @@ static void spread_over_files(const Search *search, Hits *hits) {
     }
 }
 
-/* Scores also share out a pack's room, so a hit that was moved up is as good as what follows it. */
+/* Callers sort by the score, so a hit that was moved up is as good as what follows it. */
 static void even_out(Hits *hits) {
     for (size_t i = hits->count; i-- > 1;)
         hits->items[i - 1].score = MAX(hits->items[i - 1].score, hits->items[i].score);

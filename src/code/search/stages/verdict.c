@@ -5,8 +5,9 @@
 
 enum { HITS_JUDGED = 5, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40, QUESTION_BYTES_MAX = 200 };
 
+#define MOST_OF_THE_WORDS 0.5
+#define ALL_OF_THE_WORDS 0.999 /* but for rounding */
 /* Chinese and Korean are read in pairs of characters, and some of those span two words. */
-#define ALL_OF_THE_WORDS 0.999
 #define ALL_OF_THE_PAIRS 0.45
 
 /* The query points at it, or is its name or its path. No model is needed to say that this answers. */
@@ -78,7 +79,8 @@ static Str explain(const Corpora *corpora, const Query *query, const Ranking *ra
     }
     bool names_unknown = ranking->words.unknown_words.count && (!query->is_long || !ranking->hits.count);
     if (names_unknown) return list_unknown_words(corpora->arena, &ranking->words.unknown_words);
-    if (best_share(ranking) > 0.5) return S("The query's words are here, but nothing seems to be about them.");
+    if (best_share(ranking) > MOST_OF_THE_WORDS)
+        return S("The query's words are here, but nothing seems to be about them.");
     if (ranking->hits.count) return S("No one place has most of the query's words.");
     return S("Nothing here has the query's words.");
 }
