@@ -6,12 +6,16 @@
 
 enum { ID_REPO_DIGITS = 6, ID_PATH_DIGITS = 8, ID_DIGITS = 24, SIGNATURE_BYTES_MAX = 400 };
 
+/* Part of a stub's id, so it never changes. */
+enum { STUB_SEED = 14 };
+
 static const char *const KIND_NAMES[SYMBOL_KINDS] = {
     [SYMBOL_FILE] = "File",          [SYMBOL_MODULE] = "Module", [SYMBOL_CLASS] = "Class",
     [SYMBOL_INTERFACE] = "Class",    [SYMBOL_TYPE] = "Class",    [SYMBOL_IMPL] = "Impl",
     [SYMBOL_FUNCTION] = "Function",  [SYMBOL_METHOD] = "Method", [SYMBOL_MACRO] = "Function",
     [SYMBOL_VARIABLE] = "Variable",  [SYMBOL_TEST] = "Function", [SYMBOL_ROUTE] = "Route",
-    [SYMBOL_SECTION] = "DocSection", [SYMBOL_WINDOW] = "Window",
+    [SYMBOL_SECTION] = "DocSection", [SYMBOL_WINDOW] = "Window", [SYMBOL_SCHEMA] = "Schema",
+    [SYMBOL_FIELD] = "Field",        [SYMBOL_STYLE] = "Style",   [SYMBOL_KEY] = "ConfigFile",
 };
 
 static const char CONFIG_EXTENSIONS[] = "json jsonc yaml yml toml ini cfg conf properties";
@@ -193,7 +197,7 @@ static const uint64_t *identities(Corpus *corpus, FileIndex file) {
 static uint64_t identity(Node node) {
     if (!node_is_external(node)) return identities(node.corpus, node.file)[node.index];
     const Symbol *stub = node_symbol(node);
-    return hash64_seeded(stub->name, SYMBOL_KINDS + stub->kind);
+    return hash64_seeded(stub->name, STUB_SEED + stub->kind);
 }
 
 Str node_id(Node node) {

@@ -23,7 +23,7 @@ uint32_t outline_symbol_at(const Outline *outline, uint32_t line) {
 Str outline_owner_name(const Outline *outline, const Symbol *symbol) {
     if (symbol->owner.len) return expression_last_name(symbol->owner);
     const Symbol *parent = &outline->symbols.items[symbol->parent];
-    return symbol_has_members(parent->kind) ? parent->name : S("");
+    return symbol_has_members(parent->kind) || symbol_is_entry(parent->kind) ? parent->name : S("");
 }
 
 /* Imports are in source order. */

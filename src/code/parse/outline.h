@@ -28,6 +28,10 @@ typedef enum {
     SYMBOL_ROUTE, /* a web route, named "GET /path" */
     SYMBOL_SECTION,
     SYMBOL_WINDOW, /* a run of lines that belongs to no definition */
+    SYMBOL_SCHEMA, /* a table, a model, a message, a GraphQL type or a Terraform block */
+    SYMBOL_FIELD,  /* its column or field */
+    SYMBOL_STYLE,  /* a stylesheet's class, id, variable or animation */
+    SYMBOL_KEY,    /* in a config file */
     SYMBOL_KINDS,
 } SymbolKind;
 
@@ -140,6 +144,11 @@ static inline bool symbol_is_callable(SymbolKind kind) {
 /* Whether code can refer to it by its name. */
 static inline bool symbol_is_definition(SymbolKind kind) {
     return kind == SYMBOL_MODULE || symbol_is_type(kind) || symbol_is_callable(kind) || kind == SYMBOL_VARIABLE;
+}
+/* Whether a schema, a stylesheet or a config file names it. It is no definition: no call is bound to it, and it gives
+ * way to a definition of the same name. */
+static inline bool symbol_is_entry(SymbolKind kind) {
+    return kind == SYMBOL_SCHEMA || kind == SYMBOL_FIELD || kind == SYMBOL_STYLE || kind == SYMBOL_KEY;
 }
 /* Whether it only marks off some lines. */
 static inline bool symbol_is_passage(SymbolKind kind) { return kind == SYMBOL_SECTION || kind == SYMBOL_WINDOW; }
