@@ -27,7 +27,11 @@ typedef struct {
 } Finder;
 
 const char *edge_kind_name(EdgeKind kind) {
-    static const char *const NAMES[] = {"CALLS", "EXTENDS", "HANDLES", "IMPORTS", "CONTAINS", "DEFINES"};
+    static const char *const NAMES[] = {
+        [EDGE_CALLS] = "CALLS", [EDGE_EXTENDS] = "EXTENDS", [EDGE_IMPLEMENTS] = "IMPLEMENTS", [EDGE_OVERRIDES] = "OVERRIDES",
+        [EDGE_HANDLES] = "HANDLES", [EDGE_REQUESTS] = "REQUESTS", [EDGE_USES] = "USES", [EDGE_IMPORTS] = "IMPORTS",
+        [EDGE_CONTAINS] = "CONTAINS", [EDGE_DEFINES] = "DEFINES",
+    };
     return NAMES[kind];
 }
 
@@ -57,14 +61,14 @@ static void add_ref_edge(Finder *finder, Certainty certainty, Node other, FileIn
     static const EdgeKind KINDS[REF_KINDS] = {
         [REF_CALL] = EDGE_CALLS, [REF_BASE] = EDGE_EXTENDS, [REF_HANDLER] = EDGE_HANDLES};
     add_edge(finder,
-             (Edge){KINDS[ref->kind], certainty, other, file, ref->line, expression_last_name(ref->expression)});
+             (Edge){KINDS[ref->kind], certainty, other, file, ref->line, .detail = expression_last_name(ref->expression)});
 }
 
 static void add_structure_edge(Finder *finder, Node child, Node other) {
     const Symbol *symbol = node_symbol(child);
     bool defined = !symbol->parent && !symbol_is_passage(symbol->kind);
     add_edge(finder, (Edge){defined ? EDGE_DEFINES : EDGE_CONTAINS, EDGE_CERTAIN, other, child.file, symbol->name_line,
-                            symbol->name});
+.detail = symbol->name});
 }
 
 static bool same_family(const Finder *finder, FileIndex file) {
@@ -265,7 +269,7 @@ static void scan_file(Finder *finder, FileIndex file) {
                                 {finder->corpus, file, 0},
                                 file,
                                 import->line,
-                                import->name.len ? import->name : import->module});
+                                .detail = import->name.len ? import->name : import->module});
         if (!finder->node.index) break;
     }
 }
@@ -377,7 +381,7 @@ static void add_imports(Finder *finder) {
         bool bound = binding.kind == BOUND;
         add_edge(finder, (Edge){EDGE_IMPORTS, bound ? EDGE_CERTAIN : EDGE_OUTSIDE,
                                 bound ? binding.target : node_for_import(finder->corpus, file, i), file, import->line,
-                                import->name.len ? import->name : import->module});
+                                .detail = import->name.len ? import->name : import->module});
     }
 }
 

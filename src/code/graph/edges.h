@@ -3,29 +3,7 @@
 #define CODE_EDGES_H
 
 #include "code/graph/bind.h"
-
-typedef enum { EDGE_CALLS, EDGE_EXTENDS, EDGE_HANDLES, EDGE_IMPORTS, EDGE_CONTAINS, EDGE_DEFINES } EdgeKind;
-
-typedef enum {
-    EDGE_CERTAIN,
-    EDGE_NAME_ONLY, /* the name fits and nothing rules it out */
-    EDGE_OUTSIDE,   /* to a stub */
-} Certainty;
-
-typedef struct {
-    EdgeKind kind;
-    Certainty certainty;
-    Node node;      /* the other end */
-    FileIndex file; /* where it is written */
-    uint32_t line;
-    Str detail; /* the name as written */
-} Edge;
-
-/* Sorted by certainty, then kind, then place. */
-typedef struct {
-    VEC(Edge) list;
-    bool partial; /* more files name it than were read */
-} Edges;
+#include "code/graph/edge.h"
 
 #define EDGES_ALL_FILES SIZE_MAX
 
@@ -42,9 +20,5 @@ Nodes edges_distinct_things(Arena *arena, Nodes nodes);
 const char *edge_kind_name(EdgeKind kind);
 /* lode's word for it: "exact" for containment, "strong" within a file, "resolved" across files, else "heuristic". */
 const char *edge_confidence(const Edge *edge, Node from);
-
-static inline bool edge_is_structure(const Edge *edge) {
-    return edge->kind == EDGE_CONTAINS || edge->kind == EDGE_DEFINES;
-}
 
 #endif

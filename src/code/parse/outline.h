@@ -11,7 +11,7 @@
 
 /* Raise this when something that all languages share changes: decoding, extraction, the keys made from it, or the rules
  * for which files are parsed or skipped. An index with another number is rebuilt. One language has Language.version. */
-enum { EXTRACTOR_VERSION = 15 };
+enum { EXTRACTOR_VERSION = 16 };
 
 typedef enum {
     SYMBOL_FILE,
@@ -39,10 +39,18 @@ typedef enum {
     SYMBOL_DECLARATION = 1, /* has no body here */
     SYMBOL_FILE_LOCAL = 2,  /* cannot be seen from other files: C's static */
     SYMBOL_PROPERTY = 4,    /* of an object written among statements: a member, and no name in its parent's scope */
+    SYMBOL_NOT_INHERITED = 8, /* a private or static method: one of its name in an heir does not override it */
+    SYMBOL_STRUCTURAL = 16,   /* an interface that a type can implement without naming it */
 } SymbolFlag;
 
 /* An arity is a count plus one, so that 0 can mean unknown. */
 enum { ARITY_MAX = 31 };
+
+/* The arities of the calls that a function accepts. Zeroed when that is unknown; `most` is ARITY_MAX for no limit. */
+typedef struct {
+    uint8_t least;
+    uint8_t most;
+} ArityRange;
 
 typedef struct {
     uint32_t start;
@@ -57,6 +65,8 @@ typedef struct {
     SymbolKind kind;
     unsigned flags;
     uint32_t arity;      /* its parameters, in a language with overloads */
+    ArityRange takes;
+    uint16_t shape;      /* a hash of its parameters' types, where those decide what it overrides; else 0 */
     uint32_t parent;     /* an earlier symbol; the file is its own parent */
     uint32_t first_line; /* with the comment above it */
     uint32_t start_line; /* with its decorators */
@@ -67,12 +77,12 @@ typedef struct {
     Span doc;
 } Symbol;
 
-typedef enum { REF_CALL, REF_BASE, REF_HANDLER, REF_KINDS } RefKind;
+typedef enum { REF_CALL, REF_BASE, REF_HANDLER, REF_USE, REF_KINDS } RefKind;
 
 typedef struct {
     Str expression;
     RefKind kind;
-    uint32_t arity; /* its arguments, likewise */
+    uint32_t arity; /* its arguments */
     uint32_t from;  /* the symbol that it is written in */
     uint32_t line;
 } Ref;
@@ -110,7 +120,8 @@ typedef struct {
 
 typedef struct {
     VEC(Symbol) symbols; /* in source order; the first is the file */
-    VEC(Ref) refs;
+    VEC(Ref) refs; /* calls, bases and handlers */
+    VEC(Ref) uses; /* all other names that it reads, each a REF_USE */
     VEC(Import) imports;
     VEC(Field) fields;
     uint32_t error_line; /* of the first syntax error, or 0 */

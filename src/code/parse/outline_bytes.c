@@ -79,6 +79,9 @@ static void put_symbol(Encoder *encoder, const Symbol *symbol) {
     wire_put(out, symbol->kind);
     wire_put(out, symbol->flags);
     wire_put(out, symbol->arity);
+    wire_put(out, symbol->takes.least);
+    wire_put(out, symbol->takes.most);
+    wire_put(out, symbol->shape);
     put_step(out, &encoder->last.symbol, symbol->parent);
     put_step(out, &encoder->last.line, symbol->first_line);
     wire_put(out, symbol->start_line - symbol->first_line);
@@ -98,6 +101,9 @@ static void get_symbol(Decoder *decoder, size_t index, uint32_t last, Symbol *sy
     symbol->kind = wire_get_below(in, SYMBOL_KINDS);
     symbol->flags = wire_get32(in);
     symbol->arity = wire_get32(in);
+    symbol->takes.least = (uint8_t)wire_get_below(in, ARITY_MAX + 1);
+    symbol->takes.most = (uint8_t)wire_get_below(in, ARITY_MAX + 1);
+    symbol->shape = (uint16_t)wire_get_below(in, UINT16_MAX + 1);
     symbol->parent = get_step(in, &decoder->last.symbol, MAX(index, 1));
     symbol->first_line = get_step(in, &decoder->last.line, last + 1);
     symbol->start_line = symbol->first_line + wire_get_below(in, last + 1 - symbol->first_line);
@@ -108,21 +114,33 @@ static void get_symbol(Decoder *decoder, size_t index, uint32_t last, Symbol *sy
     symbol->doc = get_span(decoder);
 }
 
+static void put_ref(Encoder *encoder, const Ref *ref) {
+    put_string(encoder, ref->expression);
+    wire_put(encoder->out, ref->arity * REF_KINDS + ref->kind);
+    put_step(encoder->out, &encoder->last.symbol, ref->from);
+    put_step(encoder->out, &encoder->last.line, ref->line);
+}
+
+static void get_ref(Decoder *decoder, size_t symbols, Ref *ref) {
+    ref->expression = get_string(decoder);
+    uint32_t packed = wire_get32(&decoder->in);
+    ref->arity = packed / REF_KINDS;
+    ref->kind = packed % REF_KINDS;
+    ref->from = get_step(&decoder->in, &decoder->last.symbol, symbols);
+    ref->line = get_step(&decoder->in, &decoder->last.line, LINES_MAX);
+}
+
 static void put_outline(const Outline *outline, Buf *out) {
     Encoder encoder = {.out = out};
     wire_put(out, outline->error_line);
     wire_put(out, outline->symbols.count);
     wire_put(out, outline->refs.count);
+    wire_put(out, outline->uses.count);
     wire_put(out, outline->imports.count);
     wire_put(out, outline->fields.count);
     for (size_t i = 0; i < outline->symbols.count; i++) put_symbol(&encoder, &outline->symbols.items[i]);
-    for (size_t i = 0; i < outline->refs.count; i++) {
-        const Ref *ref = &outline->refs.items[i];
-        put_string(&encoder, ref->expression);
-        wire_put(out, ref->arity * REF_KINDS + ref->kind);
-        put_step(out, &encoder.last.symbol, ref->from);
-        put_step(out, &encoder.last.line, ref->line);
-    }
+    for (size_t i = 0; i < outline->refs.count; i++) put_ref(&encoder, &outline->refs.items[i]);
+    for (size_t i = 0; i < outline->uses.count; i++) put_ref(&encoder, &outline->uses.items[i]);
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
         put_string(&encoder, import->module);
@@ -159,21 +177,15 @@ bool outline_decode(Compressor *compressor, Arena *arena, Str bytes, Outline *ou
     out->error_line = wire_get32(in);
     READ_LIST_SIZE(&decoder, &out->symbols);
     READ_LIST_SIZE(&decoder, &out->refs);
+    READ_LIST_SIZE(&decoder, &out->uses);
     READ_LIST_SIZE(&decoder, &out->imports);
     READ_LIST_SIZE(&decoder, &out->fields);
     size_t symbols = out->symbols.count;
     for (size_t i = 0; i < symbols; i++) {
         get_symbol(&decoder, i, i ? out->symbols.items[0].end_line : LINES_MAX, &out->symbols.items[i]);
     }
-    for (size_t i = 0; i < out->refs.count; i++) {
-        Ref *ref = &out->refs.items[i];
-        ref->expression = get_string(&decoder);
-        uint32_t packed = wire_get32(in);
-        ref->arity = packed / REF_KINDS;
-        ref->kind = packed % REF_KINDS;
-        ref->from = get_step(in, &decoder.last.symbol, symbols);
-        ref->line = get_step(in, &decoder.last.line, LINES_MAX);
-    }
+    for (size_t i = 0; i < out->refs.count; i++) get_ref(&decoder, symbols, &out->refs.items[i]);
+    for (size_t i = 0; i < out->uses.count; i++) get_ref(&decoder, symbols, &out->uses.items[i]);
     for (size_t i = 0; i < out->imports.count; i++) {
         Import *import = &out->imports.items[i];
         import->module = get_string(&decoder);

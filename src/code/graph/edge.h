@@ -1,0 +1,56 @@
+/* An edge: one place in the source that ties two nodes together. edges.h finds them. */
+#ifndef CODE_EDGE_H
+#define CODE_EDGE_H
+
+#include "code/corpus/node.h"
+
+typedef enum {
+    EDGE_CALLS,
+    EDGE_EXTENDS,
+    EDGE_IMPLEMENTS, /* from a method to one without a body, or from a type to an interface that it does not name */
+    EDGE_OVERRIDES,  /* from a method to one with a body */
+    EDGE_HANDLES,    /* from a route to its handler */
+    EDGE_REQUESTS,   /* from client code to a route */
+    EDGE_USES,       /* a name that is not called: a callback, a getter, a type, a constant */
+    EDGE_IMPORTS,
+    EDGE_CONTAINS,
+    EDGE_DEFINES,
+} EdgeKind;
+
+typedef enum {
+    EDGE_CERTAIN,
+    EDGE_NAME_ONLY, /* the name fits and nothing rules it out */
+    EDGE_OUTSIDE,   /* to a stub */
+} Certainty;
+
+typedef struct {
+    EdgeKind kind;
+    Certainty certainty;
+    Node node;      /* the other end */
+    FileIndex file; /* where it is written */
+    uint32_t line;
+    Str detail; /* the name as written */
+    /* It is written on an instance, so an override may be what runs. On an edge that is not certain: it is bound to a
+     * method that this one overrides. */
+    bool is_dispatched;
+} Edge;
+
+/* Sorted by certainty, then kind, then place. */
+typedef struct {
+    VEC(Edge) list;
+    bool partial; /* more files name it than were read */
+} Edges;
+
+static inline bool edge_is_structure(const Edge *edge) {
+    return edge->kind == EDGE_CONTAINS || edge->kind == EDGE_DEFINES;
+}
+
+static inline bool edge_is_implementation(const Edge *edge) {
+    return edge->kind == EDGE_IMPLEMENTS || edge->kind == EDGE_OVERRIDES;
+}
+
+static inline bool edge_is_through_base(const Edge *edge) {
+    return edge->certainty == EDGE_NAME_ONLY && edge->is_dispatched;
+}
+
+#endif
