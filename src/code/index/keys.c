@@ -7,6 +7,7 @@
 #include "base/text/path.h"
 #include "code/parse/language.h"
 #include "code/parse/titles.h"
+#include "code/web/keys.h"
 #include "terms/words.h"
 
 enum { SEED_PATH = 1, SEED_DEFINITION, SEED_REFERENCE };
@@ -171,6 +172,14 @@ static void add_references(Collector *collector) {
     }
 }
 
+static void add_web_facts(Collector *collector) {
+    const Outline *outline = collector->outline;
+    for (size_t i = 0; i < outline->web.count; i++) {
+        StrList keys = web_keys_of(collector->arena, &outline->web.items[i]);
+        for (size_t j = 0; j < keys.count; j++) add(collector, key_of_reference(keys.items[j]), 0, IN_BODY);
+    }
+}
+
 static void add_path(Collector *collector, Str path) {
     size_t name_start = (size_t)(title_of_file(path).data - path.data);
     for (Terms terms = terms_of(collector->stemmer, path_without_extension(path)); terms_next(&terms);) {
@@ -217,6 +226,7 @@ FileKeys keys_collect(Arena *arena, Stemmer *stemmer, Str path, Str text, const 
     collector.lengths = ARENA_NEW(arena, uint32_t, outline->symbols.count);
     add_symbols(&collector);
     add_references(&collector);
+    add_web_facts(&collector);
     add_path(&collector, path);
     char *sizes = arena_bytes(arena, outline->symbols.count);
     FileKeys file = {encode_chains(&collector), {sizes, outline->symbols.count}, 0};

@@ -1,4 +1,5 @@
 #include "code/parse/extractor.h"
+#include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_c_sharp(void);
 
@@ -65,6 +66,7 @@ const Language LANGUAGE_CSHARP = {
     .extensions = "cs",
     .grammar = tree_sitter_c_sharp,
     .rules = RULES,
+    .web_rules = WEB_RULES_CSHARP,
     .self_names = "this",
     .base_names = "base",
     .wrapper_types = "object dynamic Nullable Task",

@@ -1,6 +1,6 @@
 #include "base/text/path.h"
 #include "code/parse/extractor.h"
-#include "code/parse/routes.h"
+#include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_go(void);
 
@@ -113,7 +113,7 @@ static const Rule RULES[] = {
     {"range_clause", act_range, .name = "left", .value = "right"},
     {"type_switch_statement", act_parameter, .name = "alias"},
     {"func_literal function_type for_statement", .action = act_closure},
-    {"call_expression", act_call_or_registration, .name = "function"},
+    {"call_expression", act_call, .name = "function"},
     {"composite_literal", act_literal, .type = "type"},
     {"import_spec", act_import, .name = "name", .value = "path"},
     {"comment", .action = act_comment},
@@ -127,6 +127,7 @@ const Language LANGUAGE_GO = {
     .extensions = "go",
     .grammar = tree_sitter_go,
     .rules = RULES,
+    .web_rules = WEB_RULES_GO,
     .wrapper_types = "any interface struct",
     .constructors = "",
     .structural = true,

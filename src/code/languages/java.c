@@ -1,5 +1,6 @@
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
+#include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_java(void);
 
@@ -79,6 +80,7 @@ const Language LANGUAGE_JAVA = {
     .extensions = "java",
     .grammar = tree_sitter_java,
     .rules = RULES,
+    .web_rules = WEB_RULES_JAVA,
     .self_names = "this",
     .base_names = "super",
     .wrapper_types = "Object",

@@ -1,7 +1,7 @@
 /* JavaScript, and TypeScript and TSX, whose grammars extend it. */
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
-#include "code/parse/routes.h"
+#include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_javascript(void);
 const TSLanguage *tree_sitter_typescript(void);
@@ -208,7 +208,7 @@ static void act_call_or_test(Extractor *extractor, TSNode node, const Rule *rule
             return;
         }
     }
-    act_call_or_registration(extractor, node, rule);
+    act_call(extractor, node, rule);
 }
 
 /* <Button> calls the component; <div> calls nothing. */
@@ -285,7 +285,8 @@ static const Rule TYPESCRIPT_RULES[] = {
     .wrapper_types =                                                                                               \
         "any unknown object Partial Readonly Required Pick Omit NonNullable ReturnType InstanceType typeof keyof", \
     .package_files = "index", .declaration_endings = "d.ts", .global_objects = "console window document process",  \
-    .builtin_types = "string", .structural = true, .scripts_share_globals = true, .modules = MODULES_NODE
+    .builtin_types = "string", .structural = true, .scripts_share_globals = true, .modules = MODULES_NODE,         \
+    .web_rules = WEB_RULES_JAVASCRIPT
 
 const Language LANGUAGE_JAVASCRIPT = {
     .version = 0,

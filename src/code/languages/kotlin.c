@@ -1,4 +1,5 @@
 #include "code/parse/extractor.h"
+#include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_kotlin(void);
 
@@ -74,6 +75,7 @@ const Language LANGUAGE_KOTLIN = {
     .extensions = "kt kts",
     .grammar = tree_sitter_kotlin,
     .rules = RULES,
+    .web_rules = WEB_RULES_KOTLIN,
     .self_names = "this",
     .base_names = "super",
     .wrapper_types = "Any",

@@ -1,4 +1,5 @@
 #include "code/parse/extractor.h"
+#include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_php(void);
 
@@ -71,6 +72,7 @@ const Language LANGUAGE_PHP = {
     .interpreters = "php",
     .grammar = tree_sitter_php,
     .rules = RULES,
+    .web_rules = WEB_RULES_PHP,
     .self_names = "$this self static",
     .base_names = "parent",
     .wrapper_types = "mixed object",

@@ -1,6 +1,6 @@
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
-#include "code/parse/routes.h"
+#include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_python(void);
 
@@ -40,19 +40,6 @@ static void act_assignment(Extractor *extractor, TSNode node, const Rule *rule) 
         Str value = extract_value(extractor, node_field(node, rule->type), node_field(node, rule->value));
         if (!str_is(value, "None"))
             extract_field(extractor, node_text(extractor, node_field(target, "attribute")), value);
-    }
-}
-
-/* `@app.get("/x")` over a function, and Django's `path("x/", view)`. */
-static void act_call_or_route(Extractor *extractor, TSNode node, const Rule *rule) {
-    act_call(extractor, node, rule);
-    Str callee = node_text(extractor, node_field(node, rule->name));
-    TSNode arguments = node_field(node, "arguments");
-    if (node_is(node_ancestor(extractor, 1), "decorator")) {
-        TSNode handler = node_field(node_field(node_ancestor(extractor, 2), "definition"), "name");
-        route_define(extractor, node, callee, node_child(arguments, 0), handler);
-    } else if (str_among(callee, "path re_path") && node_is(node_ancestor(extractor, 1), "list")) {
-        route_define(extractor, node, S(""), node_child(arguments, 0), node_child(arguments, 1));
     }
 }
 
@@ -98,7 +85,7 @@ static const Rule RULES[] = {
     {"function_definition", act_definition, SYMBOL_FUNCTION, .name = "name", .body = "body", .type = "return_type"},
     {"type_alias_statement", act_define, SYMBOL_TYPE, .name = "left", .type = "right"},
     {"assignment", act_assignment, .name = "left", .type = "type", .value = "right"},
-    {"call", act_call_or_route, .name = "function"},
+    {"call", act_call, .name = "function"},
     {"import_statement import_from_statement", act_import, .name = "name", .value = "module_name"},
     {"parameters lambda_parameters", .action = act_parameter},
     {"as_pattern_target", .action = act_target},
@@ -120,6 +107,7 @@ const Language LANGUAGE_PYTHON = {
     .interpreters = "python",
     .grammar = tree_sitter_python,
     .rules = RULES,
+    .web_rules = WEB_RULES_PYTHON,
     .self_names = "self cls Self",
     .base_names = "super",
     .wrapper_types = "Optional Union Type type Annotated ClassVar Final Any object",

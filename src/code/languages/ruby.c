@@ -1,6 +1,7 @@
 /* Ruby's classes and modules are opened in many files, so a constant is looked up by its last name, anywhere. */
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
+#include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_ruby(void);
 
@@ -101,6 +102,7 @@ const Language LANGUAGE_RUBY = {
     .interpreters = "ruby",
     .grammar = tree_sitter_ruby,
     .rules = RULES,
+    .web_rules = WEB_RULES_RUBY,
     .self_names = "self",
     .constructors = "initialize",
     .implicit_self = true,

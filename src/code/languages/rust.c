@@ -1,5 +1,6 @@
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
+#include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_rust(void);
 
@@ -124,6 +125,7 @@ const Language LANGUAGE_RUST = {
     .extensions = "rs",
     .grammar = tree_sitter_rust,
     .rules = RULES,
+    .web_rules = WEB_RULES_RUST,
     .self_names = "self Self",
     .wrapper_types = "Box Arc Rc Pin Cow Option Result Ref RefMut MutexGuard",
     .constructors = "",

@@ -40,8 +40,9 @@ struct Extractor {
     VEC(Local) locals;
     VEC(TSNode) ancestors; /* from the root down to the current node */
     Lead lead;
-    TSNode declaration; /* of the last variable that became a symbol */
-    bool skip_children; /* an action sets this when nothing inside the node matters */
+    struct WebReader *web; /* what the web rules remember; NULL until they need it */
+    TSNode declaration;    /* of the last variable that became a symbol */
+    bool skip_children;    /* an action sets this when nothing inside the node matters */
 };
 
 /* A symbol of `kind`, named by `name`. Its signature ends at `body`, and `type` is what it returns or aliases. */

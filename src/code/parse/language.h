@@ -56,6 +56,7 @@ typedef struct {
     const TSLanguage *(*grammar)(void);
     const Rule *rules;      /* ends with a zeroed rule */
     const Rule *more_rules; /* shared with another language, or NULL; `rules` win */
+    const Rule *web_rules;  /* from web/read/rules.h, or NULL; they run after those, on the same node */
 
     /* For an extension that two languages share: whether this text is ours. NULL for always. */
     bool (*claims)(Str extension, Str text);

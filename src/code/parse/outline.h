@@ -8,6 +8,7 @@
 #include "base/buf.h"
 #include "base/compress.h"
 #include "code/parse/steps.h"
+#include "code/parse/web_fact.h"
 
 /* Raise this when something that all languages share changes: decoding, extraction, the keys made from it, or the rules
  * for which files are parsed or skipped. An index with another number is rebuilt. One language has Language.version. */
@@ -36,9 +37,9 @@ typedef enum {
 } SymbolKind;
 
 typedef enum {
-    SYMBOL_DECLARATION = 1, /* has no body here */
-    SYMBOL_FILE_LOCAL = 2,  /* cannot be seen from other files: C's static */
-    SYMBOL_PROPERTY = 4,    /* of an object written among statements: a member, and no name in its parent's scope */
+    SYMBOL_DECLARATION = 1,   /* has no body here */
+    SYMBOL_FILE_LOCAL = 2,    /* cannot be seen from other files: C's static */
+    SYMBOL_PROPERTY = 4,      /* of an object written among statements: a member, and no name in its parent's scope */
     SYMBOL_NOT_INHERITED = 8, /* a private or static method: one of its name in an heir does not override it */
     SYMBOL_STRUCTURAL = 16,   /* an interface that a type can implement without naming it */
 } SymbolFlag;
@@ -64,7 +65,7 @@ typedef struct {
                   empty */
     SymbolKind kind;
     unsigned flags;
-    uint32_t arity;      /* its parameters, in a language with overloads */
+    uint32_t arity; /* its parameters, in a language with overloads */
     ArityRange takes;
     uint16_t shape;      /* a hash of its parameters' types, where those decide what it overrides; else 0 */
     uint32_t parent;     /* an earlier symbol; the file is its own parent */
@@ -120,10 +121,11 @@ typedef struct {
 
 typedef struct {
     VEC(Symbol) symbols; /* in source order; the first is the file */
-    VEC(Ref) refs; /* calls, bases and handlers */
-    VEC(Ref) uses; /* all other names that it reads, each a REF_USE */
+    VEC(Ref) refs;       /* calls, bases and handlers */
+    VEC(Ref) uses;       /* all other names that it reads, each a REF_USE */
     VEC(Import) imports;
     VEC(Field) fields;
+    VEC(WebFact) web;
     uint32_t error_line; /* of the first syntax error, or 0 */
 } Outline;
 

@@ -130,6 +130,28 @@ static void get_ref(Decoder *decoder, size_t symbols, Ref *ref) {
     ref->line = get_step(&decoder->in, &decoder->last.line, LINES_MAX);
 }
 
+static void put_web_fact(Encoder *encoder, const WebFact *fact) {
+    wire_put(encoder->out, fact->kind);
+    wire_put(encoder->out, fact->flags);
+    put_string(encoder, fact->verb);
+    put_string(encoder, fact->path);
+    put_string(encoder, fact->router);
+    put_string(encoder, fact->target);
+    put_step(encoder->out, &encoder->last.symbol, fact->symbol);
+    put_step(encoder->out, &encoder->last.line, fact->line);
+}
+
+static void get_web_fact(Decoder *decoder, size_t symbols, WebFact *fact) {
+    fact->kind = wire_get_below(&decoder->in, WEB_KINDS);
+    fact->flags = wire_get32(&decoder->in);
+    fact->verb = get_string(decoder);
+    fact->path = get_string(decoder);
+    fact->router = get_string(decoder);
+    fact->target = get_string(decoder);
+    fact->symbol = get_step(&decoder->in, &decoder->last.symbol, symbols);
+    fact->line = get_step(&decoder->in, &decoder->last.line, LINES_MAX);
+}
+
 static void put_outline(const Outline *outline, Buf *out) {
     Encoder encoder = {.out = out};
     wire_put(out, outline->error_line);
@@ -138,6 +160,7 @@ static void put_outline(const Outline *outline, Buf *out) {
     wire_put(out, outline->uses.count);
     wire_put(out, outline->imports.count);
     wire_put(out, outline->fields.count);
+    wire_put(out, outline->web.count);
     for (size_t i = 0; i < outline->symbols.count; i++) put_symbol(&encoder, &outline->symbols.items[i]);
     for (size_t i = 0; i < outline->refs.count; i++) put_ref(&encoder, &outline->refs.items[i]);
     for (size_t i = 0; i < outline->uses.count; i++) put_ref(&encoder, &outline->uses.items[i]);
@@ -154,6 +177,7 @@ static void put_outline(const Outline *outline, Buf *out) {
         put_string(&encoder, field->value);
         put_step(out, &encoder.last.symbol, field->owner);
     }
+    for (size_t i = 0; i < outline->web.count; i++) put_web_fact(&encoder, &outline->web.items[i]);
     arena_free(&encoder.arena);
 }
 
@@ -180,6 +204,7 @@ bool outline_decode(Compressor *compressor, Arena *arena, Str bytes, Outline *ou
     READ_LIST_SIZE(&decoder, &out->uses);
     READ_LIST_SIZE(&decoder, &out->imports);
     READ_LIST_SIZE(&decoder, &out->fields);
+    READ_LIST_SIZE(&decoder, &out->web);
     size_t symbols = out->symbols.count;
     for (size_t i = 0; i < symbols; i++) {
         get_symbol(&decoder, i, i ? out->symbols.items[0].end_line : LINES_MAX, &out->symbols.items[i]);
@@ -199,5 +224,6 @@ bool outline_decode(Compressor *compressor, Arena *arena, Str bytes, Outline *ou
         field->value = get_string(&decoder);
         field->owner = get_step(in, &decoder.last.symbol, symbols);
     }
+    for (size_t i = 0; i < out->web.count; i++) get_web_fact(&decoder, symbols, &out->web.items[i]);
     return !in->failed && symbols > 0;
 }

@@ -13,6 +13,7 @@ typedef struct {
     const Language *language;
     const TSLanguage *grammar;
     const Rule **by_symbol;
+    const Rule **web_by_symbol;
     uint32_t symbol_count;
 } RuleIndex;
 
@@ -43,11 +44,13 @@ static RuleIndex *rule_index(Parser *parser, const Language *language) {
     const TSLanguage *grammar = language->grammar();
     RuleIndex index = {language, grammar, .symbol_count = ts_language_symbol_count(grammar)};
     index.by_symbol = ARENA_NEW(&parser->arena, const Rule *, index.symbol_count);
+    index.web_by_symbol = ARENA_NEW(&parser->arena, const Rule *, index.symbol_count);
     for (uint32_t symbol = 0; symbol < index.symbol_count; symbol++) {
         if (ts_language_symbol_type(grammar, (TSSymbol)symbol) != TSSymbolTypeRegular) continue;
         Str node = str_from(ts_language_symbol_name(grammar, (TSSymbol)symbol));
         const Rule *own = find_rule(language->rules, node);
         index.by_symbol[symbol] = own ? own : find_rule(language->more_rules, node);
+        index.web_by_symbol[symbol] = find_rule(language->web_rules, node);
     }
     vec_push(&parser->arena, &parser->indexes, index);
     return vec_last(&parser->indexes);
@@ -71,11 +74,14 @@ static bool visit(void *context, TSNode node, size_t depth) {
     extractor->ancestors.count = depth;
     vec_push(extractor->arena, &extractor->ancestors, node);
     TSSymbol symbol = ts_node_symbol(node);
-    const Rule *rule = symbol < walk->rules->symbol_count ? walk->rules->by_symbol[symbol] : NULL;
-    if (!rule) return true;
+    if (symbol >= walk->rules->symbol_count) return true;
+    const Rule *rule = walk->rules->by_symbol[symbol];
+    const Rule *web_rule = walk->rules->web_by_symbol[symbol];
+    if (!rule && !web_rule) return true;
     extractor->skip_children = false;
     leave_ended_scopes(extractor, ts_node_start_byte(node));
-    rule->action(extractor, node, rule);
+    if (rule) rule->action(extractor, node, rule);
+    if (web_rule) web_rule->action(extractor, node, web_rule);
     return !extractor->skip_children;
 }
 

@@ -1,6 +1,6 @@
-#include "code/parse/routes.h"
-
 #include "code/parse/expression.h"
+#include "code/parse/extractor.h"
+#include "code/web/read/rules.h"
 
 static const char VERBS[] = "get post put patch delete head options";
 static const char ANY_VERB[] = "route api_route all any handle handlefunc websocket";
@@ -27,7 +27,7 @@ static void refer_to_handler(Extractor *extractor, TSNode handler, uint32_t line
     if (start == 0) extract_ref(extractor, REF_HANDLER, expression, line);
 }
 
-void route_define(Extractor *extractor, TSNode node, Str callee, TSNode path, TSNode handler) {
+static void route_define(Extractor *extractor, TSNode node, Str callee, TSNode path, TSNode handler) {
     Str text = literal_text(extractor, path);
     Str word = str_lower(extractor->arena, expression_last_name(callee));
     Str verb = str_among(word, VERBS) ? in_capitals(extractor->arena, word) : S("ANY");
@@ -50,8 +50,7 @@ void route_define(Extractor *extractor, TSNode node, Str callee, TSNode path, TS
     if (above_handler) extractor->lead = lead;
 }
 
-void act_call_or_registration(Extractor *extractor, TSNode node, const Rule *rule) {
-    act_call(extractor, node, rule);
+static void act_registration(Extractor *extractor, TSNode node, const Rule *rule) {
     if (!node_is(node_ancestor(extractor, 1), "expression_statement")) return;
     TSNode arguments = node_field(node, "arguments");
     uint32_t count = ts_node_is_null(arguments) ? 0 : ts_node_named_child_count(arguments);
@@ -63,3 +62,25 @@ void act_call_or_registration(Extractor *extractor, TSNode node, const Rule *rul
     if (!sends && !node_is(handler, "object string number array"))
         route_define(extractor, node, callee, node_child(arguments, 0), handler);
 }
+
+/* `@app.get("/x")` over a function, and Django's `path("x/", view)`. */
+static void act_route(Extractor *extractor, TSNode node, const Rule *rule) {
+    Str callee = node_text(extractor, node_field(node, rule->name));
+    TSNode arguments = node_field(node, "arguments");
+    if (node_is(node_ancestor(extractor, 1), "decorator")) {
+        TSNode handler = node_field(node_field(node_ancestor(extractor, 2), "definition"), "name");
+        route_define(extractor, node, callee, node_child(arguments, 0), handler);
+    } else if (str_among(callee, "path re_path") && node_is(node_ancestor(extractor, 1), "list")) {
+        route_define(extractor, node, S(""), node_child(arguments, 0), node_child(arguments, 1));
+    }
+}
+
+const Rule WEB_RULES_GO[] = {{"call_expression", act_registration, .name = "function"}, {0}};
+const Rule WEB_RULES_JAVASCRIPT[] = {{"call_expression", act_registration, .name = "function"}, {0}};
+const Rule WEB_RULES_PYTHON[] = {{"call", act_route, .name = "function"}, {0}};
+const Rule WEB_RULES_CSHARP[] = {{0}};
+const Rule WEB_RULES_JAVA[] = {{0}};
+const Rule WEB_RULES_KOTLIN[] = {{0}};
+const Rule WEB_RULES_PHP[] = {{0}};
+const Rule WEB_RULES_RUBY[] = {{0}};
+const Rule WEB_RULES_RUST[] = {{0}};
