@@ -28,9 +28,10 @@ typedef struct {
 
 const char *edge_kind_name(EdgeKind kind) {
     static const char *const NAMES[] = {
-        [EDGE_CALLS] = "CALLS", [EDGE_EXTENDS] = "EXTENDS", [EDGE_IMPLEMENTS] = "IMPLEMENTS", [EDGE_OVERRIDES] = "OVERRIDES",
-        [EDGE_HANDLES] = "HANDLES", [EDGE_REQUESTS] = "REQUESTS", [EDGE_USES] = "USES", [EDGE_IMPORTS] = "IMPORTS",
-        [EDGE_CONTAINS] = "CONTAINS", [EDGE_DEFINES] = "DEFINES",
+        [EDGE_CALLS] = "CALLS",         [EDGE_EXTENDS] = "EXTENDS", [EDGE_IMPLEMENTS] = "IMPLEMENTS",
+        [EDGE_OVERRIDES] = "OVERRIDES", [EDGE_HANDLES] = "HANDLES", [EDGE_REQUESTS] = "REQUESTS",
+        [EDGE_USES] = "USES",           [EDGE_IMPORTS] = "IMPORTS", [EDGE_CONTAINS] = "CONTAINS",
+        [EDGE_DEFINES] = "DEFINES",
     };
     return NAMES[kind];
 }
@@ -60,15 +61,15 @@ static void add_edge(Finder *finder, Edge edge) { vec_push(finder->corpus->arena
 static void add_ref_edge(Finder *finder, Certainty certainty, Node other, FileIndex file, const Ref *ref) {
     static const EdgeKind KINDS[REF_KINDS] = {
         [REF_CALL] = EDGE_CALLS, [REF_BASE] = EDGE_EXTENDS, [REF_HANDLER] = EDGE_HANDLES};
-    add_edge(finder,
-             (Edge){KINDS[ref->kind], certainty, other, file, ref->line, .detail = expression_last_name(ref->expression)});
+    add_edge(finder, (Edge){KINDS[ref->kind], certainty, other, file, ref->line,
+                            .detail = expression_last_name(ref->expression)});
 }
 
 static void add_structure_edge(Finder *finder, Node child, Node other) {
     const Symbol *symbol = node_symbol(child);
     bool defined = !symbol->parent && !symbol_is_passage(symbol->kind);
     add_edge(finder, (Edge){defined ? EDGE_DEFINES : EDGE_CONTAINS, EDGE_CERTAIN, other, child.file, symbol->name_line,
-.detail = symbol->name});
+                            .detail = symbol->name});
 }
 
 static bool same_family(const Finder *finder, FileIndex file) {

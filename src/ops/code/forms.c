@@ -119,11 +119,16 @@ void add_target(Buf *out, Node node) {
 
 const char *edge_phrase(EdgeKind kind, bool incoming) {
     static const char *const PHRASES[][2] = {
-        [EDGE_CALLS] = {"calls", "called by"},      [EDGE_EXTENDS] = {"extends", "extended by"},
-        [EDGE_HANDLES] = {"handled by", "handles"}, [EDGE_IMPORTS] = {"imports", "imported by"},
-        [EDGE_IMPLEMENTS] = {"implements", "implemented by"}, [EDGE_OVERRIDES] = {"overrides", "overridden by"},
-        [EDGE_REQUESTS] = {"requests", "requested by"}, [EDGE_USES] = {"uses", "used by"},
-        [EDGE_CONTAINS] = {"contains", "inside"},   [EDGE_DEFINES] = {"defines", "defined in"},
+        [EDGE_CALLS] = {"calls", "called by"},
+        [EDGE_EXTENDS] = {"extends", "extended by"},
+        [EDGE_HANDLES] = {"handled by", "handles"},
+        [EDGE_IMPORTS] = {"imports", "imported by"},
+        [EDGE_IMPLEMENTS] = {"implements", "implemented by"},
+        [EDGE_OVERRIDES] = {"overrides", "overridden by"},
+        [EDGE_REQUESTS] = {"requests", "requested by"},
+        [EDGE_USES] = {"uses", "used by"},
+        [EDGE_CONTAINS] = {"contains", "inside"},
+        [EDGE_DEFINES] = {"defines", "defined in"},
     };
     return PHRASES[kind][incoming];
 }
