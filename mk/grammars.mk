@@ -5,7 +5,8 @@ TREE_SITTER := $(MODULES)/tree-sitter/vendor/tree-sitter/lib
 GRAMMARS := tree-sitter-python tree-sitter-javascript tree-sitter-typescript/typescript tree-sitter-typescript/tsx \
 	tree-sitter-go tree-sitter-rust tree-sitter-c tree-sitter-cpp tree-sitter-java tree-sitter-c-sharp \
 	tree-sitter-ruby tree-sitter-php/php tree-sitter-swift tree-sitter-scala tree-sitter-bash tree-sitter-elixir \
-	tree-sitter-haskell $(addprefix @tree-sitter-grammars/tree-sitter-,kotlin lua zig toml)
+	tree-sitter-haskell $(addprefix @tree-sitter-grammars/tree-sitter-,kotlin lua zig toml hcl) \
+	tree-sitter-objc tree-sitter-solidity tree-sitter-powershell @davisvaughan/tree-sitter-r tree-sitter-prisma
 
 THIRD_PARTY_CFLAGS := -std=c11 -D_GNU_SOURCE -DNDEBUG -O2 -fno-strict-aliasing -fPIE -fvisibility=hidden -w
 PROJECT_CPPFLAGS += -isystem $(TREE_SITTER)/include

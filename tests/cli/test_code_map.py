@@ -59,7 +59,7 @@ def test_a_map_says_what_the_project_is_and_where_to_start(shop):
         "manifests: go.mod (example.invalid/shop), web/package.json (shop-web), Dockerfile (runs /shop serve)",
         "entry points: cmd/shop/main.go:3, web/src/main.tsx",
         "routes: server/http.go",
-        "schemas: store/migrations/ 12",
+        "schemas: store/migrations/ 12 (hats)",
         "docs: README.md",
     ]
 
@@ -77,7 +77,7 @@ def test_each_part_has_room_and_tests_and_generated_code_have_no_rows(shop):
 def test_a_map_as_json_has_the_same_facts(shop):
     reply = shop.json("map")
     assert reply["entry_points"][0] == {"path": "cmd/shop/main.go", "line": 3}
-    assert reply["schemas"] == [{"path": "store/migrations", "files": 12}]
+    assert reply["schemas"] == [{"path": "store/migrations", "files": 12, "note": "hats"}]
     assert reply["manifests"][0] == {"path": "go.mod", "note": "example.invalid/shop"}
     assert reply["folders"][0] == {"path": "web", "files": 232} and reply["truncated"]
     assert "web/src" in [part["path"] for part in reply["parts"]]

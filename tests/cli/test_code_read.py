@@ -84,9 +84,9 @@ def test_a_function_is_whole_where_a_macro_misleads_the_grammar(repo):
 
 
 def test_many_declarations_are_listed(repo):
-    repo.write({f"{n}.sql": "CREATE TABLE memo_tab (\n  id int\n);\n" for n in range(5)})
+    repo.write({f"{n}.thrift": "struct memo_tab {\n  1: i32 id\n}\n" for n in range(5)})
     lines = repo.text("read", "memo_tab").splitlines()
-    assert lines[0] == "## 0.sql:1-3  (5 declare this name: read one's range)" and lines[4:] == ["## 4.sql:1-3"]
+    assert lines[0] == "## 0.thrift:1-3  (5 declare this name: read one's range)" and lines[4:] == ["## 4.thrift:1-3"]
 
 
 def test_brief_keeps_what_only_looks_like_a_comment(repo):
@@ -130,7 +130,7 @@ def test_an_ambiguous_name_lists_its_candidates_and_shows_a_few_short_ones(proje
 def test_a_definition_that_no_grammar_sees_is_found_by_its_text(repo):
     repo.write(
         {
-            "schema.prisma": "model Team {\n  id Int\n}\n\nmodel User {\n  id Int\n\n  team Team\n}\nenum Role {}\n",
+            "schema.zmodel": "model Team {\n  id Int\n}\n\nmodel User {\n  id Int\n\n  team Team\n}\nenum Role {}\n",
             "src/lib.rs": "feature! {\n    pub trait Filter<S> {\n        fn enabled(&self);\n    }\n}\n",
             "tests/it.rs": "enum Filter {}\n",
             "plugin.js": "export default (proto) => {\n  proto.shift = function () {\n    return 1\n  }\n}\n",
@@ -138,7 +138,7 @@ def test_a_definition_that_no_grammar_sees_is_found_by_its_text(repo):
     )
     assert repo.text("read", "Filter").startswith("## src/lib.rs:2-4")
     assert re.findall("^## .*", repo.text("read", "User", "lib.rs:Filter", "proto.shift"), re.M) == [
-        "## schema.prisma:5-9  (found by its text)",
+        "## schema.zmodel:5-9  (found by its text)",
         "## src/lib.rs:2-4  (found by its text)",
         "## plugin.js:2-4  proto.shift",
     ]

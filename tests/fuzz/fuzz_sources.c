@@ -24,8 +24,9 @@ static void check_places(const Outline *outline, Str text) {
     }
 }
 
-static void check_postings(FileKeys keys, size_t symbols) {
-    require(keys.sizes.len == symbols);
+static void check_postings(FileKeys keys, const Outline *outline) {
+    size_t symbols = outline->symbols.count;
+    require(keys.sizes.len == outline_own_count(outline));
     for (Reader in = {.rest = keys.keys}; in.rest.len;) {
         require(wire_get(&in) <= TERM_MASK);
         Reader postings = {.rest = wire_get_str(&in)};
@@ -52,7 +53,7 @@ static void source_file(Arena *arena, Str input) {
     Str bytes = outline_encode(&compressor, arena, &outline);
     require_of(outline_decode(&compressor, arena, bytes, &stored), text);
     require(str_equal(outline_encode(&compressor, arena, &stored), bytes));
-    check_postings(keys_collect(arena, stemmer, path, text, &outline), outline.symbols.count);
+    check_postings(keys_collect(arena, stemmer, path, text, &outline), &outline);
 }
 
 /* Without the grammar, so that many more inputs are tried. */

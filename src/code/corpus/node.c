@@ -92,7 +92,10 @@ Str node_name(Node node) {
 
 Str node_label(Node node) {
     const Symbol *symbol = node_symbol(node);
-    Str outer = symbol->owner.len ? expression_last_name(symbol->owner) : S("");
+    if (symbol->kind == SYMBOL_STYLE)
+        return str_format(node.corpus->arena, "%.*s%.*s", STR_ARG(symbol->value), STR_ARG(symbol->name));
+    Str outer = symbol->owner;
+    if (outer.len && !(symbol->flags & SYMBOL_OVERLAY)) outer = expression_last_name(outer);
     if (!outer.len && symbol->parent && symbol->kind != SYMBOL_ROUTE) outer = node_label(node_parent(node));
     if (!outer.len) return symbol->name;
     return str_format(node.corpus->arena, "%.*s%s%.*s", STR_ARG(outer), symbol->kind == SYMBOL_TEST ? " > " : ".",

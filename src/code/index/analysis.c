@@ -51,7 +51,7 @@ static void analyse(void **state, Str input, Buf *output) {
     wire_put_str(output, keys.keys);
     wire_put_str(output, keys.sizes);
     wire_put(output, keys.terms);
-    wire_put(output, outline.symbols.count - 1 + outline.refs.count + outline.imports.count);
+    wire_put(output, outline_own_count(&outline) - 1 + outline.refs.count + outline.imports.count);
     wire_put(output, outline.error_line > 0);
     arena_free(&arena);
 }

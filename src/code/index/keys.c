@@ -148,6 +148,10 @@ static void add_symbols(Collector *collector) {
     for (uint32_t line = 1; line <= line_count && str_next_line(&rest, &lines[line]);) line++;
     for (uint32_t index = 0; index < outline->symbols.count; index++) {
         const Symbol *symbol = &outline->symbols.items[index];
+        if (symbol->flags & SYMBOL_OVERLAY) {
+            add(collector, key_of_definition(OVERLAY_OWNER, symbol->name), index, IN_NAME);
+            continue;
+        }
         Str owner = outline_owner_name(outline, symbol);
         add_words(collector, index, symbol->name, IN_NAME);
         add_words(collector, index, owner, IN_HEADING);
@@ -228,9 +232,10 @@ FileKeys keys_collect(Arena *arena, Stemmer *stemmer, Str path, Str text, const 
     add_references(&collector);
     add_web_facts(&collector);
     add_path(&collector, path);
-    char *sizes = arena_bytes(arena, outline->symbols.count);
-    FileKeys file = {encode_chains(&collector), {sizes, outline->symbols.count}, 0};
-    for (size_t i = 0; i < outline->symbols.count; i++) {
+    uint32_t own_count = outline_own_count(outline);
+    char *sizes = arena_bytes(arena, own_count);
+    FileKeys file = {encode_chains(&collector), {sizes, own_count}, 0};
+    for (size_t i = 0; i < own_count; i++) {
         sizes[i] = (char)size_of(collector.lengths[i]);
         file.terms += collector.lengths[i];
     }

@@ -57,7 +57,7 @@ static inline size_t postings_count(Str postings) {
 
 typedef struct {
     Str keys;       /* for each, the key and then its postings as a string */
-    Str sizes;      /* a byte for each symbol: its own terms, on a log scale */
+    Str sizes;      /* a byte for each symbol but the overlays: its own terms, on a log scale */
     uint32_t terms; /* in all */
 } FileKeys;
 

@@ -192,7 +192,7 @@ static Evidence schema_evidence(const AreaFile *file) {
     Str name = path_name(file->path);
     Str migrations = folder_named(file->path, "migrations migration migrate Migrations alembic");
     if (migrations.len) return (Evidence){.found = is_migration(file->path), .folder = migrations};
-    if (str_among(path_extension(name), "sql proto prisma graphql gql graphqls thrift avsc capnp fbs"))
+    if (str_among(path_extension(name), "sql proto prisma graphql gql graphqls tf thrift avsc capnp fbs"))
         return (Evidence){.found = true, .declarations = 1};
     if (file->role == ROLE_CONFIG || str_is(name, "__init__.py")) return (Evidence){0};
     Str models = folder_named(file->path, "models Models model entities Entities schemas");
@@ -212,5 +212,7 @@ Signposts find_schemas(const Area *area) {
         if (is_product_file(file) || is_dumped) evidence[i] = schema_evidence(file);
     }
     find_markers(area, SIGN_SCHEMA, evidence);
-    return group_evidence(area, evidence);
+    Signposts signs = group_evidence(area, evidence);
+    name_schemas(area, &signs);
+    return signs;
 }

@@ -47,10 +47,13 @@ static double weight_of(const Area *area, Node node) {
 }
 
 /* A method that is written outside its type, as in Go or Lua, stands at the top of its file and so is listed. */
-static bool is_listed(Node node, bool with_members) {
+static bool is_listed(Node node, bool with_members, bool is_alone) {
     const Symbol *symbol = node_symbol(node);
     const Symbol *parent = node_symbol(node_parent(node));
     if (symbol->kind == SYMBOL_SECTION || symbol->kind == SYMBOL_ROUTE) return true;
+    if (symbol->kind == SYMBOL_SCHEMA) return true;
+    /* Only in the map of their own file. */
+    if (symbol_is_entry(symbol->kind)) return is_alone && !parent->parent;
     if (!symbol_is_definition(symbol->kind) || symbol_is_callable(parent->kind) || parent->kind == SYMBOL_TEST)
         return false;
     return with_members || symbol_is_type(symbol->kind) || !symbol->parent || symbol->owner.len;
@@ -75,7 +78,7 @@ static WeighedNodes weigh_definitions(const Area *area, FileIndex file, bool wit
     WeighedNodes all = {0};
     IntMap labels = {0};
     for (Node node = {corpus, file, 1}; node.index < outline->symbols.count; node.index++) {
-        if (!is_listed(node, with_members) || is_namespace(outline, node.index)) continue;
+        if (!is_listed(node, with_members, area->files.count == 1) || is_namespace(outline, node.index)) continue;
         if (int_map_add(corpus->arena, &labels, hash64(node_label(node))))
             vec_push(corpus->arena, &all, (Weighed){node, weight_of(area, node)});
     }
@@ -91,7 +94,8 @@ static Landmark landmark_of(const Area *area, const AreaFile *file) {
     Landmark landmark = {.file = file->file, .weight = log(2 + area_users_of(area, title_of_file(file->path)))};
     for (size_t i = 0; i < all.count; i++) {
         vec_push(corpus->arena, &landmark.symbols, all.items[i].node);
-        if (i < SYMBOLS_WEIGHED) landmark.weight += all.items[i].weight / (double)(i + 1);
+        bool is_overlay = node_symbol(all.items[i].node)->flags & SYMBOL_OVERLAY;
+        if (i < SYMBOLS_WEIGHED && !is_overlay) landmark.weight += all.items[i].weight / (double)(i + 1);
     }
     double size = pow(1.0 + corpus_file(corpus, file->file)->terms, SIZE_EXPONENT);
     landmark.weight *= size * file->prior;

@@ -98,6 +98,9 @@ OutlineRows passage_outline(const Passage *passage) {
     if (!symbol_holds_definitions(whole->kind) && whole->kind != SYMBOL_SECTION) return rows;
     const Outline *outline = corpus_outline(corpus, root.file);
     for (uint32_t i = root.index + 1; i < outline->symbols.count; i++) {
+        /* A stylesheet or a config file is better read in part. */
+        if (outline->symbols.items[i].flags & SYMBOL_OVERLAY && outline->symbols.items[i].kind != SYMBOL_SCHEMA)
+            continue;
         size_t depth = depth_within(outline, i, root.index);
         if (depth != SIZE_MAX && outline->symbols.items[i].name.len)
             vec_push(corpus->arena, &rows, (OutlineRow){{corpus, root.file, i}, depth, 0});

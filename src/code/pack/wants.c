@@ -57,6 +57,7 @@ static bool deserves_lines(const Pack *pack, size_t position) {
     const Hit *hit = pack->items.items[position].hit;
     const Hit *best = pack->items.items[0].hit;
     if (pack->ranking->match == MATCH_WEAK) return position < WEAK_HITS;
+    if (hit_is_named(hit) && symbol_is_entry(node_symbol(hit->node)->kind)) return true;
     if (asks_only_for_literals(pack)) return position == 0 && (pack->needs_a_hit || defines_literal(hit));
     if (hit->standing == STANDING_SUBJECT) return true;
     if (hit->standing == STANDING_PASSED_OVER || pack->ranking->has_only_subjects) return false;

@@ -3,9 +3,16 @@
 /* Of one function's imports and inner definitions: this is done for each of its references. */
 enum { SEARCHED_MAX = 64 };
 
+uint32_t outline_own_count(const Outline *outline) {
+    uint32_t count = (uint32_t)outline->symbols.count;
+    while (count > 1 && outline->symbols.items[count - 1].flags & SYMBOL_OVERLAY) count--;
+    return count;
+}
+
 uint32_t *outline_line_owners(Arena *arena, const Outline *outline) {
     uint32_t *owners = ARENA_NEW(arena, uint32_t, outline->symbols.items[0].end_line + 1);
-    for (uint32_t i = 1; i < outline->symbols.count; i++) {
+    uint32_t count = outline_own_count(outline);
+    for (uint32_t i = 1; i < count; i++) {
         const Symbol *symbol = &outline->symbols.items[i];
         for (uint32_t line = symbol->first_line; line <= symbol->end_line; line++) owners[line] = i;
     }
@@ -13,7 +20,7 @@ uint32_t *outline_line_owners(Arena *arena, const Outline *outline) {
 }
 
 uint32_t outline_symbol_at(const Outline *outline, uint32_t line) {
-    for (size_t i = outline->symbols.count; i-- > 1;) {
+    for (size_t i = outline_own_count(outline); i-- > 1;) {
         const Symbol *symbol = &outline->symbols.items[i];
         if (symbol->first_line <= line && line <= symbol->end_line) return (uint32_t)i;
     }

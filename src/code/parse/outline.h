@@ -42,7 +42,12 @@ typedef enum {
     SYMBOL_PROPERTY = 4,      /* of an object written among statements: a member, and no name in its parent's scope */
     SYMBOL_NOT_INHERITED = 8, /* a private or static method: one of its name in an heir does not override it */
     SYMBOL_STRUCTURAL = 16,   /* an interface that a type can implement without naming it */
+    /* An entry that owns no lines: those stay with the file and its windows. Overlays come last in an outline. */
+    SYMBOL_OVERLAY = 32,
 } SymbolFlag;
+
+/* What overlays are looked up as members of, so that they are no namesakes of definitions. */
+#define OVERLAY_OWNER S("=")
 
 /* An arity is a count plus one, so that 0 can mean unknown. */
 enum { ARITY_MAX = 31 };
@@ -133,6 +138,8 @@ typedef struct {
 Str outline_encode(Compressor *compressor, Arena *arena, const Outline *outline);
 bool outline_decode(Compressor *compressor, Arena *arena, Str bytes, Outline *out);
 
+/* How many symbols come before the overlays. */
+uint32_t outline_own_count(const Outline *outline);
 /* For each line, the innermost symbol that holds it. Index 0 is unused. */
 uint32_t *outline_line_owners(Arena *arena, const Outline *outline);
 /* The innermost symbol that holds one line. */

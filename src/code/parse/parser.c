@@ -7,6 +7,7 @@
 #include "code/parse/sections.h"
 #include "code/parse/syntax.h"
 #include "code/parse/windows.h"
+#include "code/schemas/formats.h"
 
 /* A language that has been met: its grammar, and its rules by the grammar's node numbers. */
 typedef struct {
@@ -122,6 +123,8 @@ static void extract(Parser *parser, Arena *arena, const Language *language, Str 
 const char *parser_format_of(Str path, Str text) {
     const Language *language = language_of(path, text);
     if (language) return language->name;
+    const char *schema_format = schema_format_of(path);
+    if (schema_format) return schema_format;
     Arena scratch = {0};
     Str extension = str_lower(&scratch, path_extension(path));
     const char *format = "text";
@@ -145,5 +148,6 @@ Outline parser_outline(Parser *parser, Arena *arena, Str format, Str text) {
     if (str_is(format, "markdown")) sections_from_markdown(arena, text, &outline);
     if (str_is(format, "rst")) sections_from_rst(arena, text, &outline);
     windows_add(arena, text, &outline);
+    schema_add_entries(arena, format, text, &outline);
     return outline;
 }

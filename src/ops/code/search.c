@@ -3,6 +3,8 @@
 
 #include "base/text/text.h"
 #include "code/pack/excerpt.h"
+#include "code/schemas/changes.h"
+#include "code/search/names/entries.h"
 #include "code/search/names/lookup.h"
 #include "code/search/rank.h"
 #include "ops/code/common.h"
@@ -18,6 +20,8 @@ enum { SIGNATURE_BYTES_MAX = 140 };
 static void add_result(Buf *out, Node node, Str summary) {
     add_node(out, node);
     if (node_is_external(node)) buf_add_c(out, "  (a library's)");
+    Str change = change_of(node_symbol(node));
+    if (change.len) buf_format(out, "  (%.*s)", STR_ARG(change));
     if (summary.len) buf_add_c(out, " | ");
     excerpt_add_line(out, summary, SIGNATURE_BYTES_MAX);
     buf_add_char(out, '\n');
@@ -103,9 +107,21 @@ static void write_symbols(const Request *request, Str preface, const Nodes *node
     result_lines_write(request, &lines, out);
 }
 
+/* A table is listed with each statement that changes it, and a class with each of its rules. */
+static Nodes with_stories(const Corpora *corpora, Str name, Nodes nodes) {
+    NamedEntries entries = entries_named(corpora, name);
+    if (!entries.count) return nodes;
+    Nodes all = {0};
+    for (size_t i = 0; i < nodes.count; i++) {
+        Nodes story = entries_story(&entries, nodes.items[i]);
+        for (size_t j = 0; j < story.count; j++) vec_push(corpora->arena, &all, story.items[j]);
+    }
+    return all;
+}
+
 static bool answer_symbol(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
     Str name = str_trim(request_text(request, "name"));
-    Nodes nodes = lookup_exact(corpora, name);
+    Nodes nodes = with_stories(corpora, name, lookup_exact(corpora, name));
     bool exact = nodes.count > 0;
     if (!exact) nodes = lookup_partial(corpora, name);
     size_t shown = MIN(nodes.count, code_count(request, "limit", 1));

@@ -93,7 +93,7 @@ Outline indexed_read_outline(Corpus *corpus, Arena *arena, FileIndex file) {
     const FileRow *row = corpus_file(corpus, file);
     Outline outline = {0};
     Str stored = store_outline(view->store, corpus->arena, row->hash);
-    if (outline_decode(&view->compressor, arena, stored, &outline) && outline.symbols.count == file_symbols(row))
+    if (outline_decode(&view->compressor, arena, stored, &outline) && outline_own_count(&outline) == file_symbols(row))
         return outline;
 
     store_report_damage(view->store, "outline");

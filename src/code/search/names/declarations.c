@@ -65,6 +65,8 @@ Declarations declarations_in_text(const Corpora *corpora, Str name, Node within)
             if (node_exists(within) && !node_shares_file(file, within)) continue;
             Role role = role_of_path(corpus, node_path(file));
             if (role != ROLE_SOURCE && role != ROLE_CONFIG) continue;
+            bool has_entries = corpus_symbol_count(corpus, file.file) < node_outline(file)->symbols.count;
+            if (has_entries && !node_outline(file)->error_line) continue;
             add_declarations(file, name, &found);
             read++;
         }

@@ -1,5 +1,5 @@
 /* Definitions that no outline has, found by their text: those inside a macro's body, behind a syntax error, or in a
- * language that is not parsed, such as a Prisma model or an SQL table. */
+ * language that is not parsed, such as Thrift. */
 #ifndef CODE_DECLARATIONS_H
 #define CODE_DECLARATIONS_H
 

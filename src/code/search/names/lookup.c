@@ -4,9 +4,13 @@
 #include "base/text/path.h"
 #include "code/graph/bind.h"
 #include "code/parse/titles.h"
+#include "code/search/names/entries.h"
 #include "code/search/priors.h"
 
 enum { EXTERNAL_WORDS_MAX = 4, EXTERNAL_FILES_MAX = 20 };
+
+/* More than a partial match and its prior add up to. */
+#define MERIT_MAX 4
 
 typedef struct {
     Node node;
@@ -105,7 +109,49 @@ static void find_files(Corpus *corpus, Str text, FoundList *found) {
     }
 }
 
+/* What else has the name that an entry has. */
+typedef struct {
+    bool any;        /* anything but a document's heading */
+    bool in_product; /* and that in the product's code, and in the same case */
+} Rivals;
+
+static Rivals rivals_among(const Nodes *nodes, Str text) {
+    Rivals rivals = {0};
+    for (size_t i = 0; i < nodes->count; i++) {
+        Node node = nodes->items[i];
+        if (node_symbol(node)->kind == SYMBOL_SECTION) continue;
+        rivals.any = true;
+        rivals.in_product |= role_is_product(node) && str_ends(text, node_name(node));
+    }
+    return rivals;
+}
+
+/* A table or a column that is named in full stands beside a definition, and so does ".button". Any other entry gives
+ * way to it. */
+static bool stands_beside_rivals(const NamedEntry *entry) {
+    const Symbol *symbol = node_symbol(entry->node);
+    if (!entry->is_whole_name || symbol->kind == SYMBOL_KEY) return false;
+    return symbol->kind != SYMBOL_STYLE || symbol->value.len;
+}
+
+static Nodes with_entries(Arena *arena, const Nodes *others, const NamedEntries *entries, Str text) {
+    Rivals rivals = rivals_among(others, text);
+    Nodes all = {0};
+    bool is_selector = str_starts(text, S(".")) || str_starts(text, S("#"));
+    bool others_lead = rivals.in_product || (rivals.any && !role_is_product(entries->items[0].node));
+    for (size_t i = 0; others_lead && !is_selector && i < others->count; i++) vec_push(arena, &all, others->items[i]);
+    for (size_t i = 0; i < entries->count; i++) {
+        const NamedEntry *entry = &entries->items[i];
+        bool is_kept = !rivals.any || (stands_beside_rivals(entry) && (entry->is_same_case || !rivals.in_product));
+        if (is_kept) vec_push(arena, &all, entry->node);
+    }
+    if (is_selector && all.count) return all;
+    for (size_t i = 0; (!others_lead || is_selector) && i < others->count; i++) vec_push(arena, &all, others->items[i]);
+    return all;
+}
+
 Nodes lookup_exact(const Corpora *corpora, Str text) {
+    NamedEntries entries = entries_named(corpora, text);
     text = str_trim(text);
     Corpora meant = corpora_narrow(corpora, &text);
     Arena *arena = corpora->arena;
@@ -121,9 +167,11 @@ Nodes lookup_exact(const Corpora *corpora, Str text) {
     }
     if (!found.count) find_definitions(&meant, (Name){.name = text}, S(""), false, &found);
     if (!found.count) find_definitions(&meant, name_split(arena, text), S(""), false, &found);
-    if (!found.count && !starts_with_file) find_definitions(&meant, name_split(arena, text), S(""), true, &found);
+    bool may_guess = !starts_with_file && !entries.count;
+    if (!found.count && may_guess) find_definitions(&meant, name_split(arena, text), S(""), true, &found);
     for (size_t i = 0; colon == STR_NONE && i < meant.count; i++) find_files(meant.items[i], text, &found);
-    return in_order(arena, &found);
+    Nodes nodes = in_order(arena, &found);
+    return entries.count ? with_entries(arena, &nodes, &entries, text) : nodes;
 }
 
 /* `wanted` is in lower case. */
@@ -135,7 +183,12 @@ static void find_parts(Corpus *corpus, Str wanted, FoundList *found) {
             Str name = outline->symbols.items[node.index].name;
             if (!name.len || !str_contains(str_lower(corpus->arena, node_qname(node)), wanted)) continue;
             bool in_name = str_contains(str_lower(corpus->arena, name), wanted);
-            add_found(found, node, in_name ? 1 + (double)wanted.len / (double)name.len : 0);
+            double merit = in_name ? 1 + (double)wanted.len / (double)name.len : 0;
+            if (!node_is_overlay(node)) {
+                add_found(found, node, merit);
+            } else if (str_contains(str_lower(corpus->arena, node_label(node)), wanted)) {
+                add_found(found, node, merit - MERIT_MAX);
+            }
         }
     }
 }

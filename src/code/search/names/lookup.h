@@ -8,7 +8,8 @@
 bool lookup_qualifies(Node node, Str qualifier);
 
 /* What is called `text`, ignoring case: a name, "Class.method", a qualified name, "path:name" or a path. Best first: in
- * the same case, code before tests, definitions before declarations. */
+ * the same case, code before tests, definitions before declarations. An entry (see entries.h) comes once, however many
+ * places speak of it; a config key comes only if nothing else has the name. */
 Nodes lookup_exact(const Corpora *corpora, Str text);
 /* The nodes whose qualified name holds `text`. Reads every outline. */
 Nodes lookup_partial(const Corpora *corpora, Str text);

@@ -1,6 +1,7 @@
 #include "code/search/names/meaning.h"
 
 #include "code/graph/edges.h"
+#include "code/schemas/changes.h"
 #include "code/search/names/lookup.h"
 #include "code/search/priors.h"
 
@@ -110,11 +111,15 @@ static size_t edits_between(Str wanted, Str name) {
 
 static void add_near_names(Node file, Name name, Str wanted, NearList *all) {
     Arena *arena = file.corpus->arena;
-    if (!node_language(file)) return;
+    bool is_schema = str_among(corpus_file(file.corpus, file.file)->format, "sql prisma graphql terraform");
+    if (!node_language(file) && !is_schema) return;
     const Outline *outline = node_outline(file);
     for (Node node = {file.corpus, file.file, 1}; node.index < outline->symbols.count; node.index++) {
         const Symbol *symbol = &outline->symbols.items[node.index];
-        if (!symbol_is_definition(symbol->kind)) continue;
+        /* A column is near only to a name with its table. */
+        bool is_column = symbol->kind == SYMBOL_FIELD && lookup_qualifies(node, name.qualifier);
+        bool is_table = symbol->kind == SYMBOL_SCHEMA && !change_of(symbol).len;
+        if (!symbol_is_definition(symbol->kind) && !is_table && !is_column) continue;
         size_t edits = edits_between(wanted, str_lower(arena, symbol->name));
         if (edits == SIZE_MAX) continue;
         bool has_other_owner = edits && name.qualifier.len && !lookup_qualifies(node, name.qualifier);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "code/search/priors.h"
+#include "code/search/stages/entry_hits.h"
 #include "code/search/stages/subjects.h"
 #include "code/search/stages/verdict.h"
 
@@ -126,6 +127,7 @@ Ranking select_hits(const Search *search, const Scored *scored) {
     put_body_first(hits);
 
     subjects_mark(search->corpora, search->query, &ranking);
+    entry_hits_add(search, &ranking);
     even_out(hits);
     verdict_judge(search, scored->is_weak, &ranking);
     hits->count = MIN(hits->count, search->options->limit);

@@ -14,7 +14,8 @@ enum { HITS_JUDGED = 5, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40, QUESTION_BYTES
 static bool is_plain_answer(const Query *query, const Ranking *ranking) {
     const Hit *best = ranking->hits.items;
     if (best->evidence.frame || best->why == WHY_QUOTE) return true;
-    return (query->is_name && hit_is_named(best)) || ranking->has_only_subjects;
+    bool is_named_entry = hit_is_named(best) && symbol_is_entry(node_symbol(best->node)->kind);
+    return (query->is_name && hit_is_named(best)) || is_named_entry || ranking->has_only_subjects;
 }
 
 static bool has_written_word(const Search *search) {

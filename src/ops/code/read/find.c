@@ -1,11 +1,14 @@
 /* From what a caller typed to the lines that it means. */
+#include "base/hash/int_map.h"
 #include "base/text/path.h"
 #include "code/search/names/declarations.h"
+#include "code/search/names/entries.h"
 #include "code/search/names/meaning.h"
 #include "code/search/priors.h"
 #include "ops/code/edge_lists.h"
 #include "ops/code/paths.h"
 #include "ops/code/read/read.h"
+#include "ops/code/read/story.h"
 #include "ops/hints.h"
 
 enum { NEAREST_MAX = 5, FEW_NAMESAKES = 3, FEW_NAMESAKES_LINES = 60 };
@@ -106,6 +109,64 @@ static bool add_namesakes(const Finder *finder, const Nodes *namesakes, Error *e
     return true;
 }
 
+static bool add_story(const Finder *finder, const Nodes *story, const char *note, Error *err) {
+    StoryParts parts = story_parts(finder->arena, story);
+    for (size_t i = 0; i < parts.count; i++) {
+        const StoryPart *part = &parts.items[i];
+        if (!add_definition(finder, part->node, part->note || i ? part->note : note, err)) return false;
+        if (part->is_heading_only) vec_last(finder->items)->form = READ_PLACE;
+    }
+    return true;
+}
+
+/* Those that are as good as the first: the product's, and named in full. */
+static Nodes likely_entries(Arena *arena, const Nodes *nodes, const NamedEntries *named) {
+    IntMap in_full = {0};
+    for (size_t i = 0; i < named->count; i++) {
+        if (named->items[i].is_whole_name) int_map_add(arena, &in_full, node_key(named->items[i].node));
+    }
+    Node first = nodes->items[0];
+    bool first_is_in_full = !int_map_add(arena, &in_full, node_key(first));
+    bool first_is_schema = node_symbol(first)->kind == SYMBOL_SCHEMA;
+    Nodes likely = {0};
+    vec_push(arena, &likely, first);
+    for (size_t i = 1; i < nodes->count; i++) {
+        Node node = nodes->items[i];
+        bool is_in_full = !int_map_add(arena, &in_full, node_key(node));
+        if (role_is_product(node) != role_is_product(first) || is_in_full != first_is_in_full) continue;
+        if (!first_is_schema || node_symbol(node)->kind == SYMBOL_SCHEMA) vec_push(arena, &likely, node);
+    }
+    return likely;
+}
+
+static bool add_entries(const Finder *finder, const Nodes *nodes, Error *err) {
+    NamedEntries named = entries_named(finder->corpora, finder->target);
+    Nodes likely = likely_entries(finder->arena, nodes, &named);
+    if (likely.count > FEW_NAMESAKES) {
+        add_item(finder, READ_AMBIGUOUS)->candidates = *nodes;
+        return true;
+    }
+    const char *note = likely.count == 1 ? describe_others(finder->arena, nodes, &likely) : NULL;
+    for (size_t i = 0; i < likely.count; i++) {
+        Nodes story = entries_story(&named, likely.items[i]);
+        if (!add_story(finder, &story, note, err)) return false;
+    }
+    return true;
+}
+
+/* Entries are read apart from definitions, so that neither makes the other ambiguous. When an entry leads, the others
+ * are only tests, headings or names in another case. */
+static bool add_found(const Finder *finder, const Nodes *namesakes, Error *err) {
+    Nodes entries = {0};
+    Nodes others = {0};
+    for (size_t i = 0; i < namesakes->count; i++) {
+        Nodes *list = node_is_overlay(namesakes->items[i]) ? &entries : &others;
+        vec_push(finder->arena, list, namesakes->items[i]);
+    }
+    if (!node_is_overlay(namesakes->items[0]) && !add_namesakes(finder, &others, err)) return false;
+    return !entries.count || add_entries(finder, &entries, err);
+}
+
 /* Adds what declares the name in text that no outline covers. False when nothing does. */
 static bool add_declarations(const Finder *finder, Str name, Node within) {
     Declarations found = declarations_in_text(finder->corpora, name, within);
@@ -131,7 +192,8 @@ static bool has_product_code(const Nodes *nodes) {
     for (size_t i = 0; i < nodes->count; i++) {
         Node node = nodes->items[i];
         bool is_document = node_symbol(node)->kind == SYMBOL_SECTION;
-        if (!is_document && !prior_is_test(node)) return true;
+        bool is_minor_entry = node_is_overlay(node) && node_symbol(node)->kind != SYMBOL_SCHEMA;
+        if (!is_document && !is_minor_entry && !prior_is_test(node)) return true;
     }
     return false;
 }
@@ -144,10 +206,14 @@ static Nodes find_definitions(const Finder *finder, Str text) {
     }
     /* "Job.Job" is the constructor, though the class in Job.java answers to it too. */
     Nodes labelled = {0};
+    bool any_has_label = false;
     for (size_t i = 0; str_find_char(text, '.') != STR_NONE && i < own.count; i++) {
-        if (str_equal(node_label(own.items[i]), text)) vec_push(finder->arena, &labelled, own.items[i]);
+        bool is_entry = node_is_overlay(own.items[i]);
+        bool has_label = !is_entry && str_equal(node_label(own.items[i]), text);
+        if (is_entry || has_label) vec_push(finder->arena, &labelled, own.items[i]);
+        any_has_label |= has_label;
     }
-    return labelled.count ? labelled : own;
+    return any_has_label ? labelled : own;
 }
 
 /* For a name, or "path:name", that nothing has. */
@@ -169,7 +235,9 @@ static bool add_unknown_name(const Finder *finder, Error *err) {
     if (inherited.count) return true;
     Nodes nearest = meaning_nearest(finder->corpora, name, within, NEAREST_MAX);
     if (!nearest.count && node_exists(within)) nearest = meaning_nearest(finder->corpora, name, NO_NODE, NEAREST_MAX);
-    add_item(finder, READ_MISSING)->candidates = nearest;
+    ReadItem *item = add_item(finder, READ_MISSING);
+    item->candidates = nearest;
+    item->note = story_of_errors(finder->corpora, text);
     return true;
 }
 
@@ -218,6 +286,19 @@ static Str split_place(Arena *arena, Str target, TypedRanges *ranges) {
     return target;
 }
 
+/* The table or type that holds the line, or a key or rule of several lines that starts there; or NO_NODE. */
+static Node entry_at(WholeFile file, uint32_t line) {
+    if (file.outlined == NO_FILE) return NO_NODE;
+    const Outline *outline = corpus_outline(file.corpus, file.outlined);
+    for (uint32_t i = outline_own_count(outline); i < outline->symbols.count; i++) {
+        const Symbol *symbol = &outline->symbols.items[i];
+        bool holds_it = symbol->kind == SYMBOL_SCHEMA && symbol->first_line <= line && line <= symbol->end_line;
+        if (holds_it || (symbol->name_line == line && symbol->end_line > line))
+            return (Node){file.corpus, file.outlined, i};
+    }
+    return NO_NODE;
+}
+
 static bool add_lines(const Finder *finder, WholeFile file, LineRange range, Error *err) {
     Str path = corpus_shown_path(file.corpus, file.path);
     uint32_t lines = file.line_count;
@@ -228,7 +309,10 @@ static bool add_lines(const Finder *finder, WholeFile file, LineRange range, Err
         return error_set(err, ERROR_INPUT, "%.*s: line %u is past the end of the file, which has %u line%s",
                          STR_ARG(path), range.first, lines, plural(lines));
     if (!range.last) {
-        add_passage(finder, passage_round_line(file, range.first));
+        Node entry = entry_at(file, range.first);
+        Passage passage = node_exists(entry) ? passage_of_node(file, entry) : passage_round_line(file, range.first);
+        passage.focus = range.first;
+        add_passage(finder, passage);
         return true;
     }
     LineRange within = {range.first, MIN(range.last, lines)};
@@ -328,7 +412,7 @@ static bool add_meaning(const Finder *finder, Error *err) {
     if (ranges.count) return add_place(finder, path, &ranges, err);
     Nodes namesakes = find_definitions(finder, target);
     if (is_bare_word && !has_product_code(&namesakes) && add_declarations(finder, target, NO_NODE)) return true;
-    if (namesakes.count) return add_namesakes(finder, &namesakes, err);
+    if (namesakes.count) return add_found(finder, &namesakes, err);
     bool has_name_after_path = str_find_char(target, ':') != STR_NONE;
     if (exists || (looks_like_path(target) && !has_name_after_path)) return add_place(finder, target, &ranges, err);
     return add_unknown_name(finder, err);

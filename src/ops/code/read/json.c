@@ -47,6 +47,7 @@ static void put_item(JsonWriter *json, const Reading *reading, const ReadItem *i
     if (item->form == READ_FAILED) {
         json_put_c(json, "error", item->error->message);
     } else if (item->form == READ_AMBIGUOUS || item->form == READ_MISSING) {
+        if (item->note) json_put_c(json, "note", item->note);
         json_open_array(json, "candidates");
         for (size_t i = 0; i < item->shown; i++) put_definition(json, item->candidates.items[i]);
         json_close_array(json);

@@ -87,6 +87,7 @@ static void write_candidates(const ReadItem *item, Buf *out) {
         add_node(out, item->candidates.items[i]);
         buf_add_char(out, '\n');
     }
+    if (item->note) buf_format(out, "%s\n", item->note);
     if (item->form == READ_AMBIGUOUS && item->shown < count)
         buf_format(out, "and %zu more: ask as Class.name or path:name\n", count - item->shown);
 }
