@@ -26,6 +26,8 @@ struct Corpus {
     uint32_t number; /* among its corpora */
     Str prefix; /* "" for a query's only corpus. Else what tells its paths from the others' in a reply: "../api/" */
     bool stale; /* a file did not match what was known of it */
+    /* A route's name with its full path, which takes the graph to work out. NULL leaves it as its file writes it. */
+    Str (*name_route)(Corpus *corpus, FileIndex file, uint32_t symbol);
 };
 
 static inline const FileRow *corpus_file(const Corpus *corpus, FileIndex file) { return &corpus->files.items[file]; }

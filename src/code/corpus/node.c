@@ -86,17 +86,20 @@ const char *node_kind(Node node) {
 const char *node_kind_name(SymbolKind kind) { return KIND_NAMES[kind]; }
 
 Str node_name(Node node) {
+    if (node_symbol(node)->kind == SYMBOL_ROUTE && node.corpus->name_route)
+        return node.corpus->name_route(node.corpus, node.file, node.index);
     Str name = node_symbol(node)->name;
     return name.len ? name : path_name(node_path(node));
 }
 
 Str node_label(Node node) {
     const Symbol *symbol = node_symbol(node);
+    if (symbol->kind == SYMBOL_ROUTE) return node_name(node);
     if (symbol->kind == SYMBOL_STYLE)
         return str_format(node.corpus->arena, "%.*s%.*s", STR_ARG(symbol->value), STR_ARG(symbol->name));
     Str outer = symbol->owner;
     if (outer.len && !(symbol->flags & SYMBOL_OVERLAY)) outer = expression_last_name(outer);
-    if (!outer.len && symbol->parent && symbol->kind != SYMBOL_ROUTE) outer = node_label(node_parent(node));
+    if (!outer.len && symbol->parent) outer = node_label(node_parent(node));
     if (!outer.len) return symbol->name;
     return str_format(node.corpus->arena, "%.*s%s%.*s", STR_ARG(outer), symbol->kind == SYMBOL_TEST ? " > " : ".",
                       STR_ARG(symbol->name));
@@ -120,7 +123,7 @@ Str node_qname(Node node) {
     Str path = node_path(node);
     if (node_is_external(node)) return str_format(node.corpus->arena, "external:%.*s", STR_ARG(symbol->name));
     if (symbol->kind == SYMBOL_FILE) return path;
-    if (symbol->kind == SYMBOL_ROUTE) return str_format(node.corpus->arena, "route:%.*s", STR_ARG(symbol->name));
+    if (symbol->kind == SYMBOL_ROUTE) return str_format(node.corpus->arena, "route:%.*s", STR_ARG(node_name(node)));
     if (symbol->kind == SYMBOL_WINDOW)
         return str_format(node.corpus->arena, "%.*s#L%u", STR_ARG(path), symbol->start_line);
     Buf out = {0};

@@ -2,6 +2,7 @@
 
 #include "base/hash/hash.h"
 #include "base/text/path.h"
+#include "code/web/edges.h"
 
 /* A call that could be any of more definitions than this says nothing about each. */
 enum { GUESSES_MAX = 3 };
@@ -334,6 +335,8 @@ Edges edges_incoming(Binder *binder, Node node, size_t file_limit) {
     Finder finder = finder_for(binder, node);
     if (node_is_external(node)) return finder.edges;
     if (node.index) add_structure_edge(&finder, node, node_parent(node));
+    web_edges_incoming(binder, node, file_limit, &finder.edges);
+    vec_sort(&finder.edges.list, compare_edges);
     if (!finder.language || (node.index && !symbol_is_definition(finder.symbol->kind))) return finder.edges;
     finder.owner = bind_owner(binder, node);
     if (node_exists(finder.owner)) {
@@ -400,6 +403,7 @@ Edges edges_outgoing(Binder *binder, Node node) {
         }
     }
     if (!node.index) add_imports(&finder);
+    web_edges_outgoing(binder, node, &finder.edges);
     for (Node child = {node.corpus, node.file, node.index + 1}; child.index < outline->symbols.count; child.index++) {
         if (outline->symbols.items[child.index].parent == node.index) add_structure_edge(&finder, child, child);
     }

@@ -74,8 +74,29 @@ static void add_side(Node node, const Edges *edges, bool incoming, size_t limit,
     }
 }
 
+/* For a handler that was asked for by its URL: its routes, then the code that requests them, then its other users. */
+static Edges with_clients_first(Binder *binder, Edges incoming) {
+    Arena *arena = binder->corpus->arena;
+    Edges all = {.partial = incoming.partial};
+    for (size_t i = 0; i < incoming.list.count; i++) {
+        if (incoming.list.items[i].kind == EDGE_HANDLES) vec_push(arena, &all.list, incoming.list.items[i]);
+    }
+    for (size_t i = 0, routes = all.list.count; i < routes; i++) {
+        Edges requests = edges_incoming(binder, all.list.items[i].node, FILES_READ_MAX);
+        all.partial |= requests.partial;
+        for (size_t j = 0; j < requests.list.count; j++) {
+            if (requests.list.items[j].kind == EDGE_REQUESTS) vec_push(arena, &all.list, requests.list.items[j]);
+        }
+    }
+    for (size_t i = 0; i < incoming.list.count; i++) {
+        if (incoming.list.items[i].kind != EDGE_HANDLES) vec_push(arena, &all.list, incoming.list.items[i]);
+    }
+    return all;
+}
+
 static Links find_links(Binder *binder, Node node, bool with_incoming, size_t limit) {
     Edges incoming = with_incoming ? edges_incoming(binder, node, FILES_READ_MAX) : (Edges){0};
+    if (!binder->skips_requests) incoming = with_clients_first(binder, incoming);
     Edges outgoing = edges_outgoing(binder, node);
     Links links = {.partial = incoming.partial};
     add_side(node, &incoming, true, limit, &links);
@@ -101,7 +122,7 @@ Links links_gather(Binder *binder, Node node, bool with_incoming, size_t limit) 
     static const char OWNER;
     KeptLinks *kept = corpus_memo(node.corpus, &OWNER, sizeof *kept);
     Arena *arena = corpus_memo_arena(node.corpus);
-    uint64_t asked[] = {node.file, node.index, with_incoming, limit};
+    uint64_t asked[] = {node.file, node.index, with_incoming, limit, binder->skips_requests};
     size_t number = int_map_number(arena, &kept->numbers, hash64((Str){(const char *)asked, sizeof asked}));
     if (number == kept->all.count) {
         Links found = copy_links(arena, find_links(binder, node, with_incoming, limit));

@@ -91,8 +91,9 @@ static void gather_links(Planner *planner) {
         for (size_t j = 0; j < i; j++) repeat |= edges_same_thing(pack->items.items[j].hit->node, item->hit->node);
         if (!item->deserves_room || !item->wants_links) continue;
         /* A declaration and its definition have the same callers. */
-        item->links = links_gather(binder_for(&binder, item->hit->node), item->hit->node, !repeat,
-                                   i && !item->wants_whole ? LINKS_OF_OTHERS : LINKS_OF_FIRST);
+        binder_for(&binder, item->hit->node)->skips_requests = item->hit->why != WHY_ROUTE;
+        item->links =
+            links_gather(&binder, item->hit->node, !repeat, i && !item->wants_whole ? LINKS_OF_OTHERS : LINKS_OF_FIRST);
     }
     rank_links(planner);
 }

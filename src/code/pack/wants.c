@@ -33,7 +33,7 @@ static bool contains(Node outer, Node inner) {
 static bool asks_only_for_literals(const Pack *pack) { return pack->literals && pack->literals->is_whole_query; }
 
 static bool defines_literal(const Hit *hit) {
-    return hit_is_named(hit) || node_symbol(hit->node)->kind == SYMBOL_ROUTE;
+    return hit_is_named(hit) || hit->why == WHY_ROUTE || node_symbol(hit->node)->kind == SYMBOL_ROUTE;
 }
 
 static bool is_in_shown_file(const Pack *pack, size_t position) {
@@ -58,6 +58,7 @@ static bool deserves_lines(const Pack *pack, size_t position) {
     const Hit *best = pack->items.items[0].hit;
     if (pack->ranking->match == MATCH_WEAK) return position < WEAK_HITS;
     if (hit_is_named(hit) && symbol_is_entry(node_symbol(hit->node)->kind)) return true;
+    if (hit->why == WHY_ROUTE) return true;
     if (asks_only_for_literals(pack)) return position == 0 && (pack->needs_a_hit || defines_literal(hit));
     if (hit->standing == STANDING_SUBJECT) return true;
     if (hit->standing == STANDING_PASSED_OVER || pack->ranking->has_only_subjects) return false;

@@ -3,7 +3,8 @@
 #include "base/text/path.h"
 #include "code/schemas/sheet.h"
 
-SheetReader read_sql, read_prisma, read_graphql, read_terraform, read_css, read_scss, read_yaml, read_toml, read_json;
+SheetReader read_sql, read_prisma, read_graphql, read_protobuf, read_terraform, read_css, read_scss, read_yaml,
+    read_toml, read_json;
 
 typedef struct {
     const char *name;
@@ -41,6 +42,7 @@ static const SchemaFormat FORMATS[] = {
     {"sql", "sql ddl psql pgsql", read_sql, "--", undoes_migration},
     {"prisma", "prisma", read_prisma, "//", NULL},
     {"graphql", "graphql graphqls gql", read_graphql, "# \"", NULL},
+    {"protobuf", "proto", read_protobuf, "//", NULL},
     {"terraform", "tf tofu hcl", read_terraform, "# //", is_data},
     {"css", "css pcss", read_css, "/*", NULL},
     {"scss", "scss less", read_scss, "/* //", NULL},

@@ -10,6 +10,7 @@ static const struct {
     [WHY_NAME] = {"name match", 4},
     [WHY_QUALIFIED_NAME] = {"qualified-name match", 5},
     [WHY_LOCATION] = {"location match", 6},
+    [WHY_ROUTE] = {"route match", 7},
     [WHY_CHANGED] = {"changed", 0},
     [WHY_USES_REMOVED] = {"uses removed code", 0},
     [WHY_CALLS_CHANGED] = {"calls changed code", 0},

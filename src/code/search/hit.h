@@ -13,6 +13,7 @@ typedef enum {
     WHY_NAME,
     WHY_QUALIFIED_NAME,
     WHY_LOCATION,
+    WHY_ROUTE, /* it handles a URL of the query */
     /* In a review of changes. */
     WHY_CHANGED,
     WHY_USES_REMOVED,
@@ -78,7 +79,9 @@ typedef VEC(Hit) Hits;
 
 static inline bool hit_is_named(const Hit *hit) { return hit->why == WHY_NAME || hit->why == WHY_QUALIFIED_NAME; }
 /* The query names it or points at it. */
-static inline bool hit_is_asked_for(const Hit *hit) { return hit_is_named(hit) || hit->why == WHY_LOCATION; }
+static inline bool hit_is_asked_for(const Hit *hit) {
+    return hit_is_named(hit) || hit->why == WHY_LOCATION || hit->why == WHY_ROUTE;
+}
 static inline bool hit_has_only_words(const Hit *hit) { return hit->why == WHY_TEXT; }
 
 #endif

@@ -6,10 +6,11 @@
 #include "code/parse/web_fact.h"
 
 #define WEB_KEY_ROUTES S("web routes")
+#define WEB_KEY_REQUESTS S("web requests")
 /* Mounts and prefixes. */
 #define WEB_KEY_MOUNTS S("web mounts")
 
-/* A route whose handler has this name, and is not found by a reference. */
+/* A route whose handler has this name, in any case and with any underscores, and has no reference. */
 Str web_key_of_handler(Arena *arena, Str name);
 /* A request with this literal segment in its path. */
 Str web_key_of_request(Arena *arena, Str segment);

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "code/corpus/kinds/shelf.h"
 #include "code/pack/pack.h"
+#include "code/web/routes.h"
 #include "ops/code/operations.h"
 #include "ops/hints.h"
 #include "ops/roots.h"
@@ -19,6 +20,7 @@ static bool call_handler(const Corpora *corpora, void *context, Error *err) {
     const Call *call = context;
     bool may_overlap = call->request->is_about_every_repo || call->request->operation == &OP_INDEX;
     if (!may_overlap && !corpora_check_apart(corpora, err)) return false;
+    for (size_t i = 0; i < corpora->count; i++) corpora->items[i]->name_route = routes_name;
     call->reply->body.len = 0;
     if (call->request->ledger) call->request->ledger->added.count = 0;
     return call->handler(call->request, corpora, call->reply, err);

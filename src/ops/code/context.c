@@ -1,3 +1,4 @@
+#include "code/search/urls.h"
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 #include "ops/code/pack_forms.h"
@@ -23,7 +24,7 @@ static bool answer(const Request *request, const Corpora *corpora, Reply *reply,
         pack.literals = &literals;
         pack.advice_on_uses = str_format(arena, "Raise %s for more.", hint_parameter(request, "budget")).data;
         ranking.match = MATCH_GOOD;
-        if (literals.is_whole_query) ranking.advice = S("");
+        if (literals.is_whole_query) ranking.advice = urls_explain(corpora, query.text);
     }
     bool in_parts = request->operation == &OP_PACK_PARTS;
     const PackFormat *format = request->json && !in_parts ? &PACK_AS_JSON : &PACK_AS_TEXT;

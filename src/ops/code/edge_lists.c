@@ -3,6 +3,7 @@
 #include "base/hash/map.h"
 #include "code/search/names/lookup.h"
 #include "code/search/priors.h"
+#include "code/search/urls.h"
 
 size_t put_edges(JsonWriter *json, const char *key, Node from, const Edges *edges, EdgeFilter filter, size_t limit) {
     size_t count = 0;
@@ -79,6 +80,8 @@ static Nodes in_same_case(Nodes nodes, Str text) {
 }
 
 Nodes find_targets(const Corpora *corpora, Str text) {
+    Nodes routes = urls_routes(corpora, text);
+    if (routes.count) return routes;
     Node node = node_from_id(corpora, text);
     Locations locations = locations_read(corpora->arena, text);
     uint32_t line = 0;

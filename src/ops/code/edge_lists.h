@@ -19,7 +19,7 @@ RowLists edge_row_lists(Arena *arena, const Edges *edges, EdgeSide side, Structu
 /* Drops the first `count`. */
 void edges_skip(Edges *edges, size_t count);
 
-/* The nodes that `text` names exactly: an id, a name, or `path:line`. */
+/* The nodes that `text` names exactly: an id, a name, `path:line`, or the URL of routes. */
 Nodes find_targets(const Corpora *corpora, Str text);
 
 #endif

@@ -7,6 +7,7 @@
 #include "code/search/names/entries.h"
 #include "code/search/names/lookup.h"
 #include "code/search/rank.h"
+#include "code/search/urls.h"
 #include "ops/code/common.h"
 #include "ops/code/explain.h"
 #include "ops/code/forms.h"

@@ -18,9 +18,10 @@ typedef struct {
     Nodes children;
     Map name_numbers;
     VEC(Nodes) named;
-    FileIndex from;   /* of the reference being bound */
-    unsigned nesting; /* of searches for bases */
-    unsigned steps;   /* left for the binding in progress: imports and aliases can form cycles */
+    FileIndex from;      /* of the reference being bound */
+    unsigned nesting;    /* of searches for bases */
+    unsigned steps;      /* left for the binding in progress: imports and aliases can form cycles */
+    bool skips_requests; /* set it to leave client code's edges out, which take every route to find */
 } Binder;
 
 static inline Binder binder_new(Corpus *corpus) { return (Binder){.corpus = corpus, .modules.corpus = corpus}; }

@@ -3,6 +3,7 @@
 #include "base/text/path.h"
 #include "code/graph/bind.h"
 #include "code/search/stages/named.h"
+#include "code/search/urls.h"
 
 typedef struct {
     const Search *search;
@@ -79,6 +80,14 @@ static void add_names(Gathering *gathering) {
     }
 }
 
+static void add_handlers(Gathering *gathering) {
+    Nodes handlers = urls_handlers_in_query(gathering->search->corpora, gathering->search->query);
+    for (size_t i = 0; i < handlers.count; i++) {
+        hit_for(gathering, handlers.items[i])->why = WHY_ROUTE;
+        pointers_to_file(&gathering->found, handlers.items[i])->is_required = true;
+    }
+}
+
 static void note_use(const Pointers *found, FileIndex from, Binding binding) {
     if (binding.kind == BOUND && binding.target.file != from) pointers_to_file(found, binding.target)->is_used = true;
 }
@@ -113,6 +122,7 @@ Pointers pointers_find(const Search *search) {
     }
     add_locations(&gathering);
     add_names(&gathering);
+    add_handlers(&gathering);
     vec_sort(&gathering.found.hits, by_node);
     return gathering.found;
 }

@@ -19,7 +19,7 @@ enum { FRAMES_PINNED = 3, STEPS_MAX = 8, MESSAGE_PHRASES_MIN = 2 };
 #define MESSAGE_SHARE 0.5
 
 /* What was asked for outright comes before what is merely likely. Lower leads. */
-typedef enum { PLACE_FRAME = 0, PLACE_EXACT_NAME = 1, PLACE_NAME = 2, PLACE_QUOTED = 3, PLACE_ANY = 4 } Place;
+typedef enum { PLACE_FRAME, PLACE_HANDLER, PLACE_EXACT_NAME, PLACE_NAME, PLACE_QUOTED, PLACE_ANY } Place;
 
 /* The query is an error message by itself, and most of it is in the hit. */
 static bool holds_the_message(const Query *query, const Hit *hit) {
@@ -30,6 +30,7 @@ static bool holds_the_message(const Query *query, const Hit *hit) {
 static Place place_of(const Query *query, const Hit *hit) {
     size_t frame = hit->evidence.frame;
     if (frame && frame <= FRAMES_PINNED && !query->is_narrated) return PLACE_FRAME;
+    if (hit->why == WHY_ROUTE) return PLACE_HANDLER;
     if (holds_the_message(query, hit)) return PLACE_QUOTED;
     if (!query->is_name || !hit_is_named(hit)) return PLACE_ANY;
     return hit->evidence.named >= NAMED_EXACTLY && role_is_product(hit->node) ? PLACE_EXACT_NAME : PLACE_NAME;

@@ -3,6 +3,7 @@
 #include "code/search/names/lookup.h"
 #include "code/search/priors.h"
 #include "code/search/stages/named.h"
+#include "code/search/urls.h"
 #include "code/search/weights.h"
 
 /* A longer type is not worth showing for having been mentioned. */
@@ -161,9 +162,9 @@ static void move_subjects_first(Arena *arena, Hits *hits) {
     *hits = ordered;
 }
 
-static void mark_places(Hits *hits) {
+static void mark_reason(Hits *hits, Why why) {
     for (size_t i = 0; i < hits->count; i++) {
-        if (hits->items[i].why == WHY_LOCATION) hits->items[i].standing = STANDING_SUBJECT;
+        if (hits->items[i].why == why) hits->items[i].standing = STANDING_SUBJECT;
     }
 }
 
@@ -182,7 +183,10 @@ void subjects_mark(const Corpora *corpora, const Query *query, Ranking *ranking)
     Hits *hits = &ranking->hits;
     if (hits->count && hits->items[0].why == WHY_LOCATION) {
         ranking->has_only_subjects = query->is_places;
-        if (query->is_places) mark_places(hits);
+        if (query->is_places) mark_reason(hits, WHY_LOCATION);
+    } else if (hits->count && hits->items[0].why == WHY_ROUTE) {
+        ranking->has_only_subjects = urls_is_url(corpora, query->text);
+        mark_reason(hits, WHY_ROUTE);
     } else if (query->is_short && !query->is_name) {
         mark_names(corpora, query, ranking);
         pass_over_large_types(query, ranking);

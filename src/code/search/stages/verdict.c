@@ -1,6 +1,7 @@
 #include "code/search/stages/verdict.h"
 
 #include "base/text/utf8.h"
+#include "code/search/urls.h"
 #include "terms/words.h"
 
 enum { HITS_JUDGED = 5, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40, QUESTION_BYTES_MAX = 200 };
@@ -13,7 +14,7 @@ enum { HITS_JUDGED = 5, WORDS_NAMED_MAX = 4, WORD_BYTES_MAX = 40, QUESTION_BYTES
 /* The query points at it, or is its name or its path. No model is needed to say that this answers. */
 static bool is_plain_answer(const Query *query, const Ranking *ranking) {
     const Hit *best = ranking->hits.items;
-    if (best->evidence.frame || best->why == WHY_QUOTE) return true;
+    if (best->evidence.frame || best->why == WHY_QUOTE || best->why == WHY_ROUTE) return true;
     bool is_named_entry = hit_is_named(best) && symbol_is_entry(node_symbol(best->node)->kind);
     return (query->is_name && hit_is_named(best)) || is_named_entry || ranking->has_only_subjects;
 }
@@ -96,4 +97,7 @@ void verdict_judge(const Search *search, bool seems_absent, Ranking *ranking) {
     if (ranking->match == MATCH_NONE) ranking->hits.count = 0;
     bool has_news = ranking->words.unknown_words.count && is_question(search->query);
     if (ranking->match != MATCH_GOOD || has_news) ranking->advice = explain(search->corpora, search->query, ranking);
+    Str unfollowed = urls_explain(search->corpora, search->query->text);
+    if (unfollowed.len || (ranking->hits.count && ranking->hits.items[0].why == WHY_ROUTE))
+        ranking->advice = unfollowed;
 }

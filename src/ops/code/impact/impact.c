@@ -4,6 +4,7 @@
 #include "code/parse/titles.h"
 #include "code/search/priors.h"
 #include "code/search/rank.h"
+#include "code/search/urls.h"
 #include "ops/code/common.h"
 #include "ops/code/edge_lists.h"
 #include "ops/code/json_budget.h"
@@ -168,6 +169,9 @@ static void write_text(const Request *request, const Corpora *corpora, const Tar
     Paging paging = {corpora->arena, .noun = request_has(request, "only") ? "row" : "use", .folds_tests = true,
                      .page_limit = code_count(request, "neighbor_limit", 1)};
     if (!targets->exact) paging.preface = say_not_named(corpora, targets);
+    Str unfollowed = urls_explain(corpora, targets->text);
+    if (unfollowed.len)
+        paging.preface = str_format(corpora->arena, "%.*s\n%.*s", STR_ARG(unfollowed), STR_ARG(paging.preface));
     for (size_t i = 0; i < targets->nodes.count && i < targets->assessed; i++) {
         Impact impact = assess(request, corpora, &binder, targets->nodes.items[i]);
         vec_push(corpora->arena, &paging.subjects, impact_subject(request, &impact));
@@ -189,6 +193,8 @@ static void write_text(const Request *request, const Corpora *corpora, const Tar
 static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
     Targets targets = {.text = str_trim(request_text(request, "target"))};
     targets.nodes = edges_distinct_things(corpora->arena, find_targets(corpora, targets.text));
+    Nodes handlers = urls_handlers_and_routes(corpora, targets.text);
+    if (handlers.count) targets.nodes = handlers;
     targets.exact = targets.nodes.count > 0;
     if (!targets.exact) targets.nodes = best_match(corpora, targets.text);
     size_t wanted = request_has(request, "limit") ? targets.nodes.count : count_likely(&targets.nodes);

@@ -5,6 +5,7 @@
 #include "code/search/names/entries.h"
 #include "code/search/names/meaning.h"
 #include "code/search/priors.h"
+#include "code/search/urls.h"
 #include "ops/code/edge_lists.h"
 #include "ops/code/paths.h"
 #include "ops/code/read/read.h"
@@ -398,6 +399,16 @@ static bool add_place(const Finder *finder, Str path, const TypedRanges *ranges,
     return add_file(finder, (CorpusPath){entry.corpus, entry.path}, ranges, err);
 }
 
+static bool add_handlers(const Finder *finder, const Nodes *handlers, Error *err) {
+    if (handlers->count > FEW_NAMESAKES) return add_namesakes(finder, handlers, err);
+    Str unfollowed = urls_explain(finder->corpora, finder->target);
+    for (size_t i = 0; i < handlers->count; i++) {
+        if (!add_definition(finder, handlers->items[i], !i && unfollowed.len ? unfollowed.data : NULL, err))
+            return false;
+    }
+    return true;
+}
+
 static bool add_meaning(const Finder *finder, Error *err) {
     Str target = finder->target;
     if (!target.len) return error_set(err, ERROR_USAGE, "a target is empty");
@@ -408,6 +419,8 @@ static bool add_meaning(const Finder *finder, Error *err) {
     bool is_bare_word = !looks_like_path(target) && !path_extension(target).len;
     if (exists && !is_bare_word) return add_place(finder, target, &ranges, err);
 
+    Nodes handlers = urls_handlers(finder->corpora, target);
+    if (handlers.count) return add_handlers(finder, &handlers, err);
     Str path = split_place(finder->arena, target, &ranges);
     if (ranges.count) return add_place(finder, path, &ranges, err);
     Nodes namesakes = find_definitions(finder, target);
