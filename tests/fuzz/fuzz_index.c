@@ -7,6 +7,7 @@
 #include "base/text/text.h"
 #include "base/toml.h"
 #include "code/graph/manifest.h"
+#include "code/graph/package_json.h"
 #include "code/graph/tsconfig.h"
 #include "code/grep/pattern.h"
 #include "code/grep/regex.h"
@@ -123,18 +124,21 @@ static void manifests(Arena *arena, Str bytes) {
     Str module = go_mod_name(arena, text), crate = cargo_toml_name(arena, text);
     require_of(fuzz_is_utf8(module) && (!module.len || str_contains(text, module)), module);
     require_of(fuzz_is_utf8(crate) && str_find_char(crate, '-') == STR_NONE, crate);
-    require_of(fuzz_is_utf8(package_json_name(arena, text)), text);
+    go_mod_renamings(arena, text);
+    cargo_toml_renamings(arena, text);
+    const Json *package;
+    Error ignored;
+    if (json_parse(arena, S("package.json"), text, &package, &ignored)) {
+        StrList targets = package_json_targets(arena, package, S("./a/b"));
+        StrList subpaths = package_json_subpaths_to(arena, package, S("src/a/index.ts"));
+        require_of(fuzz_is_utf8(str_join(arena, &targets, " ")) && fuzz_is_utf8(str_join(arena, &subpaths, " ")), text);
+    }
     require_equal(go_mod_name(arena, str_splice(arena, text, 0, 0, S("module a/b\n"))), S("a/b"));
     Str library = str_splice(arena, text, 0, 0, S("[lib]\nname = 'a'\n"));
     Toml toml;
     Error err;
     if (toml_parse(arena, S("Cargo.toml"), library, &toml, &err))
         require_equal(cargo_toml_name(arena, library), S("a"));
-    Buf package = {0};
-    buf_add(&package, S("{\"name\": "));
-    json_add_quoted(&package, text);
-    buf_add_char(&package, '}');
-    require_equal(package_json_name(arena, buf_finish(&package, arena)), text);
 }
 
 /* Packed first, or the checksum would refuse every input. What decodes must be safe to use. */

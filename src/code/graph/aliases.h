@@ -4,6 +4,7 @@
 
 #include "base/hash/map.h"
 #include "code/corpus/corpus.h"
+#include "code/graph/packages.h"
 #include "code/graph/tsconfig.h"
 
 /* Remembers the configs that it has read. Start zeroed. */
@@ -13,6 +14,8 @@ typedef struct {
 } Aliases;
 
 /* The paths that `import` may stand for under the nearest config at or above `directory`, in the order to try them. */
-StrList aliases_expand(Aliases *aliases, Corpus *corpus, Str directory, Str import);
+StrList aliases_expand(Aliases *aliases, Packages *packages, Corpus *corpus, Str directory, Str import);
+/* The whole aliases that the configs at or above a file give it. */
+StrList aliases_of_file(Aliases *aliases, Packages *packages, Corpus *corpus, Str path);
 
 #endif

@@ -325,6 +325,8 @@ static void find_candidates(Finder *finder, size_t file_limit) {
         Str path = path_join(corpus->arena, corpus->root, path_without_extension(node_path(finder->node)));
         add_files_naming(finder, path_name(path));
         add_files_naming(finder, path_name(path_parent(path)));
+        StrList titles = modules_other_titles(&finder->binder->modules, finder->node.file);
+        for (size_t i = 0; i < titles.count; i++) add_files_naming(finder, titles.items[i]);
     }
     vec_sort(&finder->candidates, nearest_first);
     for (size_t i = 0; finder->node.index && i < MIN(finder->candidates.count, file_limit); i++)

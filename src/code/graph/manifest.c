@@ -1,6 +1,6 @@
 #include "code/graph/manifest.h"
 
-#include "base/json/json.h"
+#include "base/text/path.h"
 #include "base/toml.h"
 
 /* Takes the next word off a line such as `module "x/y"`. */
@@ -22,15 +22,38 @@ Str go_mod_name(Arena *arena, Str text) {
     return S("");
 }
 
-Str package_json_name(Arena *arena, Str text) {
-    const Json *manifest;
-    Error ignored;
-    return json_parse(arena, S(""), text, &manifest, &ignored) ? json_text(arena, json_get(manifest, "name")) : S("");
-}
-
 Str cargo_toml_name(Arena *arena, Str text) {
     Toml manifest = toml_skim(arena, text);
     Str name = toml_text(&manifest, S("lib.name"));
     if (!name.len) name = toml_text(&manifest, S("package.name"));
     return str_replace_char(arena, name, '-', '_');
+}
+
+Renamings go_mod_renamings(Arena *arena, Str text) {
+    Renamings renamings = {0};
+    for (Str line; str_next_line(&text, &line);) {
+        Str target = str_skip(line, str_find(line, S("=>")));
+        take_word(&target);
+        Renaming renaming = {take_word(&line), take_word(&target)};
+        if (str_is(renaming.name, "replace")) renaming.name = take_word(&line);
+        if (str_starts(renaming.path, S(".")) && !str_starts(renaming.name, S("//")))
+            vec_push(arena, &renamings, renaming);
+    }
+    return renamings;
+}
+
+Renamings cargo_toml_renamings(Arena *arena, Str text) {
+    Renamings renamings = {0};
+    if (!str_contains(text, S("package =")) && !str_contains(text, S("package="))) return renamings;
+    Toml manifest = toml_skim(arena, text);
+    for (size_t i = 0; i < manifest.count; i++) {
+        Str name = manifest.items[i].name;
+        if (!str_is(path_extension(name), "package") || !str_contains(name, S("dependencies."))) continue;
+        Str dependency = path_without_extension(name);
+        Str path = toml_text(&manifest, str_format(arena, "%.*s.path", STR_ARG(dependency)));
+        if (path.len)
+            vec_push(arena, &renamings,
+                     (Renaming){str_replace_char(arena, path_extension(dependency), '-', '_'), path});
+    }
+    return renamings;
 }

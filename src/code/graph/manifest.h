@@ -1,4 +1,4 @@
-/* Reads the name by which a package is imported from its manifest. */
+/* Reads from a manifest the names by which packages are imported. */
 #ifndef CODE_MANIFEST_H
 #define CODE_MANIFEST_H
 
@@ -7,6 +7,17 @@
 /* Each returns "" for a file that declares none. The result is in `arena` or in `text`. */
 typedef Str ManifestReader(Arena *arena, Str text);
 
-ManifestReader go_mod_name, package_json_name, cargo_toml_name;
+ManifestReader go_mod_name, cargo_toml_name;
+
+/* A name that a manifest gives to the package at a path: Go's `replace`, and a Cargo dependency with a `package`. */
+typedef struct {
+    Str name;
+    Str path;
+} Renaming;
+
+typedef VEC(Renaming) Renamings;
+typedef Renamings RenamingsReader(Arena *arena, Str text);
+
+RenamingsReader go_mod_renamings, cargo_toml_renamings;
 
 #endif

@@ -1,6 +1,7 @@
 #include "code/graph/modules.h"
 
 #include "base/text/path.h"
+#include "code/parse/titles.h"
 
 extern const ModuleLayout MODULE_LAYOUT_PYTHON, MODULE_LAYOUT_PACKAGE, MODULE_LAYOUT_NODE, MODULE_LAYOUT_GO,
     MODULE_LAYOUT_CARGO, MODULE_LAYOUT_INCLUDE;
@@ -29,6 +30,16 @@ Module modules_child(Modules *modules, const Language *language, Module parent, 
     ModuleSearch search = {modules, modules->corpus, modules->corpus->arena, language, parent.file, parent.path};
     if (!LAYOUTS[language->modules]->has_submodules || !module_is_found(parent)) return UNKNOWN_MODULE;
     return probe_path(&search, path_join(search.arena, parent.path, name));
+}
+
+StrList modules_other_titles(Modules *modules, FileIndex file) {
+    Corpus *corpus = modules->corpus;
+    ModuleSearch search = {
+        modules, corpus, corpus->arena, corpus_language(corpus, file), file, path_parent(corpus_path(corpus, file))};
+    const ModuleLayout *layout = search.language ? LAYOUTS[search.language->modules] : NULL;
+    StrList titles = layout && layout->other_imports ? layout->other_imports(&search) : (StrList){0};
+    for (size_t i = 0; i < titles.count; i++) titles.items[i] = title_of_module(titles.items[i]);
+    return titles;
 }
 
 bool module_holds(Modules *modules, Module module, FileIndex file) {

@@ -16,11 +16,11 @@ static Str locate(Arena *arena, const Tsconfig *config, Str directory, Str path)
     return join(arena, config->directory, str_splice(arena, path, 0, variable.len, S("./")));
 }
 
-/* A name that is not relative is a library's config. */
 static void add_extended(Arena *arena, Str directory, const Json *name, StrList *extended) {
     Str path = json_text(arena, name);
-    if (!str_starts(path, S("."))) return;
+    if (!path.len) return;
     if (!str_ends(path, S(".json"))) path = str_format(arena, "%.*s.json", STR_ARG(path));
+    if (!str_starts(path, S("."))) directory = TSCONFIG_PACKAGES;
     vec_push(arena, extended, join(arena, directory, path));
 }
 
@@ -39,6 +39,12 @@ void tsconfig_add(Arena *arena, Tsconfig *config, Str path, Str text, StrList *e
     if (!config->has_base && json_is(base, JSON_STRING)) {
         config->base = locate(arena, config, directory, json_text(arena, base));
         config->has_base = true;
+    }
+    /* A config that only lists its parts, as Vite's templates have, leaves the aliases to them. */
+    JSON_EACH (reference, json_array(json_get(settings, "references"))) {
+        Str part = json_get_text(arena, reference, "path");
+        bool is_beside = str_ends(part, S(".json")) && str_equal(path_parent(join(arena, directory, part)), directory);
+        if (is_beside) vec_push(arena, extended, join(arena, directory, part));
     }
     const Json *names = json_get(settings, "extends");
     add_extended(arena, directory, names, extended);
@@ -76,4 +82,20 @@ StrList tsconfig_expand(Arena *arena, const Tsconfig *config, Str import) {
     }
     if (config->has_base) vec_push(arena, &paths, join(arena, config->base, import));
     return paths;
+}
+
+StrList tsconfig_names_of(Arena *arena, const Tsconfig *config, Str stem) {
+    StrList names = {0};
+    JSON_EACH (key, config->paths) {
+        Str name = json_text(arena, key);
+        if (str_find_char(name, '*') != STR_NONE) continue;
+        JSON_EACH (target, json_array(key + 1)) {
+            Str path = locate(arena, config, config->has_base ? config->base : config->paths_directory,
+                              json_text(arena, target));
+            bool is_its_folder = str_is(path_name(stem), "index") && str_equal(path, path_parent(stem));
+            if (is_its_folder || str_equal(path, stem) || str_equal(path_without_extension(path), stem))
+                vec_push(arena, &names, name);
+        }
+    }
+    return names;
 }

@@ -1,6 +1,8 @@
-/* Paths from the crate's root, from the importing module, or from a crate that a Cargo.toml names. */
+/* Paths from the crate's root, from the importing module, or from a crate that a Cargo.toml names or renames. */
 #include "base/text/path.h"
 #include "code/graph/layouts/layout.h"
+
+static const ManifestKind CARGO_TOML = {"Cargo.toml", cargo_toml_name, cargo_toml_renamings};
 
 static Str crate_root(const ModuleSearch *search) {
     for (Str directory = search->directory; directory.len; directory = path_parent(directory)) {
@@ -25,7 +27,7 @@ static Module resolve(const ModuleSearch *search, Str import) {
     }
     if (probe_path(search, search_join(search, own, first)).kind == MODULE_FILE)
         return probe_path(search, search_join(search, own, path));
-    const Manifest *manifest = probe_manifests(search, "Cargo.toml", cargo_toml_name, path);
+    const Manifest *manifest = probe_manifests(search, &CARGO_TOML, path);
     return manifest ? probe_project(search, manifest->directory, rest) : OUTSIDE_MODULE;
 }
 

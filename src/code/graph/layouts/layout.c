@@ -48,21 +48,42 @@ Str module_path(Arena *arena, Str name, char separator) {
     return buf_finish(&path, arena);
 }
 
-const Manifest *probe_manifests(const ModuleSearch *search, const char *file_name, ManifestReader *read, Str path) {
+const Manifests *search_manifests(const ModuleSearch *search, const ManifestKind *kind) {
     Modules *modules = search->modules;
     ModuleStyle style = search->language->modules;
     Manifests *manifests = &modules->manifests[style];
-    FileIndexes files =
-        modules->have_manifests[style] ? (FileIndexes){0} : corpus_files_ending(search->corpus, str_from(file_name));
-    for (size_t i = 0; i < files.count; i++) {
-        Str name = read(search->arena, corpus_source(search->corpus, files.items[i])->text);
-        vec_push(search->arena, manifests, (Manifest){name, path_parent(corpus_path(search->corpus, files.items[i]))});
-    }
+    if (modules->have_manifests[style]) return manifests;
     modules->have_manifests[style] = true;
+    FileIndexes files = corpus_files_ending(search->corpus, str_from(kind->file_name));
+    for (size_t i = 0; i < files.count; i++) {
+        Str text = corpus_source(search->corpus, files.items[i])->text;
+        Str directory = path_parent(corpus_path(search->corpus, files.items[i]));
+        vec_push(search->arena, manifests, (Manifest){kind->read_name(search->arena, text), directory, S("")});
+        Renamings renamings = kind->read_renamings(search->arena, text);
+        for (size_t j = 0; j < renamings.count; j++) {
+            Str target = search_join(search, directory, renamings.items[j].path);
+            if (!path_is_within(target, S("..")))
+                vec_push(search->arena, manifests, (Manifest){renamings.items[j].name, target, directory});
+        }
+    }
+    return manifests;
+}
+
+static bool is_better(const ModuleSearch *search, const Manifest *one, const Manifest *other) {
+    if (one->name.len != other->name.len) return one->name.len > other->name.len;
+    if (one->scope.len != other->scope.len) return one->scope.len > other->scope.len;
+    return str_shared_prefix(one->directory, search->directory) >
+           str_shared_prefix(other->directory, search->directory);
+}
+
+const Manifest *probe_manifests(const ModuleSearch *search, const ManifestKind *kind, Str path) {
+    const Manifests *manifests = search_manifests(search, kind);
     const Manifest *best = NULL;
     for (size_t i = 0; i < manifests->count; i++) {
         const Manifest *manifest = &manifests->items[i];
-        if (manifest->name.len > (best ? best->name.len : 0) && path_is_within(path, manifest->name)) best = manifest;
+        bool applies = manifest->name.len && path_is_within(path, manifest->name) &&
+                       path_is_within(search->directory, manifest->scope);
+        if (applies && (!best || is_better(search, manifest, best))) best = manifest;
     }
     return best;
 }

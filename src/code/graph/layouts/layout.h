@@ -22,10 +22,11 @@ typedef struct {
     Str path; /* for a file: where its submodules lie */
 } Module;
 
-/* A package that a manifest (go.mod, Cargo.toml, package.json) declares. */
+/* A package that a manifest (go.mod or Cargo.toml) declares, or gives another name. */
 typedef struct {
     Str name;
     Str directory;
+    Str scope; /* the directory in which the name holds */
 } Manifest;
 
 typedef VEC(Manifest) Manifests;
@@ -38,6 +39,7 @@ typedef struct {
     Manifests manifests[MODULE_STYLES];
     bool have_manifests[MODULE_STYLES];
     Aliases aliases;
+    Packages packages;
 } Modules;
 
 #define OUTSIDE_MODULE ((Module){MODULE_OUTSIDE, NO_FILE, {0}})
@@ -55,6 +57,8 @@ typedef struct {
 
 typedef struct {
     Module (*resolve)(const ModuleSearch *search, Str import);
+    /* Imports that may lead to the file `from`, though they end in neither its name nor its directory's. Or NULL. */
+    StrList (*other_imports)(const ModuleSearch *search);
     bool has_submodules; /* a member of a module may be a file or a directory under it */
 } ModuleLayout;
 
@@ -76,7 +80,16 @@ FileIndex probe_package_file(const ModuleSearch *search, Str directory);
 Module probe_path(const ModuleSearch *search, Str path);
 /* The file at `rest` under the directory's src/, or else under the directory. */
 Module probe_project(const ModuleSearch *search, Str directory, Str rest);
-/* The package whose name is the longest start of `path`, or NULL. */
-const Manifest *probe_manifests(const ModuleSearch *search, const char *file_name, ManifestReader *read, Str path);
+
+typedef struct {
+    const char *file_name;
+    ManifestReader *read_name;
+    RenamingsReader *read_renamings;
+} ManifestKind;
+
+/* Those of the whole repository. */
+const Manifests *search_manifests(const ModuleSearch *search, const ManifestKind *kind);
+/* The package whose name is the longest start of `path`, or NULL. Of namesakes, it is the nearest. */
+const Manifest *probe_manifests(const ModuleSearch *search, const ManifestKind *kind, Str path);
 
 #endif
