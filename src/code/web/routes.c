@@ -153,7 +153,8 @@ RouteMatch routes_match(Binder *binder, Str verb, const Url *url, Pages pages, F
         bool has_verb = str_equal(route->verb, verb);
         if (verb.len && !has_verb && !str_equal(route->verb, WEB_ANY_VERB)) continue;
         UrlFit fit = route->is_page && pages == WITHOUT_PAGES ? (UrlFit){0} : url_fit(&route->url, url);
-        if (fit.kind == URL_FITS_NOT) continue;
+        bool is_all_computed = fit.kind == URL_FITS_ANYTHING && route->trouble.len;
+        if (fit.kind == URL_FITS_NOT || is_all_computed) continue;
         bool is_own = route->node.file == from;
         bool counts = fit.kind > URL_FITS_ANYTHING && (is_own || !prior_is_test(route->node));
         int merits[MERITS] = {counts, (int)fit.kind, is_own, fit.score, has_verb};

@@ -122,7 +122,8 @@ static Nodes with_stories(const Corpora *corpora, Str name, Nodes nodes) {
 
 static bool answer_symbol(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
     Str name = str_trim(request_text(request, "name"));
-    Nodes nodes = with_stories(corpora, name, lookup_exact(corpora, name));
+    Nodes nodes = urls_handlers_and_routes(corpora, name);
+    if (!nodes.count) nodes = with_stories(corpora, name, lookup_exact(corpora, name));
     bool exact = nodes.count > 0;
     if (!exact) nodes = lookup_partial(corpora, name);
     size_t shown = MIN(nodes.count, code_count(request, "limit", 1));

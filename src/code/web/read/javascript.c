@@ -73,17 +73,25 @@ static void mount(Extractor *extractor, Router parent, Str path, TSNode inner) {
     }
 }
 
+/* NULL data when there is none. A name or a call in first place is middleware, unless it is spelled like a path. */
+static Str mount_path(Extractor *extractor, const WebCall *call) {
+    static const char *const ENDINGS[] = {"prefix", "path", "base", "url", "root"};
+    if (ts_node_is_null(web_argument(call, 1))) return (Str){0};
+    TSNode first = web_argument(call, 0);
+    Str path = web_path(extractor, first);
+    if (web_path_has_text(path)) return path;
+    Str name = path.data ? node_text(extractor, first) : web_call(extractor, first).name;
+    Str lower = str_lower(extractor->arena, name);
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++) {
+        if (str_ends(lower, str_from(ENDINGS[i]))) return path.data ? path : S("{}");
+    }
+    return (Str){0};
+}
+
 /* `use("/x", guard, router)`, `use(router)` and Hono's `route("/x", router)`. */
 static void read_use(Extractor *extractor, const WebCall *call) {
     Router parent = web_router(extractor, call->receiver);
-    Str path = ts_node_is_null(web_argument(call, 1)) ? (Str){0} : web_path(extractor, web_argument(call, 0));
-    /* A plain name in first place is middleware, unless it is spelled like a constant or a path. */
-    if (path.data && !web_path_has_text(path)) {
-        Str lower = str_lower(extractor->arena, path);
-        bool names_path = str_contains(lower, S("prefix")) || str_contains(lower, S("path")) ||
-                          str_contains(lower, S("base")) || str_contains(lower, S("url"));
-        if (!names_path) path = (Str){0};
-    }
+    Str path = mount_path(extractor, call);
     bool is_router = parent.is_known || is_named_like_router(extractor, call->receiver);
     if (!is_router && !str_starts(path, S("/"))) return;
     for (size_t i = path.data ? 1 : 0; i < MOUNTED_MAX && !ts_node_is_null(web_argument(call, i)); i++)

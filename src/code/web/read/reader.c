@@ -96,10 +96,14 @@ void web_add_mount(Extractor *extractor, Router parent, Str path, Str target, un
     web_add_fact(extractor, (WebFact){WEB_MOUNT, flags, .path = path, .router = parent.name, .target = target}, node);
 }
 
-/* `View.as_view()` and `this.list.bind(this)` stand for what comes before the call. */
+/* `View.as_view()`, `this.list.bind(this)` and `list.layer(log)` stand for what comes before the call. */
 static TSNode without_adapter(Extractor *extractor, TSNode handler) {
     WebCall call = web_call(extractor, handler);
-    return str_among(call.name, "as_view bind") ? call.receiver : handler;
+    for (size_t depth = 0; depth < WRAPPERS_MAX && str_among(call.name, "as_view bind layer with_state"); depth++) {
+        handler = call.receiver;
+        call = web_call(extractor, handler);
+    }
+    return handler;
 }
 
 /* Only binding can tell `guard(list)`, which wraps a handler, from `list(db)`, which makes one. */

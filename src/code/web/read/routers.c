@@ -112,7 +112,9 @@ static bool note_router(Extractor *extractor, Str name, TSNode value) {
     Router router = web_router(extractor, value);
     if (!router.is_known) return false;
     bool is_member = str_find_char(name, '.') != STR_NONE;
-    if (!extract_in_code(extractor) && !is_member) router = share_router(extractor, name, router, value);
+    const Symbol *around = extract_enclosing(extractor);
+    if (around->kind == SYMBOL_VARIABLE && str_equal(around->name, name))
+        router = share_router(extractor, name, router, value);
     web_name_add(extractor, name, (WebName){HOLDS_ROUTER, .router = router, .end_byte = is_member ? UINT32_MAX : 0});
     return true;
 }
