@@ -10,6 +10,7 @@ EXPRESS = (
             const v1 = express.Router();
             v1.use('/users', guard, users);
             v1.use('/notes', require('./notes'));
+            [{ path: '/tags', route: require('./tags') }].forEach((row) => v1.use(row.path, row.route));
             app.use(API + '/v1', v1);
             app.get('env');
             """,
@@ -22,6 +23,7 @@ EXPRESS = (
             router.route('/:id').get(show).put(guarded(save));
             module.exports = router;
             """,
+        "tags.js": "function tags() {}\nconst r = express.Router();\nr.get('/all', tags);\nmodule.exports = r;\n",
         "notes.js": """
             function drop() {}
             module.exports = function make() {
@@ -34,6 +36,7 @@ EXPRESS = (
     {
         "GET /api/v1/users/": "list",
         "GET /api/v1/users/:id": "show",
+        "GET /api/v1/tags/all": "tags",
         "PUT /api/v1/users/:id": "save",
         "DELETE /api/v1/notes/:id": "drop",
     },
@@ -55,12 +58,12 @@ FASTIFY_KOA_HONO = (
         "koa.js": "function moo() {}\nconst cows = new Router({ prefix: '/cows' });\ncows.get('/moo', moo);\n",
         "hono.ts": """
             function hoot() {}
-            const owls = new Hono().get('/hoot', hoot);
+            const owls = new Hono().basePath('/wise').get('/hoot', hoot);
             const app = new Hono().basePath('/birds');
             app.route('/owls', owls);
             """,
     },
-    {"GET /cats/purr": "purr", "POST /dogs/bark": "bark", "GET /cows/moo": "moo", "GET /birds/owls/hoot": "hoot"},
+    {"GET /cats/purr": "purr", "POST /dogs/bark": "bark", "GET /cows/moo": "moo", "GET /birds/owls/wise/hoot": "hoot"},
 )
 
 NEST = (

@@ -97,6 +97,7 @@ def test_client_code_is_tied_to_the_route_that_it_requests(repo):
             fetch('https://elsewhere.example/users/3');
             const url = `/api/users/${id}`;
             request({ url: url, method: 'get' });
+            async function drop(body: Body) { await api.delete<void>('/users/1', body); }
             """,
         "py/a.py": "requests.get(f'{host}/api/users/{id}')\nhttpx.delete('http://localhost:8000/api/users/1')\n",
         "go/a.go": 'package a\nfunc f() { http.NewRequest(http.MethodGet, fmt.Sprintf("%s/api/users/%d", h, i), nil) }',
@@ -110,7 +111,7 @@ def test_client_code_is_tied_to_the_route_that_it_requests(repo):
         ["web/a.ts:1", "web/a.ts:4", "web/a.ts:5?", "web/a.ts:7", "web/a.ts:10", "py/a.py:1", "go/a.go:2"]
         + ["rb/a_spec.rb:2", "php/A.php:2", "cs/A.cs:1", "java/A.java:2"]
     )
-    assert repo.users("DELETE /api/users/:id", "REQUESTS") == ["py/a.py:2", "web/a.ts:3"]
+    assert repo.users("DELETE /api/users/:id", "REQUESTS") == ["py/a.py:2", "web/a.ts:11?", "web/a.ts:3"]
     assert [node["name"] for node in ends(repo, "go/a.go:f", "outgoing", "REQUESTS")] == ["GET /api/users/:id"]
     assert "requested by  web/a.ts:2" in repo.text("context", "GET /api/users/me")
 
@@ -122,11 +123,13 @@ def test_a_page_is_found_by_its_url_and_no_request_is_of_a_page(repo):
             "app/(shop)/hats/[id]/page.tsx": "export default function Hat() { api.get(`/hats/${id}`); }\n",
             "pages/api/hats/[id].ts": "export default function serve(req, res) {}\n",
             "kit/src/routes/caps/+page.svelte": "<p>caps</p>\n",
+            "kit/src/routes/caps/+page.server.ts": "export function load() {}\nexport const actions = {};\n",
             "plain/src/pages/Ties.tsx": "export default function Ties() {}\n",
         }
     )
-    assert handlers(repo, "/hats/3", "/api/hats/3") == ["Hat", "serve"]
-    assert repo.json("symbol", "/caps")["results"][0]["path"] == "kit/src/routes/caps/+page.svelte"
+    assert handlers(repo, "/hats/3", "/api/hats/3", "POST /caps") == ["Hat", "serve", "actions"]
+    load, page = repo.json("symbol", "GET /caps")["results"]
+    assert (load["name"], page["path"]) == ("load", "kit/src/routes/caps/+page.svelte")
     assert not repo.json("symbol", "/Ties")["exact"]
     assert repo.users("serve", "REQUESTS") == ["app/(shop)/hats/[id]/page.tsx:1?"]
 
@@ -214,7 +217,7 @@ def test_the_reply_says_what_it_could_not_follow(repo):
     repo.write(SHOP | {"cycle.js": cycle})
     assert re.search(r"the mount at cycle.js:\d: mounts form a cycle.*\n.*  spin", repo.text("context", "GET /spin"))
     assert "Could not follow process.env.BASE_PATH at cycle.js:7" in repo.text("context", "/far")
-    assert "such as that of ./missing at cycle.js:9" in repo.text("context", "/old/thing")
+    assert "1 mount, the first at cycle.js:9" in repo.text("context", "/old/thing")
     assert "That path has routes only for GET, DELETE." in repo.text("impact", "POST /api/users/3")
     assert handlers(repo, "GET /api/users/me") == ["me"]
 

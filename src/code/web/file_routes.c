@@ -17,6 +17,7 @@ static const char SCRIPTS[] = "ts js mts mjs tsx jsx";
 static const Convention CONVENTIONS[] = {
     {"routes", "+server", SCRIPTS, FILE_ROUTE_BY_VERB, "", false},
     {"routes", "+page", "svelte", FILE_ROUTE_PAGE, "", false},
+    {"routes", "+page +page.server", SCRIPTS, FILE_ROUTE_PAGE_CODE, "", false},
     {"app", "route", SCRIPTS, FILE_ROUTE_BY_VERB, "", false},
     {"app", "page", "tsx jsx js ts mdx", FILE_ROUTE_PAGE, "", true},
     {"pages/api", NULL, SCRIPTS, FILE_ROUTE_HANDLER, "/api", true},

@@ -9,6 +9,7 @@ typedef enum {
     FILE_ROUTE_BY_VERB, /* it exports a handler for each verb, or one that its name gives a verb */
     FILE_ROUTE_HANDLER, /* its default export answers every verb */
     FILE_ROUTE_PAGE,
+    FILE_ROUTE_PAGE_CODE, /* it exports a page's `load` and `actions` */
 } FileRouteKind;
 
 typedef struct {

@@ -121,7 +121,8 @@ static void add_mount(const Joiner *joiner, Mount mount) {
     Node target = target_node(joiner, mount.file, fact);
     if (!node_exists(target)) {
         bool names_own_module = fact->flags & WEB_TARGET_IS_MODULE && str_starts(fact->target, S("."));
-        if (names_own_module) vec_push(joiner->arena, &joiner->mounts->unfollowed, mount);
+        bool is_computed = fact->path.len && str_starts(fact->target, EXPRESSION_UNKNOWN);
+        if (names_own_module || is_computed) vec_push(joiner->arena, &joiner->mounts->unfollowed, mount);
         return;
     }
     /* Where a test mounts a router says nothing of where the application does. */
@@ -316,7 +317,6 @@ Str mounts_unfollowed(Binder *binder) {
     const MountList *lost = &joiner_for(binder).mounts->unfollowed;
     if (!lost->count) return S("");
     const Mount *first = lost->items;
-    return str_format(binder->corpus->arena, "Could not follow %zu mount%s, such as that of %.*s at %.*s:%u.",
-                      lost->count, plural(lost->count), STR_ARG(first->fact->target),
-                      STR_ARG(corpus_path(binder->corpus, first->file)), first->fact->line);
+    return str_format(binder->corpus->arena, "Could not follow %zu mount%s, the first at %.*s:%u.", lost->count,
+                      plural(lost->count), STR_ARG(corpus_path(binder->corpus, first->file)), first->fact->line);
 }

@@ -61,6 +61,16 @@ static Node default_export(Binder *binder, FileIndex file) {
     return binding.kind == BOUND && binding.target.file == file ? binding.target : whole;
 }
 
+static void add_page_code(RouteList *list, Node file, Str path) {
+    const Outline *outline = node_outline(file);
+    for (Node node = file; ++node.index < outline->symbols.count;) {
+        const Symbol *symbol = &outline->symbols.items[node.index];
+        if (symbol->parent || !str_among(symbol->name, "load actions")) continue;
+        add_route(list,
+                  (Route){node, NULL, str_is(symbol->name, "load") ? S("GET") : S("POST"), path, .is_page = true});
+    }
+}
+
 static Routes read_file(Binder *binder, FileIndex file) {
     Corpus *corpus = binder->corpus;
     const Outline *outline = corpus_outline(corpus, file);
@@ -76,6 +86,7 @@ static Routes read_file(Binder *binder, FileIndex file) {
             add_route(&list, (Route){node, fact, place.verb.len ? place.verb : fact->verb, .path = place.path});
         }
     }
+    if (!list.count && place.kind == FILE_ROUTE_PAGE_CODE) add_page_code(&list, (Node){corpus, file, 0}, place.path);
     bool is_page = place.kind == FILE_ROUTE_PAGE;
     if (!list.count && (is_page || place.kind == FILE_ROUTE_HANDLER)) {
         Str verb = is_page ? S("GET") : WEB_ANY_VERB;

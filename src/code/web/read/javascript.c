@@ -22,7 +22,10 @@ static bool is_registration(Extractor *extractor, const WebCall *call, const Rou
     if (site->router.is_known) return true;
     if (!str_starts(site->path, S("/")) || web_is_client(extractor, call->receiver)) return false;
     if (web_is_function(site->handler) || is_named_like_router(extractor, call->receiver)) return true;
-    return node_is(node_ancestor(extractor, 2), "expression_statement") && web_expression(extractor, site->handler).len;
+    bool is_awaited = str_starts(node_text(extractor, call->node), S("await"));
+    if (is_awaited || !node_is(node_ancestor(extractor, 2), "expression_statement")) return false;
+    return node_is(site->handler, "call_expression") ||
+           expression_is_path(extract_value(extractor, (TSNode){0}, site->handler));
 }
 
 static bool read_route(Extractor *extractor, const WebCall *call) {
@@ -96,6 +99,15 @@ static void read_use(Extractor *extractor, const WebCall *call) {
     if (!is_router && !str_starts(path, S("/"))) return;
     for (size_t i = path.data ? 1 : 0; i < MOUNTED_MAX && !ts_node_is_null(web_argument(call, i)); i++)
         mount(extractor, parent, path, web_argument(call, i));
+}
+
+/* `{path: "/users", route: users}`, in a list that a loop mounts on the file's router. */
+static void act_object(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    if (!extractor->web || !extractor->web->has_routers || !node_is(node_ancestor(extractor, 1), "array")) return;
+    Str path = web_path(extractor, web_option(extractor, node, "path prefix"));
+    TSNode inner = web_option(extractor, node, "route router");
+    if (path.data && !ts_node_is_null(inner)) mount(extractor, extractor->web->latest_router, path, inner);
 }
 
 /* Fastify's `register(plugin, {prefix})`. */
@@ -205,6 +217,7 @@ static void act_export(Extractor *extractor, TSNode node, const Rule *rule) {
 const Rule WEB_RULES_JAVASCRIPT[] = {
     {"arguments", .action = act_arguments},
     {"variable_declarator", act_web_variable, .name = "#0"},
+    {"object", .action = act_object},
     {"export_statement", .action = act_export},
     {"class_declaration abstract_class_declaration method_definition", .action = act_web_annotated},
     {"decorator", .action = act_web_decorator},

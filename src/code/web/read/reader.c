@@ -28,7 +28,9 @@ void web_name_add(Extractor *extractor, Str name, WebName entry) {
         entry.shadowed = reader->names.items[entry.shadowed - 1].shadowed;
     vec_push(extractor->arena, &reader->names, entry);
     latest->value = reader->names.count;
-    reader->has_routers |= entry.holds == HOLDS_ROUTER;
+    if (entry.holds != HOLDS_ROUTER) return;
+    reader->has_routers = true;
+    reader->latest_router = entry.router;
 }
 
 const WebName *web_name_find(const Extractor *extractor, Str name, TSNode at) {

@@ -43,6 +43,8 @@ typedef struct WebReader {
     NodeList decorators;   /* that wait for the definition after them */
     uint32_t client_class; /* one whose annotations describe requests; or 0 */
     bool has_routers;
+    Router shared;          /* the latest that was made with a prefix and became a symbol */
+    Router latest_router;   /* that was given a name */
     bool has_handler_first; /* a route's middleware follows its handler */
 } WebReader;
 

@@ -57,7 +57,12 @@ Router web_router(Extractor *extractor, TSNode node) {
     }
     Router router = call.name.len ? made_router(extractor, &call) : named_router(extractor, node);
     router.is_known |= is_narrowed;
-    return web_router_under(extractor, router, path);
+    router = web_router_under(extractor, router, path);
+    /* The routes in the chain that makes a variable get its prefix from the variable. */
+    Router shared = extractor->web ? extractor->web->shared : (Router){0};
+    if (shared.is_known && str_equal(shared.name, router.name) && str_starts(router.prefix, shared.prefix))
+        router.prefix = str_skip(router.prefix, shared.prefix.len);
+    return router;
 }
 
 Str web_mount_target(Extractor *extractor, TSNode node) {
@@ -100,9 +105,13 @@ static bool may_be_router(const Extractor *extractor, Str code) {
 /* Other files can reach a variable that is a symbol, so what it is under is left for a query to join. */
 static Router share_router(Extractor *extractor, Str name, Router router, TSNode node) {
     if (!web_router_is_local(router.name)) {
+        /* The mount is written around the variable, or an unknown parent would be the variable itself. */
+        extractor->scopes.count--;
         web_add_mount(extractor, router, S(""), name, 0, node);
+        extractor->scopes.count++;
     } else if (router.prefix.len) {
         web_add_fact(extractor, (WebFact){WEB_PREFIX, .path = router.prefix, .router = name}, node);
+        web_reader(extractor)->shared = router;
     }
     return (Router){name, .is_known = true};
 }
