@@ -86,7 +86,7 @@ def test_views_routines_and_other_quotes(repo):
     repo.write(
         {
             "a.sql": (
-                "CREATE OR REPLACE VIEW recent AS\nSELECT 1;\n"
+                "CREATE OR REPLACE VIEW\u00a0recent AS\nSELECT 1;\n"
                 "CREATE TRIGGER touch AFTER UPDATE ON t BEGIN\n  UPDATE t SET a = CASE WHEN b THEN 1 END;\nEND;\n"
                 "CREATE FUNCTION audit.total() RETURNS int AS $$\n  SELECT 1;\n$$ LANGUAGE sql;\n"
                 "CREATE TABLE [dbo].[line items] ([unit price] int);\n"

@@ -2,10 +2,18 @@
 
 enum { TRIPLE = 3 };
 
+#define NO_BREAK_SPACE S("\xC2\xA0")
+
 static bool is_among(char c, const char *characters) { return c && characters && strchr(characters, c); }
 
 static bool is_word_byte(const Spelling *spelling, char c) {
     return ascii_is_alnum(c) || c == '_' || (uint8_t)c >= 0x80 || is_among(c, spelling->word_marks);
+}
+
+/* Text that is pasted from a page has no-break spaces. 0 when `rest` starts with no space. */
+static size_t space_length(Str rest) {
+    if (ascii_is_space(rest.data[0])) return 1;
+    return str_starts(rest, NO_BREAK_SPACE) ? NO_BREAK_SPACE.len : 0;
 }
 
 /* 0 when `rest` starts with none. */
@@ -25,7 +33,8 @@ static size_t comment_length(const Spelling *spelling, Str rest) {
 static size_t blank_length(const Spelling *spelling, Str rest) {
     size_t at = 0;
     while (at < rest.len) {
-        size_t step = ascii_is_space(rest.data[at]) ? 1 : comment_length(spelling, str_skip(rest, at));
+        size_t step = space_length(str_skip(rest, at));
+        if (!step) step = comment_length(spelling, str_skip(rest, at));
         if (!step) break;
         at += step;
     }
@@ -54,7 +63,7 @@ static Lexeme lexeme_at(const Lexer *lexer, size_t start) {
     if (spelling->measure_string) len = spelling->measure_string(str_slice(lexer->text, 0, start), rest);
     if (!len && is_among(rest.data[0], spelling->quotes)) len = string_length(spelling, rest);
     if (len) return (Lexeme){LEXEME_STRING, .text = str_slice(rest, 0, len)};
-    while (len < rest.len && is_word_byte(spelling, rest.data[len])) len++;
+    while (len < rest.len && is_word_byte(spelling, rest.data[len]) && !space_length(str_skip(rest, len))) len++;
     if (len) return (Lexeme){LEXEME_WORD, .text = str_slice(rest, 0, len)};
     return (Lexeme){LEXEME_MARK, .text = str_slice(rest, 0, 1)};
 }

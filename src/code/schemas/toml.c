@@ -5,6 +5,9 @@
 
 SheetReader read_toml;
 
+/* The grammar takes quadratic time over text that is no TOML. */
+enum { TOML_BYTES_MAX = 64 * 1024 };
+
 /* Counts lines through offsets that never fall. */
 typedef struct {
     Str text;
@@ -36,7 +39,7 @@ static ConfigKey key_for(const TomlEntry *entry, uint32_t line) {
 }
 
 void read_toml(Sheet *sheet) {
-    if (sheet->text.len > CONFIG_BYTES_MAX) return;
+    if (sheet->text.len > TOML_BYTES_MAX) return;
     Toml toml = {0};
     Error err;
     if (!toml_parse(sheet->arena, S(""), sheet->text, &toml, &err)) sheet_complain(sheet, line_of_error(&err));

@@ -163,7 +163,8 @@ Nodes lookup_exact(const Corpora *corpora, Str text) {
     if (colon != STR_NONE && starts_with_file) {
         Str name = str_skip(text, colon + 1);
         if (str_starts(name, S(":"))) name = str_skip(name, 1);
-        find_definitions(&meant, name_split(arena, name), path, false, &found);
+        find_definitions(&meant, (Name){.name = name}, path, false, &found);
+        if (!found.count) find_definitions(&meant, name_split(arena, name), path, false, &found);
     }
     if (!found.count) find_definitions(&meant, (Name){.name = text}, S(""), false, &found);
     if (!found.count) find_definitions(&meant, name_split(arena, text), S(""), false, &found);

@@ -6,6 +6,8 @@
 
 /* In a longer story, what no longer holds is only named. So are the places after the first few of a style or a key. */
 enum { SHORT_STORY_LINES = 40, PLACES_SHOWN_MAX = 12 };
+/* Of more places than this, the first and the latest are listed. The first one's note counts them all. */
+enum { PLACES_LISTED_MAX = 300 };
 
 static size_t count_lines(const Nodes *story) {
     size_t lines = 0;
@@ -43,6 +45,7 @@ StoryParts story_parts(Arena *arena, const Nodes *story) {
     const bool *superseded = migrations_superseded(arena, story);
     StoryParts parts = {0};
     for (size_t i = 0; i < story->count; i++) {
+        if (i > 0 && story->count - i >= PLACES_LISTED_MAX) continue;
         StrList notes = {0};
         Str change = what_happens(arena, story, i);
         if (change.len) vec_push(arena, &notes, change);
