@@ -5,18 +5,16 @@
 #include "base/text/path.h"
 #include "code/overview/signposts.h"
 #include "code/parse/titles.h"
+#include "code/web/keys.h"
 
 /* So many files of one folder are named as that folder. */
 enum { GROUP_FILES_LEAST = 3 };
 /* A file that is named for the purpose counts as so many more declarations. */
 enum { TABLE_DECLARATIONS = 10 };
-/* In a larger area, only the files whose path suggests routes have their outline read. */
-enum { OUTLINES_READ_MAX = 1500 };
 
 static const char SCRIPT_EXTENSIONS[] = "js jsx ts tsx mjs mdx vue svelte astro";
-static const char *const ROUTE_HINTS[] = {"route", "url", "api", "server", "handler", "controller", "main", "http"};
 
-/* A line that declares a route or a stored type in some framework. */
+/* A line that declares a stored type, or a route that outlines do not have. */
 typedef struct {
     SignKind kind;
     const char *extensions;
@@ -25,24 +23,12 @@ typedef struct {
 } Marker;
 
 static const Marker MARKERS[] = {
-    {SIGN_ROUTES, "java kt", "GetMapping", "@GetMapping"},
-    {SIGN_ROUTES, "java kt", "PostMapping", "@PostMapping"},
-    {SIGN_ROUTES, "java kt", "RequestMapping", "@RequestMapping("},
-    {SIGN_ROUTES, "java kt", "Path", "@Path(\""},
-    {SIGN_ROUTES, "cs", "HttpGet", "[HttpGet"},
-    {SIGN_ROUTES, "cs", "MapGet", ".MapGet(\""},
-    {SIGN_ROUTES, "ts", "Controller", "@Controller("},
     {SIGN_ROUTES, SCRIPT_EXTENSIONS, "createBrowserRouter", "createBrowserRouter("},
     {SIGN_ROUTES, SCRIPT_EXTENSIONS, "createWebHistory", "createWebHistory("},
     {SIGN_ROUTES, SCRIPT_EXTENSIONS, "Routes", "<Routes>"},
     {SIGN_ROUTES, "rb", "draw", ".routes.draw do"},
-    {SIGN_ROUTES, "php", "Route", "Route::get("},
-    {SIGN_ROUTES, "php", "Route", "#[Route("},
     {SIGN_ROUTES, "ex", "pipe_through", "pipe_through "},
-    {SIGN_ROUTES, "rs", "route", ".route(\"/"},
     {SIGN_ROUTES, "rs", "get", "#[get(\"/"},
-    {SIGN_ROUTES, "go", "Methods", ").Methods("},
-    {SIGN_ROUTES, "proto", "rpc", "rpc "},
     {SIGN_SCHEMA, "java kt ts", "Entity", "@Entity"},
     {SIGN_SCHEMA, "cs", "DbSet", "DbSet<"},
     {SIGN_SCHEMA, "py", "Model", "(models.Model)"},
@@ -145,35 +131,34 @@ static Str routes_folder(Arena *arena, Str path) {
     return folder_named(path, "routes controllers Controllers");
 }
 
-static bool suggests_routes(Str path) {
-    for (size_t i = 0; i < COUNT_OF(ROUTE_HINTS); i++) {
-        if (str_contains(path, str_from(ROUTE_HINTS[i]))) return true;
-    }
-    return false;
-}
-
 static size_t count_routes(Corpus *corpus, FileIndex file) {
     const Outline *outline = corpus_outline(corpus, file);
     size_t count = 0;
-    for (size_t i = 0; i < outline->symbols.count; i++) count += outline->symbols.items[i].kind == SYMBOL_ROUTE;
+    for (size_t i = 0; i < outline->web.count; i++) {
+        const WebFact *fact = &outline->web.items[i];
+        /* Those that go by their files are counted as files. */
+        bool is_declared = fact->kind == WEB_ROUTE && !(fact->flags & WEB_PATH_FROM_FILE);
+        count += is_declared && !prior_is_test((Node){corpus, file, fact->symbol});
+    }
     return count;
 }
 
 Signposts find_routes(const Area *area) {
-    Evidence *evidence = ARENA_NEW(area->corpus->arena, Evidence, area->files.count);
-    size_t sources = 0;
-    for (size_t i = 0; i < area->files.count; i++) sources += area->files.items[i].role == ROLE_SOURCE;
-    size_t read = 0;
+    Corpus *corpus = area->corpus;
+    Evidence *evidence = ARENA_NEW(corpus->arena, Evidence, area->files.count);
+    FileIndexes declaring = corpus_files_with(corpus, clue_reference(WEB_KEY_ROUTES));
+    for (size_t i = 0; i < declaring.count; i++) {
+        const AreaFile *file = area_find(area, corpus_path(corpus, declaring.items[i]));
+        if (file && is_product_file(file))
+            evidence[file - area->files.items].declarations = count_routes(corpus, file->file);
+    }
     for (size_t i = 0; i < area->files.count; i++) {
         const AreaFile *file = &area->files.items[i];
         if (!is_product_file(file)) continue;
         Evidence *known = &evidence[i];
         Str name = path_name(file->path);
         bool is_source = file->role == ROLE_SOURCE;
-        bool is_worth_reading = sources <= OUTLINES_READ_MAX || suggests_routes(file->path);
-        if (is_source && is_worth_reading && read++ < OUTLINES_READ_MAX)
-            known->declarations = count_routes(area->corpus, file->file);
-        if (is_source && !str_is(name, "__init__.py")) known->folder = routes_folder(area->corpus->arena, file->path);
+        if (is_source && !str_is(name, "__init__.py")) known->folder = routes_folder(corpus->arena, file->path);
         bool is_contract = !is_source && str_among(path_without_extension(name), "openapi swagger");
         known->found = known->declarations || known->folder.len || is_contract;
     }

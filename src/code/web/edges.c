@@ -76,13 +76,24 @@ static bool may_request(Routes routes, const WebFact *request, const Url *url) {
     return false;
 }
 
+/* Quicker than reading the path, and it rules out nearly all. */
+static bool has_last_literal(Routes routes, Str path) {
+    for (size_t i = 0; i < routes.count; i++) {
+        Str segment = url_last_literal(&routes.items[i].url);
+        for (size_t at = 0; at + segment.len <= path.len; at++) {
+            if (str_equal_caseless(str_slice(path, at, at + segment.len), segment)) return true;
+        }
+    }
+    return false;
+}
+
 /* All of `routes` have one node. */
 static void add_requests_in(Binder *binder, FileIndex file, Routes routes, Edges *edges) {
     Corpus *corpus = binder->corpus;
     const Outline *outline = corpus_outline(corpus, file);
     for (size_t i = 0; i < outline->web.count; i++) {
         const WebFact *request = &outline->web.items[i];
-        if (request->kind != WEB_REQUEST) continue;
+        if (request->kind != WEB_REQUEST || !has_last_literal(routes, request->path)) continue;
         Url url = url_of_request(corpus->arena, request->path);
         if (!may_request(routes, request, &url)) continue;
         Requested requested = routes_requested(binder, file, request, &url);

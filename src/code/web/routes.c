@@ -7,12 +7,16 @@
 
 typedef VEC(Route) RouteList;
 
+typedef VEC(size_t) Positions;
+
 /* All of it is in the corpus's memo arena. */
 typedef struct {
     IntMap file_numbers;
     VEC(Routes) by_file;
     bool has_all;
     VEC(const Route *) all;
+    Map shelf_numbers; /* by a route's last literal segment, in lower case */
+    VEC(Positions) shelves;
 } Table;
 
 static Table *table_of(Corpus *corpus) {
@@ -128,6 +132,15 @@ Str routes_name(Corpus *corpus, FileIndex file, uint32_t symbol) {
     return str_format(corpus->arena, "%.*s %.*s", STR_ARG(routes.items->verb), STR_ARG(routes.items->path));
 }
 
+static void shelve(Arena *arena, Table *table, const Route *route) {
+    Str segment = str_lower(arena, url_last_literal(&route->url));
+    if (map_add(arena, &table->shelf_numbers, segment, table->shelves.count))
+        vec_push(arena, &table->shelves, (Positions){0});
+    Positions *shelf = &table->shelves.items[map_get(&table->shelf_numbers, segment, 0)];
+    vec_push(arena, shelf, table->all.count);
+    vec_push(arena, &table->all, route);
+}
+
 static const Table *whole_table(Binder *binder) {
     Corpus *corpus = binder->corpus;
     Table *table = table_of(corpus);
@@ -140,9 +153,28 @@ static const Table *whole_table(Binder *binder) {
         next += declares;
         if (!declares && file_route_of(corpus, file).kind <= FILE_ROUTE_BY_VERB) continue;
         Routes routes = routes_in_file(binder, file);
-        for (size_t i = 0; i < routes.count; i++) vec_push(corpus_memo_arena(corpus), &table->all, &routes.items[i]);
+        for (size_t i = 0; i < routes.count; i++) shelve(corpus_memo_arena(corpus), table, &routes.items[i]);
     }
     return table;
+}
+
+static int rising(const void *left, const void *right) {
+    return COMPARE(*(const size_t *)left, *(const size_t *)right);
+}
+
+/* The routes whose last literal segment the URL has, and those that have none. */
+static Positions candidates_for(Arena *arena, const Table *table, const Url *url) {
+    Positions candidates = {0};
+    IntMap seen = {0};
+    for (size_t i = 0; i <= url->segments.count; i++) {
+        Str segment = i < url->segments.count ? str_lower(arena, url->segments.items[i].text) : S("");
+        const MapEntry *entry = map_find(&table->shelf_numbers, segment);
+        if (!entry || !int_map_add(arena, &seen, entry->value)) continue;
+        const Positions *shelf = &table->shelves.items[entry->value];
+        for (size_t j = 0; j < shelf->count; j++) vec_push(arena, &candidates, shelf->items[j]);
+    }
+    vec_sort(&candidates, rising);
+    return candidates;
 }
 
 /* What decides between routes, the weightiest first. */
@@ -159,8 +191,10 @@ RouteMatch routes_match(Binder *binder, Str verb, const Url *url, Pages pages, F
     const Table *table = whole_table(binder);
     RouteMatch match = {0};
     int best[MERITS] = {0};
-    for (size_t i = 0; i < table->all.count; i++) {
-        const Route *route = table->all.items[i];
+    Arena scratch = {0};
+    Positions candidates = candidates_for(&scratch, table, url);
+    for (size_t i = 0; i < candidates.count; i++) {
+        const Route *route = table->all.items[candidates.items[i]];
         bool has_verb = str_equal(route->verb, verb);
         if (verb.len && !has_verb && !str_equal(route->verb, WEB_ANY_VERB)) continue;
         UrlFit fit = route->is_page && pages == WITHOUT_PAGES ? (UrlFit){0} : url_fit(&route->url, url);
@@ -176,5 +210,6 @@ RouteMatch routes_match(Binder *binder, Str verb, const Url *url, Pages pages, F
         bool is_repeat = match.routes.count && node_equal((*vec_last(&match.routes))->node, route->node);
         if (!is_repeat) vec_push(binder->corpus->arena, &match.routes, route);
     }
+    arena_free(&scratch);
     return match;
 }

@@ -37,8 +37,7 @@ static bool read_route(Extractor *extractor, const WebCall *call) {
     RouteSite site = {web_router(extractor, call->receiver), verb, .node = call->arguments,
                       .handler = web_last_argument(call)};
     StrList paths = web_paths(extractor, web_argument(call, 0));
-    bool follows_path = site.router.prefix.len && str_contains(node_text(extractor, call->receiver), S("route("));
-    if (follows_path && (!paths.count || !web_path_has_text(paths.items[0]))) {
+    if (site.router.is_one_path && (!paths.count || !web_path_has_text(paths.items[0]))) {
         paths.count = 0;
         vec_push(extractor->arena, &paths, S(""));
     } else if (has_one_argument) {

@@ -3,6 +3,7 @@
 #ifndef CODE_WEB_READER_H
 #define CODE_WEB_READER_H
 
+#include "base/hash/int_map.h"
 #include "base/hash/map.h"
 #include "code/parse/extractor.h"
 
@@ -10,7 +11,8 @@
 typedef struct {
     Str name;
     Str prefix;
-    bool is_known; /* it was seen to be made, so it is no client and no map */
+    bool is_known;    /* it was seen to be made, so it is no client and no map */
+    bool is_one_path; /* it takes handlers without a path, as `route("/x")` does */
 } Router;
 
 typedef enum { HOLDS_OTHER, HOLDS_TEXT, HOLDS_ROUTER, HOLDS_CLIENT } Holding;
@@ -40,6 +42,8 @@ typedef struct WebReader {
     Map positions; /* of each name's latest entry, plus one */
     VEC(WebName) names;
     VEC(Group) groups;
+    IntMap link_numbers;
+    VEC(Router) links;     /* what the calls of chains return */
     NodeList decorators;   /* that wait for the definition after them */
     uint32_t client_class; /* one whose annotations describe requests; or 0 */
     bool has_routers;

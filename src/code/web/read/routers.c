@@ -4,8 +4,7 @@
 #include "code/web/read/strings.h"
 #include "code/web/url.h"
 
-/* Each link of a chain looks for the chain's start, so a longer one would cost the square of its length. */
-enum { CHAIN_MAX = 400, HANDED_ARGUMENTS_MAX = 4, MAKER_BYTES_MAX = 120 };
+enum { CHAIN_MAX = 32, HANDED_ARGUMENTS_MAX = 4, MAKER_BYTES_MAX = 120 };
 
 static const char NARROWERS[] = "Group MapGroup PathPrefix Path basePath prefix";
 static const char MAKERS[] = "Router express Hono OpenAPIHono Koa KoaRouter fastify Fastify Elysia APIRouter FastAPI "
@@ -22,7 +21,8 @@ static bool makes_router(const Extractor *extractor, const WebCall *call) {
 
 static Router made_router(Extractor *extractor, const WebCall *call) {
     Str prefix = web_path(extractor, web_option(extractor, call->arguments, "prefix url_prefix"));
-    return (Router){str_format(extractor->arena, "%%%u", ts_node_start_byte(call->arguments)), prefix, true};
+    return (Router){str_format(extractor->arena, "%%%u", ts_node_start_byte(call->arguments)), prefix,
+                    .is_known = true};
 }
 
 static Router named_router(Extractor *extractor, TSNode node) {
@@ -44,20 +44,45 @@ Router web_router_under(Extractor *extractor, Router router, Str path) {
     return router;
 }
 
-Router web_router(Extractor *extractor, TSNode node) {
-    Str path = S("");
-    bool is_narrowed = false;
+/* Each link of a chain asks for the one before it, so the answers are kept, by where the call ends. */
+static const Router *remembered(const Extractor *extractor, const WebCall *call) {
+    const WebReader *reader = extractor->web;
+    size_t number = reader ? int_map_find(&reader->link_numbers, ts_node_end_byte(call->node)) : INT_MAP_NONE;
+    return number == INT_MAP_NONE ? NULL : &reader->links.items[number];
+}
+
+static void remember(Extractor *extractor, const WebCall *call, Router router) {
+    WebReader *reader = web_reader(extractor);
+    if (int_map_add(extractor->arena, &reader->link_numbers, ts_node_end_byte(call->node)))
+        vec_push(extractor->arena, &reader->links, router);
+}
+
+static Router router_of(Extractor *extractor, TSNode node) {
     WebCall call = web_call(extractor, node);
-    for (size_t links = 0; call.name.len && !makes_router(extractor, &call); links++) {
-        Str part = narrows(&call) ? web_path(extractor, web_argument(&call, 0)) : (Str){0};
-        if (part.data && path.len < WEB_PATH_BYTES_MAX) path = url_join(extractor->arena, part, path);
-        is_narrowed |= web_path_has_text(part) && (!part.len || str_find_char(part, '/') != STR_NONE);
-        node = links < CHAIN_MAX ? call.receiver : (TSNode){0};
-        call = web_call(extractor, node);
+    if (!call.name.len) return named_router(extractor, node);
+    if (makes_router(extractor, &call)) return made_router(extractor, &call);
+    const Router *known = remembered(extractor, &call);
+    if (known) return *known;
+
+    Router router = router_of(extractor, call.receiver);
+    Str part = narrows(&call) ? web_path(extractor, web_argument(&call, 0)) : (Str){0};
+    if (part.data && router.prefix.len < WEB_PATH_BYTES_MAX) router = web_router_under(extractor, router, part);
+    router.is_known |= web_path_has_text(part) && (!part.len || str_find_char(part, '/') != STR_NONE);
+    router.is_one_path |= part.data && str_is(call.name, "route");
+    remember(extractor, &call, router);
+    return router;
+}
+
+Router web_router(Extractor *extractor, TSNode node) {
+    /* A long chain is met at its end. Its links are read from its start, so that none has far to look. */
+    NodeList unread = {0};
+    for (WebCall call = web_call(extractor, node); call.name.len && !remembered(extractor, &call);) {
+        vec_push(extractor->arena, &unread, call.node);
+        if (makes_router(extractor, &call)) break;
+        call = web_call(extractor, call.receiver);
     }
-    Router router = call.name.len ? made_router(extractor, &call) : named_router(extractor, node);
-    router.is_known |= is_narrowed;
-    router = web_router_under(extractor, router, path);
+    while (unread.count > 1) router_of(extractor, unread.items[--unread.count]);
+    Router router = router_of(extractor, node);
     /* The routes in the chain that makes a variable get its prefix from the variable. */
     Router shared = extractor->web ? extractor->web->shared : (Router){0};
     if (shared.is_known && str_equal(shared.name, router.name) && str_starts(router.prefix, shared.prefix))
@@ -128,19 +153,32 @@ static bool note_router(Extractor *extractor, Str name, TSNode value) {
     return true;
 }
 
+static bool makes_client(Str code) {
+    return str_starts(code, S("axios.create(")) || str_starts(code, S("ky.create(")) ||
+           str_starts(code, S("httpx.Client(")) || str_starts(code, S("httpx.AsyncClient("));
+}
+
 static bool note_client(Extractor *extractor, Str name, TSNode value) {
-    Str code = node_text(extractor, value);
-    bool is_client = str_starts(code, S("axios.create(")) || str_starts(code, S("ky.create(")) ||
-                     str_starts(code, S("httpx.Client(")) || str_starts(code, S("httpx.AsyncClient("));
-    if (!is_client) return false;
+    if (!makes_client(node_text(extractor, value))) return false;
     TSNode base = web_option(extractor, node_field(value, "arguments"), "baseURL base_url prefixUrl");
     web_name_add(extractor, name, (WebName){HOLDS_CLIENT, .text = web_path(extractor, base)});
     return true;
 }
 
+/* Reading nodes costs more than reading text, and this runs for every variable. */
+static bool may_matter(const Extractor *extractor, TSNode declaration) {
+    if (extractor->web && extractor->web->names.count) return true;
+    Str code = str_slice(node_text(extractor, declaration), 0, 2 * WEB_PATH_BYTES_MAX);
+    size_t equals = str_find_char(code, '=');
+    if (equals == STR_NONE) return false;
+    code = str_trim(str_skip(code, equals + 1));
+    return str_find_char(code, '/') != STR_NONE || makes_client(code) || may_be_router(extractor, code);
+}
+
 static TSNode first_of_list(TSNode node) { return node_is(node, "expression_list") ? node_child(node, 0) : node; }
 
 void act_web_variable(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (!may_matter(extractor, node)) return;
     uint32_t count = ts_node_named_child_count(node);
     if (count < 2) return;
     TSNode value = first_of_list(node_child(node, count - 1));
