@@ -7,23 +7,23 @@ typedef struct {
     const char *folder;
     const char *stems; /* of the files that are routes; NULL when each file is one, under its own name */
     const char *extensions;
-    FileRouteKind kind;
     const char *prefix;
+    FileRouteKind kind;
     bool needs_framework; /* other projects have such folders too */
 } Convention;
 
 static const char SCRIPTS[] = "ts js mts mjs tsx jsx";
 
 static const Convention CONVENTIONS[] = {
-    {"routes", "+server", SCRIPTS, FILE_ROUTE_BY_VERB, "", false},
-    {"routes", "+page", "svelte", FILE_ROUTE_PAGE, "", false},
-    {"routes", "+page +page.server", SCRIPTS, FILE_ROUTE_PAGE_CODE, "", false},
-    {"app", "route", SCRIPTS, FILE_ROUTE_BY_VERB, "", false},
-    {"app", "page", "tsx jsx js ts mdx", FILE_ROUTE_PAGE, "", true},
-    {"pages/api", NULL, SCRIPTS, FILE_ROUTE_HANDLER, "/api", true},
-    {"pages", NULL, "tsx jsx js vue mdx", FILE_ROUTE_PAGE, "", true},
-    {"server/api", NULL, SCRIPTS, FILE_ROUTE_BY_VERB, "/api", false},
-    {"server/routes", NULL, SCRIPTS, FILE_ROUTE_BY_VERB, "", false},
+    {"routes", "+server", SCRIPTS, "", FILE_ROUTE_BY_VERB, false},
+    {"routes", "+page", "svelte", "", FILE_ROUTE_PAGE, false},
+    {"routes", "+page +page.server", SCRIPTS, "", FILE_ROUTE_PAGE_CODE, false},
+    {"app", "route", SCRIPTS, "", FILE_ROUTE_BY_VERB, false},
+    {"app", "page", "tsx jsx js ts mdx", "", FILE_ROUTE_PAGE, true},
+    {"pages/api", NULL, SCRIPTS, "/api", FILE_ROUTE_HANDLER, true},
+    {"pages", NULL, "tsx jsx js vue mdx", "", FILE_ROUTE_PAGE, true},
+    {"server/api", NULL, SCRIPTS, "/api", FILE_ROUTE_BY_VERB, false},
+    {"server/routes", NULL, SCRIPTS, "", FILE_ROUTE_BY_VERB, false},
 };
 
 static bool has_file_starting(Corpus *corpus, Str folder, const char *start) {

@@ -272,7 +272,7 @@ static UrlFit fit_apart_from_prefix(const Scores *scores, const Url *route, cons
 
 UrlFit url_fit(const Url *route, const Url *asked) {
     if (route->segments.count > SEGMENTS_MAX || asked->segments.count > SEGMENTS_MAX) return (UrlFit){0};
-    Scores scores;
+    Scores scores = {0};
     for (size_t i = route->segments.count + 1; i-- > 0;) {
         for (size_t j = asked->segments.count + 1; j-- > 0;) scores.from[i][j] = best_from(&scores, route, asked, i, j);
     }
