@@ -352,7 +352,14 @@ LARAVEL = (
         "app/Photos.php": "<?php\nnamespace App;\nclass Photos {\n"
         + "".join(f"  function {name}() {{}}\n" for name in ("index", "show", "crop", "turn", "zip"))
         + "}\n",
-        "src/Blog.php": "<?php\n#[Route('/blog')]\nclass Blog {\n#[Route('/rss', methods: ['GET'])]\nfunction rss() {}\n}",
+        "src/Blog.php": """
+            <?php
+            #[Route('/blog')]
+            class Blog {
+                #[Route('/rss', methods: ['GET'])]
+                function rss() {}
+            }
+            """,
     },
     {
         "GET /api/albums/{album}/photos": "index",

@@ -81,8 +81,6 @@ static void read_resource(Extractor *extractor, Group group, const WebCall *call
                          .only = ts_node_is_null(only) ? NULL : &chosen,
                          .except = web_paths(extractor, web_option(extractor, call->arguments, "except")),
                          .node = call->arguments};
-    if (str_is(node_text(extractor, web_option(extractor, call->arguments, "shallow")), "true"))
-        resource.member = group.member = url_join(arena, group.folder, str_skip(group.member, group.router.prefix.len));
     web_add_resource(extractor, &resource);
     group.router.prefix = nested;
     enter(extractor, group, call);
