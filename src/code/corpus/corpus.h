@@ -6,6 +6,7 @@
 #ifndef CODE_CORPUS_H
 #define CODE_CORPUS_H
 
+#include "base/stop.h"
 #include "code/corpus/cache.h"
 #include "code/corpus/kind.h"
 #include "code/parse/language.h"
@@ -28,7 +29,15 @@ struct Corpus {
     bool stale; /* a file did not match what was known of it */
     /* A route's name with its full path, which takes the graph to work out. NULL leaves it as its file writes it. */
     Str (*name_route)(Corpus *corpus, FileIndex file, uint32_t symbol);
+    Stop stop;
+    bool was_stopped; /* so what was found is not all, and must be neither kept nor shown */
 };
+
+/* For work that can be long to ask now and then. */
+static inline bool corpus_should_stop(Corpus *corpus) {
+    corpus->was_stopped = corpus->was_stopped || stop_is_wanted(corpus->stop);
+    return corpus->was_stopped;
+}
 
 static inline const FileRow *corpus_file(const Corpus *corpus, FileIndex file) { return &corpus->files.items[file]; }
 /* From the root. */

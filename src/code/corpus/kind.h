@@ -19,6 +19,7 @@ typedef VEC(FileIndex) FileIndexes;
 typedef enum {
     CLUE_WORD,       /* of a symbol's name, signature, doc or body, in any case or inflection */
     CLUE_REFERENCE,  /* a name that is called, extended or imported; or the last part of an imported module */
+    CLUE_USE,        /* a name that is read in any other way */
     CLUE_DEFINITION, /* a name that is defined, in any ASCII case */
 } ClueKind;
 
@@ -29,6 +30,7 @@ typedef struct {
 
 static inline Clue clue_word(Str word) { return (Clue){CLUE_WORD, word}; }
 static inline Clue clue_reference(Str name) { return (Clue){CLUE_REFERENCE, name}; }
+static inline Clue clue_use(Str name) { return (Clue){CLUE_USE, name}; }
 static inline Clue clue_definition(Str name) { return (Clue){CLUE_DEFINITION, name}; }
 
 typedef struct {

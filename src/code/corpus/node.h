@@ -18,6 +18,13 @@ static inline bool node_exists(Node node) { return node.file != NO_FILE; }
 static inline bool node_shares_file(Node a, Node b) { return a.corpus == b.corpus && a.file == b.file; }
 static inline bool node_equal(Node a, Node b) { return node_shares_file(a, b) && a.index == b.index; }
 
+static inline bool nodes_have(const Nodes *nodes, Node node) {
+    for (size_t i = 0; i < nodes->count; i++) {
+        if (node_equal(nodes->items[i], node)) return true;
+    }
+    return false;
+}
+
 /* Numbers that tell apart the files, and the nodes, of all of a query's corpora. They order them by corpus, then by
  * path, then by place in the file. */
 enum { NODE_KEY_BITS = 26 };

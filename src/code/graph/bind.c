@@ -1,17 +1,21 @@
 #include "code/graph/bind.h"
 
-#include "base/text/path.h"
 #include "code/graph/binding/value.h"
+
+enum { ANCESTORS_MAX = 64 };
 
 static Binding to_binding(Binder *binder, Value value) {
     /* Calling a module calls what it exports. */
     if (value.kind == VALUE_MODULE && value.module.kind == MODULE_FILE) {
         Value exported = file_member(binder, value.module.file, step_named(DEFAULT_EXPORT));
+        Node file = {binder->corpus, value.module.file, 0};
+        if (node_language(file) && node_language(file)->file_is_component) value = value_of_node(VALUE_SYMBOL, file);
         if (exported.kind == VALUE_SYMBOL) value = exported;
     }
     switch (value.kind) {
     case VALUE_SYMBOL:
-    case VALUE_INSTANCE: return (Binding){BOUND, value.node, .dispatched = value.dispatched};
+    case VALUE_INSTANCE:
+        return (Binding){BOUND, value.node, .dispatched = value.dispatched, .receiver = value.receiver};
     case VALUE_BASE: {
         Nodes bases = bases_of(binder, value.node);
         return bases.count ? (Binding){BOUND, .target = bases.items[0]} : (Binding){BOUND_OUTSIDE, .target = NO_NODE};
@@ -20,34 +24,29 @@ static Binding to_binding(Binder *binder, Value value) {
     case VALUE_MODULE:
     case VALUE_NAMESPACE:
     case VALUE_UNKNOWN_DEFINITION: return (Binding){ANY_DEFINITION, .target = NO_NODE};
-    default: return (Binding){BOUND_OUTSIDE, .target = NO_NODE};
+    default: return (Binding){BOUND_OUTSIDE, .target = NO_NODE, .is_unresolved = value.is_unresolved};
     }
 }
 
 /* Lower is better: the same count, else more (defaults), else fewer (a variable list); then one with a body. */
-static size_t arity_misfit(const Symbol *symbol, uint32_t arity) {
+static size_t arity_misfit(Node function, uint32_t arity) {
+    const Symbol *symbol = node_symbol(function);
     size_t misfit = symbol->arity >= arity ? symbol->arity - arity : ARITY_MAX + arity - symbol->arity;
-    return 2 * misfit + symbol_is_placeholder(symbol);
+    if (!arity) misfit = 0;
+    if (!symbol_accepts(symbol, arity)) misfit += (size_t)2 * ARITY_MAX;
+    bool is_prototype = symbol_is_placeholder(symbol) && node_language(function)->reach == NAMES_FROM_ANYWHERE;
+    return 2 * misfit + is_prototype;
 }
 
 static void choose_overload(Binder *binder, Binding *binding, uint32_t arity) {
-    Corpus *corpus = binder->corpus;
-    Node first = binding->target;
-    const Symbol *symbol = node_symbol(first);
-    if (!arity || !symbol->arity) return;
-    Nodes overloads =
-        definitions_named(binder, outline_owner_name(corpus_outline(corpus, first.file), symbol), symbol->name);
-    Str stem = path_without_extension(corpus_path(corpus, first.file));
+    if (!node_symbol(binding->target)->arity) return;
+    Nodes overloads = definitions_beside(binder, binding->target);
     size_t best = SIZE_MAX;
     for (size_t i = 0; i < overloads.count; i++) {
-        Node other = overloads.items[i];
-        const Symbol *candidate = node_symbol(other);
-        bool beside = str_equal(path_without_extension(node_path(other)), stem);
-        if (!beside || !candidate->arity || candidate->kind != symbol->kind) continue;
-        size_t misfit = arity_misfit(candidate, arity);
+        size_t misfit = arity_misfit(overloads.items[i], arity);
         if (misfit > best) continue;
         binding->ambiguous = misfit == best;
-        if (!binding->ambiguous) binding->target = other;
+        if (!binding->ambiguous) binding->target = overloads.items[i];
         best = misfit;
     }
 }
@@ -57,8 +56,15 @@ Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
     Node scope = {binder->corpus, file, ref->from};
     /* A base that has its heir's name is not the heir itself. */
     if (ref->kind == REF_BASE) scope = node_parent(scope);
-    Binding binding = to_binding(binder, value_of_expression(binder, scope, ref->expression));
-    if (binding.kind == BOUND) choose_overload(binder, &binding, ref->arity);
+    Value value = value_of_ref(binder, scope, ref);
+    /* To name a module is not to use what it exports, as to call it is. */
+    bool names_a_module = ref->kind == REF_USE && value.kind == VALUE_MODULE && !value.language->scripts_share_globals;
+    Binding binding = to_binding(binder, names_a_module ? value_plain(VALUE_OUTSIDE) : value);
+    if (binding.kind != BOUND) return binding;
+    choose_overload(binder, &binding, ref->arity);
+    /* As in `Trait::method(x)`. */
+    if (node_language(scope)->instances_apart && node_symbol(node_parent(binding.target))->kind == SYMBOL_INTERFACE)
+        binding.dispatched = true;
     return binding;
 }
 
@@ -75,17 +81,26 @@ Node bind_owner(Binder *binder, Node member) {
     return owner_of(binder, member);
 }
 
-static bool inherits(Binder *binder, Node type, Node ancestor) {
-    if (node_equal(type, ancestor)) return true;
-    Nodes bases = binder_take_step(binder) ? bases_of(binder, type) : (Nodes){0};
-    for (size_t i = 0; i < bases.count; i++) {
-        if (inherits(binder, bases.items[i], ancestor)) return true;
+static void add_ancestors(Binder *binder, Nodes *types) {
+    for (size_t i = 0; i < types->count; i++) {
+        Nodes bases = bases_of(binder, types->items[i]);
+        for (size_t j = 0; j < bases.count && types->count < ANCESTORS_MAX; j++) {
+            if (!nodes_have(types, bases.items[j])) vec_push(binder->corpus->arena, types, bases.items[j]);
+        }
     }
-    return false;
+}
+
+Nodes bind_lineage(Binder *binder, Node type) {
+    bool is_new;
+    Nodes *lineage = binder_memo(binder, MEMO_LINEAGE, node_key(type), sizeof *lineage, &is_new);
+    if (!is_new) return *lineage;
+    vec_push(binder->corpus->arena, lineage, type);
+    add_ancestors(binder, lineage);
+    return *lineage;
 }
 
 bool bind_inherits(Binder *binder, Node type, Node ancestor) {
     if (!node_exists(type) || !node_exists(ancestor)) return false;
-    binder_start(binder, type.file);
-    return inherits(binder, type, ancestor);
+    Nodes lineage = bind_lineage(binder, type);
+    return nodes_have(&lineage, ancestor);
 }

@@ -18,8 +18,10 @@ typedef enum {
 typedef struct {
     BindingKind kind;
     Node target;
-    bool ambiguous;  /* other overloads fit its arguments as well as `target` does */
-    bool dispatched; /* called through an instance, so an override may be what runs */
+    bool ambiguous;     /* other overloads fit its arguments as well as `target` does */
+    bool dispatched;    /* called through an instance, so an override may be what runs */
+    bool is_unresolved; /* it is taken to be outside only because nothing here has its name in reach */
+    Node receiver;      /* the type of that instance; index 0 when it is not known */
 } Binding;
 
 Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref);
@@ -28,6 +30,8 @@ Binding bind_import(Binder *binder, FileIndex file, const Import *import);
 
 /* The type that a symbol is a member of, or NO_NODE. */
 Node bind_owner(Binder *binder, Node member);
+/* The type, and then all that it inherits from, the nearest first. A cycle ends where it closes. */
+Nodes bind_lineage(Binder *binder, Node type);
 /* Whether `type` is `ancestor` or inherits from it. */
 bool bind_inherits(Binder *binder, Node type, Node ancestor);
 

@@ -33,6 +33,7 @@ typedef struct {
     /* It is written on an instance, so an override may be what runs. On an edge that is not certain: it is bound to a
      * method that this one overrides. */
     bool is_dispatched;
+    Node receiver; /* the type of that instance; index 0 when it is not known */
 } Edge;
 
 /* Sorted by certainty, then kind, then place. */
@@ -40,6 +41,20 @@ typedef struct {
     VEC(Edge) list;
     bool partial; /* more files name it than were read */
 } Edges;
+
+/* "CALLS" and so on. */
+const char *edge_kind_name(EdgeKind kind);
+/* lode's word for it: "exact" for containment, "strong" within a file, "resolved" across files, else "heuristic". */
+const char *edge_confidence(const Edge *edge, Node from);
+
+/* For a reference in `file`, between `other` and the definition `target`. */
+Edge edge_of_ref(Certainty certainty, Node other, Node target, FileIndex file, const Ref *ref);
+Edge edge_of_import(Certainty certainty, Node other, FileIndex file, const Import *import);
+/* Between `child` and its parent. `other` is either. */
+Edge edge_of_child(Node child, Node other);
+
+/* Sorts them, and drops each use that another edge on its line makes redundant. */
+void edges_settle(Arena *arena, Edges *edges);
 
 static inline bool edge_is_structure(const Edge *edge) {
     return edge->kind == EDGE_CONTAINS || edge->kind == EDGE_DEFINES;

@@ -4,21 +4,19 @@
 
 #include "code/graph/bind.h"
 #include "code/graph/edge.h"
+#include "code/graph/things.h"
 
 #define EDGES_ALL_FILES SIZE_MAX
 
-/* Reads at most `file_limit` of the files that use the node's name, the nearest first. */
+/* With a `file_limit` it is quick: it reads only so many of the files that use the node's name, the nearest first, and
+ * leaves out the uses of what cannot be called. */
 Edges edges_incoming(Binder *binder, Node node, size_t file_limit);
+
+/* For going on from caller to caller: only the certain references, and the calls through the node's bases. `passed`
+ * remembers the bases whose calls have all been given, and they are not given again. */
+Edges edges_incoming_onward(Binder *binder, Node node, IntMap *passed);
+
+/* Of its uses, only those of something that can be run: a callback, a getter or a component. */
 Edges edges_outgoing(Binder *binder, Node node);
-
-/* A declaration and its definition are one thing; so are two definitions in one scope, unless they are overloads. */
-bool edges_same_thing(Node one, Node other);
-/* The first node of each thing, in order. */
-Nodes edges_distinct_things(Arena *arena, Nodes nodes);
-
-/* "CALLS" and so on. */
-const char *edge_kind_name(EdgeKind kind);
-/* lode's word for it: "exact" for containment, "strong" within a file, "resolved" across files, else "heuristic". */
-const char *edge_confidence(const Edge *edge, Node from);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef CODE_EVALUATION_H
 #define CODE_EVALUATION_H
 
+#include "base/stop.h"
 #include "code/corpus/corpora.h"
 
 typedef struct {
@@ -17,12 +18,6 @@ typedef VEC(Task) Tasks;
 bool tasks_from_history(Arena *arena, Str root, size_t count, Tasks *out, Error *err);
 /* JSON Lines of {"query": ..., "files": [...], "commit": ...}; the commit may be left out. */
 bool tasks_from_file(Arena *arena, Str path, Tasks *out, Error *err);
-
-/* Asked between tasks. */
-typedef struct {
-    bool (*wanted)(const void *context);
-    const void *context;
-} Stop;
 
 /* Sets each rank. Past trees are written under the data directory and removed afterwards; the repository is only read.
  */

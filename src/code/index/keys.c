@@ -10,7 +10,7 @@
 #include "code/web/keys.h"
 #include "terms/words.h"
 
-enum { SEED_PATH = 1, SEED_DEFINITION, SEED_REFERENCE };
+enum { SEED_PATH = 1, SEED_DEFINITION, SEED_REFERENCE, SEED_USE };
 enum { SIZE_STEPS_PER_DOUBLING = 8, NAME_BYTES_HASHED = 256, PATH_PREFIX_BYTES = 6 };
 
 Key key_of_path_word(Term term) {
@@ -29,6 +29,8 @@ Key key_of_definition(Str owner, Str name) {
 }
 
 Key key_of_reference(Str name) { return hash64_seeded(name, SEED_REFERENCE) & TERM_MASK; }
+
+Key key_of_use(Str name) { return hash64_seeded(name, SEED_USE) & TERM_MASK; }
 
 const uint8_t COMMON_COUNTS[UNCOMMON + 1] = {
     1, 2, 3, COUNTS_DOC_ONE, COUNTS_NAME, COUNTS_HEADING, COUNTS_NAME | COUNTS_HEADING};
@@ -169,6 +171,9 @@ static void add_references(Collector *collector) {
     for (size_t i = 0; i < outline->refs.count; i++) {
         add(collector, key_of_reference(outline_target_name(outline, &outline->refs.items[i])), 0, IN_BODY);
     }
+    /* A use of an import's alias is found through the import. */
+    for (size_t i = 0; i < outline->uses.count; i++)
+        add(collector, key_of_use(expression_last_name(outline->uses.items[i].expression)), 0, IN_BODY);
     for (size_t i = 0; i < outline->imports.count; i++) {
         const Import *import = &outline->imports.items[i];
         add(collector, key_of_reference(title_of_module(import->module)), 0, IN_BODY);

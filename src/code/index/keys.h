@@ -19,6 +19,8 @@ Key key_of_path_word(Term term);
 Key key_of_definition(Str owner, Str name);
 /* A name that is called, extended or imported; or the last part of an imported module. */
 Key key_of_reference(Str name);
+/* A name that is used in any other way. */
+Key key_of_use(Str name);
 
 /* How a symbol has a key: the count in its body, up to 15, and in its doc, up to 3, and two flags. */
 enum {

@@ -12,6 +12,8 @@ static void act_command(Extractor *extractor, TSNode node, const Rule *rule) {
         extract_import(extractor, str_find_char(path, '$') == STR_NONE ? path : path_name(path), S(""), S(""), node);
     } else if (node_is(word, "word") && expression_last_name(name).len == name.len) {
         extract_ref(extractor, REF_CALL, name, node_line(word));
+        TSNode handler = node_field(node, "argument");
+        if (str_is(name, "trap")) extract_ref(extractor, REF_USE, node_unquoted(extractor, handler), node_line(word));
     }
 }
 
@@ -28,6 +30,7 @@ static const Rule RULES[] = {
     {"variable_assignment", act_setting, SYMBOL_VARIABLE, .name = "name"},
     {"command", act_command, .name = "name"},
     {"comment", .action = act_comment},
+    {"variable_name", .action = act_name},
     {0},
 };
 

@@ -57,16 +57,20 @@ static void recover_at_margin(Extractor *extractor, TSNode node) {
 }
 
 static void define_function(Extractor *extractor, TSNode node, Declared declared, TSNode body) {
-    extract_define(extractor, (Definition){.kind = SYMBOL_FUNCTION,
-                                           .name = node_text(extractor, declared.name),
-                                           .owner = declared.owner,
-                                           .value = extract_instance(extractor, node_field(node, "type")),
-                                           .flags = storage_flags(extractor, node) |
-                                                    (ts_node_is_null(body) ? SYMBOL_DECLARATION : 0),
-                                           .node = node,
-                                           .name_node = declared.name,
-                                           .body = body,
-                                           .parameters = declared.parameters});
+    Symbol *function =
+        extract_define(extractor, (Definition){.kind = SYMBOL_FUNCTION,
+                                               .name = node_text(extractor, declared.name),
+                                               .owner = declared.owner,
+                                               .value = extract_instance(extractor, node_field(node, "type")),
+                                               .flags = storage_flags(extractor, node) |
+                                                        (ts_node_is_null(body) ? SYMBOL_DECLARATION : 0),
+                                               .node = node,
+                                               .name_node = declared.name,
+                                               .body = body,
+                                               .parameters = declared.parameters});
+    /* Defaults are written only where it is declared, and C's `f()` takes anything. */
+    if (function && !ts_node_is_null(body)) function->takes.least = 1;
+    if (function && !extractor->language->overloads) function->takes = (ArityRange){0};
 }
 
 /* `TEST(Suite, Name) { }` and its kin: a macro that opens a function, named by its arguments. */
@@ -163,6 +167,13 @@ static void act_include(Extractor *extractor, TSNode node, const Rule *rule) {
     extract_import(extractor, node_unquoted(extractor, node_field(node, rule->value)), S(""), S(""), node);
 }
 
+/* `: Base(x)` calls a constructor, and `: count(x)` nothing. */
+static void act_initializer(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    Str name = node_text(extractor, node_child(node, 0));
+    if (name.len && ascii_is_upper(name.data[0])) extract_call(extractor, name, node_line(node));
+}
+
 static const Rule SHARED_RULES[] = {
     {"function_definition", act_function, .body = "body"},
     {"declaration field_declaration", act_declaration, .type = "type", .value = "value"},
@@ -176,6 +187,9 @@ static const Rule SHARED_RULES[] = {
     {"preproc_include", act_include, .value = "path"},
     {"call_expression", act_call, .name = "function"},
     {"comment", .action = act_comment},
+    {"identifier type_identifier namespace_identifier", .action = act_name},
+    {"preproc_params", .action = act_parameter},
+    {"preproc_arg", .action = act_c_body},
     {0},
 };
 
@@ -191,6 +205,10 @@ static const Rule CPP_RULES[] = {
     {"new_expression", act_call, .name = "type"},
     {"lambda_expression", .action = act_closure},
     {"template_parameter_list", .action = act_attribute},
+    {"structured_binding_declarator", .action = act_parameter},
+    {"type_parameter_declaration optional_type_parameter_declaration", act_label, .name = "#0"},
+    {"namespace_definition", act_label, .name = "name"},
+    {"field_initializer", .action = act_initializer},
     {0},
 };
 
@@ -216,6 +234,7 @@ const Language LANGUAGE_C = {
     .mask = c_mask_macros,
     .hollow = c_hollow_bodies,
     .open_namespaces = true,
+    .arrow_is_member = true,
     .reach = NAMES_FROM_ANYWHERE,
     .library_namespaces = "std",
     .header_extensions = "h hh hpp hxx h++",
@@ -237,7 +256,9 @@ const Language LANGUAGE_CPP = {
     .builtin_types = "list set tuple string vector map",
     .implicit_self = true,
     .open_namespaces = true,
+    .arrow_is_member = true,
     .overloads = true,
+    .virtual_words = "virtual override final",
     .reach = NAMES_FROM_ANYWHERE,
     .library_namespaces = "std",
     .header_extensions = "h hh hpp hxx h++",

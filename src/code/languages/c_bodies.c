@@ -8,6 +8,8 @@
 static const char NOT_CALLED[] =
     "if for while switch return sizeof else do case typeof __typeof__ __typeof offsetof _Generic _Alignof alignof "
     "__alignof__ __attribute__ asm __asm __asm__ goto defined void int char long short unsigned float double const";
+/* With those, the words that name nothing of a repository's. */
+static const char NOT_USED[] = "NULL break continue default struct union enum static extern signed volatile size_t";
 /* Words that an expression follows; after any other, a name is being declared. */
 static const char BEFORE_EXPRESSION[] = "return else do case sizeof goto struct union enum __extension__";
 
@@ -112,6 +114,13 @@ static void add_call(Extractor *extractor, const Tokens *tokens, uint32_t line) 
     extract_call(extractor, member ? str_slice(tokens->text, 0, tokens->at) : tokens->token, line);
 }
 
+/* `tokens` is at a name before anything else. A member is a field, which is no symbol. */
+static bool is_use(const Tokens *tokens, char next) {
+    bool is_member = mark_of(tokens->before) == '.' || str_equal(tokens->before, S("->"));
+    bool is_label = str_equal(tokens->before, S("goto")) || (next == ':' && starts_line(tokens));
+    return !is_member && !is_label && !str_among(tokens->token, NOT_CALLED) && !str_among(tokens->token, NOT_USED);
+}
+
 static char next_mark(const Tokens *tokens) {
     char next = char_at(tokens->text, skip_space(tokens->text, tokens->at));
     if (next != '/' && next != '\\') return next;
@@ -159,12 +168,20 @@ void act_c_body(Extractor *extractor, TSNode node, const Rule *rule) {
         bool may_be_type = in_declarator || (in_code && statement.count == 1);
         Str variable = next == '(' && may_be_type ? function_pointer_after(tokens) : S("");
         bool is_tag = is_tag_keyword(tokens.before);
-        if (named && in_declarator && !is_tag && (next == '=' || next == ';' || next == ',')) variable = tokens.token;
+        if (named && in_declarator && !is_tag && (next == '=' || next == ';' || next == ',' || next == '['))
+            variable = tokens.token;
+        if (named && in_code && next == '=' && follows_type(&tokens)) variable = tokens.token;
         if (variable.len) extract_local(extractor, variable, EXPRESSION_UNKNOWN, 0);
         bool is_prototype = in_declarator && mark_of(tokens.before) == '*';
-        if (variable.len || !named || next != '(' || is_prototype) continue;
+        if (!named || variable.data == tokens.token.data) continue;
+        bool is_call = next == '(' && !variable.len;
+        if (is_call ? is_prototype : !is_use(&tokens, next)) continue;
         line += (uint32_t)str_count(str_slice(tokens.text, counted, tokens.at), '\n');
         counted = tokens.at;
-        add_call(extractor, &tokens, line);
+        if (is_call) {
+            add_call(extractor, &tokens, line);
+        } else {
+            extract_ref(extractor, REF_USE, tokens.token, line);
+        }
     }
 }

@@ -15,7 +15,12 @@ static void define_function(Extractor *extractor, TSNode node, TSNode head, Symb
     TSNode name = node_is(head, "call") ? node_field(head, "target") : head;
     Str text = node_text(extractor, name);
     if (!node_is(name, "identifier") || extract_continue(extractor, text, node)) return;
-    extract_define(extractor, (Definition){kind, text, .node = node, .name_node = name});
+    /* In a protocol, a function is only its head. */
+    bool has_body =
+        !ts_node_is_null(node_field(node, ">do_block")) || str_contains(node_text(extractor, node), S("do:"));
+    bool is_declared = !has_body && str_starts(node_text(extractor, node), S("def "));
+    extract_define(extractor, (Definition){kind, text, .flags = is_declared ? SYMBOL_DECLARATION : 0, .node = node,
+                                           .name_node = name});
 }
 
 static void take_alias(Extractor *extractor, TSNode node, TSNode module) {
@@ -54,6 +59,7 @@ static void act_form(Extractor *extractor, TSNode node, const Rule *rule) {
     if (str_among(word, "defmodule defprotocol defimpl")) {
         extract_define(extractor, (Definition){str_is(word, "defimpl") ? SYMBOL_IMPL : SYMBOL_CLASS,
                                                expression_last_name(argument), .node = node});
+        if (str_is(word, "defimpl")) extract_ref(extractor, REF_BASE, expression_last_name(argument), node_line(node));
     } else if (str_among(word, "def defp defdelegate defguard defguardp defmacro defmacrop")) {
         define_function(extractor, node, first, SYMBOL_FUNCTION);
     } else if (str_among(word, "test describe") && node_is(first, "string")) {
@@ -67,21 +73,50 @@ static void act_form(Extractor *extractor, TSNode node, const Rule *rule) {
     }
 }
 
+static void declare_callback(Extractor *extractor, TSNode node, TSNode head) {
+    while (node_is(head, "binary_operator")) head = node_field(head, "left");
+    TSNode name = node_field(head, "target");
+    extract_define(extractor, (Definition){SYMBOL_FUNCTION, node_text(extractor, name), .flags = SYMBOL_DECLARATION,
+                                           .node = node, .name_node = name});
+}
+
+/* `&save/1` passes a function, and `x |> save` calls one. */
+static void act_operator(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    TSNode right = node_field(node, "right");
+    Str symbol = node_text(extractor, node_field(node, "operator"));
+    bool is_captured = str_is(symbol, "/") && str_starts(node_text(extractor, node_ancestor(extractor, 1)), S("&"));
+    if (is_captured && node_is(node_field(node, "left"), "identifier"))
+        extract_ref(extractor, REF_USE, node_text(extractor, node_field(node, "left")), node_line(node));
+    if (str_is(symbol, "|>") && node_is(right, "identifier"))
+        extract_ref(extractor, REF_CALL, node_text(extractor, right), node_line(right));
+}
+
+static void act_module_name(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    Str name = node_text(extractor, node);
+    if (!extract_is_claimed(extractor, node) && !str_among(name, STANDARD_MODULES))
+        extract_ref(extractor, REF_USE, expression_last_name(name), node_line(node));
+}
+
 /* `@moduledoc` describes what it is in; `@doc`, `@spec` and `@impl` belong to what follows. */
 static void act_module_attribute(Extractor *extractor, TSNode node, const Rule *rule) {
     if (!str_starts(node_text(extractor, node), S("@"))) return;
     Str name = node_text(extractor, node_field(node_field(node, rule->name), "target"));
     if (str_is(name, "moduledoc"))
         extract_enclosing(extractor)->doc = (Span){ts_node_start_byte(node), ts_node_end_byte(node)};
+    TSNode argument = node_child(node_field(node_field(node, rule->name), ">arguments"), 0);
+    if (str_is(name, "behaviour") && node_is(argument, "alias"))
+        extract_ref(extractor, REF_BASE, expression_last_name(node_text(extractor, argument)), node_line(node));
+    if (str_is(name, "callback")) declare_callback(extractor, node, argument);
     if (str_among(name, "doc spec impl")) act_comment(extractor, node, rule);
     extractor->skip_children = true;
 }
 
 static const Rule RULES[] = {
-    {"call", act_form, .name = "target"},
-    {"unary_operator", act_module_attribute, .name = "operand"},
-    {"comment", .action = act_comment},
-    {0},
+    {"call", act_form, .name = "target"}, {"unary_operator", act_module_attribute, .name = "operand"},
+    {"comment", .action = act_comment},   {"binary_operator", .action = act_operator},
+    {"alias", .action = act_module_name}, {0},
 };
 
 const Language LANGUAGE_ELIXIR = {
@@ -97,5 +132,6 @@ const Language LANGUAGE_ELIXIR = {
     .implicit_self = true,
     .nested_types_visible = true,
     .reach = NAMES_FROM_ANYWHERE,
+    .embeds = true,
     .modules = MODULES_INCLUDE,
 };

@@ -10,7 +10,8 @@ static void act_method(Extractor *extractor, TSNode node, const Rule *rule) {
     /* Of several results the first is the one that calls are chained on. */
     if (node_is(result, "parameter_list")) result = node_field(node_child(result, 0), "type");
     TSNode body = node_field(node, rule->body);
-    extract_define(
+    TSNode parameters = node_field(node, "parameters");
+    Symbol *symbol = extract_define(
         extractor,
         (Definition){.kind = SYMBOL_FUNCTION,
                      .name = node_text(extractor, name),
@@ -19,7 +20,10 @@ static void act_method(Extractor *extractor, TSNode node, const Rule *rule) {
                      .flags = ts_node_is_null(body) ? SYMBOL_DECLARATION : 0,
                      .node = node,
                      .name_node = name,
-                     .body = body});
+                     .body = body,
+                     .parameters = parameters});
+    if (symbol && symbol->kind == SYMBOL_METHOD)
+        symbol->shape = extract_shape(extractor, node_field(node, rule->type), extract_shape(extractor, parameters, 0));
 }
 
 static void act_type(Extractor *extractor, TSNode node, const Rule *rule) {
@@ -99,6 +103,14 @@ static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     }
 }
 
+/* The key in `T{Name: x}` is a field, and in a map or a slice a value. */
+static void act_keyed_element(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode type = node_field(node_ancestor(extractor, 2), "type");
+    bool is_plain = node_is(node_child(node_field(node, rule->name), 0), "identifier");
+    if (is_plain && !node_is(type, "map_type slice_type array_type implicit_length_array_type"))
+        act_label(extractor, node, rule);
+}
+
 static const Rule RULES[] = {
     {"function_declaration method_declaration method_elem", act_method, .name = "name", .body = "body",
      .type = "result"},
@@ -112,11 +124,16 @@ static const Rule RULES[] = {
     {"variadic_parameter_declaration", act_parameter, .name = "name"},
     {"range_clause", act_range, .name = "left", .value = "right"},
     {"type_switch_statement", act_parameter, .name = "alias"},
-    {"func_literal function_type for_statement", .action = act_closure},
+    {"func_literal function_type for_statement if_statement", .action = act_closure},
     {"call_expression", act_call, .name = "function"},
     {"composite_literal", act_literal, .type = "type"},
     {"import_spec", act_import, .name = "name", .value = "path"},
     {"comment", .action = act_comment},
+    {"receive_statement", act_parameter, .name = "left"},
+    {"type_parameter_declaration", act_type_parameter, .name = "name"},
+    {"identifier type_identifier", .action = act_name},
+    {"selector_expression qualified_type", .action = act_member},
+    {"keyed_element", act_keyed_element, .name = "#0"},
     {0},
 };
 
@@ -134,5 +151,6 @@ const Language LANGUAGE_GO = {
     .embeds = true,
     .reach = NAMES_FROM_DIRECTORY,
     .builtin_types = "string map error",
+    .only_structural = true,
     .modules = MODULES_GO,
 };

@@ -71,6 +71,7 @@ static const Rule RULES[] = {
     {"import", act_import, .name = "module"},
     {"header", act_package, .name = "module"},
     {"comment haddock", .action = act_comment},
+    {"name", .action = act_name},
     {0},
 };
 
@@ -84,5 +85,6 @@ const Language LANGUAGE_HASKELL = {
     .rules = RULES,
     .constructors = "",
     .unresolved = UNRESOLVED_MAY_BE_DEFINITION,
+    .instances_apart = true,
     .modules = MODULES_PACKAGE,
 };

@@ -1,4 +1,5 @@
 /* JavaScript, and TypeScript and TSX, whose grammars extend it. */
+#include "code/languages/markup.h"
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
 #include "code/web/read/rules.h"
@@ -25,7 +26,8 @@ static bool define_value(Extractor *extractor, TSNode node, TSNode name, Str own
                                            .value = extract_instance(extractor, node_field(value, "return_type")),
                                            .node = node,
                                            .name_node = name,
-                                           .body = node_field(value, "body")});
+                                           .body = node_field(value, "body"),
+                                           .parameters = node_field(value, "parameters")});
     return true;
 }
 
@@ -67,6 +69,7 @@ static void take_members(Extractor *extractor, TSNode node, TSNode pattern, Str 
         if (node_is(key, "property_identifier shorthand_property_identifier_pattern") &&
             node_is(name, "identifier shorthand_property_identifier_pattern")) {
             Str member = str_format(extractor->arena, "%.*s.%.*s", STR_ARG(object), STR_ARG(node_text(extractor, key)));
+            extract_ref(extractor, REF_USE, member, node_line(key));
             extract_local(extractor, node_text(extractor, name), member, ts_node_end_byte(node));
         } else {
             extract_pattern(extractor, renamed ? name : part, EXPRESSION_UNKNOWN);
@@ -97,11 +100,21 @@ static void mark_property(Extractor *extractor, size_t count) {
     extract_enclosing(extractor)->flags |= SYMBOL_PROPERTY | (handed_over ? SYMBOL_FILE_LOCAL : 0);
 }
 
+/* As in `export default { methods: { save() {} } }`. */
+static void mark_if_loose(Extractor *extractor, size_t count) {
+    Symbol *symbol = extract_enclosing(extractor);
+    if (extractor->outline->symbols.count > count && !symbol->parent) symbol->flags |= SYMBOL_LOOSE_MEMBER;
+}
+
 static void act_method(Extractor *extractor, TSNode node, const Rule *rule) {
     bool is_property = extract_in_code(extractor);
     size_t count = extractor->outline->symbols.count;
     act_define(extractor, node, rule);
-    if (is_property) mark_property(extractor, count);
+    if (is_property) {
+        mark_property(extractor, count);
+    } else {
+        mark_if_loose(extractor, count);
+    }
 }
 
 static void act_pair(Extractor *extractor, TSNode node, const Rule *rule) {
@@ -111,7 +124,11 @@ static void act_pair(Extractor *extractor, TSNode node, const Rule *rule) {
     if (is_property && node_line(node) == node_last_line(node)) return;
     size_t count = extractor->outline->symbols.count;
     define_value(extractor, node, node_field(node, rule->name), S(""), value);
-    if (is_property) mark_property(extractor, count);
+    if (is_property) {
+        mark_property(extractor, count);
+    } else {
+        mark_if_loose(extractor, count);
+    }
 }
 
 static void export_default(Extractor *extractor, TSNode node, TSNode value) {
@@ -198,6 +215,9 @@ static void act_export(Extractor *extractor, TSNode node, const Rule *rule) {
 /* `it("does this", () => ...)` is a test of that name. */
 static void act_call_or_test(Extractor *extractor, TSNode node, const Rule *rule) {
     Str callee = expression_first_name(node_text(extractor, node_field(node, rule->name)));
+    TSNode first = node_child(node_field(node, "arguments"), 0);
+    if (str_among(node_text(extractor, node_field(node, rule->name)), "import require") && node_is(first, "string"))
+        extract_import(extractor, node_unquoted(extractor, first), S(""), S(""), node);
     if (str_among(callee, "describe it test suite")) {
         TSNode arguments = node_field(node, "arguments");
         TSNode title = node_child(arguments, 0);
@@ -214,7 +234,11 @@ static void act_call_or_test(Extractor *extractor, TSNode node, const Rule *rule
 /* <Button> calls the component; <div> calls nothing. */
 static void act_element(Extractor *extractor, TSNode node, const Rule *rule) {
     Str name = expression_last_name(node_text(extractor, node_field(node, rule->name)));
-    if (name.len && ascii_is_upper(name.data[0])) act_call(extractor, node, rule);
+    if (name.len && ascii_is_upper(name.data[0])) {
+        act_call(extractor, node, rule);
+    } else {
+        act_label(extractor, node, rule);
+    }
 }
 
 /* `constructor(private db: Db)` declares a field too. */
@@ -234,6 +258,19 @@ static void act_signature(Extractor *extractor, TSNode node, const Rule *rule) {
     } else {
         act_typed_field(extractor, node, rule);
     }
+}
+
+/* A class that is a value. One that a variable or an export names has been defined already. */
+static void act_class_value(Extractor *extractor, TSNode node, const Rule *rule) {
+    act_label(extractor, node, rule);
+    bool is_named = extract_enclosing(extractor)->kind == SYMBOL_CLASS && !extract_in_code(extractor) &&
+                    extract_enclosing(extractor)->end_line == node_last_line(node);
+    if (!is_named) extract_anonymous_class(extractor, node);
+}
+
+static void act_function_value(Extractor *extractor, TSNode node, const Rule *rule) {
+    extract_claim(extractor, node_text(extractor, node_field(node, "name")));
+    act_closure(extractor, node, rule);
 }
 
 static void act_nothing(Extractor *extractor, TSNode node, const Rule *rule) {
@@ -257,11 +294,16 @@ static const Rule JAVASCRIPT_RULES[] = {
     {"class_heritage implements_clause extends_type_clause", .action = act_bases},
     {"import_statement", act_import, .value = "source"},
     {"export_statement", act_export, .value = "source"},
-    {FUNCTIONS, act_closure, .name = "parameter"},
+    {FUNCTIONS, act_function_value, .name = "parameter"},
     {"formal_parameters", .action = act_parameter},
     {"for_in_statement", act_parameter, .name = "left"},
     {"decorator", .action = act_decorator},
     {"comment", .action = act_comment},
+    {"class", act_class_value, .name = "name"},
+    {"catch_clause", act_parameter, .name = "parameter"},
+    {"identifier type_identifier shorthand_property_identifier", .action = act_name},
+    {"member_expression nested_type_identifier nested_identifier", .action = act_member},
+    {"jsx_closing_element", .action = act_label},
     {0},
 };
 
@@ -277,6 +319,9 @@ static const Rule TYPESCRIPT_RULES[] = {
     {"extends_clause", act_bases, .name = "value"},
     {"required_parameter optional_parameter", act_typed_parameter, .name = "pattern", .type = "type"},
     {"function_type constructor_type", .action = act_closure},
+    {"type_parameter mapped_type_clause", act_type_parameter, .name = "name"},
+    {"infer_type", act_type_parameter, .name = "#0"},
+    {"index_signature", act_label, .name = "name"},
     {0},
 };
 
@@ -285,8 +330,8 @@ static const Rule TYPESCRIPT_RULES[] = {
     .wrapper_types =                                                                                               \
         "any unknown object Partial Readonly Required Pick Omit NonNullable ReturnType InstanceType typeof keyof", \
     .package_files = "index", .declaration_endings = "d.ts", .global_objects = "console window document process",  \
-    .builtin_types = "string", .structural = true, .scripts_share_globals = true, .modules = MODULES_NODE,         \
-    .web_rules = WEB_RULES_JAVASCRIPT
+    .builtin_types = "string", .structural = true, .assigns_fields = true, .sealed_words = "private",              \
+    .scripts_share_globals = true, .modules = MODULES_NODE, .web_rules = WEB_RULES_JAVASCRIPT
 
 const Language LANGUAGE_JAVASCRIPT = {
     .version = 0,
@@ -295,6 +340,7 @@ const Language LANGUAGE_JAVASCRIPT = {
     .interpreters = "node",
     .grammar = tree_sitter_javascript,
     .rules = JAVASCRIPT_RULES,
+    .loose_arguments = true,
     JAVASCRIPT_FAMILY,
 };
 
@@ -308,17 +354,6 @@ const Language LANGUAGE_TYPESCRIPT = {
     JAVASCRIPT_FAMILY,
 };
 
-/* Blanks all of a Vue or Svelte component but its scripts. The rest is still searched, as text. */
-static void keep_scripts(char *bytes, size_t len) {
-    for (size_t at = 0; at < len;) {
-        Str rest = {bytes + at, len - at};
-        Str tag = str_skip(rest, str_find(rest, S("<script")));
-        Str script = str_skip(tag, MIN(str_find_char(tag, '>'), tag.len) + 1);
-        for (; bytes + at < script.data; at++) bytes[at] = (char)(bytes[at] == '\n' ? '\n' : ' ');
-        at += MIN(str_find(script, S("</script")), script.len);
-    }
-}
-
 const Language LANGUAGE_COMPONENT = {
     .version = 0,
     .name = "component",
@@ -326,7 +361,10 @@ const Language LANGUAGE_COMPONENT = {
     .grammar = tree_sitter_typescript,
     .rules = TYPESCRIPT_RULES,
     .more_rules = JAVASCRIPT_RULES,
-    .mask = keep_scripts,
+    .mask = markup_keep_scripts,
+    .read_rest = markup_read,
+    .loose_arguments = true,
+    .file_is_component = true,
     JAVASCRIPT_FAMILY,
 };
 

@@ -1,3 +1,4 @@
+#include "code/parse/expression.h"
 #include "code/parse/extractor.h"
 #include "code/web/read/rules.h"
 
@@ -9,6 +10,7 @@ const TSLanguage *tree_sitter_kotlin(void);
 static void act_function(Extractor *extractor, TSNode node, const Rule *rule) {
     Definition function = {SYMBOL_FUNCTION, .node = node, .name_node = node_field(node, rule->name),
                            .body = node_field(node, rule->body)};
+    function.parameters = node_field(node, ">function_value_parameters");
     function.name = node_unquoted(extractor, function.name_node);
     function.flags = ts_node_is_null(function.body) ? SYMBOL_DECLARATION : 0;
     NodeList parts = node_children(extractor, node, NULL);
@@ -42,12 +44,38 @@ static void act_property(Extractor *extractor, TSNode node, const Rule *rule) {
 }
 
 static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
+    extractor->skip_children = true;
     Str path = node_text(extractor, node_field(node, rule->name));
     if (str_contains(node_text(extractor, node), S(".*"))) {
         extract_import(extractor, path, ALL_MEMBERS, S(""), node);
     } else {
         extract_import_path(extractor, path, node_text(extractor, node_field(node, ">identifier")), node);
     }
+}
+
+static void act_object_literal(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    extract_anonymous_class(extractor, node);
+}
+
+/* The left side of `a::b` may be a variable, so that is a member too. In `::b` there is none. */
+static void act_navigation(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    if (extract_is_claimed(extractor, node)) return;
+    size_t start;
+    Str code = node_text(extractor, node);
+    Str expression = expression_from_code(extractor->arena, code, &start);
+    extract_ref(extractor, REF_USE, str_replace_char(extractor->arena, expression, ':', '.'), node_last_line(node));
+    extract_claim(extractor, str_skip(code, code.len - 1));
+}
+
+static void act_argument(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (ts_node_named_child_count(node) > 1) act_label(extractor, node, rule);
+}
+
+/* Of a loop, or one of several that are declared at once. */
+static void act_declared(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (!extract_is_claimed(extractor, node_field(node, rule->name))) act_parameter(extractor, node, rule);
 }
 
 static const Rule RULES[] = {
@@ -65,6 +93,13 @@ static const Rule RULES[] = {
     {"import", act_import, .name = ">qualified_identifier"},
     {"package_header", act_package, .name = ">qualified_identifier"},
     {"line_comment block_comment", .action = act_comment},
+    {"object_literal", .action = act_object_literal},
+    {"variable_declaration catch_block", act_declared, .name = "#0", .type = TYPES},
+    {"type_parameter", act_type_parameter, .name = ">identifier"},
+    {"identifier", .action = act_name},
+    {"navigation_expression callable_reference", .action = act_navigation},
+    {"value_argument", act_argument, .name = ">identifier"},
+    {"enum_entry", act_label, .name = ">identifier"},
     {0},
 };
 
@@ -82,5 +117,6 @@ const Language LANGUAGE_KOTLIN = {
     .implicit_self = true,
     .unresolved = UNRESOLVED_MAY_BE_MEMBER,
     .global_objects = "java",
+    .sealed_words = "private",
     .modules = MODULES_PACKAGE,
 };

@@ -21,6 +21,7 @@ static void act_function(Extractor *extractor, TSNode node, const Rule *rule) {
 static void act_field(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode value = node_field(node, rule->value);
     if (node_is(value, "function_definition")) define_function(extractor, node, node_field(node, rule->name), value);
+    if (!str_starts(node_text(extractor, node), S("["))) act_label(extractor, node, rule);
 }
 
 static bool take_require(Extractor *extractor, TSNode call, Str alias) {
@@ -55,6 +56,7 @@ static void act_lua_call(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode name = node_field(node, rule->name);
     if (take_require(extractor, node, S("")) || ts_node_is_null(name)) return;
     Str code = node_text(extractor, name);
+    extract_claim(extractor, str_skip(code, code.len - 1));
     extract_call(extractor, str_replace_char(extractor->arena, str_skip(code, code.len - MIN(code.len, 200)), ':', '.'),
                  node_last_line(name));
 }
@@ -63,6 +65,10 @@ static void act_return(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode value = node_child(node_field(node, rule->value), 0);
     if (node_is(node_ancestor(extractor, 1), "chunk") && node_is(value, "identifier"))
         extract_default_export(extractor, node_text(extractor, value), node);
+}
+
+static void act_loop_variables(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (!node_is(node_ancestor(extractor, 1), "assignment_statement")) act_parameter(extractor, node, rule);
 }
 
 static const Rule RULES[] = {
@@ -74,6 +80,9 @@ static const Rule RULES[] = {
     {"function_call", act_lua_call, .name = "name"},
     {"return_statement", act_return, .value = "#0"},
     {"comment", .action = act_comment},
+    {"variable_list for_numeric_clause", act_loop_variables, .name = "name"},
+    {"identifier", .action = act_name},
+    {"dot_index_expression", .action = act_member},
     {0},
 };
 

@@ -1,3 +1,4 @@
+#include "code/parse/expression.h"
 #include "code/parse/extractor.h"
 #include "code/web/read/rules.h"
 
@@ -42,6 +43,37 @@ static void act_namespace(Extractor *extractor, TSNode node, const Rule *rule) {
     if (!extractor->outline->symbols.items[0].value.len) act_package(extractor, node, rule);
 }
 
+/* The grammar has one node for the names of variables, members, namespaces, types and constants. */
+static void act_type_or_constant(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode parent = node_ancestor(extractor, 1);
+    bool is_label = node_is(parent, "argument") && ts_node_eq(node, node_field(parent, "name"));
+    bool is_other = node_is(parent, "variable_name namespace_name namespace_use_clause member_access_expression "
+                                    "nullsafe_member_access_expression");
+    if (!is_label && !is_other && !str_is(node_text(extractor, node), "class")) act_name(extractor, node, rule);
+}
+
+/* `[$this, 'save']` and `[Store::class, 'save']` are callbacks. */
+static void act_array(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    TSNode method = node_child(node_child(node, 1), 0);
+    if (ts_node_named_child_count(node) != 2 || !node_is(method, "string encapsed_string")) return;
+    Str receiver = node_text(extractor, node_child(node, 0));
+    if (str_ends(receiver, S("::class"))) {
+        receiver =
+            expression_from_type(extractor->arena, str_slice(receiver, 0, receiver.len - strlen("::class")), NULL);
+    } else if (!str_is(receiver, "$this")) {
+        return;
+    }
+    Str name = node_unquoted(extractor, method);
+    extract_ref(extractor, REF_USE, str_format(extractor->arena, "%.*s.%.*s", STR_ARG(receiver), STR_ARG(name)),
+                node_line(method));
+}
+
+static void act_anonymous_class(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    extract_anonymous_class(extractor, node);
+}
+
 static const Rule RULES[] = {
     {"class_declaration enum_declaration", act_define, SYMBOL_CLASS, .name = "name", .body = "body"},
     {"interface_declaration trait_declaration", act_define, SYMBOL_INTERFACE, .name = "name", .body = "body"},
@@ -61,6 +93,9 @@ static const Rule RULES[] = {
     {"namespace_use_clause", act_use, .name = "#0"},
     {"namespace_definition", act_namespace, .name = "name"},
     {"comment", .action = act_comment},
+    {"anonymous_class", .action = act_anonymous_class},
+    {"name", .action = act_type_or_constant},
+    {"array_creation_expression", .action = act_array},
     {0},
 };
 
@@ -79,5 +114,7 @@ const Language LANGUAGE_PHP = {
     .constructors = "__construct",
     .outer_packages_visible = true,
     .builtin_types = "string",
+    .sealed_words = "private",
+    .arrow_is_member = true,
     .modules = MODULES_PACKAGE,
 };

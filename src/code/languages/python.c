@@ -25,7 +25,16 @@ static void act_definition(Extractor *extractor, TSNode node, const Rule *rule) 
     act_define(extractor, node, rule);
     if (extractor->outline->symbols.count == before) return;
     take_docstring(extractor, node_field(node, "body"));
-    act_bases(extractor, node_field(node, "superclasses"), &(Rule){0});
+    Symbol *symbol = extract_enclosing(extractor);
+    /* A decorator may give it other parameters. */
+    if (symbol->start_line < symbol->name_line) symbol->takes = (ArityRange){0};
+    TSNode bases = node_field(node, "superclasses");
+    size_t first_base = extractor->outline->refs.count;
+    act_bases(extractor, bases, &(Rule){0});
+    for (size_t i = first_base; i < extractor->outline->refs.count; i++) {
+        if (str_is(expression_last_name(extractor->outline->refs.items[i].expression), "Protocol"))
+            symbol->flags |= SYMBOL_STRUCTURAL;
+    }
     /* An overload or a protocol's method: `def f(): ...` */
     if (rule->kind == SYMBOL_FUNCTION && str_is(node_text(extractor, node_field(node, "body")), "...")) {
         extract_enclosing(extractor)->flags |= SYMBOL_DECLARATION;
@@ -79,6 +88,16 @@ static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     extractor->skip_children = true;
 }
 
+/* Its variables are written after the expression that reads them. */
+static void act_comprehension(Extractor *extractor, TSNode node, const Rule *rule) {
+    act_closure(extractor, node, rule);
+    NodeList parts = node_children(extractor, node, NULL);
+    for (size_t i = 0; i < parts.count; i++) {
+        if (node_is(parts.items[i], "for_in_clause"))
+            extract_pattern(extractor, node_field(parts.items[i], "left"), EXPRESSION_UNKNOWN);
+    }
+}
+
 static const Rule RULES[] = {
     {"module", .action = act_module},
     {"class_definition", act_definition, SYMBOL_CLASS, .name = "name", .body = "body"},
@@ -91,10 +110,15 @@ static const Rule RULES[] = {
     {"as_pattern_target", .action = act_target},
     {"typed_parameter", act_parameter, .type = "type"},
     {"typed_default_parameter", act_parameter, .name = "name", .type = "type"},
-    {"for_statement for_in_clause", act_parameter, .name = "left"},
+    {"for_statement", act_parameter, .name = "left"},
     {"lambda", .action = act_closure},
     {"decorator", .action = act_decorator},
     {"comment", .action = act_comment},
+    {"list_comprehension set_comprehension dictionary_comprehension generator_expression", .action = act_comprehension},
+    {"named_expression", act_variable, .name = "name", .value = "value"},
+    {"identifier", .action = act_name},
+    {"attribute", .action = act_member},
+    {"keyword_argument", act_label, .name = "name"},
     {0},
 };
 
@@ -116,5 +140,7 @@ const Language LANGUAGE_PYTHON = {
     .global_objects = "dict str",
     .builtin_types = "dict list set str tuple bytes",
     .empty_values = "None",
+    .assigns_fields = true,
+    .class_body_is_scope = true,
     .modules = MODULES_PYTHON,
 };

@@ -5,7 +5,7 @@
 
 const TSLanguage *tree_sitter_ruby(void);
 
-enum { CHAIN_MAX = 4 };
+enum { CHAIN_MAX = 4, NO_ARGUMENTS = 1 };
 
 static void act_class(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode name = node_field(node, rule->name);
@@ -18,8 +18,10 @@ static void act_class(Extractor *extractor, TSNode node, const Rule *rule) {
 
 static void act_method(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode name = node_field(node, rule->name);
-    extract_define(extractor,
-                   (Definition){SYMBOL_FUNCTION, node_text(extractor, name), .node = node, .name_node = name});
+    TSNode parameters = node_field(node, "parameters");
+    Symbol *method = extract_define(extractor, (Definition){SYMBOL_FUNCTION, node_text(extractor, name), .node = node,
+                                                            .name_node = name, .parameters = parameters});
+    if (method && ts_node_is_null(parameters)) method->takes = (ArityRange){NO_ARGUMENTS, NO_ARGUMENTS};
 }
 
 static Str callee_of(Extractor *extractor, TSNode call, size_t depth);
@@ -41,9 +43,31 @@ static Str callee_of(Extractor *extractor, TSNode call, size_t depth) {
     return str_is(method, "new") ? value : str_format(extractor->arena, "%.*s.%.*s", STR_ARG(value), STR_ARG(method));
 }
 
+static void add_bare_call(Extractor *extractor, Str callee, uint32_t line) {
+    Ref *call = extract_ref(extractor, REF_CALL, callee, line);
+    if (call) call->arity = NO_ARGUMENTS;
+}
+
+/* `a.b = 1` calls `b=`, and `a.b += 1` calls `b` as well. */
+static void add_call(Extractor *extractor, TSNode call, Str callee) {
+    TSNode method = node_field(call, "method");
+    uint32_t line = node_line(ts_node_is_null(method) ? call : method);
+    TSNode parent = node_ancestor(extractor, 1);
+    bool is_assigned =
+        node_is(parent, "assignment operator_assignment") && ts_node_eq(call, node_field(parent, "left"));
+    if (is_assigned) extract_ref(extractor, REF_CALL, str_format(extractor->arena, "%.*s=", STR_ARG(callee)), line);
+    if (is_assigned && node_is(parent, "assignment")) return;
+    if (ts_node_is_null(node_field(call, "arguments"))) {
+        add_bare_call(extractor, callee, line);
+    } else {
+        extract_ref(extractor, REF_CALL, callee, line);
+    }
+}
+
 static void act_send(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
     Str callee = callee_of(extractor, node, 0);
+    extract_claim(extractor, node_text(extractor, node_field(node, "method")));
     TSNode first = node_child(node_field(node, "arguments"), 0);
     Str argument = node_unquoted(extractor, first);
     if (str_among(callee, "require require_relative") && node_is(first, "string")) {
@@ -53,17 +77,63 @@ static void act_send(Extractor *extractor, TSNode node, const Rule *rule) {
     } else if (str_among(callee, "it test describe context") && node_is(first, "string")) {
         extract_define(extractor, (Definition){SYMBOL_TEST, argument, .node = node, .name_node = first});
     } else {
-        TSNode method = node_field(node, "method");
-        extract_ref(extractor, REF_CALL, callee, node_line(ts_node_is_null(method) ? node : method));
+        add_call(extractor, node, callee);
     }
 }
 
-/* A name on a line of its own is a call with no arguments. */
+/* A name that is no variable is a call with no arguments. */
 static void act_bare_name(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
-    if (extract_in_code(extractor) && node_is(node_ancestor(extractor, 1), "body_statement then else block_body")) {
-        extract_ref(extractor, REF_CALL, node_text(extractor, node), node_line(node));
+    if (!extract_is_claimed(extractor, node)) add_bare_call(extractor, node_text(extractor, node), node_line(node));
+}
+
+/* `f(name:)` is `f(name: name)`. */
+static void act_pair(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (ts_node_is_null(node_field(node, rule->value))) act_bare_name(extractor, node_field(node, rule->name), rule);
+}
+
+static void act_constant(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    if (!extract_is_claimed(extractor, node))
+        extract_ref(extractor, REF_USE, node_text(extractor, node), node_line(node));
+}
+
+static bool takes_own_method(Str word) {
+    static const char WORDS[] = "validate helper_method alias_method if unless with method send __send__ public_send "
+                                "try respond_to?";
+    Str first = str_slice(word, 0, str_find_char(word, '_'));
+    return str_among(word, WORDS) || (first.len < word.len && str_among(first, "before after around skip prepend"));
+}
+
+/* `before_action :load`, `if: :ready?`, `x.send(:save)` and `&:name` name a method. */
+static void act_symbol(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    TSNode parent = node_ancestor(extractor, 1);
+    TSNode call = node_is(parent, "argument_list") ? node_ancestor(extractor, 2) : (TSNode){0};
+    Str taker = node_text(extractor, node_is(parent, "pair") ? node_field(parent, "key") : node_field(call, "method"));
+    Str receiver = EXPRESSION_UNKNOWN;
+    if (takes_own_method(taker)) {
+        TSNode written = node_field(call, "receiver");
+        receiver = ts_node_is_null(written) ? S("self") : value_of(extractor, written, 0);
+    } else if (!node_is(parent, "block_argument") && !str_is(taker, "delegate")) {
+        return;
     }
+    Str name = str_skip(node_text(extractor, node), 1);
+    extract_ref(extractor, REF_USE, str_format(extractor->arena, "%.*s.%.*s", STR_ARG(receiver), STR_ARG(name)),
+                node_line(node));
+}
+
+static void act_super(Extractor *extractor, TSNode node, const Rule *rule) {
+    (void)rule;
+    const Symbol *method = extract_enclosing(extractor);
+    if (method->kind != SYMBOL_METHOD) return;
+    Str callee = str_format(extractor->arena, "%s.%.*s", EXPRESSION_SUPER.data, STR_ARG(method->name));
+    extract_ref(extractor, REF_CALL, callee, node_line(node));
+}
+
+/* Loops, rescues and patterns bind names too, also outside a method. */
+static void act_binder(Extractor *extractor, TSNode node, const Rule *rule) {
+    extract_pattern(extractor, rule->name ? node_field(node, rule->name) : node, EXPRESSION_UNKNOWN);
 }
 
 static void act_assignment(Extractor *extractor, TSNode node, const Rule *rule) {
@@ -88,26 +158,54 @@ static const Rule RULES[] = {
     {"identifier", .action = act_bare_name},
     {"assignment operator_assignment", act_assignment, .name = "left", .value = "right"},
     {"method_parameters block_parameters lambda_parameters", .action = act_parameter},
-    {"block do_block", .action = act_closure},
+    {"block do_block lambda", .action = act_closure},
     {"comment", .action = act_comment},
+    {"for in_clause", act_binder, .name = "pattern"},
+    {"left_assignment_list exception_variable", .action = act_binder},
+    {"pair", act_pair, .name = "key", .value = "value"},
+    {"constant", .action = act_constant},
+    {"simple_symbol", .action = act_symbol},
+    {"super", .action = act_super},
+    {"alias", act_label, .name = "name"},
     {0},
 };
+
+#define RUBY_FAMILY                                                                                                  \
+    .line_comment = "#", .family = "ruby", .grammar = tree_sitter_ruby, .rules = RULES, .self_names = "self",        \
+    .constructors = "initialize", .implicit_self = true, .nested_types_visible = true, .reach = NAMES_FROM_ANYWHERE, \
+    .unresolved = UNRESOLVED_MAY_BE_MEMBER, .modules = MODULES_INCLUDE
 
 const Language LANGUAGE_RUBY = {
     .version = 0,
     .name = "ruby",
-    .line_comment = "#",
-    .family = "ruby",
-    .extensions = "rb rake gemspec ru",
+    .extensions = "rb rake gemspec ru jbuilder builder",
     .interpreters = "ruby",
-    .grammar = tree_sitter_ruby,
-    .rules = RULES,
     .web_rules = WEB_RULES_RUBY,
-    .self_names = "self",
-    .constructors = "initialize",
-    .implicit_self = true,
-    .nested_types_visible = true,
-    .reach = NAMES_FROM_ANYWHERE,
-    .unresolved = UNRESOLVED_MAY_BE_MEMBER,
-    .modules = MODULES_INCLUDE,
+    RUBY_FAMILY,
+};
+
+/* Blanks all of a template but the code between its marks, and ends each piece with a semicolon. */
+static void keep_code(char *bytes, size_t len) {
+    bool in_code = false;
+    for (size_t at = 0; at < len; at++) {
+        Str rest = {bytes + at, len - at};
+        if (!in_code && str_starts(rest, S("<%")) && rest.len > 2) {
+            in_code = bytes[at + 2] != '#' && bytes[at + 2] != '%';
+            for (; at < len && bytes[at] && strchr("<%=-", bytes[at]); at++) bytes[at] = ' ';
+            at--;
+        } else if (in_code && (str_starts(rest, S("%>")) || str_starts(rest, S("-%>")))) {
+            in_code = false;
+            bytes[at] = ';';
+        } else if (!in_code && bytes[at] != '\n') {
+            bytes[at] = ' ';
+        }
+    }
+}
+
+const Language LANGUAGE_ERB = {
+    .version = 0,
+    .name = "erb",
+    .extensions = "erb",
+    .mask = keep_code,
+    RUBY_FAMILY,
 };

@@ -11,8 +11,9 @@ static void act_impl(Extractor *extractor, TSNode node, const Rule *rule) {
     Str name = expression_is_nameless(path) ? node_text(extractor, type) : expression_last_name(path);
     Definition impl = {
         SYMBOL_IMPL, name, .value = path, .node = node, .name_node = type, .body = node_field(node, rule->body)};
-    if (extract_define(extractor, impl))
-        extract_ref(extractor, REF_BASE, extract_type(extractor, trait), node_line(node));
+    if (!extract_define(extractor, impl)) return;
+    extract_ref(extractor, REF_BASE, extract_type(extractor, trait), node_line(node));
+    extract_ref(extractor, REF_USE, path, node_line(type));
 }
 
 static void act_trait(Extractor *extractor, TSNode node, const Rule *rule) {
@@ -27,6 +28,7 @@ static void act_module(Extractor *extractor, TSNode node, const Rule *rule) {
         return;
     }
     Str name = node_text(extractor, node_field(node, rule->name));
+    extract_claim(extractor, name);
     extract_import(extractor, str_format(extractor->arena, "self::%.*s", STR_ARG(name)), S(""), name, node);
 }
 
@@ -77,6 +79,13 @@ static void act_tokens(Extractor *extractor, TSNode node, const Rule *rule) {
     if (!str_ends(str_slice(before, 0, chain), S("fn "))) extract_ref(extractor, REF_CALL, callee, node_line(node));
 }
 
+/* Among a macro's arguments, a name before a bracket is a call, and one before a colon is a field. */
+static void act_identifier(Extractor *extractor, TSNode node, const Rule *rule) {
+    Str after = str_skip(extractor->text, ts_node_end_byte(node));
+    bool is_other = str_starts(after, S("(")) || str_starts(after, S(": "));
+    if (!is_other || !node_is(node_ancestor(extractor, 1), "token_tree")) act_name(extractor, node, rule);
+}
+
 static void act_outer_attribute(Extractor *extractor, TSNode node, const Rule *rule) {
     act_attribute(extractor, node, rule);
     extractor->skip_children = true;
@@ -107,7 +116,7 @@ static const Rule RULES[] = {
     {"let_declaration", act_variable, .name = "pattern", .type = "type", .value = "value"},
     {"parameter let_condition for_expression", act_parameter, .name = "pattern", .type = "type"},
     {"closure_parameters", .action = act_parameter},
-    {"closure_expression", .action = act_closure},
+    {"closure_expression block", .action = act_closure},
     {"call_expression", act_call, .name = "function"},
     {"macro_invocation", act_call, .name = "macro"},
     {"struct_expression", act_call, .name = "name"},
@@ -115,6 +124,11 @@ static const Rule RULES[] = {
     {"use_declaration", act_use, .value = "argument"},
     {"attribute_item inner_attribute_item", .action = act_outer_attribute},
     {"line_comment block_comment", .action = act_rust_comment},
+    {"match_arm", act_case, .name = "pattern", .value = "condition"},
+    {"type_parameter", act_type_parameter, .name = "name"},
+    {"identifier type_identifier", .action = act_identifier},
+    {"enum_variant", act_label, .name = "name"},
+    {"lifetime label", .action = act_label},
     {0},
 };
 
@@ -133,5 +147,6 @@ const Language LANGUAGE_RUST = {
     .has_impl_blocks = true,
     .builtin_types = "str",
     .paths_need_no_import = true,
+    .instances_apart = true,
     .modules = MODULES_CARGO,
 };

@@ -32,6 +32,7 @@ static void import_selector(Extractor *extractor, Str package, TSNode selector) 
 static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
     NodeList parts = node_children(extractor, node, NULL);
+    extractor->skip_children = true;
     if (parts.count < 2) return;
     Str package =
         str_slice(extractor->text, ts_node_start_byte(parts.items[0]), ts_node_end_byte(parts.items[parts.count - 2]));
@@ -39,6 +40,34 @@ static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
     NodeList selectors =
         node_is(last, "namespace_selectors") ? node_children(extractor, last, NULL) : (NodeList){&last, 1, 1};
     for (size_t i = 0; i < selectors.count; i++) import_selector(extractor, package, selectors.items[i]);
+}
+
+/* `new A with B { ... }` */
+static void act_body(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode parent = node_ancestor(extractor, 1);
+    if (!node_is(parent, "instance_expression") || !extract_anonymous_class(extractor, node)) return;
+    TSNode type = node_child(parent, 0);
+    if (node_is(type, "compound_type")) {
+        act_bases(extractor, type, rule);
+    } else if (!ts_node_eq(type, node)) {
+        extract_ref(extractor, REF_BASE, extract_type(extractor, type), node_line(node));
+    }
+}
+
+/* `a plus b` is `a.plus(b)`. */
+static void act_infix(Extractor *extractor, TSNode node, const Rule *rule) {
+    TSNode name = node_field(node, rule->name);
+    if (!node_is(name, "identifier")) return;
+    TSNode left = node_field(node, rule->value);
+    Str receiver = node_is(left, "identifier") ? node_text(extractor, left) : EXPRESSION_UNKNOWN;
+    Str method = node_text(extractor, name);
+    extract_ref(extractor, REF_CALL, str_format(extractor->arena, "%.*s.%.*s", STR_ARG(receiver), STR_ARG(method)),
+                node_line(name));
+    extract_claim(extractor, method);
+}
+
+static void act_named_argument(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (node_is(node_ancestor(extractor, 1), "arguments")) act_label(extractor, node, rule);
 }
 
 static const Rule RULES[] = {
@@ -50,14 +79,21 @@ static const Rule RULES[] = {
      .type = "return_type"},
     {"val_definition var_definition", act_variable, .name = "pattern", .type = "type", .value = "value"},
     {"class_parameter", act_typed_field, .name = "name", .type = "type"},
-    {"parameter", act_parameter, .name = "name", .type = "type"},
-    {"lambda_expression case_clause", act_closure, .name = "parameters"},
+    {"parameter binding", act_parameter, .name = "name", .type = "type"},
+    {"lambda_expression", act_closure, .name = "parameters"},
+    {"case_clause", act_case, .name = "pattern"},
     {"call_expression", act_call, .name = "function"},
     {"instance_expression", act_call, .name = ">type_identifier stable_type_identifier"},
     {"extends_clause", act_bases, .name = "type"},
     {"import_declaration", .action = act_import},
     {"package_clause", act_package, .name = "name"},
     {"comment block_comment", .action = act_comment},
+    {"enumerator", act_parameter, .name = "#0"},
+    {"template_body", .action = act_body},
+    {"infix_expression", act_infix, .name = "operator", .value = "left"},
+    {"identifier type_identifier", .action = act_name},
+    {"field_expression stable_type_identifier stable_identifier", .action = act_member},
+    {"assignment_expression", act_named_argument, .name = "left"},
     {0},
 };
 
@@ -77,5 +113,7 @@ const Language LANGUAGE_SCALA = {
     .unresolved = UNRESOLVED_MAY_BE_MEMBER,
     .global_objects = "java",
     .empty_values = "None",
+    .sealed_words = "private",
+    .reads_are_calls = true,
     .modules = MODULES_PACKAGE,
 };

@@ -16,6 +16,15 @@ static void act_type(Extractor *extractor, TSNode node, const Rule *rule) {
     Str title = expression_is_nameless(type) ? node_text(extractor, name) : expression_last_name(type);
     extract_define(extractor, (Definition){SYMBOL_IMPL, title, .value = type, .node = node, .name_node = name,
                                            .body = node_field(node, rule->body)});
+    extract_ref(extractor, REF_USE, type, node_line(name));
+}
+
+/* Its parameters are children of its own. */
+static void act_function(Extractor *extractor, TSNode node, const Rule *rule) {
+    size_t before = extractor->outline->symbols.count;
+    ArityRange takes = extract_arity_range(extractor, node);
+    act_define(extractor, node, rule);
+    if (extractor->outline->symbols.count > before) extract_enclosing(extractor)->takes = takes;
 }
 
 static void act_initializer(Extractor *extractor, TSNode node, const Rule *rule) {
@@ -38,20 +47,27 @@ static void act_property(Extractor *extractor, TSNode node, const Rule *rule) {
 /* `label name: Type` */
 static void act_labelled_parameter(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode name = node_is(node_child(node, 1), "simple_identifier") ? node_child(node, 1) : node_child(node, 0);
+    extract_claim(extractor, node_text(extractor, node_child(node, 0)));
     if (extract_in_code(extractor))
         extract_pattern(extractor, name, extract_instance(extractor, node_field(node, rule->type)));
 }
 
 static void act_import(Extractor *extractor, TSNode node, const Rule *rule) {
+    extractor->skip_children = true;
     extract_import(extractor, node_text(extractor, node_field(node, rule->name)), S(""), S(""), node);
+}
+
+/* `if let x`, `for x in`; a property's name has been taken already. */
+static void act_binding(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (!extract_is_claimed(extractor, node_field(node, rule->name))) act_parameter(extractor, node, rule);
 }
 
 static const Rule RULES[] = {
     {"class_declaration", act_type, SYMBOL_CLASS, .name = "name", .body = "body"},
     {"protocol_declaration", act_define, SYMBOL_INTERFACE, .name = "name", .body = "body"},
     {"typealias_declaration", act_define, SYMBOL_TYPE, .name = "name", .type = TYPES},
-    {"function_declaration protocol_function_declaration", act_define, SYMBOL_FUNCTION, .name = "name", .body = "body",
-     .type = TYPES},
+    {"function_declaration protocol_function_declaration", act_function, SYMBOL_FUNCTION, .name = "name",
+     .body = "body", .type = TYPES},
     {"init_declaration", act_initializer, .body = "body"},
     {"property_declaration", act_property, .name = "name", .type = ">type_annotation", .value = "value"},
     {"parameter lambda_parameter", act_labelled_parameter, .type = TYPES},
@@ -60,6 +76,12 @@ static const Rule RULES[] = {
     {"inheritance_specifier", .action = act_bases},
     {"import_declaration", act_import, .name = ">identifier"},
     {"comment multiline_comment", .action = act_comment},
+    {"pattern if_statement guard_statement while_statement", act_binding, .name = "bound_identifier"},
+    {"type_parameter", act_type_parameter, .name = ">type_identifier"},
+    {"simple_identifier type_identifier", .action = act_name},
+    {"navigation_expression", .action = act_member},
+    {"value_argument_label", .action = act_label},
+    {"enum_entry", act_label, .name = "name"},
     {0},
 };
 
@@ -78,5 +100,6 @@ const Language LANGUAGE_SWIFT = {
     .has_impl_blocks = true,
     .reach = NAMES_FROM_ANYWHERE,
     .unresolved = UNRESOLVED_MAY_BE_MEMBER,
+    .sealed_words = "private",
     .modules = MODULES_INCLUDE,
 };

@@ -18,6 +18,7 @@ static void act_constant(Extractor *extractor, TSNode node, const Rule *rule) {
     if (file.len) {
         extract_import(extractor, file, node_text(extractor, node_field(value, "member")), node_text(extractor, name),
                        node);
+        extractor->skip_children = true;
     } else if (node_is(value, "struct_declaration enum_declaration union_declaration opaque_declaration")) {
         extract_define(extractor,
                        (Definition){SYMBOL_CLASS, node_text(extractor, name), .node = node, .name_node = name});
@@ -35,6 +36,8 @@ static const Rule RULES[] = {
     {"payload", .action = act_parameter},
     {"call_expression", act_call, .name = "function"},
     {"comment", .action = act_comment},
+    {"identifier", .action = act_name},
+    {"field_expression", .action = act_member},
     {0},
 };
 

@@ -32,6 +32,7 @@ static size_t count_own_calls(const Edges *edges) {
 /* Of imports, only those of a file that is itself the hit. */
 static bool is_of_interest(Node node, const Edge *edge, bool incoming) {
     if (edge->certainty == EDGE_OUTSIDE) return false;
+    if (edge->kind == EDGE_USES && edge->certainty != EDGE_CERTAIN) return false;
     if (edge->kind == EDGE_IMPORTS) return incoming && !node.index;
     return !edge_is_structure(edge);
 }

@@ -39,9 +39,9 @@ void act_bases(Extractor *extractor, TSNode node, const Rule *rule) {
     }
 }
 
-static const char NAMES[] =
-    "identifier simple_identifier variable_name variable shorthand_property_identifier_pattern field_identifier "
-    "property_identifier private_property_identifier constant";
+static const char NAMES[] = "identifier simple_identifier variable_name variable shorthand_property_identifier_pattern "
+                            "field_identifier shorthand_field_identifier "
+                            "property_identifier private_property_identifier constant";
 
 static void bind_pattern(Extractor *extractor, TSNode pattern, Str value, size_t depth) {
     if (node_is(pattern, NAMES)) {
@@ -108,6 +108,7 @@ void act_closure(Extractor *extractor, TSNode node, const Rule *rule) {
 
 void act_package(Extractor *extractor, TSNode node, const Rule *rule) {
     Symbol *file = extractor->outline->symbols.items;
+    extract_claim(extractor, node_text(extractor, node_field(node, rule->name)));
     Str name = str_replace_char(extractor->arena, node_text(extractor, node_field(node, rule->name)), '\\', '.');
     file->value =
         file->value.len ? str_format(extractor->arena, "%.*s.%.*s", STR_ARG(file->value), STR_ARG(name)) : name;

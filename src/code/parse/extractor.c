@@ -1,9 +1,12 @@
 /* The steps that add to an outline. */
 #include "code/parse/extractor.h"
 
+#include <limits.h>
+
 #include "base/text/text.h"
 #include "base/text/utf8.h"
 #include "code/parse/expression.h"
+#include "terms/words.h"
 
 enum {
     NAME_BYTES_MAX = 200,
@@ -16,6 +19,19 @@ bool extract_in_code(const Extractor *extractor) { return vec_last(&extractor->s
 
 Symbol *extract_enclosing(const Extractor *extractor) {
     return &extractor->outline->symbols.items[vec_last(&extractor->scopes)->symbol];
+}
+
+void extract_claim(Extractor *extractor, Str code) {
+    uintptr_t start = (uintptr_t)code.data - (uintptr_t)extractor->text.data;
+    if (start > extractor->text.len) return;
+    for (size_t end = start + 1; end <= start + code.len; end++)
+        extractor->claimed[end / CHAR_BIT] |= (uint8_t)(1U << end % CHAR_BIT);
+}
+
+bool extract_is_claimed(const Extractor *extractor, TSNode name) {
+    if (ts_node_is_null(name)) return false;
+    uint32_t end = ts_node_end_byte(name);
+    return extractor->claimed[end / CHAR_BIT] >> end % CHAR_BIT & 1;
 }
 
 /* The signature runs from the start of the definition, but no earlier than its name's line, up to its body. */
@@ -52,12 +68,31 @@ static void take_lead(Extractor *extractor, Symbol *symbol, uint32_t index) {
     for (size_t i = outline->refs.count; i-- > 0 && outline->refs.items[i].line >= symbol->start_line;) {
         if (outline->refs.items[i].kind == REF_CALL) outline->refs.items[i].from = index;
     }
+    for (size_t i = outline->uses.count; i-- > 0 && outline->uses.items[i].line >= symbol->start_line;)
+        outline->uses.items[i].from = index;
 }
 
 static uint32_t arity_of(Extractor *extractor, TSNode list) {
     if (!extractor->language->overloads || ts_node_is_null(list)) return 0;
     size_t count = node_children(extractor, list, NULL).count;
     return (uint32_t)MIN(count + 1, ARITY_MAX);
+}
+
+static bool has_word(Str code, const char *words) {
+    for (Str word; words && words_next_identifier(&code, &word);) {
+        if (str_among(word, words)) return true;
+    }
+    return false;
+}
+
+static bool is_sealed(const Extractor *extractor, const Definition *method) {
+    const Language *language = extractor->language;
+    uint32_t start = ts_node_start_byte(method->node);
+    Str modifiers = str_slice(extractor->text, start, ts_node_start_byte(method->name_node));
+    if (has_word(modifiers, language->sealed_words)) return true;
+    if (!language->virtual_words || extract_enclosing(extractor)->kind == SYMBOL_INTERFACE) return false;
+    uint32_t end = ts_node_is_null(method->body) ? ts_node_end_byte(method->node) : ts_node_start_byte(method->body);
+    return !has_word(str_slice(extractor->text, start, end), language->virtual_words);
 }
 
 void extract_close_scopes(Extractor *extractor, TSNode node) {
@@ -87,9 +122,13 @@ Symbol *extract_define(Extractor *extractor, Definition definition) {
         .kind = definition.kind == SYMBOL_FUNCTION && member ? SYMBOL_METHOD : definition.kind,
         .flags = definition.flags,
         .arity = arity_of(extractor, definition.parameters),
+        .takes = extract_arity_range(extractor, definition.parameters),
         .parent = vec_last(&extractor->scopes)->symbol,
         .end_line = MIN(node_last_line(definition.node), file_end),
     };
+    if (extractor->language->overloads) symbol.shape = extract_shape(extractor, definition.parameters, 0);
+    if (symbol.kind == SYMBOL_METHOD && is_sealed(extractor, &definition)) symbol.flags |= SYMBOL_NOT_INHERITED;
+    extract_claim(extractor, definition.name);
     symbol.first_line = symbol.start_line = MIN(node_line(definition.node), symbol.end_line);
     symbol.name_line = MIN(MAX(node_line(definition.name_node), symbol.start_line), symbol.end_line);
     place_signature(extractor, &definition, &symbol);
@@ -99,6 +138,12 @@ Symbol *extract_define(Extractor *extractor, Definition definition) {
     vec_push(extractor->arena, &extractor->scopes,
              (Scope){index, ts_node_end_byte(definition.node), extractor->locals.count, is_code});
     return vec_last(&outline->symbols);
+}
+
+bool extract_anonymous_class(Extractor *extractor, TSNode body) {
+    if (ts_node_is_null(body)) return false;
+    extractor->lead = (Lead){0};
+    return extract_define(extractor, (Definition){SYMBOL_CLASS, ANONYMOUS_CLASS, .node = body, .body = body});
 }
 
 static const Local *find_local(const Extractor *extractor, Str name, uint32_t at_byte) {
@@ -111,7 +156,7 @@ static const Local *find_local(const Extractor *extractor, Str name, uint32_t at
 }
 
 static uint32_t current_byte(const Extractor *extractor) {
-    return extractor->ancestors.count ? ts_node_start_byte(*vec_last(&extractor->ancestors)) : 0;
+    return extractor->ancestors.count ? ts_node_start_byte(*vec_last(&extractor->ancestors)) : UINT32_MAX;
 }
 
 /* Replaces an expression's first name with what it stands for here. */
@@ -130,28 +175,39 @@ static Str substitute(Extractor *extractor, Str expression) {
     } else {
         return expression;
     }
+    if (!rest.len && value.len <= EXPRESSION_BYTES_MAX) return value;
     if (value.len + rest.len <= EXPRESSION_BYTES_MAX)
-        return str_format(extractor->arena, "%.*s%.*s", STR_ARG(value), STR_ARG(rest));
+        return str_splice(extractor->arena, expression, 0, first.len, value);
     Str name = expression_last_name(expression);
     return str_format(extractor->arena, "%s.%.*s", EXPRESSION_UNKNOWN.data,
                       STR_ARG(str_skip(expression, (size_t)(name.data - expression.data))));
 }
 
-void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t line) {
-    if (!expression.len || str_ends(expression, S("()"))) return;
+Ref *extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t line) {
+    if (!expression.len || str_ends(expression, S("()"))) return NULL;
+    Str written = expression;
     bool plain = expression_last_name(expression).len == expression.len;
-    if (!plain || !extractor->language->methods_apart) expression = substitute(extractor, expression);
+    if (!plain || kind == REF_USE || !extractor->language->methods_apart)
+        expression = substitute(extractor, expression);
+    /* What a variable holds was used where it was assigned. */
+    if (kind == REF_USE && plain && !str_equal(expression, written)) return NULL;
     Str name = expression_last_name(expression);
-    if (expression_is_nameless(name) || expression_ends_in_result(expression) || name.len > NAME_BYTES_MAX) return;
-    uint32_t arity =
-        extractor->language->overloads ? arity_of(extractor, node_field(node_ancestor(extractor, 0), "arguments")) : 0;
-    vec_push(extractor->arena, &extractor->outline->refs,
-             (Ref){expression, kind, arity, vec_last(&extractor->scopes)->symbol, line});
+    if (expression_is_nameless(name) || expression_ends_in_result(expression) || name.len > NAME_BYTES_MAX) return NULL;
+    Ref ref = {expression, kind, .from = vec_last(&extractor->scopes)->symbol, .line = line};
+    Outline *outline = extractor->outline;
+    if (kind == REF_USE) {
+        vec_push(extractor->arena, &outline->uses, ref);
+        return vec_last(&outline->uses);
+    }
+    if (kind == REF_CALL) ref.arity = extract_arity(extractor, node_ancestor(extractor, 0));
+    vec_push(extractor->arena, &outline->refs, ref);
+    return vec_last(&outline->refs);
 }
 
 void extract_call(Extractor *extractor, Str code, uint32_t line) {
     size_t start;
     extract_ref(extractor, REF_CALL, expression_from_code(extractor->arena, code, &start), line);
+    extract_claim(extractor, str_skip(code, code.len - 1));
 }
 
 void extract_import(Extractor *extractor, Str module, Str name, Str alias, TSNode node) {
@@ -180,12 +236,14 @@ bool extract_continue(Extractor *extractor, Str name, TSNode node) {
     earlier->end_line = MAX(earlier->end_line, MIN(node_last_line(node), outline->symbols.items[0].end_line));
     earlier->flags &= ~(unsigned)SYMBOL_DECLARATION;
     extractor->lead = (Lead){0};
+    extract_claim(extractor, name);
     vec_push(extractor->arena, &extractor->scopes,
              (Scope){index, ts_node_end_byte(node), extractor->locals.count, true});
     return true;
 }
 
 void extract_local(Extractor *extractor, Str name, Str value, uint32_t from_byte) {
+    extract_claim(extractor, name);
     /* A variable that gets two different values may hold either at any later point. */
     const Local *earlier = find_local(extractor, name, UINT32_MAX);
     bool same_scope =
@@ -199,6 +257,8 @@ void extract_field(Extractor *extractor, Str name, Str value) {
     uint32_t owner = vec_last(&extractor->scopes)->symbol;
     while (owner && !symbol_has_members(outline->symbols.items[owner].kind))
         owner = outline->symbols.items[owner].parent;
+    /* In `self.x = 1`, x may be a setter. */
+    if (!extract_in_code(extractor)) extract_claim(extractor, name);
     if (owner && name.len)
         vec_push(extractor->arena, &outline->fields, (Field){name, value.len ? value : EXPRESSION_UNKNOWN, owner});
 }

@@ -34,11 +34,13 @@ typedef struct {
 struct Extractor {
     Arena *arena;
     const Language *language;
-    Str text;
+    Str text;   /* as the grammar sees it: see Language.mask */
+    Str source; /* as it is in the file */
     Outline *outline;
     VEC(Scope) scopes;
     VEC(Local) locals;
     VEC(TSNode) ancestors; /* from the root down to the current node */
+    uint8_t *claimed;      /* a bit for each offset at which a name ends that is no use */
     Lead lead;
     struct WebReader *web; /* what the web rules remember; NULL until they need it */
     TSNode declaration;    /* of the last variable that became a symbol */
@@ -66,6 +68,19 @@ Action act_comment;
 Action act_attribute;
 /* The same, and it calls the name that it holds. */
 Action act_decorator;
+
+/* Uses: every name that is read, and that no other action has claimed as a definition, a variable or a call. */
+
+/* A plain name. */
+Action act_name;
+/* A name after a receiver or a scope. The node is the whole chain. */
+Action act_member;
+/* `name`, or else the whole node, holds no use: a keyword argument's name, a label. */
+Action act_label;
+/* `name` binds its names in lower case, and uses those with a capital, until the node ends. `value` is its guard. */
+Action act_case;
+/* `name` stands for any type until the definition ends. */
+Action act_type_parameter;
 
 uint32_t node_line(TSNode node);
 uint32_t node_last_line(TSNode node);
@@ -100,10 +115,16 @@ typedef struct {
 
 /* Adds a symbol and enters it. The result is valid until the next one is added; NULL when it has no name. */
 Symbol *extract_define(Extractor *extractor, Definition definition);
+/* The same for a class with no name, whose members are in `body`. Its bases follow, by extract_ref. */
+bool extract_anonymous_class(Extractor *extractor, TSNode body);
 /* Ends the definitions that the walk is inside, before `node`: for when a syntax error has left them open. */
 void extract_close_scopes(Extractor *extractor, TSNode node);
-/* `expression` is as written: locals and the language's words for self are replaced here. */
-void extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t line);
+/* `expression` is as written: locals and the language's words for self are replaced here. A call gets the arity of the
+ * current node. The result is valid until the next is added; NULL when it refers to nothing with a name. */
+Ref *extract_ref(Extractor *extractor, RefKind kind, Str expression, uint32_t line);
+/* Says that the names in `code` are no uses. Nothing happens unless it is a part of the text. */
+void extract_claim(Extractor *extractor, Str code);
+bool extract_is_claimed(const Extractor *extractor, TSNode name);
 /* A call of the chain that ends `code`, whose last line is `line`. */
 void extract_call(Extractor *extractor, Str code, uint32_t line);
 void extract_import(Extractor *extractor, Str module, Str name, Str alias, TSNode node);
@@ -127,6 +148,12 @@ void extract_pattern(Extractor *extractor, TSNode pattern, Str value);
 Str extract_type(Extractor *extractor, TSNode type);
 Str extract_instance(Extractor *extractor, TSNode type);
 Str extract_value(Extractor *extractor, TSNode type, TSNode value);
+
+/* arities.c: what a list of parameters accepts, and how many arguments a call has. */
+ArityRange extract_arity_range(Extractor *extractor, TSNode parameters);
+uint32_t extract_arity(Extractor *extractor, TSNode call);
+/* See Symbol.shape. `shape` is that of the types before these, or 0. */
+uint16_t extract_shape(Extractor *extractor, TSNode parameters, uint16_t shape);
 
 /* Whether the walk is among statements, and the symbol that it is in. */
 bool extract_in_code(const Extractor *extractor);

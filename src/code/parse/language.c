@@ -5,7 +5,7 @@
 // clang-format off
 #define EACH_LANGUAGE(X) \
     X(PYTHON) X(JAVASCRIPT) X(TYPESCRIPT) X(TSX) X(COMPONENT) X(GO) X(RUST) X(CPP) X(C) X(JAVA) X(CSHARP) \
-    X(RUBY) X(PHP) X(KOTLIN) X(SWIFT) X(SCALA) X(BASH) X(LUA) X(ELIXIR) X(HASKELL) X(ZIG)
+    X(RUBY) X(ERB) X(PHP) X(KOTLIN) X(SWIFT) X(SCALA) X(BASH) X(LUA) X(ELIXIR) X(HASKELL) X(ZIG)
 // clang-format on
 #define DECLARE(name) extern const Language LANGUAGE_##name;
 #define ROW(name) &LANGUAGE_##name,

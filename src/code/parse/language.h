@@ -65,6 +65,9 @@ typedef struct {
     /* Then hollows, for the grammar alone, what a rule reads faster from the text. Or NULL. */
     void (*hollow)(char *text, size_t len);
 
+    /* After the walk, adds what the mask has hidden from the grammar. Or NULL. */
+    void (*read_rest)(Extractor *extractor);
+
     const char *line_comment;        /* what starts a comment that runs to the line's end; NULL for C's two kinds */
     const char *self_names;          /* the enclosing type or its instance */
     const char *base_names;          /* its base */
@@ -77,17 +80,27 @@ typedef struct {
     const char *library_namespaces;  /* with `open_namespaces`: those that hold nothing of a repository's */
     const char *empty_values;        /* what a field holds before it is set, which says nothing of its type */
     const char *header_extensions;   /* of files whose file-local names are seen wherever they are included */
-    bool implicit_self;              /* a method may use its type's members by their plain names */
-    bool methods_apart;              /* a plain call is of a method even when a variable has that name */
-    bool overloads;                  /* functions of one name differ by their parameters */
-    bool structural;                 /* a type implements an interface without naming it */
-    bool embeds;                     /* a base is held, not extended: its calls never reach the holder */
-    bool nested_types_visible;       /* a type inside another is found by its own name from anywhere */
-    bool outer_packages_visible;     /* code in a.b sees what is in a */
-    bool open_namespaces;            /* outlines leave namespaces out, so a scope that is no type is passed through */
-    bool paths_need_no_import;       /* a scope that nothing defines or imports is a module's name */
-    bool scripts_share_globals;      /* files that import nothing see each other's names */
-    bool has_impl_blocks;            /* a type gets members and bases from blocks elsewhere */
+    const char *sealed_words;        /* before a method's name: it cannot be overridden */
+    const char *virtual_words;       /* a class's method can be overridden only with one of these; NULL if any can */
+    bool arrow_is_member;            /* `a->b` is a member, and no result type or closure */
+    bool loose_arguments;            /* a call may have too few arguments */
+    bool reads_are_calls;            /* a method's name alone calls it */
+    bool assigns_fields;             /* an assignment makes a field, unless a base has a setter of that name */
+    bool class_body_is_scope;        /* a statement in a class's body sees its members by their plain names */
+    bool instances_apart;            /* only a block that names an interface implements its methods */
+    bool file_is_component;    /* a file is a component, which others use by the file's name, perhaps with no import */
+    bool implicit_self;        /* a method may use its type's members by their plain names */
+    bool methods_apart;        /* a plain call is of a method even when a variable has that name */
+    bool overloads;            /* functions of one name differ by their parameters */
+    bool structural;           /* a type implements an interface without naming it */
+    bool only_structural;      /* and never names it, so having its methods is proof */
+    bool embeds;               /* a base is held, not extended: its calls never reach the holder */
+    bool nested_types_visible; /* a type inside another is found by its own name from anywhere */
+    bool outer_packages_visible; /* code in a.b sees what is in a */
+    bool open_namespaces;        /* outlines leave namespaces out, so a scope that is no type is passed through */
+    bool paths_need_no_import;   /* a scope that nothing defines or imports is a module's name */
+    bool scripts_share_globals;  /* files that import nothing see each other's names */
+    bool has_impl_blocks;        /* a type gets members and bases from blocks elsewhere */
     NameReach reach;
     Unresolved unresolved;
     ModuleStyle modules;

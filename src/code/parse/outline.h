@@ -44,6 +44,7 @@ typedef enum {
     SYMBOL_STRUCTURAL = 16,   /* an interface that a type can implement without naming it */
     /* An entry that owns no lines: those stay with the file and its windows. Overlays come last in an outline. */
     SYMBOL_OVERLAY = 32,
+    SYMBOL_LOOSE_MEMBER = 64, /* of an object with no name at the top of a file: a member, and a name in the file */
 } SymbolFlag;
 
 /* What overlays are looked up as members of, so that they are no namesakes of definitions. */
@@ -96,6 +97,9 @@ typedef struct {
 /* The module of an import that only gives one of the file's own names a second name. */
 #define THIS_MODULE S("#")
 
+/* The name of a class that has none. */
+#define ANONYMOUS_CLASS S("(anonymous)")
+
 /* The package of files that declare none. */
 #define ROOT_PACKAGE S(".")
 
@@ -140,6 +144,14 @@ bool outline_decode(Compressor *compressor, Arena *arena, Str bytes, Outline *ou
 
 /* How many symbols come before the overlays. */
 uint32_t outline_own_count(const Outline *outline);
+/* `refs` and then `uses`, as one list. */
+static inline size_t outline_reference_count(const Outline *outline) {
+    return outline->refs.count + outline->uses.count;
+}
+static inline const Ref *outline_reference(const Outline *outline, size_t at) {
+    return at < outline->refs.count ? &outline->refs.items[at] : &outline->uses.items[at - outline->refs.count];
+}
+
 /* For each line, the innermost symbol that holds it. Index 0 is unused. */
 uint32_t *outline_line_owners(Arena *arena, const Outline *outline);
 /* The innermost symbol that holds one line. */
@@ -150,6 +162,11 @@ Str outline_owner_name(const Outline *outline, const Symbol *symbol);
 const Import *outline_local_import(const Outline *outline, uint32_t function, Str alias);
 /* The name that a reference's target has where it is defined: an import's alias is undone. */
 Str outline_target_name(const Outline *outline, const Ref *ref);
+
+/* False only when it is known that a call of that arity cannot be of this function. */
+static inline bool symbol_accepts(const Symbol *symbol, uint32_t arity) {
+    return !arity || !symbol->takes.most || (symbol->takes.least <= arity && arity <= symbol->takes.most);
+}
 
 static inline bool symbol_is_type(SymbolKind kind) {
     return kind == SYMBOL_CLASS || kind == SYMBOL_INTERFACE || kind == SYMBOL_TYPE;

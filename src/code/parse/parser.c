@@ -1,5 +1,6 @@
 #include "code/parse/parser.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 #include "base/text/path.h"
@@ -109,12 +110,19 @@ static Str blanked(Arena *arena, Str text, void (*blank)(char *, size_t)) {
 
 static void extract(Parser *parser, Arena *arena, const Language *language, Str text, Outline *outline) {
     RuleIndex *rules = rule_index(parser, language);
-    Extractor extractor = {
-        .arena = arena, .language = language, .text = blanked(arena, text, language->mask), .outline = outline};
+    Extractor extractor = {.arena = arena,
+                           .language = language,
+                           .text = blanked(arena, text, language->mask),
+                           .source = text,
+                           .outline = outline};
+    extractor.claimed = ARENA_NEW(arena, uint8_t, text.len / CHAR_BIT + 1);
     TSTree *tree = syntax_parse(rules->grammar, blanked(arena, extractor.text, language->hollow));
     if (tree) {
         vec_push(arena, &extractor.scopes, (Scope){.end_byte = UINT32_MAX});
         syntax_walk(arena, tree, visit, &(Walk){&extractor, rules});
+        leave_ended_scopes(&extractor, UINT32_MAX);
+        extractor.ancestors.count = 0;
+        if (language->read_rest) language->read_rest(&extractor);
         outline->error_line = first_error_line(ts_tree_root_node(tree));
     }
     syntax_release(tree);

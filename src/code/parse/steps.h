@@ -29,6 +29,8 @@ typedef struct {
     Str name;
     bool is_called; /* or is the last: a method is meant, where a field has the same name */
     bool is_scope;  /* the next name is looked for in it, as in `fs::read` */
+    bool is_read;   /* it is the last of a use, so a field will do */
+    uint32_t arity; /* of the call, if it is the last of one */
 } Step;
 
 /* Expressions of one step, for those who write them. */

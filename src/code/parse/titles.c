@@ -17,3 +17,16 @@ Str title_of_file(Str path) {
     Str directory = path_name(path_parent(path));
     return directory.len && str_among(stem, "__init__ index mod init") ? directory : stem;
 }
+
+Str title_of_component(Arena *arena, Str name) {
+    char *title = arena_bytes(arena, name.len);
+    size_t len = 0;
+    bool starts_word = true;
+    for (size_t i = 0; i < name.len; i++) {
+        char c = name.data[i];
+        bool is_gap = c == '-' || c == '_' || c == '/';
+        if (!is_gap) title[len++] = (char)(starts_word && ascii_is_lower(c) ? c - 'a' + 'A' : c);
+        starts_word = is_gap;
+    }
+    return (Str){title, len};
+}

@@ -10,4 +10,7 @@ Str title_of_module(Str module);
 /* The part of a path that names the file: its stem, or its directory for one like `__init__.py` or `index.js`. */
 Str title_of_file(Str path);
 
+/* A component's name as a script spells it: "RainGauge" for "rain-gauge" and "rain_gauge". This one is in `arena`. */
+Str title_of_component(Arena *arena, Str name);
+
 #endif

@@ -136,12 +136,18 @@ static void send_progress(void *context, const char *stage, size_t done, size_t 
     buf_free(&line);
 }
 
+static bool has_cancelled(void *context) {
+    const Call *call = context;
+    return atomic_load(&call->delivery->cancelled);
+}
+
 static bool run_tool(Call *call, const Operation *operation, const Json *arguments, Reply *reply) {
     Connection *connection = call->delivery->connection;
     Progress progress = {send_progress, call};
     Request request = request_new(call->arena, operation);
     request.data_dir = connection->data_dir;
     request.is_tool_call = true;
+    request.caller = &(Caller){has_cancelled, .context = call};
     if (is_id(json_get(call->meta, "progressToken"))) request.progress = &progress;
     call->session = json_text(call->arena, json_get(arguments, TOOL_SESSION));
     if (call->session.len) {

@@ -16,6 +16,13 @@ typedef struct {
     Reply *reply;
 } Call;
 
+static bool is_cancelled(const void *context) {
+    const Caller *caller = context;
+    return caller && caller->has_cancelled(caller->context);
+}
+
+Stop code_stop(const Request *request) { return (Stop){is_cancelled, request->caller}; }
+
 static bool call_handler(const Corpora *corpora, void *context, Error *err) {
     const Call *call = context;
     bool may_overlap = call->request->is_about_every_repo || call->request->operation == &OP_INDEX;
@@ -23,7 +30,15 @@ static bool call_handler(const Corpora *corpora, void *context, Error *err) {
     for (size_t i = 0; i < corpora->count; i++) corpora->items[i]->name_route = routes_name;
     call->reply->body.len = 0;
     if (call->request->ledger) call->request->ledger->added.count = 0;
-    return call->handler(call->request, corpora, call->reply, err);
+    for (size_t i = 0; i < corpora->count; i++) corpora->items[i]->stop = code_stop(call->request);
+    bool ok = call->handler(call->request, corpora, call->reply, err);
+    for (size_t i = 0; i < corpora->count; i++) {
+        Corpus *corpus = corpora->items[i];
+        if (corpus->was_stopped) ok = error_set(err, ERROR_LIMIT, "the call was cancelled");
+        corpus->stop = (Stop){0};
+        corpus->was_stopped = false;
+    }
+    return ok;
 }
 
 static bool has_root(const CorpusPlaces *places, Str root) {

@@ -45,6 +45,9 @@ bool code_run(const Request *request, const char *subject, CodeHandler *handler,
  */
 bool code_check_one_repo(const Request *request, const char *what, Error *err);
 
+/* Wanted once the request's caller has cancelled it. */
+Stop code_stop(const Request *request);
+
 /* Refuses a `budget` that is too small to answer in. */
 bool code_check_budget(const Request *request, Error *err);
 /* An integer parameter as a count: never less than `least`. */

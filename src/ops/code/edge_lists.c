@@ -35,18 +35,21 @@ static RowList row_list(Arena *arena, const Edge *group, size_t count, EdgeSide 
         bool in_tests = list.form == ROWS_SITES && prior_is_test(node);
         vec_push(arena, &list.rows, (Row){node, group[i].line, .in_tests = in_tests});
     }
-    list.heading = str_format(arena, "%s%s (%zu):\n", edge_phrase(group->kind, side == INCOMING),
-                              CERTAINTIES[group->certainty], list.rows.count);
+    list.heading =
+        str_format(arena, "%s%s (%zu):\n", edge_phrase(group->kind, side == INCOMING),
+                   edge_is_through_base(group) ? ", through its base" : CERTAINTIES[group->certainty], list.rows.count);
     return list;
+}
+
+static bool are_alike(const Edge *a, const Edge *b) {
+    return a->kind == b->kind && a->certainty == b->certainty && edge_is_through_base(a) == edge_is_through_base(b);
 }
 
 RowLists edge_row_lists(Arena *arena, const Edges *edges, EdgeSide side, Structure structure, size_t limit) {
     RowLists lists = {0};
     const Edge *all = edges->list.items;
     for (size_t start = 0, end = 0; start < edges->list.count; start = end) {
-        while (end < edges->list.count && all[end].kind == all[start].kind &&
-               all[end].certainty == all[start].certainty)
-            end++;
+        while (end < edges->list.count && are_alike(&all[end], &all[start])) end++;
         bool is_structure = edge_is_structure(&all[start]);
         if (is_structure && structure == WITHOUT_STRUCTURE) continue;
         RowList list = row_list(arena, all + start, end - start, side);

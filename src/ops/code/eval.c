@@ -60,11 +60,6 @@ static void write_text(const Tasks *tasks, Buf *out) {
     }
 }
 
-static bool is_cancelled(const void *context) {
-    const Caller *caller = context;
-    return caller && caller->has_cancelled(caller->context);
-}
-
 static bool run(const Request *request, Reply *reply, Error *err) {
     Arena *arena = request->arena;
     CorpusPlace place = {.data_dir = request->data_dir, .progress = request->progress};
@@ -74,7 +69,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     bool ok = request_has(request, "tasks")
                   ? tasks_from_file(arena, request_text(request, "tasks"), &tasks, err)
                   : tasks_from_history(arena, place.root, code_count(request, "commits", 1), &tasks, err);
-    if (!ok || !tasks_score(arena, &place, &tasks, (Stop){is_cancelled, request->caller}, err)) return false;
+    if (!ok || !tasks_score(arena, &place, &tasks, code_stop(request), err)) return false;
     if (request->json) {
         write_json(arena, &tasks, reply);
     } else {

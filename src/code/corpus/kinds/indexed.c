@@ -45,6 +45,7 @@ bool indexed_refresh(IndexedCorpus *indexed, Arena *arena, bool may_seed, const 
 static Key key_of_clue(Corpus *corpus, Clue clue) {
     switch (clue.kind) {
     case CLUE_REFERENCE: return key_of_reference(clue.text);
+    case CLUE_USE: return key_of_use(clue.text);
     case CLUE_DEFINITION: return key_of_definition(S(""), clue.text);
     case CLUE_WORD: break;
     }

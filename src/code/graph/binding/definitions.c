@@ -1,56 +1,119 @@
 /* Looks names up in the corpus, and remembers the answers. */
+#include "base/hash/hash.h"
 #include "base/text/path.h"
 #include "code/graph/binding/value.h"
 
-Nodes definitions_named(Binder *binder, Str owner, Str name) {
-    Arena *arena = binder->corpus->arena;
-    Str key = str_format(arena, "%.*s %.*s", STR_ARG(owner), STR_ARG(name));
-    if (map_add(arena, &binder->name_numbers, key, binder->named.count)) {
-        Nodes all = nodes_named(binder->corpus, owner, name);
-        size_t kept = 0;
-        for (size_t i = 0; i < all.count; i++) {
-            if (str_equal(node_symbol(all.items[i])->name, name)) all.items[kept++] = all.items[i];
-        }
-        all.count = kept;
-        vec_push(arena, &binder->named, all);
+typedef struct {
+    Nodes all;
+    Groups by_stem; /* empty until it is needed */
+} Namesakes;
+
+static Namesakes *namesakes_of(Binder *binder, Str owner, Str name) {
+    bool is_new;
+    Namesakes *known = binder_memo(binder, MEMO_NAMESAKES, hash64_seeded(name, hash64(owner)), sizeof *known, &is_new);
+    if (!is_new) return known;
+    Nodes all = nodes_named(binder->corpus, owner, name);
+    size_t kept = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        if (str_equal(node_symbol(all.items[i])->name, name)) all.items[kept++] = all.items[i];
     }
-    return binder->named.items[map_get(&binder->name_numbers, key, 0)];
+    all.count = kept;
+    known->all = all;
+    return known;
 }
 
-static uint64_t child_key(Node parent, Str name) { return hash64_seeded(name, node_key(parent)); }
+Nodes definitions_named(Binder *binder, Str owner, Str name) { return namesakes_of(binder, owner, name)->all; }
 
-/* Notes each definition of a file under its parent and name: the first with substance, else the first. */
-static void index_children(Binder *binder, FileIndex file) {
-    Arena *arena = binder->corpus->arena;
-    const Outline *outline = corpus_outline(binder->corpus, file);
-    for (uint32_t i = 1; i < outline->symbols.count; i++) {
-        const Symbol *symbol = &outline->symbols.items[i];
-        if (symbol->owner.len || symbol->flags & SYMBOL_PROPERTY || !symbol_is_definition(symbol->kind)) continue;
-        size_t number = int_map_number(arena, &binder->child_numbers,
-                                       child_key((Node){binder->corpus, file, symbol->parent}, symbol->name));
-        if (number == binder->children.count) vec_push(arena, &binder->children, (Node){binder->corpus, file, i});
-        Node *child = &binder->children.items[number];
-        if (symbol_is_placeholder(node_symbol(*child)) && !symbol_is_placeholder(symbol))
-            *child = (Node){binder->corpus, file, i};
-    }
-}
-
+/* The first with substance, else the first. */
 Node definition_in(Binder *binder, Node parent, Str name) {
-    if (int_map_add(binder->corpus->arena, &binder->indexed_files, parent.file)) index_children(binder, parent.file);
-    size_t number = int_map_find(&binder->child_numbers, child_key(parent, name));
-    return number < binder->children.count ? binder->children.items[number] : NO_NODE;
+    Group children = facts_children_named(binder, parent, name);
+    Node found = NO_NODE;
+    for (size_t i = 0; i < children.count; i++) {
+        Node child = {parent.corpus, parent.file, children.items[i]};
+        const Symbol *symbol = node_symbol(child);
+        /* A method with an owner is no member of the scope that it is written in. */
+        if (symbol->owner.len || symbol->flags & SYMBOL_PROPERTY || !symbol_is_definition(symbol->kind)) continue;
+        if (!symbol_is_placeholder(symbol)) return child;
+        if (!node_exists(found)) found = child;
+    }
+    return found;
+}
+
+static uint64_t stem_key(Node node) {
+    return hash64_seeded(path_without_extension(node_path(node)), hash64(node_owner_name(node)));
+}
+
+Nodes definitions_beside(Binder *binder, Node function) {
+    Arena *arena = binder->corpus->arena;
+    const Symbol *symbol = node_symbol(function);
+    Nodes beside = {0};
+    if (node_language(function)->reach != NAMES_FROM_ANYWHERE) {
+        Group siblings = facts_children_named(binder, node_parent(function), symbol->name);
+        for (size_t i = 0; i < siblings.count; i++) {
+            Node sibling = {function.corpus, function.file, siblings.items[i]};
+            const Symbol *other = node_symbol(sibling);
+            if (other->kind == symbol->kind && str_equal(other->owner, symbol->owner))
+                vec_push(arena, &beside, sibling);
+        }
+        return beside;
+    }
+    Namesakes *namesakes = namesakes_of(binder, node_owner_name(function), symbol->name);
+    bool is_grouped = namesakes->by_stem.all.count > 0;
+    for (size_t i = 0; !is_grouped && i < namesakes->all.count; i++)
+        groups_add(arena, &namesakes->by_stem, stem_key(namesakes->all.items[i]), i);
+    Group group = groups_get(&namesakes->by_stem, stem_key(function));
+    for (size_t i = 0; i < group.count; i++) {
+        Node other = namesakes->all.items[group.items[i]];
+        if (node_symbol(other)->kind == symbol->kind) vec_push(arena, &beside, other);
+    }
+    return beside;
 }
 
 static bool is_top_level(Node node, const Language *language) {
     const Symbol *symbol = node_symbol(node);
-    bool is_visible = !symbol->parent || (language->nested_types_visible && symbol_is_type(symbol->kind));
-    return is_visible && !symbol->owner.len && symbol_is_definition(symbol->kind) &&
-           languages_are_kin(node_language(node), language);
+    if (!symbol_is_definition(symbol->kind) || symbol->owner.len || !languages_are_kin(node_language(node), language))
+        return false;
+    if (!symbol->parent || (language->nested_types_visible && symbol_is_type(symbol->kind))) return true;
+    /* As C's constants of an enum are. */
+    const Symbol *around = node_symbol(node_parent(node));
+    return language->open_namespaces && around->kind == SYMBOL_TYPE && !around->parent;
 }
 
 static bool is_hidden_in_its_file(Node node) {
     if (!(node_symbol(node)->flags & SYMBOL_FILE_LOCAL)) return false;
     return !str_among(path_extension(node_path(node)), node_language(node)->header_extensions);
+}
+
+/* The definitions of one name that other files can see, in path order. */
+typedef struct {
+    Nodes nodes;
+    Groups groups; /* by group_key */
+} TopLevel;
+
+/* `module` is NULL for the whole repository. */
+static uint64_t group_key(const Module *module, bool is_placeholder) {
+    uint64_t place = module ? hash64_seeded(module->path, module->kind) : 0;
+    return 2 * place + is_placeholder;
+}
+
+static const TopLevel *top_level_of(Binder *binder, const Language *language, Str name) {
+    Arena *arena = binder->corpus->arena;
+    bool is_new;
+    TopLevel *top = binder_memo(binder, MEMO_TOP_LEVEL, hash64_seeded(name, (uintptr_t)language), sizeof *top, &is_new);
+    if (!is_new) return top;
+    top->nodes = definitions_named(binder, S(""), name);
+    for (size_t i = 0; i < top->nodes.count; i++) {
+        Node node = top->nodes.items[i];
+        if (!is_top_level(node, language) || is_hidden_in_its_file(node)) continue;
+        bool is_placeholder = symbol_is_placeholder(node_symbol(node));
+        Module holder = {MODULE_DIRECTORY, NO_FILE, path_parent(node_path(node))};
+        if (language->modules == MODULES_PACKAGE)
+            holder =
+                (Module){MODULE_PACKAGE, NO_FILE, module_path(arena, node_outline(node)->symbols.items[0].value, '.')};
+        groups_add(arena, &top->groups, group_key(&holder, is_placeholder), i);
+        groups_add(arena, &top->groups, group_key(NULL, is_placeholder), i);
+    }
+    return top;
 }
 
 /* The directories that its path has in common with the reference's, as a length. */
@@ -66,25 +129,42 @@ static bool share_a_stem(Node one, Node other) {
     return str_equal(path_without_extension(node_path(one)), path_without_extension(node_path(other)));
 }
 
-Value definition_at_top(Binder *binder, const Language *language, const Module *module, Str name) {
-    Nodes candidates = definitions_named(binder, S(""), name);
-    Node best = NO_NODE;
-    Node placeholder = NO_NODE;
-    bool is_tied = false;
-    for (size_t i = 0; i < candidates.count; i++) {
-        Node node = candidates.items[i];
-        if (!is_top_level(node, language) || is_hidden_in_its_file(node)) continue;
-        if (module && !module_holds(&binder->modules, *module, node.file)) continue;
-        if (symbol_is_placeholder(node_symbol(node))) {
-            placeholder = node;
-        } else if (!node_exists(best) || nearness(binder, node) > nearness(binder, best)) {
-            best = node;
-            is_tied = false;
-        } else if (nearness(binder, node) == nearness(binder, best) && !share_a_stem(node, best)) {
-            is_tied = true;
+static size_t first_in_or_after(const TopLevel *top, Group group, FileIndex file) {
+    size_t low = 0;
+    for (size_t high = group.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (top->nodes.items[group.items[middle]].file < file) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
-    if (!is_tied) return value_of_node(VALUE_SYMBOL, node_exists(best) ? best : placeholder);
+    return low;
+}
+
+/* NO_NODE when several are equally near. In path order, the nearest lie round the reference's own file. */
+static Node nearest_of(const Binder *binder, const TopLevel *top, Group group) {
+    const Node *nodes = top->nodes.items;
+    size_t at = MIN(first_in_or_after(top, group, binder->from), group.count - 1);
+    if (at && nearness(binder, nodes[group.items[at - 1]]) > nearness(binder, nodes[group.items[at]])) at--;
+    Node best = nodes[group.items[at]];
+    size_t first = at;
+    size_t end = at + 1;
+    while (first && share_a_stem(nodes[group.items[first - 1]], best)) first--;
+    while (end < group.count && share_a_stem(nodes[group.items[end]], best)) end++;
+    bool is_tied = (first && nearness(binder, nodes[group.items[first - 1]]) == nearness(binder, best)) ||
+                   (end < group.count && nearness(binder, nodes[group.items[end]]) == nearness(binder, best));
+    return is_tied ? NO_NODE : nodes[group.items[first]];
+}
+
+Value definition_at_top(Binder *binder, const Language *language, const Module *module, Str name) {
+    const TopLevel *top = top_level_of(binder, language, name);
+    Group bodies = groups_get(&top->groups, group_key(module, false));
+    Group placeholders = groups_get(&top->groups, group_key(module, true));
+    Node placeholder = placeholders.count ? top->nodes.items[*vec_last(&placeholders)] : NO_NODE;
+    if (!bodies.count) return value_of_node(VALUE_SYMBOL, placeholder);
+    Node nearest = nearest_of(binder, top, bodies);
+    if (node_exists(nearest)) return value_of_node(VALUE_SYMBOL, nearest);
     /* Without overloads, the definitions for each platform are all the one function that a header declares. */
     if (node_exists(placeholder) && !language->overloads) return value_of_node(VALUE_SYMBOL, placeholder);
     return value_plain(VALUE_UNKNOWN_DEFINITION);

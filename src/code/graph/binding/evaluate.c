@@ -54,6 +54,8 @@ Value member_of(Binder *binder, Value value, Step step) {
     case VALUE_UNKNOWN_DEFINITION: return value;
     case VALUE_FOREIGN: return foreign_member(binder);
     case VALUE_MODULE: return value_or(module_member(binder, value, step), kind_of_missing_member(value));
+    case VALUE_LOOSE_OBJECT:
+        return value_or(value_of_node(VALUE_SYMBOL, definition_in(binder, value.node, step.name)), VALUE_UNKNOWN);
     case VALUE_NAMESPACE: return namespace_member(binder, value, step);
     case VALUE_SYMBOL: return value_or(symbol_member(binder, value.node, step), VALUE_UNKNOWN);
     case VALUE_BASE: return value_or(inherited_member(binder, value.node, step), VALUE_FOREIGN_MEMBER);
@@ -90,17 +92,30 @@ static Value convert(Value value, ValueKind from, ValueKind to) {
     return value.kind == from ? value_of_node(to, value.node) : value_plain(VALUE_UNKNOWN);
 }
 
+/* The last step knows how the reference uses it. */
+static Step as_used(Step step, Str rest, const Ref *ref) {
+    if (rest.len) return step;
+    step.is_read = ref->kind == REF_USE;
+    step.arity = ref->arity;
+    return step;
+}
+
 Value value_of_expression(Binder *binder, Node scope, Str expression) {
+    return value_of_ref(binder, scope, &(Ref){.expression = expression});
+}
+
+Value value_of_ref(Binder *binder, Node scope, const Ref *ref) {
     if (!binder_take_step(binder)) return value_plain(VALUE_UNKNOWN);
+    Str expression = ref->expression;
     Step named = step_take_first(&expression);
-    Value value = value_of_first_step(binder, scope, named);
+    Value value = value_of_first_step(binder, scope, as_used(named, expression, ref));
     while (expression.len) {
         Step step = step_take_later(&expression);
         switch (step.kind) {
         case STEP_CALL: value = result_of_call(binder, scope, value, named); break;
         case STEP_LIST_OF: value = convert(value, VALUE_INSTANCE, VALUE_LIST); break;
         case STEP_ITEM_OF: value = convert(value, VALUE_LIST, VALUE_INSTANCE); break;
-        default: named = step; value = member_of(binder, value, step);
+        default: named = step; value = member_of(binder, value, as_used(step, expression, ref));
         }
     }
     return value;

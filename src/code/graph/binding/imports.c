@@ -36,13 +36,11 @@ Value file_member(Binder *binder, FileIndex file, Step step) {
     Node own = definition_in(binder, (Node){binder->corpus, file, 0}, step.name);
     if (node_exists(own)) return value_of_node(VALUE_SYMBOL, own);
     const Outline *outline = corpus_outline(binder->corpus, file);
-    for (size_t i = 0; i < outline->imports.count; i++) {
-        const Import *import = &outline->imports.items[i];
-        if (str_equal(import->alias, step.name)) return imported_by_name(binder, file, import);
-    }
-    for (size_t i = 0; i < outline->imports.count; i++) {
-        if (!import_takes_all(&outline->imports.items[i])) continue;
-        Value module = module_imported(binder, file, &outline->imports.items[i]);
+    Group named = facts_imports_as(binder, file, step.name);
+    if (named.count) return imported_by_name(binder, file, &outline->imports.items[named.items[0]]);
+    Group wholesale = facts_imports_as(binder, file, ALL_MEMBERS);
+    for (size_t i = 0; i < wholesale.count; i++) {
+        Value module = module_imported(binder, file, &outline->imports.items[wholesale.items[i]]);
         if (module.kind != VALUE_MODULE) continue;
         Value member = module_member(binder, module, step);
         if (value_is_found(member)) return member;

@@ -15,6 +15,7 @@ static Value member_of_self(Binder *binder, Node at, Step step) {
     if (!node_exists(type)) return value_plain(VALUE_NONE);
     Value member = type_member(binder, type, step);
     member.dispatched = true;
+    member.receiver = type;
     return member;
 }
 
@@ -41,6 +42,11 @@ static Value package_member(Binder *binder, FileIndex file, const Language *lang
 }
 
 static Value look_nearby(Binder *binder, Node scope, const Language *language, Step step) {
+    if (language->class_body_is_scope && step.is_read && symbol_is_type(node_symbol(scope)->kind)) {
+        if (facts_fields(binder, scope, step.name).count) return value_plain(VALUE_FIELD);
+        Node member = definition_in(binder, scope, step.name);
+        if (node_exists(member)) return value_of_node(VALUE_SYMBOL, member);
+    }
     for (Node at = scope; at.index; at = node_parent(at)) {
         Value value = scope_member(binder, at, language, step);
         if (value_is_found(value)) return value;
@@ -72,7 +78,9 @@ static Value unresolved_call(Node scope, const Language *language, Step step) {
     if (!may_be_a_type && language->unresolved == UNRESOLVED_MAY_BE_DEFINITION)
         return value_plain(VALUE_UNKNOWN_DEFINITION);
     bool is_script = language->scripts_share_globals && !node_outline(scope)->imports.count;
-    return value_plain(is_script ? VALUE_UNKNOWN_DEFINITION : VALUE_OUTSIDE);
+    bool may_be_imported_for_it = language->file_is_component;
+    bool may_be_ours = (is_script || may_be_imported_for_it) && !step.is_read;
+    return value_plain(may_be_ours ? VALUE_UNKNOWN_DEFINITION : VALUE_OUTSIDE);
 }
 
 /* What a name that was found nowhere may still be. */
@@ -99,7 +107,18 @@ static Value value_of_name(Binder *binder, Node scope, const Language *language,
     if (value_is_found(nearby) && !is_forward_declaration(nearby)) return nearby;
     Value farther = look_farther(binder, scope, language, step);
     if (value_is_found(farther)) return farther;
-    return value_is_found(nearby) ? nearby : unresolved_name(binder, scope, language, step);
+    if (value_is_found(nearby)) return nearby;
+    Value guess = unresolved_name(binder, scope, language, step);
+    guess.is_unresolved = guess.kind == VALUE_OUTSIDE && !str_among(step.name, language->global_objects);
+    return guess;
+}
+
+static Value value_of_self(Binder *binder, Node scope) {
+    Node type = enclosing_type(binder, scope);
+    if (node_exists(type)) return value_of_node(VALUE_INSTANCE, type);
+    while (node_symbol(scope)->parent) scope = node_parent(scope);
+    if (node_symbol(scope)->flags & SYMBOL_LOOSE_MEMBER) return value_of_node(VALUE_LOOSE_OBJECT, node_parent(scope));
+    return value_plain(VALUE_UNKNOWN);
 }
 
 Value value_of_first_step(Binder *binder, Node scope, Step step) {
@@ -107,7 +126,7 @@ Value value_of_first_step(Binder *binder, Node scope, Step step) {
     if (!language) return value_plain(VALUE_UNKNOWN);
     switch (step.kind) {
     case STEP_NAME: return value_of_name(binder, scope, language, step);
-    case STEP_SELF: return value_or(value_of_node(VALUE_INSTANCE, enclosing_type(binder, scope)), VALUE_UNKNOWN);
+    case STEP_SELF: return value_of_self(binder, scope);
     case STEP_SUPER: return value_or(value_of_node(VALUE_BASE, enclosing_type(binder, scope)), VALUE_UNKNOWN);
     case STEP_BUILTIN: return value_plain(VALUE_FOREIGN);
     default: return value_plain(VALUE_UNKNOWN);

@@ -1,4 +1,5 @@
 /* Types: their aliases, their members and their bases. */
+#include "base/hash/hash.h"
 #include "code/graph/binding/value.h"
 
 enum { NESTING_MAX = 8 };
@@ -37,60 +38,101 @@ Node enclosing_type(Binder *binder, Node scope) {
     return NO_NODE;
 }
 
+/* An answer that is kept must not depend on who asked first, so it is worked out with steps of its own. */
+typedef struct {
+    FileIndex from;
+    unsigned steps;
+} Asker;
+
+static Asker set_aside(Binder *binder) {
+    binder->nesting++;
+    return (Asker){binder->from, binder->steps};
+}
+
+static void resume(Binder *binder, Asker asker) {
+    binder->nesting--;
+    binder->from = asker.from;
+    binder->steps = asker.steps;
+}
+
 static void add_written_bases(Binder *binder, Node type, Nodes *bases) {
-    const Outline *outline = node_outline(type);
-    for (size_t i = 0; i < outline->refs.count; i++) {
-        const Ref *ref = &outline->refs.items[i];
-        if (ref->kind != REF_BASE || ref->from != type.index) continue;
-        Node base = type_named(binder, node_parent(type), ref->expression);
+    Group written = facts_bases(binder, type);
+    for (size_t i = 0; i < written.count; i++) {
+        binder_start(binder, type.file);
+        Node base = type_named(binder, node_parent(type), node_outline(type)->refs.items[written.items[i]].expression);
         if (node_exists(base) && !node_equal(base, type)) vec_push(binder->corpus->arena, bases, base);
     }
 }
 
-static void add_bases_of_impl_blocks(Binder *binder, Node type, Nodes *bases) {
-    Nodes namesakes = definitions_named(binder, S(""), node_symbol(type)->name);
-    for (size_t i = 0; i < namesakes.count; i++) {
-        Node block = namesakes.items[i];
-        if (node_symbol(block)->kind != SYMBOL_IMPL) continue;
-        binder_start(binder, block.file);
-        Node extended = type_named(binder, node_parent(block), node_symbol(block)->value);
-        if (node_equal(extended, type)) add_written_bases(binder, block, bases);
+Nodes written_bases(Binder *binder, Node type) {
+    Nodes bases = {0};
+    Asker asker = set_aside(binder);
+    add_written_bases(binder, type, &bases);
+    resume(binder, asker);
+    return bases;
+}
+
+/* Things that are written outside the type that they belong to, by that type's node_key. */
+typedef struct {
+    Nodes nodes;
+    Groups by_type;
+} Apart;
+
+static Node extended_type(Binder *binder, Node block) {
+    const Symbol *symbol = node_symbol(block);
+    return symbol->kind == SYMBOL_IMPL ? type_named(binder, node_parent(block), symbol->value) : NO_NODE;
+}
+
+static Node owner_of_body(Binder *binder, Node member) {
+    return symbol_is_placeholder(node_symbol(member)) ? NO_NODE : owner_of(binder, member);
+}
+
+/* The type's members of that name; for no name, its impl blocks. */
+static const Apart *written_apart(Binder *binder, Node type, Str name) {
+    static const Apart NONE;
+    if (binder->nesting >= NESTING_MAX) return &NONE;
+    Str type_name = node_symbol(type)->name;
+    bool is_new;
+    Apart *apart = binder_memo(binder, MEMO_APART, hash64_seeded(name, hash64(type_name)), sizeof *apart, &is_new);
+    if (!is_new) return apart;
+    apart->nodes = name.len ? definitions_named(binder, type_name, name) : definitions_named(binder, S(""), type_name);
+    Asker asker = set_aside(binder);
+    for (size_t i = 0; i < apart->nodes.count; i++) {
+        Node node = apart->nodes.items[i];
+        binder_start(binder, node.file);
+        Node owner = name.len ? owner_of_body(binder, node) : extended_type(binder, node);
+        if (node_exists(owner)) groups_add(binder->corpus->arena, &apart->by_type, node_key(owner), i);
     }
+    resume(binder, asker);
+    return apart;
 }
 
 Nodes bases_of(Binder *binder, Node type) {
-    Arena *arena = binder->corpus->arena;
-    size_t number = int_map_number(arena, &binder->base_numbers, node_key(type));
-    if (number < binder->bases.count) return binder->bases.items[number];
-    vec_push(arena, &binder->bases, (Nodes){0}); /* a cycle of bases finds this */
-    if (binder->nesting == NESTING_MAX) return (Nodes){0};
-
-    /* The answer is kept, so it must not depend on who asked first. */
-    FileIndex asker = binder->from;
-    unsigned asker_steps = binder->steps;
-    binder->nesting++;
-    binder_start(binder, type.file);
+    if (binder->nesting >= NESTING_MAX) return (Nodes){0};
+    bool is_new;
+    Nodes *known = binder_memo(binder, MEMO_BASES, node_key(type), sizeof *known, &is_new);
+    if (!is_new) return *known; /* empty, for a cycle of bases */
+    Asker asker = set_aside(binder);
     Nodes bases = {0};
     add_written_bases(binder, type, &bases);
     const Language *language = node_language(type);
-    if (language && language->has_impl_blocks) add_bases_of_impl_blocks(binder, type, &bases);
-    binder->nesting--;
-    binder->from = asker;
-    binder->steps = asker_steps;
-    binder->bases.items[number] = bases;
+    if (language && language->has_impl_blocks) {
+        const Apart *blocks = written_apart(binder, type, S(""));
+        Group own = groups_get(&blocks->by_type, node_key(type));
+        for (size_t i = 0; i < own.count; i++) add_written_bases(binder, blocks->nodes.items[own.items[i]], &bases);
+    }
+    resume(binder, asker);
+    *known = bases;
     return bases;
 }
 
 Node own_member(Binder *binder, Node type, Str name) {
     Node inside = definition_in(binder, type, name);
     if (node_exists(inside) && !symbol_is_placeholder(node_symbol(inside))) return inside;
-    Nodes candidates = definitions_named(binder, node_symbol(type)->name, name);
-    for (size_t i = 0; i < candidates.count; i++) {
-        Node candidate = candidates.items[i];
-        if (!symbol_is_placeholder(node_symbol(candidate)) && node_equal(owner_of(binder, candidate), type))
-            return candidate;
-    }
-    return inside;
+    if (!name.len) return NO_NODE;
+    const Apart *members = written_apart(binder, type, name);
+    Group own = groups_get(&members->by_type, node_key(type));
+    return own.count ? members->nodes.items[own.items[0]] : inside;
 }
 
 static bool is_an_object(Value value) {
@@ -101,9 +143,9 @@ static bool is_an_object(Value value) {
 static Value own_field(Binder *binder, Node type, Str name) {
     const Outline *outline = node_outline(type);
     Str value = S("");
-    for (size_t i = 0; i < outline->fields.count; i++) {
-        const Field *field = &outline->fields.items[i];
-        if (field->owner != type.index || !str_equal(field->name, name)) continue;
+    Group assignments = facts_fields(binder, type, name);
+    for (size_t i = 0; i < assignments.count; i++) {
+        const Field *field = &outline->fields.items[assignments.items[i]];
         if (str_among(field->value, node_language(type)->empty_values)) continue;
         if (value.len && !str_equal(value, field->value)) return value_plain(VALUE_UNKNOWN);
         value = field->value;
@@ -123,14 +165,38 @@ static Value search_bases(Binder *binder, Node type, Step step) {
     return value_plain(VALUE_NONE);
 }
 
+/* The last name of a use: a method that is passed, a getter, a constant, or else a field. */
+static Value read_member(Binder *binder, Node type, Step step) {
+    const Language *language = node_language(type);
+    Node own = own_member(binder, type, step.name);
+    if (node_exists(own) && !(language->methods_apart && symbol_is_callable(node_symbol(own)->kind)))
+        return value_of_node(VALUE_SYMBOL, own);
+    bool is_field = facts_fields(binder, type, step.name).count > 0;
+    if (is_field && !language->assigns_fields) return value_plain(VALUE_FIELD);
+    Value inherited = search_bases(binder, type, step);
+    return is_field ? value_or(inherited, VALUE_FIELD) : inherited;
+}
+
+static bool has_fitting_overload(Binder *binder, Node function, uint32_t arity) {
+    if (!node_symbol(function)->arity || symbol_accepts(node_symbol(function), arity)) return true;
+    Nodes overloads = definitions_beside(binder, function);
+    for (size_t i = 0; i < overloads.count; i++) {
+        if (symbol_accepts(node_symbol(overloads.items[i]), arity)) return true;
+    }
+    return false;
+}
+
 Value type_member(Binder *binder, Node type, Step step) {
-    if (!binder_take_step(binder)) return value_plain(VALUE_UNKNOWN);
+    if (!binder_take_step(binder) || !node_language(type)) return value_plain(VALUE_UNKNOWN);
+    if (step.is_read) return read_member(binder, type, step);
     if (!step.is_called) {
         Value field = own_field(binder, type, step.name);
         if (value_is_found(field)) return field;
     }
     Node own = own_member(binder, type, step.name);
-    return node_exists(own) ? value_of_node(VALUE_SYMBOL, own) : search_bases(binder, type, step);
+    if (node_exists(own) && has_fitting_overload(binder, own, step.arity)) return value_of_node(VALUE_SYMBOL, own);
+    Value inherited = search_bases(binder, type, step);
+    return value_is_found(inherited) ? inherited : value_of_node(VALUE_SYMBOL, own);
 }
 
 Value inherited_member(Binder *binder, Node type, Step step) {

@@ -5,7 +5,7 @@
 #ifndef CODE_VALUE_H
 #define CODE_VALUE_H
 
-#include "code/graph/binding/binder.h"
+#include "code/graph/binding/facts.h"
 
 typedef enum {
     VALUE_NONE, /* a lookup found nothing */
@@ -14,8 +14,10 @@ typedef enum {
     VALUE_OUTSIDE,            /* a library's module, or a name in one */
     VALUE_FOREIGN,            /* an instance of a library's type */
     VALUE_FOREIGN_MEMBER,     /* its member, which may hold or return anything */
+    VALUE_FIELD,              /* a data member, which is no symbol */
     VALUE_MODULE,
-    VALUE_NAMESPACE, /* one that outlines leave out: see Language.open_namespaces */
+    VALUE_LOOSE_OBJECT, /* the one with no name in the file `node`: see SYMBOL_LOOSE_MEMBER */
+    VALUE_NAMESPACE,    /* one that outlines leave out: see Language.open_namespaces */
     VALUE_SYMBOL,
     VALUE_INSTANCE, /* of the type `node` */
     VALUE_LIST,     /* of such instances */
@@ -28,6 +30,7 @@ typedef struct {
     Module module;
     const Language *language; /* of a module or a namespace */
     bool dispatched;          /* see Binding */
+    bool is_unresolved;       /* likewise */
     Node receiver;            /* the type whose instance it is a member of; index 0 when there is none */
 } Value;
 
@@ -49,6 +52,7 @@ static inline bool symbol_is_placeholder(const Symbol *symbol) {
 /* evaluate.c: an expression, step by step. */
 
 Value value_of_expression(Binder *binder, Node scope, Str expression);
+Value value_of_ref(Binder *binder, Node scope, const Ref *ref);
 Value member_of(Binder *binder, Value value, Step step);
 /* A member of a type, a namespace or a variable. */
 Value symbol_member(Binder *binder, Node node, Step step);
@@ -67,6 +71,8 @@ Node owner_of(Binder *binder, Node member);
 Node enclosing_type(Binder *binder, Node scope);
 /* The bases that are in this repository, with those that its impl blocks name. */
 Nodes bases_of(Binder *binder, Node type);
+/* Those of them that the type or block itself names. */
+Nodes written_bases(Binder *binder, Node type);
 /* A member that is written in the type's body, or outside it. */
 Node own_member(Binder *binder, Node type, Str name);
 /* A field or method of the type, or else of its bases. */
@@ -87,6 +93,9 @@ Value module_member(Binder *binder, Value value, Step step);
 Nodes definitions_named(Binder *binder, Str owner, Str name);
 /* The one that is written directly in `parent`, or NO_NODE. */
 Node definition_in(Binder *binder, Node parent, Str name);
+/* The functions of its name that are written beside it: in its scope, or where names are linked, in a file of its stem.
+ */
+Nodes definitions_beside(Binder *binder, Node function);
 /* The top-level definition among the files of `module`, or of the whole repository when that is NULL. Of several, as
  * for each platform, it is the one nearest to the reference. */
 Value definition_at_top(Binder *binder, const Language *language, const Module *module, Str name);

@@ -99,7 +99,7 @@ static Impact assess(const Request *request, const Corpora *corpora, Binder *bin
     size_t node_limit = MIN(code_count(request, "max_nodes", 1), NODES_MAX);
     impact.incoming = edges_incoming(binder, target, EDGES_ALL_FILES);
     impact.outgoing = edges_outgoing(binder, target);
-    impact.mentions = impact_mentions(target, &impact.incoming);
+    impact.mentions = mentions_find(binder, target, &impact.incoming);
     impact.files_elsewhere = count_files_elsewhere(corpora, target);
     if (!str_is(impact.direction, "down"))
         impact.radius[UPSTREAM] = impact_radius(binder, target, UPSTREAM, impact.depth, node_limit);
@@ -230,7 +230,7 @@ static const Param PARAMS[] = {
     {"neighbor_limit", PARAM_INTEGER, 0, "N", .help = "The most direct edges in each direction", .fallback = "200"},
     {"offset", PARAM_INTEGER, 0, "N", .help = "Pass over this many uses, to page through them"},
     {"only", PARAM_TEXT, 0, "LIST", .help = "In text, page through this list instead of the uses",
-     .choices = "routes tests upstream calls downstream"},
+     .choices = "routes tests upstream calls downstream mentions"},
     {"depth", PARAM_INTEGER, 0, "N", .help = "How many edges away to look (default: all)"},
     {"max_nodes", PARAM_INTEGER, 0, "N", .help = "The most nodes to reach in each direction, up to 10000",
      .fallback = "1000"},
@@ -241,10 +241,11 @@ static const Param PARAMS[] = {
 
 const Operation OP_IMPACT = {
     .name = "impact",
-    .summary = "What a change to a symbol or file can reach: every call site, and what lies beyond",
+    .summary = "What a change to a symbol or file can reach: every use and implementation, and what lies beyond",
     .details =
-        "Call sites that are bound by scope, imports or the receiver's type are listed apart from those that match "
-        "by name only. Only the former are followed farther. Those in tests come last, and are counted by file when "
+        "Calls, other uses and implementations that are bound by scope, imports or the receiver's type are listed "
+        "apart from those that match by name only, which are not followed farther. Whatever else holds the name is "
+        "counted as a mention. Uses in tests come last, and are counted by file when "
         "there are many. A reply that leaves some out ends with the offset of the next page.",
     .examples = "winnow impact Uploader.send\nwinnow impact src/backoff.py --direction up --depth 2",
     .params = PARAMS,

@@ -4,6 +4,7 @@
 
 #include "base/json/json_writer.h"
 #include "code/graph/impact.h"
+#include "code/graph/mentions.h"
 #include "ops/code/paging.h"
 
 typedef struct {

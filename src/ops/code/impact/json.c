@@ -78,8 +78,8 @@ static void put_blast_radius(JsonWriter *json, const Impact *impact) {
 
 static void put_mentions(JsonWriter *json, const Impact *impact) {
     json_open_array(json, "mentions");
-    for (size_t i = 0; i < MIN(impact->mentions.count, impact->neighbor_limit); i++) {
-        Mention mention = impact->mentions.items[i];
+    for (size_t i = 0; i < MIN(impact->mentions.list.count, impact->neighbor_limit); i++) {
+        Mention mention = impact->mentions.list.items[i];
         json_open_object(json, NULL);
         json_put_str(json, "qname", node_qname(mention.in));
         json_put_str(json, "path", corpus_path(impact->corpus, mention.in.file));
@@ -113,7 +113,7 @@ void impact_put_json(JsonWriter *json, const Impact *impact) {
     json_close_array(json);
     json_open_object(json, "summary");
     for (size_t i = 0; i < COUNT_OF(lists); i++) json_put_size(json, lists[i].key, totals[i]);
-    json_put_size(json, "mentions", impact->mentions.count);
+    json_put_size(json, "mentions", impact->mentions.list.count);
     if (impact->corpus->prefix.len) json_put_size(json, "files_in_other_repos", impact->files_elsewhere);
     put_totals(json, impact);
     put_extent(json, impact);

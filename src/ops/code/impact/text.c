@@ -5,7 +5,7 @@
 #include "ops/code/list_budget.h"
 #include "ops/hints.h"
 
-enum { FARTHER_LISTED_MAX = 12, MENTIONS_LISTED_MAX = 20 };
+enum { FARTHER_LISTED_MAX = 12, MENTIONS_LISTED_MAX = 20, WORD_LINES_LISTED_MAX = 8 };
 
 typedef struct {
     const Request *request;
@@ -30,18 +30,57 @@ static void add_remark(const Builder *builder, Str line) {
     vec_push(builder->request->arena, &builder->subject->lists, (RowList){.heading = line});
 }
 
-static void add_mentions(const Builder *builder, const Impact *impact) {
+static RowList mention_rows(Arena *arena, const char *heading, const Mention *mentions, size_t count) {
+    RowList list = {str_format(arena, "%s (%zu):\n", heading, count), ROWS_SITES, .urgency = URGENCY_MENTION};
+    for (size_t i = 0; i < count; i++)
+        vec_push(arena, &list.rows, (Row){mentions[i].in, mentions[i].line, .in_tests = prior_is_test(mentions[i].in)});
+    return list;
+}
+
+/* Those that are likely to be about the target are paged with its uses. The others are counted, and a few are shown
+ * when they are all that there is. */
+static void add_mentions(const Builder *builder, const Impact *impact, bool has_uses) {
     Arena *arena = builder->request->arena;
     const Mentions *mentions = &impact->mentions;
-    if (!mentions->count) return;
-    RowList list = {str_format(arena, "also mentioned in (%zu):\n", mentions->count), ROWS_SITES,
-                    .is_paged = builder->has_budget, .urgency = URGENCY_MENTION,
-                    .most = MIN(impact->neighbor_limit, MENTIONS_LISTED_MAX)};
-    for (size_t i = 0; i < mentions->count; i++) {
-        Mention mention = mentions->items[i];
-        vec_push(arena, &list.rows, (Row){mention.in, mention.line, .in_tests = prior_is_test(mention.in)});
+    size_t telling = builder->only.len ? 0 : mentions->telling;
+    if (telling) {
+        RowList list = mention_rows(arena, "also mentioned in", mentions->list.items, telling);
+        list.is_paged = builder->has_budget;
+        list.most = MIN(impact->neighbor_limit, MENTIONS_LISTED_MAX);
+        vec_push(arena, &builder->subject->lists, list);
     }
-    vec_push(arena, &builder->subject->lists, list);
+    size_t count = mentions->list.count - telling;
+    if (!count) return;
+    RowList list = mention_rows(arena, "other lines with this word", mentions->list.items + telling, count);
+    list.most = has_uses || telling ? 0 : WORD_LINES_LISTED_MAX;
+    if (!builder->has_budget) list.most = builder->only.len ? count : list.most;
+    add_side_list(builder, "mentions", list);
+}
+
+/* The base methods that it implements, or its implementations: they matter whichever way one looks. */
+static void add_overrides(const Builder *builder, const Impact *impact, EdgeSide side) {
+    Arena *arena = builder->request->arena;
+    const Edges *all = side == INCOMING ? &impact->incoming : &impact->outgoing;
+    Edges ties = {0};
+    for (size_t i = 0; i < all->list.count; i++) {
+        if (edge_is_implementation(&all->list.items[i])) vec_push(arena, &ties.list, all->list.items[i]);
+    }
+    RowLists lists = edge_row_lists(arena, &ties, side, WITHOUT_STRUCTURE, impact->neighbor_limit);
+    for (size_t i = 0; i < lists.count; i++) add_side_list(builder, "calls", lists.items[i]);
+}
+
+static Str say_no_uses(const Impact *impact) {
+    Node target = impact->target;
+    if (symbol_is_entry(node_symbol(target)->kind))
+        return impact->mentions.list.count ? S("") : S("its name is nowhere else in code or config\n");
+    if (!node_language(target)) return S("callers unknown: this kind of file is searched as text only\n");
+    if (impact->mentions.list.count) return S("no use could be bound, but its name occurs elsewhere\n");
+    /* Whatever calls the base method, a library too, may run this one. */
+    for (size_t i = 0; i < impact->outgoing.list.count; i++) {
+        if (edge_is_implementation(&impact->outgoing.list.items[i]))
+            return S("nothing here names it, but it may run in place of its base\n");
+    }
+    return S("no calls found\n");
 }
 
 static void add_uses(const Builder *builder, const Impact *impact) {
@@ -51,12 +90,8 @@ static void add_uses(const Builder *builder, const Impact *impact) {
         lists.items[i].is_paged = builder->has_budget;
         vec_push(builder->request->arena, &builder->subject->lists, lists.items[i]);
     }
-    if (!lists.count) {
-        bool is_parsed = node_language(impact->target) != NULL;
-        add_remark(builder, is_parsed ? S("no calls found\n")
-                                      : S("callers unknown: this kind of file is searched as text only\n"));
-    }
-    add_mentions(builder, impact);
+    if (!lists.count) add_remark(builder, say_no_uses(impact));
+    add_mentions(builder, impact, lists.count > 0);
     if (impact->files_elsewhere) {
         const Request *request = builder->request;
         const char *names = impact->target.index ? "this name" : "this file's name or one that it defines";
@@ -99,7 +134,8 @@ static RowList reaching_list(const Builder *builder, const Impact *impact, const
                     ROWS_DEFINITIONS, .most = FARTHER_LISTED_MAX, .rest = "--json"};
     for (size_t i = 0; i < radius->list.count; i++) {
         const Edge *edge = &radius->list.items[i].edge;
-        vec_push(arena, &list.rows, (Row){edge->node, .is_guess = edge->certainty != EDGE_CERTAIN});
+        vec_push(arena, &list.rows,
+                 (Row){edge->node, .is_guess = edge->certainty != EDGE_CERTAIN && !edge_is_through_base(edge)});
     }
     return list;
 }
@@ -126,10 +162,13 @@ Subject impact_subject(const Request *request, const Impact *impact) {
                                         error_line));
     if (!str_is(impact->direction, "down")) {
         if (!builder.only.len) add_uses(&builder, impact);
+        if (builder.only.len) add_mentions(&builder, impact, false);
+        if (str_is(impact->direction, "up") && !builder.only.len) add_overrides(&builder, impact, OUTGOING);
         add_farther(&builder, impact, UPSTREAM);
         add_routes_and_tests(&builder, impact);
     }
     if (!str_is(impact->direction, "up")) {
+        if (str_is(impact->direction, "down")) add_overrides(&builder, impact, INCOMING);
         add_callees(&builder, impact);
         add_farther(&builder, impact, DOWNSTREAM);
     }
