@@ -1,6 +1,6 @@
 """Prints each name in the units of ./compile_commands.json with what clang says that it means.
 
-code_edges.py has the format. A name counts only where it is written: not where a macro's expansion repeats it.
+code_edges.py has the format. A name counts only where it is written: not where a macro repeats or makes it.
 """
 
 import ctypes
@@ -40,6 +40,12 @@ def place_of(cursor: Any, name: str) -> Json | None:
     return {"path": path, "line": where.line, "name": name} if path else None
 
 
+def text_at(cursor: Any) -> str:
+    """The rest of its line, in a file of the repository."""
+    where = cursor.location
+    return lines_of(own_path(where.file.name))[where.line - 1][where.column - 1 :]
+
+
 def is_definition(cursor: Any) -> bool:
     kind = cursor.kind.name
     if kind == "MACRO_DEFINITION":
@@ -70,7 +76,7 @@ class Survey:
     def declare(self, cursor: Any) -> str:
         identity: str = cursor.get_usr()
         place = place_of(cursor, cursor.spelling)
-        if place and is_definition(cursor) and place not in self.declarations[identity]:
+        if place and is_definition(cursor) and text_at(cursor).startswith(cursor.spelling) and place not in self.declarations[identity]:
             self.declarations[identity].append(place)
         return identity
 
@@ -78,7 +84,7 @@ class Survey:
         place = place_of(cursor, target.spelling)
         if not place or not target.spelling.isidentifier():
             return
-        rest = lines_of(place["path"])[place["line"] - 1][cursor.location.column - 1 :]
+        rest = text_at(cursor)
         if not rest.startswith(target.spelling):
             return
         if kind == "use" and rest.removeprefix(target.spelling).startswith("("):

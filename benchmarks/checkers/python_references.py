@@ -19,7 +19,7 @@ Place = tuple[str, int]
 def is_definition(name: Any) -> bool:
     if name.type == "statement":
         return bool(name.parent().type == "module")
-    return name.type in ("function", "class")
+    return name.type in ("function", "property", "class")
 
 
 def describe(script: Any, lines: list[str], node: ast.Name | ast.Attribute) -> Json | None:

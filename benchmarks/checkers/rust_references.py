@@ -15,7 +15,7 @@ from typing import Any
 
 INDEX_DOCUMENTS, DOCUMENT_PATH, DOCUMENT_OCCURRENCES, RANGE, SYMBOL, ROLES = 2, 1, 2, 1, 2, 3
 DEFINITION_ROLE = 1
-KEYWORDS = r"\b(fn|struct|enum|union|trait|type|const|static|mut|macro_rules!) +$"
+KEYWORDS = r"\b(fn|mod|struct|enum|union|trait|type|const|static|mut|macro_rules!) +$"
 
 Json = dict[str, Any]
 
@@ -63,7 +63,7 @@ def occurrences_in(path: str, occurrences: list[bytes]) -> Iterator[Json]:
             "place": {"path": path, "line": line + 1, "name": name},
             "symbol": fields[SYMBOL][0].decode(),
             "defines": defines,
-            "is_item": defines and bool(re.search(KEYWORDS, before)),
+            "is_item": defines and bool(re.search(KEYWORDS, before)) and not (before.endswith("mod ") and after == ";"),
             "kind": "call" if re.match(r"(::<.*>)?\(|!", after) else "use",
         }
 

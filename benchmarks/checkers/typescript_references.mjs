@@ -19,7 +19,7 @@ function isDefinition(node) {
   if (!node.name || ts.isParameter(node) || ts.isBindingElement(node)) return false;
   if (ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node)) return true;
   if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isEnumDeclaration(node)) return true;
-  if (ts.isAccessor(node) || ts.isMethodDeclaration(node) || ts.isMethodSignature(node)) return true;
+  if (ts.isModuleDeclaration(node) || ts.isAccessor(node) || ts.isMethodDeclaration(node) || ts.isMethodSignature(node)) return true;
   if (node.initializer && isFunctionValue(node.initializer)) return true;
   return ts.isVariableDeclaration(node) && ts.isSourceFile(node.parent.parent.parent);
 }
@@ -44,11 +44,12 @@ function addReference(name) {
   references.push({ path: pathOf(name), line: lineOf(name), name: name.text, kind, targets, value });
 }
 
-// The classes and interfaces that a declaration names as its bases, and theirs.
+// The classes and interfaces that a declaration names as its bases or its type, and theirs.
 function ancestorsOf(declaration) {
   const found = new Set([declaration]);
   for (const each of found) {
-    for (const base of each.heritageClauses?.flatMap((clause) => clause.types) ?? []) {
+    const written = ts.isVariableDeclaration(each) ? [each.type] : each.heritageClauses?.flatMap((clause) => clause.types);
+    for (const base of written ?? []) {
       checker.getTypeAtLocation(base).symbol?.declarations?.forEach((node) => found.add(node));
     }
   }
@@ -56,7 +57,7 @@ function ancestorsOf(declaration) {
 }
 
 const isStatic = (member) => ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static;
-const methodsOf = (type) => (type.members ?? []).filter((each) => isDefinition(each) && !isStatic(each)).map(placeOf);
+const methodsOf = (type) => (type.members ?? type.initializer?.properties ?? []).filter((each) => isDefinition(each) && !isStatic(each)).map(placeOf);
 
 function addOverrides(declaration) {
   for (const base of ancestorsOf(declaration)) {
@@ -70,7 +71,8 @@ function addOverrides(declaration) {
 function visit(node) {
   if (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) return;
   if (ts.isMemberName(node) && !ts.isJsxClosingElement(node.parent)) addReference(node);
-  if (ts.isClassLike(node) || ts.isInterfaceDeclaration(node)) addOverrides(node);
+  const isTypedObject = ts.isVariableDeclaration(node) && node.type;
+  if (ts.isClassLike(node) || ts.isInterfaceDeclaration(node) || isTypedObject) addOverrides(node);
   ts.forEachChild(node, visit);
 }
 

@@ -40,11 +40,11 @@ def test_impact_follows_certain_edges_and_lists_guesses_without_following_them(c
     (result,) = chain.json("impact", "Disk.write")["results"]
     assert set(result["target"]) == NODE_KEYS
     assert [(n["edge"]["line"], n["edge"]["certain"]) for n in result["callers"]] == [(3, True), (4, True), (6, False)]
-    assert reached(result, "upstream") == [("save", 1, "resolved"), ("guess", 1, "heuristic"), ("main", 2, "resolved")]
+    assert reached(result, "upstream") == [("save", 1, "resolved"), ("guess", 1, "heuristic"), ("main", 2, "resolved"), ("HOOKS", 2, "resolved")]
     assert reached(result, "downstream") == [("sync", 1, "strong")]
     assert result["files"] == ["low.py", "mid.py", "top.py"]
     assert (
-        result["summary"] | {"callers": 3, "upstream": 3, "depth": None, "depth_label": "all", "truncated": False}
+        result["summary"] | {"callers": 3, "upstream": 4, "depth": None, "depth_label": "all", "truncated": False}
         == result["summary"]
     )
 
@@ -66,8 +66,9 @@ def test_impact_as_text_keeps_certain_and_name_only_apart(chain):
         "  mid.py:4  save | Disk().write()",
         "called by, by name only (1):",
         "  mid.py:6  guess | x.write()",
-        "farther upstream (1 in 1 file):",
+        "farther upstream (2 in 1 file):",
         "  top.py:2  main  via save",
+        "  top.py:7  HOOKS  via save",
     ]
 
 

@@ -48,7 +48,7 @@ static int compare_edges(const void *left, const void *right) {
     const Edge *a = left;
     const Edge *b = right;
     if (a->certainty != b->certainty) return COMPARE(a->certainty, b->certainty);
-    if (edge_is_through_base(a) != edge_is_through_base(b)) return edge_is_through_base(a) ? -1 : 1;
+    if (a->detour != b->detour) return COMPARE(b->detour, a->detour);
     if (a->kind != b->kind) return COMPARE(a->kind, b->kind);
     if (a->file != b->file) return COMPARE(a->file, b->file);
     return a->line != b->line ? COMPARE(a->line, b->line) : COMPARE(node_key(a->node), node_key(b->node));

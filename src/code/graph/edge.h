@@ -23,6 +23,9 @@ typedef enum {
     EDGE_OUTSIDE,   /* to a stub */
 } Certainty;
 
+/* For an edge that is not certain: the method that its call is bound to, for certain, in place of this one. */
+typedef enum { DETOUR_NONE, DETOUR_BASE, DETOUR_IMPLEMENTATION } Detour;
+
 typedef struct {
     EdgeKind kind;
     Certainty certainty;
@@ -30,10 +33,9 @@ typedef struct {
     FileIndex file; /* where it is written */
     uint32_t line;
     Str detail; /* the name as written */
-    /* It is written on an instance, so an override may be what runs. On an edge that is not certain: it is bound to a
-     * method that this one overrides. */
-    bool is_dispatched;
-    Node receiver; /* the type of that instance; index 0 when it is not known */
+    Detour detour;
+    bool is_dispatched; /* it is written on an instance, so an override may be what runs */
+    Node receiver;      /* the type of that instance; index 0 when it is not known */
 } Edge;
 
 /* Sorted by certainty, then kind, then place. */
@@ -64,8 +66,9 @@ static inline bool edge_is_implementation(const Edge *edge) {
     return edge->kind == EDGE_IMPLEMENTS || edge->kind == EDGE_OVERRIDES;
 }
 
-static inline bool edge_is_through_base(const Edge *edge) {
-    return edge->certainty == EDGE_NAME_ONLY && edge->is_dispatched;
+/* Whether it is more than a guess. */
+static inline bool edge_is_bound(const Edge *edge) {
+    return edge->certainty == EDGE_CERTAIN || edge->detour != DETOUR_NONE;
 }
 
 #endif

@@ -27,10 +27,8 @@ static const char *weaker(const char *a, const char *b) {
     return strstr(ORDER, a) > strstr(ORDER, b) ? a : b;
 }
 
-static bool is_followed(const Edge *edge) { return edge->certainty == EDGE_CERTAIN || edge_is_through_base(edge); }
-
 static void reach(Spread *spread, Origin origin, const Edge *edge) {
-    bool is_wanted = is_followed(edge) || (origin.with_guesses && edge->certainty == EDGE_NAME_ONLY);
+    bool is_wanted = edge_is_bound(edge) || (origin.with_guesses && edge->certainty == EDGE_NAME_ONLY);
     if (!is_wanted || spread->radius.truncated || !int_map_add(spread->arena, &spread->seen, node_key(edge->node)))
         return;
     spread->radius.truncated = spread->radius.list.count == spread->node_limit;
@@ -108,7 +106,7 @@ Radius impact_radius(Binder *binder, Node node, Direction direction, size_t dept
         Reached reached = spread.radius.list.items[i];
         if (depth && reached.distance >= depth) break;
         /* Importing one symbol does not pass its change on to all who import the file. */
-        bool passes_on = is_followed(&reached.edge) && (reached.edge.node.index || !node.index);
+        bool passes_on = edge_is_bound(&reached.edge) && (reached.edge.node.index || !node.index);
         if (passes_on) expand(&spread, (Origin){reached.edge.node, reached.distance + 1, reached.confidence, false});
     }
     return spread.radius;

@@ -156,7 +156,7 @@ static bool add_calls_of_base(Finder *finder, const NameSites *sites, const Edge
         if (!overrides_may_run(finder->binder, finder->node, tie->node, site->binding.receiver)) {
             is_all = false;
         } else if (int_map_add(finder->arena, taken, (uintptr_t)site)) {
-            add_ref(finder, EDGE_NAME_ONLY, site)->is_dispatched = tie->certainty == EDGE_CERTAIN;
+            add_ref(finder, EDGE_NAME_ONLY, site)->detour = tie->certainty == EDGE_CERTAIN ? DETOUR_BASE : DETOUR_NONE;
         }
     }
     return is_all;
@@ -171,6 +171,24 @@ static void add_calls_of_bases(Finder *finder, const NameSites *sites, IntMap *t
         if (is_known || (finder->passed && tie->certainty != EDGE_CERTAIN)) continue;
         if (add_calls_of_base(finder, sites, tie, taken) && finder->passed)
             int_map_add(finder->arena, finder->passed, node_key(tie->node));
+    }
+}
+
+/* A change to an abstract method's name or parameters is one to the calls of its implementations too. */
+static void add_implementations(Finder *finder, const NameSites *sites) {
+    Edges ties = {0};
+    overrides_add_implementations(finder->binder, finder->node, &ties);
+    for (size_t i = 0; i < ties.list.count; i++) {
+        const Edge *tie = &ties.list.items[i];
+        vec_push(finder->arena, &finder->edges.list, *tie);
+        if (tie->kind != EDGE_IMPLEMENTS || tie->certainty != EDGE_CERTAIN) continue;
+        NameSiteList calls = sites_bound_to(sites, tie->node);
+        for (size_t j = 0; j < calls.count; j++) {
+            if (!calls.items[j]->ref || calls.items[j]->binding.ambiguous) continue;
+            Edge *use = add_ref(finder, EDGE_NAME_ONLY, calls.items[j]);
+            use->kind = EDGE_USES; /* it does not run the abstract one */
+            use->detour = DETOUR_IMPLEMENTATION;
+        }
     }
 }
 
@@ -198,7 +216,7 @@ static void add_users_of_definition(Finder *finder) {
     bool is_quick = finder->file_limit != EDGES_ALL_FILES;
     bool is_costly = symbol_is_type(node_symbol(node)->kind) ||
                      corpus_count_files(node.corpus, clue_definition(name)) > finder->file_limit;
-    if (!is_quick || !is_costly) overrides_add_implementations(binder, node, &finder->edges);
+    if (!is_quick || !is_costly) add_implementations(finder, sites);
 }
 
 static void add_users_of_file(Finder *finder) {

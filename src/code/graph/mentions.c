@@ -45,8 +45,7 @@ static bool is_about_something_else(const Search *search, const NameSite *site) 
     /* Code reaches a table or a setting by fields and variables of its name. */
     if (!symbol_is_definition(node_symbol(search->node)->kind)) return binding.kind == BOUND;
     if (binding.kind == BOUND || binding.kind == BOUND_OUTSIDE) return !binding.is_unresolved;
-    bool is_strict = !corpus_language(search->node.corpus, site->file)->loose_arguments;
-    return site->ref && is_strict && !site_fits(site, search->node);
+    return site->ref && !site_fits(site, search->node);
 }
 
 static void explain_references(Search *search, const Language *language) {
@@ -88,7 +87,7 @@ static void read_file(Search *search, FileIndex file) {
     const Language *language = corpus_language(corpus, file);
     const Symbol *symbol = node_symbol(search->node);
     if (str_among(corpus_file(corpus, file)->format, "markdown rst")) return;
-    if (symbol->flags & SYMBOL_FILE_LOCAL && file != search->node.file && language) return;
+    if (file != search->node.file && language && definition_is_hidden(search->node)) return;
     const Source *source = corpus_source(corpus, file);
     if (!str_contains(source->text, search->name)) return;
     if (language) explain_references(search, language);

@@ -1,7 +1,7 @@
 #include "code/graph/sites.h"
 
 #include "base/hash/hash.h"
-#include "code/graph/binding/facts.h"
+#include "code/graph/binding/value.h"
 #include "code/parse/titles.h"
 
 typedef struct {
@@ -142,7 +142,7 @@ bool site_may_mean(const NameSite *site, Node node) {
     BindingKind kind = site->binding.kind;
     if (!node.index) return kind == ANY_DEFINITION && site->ref->kind == REF_CALL;
     if (!symbol_is_definition(symbol->kind) || kind == BOUND_OUTSIDE || kind == BOUND) return false;
-    bool hidden = symbol->flags & SYMBOL_FILE_LOCAL && site->file != node.file;
+    bool hidden = site->file != node.file && definition_is_hidden(node);
     if (kind == ANY_MEMBER) return !hidden && may_be_member(site, node);
     /* Where modules pass on what they import, a class's methods are called by their plain names too. */
     if (symbol_is_type(symbol->kind) || (language && language->unresolved == UNRESOLVED_MAY_BE_DEFINITION)) return true;

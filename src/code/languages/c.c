@@ -203,7 +203,7 @@ static const Rule CPP_RULES[] = {
     {"concept_definition", act_define, SYMBOL_TYPE, .name = "name"},
     {"base_class_clause", .action = act_bases},
     {"new_expression", act_call, .name = "type"},
-    {"lambda_expression", .action = act_closure},
+    {"lambda_expression compound_statement for_statement", .action = act_closure},
     {"template_parameter_list", .action = act_attribute},
     {"structured_binding_declarator", .action = act_parameter},
     {"type_parameter_declaration optional_type_parameter_declaration", act_label, .name = "#0"},
@@ -212,13 +212,20 @@ static const Rule CPP_RULES[] = {
     {0},
 };
 
+/* Only the headers of C++'s own library have no extension. */
+static bool includes_cpp_header(Str line) {
+    return str_starts(line, S("#include <")) && str_ends(line, S(">")) && str_find_char(line, '.') == STR_NONE;
+}
+
 /* A .h file is C++ when a line starts as only C++ can. */
 static bool is_cpp(Str extension, Str text) {
     if (!str_equal_caseless(extension, S("h"))) return true;
     for (Str line; str_next_line(&text, &line);) {
         line = str_trim(line);
         Str word = str_slice(line, 0, MIN(str_find_char(line, ' '), str_find_char(line, '<')));
-        if (word.len < line.len && str_among(word, "class namespace template using")) return true;
+        if (word.len < line.len && str_among(word, "class namespace template using virtual explicit friend"))
+            return true;
+        if (str_among(line, "public: private: protected:") || includes_cpp_header(line)) return true;
     }
     return false;
 }
@@ -232,12 +239,13 @@ const Language LANGUAGE_C = {
     .rules = C_RULES,
     .more_rules = SHARED_RULES,
     .mask = c_mask_macros,
+    .read_rest = c_use_masked_macros,
     .hollow = c_hollow_bodies,
     .open_namespaces = true,
     .arrow_is_member = true,
     .reach = NAMES_FROM_ANYWHERE,
     .library_namespaces = "std",
-    .header_extensions = "h hh hpp hxx h++",
+    .header_extensions = "h hh hpp hxx h++ ipp inl tpp",
     .modules = MODULES_INCLUDE,
 };
 
@@ -251,6 +259,7 @@ const Language LANGUAGE_CPP = {
     .more_rules = SHARED_RULES,
     .claims = is_cpp,
     .mask = c_mask_macros,
+    .read_rest = c_use_masked_macros,
     .self_names = "this",
     .wrapper_types = "unique_ptr shared_ptr weak_ptr optional reference_wrapper iterator const_iterator decltype",
     .builtin_types = "list set tuple string vector map",
@@ -258,9 +267,11 @@ const Language LANGUAGE_CPP = {
     .open_namespaces = true,
     .arrow_is_member = true,
     .overloads = true,
+    .typed_variables = true,
+    .transparent_types = "unique_ptr shared_ptr",
     .virtual_words = "virtual override final",
     .reach = NAMES_FROM_ANYWHERE,
     .library_namespaces = "std",
-    .header_extensions = "h hh hpp hxx h++",
+    .header_extensions = "h hh hpp hxx h++ ipp inl tpp",
     .modules = MODULES_INCLUDE,
 };

@@ -204,3 +204,22 @@ void c_mask_macros(char *bytes, size_t len) {
         at += use.before.len;
     }
 }
+
+void c_use_masked_macros(Extractor *extractor) {
+    Str source = extractor->source;
+    Outline *outline = extractor->outline;
+    const uint32_t *owners = NULL;
+    uint32_t line = 1;
+    size_t counted = 0; /* up to where `line` is right */
+    for (size_t at = 0; (at += str_shared_prefix(str_skip(source, at), str_skip(extractor->text, at))) < source.len;) {
+        Str name = name_at(source, at);
+        if (looks_like_macro(name)) {
+            line += (uint32_t)str_count(str_slice(source, counted, at), '\n');
+            counted = at;
+            if (!owners) owners = outline_line_owners(extractor->arena, outline);
+            vec_push(extractor->arena, &outline->uses, (Ref){name, REF_USE, .from = owners[line], .line = line});
+        }
+        size_t past = source.data[at] == '#' ? at : skip_non_code(source, at);
+        at = MAX(past, at + MAX(name.len, 1));
+    }
+}

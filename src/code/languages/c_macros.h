@@ -4,8 +4,11 @@
 #ifndef CODE_C_MACROS_H
 #define CODE_C_MACROS_H
 
-#include <stddef.h>
+#include "code/parse/extractor.h"
 
 void c_mask_macros(char *bytes, size_t len);
+
+/* Adds a use of each macro that the mask has blanked. */
+void c_use_masked_macros(Extractor *extractor);
 
 #endif

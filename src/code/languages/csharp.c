@@ -74,7 +74,7 @@ static const Rule RULES[] = {
     {"parameter declaration_pattern declaration_expression catch_declaration", act_parameter, .name = "name",
      .type = "type"},
     {"foreach_statement", act_parameter, .name = "left", .type = "type"},
-    {"lambda_expression accessor_declaration", .action = act_closure},
+    {"lambda_expression accessor_declaration block for_statement", .action = act_closure},
     {"invocation_expression", act_call, .name = "function"},
     {"object_creation_expression", act_call, .name = "type"},
     {"base_list", .action = act_bases},
@@ -108,5 +108,6 @@ const Language LANGUAGE_CSHARP = {
     .unresolved = UNRESOLVED_MAY_BE_MEMBER,
     .builtin_types = "string",
     .virtual_words = "virtual abstract override",
+    .typed_variables = true,
     .modules = MODULES_PACKAGE,
 };

@@ -124,7 +124,9 @@ static const Rule RULES[] = {
     {"variadic_parameter_declaration", act_parameter, .name = "name"},
     {"range_clause", act_range, .name = "left", .value = "right"},
     {"type_switch_statement", act_parameter, .name = "alias"},
-    {"func_literal function_type for_statement if_statement", .action = act_closure},
+    {"func_literal function_type for_statement if_statement block expression_case type_case "
+     "communication_case default_case",
+     .action = act_closure},
     {"call_expression", act_call, .name = "function"},
     {"composite_literal", act_literal, .type = "type"},
     {"import_spec", act_import, .name = "name", .value = "path"},
@@ -152,5 +154,6 @@ const Language LANGUAGE_GO = {
     .reach = NAMES_FROM_DIRECTORY,
     .builtin_types = "string map error",
     .only_structural = true,
+    .typed_variables = true,
     .modules = MODULES_GO,
 };

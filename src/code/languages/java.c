@@ -108,7 +108,7 @@ static const Rule RULES[] = {
     {"catch_formal_parameter", act_catch, .name = "name", .type = ">catch_type"},
     {"instanceof_expression", act_parameter, .name = "name", .type = "right"},
     {"variable_declarator", act_variadic_name, .name = "name"},
-    {"type_parameter", act_type_parameter, .name = ">type_identifier"},
+    {"type_parameter", act_type_parameter, .name = ">type_identifier", .type = ">type_bound"},
     {"identifier type_identifier", .action = act_name},
     {"field_access scoped_type_identifier scoped_identifier", .action = act_member},
     {"switch_label", .action = act_switch_label},
@@ -133,5 +133,6 @@ const Language LANGUAGE_JAVA = {
     .methods_apart = true,
     .global_objects = "java",
     .sealed_words = "private static",
+    .typed_variables = true,
     .modules = MODULES_PACKAGE,
 };

@@ -319,7 +319,7 @@ static const Rule TYPESCRIPT_RULES[] = {
     {"extends_clause", act_bases, .name = "value"},
     {"required_parameter optional_parameter", act_typed_parameter, .name = "pattern", .type = "type"},
     {"function_type constructor_type", .action = act_closure},
-    {"type_parameter mapped_type_clause", act_type_parameter, .name = "name"},
+    {"type_parameter mapped_type_clause", act_type_parameter, .name = "name", .type = "constraint"},
     {"infer_type", act_type_parameter, .name = "#0"},
     {"index_signature", act_label, .name = "name"},
     {0},

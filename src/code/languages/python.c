@@ -98,13 +98,18 @@ static void act_comprehension(Extractor *extractor, TSNode node, const Rule *rul
     }
 }
 
+/* `super()` only names the base. */
+static void act_real_call(Extractor *extractor, TSNode node, const Rule *rule) {
+    if (!str_is(node_text(extractor, node_field(node, rule->name)), "super")) act_call(extractor, node, rule);
+}
+
 static const Rule RULES[] = {
     {"module", .action = act_module},
     {"class_definition", act_definition, SYMBOL_CLASS, .name = "name", .body = "body"},
     {"function_definition", act_definition, SYMBOL_FUNCTION, .name = "name", .body = "body", .type = "return_type"},
     {"type_alias_statement", act_define, SYMBOL_TYPE, .name = "left", .type = "right"},
     {"assignment", act_assignment, .name = "left", .type = "type", .value = "right"},
-    {"call", act_call, .name = "function"},
+    {"call", act_real_call, .name = "function"},
     {"import_statement import_from_statement", act_import, .name = "name", .value = "module_name"},
     {"parameters lambda_parameters", .action = act_parameter},
     {"as_pattern_target", .action = act_target},

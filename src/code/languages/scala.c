@@ -70,6 +70,11 @@ static void act_named_argument(Extractor *extractor, TSNode node, const Rule *ru
     if (node_is(node_ancestor(extractor, 1), "arguments")) act_label(extractor, node, rule);
 }
 
+static void act_case(Extractor *extractor, TSNode node, const Rule *rule) {
+    act_closure(extractor, node, &(Rule){0});
+    extract_case_pattern(extractor, node_field(node, rule->name), ts_node_start_byte(node));
+}
+
 static const Rule RULES[] = {
     {"class_definition enum_definition", act_define, SYMBOL_CLASS, .name = "name", .body = "body"},
     {"trait_definition", act_define, SYMBOL_INTERFACE, .name = "name", .body = "body"},

@@ -44,7 +44,7 @@ static size_t count_names(Extractor *extractor, TSNode parameter) {
 }
 
 ArityRange extract_arity_range(Extractor *extractor, TSNode parameters) {
-    if (ts_node_is_null(parameters)) return (ArityRange){0};
+    if (ts_node_is_null(parameters) || extractor->language->loose_arguments) return (ArityRange){0};
     NodeList list = parameters_in(extractor, parameters);
     TSNode body = node_field(parameters, "body");
     uint32_t list_end = ts_node_is_null(body) ? ts_node_end_byte(parameters) : ts_node_start_byte(body);
@@ -62,7 +62,7 @@ ArityRange extract_arity_range(Extractor *extractor, TSNode parameters) {
         most += names;
         if (!is_open && !may_be_left_out(parameter, up_to_next)) least += names;
     }
-    if (extractor->language->loose_arguments) least = 1;
+
     return (ArityRange){(uint8_t)MIN(least, ARITY_MAX), (uint8_t)(is_open ? ARITY_MAX : MIN(most, ARITY_MAX))};
 }
 

@@ -8,6 +8,7 @@ enum { LINKS_MAX = 10, BRACKET_BYTES_MAX = 400 };
 typedef struct {
     Str name;
     bool called;
+    bool unwrapped; /* a question mark follows its call */
     char separator; /* before the name, or 0 */
 } Link;
 
@@ -38,7 +39,7 @@ static char drop_separator(Str *text) {
         separator = ':';
     } else if (drop_suffix(&rest, S("->")) || (!str_ends(rest, S("..")) && drop_suffix(&rest, S(".")))) {
         separator = '.';
-        if (!drop_suffix(&rest, S("?"))) drop_suffix(&rest, S("!"));
+        if (!str_ends(rest, S(")?")) && !drop_suffix(&rest, S("?"))) drop_suffix(&rest, S("!"));
     }
     if (separator) *text = str_trim_end(rest);
     return separator;
@@ -46,6 +47,7 @@ static char drop_separator(Str *text) {
 
 static bool drop_link(Str *text, Link *link) {
     Str rest = *text;
+    link->unwrapped = str_ends(rest, S(")?")) && drop_suffix(&rest, S("?"));
     link->called = drop_bracket(&rest, '(', ')');
     if (drop_bracket(&rest, '<', '>')) drop_suffix(&rest, S("::"));
     size_t start = rest.len;
@@ -76,6 +78,7 @@ Str expression_from_code(Arena *arena, Str code, size_t *start) {
         if (links[count].separator) buf_add_char(&out, links[count].separator);
         buf_add(&out, links[count].name);
         if (links[count].called) buf_add(&out, S("()"));
+        if (links[count].unwrapped) buf_add(&out, S("[?]"));
     }
     return buf_finish(&out, arena);
 }

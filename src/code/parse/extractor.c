@@ -12,6 +12,7 @@ enum {
     NAME_BYTES_MAX = 200,
     MODULE_BYTES_MAX = 500,
     SIGNATURE_LINES_MAX = 30,
+    WRAPPERS_MAX = 4,
     LOCALS_SEARCHED_MAX = 256, /* keeps a function with thousands of variables linear */
 };
 
@@ -164,7 +165,8 @@ static Str substitute(Extractor *extractor, Str expression) {
     Str first = expression_first_name(expression);
     Str rest = str_skip(expression, first.len);
     Str value;
-    const Local *local = str_starts(rest, S(":")) ? NULL : find_local(extractor, first, current_byte(extractor));
+    const Local *local = find_local(extractor, first, current_byte(extractor));
+    if (local && !local->is_type && str_starts(rest, S(":"))) local = NULL;
     /* Where `cls` or `self` is only a convention, it can be assigned something else. */
     if (str_among(first, extractor->language->self_names) && !(local && local->from_byte)) {
         value = EXPRESSION_SELF;
@@ -248,8 +250,9 @@ void extract_local(Extractor *extractor, Str name, Str value, uint32_t from_byte
     const Local *earlier = find_local(extractor, name, UINT32_MAX);
     bool same_scope =
         earlier && (size_t)(earlier - extractor->locals.items) >= vec_last(&extractor->scopes)->first_local;
-    if (!value.len || (same_scope && !str_equal(earlier->value, value))) value = EXPRESSION_UNKNOWN;
-    vec_push(extractor->arena, &extractor->locals, (Local){name, value, from_byte});
+    bool may_be_either = same_scope && !extractor->language->typed_variables && !str_equal(earlier->value, value);
+    if (!value.len || may_be_either) value = EXPRESSION_UNKNOWN;
+    vec_push(extractor->arena, &extractor->locals, (Local){name, value, .from_byte = from_byte});
 }
 
 void extract_field(Extractor *extractor, Str name, Str value) {
@@ -306,10 +309,44 @@ void extract_variable(Extractor *extractor, TSNode node, TSNode name, Str value)
     extractor->declaration = node;
 }
 
+/* The first argument of `Name<T, U>`, past any lifetime; or "" when `Name` is not among `names`. */
+static Str type_argument(Arena *arena, Str type, const char *names) {
+    size_t open = names ? str_find_char(type, '<') : STR_NONE;
+    if (open == STR_NONE) return S("");
+    if (!str_among(expression_last_name(expression_from_type(arena, str_slice(type, 0, open), NULL)), names))
+        return S("");
+    Str argument = str_skip(type, open + 1);
+    return str_starts(argument, S("'")) ? str_skip(argument, MIN(str_find_char(argument, ','), argument.len) + 1)
+                                        : argument;
+}
+
+static Str without_wrappers(Extractor *extractor, Str type) {
+    for (size_t depth = 0; depth < WRAPPERS_MAX; depth++) {
+        Str inner = type_argument(extractor->arena, type, extractor->language->transparent_types);
+        if (!inner.len) break;
+        type = inner;
+    }
+    return type;
+}
+
+static Str type_from_text(Extractor *extractor, Str type) {
+    Str name =
+        expression_from_type(extractor->arena, without_wrappers(extractor, type), extractor->language->wrapper_types);
+    if (str_among(name, extractor->language->self_names)) return EXPRESSION_SELF;
+    const Local *parameter = find_local(extractor, name, UINT32_MAX);
+    return parameter && parameter->is_type ? parameter->value : name;
+}
+
 Str extract_type(Extractor *extractor, TSNode type) {
-    if (ts_node_is_null(type)) return S("");
-    Str name = expression_from_type(extractor->arena, node_text(extractor, type), extractor->language->wrapper_types);
-    return str_among(name, extractor->language->self_names) ? EXPRESSION_SELF : name;
+    return ts_node_is_null(type) ? S("") : type_from_text(extractor, node_text(extractor, type));
+}
+
+Str extract_instance_of(Extractor *extractor, Str type) {
+    Str item = type_argument(extractor->arena, without_wrappers(extractor, type), extractor->language->container_types);
+    Str name = type_from_text(extractor, item.len ? item : type);
+    if (!name.len || expression_is_nameless(name)) return item.len ? EXPRESSION_UNKNOWN : name;
+    Str instance = expression_is_self(name) ? name : expression_then(extractor->arena, name, STEP_CALL);
+    return item.len ? expression_then(extractor->arena, instance, STEP_LIST_OF) : instance;
 }
 
 Str extract_instance(Extractor *extractor, TSNode type) {
@@ -318,9 +355,7 @@ Str extract_instance(Extractor *extractor, TSNode type) {
         if (item.len > 1)
             return expression_then(extractor->arena, expression_then(extractor->arena, item, STEP_CALL), STEP_LIST_OF);
     }
-    Str name = extract_type(extractor, type);
-    if (!name.len || expression_is_nameless(name) || expression_is_self(name)) return name;
-    return expression_then(extractor->arena, name, STEP_CALL);
+    return ts_node_is_null(type) ? S("") : extract_instance_of(extractor, node_text(extractor, type));
 }
 
 static Str value_of(Extractor *extractor, TSNode value) {
@@ -337,6 +372,7 @@ static Str value_of(Extractor *extractor, TSNode value) {
         if (ts_node_is_null(type)) type = node_child(value, 0);
         return extract_instance(extractor, type);
     }
+    if (node_is(value, "cast_expression")) return extract_instance(extractor, node_field(value, "type"));
     size_t start;
     Str expression = expression_from_code(extractor->arena, node_text(extractor, value), &start);
     return expression.len && start == 0 ? substitute(extractor, expression) : EXPRESSION_UNKNOWN;

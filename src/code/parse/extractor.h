@@ -13,6 +13,7 @@ typedef struct {
     Str name;
     Str value;
     uint32_t from_byte; /* it holds the value from here on, so that `x = x.next()` reads the old one */
+    bool is_type;       /* a type parameter: `value` is its bound */
 } Local;
 
 /* A definition or a block that the walk is inside. */
@@ -77,9 +78,8 @@ Action act_name;
 Action act_member;
 /* `name`, or else the whole node, holds no use: a keyword argument's name, a label. */
 Action act_label;
-/* `name` binds its names in lower case, and uses those with a capital, until the node ends. `value` is its guard. */
-Action act_case;
-/* `name` stands for any type until the definition ends. */
+
+/* `name` stands for any type until the definition ends, or for the first one in `type`, its bounds. */
 Action act_type_parameter;
 
 uint32_t node_line(TSNode node);
@@ -143,10 +143,13 @@ void extract_field(Extractor *extractor, Str name, Str value);
 
 /* Binds each name in a parameter or pattern; a plain one gets `value`. */
 void extract_pattern(Extractor *extractor, TSNode pattern, Str value);
+/* The same where a name with a capital is a constant to match, and so a use. */
+void extract_case_pattern(Extractor *extractor, TSNode pattern, uint32_t from_byte);
 
 /* Expressions for a type, for an instance of it, and for what a variable holds by its type or else its value. */
 Str extract_type(Extractor *extractor, TSNode type);
 Str extract_instance(Extractor *extractor, TSNode type);
+Str extract_instance_of(Extractor *extractor, Str type);
 Str extract_value(Extractor *extractor, TSNode type, TSNode value);
 
 /* arities.c: what a list of parameters accepts, and how many arguments a call has. */

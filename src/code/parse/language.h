@@ -82,8 +82,14 @@ typedef struct {
     const char *header_extensions;   /* of files whose file-local names are seen wherever they are included */
     const char *sealed_words;        /* before a method's name: it cannot be overridden */
     const char *virtual_words;       /* a class's method can be overridden only with one of these; NULL if any can */
+    const char *transparent_types;   /* `Box<T>` has the members of T */
+    const char *container_types;     /* `Option<T>` and `Vec<T>` hold items of T */
+    const char *keeping_methods;     /* a library's, which give the same value or the same items again */
+    const char *unwrapping_methods;  /* a library's, which give a container's item */
+    bool typed_variables;            /* a variable keeps its type, so a second value is a second variable's */
+    bool global_macros;              /* a macro needs no import */
     bool arrow_is_member;            /* `a->b` is a member, and no result type or closure */
-    bool loose_arguments;            /* a call may have too few arguments */
+    bool loose_arguments;            /* a call may have any number of arguments */
     bool reads_are_calls;            /* a method's name alone calls it */
     bool assigns_fields;             /* an assignment makes a field, unless a base has a setter of that name */
     bool class_body_is_scope;        /* a statement in a class's body sees its members by their plain names */

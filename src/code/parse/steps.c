@@ -5,6 +5,7 @@
 #define CALL S("()")
 #define LIST_OF S("[]")
 #define ITEM_OF S("[*]")
+#define UNWRAP S("[?]")
 
 Str expression_first_name(Str expression) {
     size_t end = 0;
@@ -49,6 +50,7 @@ static Step take_mark(Str *rest, Str mark, StepKind kind) {
 Step step_take_later(Str *rest) {
     if (str_starts(*rest, CALL)) return take_mark(rest, CALL, STEP_CALL);
     if (str_starts(*rest, LIST_OF)) return take_mark(rest, LIST_OF, STEP_LIST_OF);
+    if (str_starts(*rest, UNWRAP)) return take_mark(rest, UNWRAP, STEP_UNWRAP);
     if (str_starts(*rest, S("["))) return take_mark(rest, ITEM_OF, STEP_ITEM_OF);
     *rest = str_skip(*rest, strlen("."));
     return take_name(rest);

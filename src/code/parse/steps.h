@@ -5,6 +5,7 @@
  *     "fs:read"       the name read in the scope fs
  *     "@.save"        "@" is the enclosing type's instance, "^" its base
  *     "Job()[]"       a list of Jobs; "jobs[*]" is an item of the list jobs
+ *     "open()[?]"     the item of what open returns, if that is a container: a call with a question mark after it
  *     "?.save"        "?" is something unknown, "!" something built into the language */
 #ifndef CODE_STEPS_H
 #define CODE_STEPS_H
@@ -22,6 +23,7 @@ typedef enum {
     STEP_CALL,
     STEP_LIST_OF,
     STEP_ITEM_OF,
+    STEP_UNWRAP,
 } StepKind;
 
 typedef struct {

@@ -42,24 +42,25 @@ void act_label(Extractor *extractor, TSNode node, const Rule *rule) {
     }
 }
 
-static void bind_small_names(Extractor *extractor, TSNode pattern, TSNode guard, size_t depth) {
-    if (ts_node_is_null(pattern) || depth > SCOPES_MAX || ts_node_eq(pattern, guard)) return;
+static void bind_small_names(Extractor *extractor, TSNode pattern, uint32_t from_byte, size_t depth) {
+    if (depth > SCOPES_MAX) return;
     Str text = node_text(extractor, pattern);
     if (node_is(pattern, "identifier shorthand_field_identifier") && text.len && !ascii_is_upper(text.data[0]))
-        extract_local(extractor, text, EXPRESSION_UNKNOWN, ts_node_start_byte(pattern));
+        extract_local(extractor, text, EXPRESSION_UNKNOWN, from_byte);
     if (node_is(pattern, "scoped_identifier scoped_type_identifier stable_identifier stable_type_identifier")) return;
     NodeList parts = node_children(extractor, pattern, NULL);
-    for (size_t i = 0; i < parts.count; i++) bind_small_names(extractor, parts.items[i], guard, depth + 1);
+    for (size_t i = 0; i < parts.count; i++) bind_small_names(extractor, parts.items[i], from_byte, depth + 1);
 }
 
-void act_case(Extractor *extractor, TSNode node, const Rule *rule) {
-    act_closure(extractor, node, &(Rule){0});
-    TSNode pattern = node_field(node, rule->name);
-    bind_small_names(extractor, pattern, node_field(pattern, rule->value), 0);
+void extract_case_pattern(Extractor *extractor, TSNode pattern, uint32_t from_byte) {
+    bind_small_names(extractor, pattern, from_byte, 0);
 }
 
 void act_type_parameter(Extractor *extractor, TSNode node, const Rule *rule) {
     Str name = node_text(extractor, node_field(node, rule->name));
-    if (vec_last(&extractor->scopes)->symbol) extract_local(extractor, name, EXPRESSION_UNKNOWN, 0);
     extract_claim(extractor, name);
+    if (!vec_last(&extractor->scopes)->symbol) return;
+    Str bound = extract_type(extractor, node_child(node_field(node, rule->type), 0));
+    vec_push(extractor->arena, &extractor->locals,
+             (Local){name, bound.len ? bound : EXPRESSION_UNKNOWN, .is_type = true});
 }

@@ -24,6 +24,8 @@ static RowForm form_of(const Edge *edge, EdgeSide side) {
 /* `group` is of one kind and certainty. */
 static RowList row_list(Arena *arena, const Edge *group, size_t count, EdgeSide side) {
     static const char *const CERTAINTIES[] = {"", ", by name only", ", outside or unresolved"};
+    static const char *const DETOURS[] = {"", ", through its base", ", through an implementation"};
+    const char *how = group->detour ? DETOURS[group->detour] : CERTAINTIES[group->certainty];
     RowList list = {.form = form_of(group, side), .is_outgoing = side == OUTGOING};
     if (group->certainty != EDGE_CERTAIN) list.urgency = URGENCY_NAME_ONLY;
     IntMap seen = {0};
@@ -35,14 +37,12 @@ static RowList row_list(Arena *arena, const Edge *group, size_t count, EdgeSide 
         bool in_tests = list.form == ROWS_SITES && prior_is_test(node);
         vec_push(arena, &list.rows, (Row){node, group[i].line, .in_tests = in_tests});
     }
-    list.heading =
-        str_format(arena, "%s%s (%zu):\n", edge_phrase(group->kind, side == INCOMING),
-                   edge_is_through_base(group) ? ", through its base" : CERTAINTIES[group->certainty], list.rows.count);
+    list.heading = str_format(arena, "%s%s (%zu):\n", edge_phrase(group->kind, side == INCOMING), how, list.rows.count);
     return list;
 }
 
 static bool are_alike(const Edge *a, const Edge *b) {
-    return a->kind == b->kind && a->certainty == b->certainty && edge_is_through_base(a) == edge_is_through_base(b);
+    return a->kind == b->kind && a->certainty == b->certainty && a->detour == b->detour;
 }
 
 RowLists edge_row_lists(Arena *arena, const Edges *edges, EdgeSide side, Structure structure, size_t limit) {

@@ -79,9 +79,13 @@ static bool is_top_level(Node node, const Language *language) {
     return language->open_namespaces && around->kind == SYMBOL_TYPE && !around->parent;
 }
 
-static bool is_hidden_in_its_file(Node node) {
-    if (!(node_symbol(node)->flags & SYMBOL_FILE_LOCAL)) return false;
-    return !str_among(path_extension(node_path(node)), node_language(node)->header_extensions);
+bool definition_is_hidden(Node node) {
+    const Symbol *symbol = node_symbol(node);
+    const Language *language = node_language(node);
+    if (!language || !language->header_extensions) return symbol->flags & SYMBOL_FILE_LOCAL;
+    bool is_linked =
+        symbol->kind != SYMBOL_MACRO && symbol->kind != SYMBOL_TYPE && !(symbol->flags & SYMBOL_FILE_LOCAL);
+    return !is_linked && !str_among(path_extension(node_path(node)), language->header_extensions);
 }
 
 /* The definitions of one name that other files can see, in path order. */
@@ -104,7 +108,7 @@ static const TopLevel *top_level_of(Binder *binder, const Language *language, St
     top->nodes = definitions_named(binder, S(""), name);
     for (size_t i = 0; i < top->nodes.count; i++) {
         Node node = top->nodes.items[i];
-        if (!is_top_level(node, language) || is_hidden_in_its_file(node)) continue;
+        if (!is_top_level(node, language) || definition_is_hidden(node)) continue;
         bool is_placeholder = symbol_is_placeholder(node_symbol(node));
         Module holder = {MODULE_DIRECTORY, NO_FILE, path_parent(node_path(node))};
         if (language->modules == MODULES_PACKAGE)

@@ -69,10 +69,20 @@ static bool names_a_foreign_type(const Language *language, Str name) {
            (name.len > TYPE_PARAMETER_BYTES_MAX && ascii_is_upper(name.data[0]));
 }
 
+/* Which overload a call in the middle of a chain is of is not recorded. */
+static bool overloads_agree(Binder *binder, Node function) {
+    Nodes overloads = definitions_beside(binder, function);
+    for (size_t i = 0; i < overloads.count; i++) {
+        if (!str_equal(node_symbol(overloads.items[i])->value, node_symbol(function)->value)) return false;
+    }
+    return true;
+}
+
 static Value result_of_symbol(Binder *binder, Value callee) {
     const Symbol *symbol = node_symbol(callee.node);
     if (symbol_is_type(symbol->kind)) return instance_of(binder, callee);
     if (!symbol_is_callable(symbol->kind) || !symbol->value.len) return value_plain(VALUE_UNKNOWN);
+    if (symbol->arity && !overloads_agree(binder, callee.node)) return value_plain(VALUE_UNKNOWN);
     /* An inherited method that returns its own type returns the heir. */
     if (callee.receiver.index && expression_is_self(symbol->value))
         return value_of_node(VALUE_INSTANCE, callee.receiver);
@@ -94,29 +104,72 @@ static Value convert(Value value, ValueKind from, ValueKind to) {
 
 /* The last step knows how the reference uses it. */
 static Step as_used(Step step, Str rest, const Ref *ref) {
-    if (rest.len) return step;
+    if (rest.len || !ref) return step;
     step.is_read = ref->kind == REF_USE;
     step.arity = ref->arity;
     return step;
 }
 
-Value value_of_expression(Binder *binder, Node scope, Str expression) {
-    return value_of_ref(binder, scope, &(Ref){.expression = expression});
+/* What a library's method, such as `clone` or `unwrap`, gives for a value of this repository's. */
+static Value through_library(Binder *binder, const Language *language, Value value, Step step) {
+    if (value.kind == VALUE_LIST && str_among(step.name, language->unwrapping_methods))
+        return value_of_node(VALUE_INSTANCE, value.node);
+    if (!str_among(step.name, language->keeping_methods)) return value_plain(VALUE_NONE);
+    if (value.kind == VALUE_LIST) return value;
+    Value instance = instance_of(binder, value);
+    if (instance.kind != VALUE_INSTANCE || value_is_found(type_member(binder, instance.node, step)))
+        return value_plain(VALUE_NONE);
+    return instance;
 }
 
-Value value_of_ref(Binder *binder, Node scope, const Ref *ref) {
-    if (!binder_take_step(binder)) return value_plain(VALUE_UNKNOWN);
-    Str expression = ref->expression;
-    Step named = step_take_first(&expression);
-    Value value = value_of_first_step(binder, scope, as_used(named, expression, ref));
-    while (expression.len) {
-        Step step = step_take_later(&expression);
+/* `a.b.Type` with no import: the type, if a package here has it. Takes its steps off `rest`. */
+static Value by_full_name(Binder *binder, Node scope, Str expression, Str *rest) {
+    for (Str after = *rest; str_starts(after, S("."));) {
+        Str package = str_slice(expression, 0, expression.len - after.len);
+        Step step = step_take_later(&after);
+        if (!step.name.len || !ascii_is_upper(step.name.data[0])) continue;
+        Module module = modules_resolve(&binder->modules, scope.file, package);
+        Value type = definition_at_top(binder, node_language(scope), &module, step.name);
+        if (type.kind != VALUE_SYMBOL) continue;
+        *rest = after;
+        return type;
+    }
+    return value_plain(VALUE_NONE);
+}
+
+/* `whole` is the reference that the expression is of, or NULL for a variable's value or a type. */
+static Value evaluate(Binder *binder, Node scope, Str expression, const Ref *whole) {
+    const Language *language = node_language(scope);
+    if (!binder_take_step(binder) || !language) return value_plain(VALUE_UNKNOWN);
+    Str rest = expression;
+    Step named = step_take_first(&rest);
+    Value value = value_of_first_step(binder, scope, as_used(named, rest, whole));
+    if (value.is_unresolved && language->modules == MODULES_PACKAGE) {
+        Value type = by_full_name(binder, scope, expression, &rest);
+        if (value_is_found(type)) value = type;
+    }
+    while (rest.len) {
+        Step step = step_take_later(&rest);
+        Value kept = step.kind == STEP_NAME && rest.len ? through_library(binder, language, value, step)
+                                                        : value_plain(VALUE_NONE);
+        if (value_is_found(kept)) {
+            value = kept;
+            if (step.is_called) step_take_later(&rest);
+            continue;
+        }
         switch (step.kind) {
         case STEP_CALL: value = result_of_call(binder, scope, value, named); break;
         case STEP_LIST_OF: value = convert(value, VALUE_INSTANCE, VALUE_LIST); break;
         case STEP_ITEM_OF: value = convert(value, VALUE_LIST, VALUE_INSTANCE); break;
-        default: named = step; value = member_of(binder, value, as_used(step, expression, ref));
+        case STEP_UNWRAP: value = value.kind == VALUE_LIST ? value_of_node(VALUE_INSTANCE, value.node) : value; break;
+        default: named = step; value = member_of(binder, value, as_used(step, rest, whole));
         }
     }
     return value;
 }
+
+Value value_of_expression(Binder *binder, Node scope, Str expression) {
+    return evaluate(binder, scope, expression, NULL);
+}
+
+Value value_of_ref(Binder *binder, Node scope, const Ref *ref) { return evaluate(binder, scope, ref->expression, ref); }

@@ -12,6 +12,15 @@ typedef struct {
     size_t reads;
 } Facts;
 
+/* C's constants of an enum are names in the scope round it too. */
+static void group_constants(Arena *arena, const Outline *outline, Groups *groups) {
+    for (size_t i = 1; i < outline->symbols.count; i++) {
+        const Symbol *symbol = &outline->symbols.items[i];
+        const Symbol *around = &outline->symbols.items[symbol->parent];
+        if (around->kind == SYMBOL_TYPE) groups_add(arena, groups, hash64_seeded(symbol->name, around->parent), i);
+    }
+}
+
 static void group_symbols(Arena *arena, const Outline *outline, Table table, Groups *groups) {
     for (size_t i = 1; i < outline->symbols.count; i++) {
         const Symbol *symbol = &outline->symbols.items[i];
@@ -58,7 +67,11 @@ static Group look_up(Binder *binder, FileIndex file, Table table, uint64_t key) 
     Groups **groups = &facts_of(binder, file)->tables[table];
     if (!*groups) {
         *groups = ARENA_NEW(binder->corpus->arena, Groups, 1);
-        fill(binder->corpus->arena, corpus_outline(binder->corpus, file), table, *groups);
+        const Outline *outline = corpus_outline(binder->corpus, file);
+        const Language *language = corpus_language(binder->corpus, file);
+        fill(binder->corpus->arena, outline, table, *groups);
+        if (table == BY_NAME && language && language->open_namespaces)
+            group_constants(binder->corpus->arena, outline, *groups);
     }
     return groups_get(*groups, key);
 }

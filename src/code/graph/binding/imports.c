@@ -8,9 +8,21 @@ Value value_of_module(Module module, const Language *language) {
     return (Value){.kind = VALUE_MODULE, .node = NO_NODE, .module = module, .language = language};
 }
 
+/* A path may go on past its file, to a module that is written inside it, or to an enum. */
+static Value module_at(Binder *binder, FileIndex file, Str path) {
+    const Language *language = corpus_language(binder->corpus, file);
+    Module module = modules_resolve(&binder->modules, file, path);
+    Str last = expression_last_name(path);
+    bool has_outer = last.len + strlen("::") < path.len && str_ends(str_slice(path, 0, path.len - last.len), S("::"));
+    if (module.kind != MODULE_UNKNOWN || !has_outer || !binder_take_step(binder))
+        return value_of_module(module, language);
+    Step step = step_named(last);
+    step.is_scope = true;
+    return member_of(binder, module_at(binder, file, str_slice(path, 0, path.len - last.len - strlen("::"))), step);
+}
+
 static Value module_imported(Binder *binder, FileIndex file, const Import *import) {
-    Module module = modules_resolve(&binder->modules, file, import->module);
-    return value_of_module(module, corpus_language(binder->corpus, file));
+    return module_at(binder, file, import->module);
 }
 
 Value value_imported(Binder *binder, FileIndex file, const Import *import) {
@@ -34,10 +46,15 @@ static Value imported_by_name(Binder *binder, FileIndex file, const Import *impo
 Value file_member(Binder *binder, FileIndex file, Step step) {
     if (!binder_take_step(binder)) return value_plain(VALUE_NONE);
     Node own = definition_in(binder, (Node){binder->corpus, file, 0}, step.name);
-    if (node_exists(own)) return value_of_node(VALUE_SYMBOL, own);
+    Value defined = value_of_node(VALUE_SYMBOL, own);
+    if (node_exists(own) && !value_is_no_scope(defined, step)) return defined;
     const Outline *outline = corpus_outline(binder->corpus, file);
     Group named = facts_imports_as(binder, file, step.name);
-    if (named.count) return imported_by_name(binder, file, &outline->imports.items[named.items[0]]);
+    for (size_t i = 0; i < named.count; i++) {
+        Value imported = imported_by_name(binder, file, &outline->imports.items[named.items[i]]);
+        bool is_module_for_call = imported.kind == VALUE_MODULE && step.is_called;
+        if (i + 1 == named.count || !(value_is_no_scope(imported, step) || is_module_for_call)) return imported;
+    }
     Group wholesale = facts_imports_as(binder, file, ALL_MEMBERS);
     for (size_t i = 0; i < wholesale.count; i++) {
         Value module = module_imported(binder, file, &outline->imports.items[wholesale.items[i]]);

@@ -49,7 +49,7 @@ static Value look_nearby(Binder *binder, Node scope, const Language *language, S
     }
     for (Node at = scope; at.index; at = node_parent(at)) {
         Value value = scope_member(binder, at, language, step);
-        if (value_is_found(value)) return value;
+        if (value_is_found(value) && !value_is_no_scope(value, step)) return value;
     }
     Value value = file_member(binder, scope.file, step);
     if (value_is_found(value) || language->modules != MODULES_PACKAGE) return value;
@@ -108,8 +108,11 @@ static Value value_of_name(Binder *binder, Node scope, const Language *language,
     Value farther = look_farther(binder, scope, language, step);
     if (value_is_found(farther)) return farther;
     if (value_is_found(nearby)) return nearby;
+    Value macro =
+        language->global_macros && step.is_called ? definition_at_top(binder, language, NULL, step.name) : nearby;
+    if (macro.kind == VALUE_SYMBOL && node_symbol(macro.node)->kind == SYMBOL_MACRO) return macro;
     Value guess = unresolved_name(binder, scope, language, step);
-    guess.is_unresolved = guess.kind == VALUE_OUTSIDE && !str_among(step.name, language->global_objects);
+    guess.is_unresolved = guess.kind != VALUE_MODULE && !str_among(step.name, language->global_objects);
     return guess;
 }
 

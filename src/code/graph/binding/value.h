@@ -49,6 +49,11 @@ static inline bool symbol_is_placeholder(const Symbol *symbol) {
     return symbol->flags & SYMBOL_DECLARATION || str_equal(symbol->name, symbol->value);
 }
 
+/* A module and a function may share a name, and only the module has names in it. */
+static inline bool value_is_no_scope(Value value, Step step) {
+    return step.is_scope && value.kind == VALUE_SYMBOL && symbol_is_callable(node_symbol(value.node)->kind);
+}
+
 /* evaluate.c: an expression, step by step. */
 
 Value value_of_expression(Binder *binder, Node scope, Str expression);
@@ -93,6 +98,8 @@ Value module_member(Binder *binder, Value value, Step step);
 Nodes definitions_named(Binder *binder, Str owner, Str name);
 /* The one that is written directly in `parent`, or NO_NODE. */
 Node definition_in(Binder *binder, Node parent, Str name);
+/* Whether no other file can see it. */
+bool definition_is_hidden(Node node);
 /* The functions of its name that are written beside it: in its scope, or where names are linked, in a file of its stem.
  */
 Nodes definitions_beside(Binder *binder, Node function);

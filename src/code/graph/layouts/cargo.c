@@ -8,6 +8,10 @@ static Str crate_root(const ModuleSearch *search) {
     for (Str directory = search->directory; directory.len; directory = path_parent(directory)) {
         FileIndex file = probe_package_file(search, directory);
         if (file != NO_FILE && !str_is(path_name(corpus_path(search->corpus, file)), "mod.rs")) return directory;
+        /* Each file there is a crate of its own. */
+        bool is_beside_manifest =
+            corpus_find(search->corpus, search_join(search, directory, S("../Cargo.toml"))) != NO_FILE;
+        if (is_beside_manifest && str_among(path_name(directory), "tests examples benches")) return directory;
     }
     return S("");
 }

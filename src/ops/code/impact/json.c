@@ -76,16 +76,35 @@ static void put_blast_radius(JsonWriter *json, const Impact *impact) {
     json_close_object(json);
 }
 
-static void put_mentions(JsonWriter *json, const Impact *impact) {
+static void put_mention(JsonWriter *json, Mention mention) {
+    json_open_object(json, NULL);
+    json_put_str(json, "qname", node_qname(mention.in));
+    json_put_str(json, "path", node_path(mention.in));
+    json_put_int(json, "line", mention.line);
+    json_close_object(json);
+}
+
+/* Beside `callers`, these are the other lines to look at: its uses that are no calls, and the telling mentions. Returns
+ * how many there are in all. */
+static size_t put_mentions(JsonWriter *json, const Impact *impact) {
+    size_t count = 0;
     json_open_array(json, "mentions");
-    for (size_t i = 0; i < MIN(impact->mentions.list.count, impact->neighbor_limit); i++) {
-        Mention mention = impact->mentions.list.items[i];
-        json_open_object(json, NULL);
-        json_put_str(json, "qname", node_qname(mention.in));
-        json_put_str(json, "path", corpus_path(impact->corpus, mention.in.file));
-        json_put_int(json, "line", mention.line);
-        json_close_object(json);
+    for (size_t i = 0; i < impact->incoming.list.count; i++) {
+        const Edge *edge = &impact->incoming.list.items[i];
+        if (edge->kind == EDGE_USES && count++ < impact->neighbor_limit)
+            put_mention(json, (Mention){edge->node, edge->line});
     }
+    for (size_t i = 0; i < impact->mentions.telling; i++) {
+        if (count++ < impact->neighbor_limit) put_mention(json, impact->mentions.list.items[i]);
+    }
+    json_close_array(json);
+    return count;
+}
+
+static void put_unexplained(JsonWriter *json, const Impact *impact) {
+    json_open_array(json, "unexplained");
+    for (size_t i = 0; i < MIN(impact->mentions.list.count, impact->neighbor_limit); i++)
+        put_mention(json, impact->mentions.list.items[i]);
     json_close_array(json);
 }
 
@@ -106,14 +125,16 @@ void impact_put_json(JsonWriter *json, const Impact *impact) {
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         totals[i] =
             put_edges(json, lists[i].key, impact->target, lists[i].edges, lists[i].filter, impact->neighbor_limit);
-    put_mentions(json, impact);
+    size_t mentions = put_mentions(json, impact);
+    put_unexplained(json, impact);
     json_open_array(json, "files");
     for (size_t i = 0; i < impact->files.count; i++)
         json_put_str(json, NULL, corpus_path(impact->corpus, impact->files.items[i].file));
     json_close_array(json);
     json_open_object(json, "summary");
     for (size_t i = 0; i < COUNT_OF(lists); i++) json_put_size(json, lists[i].key, totals[i]);
-    json_put_size(json, "mentions", impact->mentions.list.count);
+    json_put_size(json, "mentions", mentions);
+    json_put_size(json, "unexplained", impact->mentions.list.count);
     if (impact->corpus->prefix.len) json_put_size(json, "files_in_other_repos", impact->files_elsewhere);
     put_totals(json, impact);
     put_extent(json, impact);

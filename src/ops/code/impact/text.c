@@ -134,8 +134,7 @@ static RowList reaching_list(const Builder *builder, const Impact *impact, const
                     ROWS_DEFINITIONS, .most = FARTHER_LISTED_MAX, .rest = "--json"};
     for (size_t i = 0; i < radius->list.count; i++) {
         const Edge *edge = &radius->list.items[i].edge;
-        vec_push(arena, &list.rows,
-                 (Row){edge->node, .is_guess = edge->certainty != EDGE_CERTAIN && !edge_is_through_base(edge)});
+        vec_push(arena, &list.rows, (Row){edge->node, .is_guess = !edge_is_bound(edge)});
     }
     return list;
 }
