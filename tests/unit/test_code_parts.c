@@ -145,6 +145,7 @@ static void the_walk_gives_every_named_node(void **state) {
     Arena *arena = unit_arena(state);
     uint64_t seed = 5;
     for (const Language *const *language = LANGUAGES; *language; language++) {
+        if (!(*language)->grammar) continue;
         for (size_t round = 0; round < 50; round++) {
             Str text = jumble(arena, &seed);
             Buf theirs = {0};
@@ -206,24 +207,39 @@ static const char EXTRACTED[] = "shared 15\n"
                                 "c 0 e80ee69583c3428e\n"
                                 "cpp 0 bacce088760341f7\n"
                                 "csharp 0 a6cd4883e350b46f\n"
+                                "css 0 872066d08e0eec7d\n"
+                                "dart 0 e4e4968b64b786b1\n"
                                 "elixir 0 8ad9a00be470ac4b\n"
                                 "go 0 772083a59392671e\n"
+                                "graphql 0 67efbdf715adf5ca\n"
+                                "groovy 0 07a3d4eb65833df8\n"
                                 "haskell 0 7803d34e62850f51\n"
                                 "java 0 4e448b96a36c2009\n"
                                 "javascript 0 3e31b054e2d3d367\n"
+                                "json 0 487112420b898323\n"
                                 "kotlin 0 cf5dec1c23399a13\n"
                                 "lua 0 fd7a880ed6fe153c\n"
                                 "markdown 0 464f95ffc6c49dc7\n"
+                                "objc 0 07e1a9a2a47d4155\n"
                                 "php 0 81dd44bf5cc04cab\n"
+                                "prisma 0 68742228135b016b\n"
+                                "powershell 0 a96f8e13e4cb111f\n"
                                 "python 0 bd2ae0b757d0bedf\n"
+                                "r 0 6526d576b1d2d741\n"
                                 "ruby 0 54506b8a5584dcfe\n"
                                 "rust 0 5259a8806cdb0b12\n"
                                 "rst 0 81bce90a4631a733\n"
                                 "scala 0 3f3c9cf749d3492c\n"
+                                "scss 0 6eee692203317256\n"
                                 "bash 0 cdb7c70945c6edd9\n"
+                                "solidity 0 993d50ab5b86f847\n"
+                                "sql 0 915930c3877327b2\n"
                                 "swift 0 8972b721126bb7e8\n"
+                                "terraform 0 7fa11338de9a36ad\n"
+                                "toml 0 52ec678afbdef0b5\n"
                                 "typescript 0 1ed14aae8e013c25\n"
                                 "tsx 0 4691dbfc48a121a6\n"
+                                "yaml 0 24eaa9d2ed48b109\n"
                                 "zig 0 4d70921e24e6859d\n";
 
 static void what_is_extracted_changes_only_with_its_version(void **state) {

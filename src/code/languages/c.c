@@ -174,7 +174,7 @@ static void act_initializer(Extractor *extractor, TSNode node, const Rule *rule)
     if (name.len && ascii_is_upper(name.data[0])) extract_call(extractor, name, node_line(node));
 }
 
-static const Rule SHARED_RULES[] = {
+const Rule C_SHARED_RULES[] = {
     {"function_definition", act_function, .body = "body"},
     {"declaration field_declaration", act_declaration, .type = "type", .value = "value"},
     {"parameter_declaration optional_parameter_declaration for_range_loop", act_c_parameter, .type = "type"},
@@ -237,7 +237,7 @@ const Language LANGUAGE_C = {
     .extensions = "c h",
     .grammar = tree_sitter_c,
     .rules = C_RULES,
-    .more_rules = SHARED_RULES,
+    .more_rules = C_SHARED_RULES,
     .mask = c_mask_macros,
     .read_rest = c_use_masked_macros,
     .hollow = c_hollow_bodies,
@@ -256,7 +256,7 @@ const Language LANGUAGE_CPP = {
     .extensions = "cc cpp cxx c++ hh hpp hxx h++ ipp inl tpp h",
     .grammar = tree_sitter_cpp,
     .rules = CPP_RULES,
-    .more_rules = SHARED_RULES,
+    .more_rules = C_SHARED_RULES,
     .claims = is_cpp,
     .mask = c_mask_macros,
     .read_rest = c_use_masked_macros,

@@ -42,6 +42,7 @@ typedef enum {
     MODULES_GO,
     MODULES_CARGO,
     MODULES_INCLUDE,
+    MODULES_PUB,
     MODULE_STYLES
 } ModuleStyle;
 
@@ -65,7 +66,7 @@ typedef struct {
     /* Then hollows, for the grammar alone, what a rule reads faster from the text. Or NULL. */
     void (*hollow)(char *text, size_t len);
 
-    /* After the walk, adds what the mask has hidden from the grammar. Or NULL. */
+    /* After the walk, adds what the mask has hidden from the grammar: all there is, if `grammar` is NULL. Or NULL. */
     void (*read_rest)(Extractor *extractor);
 
     const char *line_comment;        /* what starts a comment that runs to the line's end; NULL for C's two kinds */

@@ -109,16 +109,20 @@ static Str blanked(Arena *arena, Str text, void (*blank)(char *, size_t)) {
 }
 
 static void extract(Parser *parser, Arena *arena, const Language *language, Str text, Outline *outline) {
-    RuleIndex *rules = rule_index(parser, language);
     Extractor extractor = {.arena = arena,
                            .language = language,
                            .text = blanked(arena, text, language->mask),
                            .source = text,
                            .outline = outline};
     extractor.claimed = ARENA_NEW(arena, uint8_t, text.len / CHAR_BIT + 1);
+    vec_push(arena, &extractor.scopes, (Scope){.end_byte = UINT32_MAX});
+    if (!language->grammar) {
+        language->read_rest(&extractor);
+        return;
+    }
+    RuleIndex *rules = rule_index(parser, language);
     TSTree *tree = syntax_parse(rules->grammar, blanked(arena, extractor.text, language->hollow));
     if (tree) {
-        vec_push(arena, &extractor.scopes, (Scope){.end_byte = UINT32_MAX});
         syntax_walk(arena, tree, visit, &(Walk){&extractor, rules});
         leave_ended_scopes(&extractor, UINT32_MAX);
         extractor.ancestors.count = 0;

@@ -59,6 +59,7 @@ const Manifests *search_manifests(const ModuleSearch *search, const ManifestKind
         Str text = corpus_source(search->corpus, files.items[i])->text;
         Str directory = path_parent(corpus_path(search->corpus, files.items[i]));
         vec_push(search->arena, manifests, (Manifest){kind->read_name(search->arena, text), directory, S("")});
+        if (!kind->read_renamings) continue;
         Renamings renamings = kind->read_renamings(search->arena, text);
         for (size_t j = 0; j < renamings.count; j++) {
             Str target = search_join(search, directory, renamings.items[j].path);

@@ -84,7 +84,7 @@ Module probe_project(const ModuleSearch *search, Str directory, Str rest);
 typedef struct {
     const char *file_name;
     ManifestReader *read_name;
-    RenamingsReader *read_renamings;
+    RenamingsReader *read_renamings; /* or NULL */
 } ManifestKind;
 
 /* Those of the whole repository. */
