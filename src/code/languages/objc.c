@@ -165,7 +165,8 @@ static void spell_enum(char *bytes, size_t start, size_t end) {
     if (name <= start) return;
     blank(bytes, start, name);
     bytes[end - 1] = ' ';
-    memcpy(bytes + start, "enum", strlen("enum"));
+    Str keyword = S("enum");
+    memcpy(bytes + start, keyword.data, keyword.len);
     if (str_ends((Str){bytes, start}, S("typedef "))) blank(bytes, start - strlen("typedef "), start);
 }
 
