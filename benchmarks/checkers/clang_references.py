@@ -8,6 +8,7 @@ import functools
 import json
 import os
 import subprocess
+import sys
 from collections import defaultdict
 from importlib import import_module, metadata
 from pathlib import Path
@@ -52,7 +53,7 @@ def is_definition(cursor: Any) -> bool:
         return len(list(cursor.get_tokens())) > 1  # A bare switch has no value.
     around = cursor.semantic_parent.kind.name if cursor.semantic_parent else ""
     if kind == "VAR_DECL":
-        return around in ("TRANSLATION_UNIT", "NAMESPACE")
+        return around in ("TRANSLATION_UNIT", "NAMESPACE") or (around in RECORDS and cursor.spelling.isupper())
     return kind in FUNCTIONS | RECORDS | GLOBALS
 
 
@@ -82,7 +83,8 @@ class Survey:
 
     def refer(self, cursor: Any, target: Any, kind: str) -> None:
         place = place_of(cursor, target.spelling)
-        if not place or not target.spelling.isidentifier():
+        # In a template, a name may stay unresolved until it is used.
+        if not place or not target.spelling.isidentifier() or target.kind.name == "OVERLOADED_DECL_REF":
             return
         rest = text_at(cursor)
         if not rest.startswith(target.spelling):
@@ -111,13 +113,17 @@ def main() -> None:
     survey = Survey()
     for command in clang.CompilationDatabase.fromDirectory(str(ROOT)).getAllCompileCommands():
         os.chdir(command.directory)
-        arguments = [*list(command.arguments)[1:], "-isystem", builtin.strip(), "-w"]
+        arguments = [*list(command.arguments)[1:], "-isystem", builtin.strip(), "-w", "-ferror-limit=0"]
         options = clang.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
-        for cursor in clang.Index.create().parse(None, arguments, options=options).cursor.get_children():
+        unit = clang.Index.create().parse(None, arguments, options=options)
+        for error in unit.diagnostics:
+            print(error, file=sys.stderr)
+        for cursor in unit.cursor.get_children():
             if place_of(cursor, ""):
                 survey.visit(cursor)
     references = [{**each, "targets": survey.declarations[identity]} for each, identity in survey.references.values()]
-    files = sorted({reference["path"] for reference in references})
+    declared = [place for places in survey.declarations.values() for place in places]
+    files = sorted({place["path"] for place in references + declared})
     print(json.dumps({"checker": f"libclang {metadata.version('libclang')}", "files": files, "references": references}))
 
 

@@ -1,6 +1,7 @@
 #include "code/graph/bind.h"
 
 #include "code/graph/binding/value.h"
+#include "code/graph/things.h"
 
 enum { ANCESTORS_MAX = 64 };
 
@@ -49,6 +50,12 @@ static void choose_overload(Binder *binder, Binding *binding, uint32_t arity) {
         if (!binding->ambiguous) binding->target = overloads.items[i];
         best = misfit;
     }
+    /* A list of any length fits too, and only the arguments' types would decide. */
+    for (size_t i = 0; i < overloads.count; i++) {
+        const Symbol *other = node_symbol(overloads.items[i]);
+        bool is_open = other->takes.most == ARITY_MAX && symbol_accepts(other, arity);
+        if (is_open && !edges_same_thing(overloads.items[i], binding->target)) binding->ambiguous = true;
+    }
 }
 
 Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
@@ -62,6 +69,7 @@ Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
     Binding binding = to_binding(binder, names_a_module ? value_plain(VALUE_OUTSIDE) : value);
     if (binding.kind != BOUND) return binding;
     choose_overload(binder, &binding, ref->arity);
+    if (node_symbol(binding.target)->flags & SYMBOL_STAND_IN) binding.ambiguous = true;
     /* As in `Trait::method(x)`. */
     if (node_language(scope)->instances_apart && node_symbol(node_parent(binding.target))->kind == SYMBOL_INTERFACE)
         binding.dispatched = true;

@@ -1,6 +1,7 @@
 /* C, and C++, whose grammar extends it. Namespaces are passed through: what is in them belongs to the file. */
 #include "code/languages/c_bodies.h"
 #include "code/languages/c_macros.h"
+#include "code/languages/c_text.h"
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
 
@@ -159,12 +160,30 @@ static void act_typedef(Extractor *extractor, TSNode node, const Rule *rule) {
 
 /* An include guard or a bare switch has no value, and is no constant. */
 static void act_constant_macro(Extractor *extractor, TSNode node, const Rule *rule) {
-    if (!ts_node_is_null(node_field(node, rule->value)) && !extract_in_code(extractor))
-        act_define(extractor, node, rule);
+    TSNode value = node_field(node, rule->value);
+    if (ts_node_is_null(value) || extract_in_code(extractor)) return;
+    size_t before = extractor->outline->symbols.count;
+    act_define(extractor, node, rule);
+    if (extractor->outline->symbols.count == before) return;
+    Symbol *macro = extract_enclosing(extractor);
+    Str text = str_trim(node_text(extractor, value));
+    bool is_renaming = ascii_is_lower(macro->name.data[0]) && name_at(text, 0).len == text.len;
+    if (is_renaming && text.len && !ascii_is_digit(text.data[0])) macro->flags |= SYMBOL_STAND_IN;
 }
 
 static void act_include(Extractor *extractor, TSNode node, const Rule *rule) {
     extract_import(extractor, node_unquoted(extractor, node_field(node, rule->value)), S(""), S(""), node);
+}
+
+/* `::f()` passes over the class's own f, as a call through any namespace does. */
+static void act_cpp_call(Extractor *extractor, TSNode node, const Rule *rule) {
+    Str callee = node_text(extractor, node_field(node, rule->name));
+    if (!str_starts(callee, S("::"))) {
+        act_call(extractor, node, rule);
+        return;
+    }
+    extract_call(extractor, str_splice(extractor->arena, callee, 0, 0, S("global")), node_line(node));
+    extract_claim(extractor, callee);
 }
 
 /* `: Base(x)` calls a constructor, and `: count(x)` nothing. */
@@ -209,6 +228,7 @@ static const Rule CPP_RULES[] = {
     {"type_parameter_declaration optional_type_parameter_declaration", act_label, .name = "#0"},
     {"namespace_definition", act_label, .name = "name"},
     {"field_initializer", .action = act_initializer},
+    {"call_expression", act_cpp_call, .name = "function"},
     {0},
 };
 
@@ -225,7 +245,8 @@ static bool is_cpp(Str extension, Str text) {
         Str word = str_slice(line, 0, MIN(str_find_char(line, ' '), str_find_char(line, '<')));
         if (word.len < line.len && str_among(word, "class namespace template using virtual explicit friend"))
             return true;
-        if (str_among(line, "public: private: protected:") || includes_cpp_header(line)) return true;
+        if (str_is(word, "enum") && (str_contains(line, S(" : ")) || str_starts(line, S("enum class ")))) return true;
+ if (str_among(line, "public: private: protected:") || includes_cpp_header(line)) return true;
     }
     return false;
 }

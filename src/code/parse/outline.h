@@ -45,6 +45,7 @@ typedef enum {
     /* An entry that owns no lines: those stay with the file and its windows. Overlays come last in an outline. */
     SYMBOL_OVERLAY = 32,
     SYMBOL_LOOSE_MEMBER = 64, /* of an object with no name at the top of a file: a member, and a name in the file */
+    SYMBOL_STAND_IN = 128,    /* a macro that replaces a function where a platform lacks it, and so perhaps not here */
 } SymbolFlag;
 
 /* What overlays are looked up as members of, so that they are no namesakes of definitions. */

@@ -41,6 +41,7 @@ static const Route ROUTES[] = {
     {"/symbol", "GET POST", &OP_SYMBOL, .kind = ROUTE_LODE},
     {"/impact", "GET POST", &OP_IMPACT, .kind = ROUTE_LODE},
     {"/neighbors", "GET POST", &OP_NEIGHBORS, .kind = ROUTE_LODE},
+    {"/trace", "GET POST", &OP_TRACE, .kind = ROUTE_LODE},
     {"/index", "POST", &OP_INDEX, .kind = ROUTE_LODE},
     {"/status", "GET", &OP_STATUS, .kind = ROUTE_LODE},
     {"/select", "POST", &OPERATION_SELECT, .kind = ROUTE_LODE},

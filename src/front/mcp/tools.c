@@ -25,7 +25,7 @@ typedef struct {
 
 /* Every word here is paid for in every conversation. The tests hold the whole list to 950 tokens. */
 static const Tool TOOLS[] = {
-    {&OP_READ, "Have a name or place? Its exact, whole source. Long files come as outlines.",
+    {&OP_READ, "Have a name or place? Its whole source. Long files come as outlines.",
      ARGUMENTS({"targets", "name, Class.method, path:name, path:line, path:10-40, path"}, {"brief", NULL},
                {"budget", NULL}, {TOOL_SESSION, "Random id; reuse to skip code you have"}, {"repo", NULL}),
      .is_strict = true},
@@ -40,12 +40,14 @@ static const Tool TOOLS[] = {
     {&OP_SEARCH, "Definitions matching some words, a line each.",
      ARGUMENTS({"query", NULL}, {"path", NULL}, {"limit", NULL}, {"repo", NULL}, {"repos", NULL})},
     {&OP_SYMBOL, "Where a name is defined.", ARGUMENTS({"name", NULL}, {"repo", NULL})},
-    {&OP_IMPACT, "Before changing a symbol or file: every call site.",
+    {&OP_IMPACT, "Before changing a symbol or file: every use.",
      ARGUMENTS({"target", NULL}, {"direction", NULL}, {"depth", NULL}, {"only", NULL}, {"offset", NULL},
                {"budget", NULL}, {"repo", NULL})},
+    {&OP_TRACE, "Call path from a route or function.", ARGUMENTS({"from", NULL}, {"to", NULL}, {"repo", NULL}),
+     .is_strict = true},
     {&OP_MAP, "First look at a repository or folder.", ARGUMENTS({"path", NULL}, {"budget", NULL}, {"repo", NULL}),
      .is_strict = true},
-    {&OPERATION_PREVIEW, "Shape and sample rows of a huge JSON, JSONL, CSV or TSV file. Lossy.",
+    {&OPERATION_PREVIEW, "Shape and sample rows of a huge JSON(L), CSV or TSV file. Lossy.",
      ARGUMENTS({"path", NULL}, {"budget", NULL})},
     {&OPERATION_CONTEXT_SELECTOR, "Lossless, cheaper forms of JSON, JSONL, CSV or TSV files. Then read each read_path.",
      ARGUMENTS({"repo_root", NULL}, {"cwd", NULL}, {"model", NULL}, {"paths", NULL}, {"adapter_name", NULL},

@@ -69,8 +69,7 @@ void put_lines(JsonWriter *json, Node node) {
     json_close_array(json);
 }
 
-void put_neighbour(JsonWriter *json, Node from, const Edge *edge) {
-    json_open_object(json, NULL);
+void put_edge(JsonWriter *json, Node from, const Edge *edge) {
     json_open_object(json, "edge");
     json_put_c(json, "kind", edge_kind_name(edge->kind));
     json_put_c(json, "confidence", edge_confidence(edge, from));
@@ -79,11 +78,16 @@ void put_neighbour(JsonWriter *json, Node from, const Edge *edge) {
     json_put_str(json, "path", corpus_path(from.corpus, edge->file));
     json_put_int(json, "line", edge->line);
     json_close_object(json);
+}
+
+void put_neighbour(JsonWriter *json, Node from, const Edge *edge) {
+    json_open_object(json, NULL);
+    put_edge(json, from, edge);
     put_node(json, "node", edge->node);
     json_close_object(json);
 }
 
-static void add_place(Buf *out, Corpus *corpus, FileIndex file, uint32_t line) {
+void add_file_line(Buf *out, Corpus *corpus, FileIndex file, uint32_t line) {
     add_path(out, corpus, corpus_path(corpus, file));
     buf_format(out, ":%u", line);
 }
@@ -96,7 +100,7 @@ static void add_label(Buf *out, Node node) {
 
 void add_range(Buf *out, Node node) {
     const Symbol *symbol = node_symbol(node);
-    add_place(out, node.corpus, node.file, symbol->start_line);
+    add_file_line(out, node.corpus, node.file, symbol->start_line);
     if (symbol->end_line > symbol->start_line) buf_format(out, "-%u", symbol->end_line);
 }
 
@@ -106,14 +110,14 @@ void add_node(Buf *out, Node node) {
 }
 
 void add_site(Buf *out, Node node, uint32_t line) {
-    add_place(out, node.corpus, node.file, line);
+    add_file_line(out, node.corpus, node.file, line);
     add_label(out, node);
     buf_add_c(out, " | ");
     excerpt_add_line(out, str_trim(corpus_line(node.corpus, node.file, line)), SITE_BYTES_MAX);
 }
 
 void add_target(Buf *out, Node node) {
-    add_place(out, node.corpus, node.file, node_symbol(node)->name_line);
+    add_file_line(out, node.corpus, node.file, node_symbol(node)->name_line);
     add_label(out, node);
 }
 

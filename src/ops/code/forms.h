@@ -17,9 +17,13 @@ void put_node_keys(JsonWriter *json, Node node, double rank);
 void put_node(JsonWriter *json, const char *key, Node node);
 /* `"lines": [start, end]` */
 void put_lines(JsonWriter *json, Node node);
+/* `"edge": {...}`, for an edge of `from`. */
+void put_edge(JsonWriter *json, Node from, const Edge *edge);
 /* `{edge, node}` for an edge of `from`. */
 void put_neighbour(JsonWriter *json, Node from, const Edge *edge);
 
+/* "path:41" */
+void add_file_line(Buf *out, Corpus *corpus, FileIndex file, uint32_t line);
 /* "path:41-49" */
 void add_range(Buf *out, Node node);
 /* "path:41-49  Class.method" */

@@ -5,7 +5,7 @@
 #include "ops/operation.h"
 
 extern const Operation OP_CONTEXT, OP_SEARCH, OP_SYMBOL, OP_IMPACT, OP_NEIGHBORS, OP_MAP, OP_INDEX, OP_STATUS, OP_EVAL;
-extern const Operation OP_GREP, OP_READ;
+extern const Operation OP_GREP, OP_READ, OP_TRACE;
 /* For the page: the pack that `context` prints, taken apart. It replies only in JSON. */
 extern const Operation OP_PACK_PARTS;
 

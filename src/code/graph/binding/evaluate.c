@@ -45,7 +45,7 @@ static Value namespace_member(Binder *binder, Value namespace, Step step) {
     Value value = definition_at_top(binder, namespace.language, NULL, step.name);
     binder->from = from;
     if (value_is_found(value)) return value;
-    return step.is_scope ? namespace : value_plain(VALUE_OUTSIDE);
+    return step.is_scope ? namespace : (Value){.kind = VALUE_OUTSIDE, .node = NO_NODE, .is_unresolved = true};
 }
 
 Value member_of(Binder *binder, Value value, Step step) {

@@ -14,6 +14,9 @@ static Value member_of_self(Binder *binder, Node at, Step step) {
     if (!node_exists(type) && has_members) type = at;
     if (!node_exists(type)) return value_plain(VALUE_NONE);
     Value member = type_member(binder, type, step);
+    /* A base's name is the base, and not its constructor. */
+    if (member.kind == VALUE_SYMBOL && str_equal(node_owner_name(member.node), step.name))
+        return value_of_node(VALUE_SYMBOL, owner_of(binder, member.node));
     member.dispatched = true;
     member.receiver = type;
     return member;

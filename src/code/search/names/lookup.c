@@ -3,6 +3,7 @@
 #include "base/hash/map.h"
 #include "base/text/path.h"
 #include "code/graph/bind.h"
+#include "code/graph/components.h"
 #include "code/parse/titles.h"
 #include "code/search/names/entries.h"
 #include "code/search/priors.h"
@@ -107,6 +108,10 @@ static void find_files(Corpus *corpus, Str text, FoundList *found) {
         add_nameless_export(corpus, found, file.file, text);
         if (path_ends_with(node_path(file), path)) add_found(found, file, str_equal(node_path(file), path));
     }
+    Nodes components = components_named(corpus, title_of_component(corpus->arena, text));
+    /* In small letters, only where nothing else has the name. */
+    bool is_meant = !found->count || (text.len && ascii_is_upper(text.data[0]));
+    for (size_t i = 0; is_meant && i < components.count; i++) add_found(found, components.items[i], 1);
 }
 
 /* What else has the name that an entry has. */
