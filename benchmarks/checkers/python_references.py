@@ -18,7 +18,8 @@ Place = tuple[str, int]
 
 def is_definition(name: Any) -> bool:
     if name.type == "statement":
-        return bool(name.parent().type == "module")
+        around = name.parent().type
+        return bool(around == "module" or (around == "class" and name.name.isupper()))
     return name.type in ("function", "property", "class")
 
 

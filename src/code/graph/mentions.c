@@ -15,6 +15,7 @@ typedef struct {
     bool is_unique;
     IntMap listed;    /* the places of its edges */
     Groups explained; /* for each place, an item for each occurrence */
+    IntMap misfits;   /* the places of calls with other arguments: of something else, or left behind by a change */
     IntMap families;  /* whose references are in that */
     VEC(Mention) others;
     Mentions mentions;
@@ -27,6 +28,7 @@ static void explain(Search *search, FileIndex file, uint32_t line) {
 }
 
 static void explain_definitions(Search *search) {
+    if (search->node.index) explain(search, search->node.file, node_symbol(search->node)->name_line);
     Nodes namesakes = definitions_named(search->binder, S(""), search->name);
     search->is_unique = search->node.index || corpus_files_ending(search->node.corpus, search->name).count <= 1;
     for (size_t i = 0; i < namesakes.count; i++) {
@@ -35,7 +37,7 @@ static void explain_definitions(Search *search) {
         bool is_own = edges_same_thing(search->node, other);
         /* A key or a column of that name may well be about it. */
         if (!symbol_is_definition(symbol->kind) && !is_own) continue;
-        explain(search, other.file, symbol->name_line);
+        if (!node_equal(other, search->node)) explain(search, other.file, symbol->name_line);
         if (!is_own && !symbol_is_placeholder(symbol)) search->is_unique = false;
     }
 }
@@ -44,8 +46,7 @@ static bool is_about_something_else(const Search *search, const NameSite *site) 
     Binding binding = site->binding;
     /* Code reaches a table or a setting by fields and variables of its name. */
     if (!symbol_is_definition(node_symbol(search->node)->kind)) return binding.kind == BOUND;
-    if (binding.kind == BOUND || binding.kind == BOUND_OUTSIDE) return !binding.is_unresolved;
-    return site->ref && !site_fits(site, search->node);
+    return binding.kind == BOUND || (binding.kind == BOUND_OUTSIDE && !binding.is_unresolved);
 }
 
 static void explain_references(Search *search, const Language *language) {
@@ -54,6 +55,8 @@ static void explain_references(Search *search, const Language *language) {
     for (size_t i = 0; i < sites->all.count; i++) {
         const NameSite *site = &sites->all.items[i];
         if (is_about_something_else(search, site)) explain(search, site->file, site_line(site));
+        if (site->ref && !site_fits(site, search->node))
+            int_map_add(search->arena, &search->misfits, place_key(site->file, site->ref->line));
     }
 }
 
@@ -98,7 +101,8 @@ static void read_file(Search *search, FileIndex file) {
         if (is_comment(source->lines[line], language)) continue;
         Mention mention = {{corpus, file, corpus_line_owners(corpus, file)[line]}, line};
         bool is_prose = str_among(path_extension(corpus_path(corpus, file)), "txt po pot adoc");
-        if (search->is_unique && !is_prose && (symbol->kind != SYMBOL_METHOD || found.is_marked)) {
+        bool is_misfit = int_map_find(&search->misfits, place_key(file, line)) != INT_MAP_NONE;
+        if (search->is_unique && !is_prose && !is_misfit && (symbol->kind != SYMBOL_METHOD || found.is_marked)) {
             vec_push(search->arena, &search->mentions.list, mention);
         } else {
             vec_push(search->arena, &search->others, mention);

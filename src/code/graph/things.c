@@ -17,7 +17,21 @@ static bool is_linked_by_name(Node node) {
     return language && language->reach == NAMES_FROM_ANYWHERE && !(node_symbol(node)->flags & SYMBOL_FILE_LOCAL);
 }
 
-static bool is_declaration(Node node) { return node_symbol(node)->flags & SYMBOL_DECLARATION; }
+static bool is_declaration(Node node) {
+    const Symbol *symbol = node_symbol(node);
+    bool names_its_own_struct = symbol->kind == SYMBOL_TYPE && str_equal(symbol->name, symbol->value);
+    return symbol->flags & SYMBOL_DECLARATION || names_its_own_struct;
+}
+
+/* The A of `A::B::method`, if that is a type and no namespace; or "". */
+static Str outer_type_name(Node member) {
+    Str owner = node_symbol(member)->owner;
+    if (!owner.len) return member.index ? node_owner_name(node_parent(member)) : S("");
+    Str inner = expression_last_name(owner);
+    if (inner.len == owner.len) return S("");
+    Str outer = expression_last_name(str_slice(owner, 0, owner.len - inner.len - 1));
+    return nodes_named(member.corpus, outer, inner).count ? outer : S("");
+}
 
 bool edges_same_thing(Node one, Node other) {
     if (one.corpus != other.corpus) return false;
@@ -29,7 +43,8 @@ bool edges_same_thing(Node one, Node other) {
     if ((a->flags | b->flags) & SYMBOL_PROPERTY || are_overloads(a, b)) return false;
     if (one.file == other.file && a->parent == b->parent && str_equal(a->owner, b->owner)) return true;
     return is_linked_by_name(one) && is_linked_by_name(other) && (is_declaration(one) || is_declaration(other)) &&
-           str_equal(node_owner_name(one), node_owner_name(other));
+           str_equal(node_owner_name(one), node_owner_name(other)) &&
+           str_equal(outer_type_name(one), outer_type_name(other));
 }
 
 static uint64_t scope_key(Node node) {

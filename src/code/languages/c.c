@@ -26,7 +26,10 @@ static Declared read_declarator(Extractor *extractor, TSNode declarator) {
         }
         if (node_is(at, "pointer_declarator")) found.is_function = false;
         if (node_is(at, "qualified_identifier")) {
-            found.owner = expression_from_type(extractor->arena, node_text(extractor, node_field(at, "scope")), NULL);
+            Str scope = expression_from_type(extractor->arena, node_text(extractor, node_field(at, "scope")), NULL);
+            found.owner = found.owner.len
+                              ? str_format(extractor->arena, "%.*s:%.*s", STR_ARG(found.owner), STR_ARG(scope))
+                              : scope;
         }
         if (node_is(at, "qualified_identifier template_function template_type")) {
             at = node_field(at, "name");
@@ -134,13 +137,14 @@ static void act_record(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode body = node_field(node, rule->body);
     if (ts_node_is_null(body)) return;
     recover_at_margin(extractor, node);
-    TSNode name = read_declarator(extractor, node_field(node, rule->name)).name;
+    Declared declared = read_declarator(extractor, node_field(node, rule->name));
+    TSNode name = declared.name;
     const Symbol *around = extract_enclosing(extractor);
     bool named_by_typedef =
         node_is(node_ancestor(extractor, 1), "type_definition") && str_equal(around->name, node_text(extractor, name));
     if (!named_by_typedef) {
-        extract_define(extractor, (Definition){rule->kind, node_text(extractor, name), .node = node, .name_node = name,
-                                               .body = body});
+        extract_define(extractor, (Definition){rule->kind, node_text(extractor, name), declared.owner, .node = node,
+                                               .name_node = name, .body = body});
     }
 }
 
@@ -161,7 +165,7 @@ static void act_typedef(Extractor *extractor, TSNode node, const Rule *rule) {
 /* An include guard or a bare switch has no value, and is no constant. */
 static void act_constant_macro(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode value = node_field(node, rule->value);
-    if (ts_node_is_null(value) || extract_in_code(extractor)) return;
+    if (ts_node_is_null(value)) return;
     size_t before = extractor->outline->symbols.count;
     act_define(extractor, node, rule);
     if (extractor->outline->symbols.count == before) return;
@@ -246,7 +250,7 @@ static bool is_cpp(Str extension, Str text) {
         if (word.len < line.len && str_among(word, "class namespace template using virtual explicit friend"))
             return true;
         if (str_is(word, "enum") && (str_contains(line, S(" : ")) || str_starts(line, S("enum class ")))) return true;
- if (str_among(line, "public: private: protected:") || includes_cpp_header(line)) return true;
+        if (str_among(line, "public: private: protected:") || includes_cpp_header(line)) return true;
     }
     return false;
 }

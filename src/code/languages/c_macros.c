@@ -46,10 +46,21 @@ typedef struct {
     Str text;
     Str before;            /* the last token that was kept */
     bool after_parameters; /* `before` closes a bracket that a name opened: not a cast's, nor an if's */
+    Str two_before;
     Str name;
     size_t end; /* past its arguments */
     size_t next;
 } Use;
+
+static bool declares_variable(Str before, Str name) {
+    static const char NO_TYPES[] =
+        "return else do const static extern inline virtual struct enum union unsigned signed long "
+        "short volatile constexpr typedef";
+    if (!name.len || !before.len || !(is_name_byte(before.data[0]) || before.data[0] == '*' || before.data[0] == '>'))
+        return false;
+    return ascii_is_lower(name.data[0]) && !str_among(name, NO_TYPES) && !str_among(before, NO_TYPES) &&
+           !looks_like_macro(before);
+}
 
 static bool is_annotation(const Use *use) {
     Str text = use->text;
@@ -58,8 +69,14 @@ static bool is_annotation(const Use *use) {
     char beyond = char_at(text, skip_space(text, use->next + next_name.len));
     bool bare = text.data + use->end == use->name.data + use->name.len;
     if (str_among(use->before, "class struct")) {
-        return next_name.len && !str_is(next_name, "final") && (beyond == '{' || beyond == ':' || is_name_byte(beyond));
+        return next_name.len && !str_is(next_name, "final") &&
+               (beyond == '{' || beyond == ':' || is_name_byte(beyond) ||
+                (beyond == ';' && str_is(use->before, "class")));
     }
+    /* `int count GUARDED_BY(lock);` */
+    if (!bare && (next == ';' || next == '=') &&
+        (str_is(use->before, "]") || declares_variable(use->two_before, use->before)))
+        return true;
     if (use->after_parameters || str_among(use->before, "const noexcept override")) {
         return next == '{' || next == ';' || next == ':' || (use->after_parameters && looks_like_macro(next_name));
     }
@@ -200,6 +217,7 @@ void c_mask_macros(char *bytes, size_t len) {
         }
         use.after_parameters = bytes[at] == ')' && opened_by_name & 1;
         if (bytes[at] == ')') opened_by_name >>= 1;
+        use.two_before = use.before;
         use.before = use.name.len ? use.name : str_slice(text, at, at + 1);
         at += use.before.len;
     }

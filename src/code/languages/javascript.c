@@ -20,6 +20,8 @@ static TSNode defined_value(TSNode value, bool through_calls) {
 /* Defines `name` if `value` is a function or a class. */
 static bool define_value(Extractor *extractor, TSNode node, TSNode name, Str owner, TSNode value) {
     if (ts_node_is_null(value)) return false;
+    /* Then its type says which parameters are optional. */
+    bool is_typed = !ts_node_is_null(node_field(node, "type"));
     extract_define(extractor, (Definition){.kind = node_is(value, "class") ? SYMBOL_CLASS : SYMBOL_FUNCTION,
                                            .name = node_unquoted(extractor, name),
                                            .owner = owner,
@@ -27,7 +29,7 @@ static bool define_value(Extractor *extractor, TSNode node, TSNode name, Str own
                                            .node = node,
                                            .name_node = name,
                                            .body = node_field(value, "body"),
-                                           .parameters = node_field(value, "parameters")});
+                                           .parameters = node_field(value, is_typed ? NULL : "parameters")});
     return true;
 }
 
@@ -145,7 +147,8 @@ static void export_default(Extractor *extractor, TSNode node, TSNode value) {
 static void act_assignment(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode target = node_field(node, rule->name);
     TSNode value = node_field(node, rule->value);
-    if (node_is(target, "identifier") && extract_in_code(extractor)) act_variable(extractor, node, rule);
+    if (node_is(target, "identifier") && extract_is_local(extractor, node_text(extractor, target)))
+        act_variable(extractor, node, rule);
     if (!node_is(target, "member_expression")) return;
     Str object = node_text(extractor, node_field(target, "object"));
     TSNode name = node_field(target, "property");
@@ -344,10 +347,27 @@ const Language LANGUAGE_JAVASCRIPT = {
     JAVASCRIPT_FAMILY,
 };
 
+/* An interface's call signatures need no semicolon between them, but the grammar takes the "<" that starts one for part
+ * of the type that ends the last, and loses the rest of the file. This puts the semicolon in the indentation. */
+static void separate_signatures(char *bytes, size_t len) {
+    Str rest = {bytes, len};
+    Str above = S("");
+    for (Str line; str_next_line(&rest, &line);) {
+        Str code = str_trim(line);
+        if (!code.len || code.data[0] == '/' || code.data[0] == '*') continue;
+        bool follows_type = str_ends(above, S(">")) && !str_ends(above, S("=>"));
+        if (follows_type && code.data[0] == '<' && code.data > line.data &&
+            (code.len == 1 || ascii_is_upper(code.data[1])))
+            bytes[line.data - bytes] = ';';
+        above = code;
+    }
+}
+
 const Language LANGUAGE_TYPESCRIPT = {
     .version = 0,
     .name = "typescript",
     .extensions = "ts mts cts",
+    .hollow = separate_signatures,
     .grammar = tree_sitter_typescript,
     .rules = TYPESCRIPT_RULES,
     .more_rules = JAVASCRIPT_RULES,

@@ -156,6 +156,8 @@ static const Local *find_local(const Extractor *extractor, Str name, uint32_t at
     return NULL;
 }
 
+bool extract_is_local(const Extractor *extractor, Str name) { return find_local(extractor, name, UINT32_MAX); }
+
 static uint32_t current_byte(const Extractor *extractor) {
     return extractor->ancestors.count ? ts_node_start_byte(*vec_last(&extractor->ancestors)) : UINT32_MAX;
 }

@@ -138,6 +138,7 @@ bool extract_continue(Extractor *extractor, Str name, TSNode node);
 /* A variable, placed as act_variable places it. `node` is its declaration, which may have several. */
 void extract_variable(Extractor *extractor, TSNode node, TSNode name, Str value);
 void extract_local(Extractor *extractor, Str name, Str value, uint32_t from_byte);
+bool extract_is_local(const Extractor *extractor, Str name);
 /* A data member of the enclosing type. */
 void extract_field(Extractor *extractor, Str name, Str value);
 

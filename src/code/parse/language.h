@@ -63,7 +63,8 @@ typedef struct {
     bool (*claims)(Str extension, Str text);
     /* Blanks what would mislead the grammar, in a copy of the text. Or NULL. */
     void (*mask)(char *text, size_t len);
-    /* Then hollows, for the grammar alone, what a rule reads faster from the text. Or NULL. */
+    /* Then changes it for the grammar alone: hollows what a rule reads faster from the text, or adds punctuation. Or
+     * NULL. */
     void (*hollow)(char *text, size_t len);
 
     /* After the walk, adds what the mask has hidden from the grammar: all there is, if `grammar` is NULL. Or NULL. */

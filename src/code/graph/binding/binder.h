@@ -14,9 +14,9 @@ typedef struct {
     Modules modules;
     IntMap memo_numbers;
     VEC(void *) memos;
-    FileIndex from;   /* of the reference being bound */
-    unsigned nesting; /* of searches for bases */
-    unsigned steps;   /* left for the binding in progress: imports and aliases can form cycles */
+    FileIndex from;      /* of the reference being bound */
+    unsigned nesting;    /* of searches for bases */
+    unsigned steps;      /* left for the binding in progress: imports and aliases can form cycles */
     bool skips_requests; /* set it to leave client code's edges out, which take every route to find */
 } Binder;
 

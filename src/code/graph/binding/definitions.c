@@ -79,13 +79,17 @@ static bool is_top_level(Node node, const Language *language) {
     return language->open_namespaces && around->kind == SYMBOL_TYPE && !around->parent;
 }
 
+static bool is_in_header(Node node) {
+    return str_among(path_extension(node_path(node)), node_language(node)->header_extensions);
+}
+
 bool definition_is_hidden(Node node) {
     const Symbol *symbol = node_symbol(node);
     const Language *language = node_language(node);
     if (!language || !language->header_extensions) return symbol->flags & SYMBOL_FILE_LOCAL;
     bool is_linked =
         symbol->kind != SYMBOL_MACRO && symbol->kind != SYMBOL_TYPE && !(symbol->flags & SYMBOL_FILE_LOCAL);
-    return !is_linked && !str_among(path_extension(node_path(node)), language->header_extensions);
+    return !is_linked && !is_in_header(node);
 }
 
 /* The definitions of one name that other files can see, in path order. */
@@ -106,9 +110,16 @@ static const TopLevel *top_level_of(Binder *binder, const Language *language, St
     TopLevel *top = binder_memo(binder, MEMO_TOP_LEVEL, hash64_seeded(name, (uintptr_t)language), sizeof *top, &is_new);
     if (!is_new) return top;
     top->nodes = definitions_named(binder, S(""), name);
+    bool is_shared_type = false;
+    for (size_t i = 0; i < top->nodes.count && language->header_extensions; i++) {
+        Node node = top->nodes.items[i];
+        is_shared_type |= is_top_level(node, language) && node_symbol(node)->kind == SYMBOL_CLASS && is_in_header(node);
+    }
     for (size_t i = 0; i < top->nodes.count; i++) {
         Node node = top->nodes.items[i];
         if (!is_top_level(node, language) || definition_is_hidden(node)) continue;
+        /* A class in a source file is seen elsewhere only as the body of one that a header leaves open. */
+        if (is_shared_type && node_symbol(node)->kind == SYMBOL_CLASS && !is_in_header(node)) continue;
         bool is_placeholder = symbol_is_placeholder(node_symbol(node));
         Module holder = {MODULE_DIRECTORY, NO_FILE, path_parent(node_path(node))};
         if (language->modules == MODULES_PACKAGE)

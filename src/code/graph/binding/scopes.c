@@ -26,10 +26,11 @@ static Value member_of_self(Binder *binder, Node at, Step step) {
 static Value scope_member(Binder *binder, Node at, const Language *language, Step step) {
     const Symbol *symbol = node_symbol(at);
     bool has_members = symbol_has_members(symbol->kind);
-    if (language->implicit_self && (has_members || symbol->owner.len)) return member_of_self(binder, at, step);
-    if (has_members || symbol->kind == SYMBOL_VARIABLE) return value_plain(VALUE_NONE);
-    Node inner = definition_in(binder, at, step.name);
+    bool is_a_scope = !has_members && symbol->kind != SYMBOL_VARIABLE;
+    Node inner = is_a_scope ? definition_in(binder, at, step.name) : NO_NODE;
     if (node_exists(inner)) return value_of_node(VALUE_SYMBOL, inner);
+    if (language->implicit_self && (has_members || symbol->owner.len)) return member_of_self(binder, at, step);
+    if (!is_a_scope) return value_plain(VALUE_NONE);
     const Import *import = outline_local_import(node_outline(at), at.index, step.name);
     return import ? value_imported(binder, at.file, import) : value_plain(VALUE_NONE);
 }
