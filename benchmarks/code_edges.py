@@ -121,7 +121,9 @@ def judge_certain(place: Place, edges: set[Edge], references: list[Json]) -> Ite
     for written in sorted({edge.written for edge in edges if edge.certain}):
         same = [edge for edge in edges if edge.certain and edge.written == written]
         # A method may implement several, and each is judged.
-        for forms in [[edge for edge in same if edge.path == path] for path in {e.path for e in same}] if place[2] else [same]:
+        for forms in (
+            [[edge for edge in same if edge.path == path] for path in {e.path for e in same}] if place[2] else [same]
+        ):
             about = f"{written} -> {forms[0].path}:{forms[0].lines[0]}"
             if any(edge.answers(reference) for edge in forms for reference in references):
                 yield "right", about
@@ -166,7 +168,9 @@ def report(answer: Json, edges: dict[Place, set[Edge]], show_misses: bool) -> No
     print(f"certain edges that are right {right}, and {verdicts['unjudged']} unjudged")
     for kind in ("call", "use", "implements", "all"):
         counts = covered[kind]
-        print(f"{kind:10} certain {share(counts['certain'], counts['total']):26} any {share(counts['any'], counts['total'])}")
+        print(
+            f"{kind:10} certain {share(counts['certain'], counts['total']):26} any {share(counts['any'], counts['total'])}"
+        )
 
 
 def main() -> None:

@@ -17,7 +17,10 @@ EVERY_NODE = ("--max-nodes", "10000")
 
 
 def static_namesakes(count: int) -> Files:
-    return {f"d{i}/m.c": f"static int init(void) {{ return {i}; }}\nint run{i}(void) {{ return init(); }}\n" for i in range(count)}
+    return {
+        f"d{i}/m.c": f"static int init(void) {{ return {i}; }}\nint run{i}(void) {{ return init(); }}\n"
+        for i in range(count)
+    }
 
 
 def linked_namesakes(count: int) -> Files:
@@ -32,7 +35,10 @@ def overrides(count: int) -> Files:
 
 def go_implementations(count: int) -> Files:
     one = 'package p{0}\nimport "ex"\ntype T struct{{}}\nfunc (T) Run() {{}}\nfunc Go(r ex.Runner) {{ r.Run() }}\n'
-    files = {"go.mod": "module ex\n", "a.go": "package ex\ntype Runner interface{ Run() }\nfunc Start(r Runner) { r.Run() }\n"}
+    files = {
+        "go.mod": "module ex\n",
+        "a.go": "package ex\ntype Runner interface{ Run() }\nfunc Start(r Runner) { r.Run() }\n",
+    }
     return files | {f"p{i}/t.go": one.format(i) for i in range(count)}
 
 

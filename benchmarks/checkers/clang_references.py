@@ -52,7 +52,7 @@ def is_definition(cursor: Any) -> bool:
     if kind == "MACRO_DEFINITION":
         return len(list(cursor.get_tokens())) > 1  # A bare switch has no value.
     around = cursor.semantic_parent.kind.name if cursor.semantic_parent else ""
-    if kind == "VAR_DECL":
+    if kind in ("VAR_DECL", "FIELD_DECL"):
         return around in ("TRANSLATION_UNIT", "NAMESPACE") or (around in RECORDS and cursor.spelling.isupper())
     return kind in FUNCTIONS | RECORDS | GLOBALS
 
@@ -77,7 +77,12 @@ class Survey:
     def declare(self, cursor: Any) -> str:
         identity: str = cursor.get_usr()
         place = place_of(cursor, cursor.spelling)
-        if place and is_definition(cursor) and text_at(cursor).startswith(cursor.spelling) and place not in self.declarations[identity]:
+        if (
+            place
+            and is_definition(cursor)
+            and text_at(cursor).startswith(cursor.spelling)
+            and place not in self.declarations[identity]
+        ):
             self.declarations[identity].append(place)
         return identity
 
@@ -85,6 +90,9 @@ class Survey:
         place = place_of(cursor, target.spelling)
         # In a template, a name may stay unresolved until it is used.
         if not place or not target.spelling.isidentifier() or target.kind.name == "OVERLOADED_DECL_REF":
+            return
+        # A macro that is empty here has a value on another platform, and that is where winnow knows it.
+        if target.kind.name == "MACRO_DEFINITION" and not is_definition(target):
             return
         rest = text_at(cursor)
         if not rest.startswith(target.spelling):

@@ -152,6 +152,18 @@ def test_a_waiting_call_blocks_no_ping_and_once_cancelled_gets_no_reply(winnow, 
         assert "new.py:1" in mcp.call("symbol", name="fresh")
 
 
+def test_a_cancelled_impact_leaves_nothing_half_done_for_the_next(winnow, repo):
+    writer = sqlite3.connect(repo.status()["index_path"], isolation_level=None)
+    writer.execute("BEGIN IMMEDIATE")
+    repo.write({"new.py": "def fresh(): pass\nfresh()\n"})
+    with connected(winnow, repo.root) as mcp:
+        waiting = mcp.start("tools/call", name="impact", arguments={"target": "fresh"})
+        mcp.send({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": waiting}})
+        assert mcp.ask("ping")["result"] == {}
+        writer.close()
+        assert mcp.call("impact", target="fresh") == repo.text("impact", "fresh")
+
+
 def test_a_client_that_vanishes_ends_the_server_quietly(winnow, repo):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([winnow.binary, "mcp"], cwd=repo.root, env=winnow.env, **pipes) as process:

@@ -40,7 +40,12 @@ def test_impact_follows_certain_edges_and_lists_guesses_without_following_them(c
     (result,) = chain.json("impact", "Disk.write")["results"]
     assert set(result["target"]) == NODE_KEYS
     assert [(n["edge"]["line"], n["edge"]["certain"]) for n in result["callers"]] == [(3, True), (4, True), (6, False)]
-    assert reached(result, "upstream") == [("save", 1, "resolved"), ("guess", 1, "heuristic"), ("main", 2, "resolved"), ("HOOKS", 2, "resolved")]
+    assert reached(result, "upstream") == [
+        ("save", 1, "resolved"),
+        ("guess", 1, "heuristic"),
+        ("main", 2, "resolved"),
+        ("HOOKS", 2, "resolved"),
+    ]
     assert reached(result, "downstream") == [("sync", 1, "strong")]
     assert result["files"] == ["low.py", "mid.py", "top.py"]
     assert (

@@ -146,7 +146,7 @@ bool site_may_mean(const NameSite *site, Node node) {
     if (kind == ANY_MEMBER) return !hidden && may_be_member(site, node);
     /* Where modules pass on what they import, a class's methods are called by their plain names too. */
     if (symbol_is_type(symbol->kind) || (language && language->unresolved == UNRESOLVED_MAY_BE_DEFINITION)) return true;
-    return !symbol->parent && !symbol->owner.len && !hidden;
+    return (!symbol->parent || definition_is_open_constant(node)) && !symbol->owner.len && !hidden;
 }
 
 bool site_fits(const NameSite *site, Node function) {

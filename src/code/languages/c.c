@@ -54,7 +54,7 @@ static unsigned storage_flags(const Extractor *extractor, TSNode node) {
 /* Braces that differ between #if branches, or a macro, can leave a definition open to the end of the file. Something
  * that starts at the margin inside a broken one is really after it. */
 static void recover_at_margin(Extractor *extractor, TSNode node) {
-    if (extractor->scopes.count == 1 || ts_node_start_point(node).column) return;
+    if (extract_enclosing(extractor)->kind == SYMBOL_FILE || ts_node_start_point(node).column) return;
     bool in_class = extractor->language->implicit_self && extract_enclosing(extractor)->kind == SYMBOL_CLASS;
     if (!in_class && ts_node_has_error(node_ancestor(extractor, extractor->ancestors.count - 1)))
         extract_close_scopes(extractor, node);
@@ -179,6 +179,14 @@ static void act_include(Extractor *extractor, TSNode node, const Rule *rule) {
     extract_import(extractor, node_unquoted(extractor, node_field(node, rule->value)), S(""), S(""), node);
 }
 
+/* Its parameters end with it. */
+static void act_template(Extractor *extractor, TSNode node, const Rule *rule) {
+    recover_at_margin(extractor, node);
+    size_t depth = extractor->scopes.count;
+    act_closure(extractor, node, rule);
+    if (extractor->scopes.count > depth) vec_last(&extractor->scopes)->is_code = false;
+}
+
 /* `::f()` passes over the class's own f, as a call through any namespace does. */
 static void act_cpp_call(Extractor *extractor, TSNode node, const Rule *rule) {
     Str callee = node_text(extractor, node_field(node, rule->name));
@@ -229,7 +237,9 @@ static const Rule CPP_RULES[] = {
     {"lambda_expression compound_statement for_statement", .action = act_closure},
     {"template_parameter_list", .action = act_attribute},
     {"structured_binding_declarator", .action = act_parameter},
-    {"type_parameter_declaration optional_type_parameter_declaration", act_label, .name = "#0"},
+    {"template_declaration", .action = act_template},
+    {"type_parameter_declaration optional_type_parameter_declaration variadic_type_parameter_declaration",
+     act_type_parameter, .name = "#0"},
     {"namespace_definition", act_label, .name = "name"},
     {"field_initializer", .action = act_initializer},
     {"call_expression", act_cpp_call, .name = "function"},

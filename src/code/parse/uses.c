@@ -59,7 +59,7 @@ void extract_case_pattern(Extractor *extractor, TSNode pattern, uint32_t from_by
 void act_type_parameter(Extractor *extractor, TSNode node, const Rule *rule) {
     Str name = node_text(extractor, node_field(node, rule->name));
     extract_claim(extractor, name);
-    if (!vec_last(&extractor->scopes)->symbol) return;
+    if (extractor->scopes.count == 1) return;
     Str bound = extract_type(extractor, node_child(node_field(node, rule->type), 0));
     vec_push(extractor->arena, &extractor->locals,
              (Local){name, bound.len ? bound : EXPRESSION_UNKNOWN, .is_type = true});

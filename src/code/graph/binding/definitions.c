@@ -69,14 +69,17 @@ Nodes definitions_beside(Binder *binder, Node function) {
     return beside;
 }
 
+bool definition_is_open_constant(Node node) {
+    const Symbol *around = node_symbol(node_parent(node));
+    return node_language(node)->open_namespaces && around->kind == SYMBOL_TYPE && !around->parent;
+}
+
 static bool is_top_level(Node node, const Language *language) {
     const Symbol *symbol = node_symbol(node);
     if (!symbol_is_definition(symbol->kind) || symbol->owner.len || !languages_are_kin(node_language(node), language))
         return false;
     if (!symbol->parent || (language->nested_types_visible && symbol_is_type(symbol->kind))) return true;
-    /* As C's constants of an enum are. */
-    const Symbol *around = node_symbol(node_parent(node));
-    return language->open_namespaces && around->kind == SYMBOL_TYPE && !around->parent;
+    return definition_is_open_constant(node);
 }
 
 static bool is_in_header(Node node) {
@@ -104,10 +107,12 @@ static uint64_t group_key(const Module *module, bool is_placeholder) {
     return 2 * place + is_placeholder;
 }
 
-static const TopLevel *top_level_of(Binder *binder, const Language *language, Str name) {
+static const TopLevel *top_level_of(Binder *binder, const Language *language, Step step) {
+    Str name = step.name;
     Arena *arena = binder->corpus->arena;
     bool is_new;
-    TopLevel *top = binder_memo(binder, MEMO_TOP_LEVEL, hash64_seeded(name, (uintptr_t)language), sizeof *top, &is_new);
+    TopLevel *top = binder_memo(binder, MEMO_TOP_LEVEL, hash64_seeded(name, (uintptr_t)language + step.is_scope),
+                                sizeof *top, &is_new);
     if (!is_new) return top;
     top->nodes = definitions_named(binder, S(""), name);
     bool is_shared_type = false;
@@ -118,6 +123,7 @@ static const TopLevel *top_level_of(Binder *binder, const Language *language, St
     for (size_t i = 0; i < top->nodes.count; i++) {
         Node node = top->nodes.items[i];
         if (!is_top_level(node, language) || definition_is_hidden(node)) continue;
+        if (value_is_no_scope(value_of_node(VALUE_SYMBOL, node), step)) continue;
         /* A class in a source file is seen elsewhere only as the body of one that a header leaves open. */
         if (is_shared_type && node_symbol(node)->kind == SYMBOL_CLASS && !is_in_header(node)) continue;
         bool is_placeholder = symbol_is_placeholder(node_symbol(node));
@@ -172,8 +178,8 @@ static Node nearest_of(const Binder *binder, const TopLevel *top, Group group) {
     return is_tied ? NO_NODE : nodes[group.items[first]];
 }
 
-Value definition_at_top(Binder *binder, const Language *language, const Module *module, Str name) {
-    const TopLevel *top = top_level_of(binder, language, name);
+Value definition_at_top(Binder *binder, const Language *language, const Module *module, Step step) {
+    const TopLevel *top = top_level_of(binder, language, step);
     Group bodies = groups_get(&top->groups, group_key(module, false));
     Group placeholders = groups_get(&top->groups, group_key(module, true));
     Node placeholder = placeholders.count ? top->nodes.items[*vec_last(&placeholders)] : NO_NODE;

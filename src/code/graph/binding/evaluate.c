@@ -42,7 +42,7 @@ static Value namespace_member(Binder *binder, Value namespace, Step step) {
     /* The namespace, which is not recorded, decides between definitions; how near they are does not. */
     FileIndex from = binder->from;
     binder->from = NO_FILE;
-    Value value = definition_at_top(binder, namespace.language, NULL, step.name);
+    Value value = definition_at_top(binder, namespace.language, NULL, step);
     binder->from = from;
     if (value_is_found(value)) return value;
     return step.is_scope ? namespace : (Value){.kind = VALUE_OUTSIDE, .node = NO_NODE, .is_unresolved = true};
@@ -129,7 +129,7 @@ static Value by_full_name(Binder *binder, Node scope, Str expression, Str *rest)
         Step step = step_take_later(&after);
         if (!step.name.len || !ascii_is_upper(step.name.data[0])) continue;
         Module module = modules_resolve(&binder->modules, scope.file, package);
-        Value type = definition_at_top(binder, node_language(scope), &module, step.name);
+        Value type = definition_at_top(binder, node_language(scope), &module, step);
         if (type.kind != VALUE_SYMBOL) continue;
         *rest = after;
         return type;

@@ -93,7 +93,7 @@ Value module_member(Binder *binder, Value value, Step step) {
     if (module.kind == MODULE_FILE) {
         member = exported_member(binder, module.file, step);
     } else if (module.kind == MODULE_PACKAGE || value.language->reach == NAMES_FROM_DIRECTORY) {
-        member = definition_at_top(binder, value.language, &module, step.name);
+        member = definition_at_top(binder, value.language, &module, step);
     }
     if (value_is_found(member)) return member;
     if (is_really_a_type(module)) return static_member(binder, value, step);

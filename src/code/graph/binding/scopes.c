@@ -40,7 +40,7 @@ static Value package_member(Binder *binder, FileIndex file, const Language *lang
     Str package = corpus_outline(binder->corpus, file)->symbols.items[0].value;
     Module module = modules_resolve(&binder->modules, file, package.len ? package : ROOT_PACKAGE);
     for (;; module.path = path_parent(module.path)) {
-        Value value = definition_at_top(binder, language, &module, step.name);
+        Value value = definition_at_top(binder, language, &module, step);
         if (value_is_found(value) || !module.path.len || !language->outer_packages_visible) return value;
     }
 }
@@ -64,8 +64,8 @@ static Value look_nearby(Binder *binder, Node scope, const Language *language, S
 static Value look_farther(Binder *binder, Node scope, const Language *language, Step step) {
     Module directory = {MODULE_DIRECTORY, NO_FILE, path_parent(node_path(scope))};
     switch (language->reach) {
-    case NAMES_FROM_DIRECTORY: return definition_at_top(binder, language, &directory, step.name);
-    case NAMES_FROM_ANYWHERE: return definition_at_top(binder, language, NULL, step.name);
+    case NAMES_FROM_DIRECTORY: return definition_at_top(binder, language, &directory, step);
+    case NAMES_FROM_ANYWHERE: return definition_at_top(binder, language, NULL, step);
     default: return value_plain(VALUE_NONE);
     }
 }
@@ -112,8 +112,7 @@ static Value value_of_name(Binder *binder, Node scope, const Language *language,
     Value farther = look_farther(binder, scope, language, step);
     if (value_is_found(farther)) return farther;
     if (value_is_found(nearby)) return nearby;
-    Value macro =
-        language->global_macros && step.is_called ? definition_at_top(binder, language, NULL, step.name) : nearby;
+    Value macro = language->global_macros && step.is_called ? definition_at_top(binder, language, NULL, step) : nearby;
     if (macro.kind == VALUE_SYMBOL && node_symbol(macro.node)->kind == SYMBOL_MACRO) return macro;
     Value guess = unresolved_name(binder, scope, language, step);
     guess.is_unresolved = guess.kind != VALUE_MODULE && !str_among(step.name, language->global_objects);

@@ -49,9 +49,11 @@ static inline bool symbol_is_placeholder(const Symbol *symbol) {
     return symbol->flags & SYMBOL_DECLARATION || str_equal(symbol->name, symbol->value);
 }
 
-/* A module and a function may share a name, and only the module has names in it. */
+/* A module or a type may share its name with a function or a constant, which has no names in it. */
 static inline bool value_is_no_scope(Value value, Step step) {
-    return step.is_scope && value.kind == VALUE_SYMBOL && symbol_is_callable(node_symbol(value.node)->kind);
+    if (!step.is_scope || value.kind != VALUE_SYMBOL) return false;
+    SymbolKind kind = node_symbol(value.node)->kind;
+    return symbol_is_callable(kind) || (kind == SYMBOL_VARIABLE && node_language(value.node)->open_namespaces);
 }
 
 /* evaluate.c: an expression, step by step. */
@@ -98,6 +100,8 @@ Value module_member(Binder *binder, Value value, Step step);
 Nodes definitions_named(Binder *binder, Str owner, Str name);
 /* The one that is written directly in `parent`, or NO_NODE. */
 Node definition_in(Binder *binder, Node parent, Str name);
+/* Whether it is a constant of one of C's enums, and so a name at the top. */
+bool definition_is_open_constant(Node node);
 /* Whether no other file can see it. */
 bool definition_is_hidden(Node node);
 /* The functions of its name that are written beside it: in its scope, or where names are linked, in a file of its stem.
@@ -105,6 +109,6 @@ bool definition_is_hidden(Node node);
 Nodes definitions_beside(Binder *binder, Node function);
 /* The top-level definition among the files of `module`, or of the whole repository when that is NULL. Of several, as
  * for each platform, it is the one nearest to the reference. */
-Value definition_at_top(Binder *binder, const Language *language, const Module *module, Str name);
+Value definition_at_top(Binder *binder, const Language *language, const Module *module, Step step);
 
 #endif
