@@ -20,6 +20,8 @@ def is_definition(name: Any) -> bool:
     if name.type == "statement":
         around = name.parent().type
         return bool(around == "module" or (around == "class" and name.name.isupper()))
+    if name.type == "instance":
+        return bool(name.name.isupper())  # A member of an enum.
     return name.type in ("function", "property", "class")
 
 

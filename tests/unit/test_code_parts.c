@@ -193,8 +193,12 @@ static void describe_outline(const Outline *outline, Buf *out) {
                    STR_ARG(symbol->value), symbol->kind, symbol->flags, symbol->parent, symbol->first_line,
                    symbol->end_line);
     }
-    for (size_t i = 0; i < outline->refs.count; i++)
-        buf_format(out, "%.*s %u\n", STR_ARG(outline->refs.items[i].expression), outline->refs.items[i].line);
+    for (size_t i = 0; i < outline_reference_count(outline); i++) {
+        const Ref *ref = outline_reference(outline, i);
+        buf_format(out, "%.*s %u %u\n", STR_ARG(ref->expression), ref->arity, ref->line);
+    }
+    for (size_t i = 0; i < outline->web.count; i++)
+        buf_format(out, "%.*s %u\n", STR_ARG(outline->web.items[i].path), outline->web.items[i].line);
     for (size_t i = 0; i < outline->imports.count; i++)
         buf_format(out, "%.*s %.*s\n", STR_ARG(outline->imports.items[i].module),
                    STR_ARG(outline->imports.items[i].alias));
@@ -203,44 +207,44 @@ static void describe_outline(const Outline *outline, Buf *out) {
 /* Each sample with its language's version, and a hash of what is extracted. If one fails, users' indexes no longer
  * equal fresh ones: raise that language's version, or EXTRACTOR_VERSION for a change to what they share, and only then
  * change the line here. */
-static const char EXTRACTED[] = "shared 15\n"
-                                "c 0 e80ee69583c3428e\n"
-                                "cpp 0 bacce088760341f7\n"
-                                "csharp 0 a6cd4883e350b46f\n"
+static const char EXTRACTED[] = "shared 16\n"
+                                "c 0 e77391567decfaaa\n"
+                                "cpp 0 55116528c3cd6e58\n"
+                                "csharp 0 de9bc4409252a4bb\n"
                                 "css 0 872066d08e0eec7d\n"
-                                "dart 0 e4e4968b64b786b1\n"
-                                "elixir 0 8ad9a00be470ac4b\n"
-                                "go 0 772083a59392671e\n"
+                                "dart 0 11e83867ec7206e8\n"
+                                "elixir 0 bced6af52b451480\n"
+                                "go 0 833521e4e4502139\n"
                                 "graphql 0 67efbdf715adf5ca\n"
-                                "groovy 0 07a3d4eb65833df8\n"
-                                "haskell 0 7803d34e62850f51\n"
-                                "java 0 4e448b96a36c2009\n"
-                                "javascript 0 3e31b054e2d3d367\n"
+                                "groovy 0 17f897ec92465452\n"
+                                "haskell 0 e50ddd30e9aa7cd8\n"
+                                "java 0 04f9a3367f333cf2\n"
+                                "javascript 0 0e9f6fb9f3086e73\n"
                                 "json 0 487112420b898323\n"
-                                "kotlin 0 cf5dec1c23399a13\n"
-                                "lua 0 fd7a880ed6fe153c\n"
+                                "kotlin 0 0be3b3929d2ba586\n"
+                                "lua 0 c560e893fcc64334\n"
                                 "markdown 0 464f95ffc6c49dc7\n"
-                                "objc 0 07e1a9a2a47d4155\n"
-                                "php 0 81dd44bf5cc04cab\n"
+                                "objc 0 5c4fdfc7c570870e\n"
+                                "php 0 938869e1c1adc2a3\n"
                                 "prisma 0 68742228135b016b\n"
-                                "powershell 0 a96f8e13e4cb111f\n"
-                                "python 0 bd2ae0b757d0bedf\n"
-                                "r 0 6526d576b1d2d741\n"
-                                "ruby 0 54506b8a5584dcfe\n"
-                                "rust 0 5259a8806cdb0b12\n"
+                                "powershell 0 cbec6027b88e1903\n"
+                                "python 0 e1b8e667fb94f959\n"
+                                "r 0 bcd62fab5be25c88\n"
+                                "ruby 0 8351d95ecff3a386\n"
+                                "rust 0 56e7a507cccff942\n"
                                 "rst 0 81bce90a4631a733\n"
-                                "scala 0 3f3c9cf749d3492c\n"
+                                "scala 0 6ff62f62d63a4264\n"
                                 "scss 0 6eee692203317256\n"
-                                "bash 0 cdb7c70945c6edd9\n"
-                                "solidity 0 993d50ab5b86f847\n"
+                                "bash 0 2442a6e74b3d22ed\n"
+                                "solidity 0 8ae52fed37b8b5aa\n"
                                 "sql 0 915930c3877327b2\n"
-                                "swift 0 8972b721126bb7e8\n"
+                                "swift 0 5d2471232a6500aa\n"
                                 "terraform 0 7fa11338de9a36ad\n"
                                 "toml 0 52ec678afbdef0b5\n"
-                                "typescript 0 1ed14aae8e013c25\n"
-                                "tsx 0 4691dbfc48a121a6\n"
+                                "typescript 0 936e48a84fbb0fef\n"
+                                "tsx 0 95b86e21cd47d2a4\n"
                                 "yaml 0 24eaa9d2ed48b109\n"
-                                "zig 0 4d70921e24e6859d\n";
+                                "zig 0 66ea821e4c3bdba4\n";
 
 static void what_is_extracted_changes_only_with_its_version(void **state) {
     Arena *arena = unit_arena(state);

@@ -63,6 +63,8 @@ Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
     Node scope = {binder->corpus, file, ref->from};
     /* A base that has its heir's name is not the heir itself. */
     if (ref->kind == REF_BASE) scope = node_parent(scope);
+    bool is_in_decorator = ref->kind == REF_USE && ref->line < node_symbol(scope)->name_line;
+    if (is_in_decorator && node_language(scope)->class_body_is_scope) scope = node_parent(scope);
     Value value = value_of_ref(binder, scope, ref);
     /* To name a module is not to use what it exports, as to call it is. */
     bool names_a_module = ref->kind == REF_USE && value.kind == VALUE_MODULE && !value.language->scripts_share_globals;

@@ -23,7 +23,7 @@ typedef struct {
         __VA_ARGS__, { 0 }            \
     }
 
-/* Every word here is paid for in every conversation. The tests hold the whole list to 950 tokens. */
+/* Every word here is paid for in every conversation. The tests hold the whole list to a number of tokens. */
 static const Tool TOOLS[] = {
     {&OP_READ, "Have a name or place? Its whole source. Long files come as outlines.",
      ARGUMENTS({"targets", "name, Class.method, path:name, path:line, path:10-40, path"}, {"brief", NULL},

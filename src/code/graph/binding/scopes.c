@@ -45,12 +45,19 @@ static Value package_member(Binder *binder, FileIndex file, const Language *lang
     }
 }
 
+/* For a name that is read in a class's body, outside its methods. `size = size` reads another. */
+static Value beside_in_class(Binder *binder, Node scope, Step step) {
+    bool is_in_constant = node_symbol(scope)->kind == SYMBOL_VARIABLE;
+    Node type = is_in_constant ? node_parent(scope) : scope;
+    if (!symbol_is_type(node_symbol(type)->kind)) return value_plain(VALUE_NONE);
+    Node member = definition_in(binder, type, step.name);
+    return node_equal(member, scope) ? value_plain(VALUE_NONE) : value_of_node(VALUE_SYMBOL, member);
+}
+
 static Value look_nearby(Binder *binder, Node scope, const Language *language, Step step) {
-    if (language->class_body_is_scope && step.is_read && symbol_is_type(node_symbol(scope)->kind)) {
-        if (facts_fields(binder, scope, step.name).count) return value_plain(VALUE_FIELD);
-        Node member = definition_in(binder, scope, step.name);
-        if (node_exists(member)) return value_of_node(VALUE_SYMBOL, member);
-    }
+    Value beside =
+        language->class_body_is_scope && step.is_read ? beside_in_class(binder, scope, step) : value_plain(VALUE_NONE);
+    if (value_is_found(beside)) return beside;
     for (Node at = scope; at.index; at = node_parent(at)) {
         Value value = scope_member(binder, at, language, step);
         if (value_is_found(value) && !value_is_no_scope(value, step)) return value;
