@@ -14,7 +14,7 @@ class TableDecoder:
     def __init__(self, sidecar):
         label, self.text = sidecar.split("\n", 1)
         self.at = 0
-        self.is_grid = bool(re.match(r"\[winnow/1 table view, lossless\. On disk: [CT]SV", label))
+        self.is_grid = bool(re.match(r"\[winnow/[12] table view, lossless\. On disk: [CT]SV", label))
         self.empty = ABSENT if not self.is_grid else None if ' with "" cells' in label else ""
 
     def take(self, pattern):
@@ -108,12 +108,23 @@ class TableDecoder:
         self.need("\n")
         return fields
 
+    def column(self):
+        start, path = self.at, self.path()
+        name = self.text[start : self.at]
+        return path, self.take(":str"), f"{name}=" if self.take("=") else ""
+
+    def order(self, delimiter, count):
+        found = self.take(rf"{re.escape(delimiter)}@order=([-\d ]+)")
+        spans = [span.split("-") for span in found[1].split()] if found else []
+        listed = [number for span in spans for number in range(int(span[0]), int(span[-1]) + 1)]
+        return listed + [number for number in range(count) if number not in listed]
+
     def table(self, indent, count, keyed):
         delimiter = self.need(r"\(key\)(.)")[1] if keyed else None
-        columns = [(self.path(), self.take(":str"))]
+        columns = [self.column()]
         while found := self.take(re.escape(delimiter) if delimiter else "[,\t|;]"):
             delimiter = found[0]
-            columns.append((self.path(), self.take(":str")))
+            columns.append(self.column())
         self.need("\n")
         delimiter = delimiter or ","
         constant, run, rows = self.heading("all") or [], [], []
@@ -127,12 +138,13 @@ class TableDecoder:
 
     def record(self, indent, delimiter, columns, shared):
         fields = []
-        for path, is_text in columns:
+        for path, is_text, landmark in columns:
             self.need(re.escape(delimiter) if fields else "")
+            self.need(re.escape(landmark))
             fields.append((path, self.inline(delimiter, is_text or self.is_grid)))
         for position, path, value in sorted(shared, key=lambda field: field[0]):
             fields.insert(position, (path, value))
-        extras = []
+        order, extras = self.order(delimiter, len(fields)), []
         while self.take(re.escape(delimiter)):
             path, position, _ = self.path(), self.position(len(fields)), self.need("=")
             extras.append((position, path, self.inline(delimiter)))
@@ -140,9 +152,11 @@ class TableDecoder:
         while self.indented(indent + 1):
             path, position = self.path(), self.position(len(fields))
             extras.append((position, path, self.body(indent + 1)))
-        for position, path, value in reversed(extras):
-            fields.insert(position, (path, value))
-        return nest([field for field in fields if field[1] is not ABSENT])
+        ordered = []
+        for number in [*order, len(fields)]:
+            ordered += [(path, value) for position, path, value in extras if position == number]
+            ordered += fields[number : number + 1]
+        return nest([field for field in ordered if field[1] is not ABSENT])
 
     def document(self):
         value = self.body(0) if self.text[0] in "[{" else self.members(0)

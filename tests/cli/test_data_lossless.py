@@ -60,7 +60,7 @@ def test_the_table_format_can_be_decoded_from_its_specification(winnow, generate
             header_rows = " without a header" not in sidecar.partition("]")[0]
             as_text = [[cell or "" for cell in row] for row in read_exactly(text, kind)[header_rows:]]
             assert [[cell or "" for cell in row] for row in rows] == as_text, result["source"]
-    assert len(legends - {""}) == 11, "a part of the format went untested"
+    assert len(legends - {""}) == 13, "a part of the format went untested"
 
 
 def rows_of(*rows):

@@ -153,7 +153,7 @@ def test_restore_needs_only_the_sidecar_however_it_was_saved(winnow):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda text: text.replace("winnow/1", "winnow/2"), "copy:1:9: a later version of winnow"),
+        (lambda text: text.replace("winnow/2", "winnow/3"), "copy:1:9: a later version of winnow"),
         (lambda text: text.split("\n", 1)[1], "copy:1:1: not a sidecar"),
         (lambda text: text[: text.index("105\t")], "copy:8:1: expected another row"),
         (lambda text: text.replace("101\t", ""), "copy:4:22: expected a cell for each column"),

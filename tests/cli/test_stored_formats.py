@@ -1,6 +1,7 @@
 """What a release stored opens whole, and what a later one stored is refused by name and left alone.
 
-The files in fixtures/stored-N were written by the program, and are never edited. A new format adds a folder.
+The files in fixtures/stored-N were written by the program, and are never edited. A new format adds a folder,
+with the files whose format changed.
 """
 
 import hashlib
@@ -10,8 +11,12 @@ from pathlib import Path
 
 import pytest
 
-SAMPLES = sorted((Path(__file__).parent / "fixtures").glob("stored-*"))
-pytestmark = pytest.mark.parametrize("sample", SAMPLES, ids=lambda folder: folder.name)
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def samples_of(name):
+    folders = sorted(path.parent for path in FIXTURES.glob(f"stored-*/{name}"))
+    return pytest.mark.parametrize("sample", folders, ids=lambda folder: folder.name)
 
 
 def place(source, target):
@@ -25,6 +30,7 @@ def place_index(sample, repo):
     return place(sample / "index.sqlite", repo.winnow.data_dir / f"code/{name}.sqlite")
 
 
+@samples_of("index.sqlite")
 def test_an_index_opens(sample, repo):
     place_index(sample, repo)
     (listed,) = repo.json("status")["repos"]
@@ -32,16 +38,19 @@ def test_an_index_opens(sample, repo):
     assert repo.users("retry") == ["upload.py:2"]
 
 
+@samples_of("sidecar.txt")
 def test_a_sidecar_restores_its_source(sample, winnow):
     assert json.loads(winnow.text("restore", sample / "sidecar.txt")) == json.loads(
         (sample / "orders.json").read_text()
     )
 
 
+@samples_of("report.json")
 def test_a_report_verifies(sample, winnow):
     assert winnow.text("verify", sample / "report.json") == "context-selector/v1 report ok\n"
 
 
+@samples_of("run.jsonl")
 def test_a_run_opens_and_compares(sample, winnow):
     place(sample / "run.jsonl", winnow.data_dir / "runs/1-46974eb1608ebd10.jsonl")
     (run,) = winnow.json("runs")["runs"]
@@ -49,6 +58,7 @@ def test_a_run_opens_and_compares(sample, winnow):
     assert winnow.json("compare", 1, sample / "run.jsonl")["verdict"] == "same"
 
 
+@samples_of("savings.jsonl")
 def test_a_log_of_savings_adds_up(sample, winnow):
     place(sample / "savings.jsonl", winnow.data_dir / "savings.jsonl")
     assert winnow.json("gain")["total"] == {"reads": 1, "raw_tokens": 1256, "saved_tokens": 915}
@@ -63,8 +73,8 @@ def test_a_log_of_savings_adds_up(sample, winnow):
         ("savings.jsonl", b'"version":1', b'"version":99', "gain", 0, "newer line"),
     ],
 )
-def test_a_later_version_is_refused(sample, winnow, name, ours, later, command, status, cause):
-    path = place(sample / name, winnow.data_dir / name)
+def test_a_later_version_is_refused(winnow, name, ours, later, command, status, cause):
+    path = place(FIXTURES / "stored-1" / name, winnow.data_dir / name)
     changed = path.read_bytes().replace(ours, later)
     path.write_bytes(changed)
     done = winnow.run(*command.replace("FILE", str(path)).split(), status=status)
@@ -72,6 +82,7 @@ def test_a_later_version_is_refused(sample, winnow, name, ours, later, command, 
     assert name in said and cause in said and path.read_bytes() == changed
 
 
+@samples_of("index.sqlite")
 def test_a_later_index_is_refused(sample, repo):
     path = place_index(sample, repo)
     changed = path.read_bytes()[:63] + b"\x63" + path.read_bytes()[64:]

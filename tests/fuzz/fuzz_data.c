@@ -48,7 +48,7 @@ static void check_encoding(Arena *arena, const Document *document, Str name, Str
     Buf restored = {0};
     Label label;
     Error err;
-    if (sidecar_encode(document, name, encoding, counter, &sidecar)) {
+    if (sidecar_encode(document, name, encoding, TIER_EXPERIMENTAL, counter, &sidecar)) {
         Str text = buf_str(&sidecar);
         require_ok(sidecar_read_label(name, text, &label, &err), err);
         bool verified = sidecar_compare(name, text, &label, document, &err);

@@ -59,7 +59,7 @@ static Str encode(Arena *arena, const Encoding *encoding, Str text) {
     TokenCounter counter = token_counter_new(tokenizer_o200k(), text.len);
     assert_true(document_decode(arena, kind_of_path(S("a.json")), S("a.json"), text, &document, &err));
     assert_true(document_parse(arena, S("a.json"), &document, &err));
-    if (!sidecar_encode(&document, S("a.json"), encoding, &counter, &sidecar)) sidecar.len = 0;
+    if (!sidecar_encode(&document, S("a.json"), encoding, TIER_EXPERIMENTAL, &counter, &sidecar)) sidecar.len = 0;
     token_counter_free(&counter);
     document_free(&document);
     return buf_finish(&sidecar, arena);

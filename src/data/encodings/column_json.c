@@ -44,7 +44,7 @@ static void add_rows(Encoder *encoder, const Json *root, const Codebook *codeboo
 static bool encode_columns(Encoder *encoder) {
     const Json *root = document_root(encoder->document);
     const Json *first = records_uniform(encoder->arena, root);
-    if (!first) return false;
+    if (!first || !encoder_allows_columns(encoder, json_count(first))) return false;
     add_names(encoder->out, first);
     add_rows(encoder, root, NULL);
     return true;

@@ -50,7 +50,7 @@ static bool fits(const Records *records) {
     for (size_t i = 0; i < records->row_count; i++) {
         if (!is_record(records->rows[i].value)) return false;
     }
-    return !records->extras.count;
+    return !records->extras.count && !records->spans.count;
 }
 
 /* `counted` tells, for each column from the first of `fields`, whether a column of lengths goes before it. */
@@ -107,7 +107,8 @@ static bool add_section(Encoder *encoder, Str name, const Json *value) {
     Records records;
     buf_add_char(encoder->out, '@');
     buf_add(encoder->out, name);
-    if (records_lay_out(encoder->arena, value, &RULES, &records) && fits(&records)) {
+    bool is_table = records_lay_out(encoder->arena, value, &RULES, &records) && fits(&records);
+    if (is_table && encoder_allows_columns(encoder, records.columns.count)) {
         add_table(encoder, &records, value->type == JSON_OBJECT);
         return true;
     }

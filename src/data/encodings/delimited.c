@@ -84,7 +84,8 @@ static bool encode_table(Encoder *encoder, bool typed) {
     const Json *root = document_root(encoder->document);
     const Json *first = records_uniform(encoder->arena, root);
     size_t width = json_count(first);
-    if (!first || (typed && !add_types(encoder, root, width))) return false;
+    if (!first || !encoder_allows_columns(encoder, width)) return false;
+    if (typed && !add_types(encoder, root, width)) return false;
     MEMBER_EACH (member, first) {
         if (!survives_as_text(encoder->arena, member.key)) return false;
         add_cell(encoder, member.index, width, json_text(encoder->arena, member.key));

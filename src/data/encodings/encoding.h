@@ -26,6 +26,7 @@ typedef struct Encoding Encoding;
 
 typedef struct {
     const Encoding *encoding;
+    Tier tier;
     Arena *arena; /* released after the call */
     const Document *document;
     TokenCounter *counter; /* for choices made by cost */
@@ -51,6 +52,7 @@ typedef struct {
 struct Encoding {
     const char *name;
     unsigned tiers;
+    unsigned version;       /* of the sidecars that it now writes, unless that is the first */
     const char *legend;     /* what a reader must be told */
     char delimiter;         /* for encodings that differ in nothing else */
     bool looks_across_rows; /* so a sample of the rows does not tell what it costs, and its output is kept whole */
@@ -67,6 +69,15 @@ const Encoding *encoding_find(Str name);
 /* For encoders. */
 
 enum { DRAIN_BYTES = 64 << 10 };
+
+/* From this many cells in a row, readers lose count of them. */
+enum { WIDE_COLUMNS = 32 };
+
+/* Whether rows of that many cells may be written with no names among them. The other tiers choose as they always did.
+ */
+static inline bool encoder_allows_columns(const Encoder *encoder, size_t count) {
+    return encoder->tier != TIER_BEST || count < WIDE_COLUMNS;
+}
 
 void encoder_drain(Encoder *encoder);
 

@@ -136,41 +136,111 @@ static void list_columns(Arena *arena, const Field *parent, Records *records) {
     }
 }
 
-/* `column` is the first that `parent` covers. Members are matched in order, so that the order survives. */
-static void fill_cells(Arena *arena, const Field *parent, const Json *object, size_t column, uint32_t *cells,
-                       Records *records) {
-    const Field *end = parent->children + parent->child_count;
-    const Field *next = parent->children;
-    MEMBER_EACH (member, object) {
-        const Json *key = member.key;
-        const Field *field = next;
-        size_t at = column;
-        while (field < end && !str_equal(json_source(field->key), json_source(key))) at += field++->width;
-        if (field == end || (field->child_count && !is_record(member.value))) {
-            vec_push(arena, &records->extras, (Extra){parent->key ? parent : NULL, key, column});
-            continue;
-        }
-        if (field->child_count) {
-            fill_cells(arena, field, member.value, at, cells, records);
-        } else {
-            cells[at] = (uint32_t)(member.value - records->container);
-        }
-        next = field + 1;
-        column = at + field->width;
+static uint32_t *cells_of(const Records *records, size_t row) { return records->cells + row * records->columns.count; }
+
+/* One row on its way into the columns. */
+typedef struct {
+    Arena *arena;
+    Records *records;
+    size_t row;
+    uint32_t *order; /* the columns filled so far */
+    size_t filled;
+    size_t placed_extras; /* those before this have their positions */
+    bool is_reordered;
+} Filler;
+
+/* A child of some field, and the first column that it covers. */
+typedef struct {
+    Field *field;
+    size_t column;
+} Cursor;
+
+/* Moves `at` to the first child from there on that has this key and is still free. */
+static bool seek_field(const Filler *filler, const Field *parent, const Json *key, Cursor *at) {
+    for (; at->field < parent->children + parent->child_count; at->column += at->field++->width) {
+        bool is_free = at->field->filled_in != filler->row + 1;
+        if (is_free && str_equal(json_source(at->field->key), json_source(key))) return true;
+    }
+    return false;
+}
+
+static void place_extras(Filler *filler, size_t position) {
+    Records *records = filler->records;
+    for (; filler->placed_extras < records->extras.count; filler->placed_extras++) {
+        records->extras.items[filler->placed_extras].position = position;
     }
 }
 
-static uint32_t *cells_of(const Records *records, size_t row) { return records->cells + row * records->columns.count; }
+static void fill_cell(Filler *filler, size_t column, const Json *value) {
+    cells_of(filler->records, filler->row)[column] = (uint32_t)(value - filler->records->container);
+    if (filler->filled && column < filler->order[filler->filled - 1]) filler->is_reordered = true;
+    filler->order[filler->filled++] = (uint32_t)column;
+    place_extras(filler, column);
+}
+
+/* `column` is the first that `parent` covers. */
+static void fill_cells(Filler *filler, const Field *parent, const Json *object, size_t column) {
+    const Cursor first = {parent->children, column};
+    Cursor next = first;
+    MEMBER_EACH (member, object) {
+        /* Most keys are in order, so the search starts after the last that was found. */
+        Cursor at = next;
+        bool found = seek_field(filler, parent, member.key, &at);
+        if (!found) {
+            at = first;
+            found = seek_field(filler, parent, member.key, &at);
+        }
+        if (!found || (at.field->child_count && !is_record(member.value))) {
+            Extra extra = {.parent = parent->key ? parent : NULL, .key = member.key};
+            vec_push(filler->arena, &filler->records->extras, extra);
+            continue;
+        }
+        at.field->filled_in = filler->row + 1;
+        if (at.field->child_count) {
+            fill_cells(filler, at.field, member.value, at.column);
+        } else {
+            fill_cell(filler, at.column, member.value);
+        }
+        next = (Cursor){at.field + 1, at.column + at.field->width};
+    }
+}
+
+/* The row's next filled column after `column`; their number if there is none. */
+static size_t next_filled(const Filler *filler, size_t column) {
+    const uint32_t *cells = cells_of(filler->records, filler->row);
+    size_t next = column + 1;
+    while (next < filler->records->columns.count && !cells[next]) next++;
+    return next;
+}
+
+static void note_order(const Filler *filler) {
+    Records *records = filler->records;
+    for (size_t i = 0; i < filler->filled; i++) {
+        uint32_t column = filler->order[i];
+        if (i && column == next_filled(filler, filler->order[i - 1])) {
+            vec_last(&records->spans)->last = column;
+        } else {
+            vec_push(filler->arena, &records->spans, (ColumnSpan){column, column});
+        }
+    }
+}
 
 static void fill_rows(Arena *arena, const Field *top, bool in_order, Records *records) {
+    uint32_t *order = ARENA_NEW(arena, uint32_t, top->width);
     records->rows = ARENA_NEW(arena, Row, records->row_count);
     if (!in_order) records->cells = ARENA_NEW(arena, uint32_t, records->row_count * top->width);
     MEMBER_EACH (member, records->container) {
-        Row row = {.value = member.value, .first_extra = (uint32_t)records->extras.count};
+        Row row = {.value = member.value,
+                   .first_extra = (uint32_t)records->extras.count,
+                   .first_span = (uint32_t)records->spans.count};
         if (!in_order && is_record(row.value)) {
-            fill_cells(arena, top, row.value, 0, cells_of(records, member.index), records);
+            Filler filler = {arena, records, member.index, order, .placed_extras = row.first_extra};
+            fill_cells(&filler, top, row.value, 0);
+            place_extras(&filler, top->width);
+            if (filler.is_reordered) note_order(&filler);
         }
         row.extra_count = (uint32_t)records->extras.count - row.first_extra;
+        row.span_count = (uint32_t)records->spans.count - row.first_span;
         records->rows[member.index] = row;
     }
 }

@@ -15,21 +15,30 @@ struct Field {
     const Field *parent; /* NULL at the top */
     Field *children;
     size_t child_count;
-    size_t width; /* the columns that it covers */
+    size_t width;     /* the columns that it covers */
+    size_t filled_in; /* the last row that had it, plus one */
 };
 
-/* A member of a row that has no column: its key is rare or out of order, or its value is of another shape. */
+/* A member of a row that has no column: its key is rare, or its value is of another shape. */
 typedef struct {
     const Field *parent;
     const Json *key; /* its value follows */
-    size_t position; /* how many columns come before it */
+    size_t position; /* the column that it comes just before; their number if it comes last */
 } Extra;
 
 typedef struct {
     const Json *value;
     uint32_t first_extra;
     uint32_t extra_count;
+    uint32_t first_span;
+    uint32_t span_count; /* 0 when its keys are in the order of the columns */
 } Row;
+
+/* Columns whose keys follow one another in a row, as far as it has them. */
+typedef struct {
+    uint32_t first;
+    uint32_t last;
+} ColumnSpan;
 
 typedef struct {
     Row *rows;
@@ -40,6 +49,7 @@ typedef struct {
     uint32_t *cells;
     const Json *container;
     VEC(Extra) extras;
+    VEC(ColumnSpan) spans; /* the order of the keys in each row that has its own */
 } Records;
 
 typedef struct {

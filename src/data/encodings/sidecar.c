@@ -23,7 +23,7 @@ static void add_shape(Buf *out, const Document *document) {
 
 /* Without the warning, models write code against the view in place of the file. */
 static void add_label(Buf *out, const Document *document, Str name, const Encoding *encoding) {
-    buf_format(out, SIDECAR_MAGIC SIDECAR_VERSION " %s" ON_DISK, encoding->name);
+    buf_format(out, SIDECAR_MAGIC "%u %s" ON_DISK, MAX(encoding->version, 1), encoding->name);
     dialect_describe(&document->dialect, out);
     add_shape(out, document);
     buf_add(out, S(". Code and edits must target the original, "));
@@ -53,17 +53,18 @@ static bool run_encoder(Encoder *encoder, Str name) {
     return ok;
 }
 
-bool sidecar_encode(const Document *document, Str name, const Encoding *encoding, TokenCounter *counter, Buf *out) {
+bool sidecar_encode(const Document *document, Str name, const Encoding *encoding, Tier tier, TokenCounter *counter,
+                    Buf *out) {
     Arena scratch = {0};
-    Encoder encoder = {encoding, &scratch, document, counter, out, .drain_at = SIZE_MAX, .limit = SIZE_MAX};
+    Encoder encoder = {encoding, tier, &scratch, document, counter, out, .drain_at = SIZE_MAX, .limit = SIZE_MAX};
     return run_encoder(&encoder, name);
 }
 
-bool sidecar_costs_less(const Document *document, Str name, const Encoding *encoding, TokenCounter *counter,
+bool sidecar_costs_less(const Document *document, Str name, const Encoding *encoding, Tier tier, TokenCounter *counter,
                         size_t limit) {
     Arena scratch = {0};
     Buf out = {0};
-    Encoder encoder = {encoding, &scratch, document, counter, &out, .drain_at = DRAIN_BYTES, .limit = limit};
+    Encoder encoder = {encoding, tier, &scratch, document, counter, &out, .drain_at = DRAIN_BYTES, .limit = limit};
     bool less = run_encoder(&encoder, name) && encoder.drained < limit;
     size_t left = limit - encoder.drained;
     less = less && token_counter_count_up_to(counter, buf_str(&out), left) < left;
@@ -76,8 +77,11 @@ bool sidecar_read_label(Str path, Str sidecar, Label *out, Error *err) {
     if (!decoder_accept_text(&line, S(SIDECAR_MAGIC))) {
         return document_error(path, sidecar, 0, "not a sidecar that winnow wrote: it has no label", err);
     }
-    if (!decoder_accept_text(&line, S(SIDECAR_VERSION " "))) {
-        return document_error(path, sidecar, line.at, "a later version of winnow wrote this sidecar", err);
+    /* Each version only adds to the one before, so one decoder reads them all. */
+    size_t version_at = line.at;
+    size_t version;
+    if (!decoder_take_count(&line, &version) || version > SIDECAR_VERSION_LATEST || !decoder_accept(&line, ' ')) {
+        return document_error(path, sidecar, version_at, "a later version of winnow wrote this sidecar", err);
     }
     size_t name_at = line.at;
     Str name = decoder_take_until(&line, " ");

@@ -6,14 +6,17 @@
 
 /* How every file that winnow writes for a reader begins. The version follows. */
 #define SIDECAR_MAGIC "[winnow/"
+/* A file has the earliest version that describes it, so that an earlier winnow reads all that it can. */
 #define SIDECAR_VERSION "1"
+enum { SIDECAR_VERSION_LATEST = 2 };
 
 /* Replaces the contents of `out`. `name` is the source's file name. False when the encoding cannot hold the data. */
-bool sidecar_encode(const Document *document, Str name, const Encoding *encoding, TokenCounter *counter, Buf *out);
+bool sidecar_encode(const Document *document, Str name, const Encoding *encoding, Tier tier, TokenCounter *counter,
+                    Buf *out);
 
 /* Whether there is such a sidecar, and it costs fewer tokens than `limit`. It is not kept, nor written any further than
  * it takes to tell. Not for an encoding that looks across rows. */
-bool sidecar_costs_less(const Document *document, Str name, const Encoding *encoding, TokenCounter *counter,
+bool sidecar_costs_less(const Document *document, Str name, const Encoding *encoding, Tier tier, TokenCounter *counter,
                         size_t limit);
 
 /* The first line without its end, and the rest. */

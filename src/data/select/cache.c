@@ -9,7 +9,7 @@
 #include "os/fs.h"
 
 /* Raise ENTRY_VERSION when an entry's keys change, or when any encoder would now write other bytes. */
-enum { ENTRY_VERSION = 1, ENTRY_BYTES_MAX = 1 << 20, DIGEST_LEN = 16, STEM_BYTES_MAX = 100 };
+enum { ENTRY_VERSION = 2, ENTRY_BYTES_MAX = 1 << 20, DIGEST_LEN = 16, STEM_BYTES_MAX = 100 };
 /* Trimming looks at every file, so their number is bounded too. */
 enum { FILES_MAX = 1000 };
 

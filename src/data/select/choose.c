@@ -12,6 +12,7 @@ typedef struct {
     Arena *arena;
     const Document *document;
     Str name;
+    Tier tier;
     bool all;
     TokenCounter *counter;
     Buf trial;
@@ -60,7 +61,8 @@ static void take_sample(Chooser *chooser) {
 
 static bool is_hopeless(Chooser *chooser, const Encoding *encoding) {
     if (!chooser->sample.tape.count || encoding->looks_across_rows) return false;
-    if (!sidecar_encode(&chooser->sample, chooser->name, encoding, chooser->counter, &chooser->trial)) return false;
+    if (!sidecar_encode(&chooser->sample, chooser->name, encoding, chooser->tier, chooser->counter, &chooser->trial))
+        return false;
     size_t tokens = token_counter_count(chooser->counter, sidecar_payload(buf_str(&chooser->trial)));
     return 100 * (double)tokens / chooser->sample_share > (double)(HOPELESS_PERCENT * chooser->choice->best.tokens);
 }
@@ -89,10 +91,10 @@ static void try_encoding(Chooser *chooser, const Encoding *encoding) {
     /* A challenger seldom wins, so it is first only counted, and given up as soon as it has lost. */
     bool is_challenger = !chooser->all && choice->best.encoding && !encoding->looks_across_rows;
     if (is_challenger &&
-        !sidecar_costs_less(chooser->document, chooser->name, encoding, counter, choice->best.tokens)) {
+        !sidecar_costs_less(chooser->document, chooser->name, encoding, chooser->tier, counter, choice->best.tokens)) {
         return;
     }
-    if (!sidecar_encode(chooser->document, chooser->name, encoding, counter, &chooser->trial)) return;
+    if (!sidecar_encode(chooser->document, chooser->name, encoding, chooser->tier, counter, &chooser->trial)) return;
     Str sidecar = buf_str(&chooser->trial);
     size_t limit = chooser->all ? SIZE_MAX : choice->best.tokens;
     Candidate candidate = {.encoding = encoding, .tokens = token_counter_count_up_to(counter, sidecar, limit)};
@@ -114,8 +116,13 @@ static void try_encoding(Chooser *chooser, const Encoding *encoding) {
 
 void choose(Arena *arena, const Document *document, Str name, Tier tier, bool all, TokenCounter *counter, size_t raw,
             Choice *out) {
-    Chooser chooser = {
-        .arena = arena, .document = document, .name = name, .all = all, .counter = counter, .choice = out};
+    Chooser chooser = {.arena = arena,
+                       .document = document,
+                       .name = name,
+                       .tier = tier,
+                       .all = all,
+                       .counter = counter,
+                       .choice = out};
     *out = (Choice){.best = {.tokens = raw, .payload_tokens = raw}};
     if (all) list_candidate(&chooser, out->best);
     buf_reserve(&chooser.trial, raw * TYPICAL_TOKEN_BYTES);

@@ -5,9 +5,12 @@
 typedef struct {
     KeyPath path;
     bool is_text;
-    size_t position; /* of a shared field */
+    Str landmark;    /* of a column: its name as each row repeats it, or empty */
+    size_t position; /* of a shared field among all; of a column among the cells */
     Str value;       /* of a shared field, as JSON */
 } Field;
+
+#define UNRANKED SIZE_MAX
 
 typedef VEC(Field) Fields;
 
@@ -25,13 +28,16 @@ typedef struct {
     VEC(const Field *) layout; /* all three kinds, in the order of their keys */
     Buf values;                /* the row's cells as JSON, end to end */
     size_t *value_ends;
+    /* For a row that has its own order: the numbers of the fields in turn, and each field's place in that. */
+    VEC(size_t) order;
+    VEC(size_t) ranks;
 } Table;
 
 /* A row on its way out: fields are written up to each extra member's position, then that member. */
 typedef struct {
     ObjectWriter object;
     size_t fields_done;
-    size_t cells_done;
+    bool is_reordered;
 } RowWriter;
 
 static bool read_member_value(Decoder *decoder, size_t indent);
@@ -97,9 +103,12 @@ static bool read_header(Table *table) {
         return decoder_fail(decoder, "expected '" TABLE_KEY_COLUMN "' and a delimiter");
     }
     do {
-        Field field = {0};
+        Field field = {.position = table->cells.count};
+        size_t start = decoder->at;
         if (!read_path(table, &field.path)) return false;
+        Str name = str_slice(decoder->text, start, decoder->at);
         field.is_text = decoder_accept_text(decoder, S(TABLE_TEXT_MARK));
+        if (decoder_accept(decoder, '=')) field.landmark = name;
         vec_push(&table->arena, &table->cells, field);
     } while (accept_delimiter(table));
     if (!table->delimiter) table->delimiter = ',';
@@ -150,10 +159,11 @@ static bool lay_out(Table *table) {
 
 static void write_fields(const Table *table, RowWriter *row, size_t until) {
     for (; row->fields_done < until; row->fields_done++) {
-        const Field *field = table->layout.items[row->fields_done];
+        size_t number = row->is_reordered ? table->order.items[row->fields_done] : row->fields_done;
+        const Field *field = table->layout.items[number];
         Str value = field->value;
         if (!value.len) {
-            const size_t *ends = table->value_ends + row->cells_done++;
+            const size_t *ends = table->value_ends + field->position;
             value = str_slice(buf_str(&table->values), ends[0], ends[1]);
         }
         if (!value.len) continue;
@@ -166,6 +176,7 @@ static bool read_extra_key(Table *table, RowWriter *row) {
     KeyPath path;
     size_t position = table->layout.count;
     if (!read_path(table, &path) || !read_position(table->decoder, &position)) return false;
+    if (row->is_reordered && position < table->layout.count) position = table->ranks.items[position];
     if (position < row->fields_done || position > table->layout.count) {
         return decoder_fail(table->decoder, "the position is out of order or out of range");
     }
@@ -174,14 +185,61 @@ static bool read_extra_key(Table *table, RowWriter *row) {
     return true;
 }
 
+static bool accept_landmark(Decoder *decoder, Str name) {
+    return decoder_accept_text(decoder, name) && decoder_accept(decoder, '=');
+}
+
 static bool read_cells(Table *table) {
     table->values.len = 0;
     for (size_t i = 0; i < table->cells.count; i++) {
         if (i && !decoder_accept(table->decoder, table->delimiter)) {
             return decoder_fail(table->decoder, "expected a cell for each column");
         }
-        if (!read_cell(table, (Slot){table->delimiter, table->cells.items[i].is_text}, &table->values)) return false;
+        const Field *column = &table->cells.items[i];
+        if (column->landmark.len && !accept_landmark(table->decoder, column->landmark)) {
+            return decoder_fail(table->decoder, "expected the column's name and '='");
+        }
+        if (!read_cell(table, (Slot){table->delimiter, column->is_text}, &table->values)) return false;
         table->value_ends[i + 1] = table->values.len;
+    }
+    return true;
+}
+
+static void rank_next(Table *table, size_t field) {
+    table->ranks.items[field] = table->order.count;
+    vec_push(&table->arena, &table->order, field);
+}
+
+static bool read_span(Table *table) {
+    Decoder *decoder = table->decoder;
+    size_t first;
+    if (!decoder_take_count(decoder, &first)) return false;
+    size_t last = first;
+    if (decoder_accept(decoder, '-') && !decoder_take_count(decoder, &last)) return false;
+    if (last < first || last >= table->layout.count) return decoder_fail(decoder, "the order has no such fields");
+    for (size_t field = first; field <= last; field++) {
+        if (table->ranks.items[field] != UNRANKED) return decoder_fail(decoder, "the order has a field twice");
+        rank_next(table, field);
+    }
+    return true;
+}
+
+/* Reads the row's own order of keys, if it has one. */
+static bool read_order(Table *table, RowWriter *row) {
+    Decoder *decoder = table->decoder;
+    size_t start = decoder->at;
+    row->is_reordered = decoder_accept(decoder, table->delimiter) && decoder_accept_text(decoder, S(TABLE_ORDER));
+    if (!row->is_reordered) {
+        decoder->at = start;
+        return true;
+    }
+    table->order.count = table->ranks.count = 0;
+    while (table->ranks.count < table->layout.count) vec_push(&table->arena, &table->ranks, UNRANKED);
+    do {
+        if (!read_span(table)) return false;
+    } while (decoder_accept(decoder, ' '));
+    for (size_t field = 0; field < table->layout.count; field++) {
+        if (table->ranks.items[field] == UNRANKED) rank_next(table, field);
     }
     return true;
 }
@@ -190,6 +248,7 @@ static bool read_record(Table *table) {
     Decoder *decoder = table->decoder;
     if ((!table->layout.count && !lay_out(table)) || !read_cells(table)) return false;
     RowWriter row = {.object = object_open(decoder->out)};
+    if (!read_order(table, &row)) return false;
     while (decoder_accept(decoder, table->delimiter)) {
         if (!read_extra_key(table, &row)) return false;
         if (!decoder_accept(decoder, '=')) return decoder_fail(decoder, "expected '=': the row has too many cells");

@@ -3,6 +3,7 @@
 const Encoding ENCODING_TABLE = {
     .name = "table",
     .tiers = TIER_BEST,
+    .version = 2,
     .legend = "",
     .looks_across_rows = true,
     .encode = table_encode,

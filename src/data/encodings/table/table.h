@@ -14,6 +14,7 @@ bool table_decode(Decoder *decoder);
 #define TABLE_DELIMITERS ",\t|;"
 #define TABLE_KEY_COLUMN "(key)"
 #define TABLE_TEXT_MARK ":str"
+#define TABLE_ORDER "@order="
 #define TABLE_ALL_ROWS "# all "
 #define TABLE_NEXT_ROWS "# next "
 

@@ -11,6 +11,7 @@ enum {
     COLUMNS_MAX = 1024,
     OPENED_COLUMNS_MAX = 64,
     EMPTY_RUN_MAX = 12, /* a row with more empty cells than this before a filled one is written with its keys */
+    LANDMARK_EVERY = 5, /* of the cells in a wide row, so that none is more than two from a name */
     /* A value of this many nodes is broken into lines if its parts are not tiny, even when that saves nothing. */
     LONG_VALUE = 400,
     LONG_PART = 8,
@@ -24,12 +25,14 @@ typedef enum {
     USES_LIST,
     USES_PATHS,
     USES_TEXT_MARK,
+    USES_LANDMARKS,
     USES_ABSENT,
     USES_SHARING,
     USES_NAMED,
     USES_BELOW,
     USES_WHOLE,
     USES_POSITION,
+    USES_ORDER,
     USES_COUNT,
 } Use;
 
@@ -39,12 +42,14 @@ static const char *const LEGEND[USES_COUNT] = {
     [USES_LIST] = "A bare [N]: heads N items, one per line.",
     [USES_PATHS] = "a.b is b inside a.",
     [USES_TEXT_MARK] = ":str marks strings.",
+    [USES_LANDMARKS] = "A column marked = repeats its name in each row, to count from.",
     [USES_ABSENT] = "Empty cell: key absent.",
     [USES_SHARING] = "A # line gives fields that its rows share.",
     [USES_NAMED] = "k=v after the cells is one more field.",
     [USES_BELOW] = "Indented lines are more fields of the row above.",
     [USES_WHOLE] = "=v is a whole item.",
     [USES_POSITION] = "@n only records key order.",
+    [USES_ORDER] = "@order only records key order.",
 };
 
 typedef struct {
@@ -65,7 +70,8 @@ typedef struct {
 typedef struct {
     Records records;
     Sharing sharing;
-    bool *is_text; /* for each column */
+    bool *is_text;     /* for each column */
+    size_t cell_count; /* the columns that are not shared */
     bool keyed;
     bool is_grid;
     char delimiter;
@@ -109,6 +115,10 @@ static void add_cell(Writer *writer, const Table *table, const Json *value, Slot
     }
 }
 
+static bool is_landmark(const Table *table, size_t cell) {
+    return table->cell_count >= WIDE_COLUMNS && cell && cell % LANDMARK_EVERY == 0;
+}
+
 static bool is_written_whole(const Table *table, size_t row) {
     size_t width = table->records.columns.count;
     for (size_t i = 0, empty = 0; width > EMPTY_RUN_MAX && i < width; i++) {
@@ -135,18 +145,35 @@ static bool add_cells(Writer *writer, const Table *table, size_t row) {
     }
     for (size_t i = 0, written = 0; i < table->records.columns.count; i++) {
         if (table->sharing.roles[i] != ROLE_CELL) continue;
-        if (written++) buf_add_char(writer->out, table->delimiter);
+        const Field *column = table->records.columns.items[i];
+        if (written) buf_add_char(writer->out, table->delimiter);
+        if (is_landmark(table, written++)) {
+            add_path(writer, column->parent, column->key);
+            buf_add_char(writer->out, '=');
+        }
         add_cell(writer, table, records_cell(&table->records, row, i), (Slot){table->delimiter, table->is_text[i]});
     }
     return true;
 }
 
+/* Each value is in its column all the same: only restoring the file needs this. */
+static void add_order(Writer *writer, const Table *table, const Row *row) {
+    if (!row->span_count) return;
+    writer->uses[USES_ORDER] = true;
+    buf_format(writer->out, "%c" TABLE_ORDER, table->delimiter);
+    for (size_t i = 0; i < row->span_count; i++) {
+        ColumnSpan span = table->records.spans.items[row->first_span + i];
+        if (i) buf_add_char(writer->out, ' ');
+        buf_format(writer->out, "%u", span.first);
+        if (span.last > span.first) buf_format(writer->out, "-%u", span.last);
+    }
+}
+
 /* Ends the row's line. Once one extra has gone below it, the rest follow there, to keep their order. */
 static void add_extras(Writer *writer, const Table *table, size_t index, Place place) {
     const Row *row = &table->records.rows[index];
-    size_t filled = table->records.columns.count;
     bool below = false;
-    while (filled && !records_cell(&table->records, index, filled - 1)) filled--;
+    add_order(writer, table, row);
     for (size_t i = 0; i < row->extra_count; i++) {
         const Extra *extra = &table->records.extras.items[row->first_extra + i];
         if (!below) {
@@ -156,7 +183,7 @@ static void add_extras(Writer *writer, const Table *table, size_t index, Place p
         writer->uses[below ? USES_BELOW : USES_NAMED] = true;
         add_indent(writer->out, below ? place.indent + 1 : 0);
         add_path(writer, extra->parent, extra->key);
-        if (extra->position < filled) add_position(writer, extra->position);
+        if (extra->position < table->records.columns.count) add_position(writer, extra->position);
         if (below) {
             add_member_value(writer, extra->key + 1, (Place){place.indent + 1, true});
         } else {
@@ -168,16 +195,20 @@ static void add_extras(Writer *writer, const Table *table, size_t index, Place p
 }
 
 static void add_header(Writer *writer, const Table *table) {
-    size_t written = table->keyed;
     if (table->keyed) buf_add(writer->out, S(TABLE_KEY_COLUMN));
-    for (size_t i = 0; i < table->records.columns.count; i++) {
+    for (size_t i = 0, written = 0; i < table->records.columns.count; i++) {
         const Field *column = table->records.columns.items[i];
         if (table->sharing.roles[i] != ROLE_CELL) continue;
-        if (written++) buf_add_char(writer->out, table->delimiter);
+        if (written || table->keyed) buf_add_char(writer->out, table->delimiter);
         add_path(writer, column->parent, column->key);
-        if (!table->is_text[i] || table->is_grid) continue;
-        buf_add(writer->out, S(TABLE_TEXT_MARK));
-        writer->uses[USES_TEXT_MARK] = true;
+        if (table->is_text[i] && !table->is_grid) {
+            buf_add(writer->out, S(TABLE_TEXT_MARK));
+            writer->uses[USES_TEXT_MARK] = true;
+        }
+        if (is_landmark(table, written++)) {
+            buf_add_char(writer->out, '=');
+            writer->uses[USES_LANDMARKS] = true;
+        }
     }
 }
 
@@ -234,9 +265,7 @@ static char cheapest_delimiter(Writer *writer, Table trial) {
 
 /* Tables with the same header get the same delimiter. One column has no header to show any but the comma. */
 static char choose_delimiter(Writer *writer, const Table *table) {
-    size_t cells = table->keyed;
-    for (size_t i = 0; i < table->records.columns.count; i++) cells += table->sharing.roles[i] == ROLE_CELL;
-    if (cells == 1 || table->records.row_count < DELIMITER_ROWS_MIN) return ',';
+    if (table->keyed + table->cell_count == 1 || table->records.row_count < DELIMITER_ROWS_MIN) return ',';
     Arena *arena = writer->encoder->arena;
     size_t start = writer->out->len;
     bool added;
@@ -275,6 +304,7 @@ static bool plan_table(Writer *writer, Arena *arena, const Json *value, Table *t
     table->is_text = ARENA_NEW(arena, bool, table->records.columns.count);
     for (size_t i = 0; i < table->records.columns.count; i++) {
         table->is_text[i] = table->is_grid || needs_text_mark(&table->records, i);
+        table->cell_count += table->sharing.roles[i] == ROLE_CELL;
     }
     table->delimiter = choose_delimiter(writer, table);
     return true;
