@@ -11,7 +11,8 @@ A reference is a call of, or any other use of, a function, method, type, macro, 
 or a method that implements or overrides another, once for each. A parameter, local variable or field has no definition
 to be an edge to, and imports are left out. Winnow's edges are the incoming lists of `neighbors`. A certain edge is right
 when the checker has that target on that line. It is wrong when the checker leads that name on that line to anything
-else, or knows of no such implementation. Otherwise it is unjudged, as in code that the compiler skips.
+else, or knows of no such implementation. Otherwise it is unjudged, as in code that the compiler skips. Certain
+edges of one name on one line are judged as one.
 
 A program in checkers/ prints {"checker", "files", "references": [{"path", "line", "name", "kind", "targets", "value"}]}.
 `kind` is "call", "use" or "implements". `targets` has each declaration as {"path", "line", "name"}, and is empty for a
@@ -149,7 +150,9 @@ def report(answer: Json, edges: dict[Place, set[Edge]], show_misses: bool) -> No
     misses = []
     for place in sorted(place for place in references.keys() | edges.keys() if place[0] in files):
         found, at = edges.get(place, set()), f"{place[0]}:{place[1]}{' implements' * place[2]}"
-        verdicts["guesses"] += sum(not edge.certain for edge in found)
+        guesses = [edge for edge in found if not edge.certain]
+        verdicts["guesses"] += len(guesses)
+        verdicts["right guesses"] += sum(any(map(edge.answers, references[place])) for edge in guesses)
         for verdict, about in judge_certain(place, found, references[place]):
             verdicts[verdict] += 1
             misses += [f"{verdict:10} {at}  {about}"] * (verdict != "right")
@@ -163,7 +166,8 @@ def report(answer: Json, edges: dict[Place, set[Edge]], show_misses: bool) -> No
                 misses.append(f"{verdict:10} {at}  {reference['name']} -> {target['path']}:{target['line']}")
     if show_misses:
         print("\n".join(sorted(misses)))
-    print(f"{answer['checker']}: {len(files)} files; {verdicts['guesses']} name-only edges in all")
+    print(f"{answer['checker']}: {len(files)} files")
+    print(f"name-only edges that are right {share(verdicts['right guesses'], verdicts['guesses'])}")
     right = share(verdicts["right"], verdicts["right"] + verdicts["wrong"])
     print(f"certain edges that are right {right}, and {verdicts['unjudged']} unjudged")
     for kind in ("call", "use", "implements", "all"):

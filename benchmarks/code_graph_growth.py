@@ -1,6 +1,7 @@
 """Measures how the time and memory of `impact` and `trace` grow in the shapes that can make them quadratic.
 
 Each shape is written at two sizes, ten times apart, and indexed before it is timed. Linear cost is a ratio of 10 or less.
+The net ratio leaves out what the same command takes at size 2, which is mostly the program's start.
 """
 
 import argparse
@@ -47,6 +48,33 @@ def definitions(count: int) -> Files:
     return {"big.py": "".join(one.format(i, (i + 1) % count) for i in range(count))}
 
 
+def overloads(count: int) -> Files:
+    visits = "".join(f"    public void visit(N{i} n) {{}}\n" for i in range(count))
+    node = "class N{0} {{ void accept(Visitor v) {{ v.visit(this); }} }}\n"
+    files = {
+        "Visitor.java": f"class Visitor {{\n{visits}}}\n",
+        "Printer.java": f"class Printer extends Visitor {{\n{visits}}}\n",
+    }
+    return files | {f"N{i}.java": node.format(i) for i in range(count)}
+
+
+def wide_interface(count: int) -> Files:
+    wanted = "".join(f"M{i}()\n" for i in range(count))
+    methods = "".join(f"func (T) M{i}() {{}}\n" for i in range(count))
+    return {"a.go": f"package ex\ntype Wide interface {{\n{wanted}}}\ntype T struct{{}}\n{methods}"}
+
+
+def rails_routes(count: int) -> Files:
+    routes = "".join(f'  get "/p{i}/list" => "c{i}#index"\n' for i in range(count))
+    controller = "class C{0}Controller\n  def index\n    Log.note\n  end\nend\n"
+    files = {
+        "config/routes.rb": f"Rails.application.routes.draw do\n{routes}end\n",
+        "log.rb": "class Log\n  def self.note; end\nend\n",
+        "page.js": "".join(f"function load{i}() {{ fetch('/p{i}/list'); }}\n" for i in range(count)),
+    }
+    return files | {f"app/controllers/c{i}_controller.rb": controller.format(i) for i in range(count)}
+
+
 SHAPES: list[tuple[str, Callable[[int], Files], tuple[str, ...]]] = [
     ("C files with a static `init`", static_namesakes, ("impact", "init")),
     ("C files that define `init`, and that call it", linked_namesakes, ("impact", "init", *EVERY_NODE)),
@@ -56,6 +84,9 @@ SHAPES: list[tuple[str, Callable[[int], Files], tuple[str, ...]]] = [
     ("The same, traced", go_implementations, ("trace", "Start")),
     ("Classes and functions in one file", definitions, ("impact", "big.py", *EVERY_NODE)),
     ("The same, along their chain", definitions, ("impact", "f0", *EVERY_NODE)),
+    ("Java overloads of one method, each overridden", overloads, ("impact", "Visitor.visit", *EVERY_NODE)),
+    ("Methods of one Go interface", wide_interface, ("impact", "Wide", *EVERY_NODE)),
+    ("Routes, each with a request, that reach one method", rails_routes, ("impact", "Log.note", *EVERY_NODE)),
 ]
 
 
@@ -75,11 +106,12 @@ def main() -> None:
     rows = []
     for name, shape, arguments in SHAPES:
         with tempfile.TemporaryDirectory() as work:
-            commands = [prepare(Path(work, str(count)), shape(count), arguments) for count in (size // 10, size)]
-            small, large = measure(commands)
+            commands = [prepare(Path(work, str(count)), shape(count), arguments) for count in (2, size // 10, size)]
+            least, small, large = measure(commands)
         times, memory = f"{large.cpu / small.cpu:.1f}", f"{large.memory / small.memory:.1f}"
-        rows.append([name, format_seconds(large.cpu), times, format_bytes(large.memory), memory])
-    print_table(["Shape", f"CPU at {size}", "Ratio", "Memory", "Ratio"], rows)
+        net = f"{(large.cpu - least.cpu) / (small.cpu - least.cpu):.1f}"
+        rows.append([name, format_seconds(large.cpu), times, net, format_bytes(large.memory), memory])
+    print_table(["Shape", f"CPU at {size}", "Ratio", "Net", "Memory", "Ratio"], rows)
 
 
 if __name__ == "__main__":

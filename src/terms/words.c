@@ -118,3 +118,10 @@ bool words_is_filler(Str word) {
     for (size_t i = 0; i < word.len; i++) lower[i] = ascii_lower(word.data[i]);
     return str_among((Str){lower, word.len}, FILLER);
 }
+
+bool words_has_identifier(Str text, const char *words) {
+    for (Str word; words && words_next_identifier(&text, &word);) {
+        if (str_among(word, words)) return true;
+    }
+    return false;
+}

@@ -8,6 +8,9 @@
 /* Takes the next run of letters, digits and underscores off `rest`, in any script. False when there is none. */
 bool words_next_identifier(Str *rest, Str *identifier);
 
+/* Whether one of the text's identifiers is among `words`, which are separated by spaces. NULL has none. */
+bool words_has_identifier(Str text, const char *words);
+
 /* Takes the next word off an identifier. Words end at underscores and where the case changes; digits stay with the
  * word before them. Scripts that are written without spaces give overlapping pairs of characters. */
 bool words_next_part(Str *rest, Str *part);

@@ -72,6 +72,7 @@ CALLS = [
     "symbol charge",
     "impact charge",
     "neighbors charge",
+    "trace cart.py charge",
     "map",
     "map pay.py",
     "read charge cart.py:1-2 chrage",

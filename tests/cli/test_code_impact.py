@@ -1,5 +1,7 @@
 """What `impact` says of interfaces, and of the occurrences of a name that the graph cannot explain."""
 
+import pytest
+
 STORE = """
     package ex
     type Driver interface{ Save(s string) error }
@@ -63,7 +65,9 @@ def test_nothing_is_never_said_while_the_name_is_in_config_or_a_string(repo):
         {"a.py": "class A:\n    def purge(self): pass\nclass B:\n    def purge(self): pass\nB().purge()\n# purge\n"}
     )
     repo.write({"notes.md": "purge\n"})
-    assert headings(repo, "A.purge", "--direction", "up") == ["no calls found"]
+    assert headings(repo, "A.purge", "--direction", "up") == [
+        "no calls found; its name has 1 use bound to another definition"
+    ]
     repo.write({"jobs.yaml": "nightly: purge\nother: purge_all\n", "b.py": "getattr(x, 'purge')\n"})
     assert repo.text("impact", "A.purge", "--direction", "up").splitlines()[1:] == [
         "no use could be bound, but its name occurs elsewhere",
@@ -92,3 +96,72 @@ def test_a_type_stands_for_its_methods_in_other_files(repo):
         {"a.go": "package ex\ntype T struct{}\n", "b.go": "package ex\nfunc (t T) M() { far() }\nfunc far() {}\n"}
     )
     assert reached(repo, "T", "downstream") == ["b.far"]
+
+
+@pytest.mark.parametrize(
+    ("target", "definition", "user"),
+    [
+        ("tidy", ("core/a.ts", "export function tidy() {}"), ("b.ts", "import { tidy } from 'engine';\ntidy();")),
+        ("tidy", ("core/a.py", "def tidy(): pass"), ("b.py", "from engine.a import tidy\ntidy()")),
+        ("tidy", ("a.c", "static void tidy(void) {}"), ("b.c", '#include "a.c"\nvoid (*f)(void) = tidy;')),
+        ("tidy", ("a.py", "def tidy(): pass"), ("crontab", "MAILTO=me\n* * * * * manage tidy")),
+        ("tidy", ("a.js", "export function tidy() {}"), ("b.js", "a();\n/* later */ run('tidy');")),
+        ("scopeOnSale", ("A.php", "<?php class A { function scopeOnSale($q) {} }"), ("b.php", "<?php\nA::onSale();")),
+        (
+            "getFullNameAttribute",
+            ("A.php", "<?php class A { function getFullNameAttribute() {} }"),
+            ("b.blade.php", "<p>\n{{ $user->full_name }}"),
+        ),
+        ("getTotal", ("A.java", "class A { int getTotal() { return 1; } }"), ("b.html", "<p>\n${cart.total}")),
+        ("paid_at", ("a.sql", "create table t (paid_at date);"), ("b.py", "a()\nrun('SELECT PAID_AT FROM t')")),
+        ("paid_at", ("a.sql", "create table t (paid_at date);"), ("b.ts", "a();\nshow(order.paidAt);")),
+        (
+            "nick_name",
+            ("a.proto", "message U { string nick_name = 1; }"),
+            ("b.go", "package b\nvar n = u.GetNickName()"),
+        ),
+        (
+            ".top-bar",
+            ("a.module.css", ".top-bar { top: 0 }"),
+            ("b.jsx", "b();\nconst a = <p className={styles.topBar} />;"),
+        ),
+    ],
+)
+def test_a_use_that_cannot_be_bound_or_is_respelled_is_still_shown(repo, target, definition, user):
+    reply = repo.write({path: text + "\n" for path, text in (definition, user)}).text(
+        "impact", target, "--direction", "up"
+    )
+    assert f"  {user[0]}:2" in reply and "no calls found" not in reply and "nowhere" not in reply
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "target", "reason"),
+    [
+        ("A.java", "class B extends Thread {}\nclass A extends B { public void run() {} }", "run", "base from outside"),
+        ("a.rs", "struct A;\nimpl Drop for A { fn drop(&mut self) {} }", "drop", "base from outside"),
+        ("a.py", "@task\ndef purge(): pass", "purge", "decorator"),
+        ("a.py", "class A:\n    def __len__(self): pass", "__len__", "the language"),
+        ("a.go", "package a\nfunc init() {}", "init", "the language"),
+        ("a.py", "class A:\n    def __init__(self): pass", "__init__", "its type is made"),
+        ("a.test.js", "it('adds up', () => {});", "a.test.js:1", "its runner"),
+    ],
+)
+def test_a_sign_of_a_caller_outside_is_said(repo, name, source, target, reason):
+    (line,) = headings(repo.write({name: source + "\n"}), target, "--direction", "up")
+    assert line.startswith("no calls found, but ") and reason in line
+
+
+def test_code_that_is_really_unused_is_called_so_and_its_prototype_is_shown(repo):
+    repo.write({"a.c": "int idle(void) { return 1; }\n", "z.h": "int idle(void);\n"})
+    assert repo.text("impact", "idle", "--direction", "up").splitlines()[1:] == [
+        "no calls found",
+        "declared in (1):",
+        "  z.h:1 | int idle(void);",
+    ]
+
+
+def test_mentions_in_the_product_come_first_and_a_longer_name_with_hyphens_is_weak(repo):
+    repo.write({"a.css": ".btn { top: 0 }\n", "big.html": '<a class="btn-large">\n'})
+    repo.write({"examples/a.html": '<a class="btn">\n', "page.html": '<a class="btn">\n'})
+    (result,) = repo.json("impact", ".btn")["results"]
+    assert [mention["path"] for mention in result["unexplained"]] == ["page.html", "examples/a.html", "big.html"]

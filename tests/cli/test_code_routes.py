@@ -227,3 +227,22 @@ def test_a_long_chain_of_mounts_ends(repo):
     lines += [f"r{i}.use('/a', r{i + 1}); r{i}.use('/b', r{i + 1});" for i in range(499, -1, -1)]
     repo.write(SHOP | {"deep.js": "\n".join([*lines, "function end() {}", "r499.get('/end', end);"])})
     assert handlers(repo, "GET /end", "GET /api/users/me") == ["end", "me"]
+
+
+def test_rails_has_optional_segments_and_formats(repo):
+    routes = 'Rails.application.routes.draw do\n  get "/s/:id/(:title)" => "stories#show"\n  get "/hot" => "stories#hot"\nend\n'
+    controller = "class StoriesController\n  def show; end\n  def hot; end\nend\n"
+    repo.write({"config/routes.rb": routes, "app/controllers/stories_controller.rb": controller})
+    repo.write({"page.js": "fetch('/hot.json');\n"})
+    assert handlers(repo, "GET /s/7") == handlers(repo, "GET /s/7/a-title") == ["StoriesController.show"]
+    assert handlers(repo, "GET /hot.json") == ["StoriesController.hot"]
+    assert [node["path"] for node in ends(repo, "config/routes.rb:3", "incoming", "REQUESTS")] == ["page.js"]
+
+
+def test_handlers_in_a_list_and_several_resources_at_once(repo):
+    repo.write({"a.js": "const app = express();\nfunction pay() {}\napp.post('/pay', [guard, pay]);\n"})
+    repo.write(
+        {"routes/web.php": "<?php\nRoute::apiResources(['a' => AController::class, 'b' => BController::class]);\n"}
+    )
+    repo.write({"app/BController.php": "<?php\nclass BController { function show() {} }\n"})
+    assert handlers(repo, "POST /pay") == ["pay"] and handlers(repo, "GET /b/1") == ["BController.show"]

@@ -104,3 +104,26 @@ def test_it_is_a_tool(winnow, repo):
         assert mcp.call("trace", **{"from": "POST /orders", "to": "orders"}) == repo.text(
             "trace", "POST /orders", "orders"
         )
+
+
+def test_a_table_is_reached_at_each_statement_and_not_at_english(repo):
+    source = """
+        def order():
+            check()
+            warn()
+        def check():
+            run("SELECT id FROM orders")
+            save()
+        def save(): run("INSERT INTO orders VALUES (1)")
+        def warn():
+            # "DELETE FROM orders" would lose them
+            say("Select a row from orders")
+            say("delete the rows from orders")
+    """
+    reply = repo.write({"a.py": source, "a.sql": "create table orders (id int);\n"}).text("trace", "order", "orders")
+    assert [line.split()[0] for line in reply.splitlines() if "has SQL" in line] == ["a.py:5", "a.py:7"]
+
+
+def test_a_function_is_traced_to_itself_where_it_recurs(repo):
+    repo.write({"a.py": "def even(): odd()\ndef odd(): even()\n"})
+    assert repo.text("trace", "even", "even").splitlines()[-1] == "    a.py:2 calls even  a.py:1"

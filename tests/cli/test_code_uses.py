@@ -230,6 +230,17 @@ RUBY = {
           def shadow(fee) = fee
         end
     """,
+    "app/models/post.rb": """
+        class Post
+          scope :recent, -> { order(:day) }
+        end
+    """,
+    "app/models/admin/post.rb": "class Admin::Post\nend\n",
+    "app/models/feed.rb": """
+        Net::HTTP::Post.new(1)
+        Admin::Post.new  # => app/models/admin/post.rb:1
+        Post.recent  # => app/models/post.rb:1 => Post.recent
+    """,
     "app/views/show.html.erb": """
         <p>fee</p><%# fee %>
         <% if fee %><b><% end %>  # ~> Lendable.fee
@@ -268,7 +279,11 @@ KOTLIN = {
                     override fun click(times: Int) {}  // ^> Clicks.click
                 })
                 find().draw(1)
+                find().apply { paint() }  // ~> Brush.paint
             }
+        }
+        class Brush {
+            fun paint() {}
         }
     """,
 }
@@ -323,6 +338,18 @@ ELIXIR = {
         defimpl Size, for: List do
           def size(list), do: 1  # ^> a.ex:5
         end
+        defimpl Size, for: Map do
+          def size(map), do: 2  # ^> a.ex:5
+        end
+        defmodule Shop.Admin.Query do
+          def run(x), do: x
+        end
+        defmodule Shop.Query do
+          alias Shop.Admin.Query, as: Staff
+          def run(x), do: Staff.run(x)  # => a.ex:14
+          def all(x), do: Ecto.Query.run(x)
+          defdelegate wipe(x), to: Disk, as: :clean  # => Disk.clean
+        end
         defmodule Disk do
           @behaviour Store
           def put(x), do: Enum.map(x, &clean/1)  # ^> Store.put => Disk.clean
@@ -358,6 +385,8 @@ VUE = {
           <button @click="save" title="title" :class="{ title: 'save' }">save</button>  // => Profile.vue:save
           <knob-less /><Knob>{{ title() }}</Knob>  // => Dial => Profile.vue:title
           <rain-level-gauge />  // ~> LevelGauge
+          <ul><li v-for="title in rows"><li />{{ title }}</li><li v-for="save in rows" />{{ save }}</ul>  // => Profile.vue:save
+          {{ title() }}  // => Profile.vue:title
           <!-- <Knob @click="save" /> -->
         </template>
     """,
@@ -386,6 +415,8 @@ SVELTE = {
         {#each sorted() as item (item.id)}  // => sorted
           <Row on:click={() => pick(item)} use:tooltip />  // => Row => pick => tooltip
         {/each}
+        {#each rows as pick}{pick}{/each}
+        <a on:click={pick} />  // => pick
     """,
 }
 

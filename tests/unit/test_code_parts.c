@@ -207,13 +207,13 @@ static void describe_outline(const Outline *outline, Buf *out) {
 /* Each sample with its language's version, and a hash of what is extracted. If one fails, users' indexes no longer
  * equal fresh ones: raise that language's version, or EXTRACTOR_VERSION for a change to what they share, and only then
  * change the line here. */
-static const char EXTRACTED[] = "shared 16\n"
+static const char EXTRACTED[] = "shared 17\n"
                                 "c 0 e77391567decfaaa\n"
                                 "cpp 0 55116528c3cd6e58\n"
                                 "csharp 0 de9bc4409252a4bb\n"
                                 "css 0 872066d08e0eec7d\n"
                                 "dart 0 11e83867ec7206e8\n"
-                                "elixir 0 bced6af52b451480\n"
+                                "elixir 0 cb1b428d2d25a91c\n"
                                 "go 0 833521e4e4502139\n"
                                 "graphql 0 67efbdf715adf5ca\n"
                                 "groovy 0 17f897ec92465452\n"

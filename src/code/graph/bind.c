@@ -1,7 +1,6 @@
 #include "code/graph/bind.h"
 
 #include "code/graph/binding/value.h"
-#include "code/graph/things.h"
 
 enum { ANCESTORS_MAX = 64 };
 
@@ -29,35 +28,6 @@ static Binding to_binding(Binder *binder, Value value) {
     }
 }
 
-/* Lower is better: the same count, else more (defaults), else fewer (a variable list); then one with a body. */
-static size_t arity_misfit(Node function, uint32_t arity) {
-    const Symbol *symbol = node_symbol(function);
-    size_t misfit = symbol->arity >= arity ? symbol->arity - arity : ARITY_MAX + arity - symbol->arity;
-    if (!arity) misfit = 0;
-    if (!symbol_accepts(symbol, arity)) misfit += (size_t)2 * ARITY_MAX;
-    bool is_prototype = symbol_is_placeholder(symbol) && node_language(function)->reach == NAMES_FROM_ANYWHERE;
-    return 2 * misfit + is_prototype;
-}
-
-static void choose_overload(Binder *binder, Binding *binding, uint32_t arity) {
-    if (!node_symbol(binding->target)->arity) return;
-    Nodes overloads = definitions_beside(binder, binding->target);
-    size_t best = SIZE_MAX;
-    for (size_t i = 0; i < overloads.count; i++) {
-        size_t misfit = arity_misfit(overloads.items[i], arity);
-        if (misfit > best) continue;
-        binding->ambiguous = misfit == best;
-        if (!binding->ambiguous) binding->target = overloads.items[i];
-        best = misfit;
-    }
-    /* A list of any length fits too, and only the arguments' types would decide. */
-    for (size_t i = 0; i < overloads.count; i++) {
-        const Symbol *other = node_symbol(overloads.items[i]);
-        bool is_open = other->takes.most == ARITY_MAX && symbol_accepts(other, arity);
-        if (is_open && !edges_same_thing(overloads.items[i], binding->target)) binding->ambiguous = true;
-    }
-}
-
 Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
     binder_start(binder, file);
     Node scope = {binder->corpus, file, ref->from};
@@ -70,8 +40,9 @@ Binding bind_ref(Binder *binder, FileIndex file, const Ref *ref) {
     bool names_a_module = ref->kind == REF_USE && value.kind == VALUE_MODULE && !value.language->scripts_share_globals;
     Binding binding = to_binding(binder, names_a_module ? value_plain(VALUE_OUTSIDE) : value);
     if (binding.kind != BOUND) return binding;
-    choose_overload(binder, &binding, ref->arity);
-    if (node_symbol(binding.target)->flags & SYMBOL_STAND_IN) binding.ambiguous = true;
+    OverloadChoice choice = overloads_choose(binder, binding.target, ref->arity);
+    binding.target = choice.function;
+    binding.ambiguous = choice.is_ambiguous || node_symbol(binding.target)->flags & SYMBOL_STAND_IN;
     /* As in `Trait::method(x)`. */
     if (node_language(scope)->instances_apart && node_symbol(node_parent(binding.target))->kind == SYMBOL_INTERFACE)
         binding.dispatched = true;

@@ -61,14 +61,18 @@ static uint64_t place_key(const Edge *edge) {
 void edges_settle(Arena *arena, Edges *edges) {
     vec_sort(&edges->list, compare_edges);
     IntMap places = {0};
+    IntMap guessed = {0};
     for (size_t i = 0; i < edges->list.count; i++) {
         const Edge *edge = &edges->list.items[i];
-        if (edge->kind != EDGE_USES && edge->certainty == EDGE_CERTAIN && !edge_is_structure(edge))
-            int_map_add(arena, &places, place_key(edge));
+        if (edge->kind == EDGE_USES || edge_is_structure(edge)) continue;
+        int_map_add(arena, edge->certainty == EDGE_CERTAIN ? &places : &guessed, place_key(edge));
     }
     size_t kept = 0;
     for (size_t i = 0; i < edges->list.count; i++) {
         const Edge *edge = &edges->list.items[i];
+        bool is_guessed_again =
+            edge->certainty != EDGE_CERTAIN && int_map_find(&guessed, place_key(edge)) != INT_MAP_NONE;
+        if (edge->kind == EDGE_USES && is_guessed_again) continue;
         if (edge->kind != EDGE_USES || int_map_add(arena, &places, place_key(edge))) edges->list.items[kept++] = *edge;
     }
     edges->list.count = kept;

@@ -43,7 +43,7 @@ static bool may_construct(const Finder *finder, const NameSite *site) {
     const Symbol *symbol = node_symbol(finder->node);
     if (site->ref->kind != REF_CALL) return false;
     if (!symbol->arity || !site->ref->arity || symbol->arity == site->ref->arity) return true;
-    Nodes overloads = definitions_beside(finder->binder, finder->node);
+    Nodes overloads = overloads_of(finder->binder, finder->node)->all;
     for (size_t i = 0; i < overloads.count; i++) {
         if (node_symbol(overloads.items[i])->arity == site->ref->arity) return false;
     }
@@ -119,7 +119,8 @@ static void add_certain(Finder *finder, Node target, StrList names, const NameSi
 
 static bool is_overload_of(Binder *binder, Node bound, Node node) {
     if (node_symbol(bound)->kind != node_symbol(node)->kind) return false;
-    Nodes overloads = definitions_beside(binder, bound);
+    if (overloads_of(binder, bound) == overloads_of(binder, node)) return true;
+    Nodes overloads = overloads_of(binder, bound)->all;
     for (size_t i = 0; i < overloads.count; i++) {
         if (edges_same_thing(overloads.items[i], node)) return true;
     }

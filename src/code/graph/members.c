@@ -51,7 +51,7 @@ Node members_body_of(Binder *binder, Node node) {
         return node;
     binder_start(binder, node.file);
     Node first = own_member(binder, node_parent(node), symbol->name);
-    Nodes overloads = node_exists(first) ? definitions_beside(binder, first) : (Nodes){0};
+    Nodes overloads = node_exists(first) ? overloads_of(binder, first)->all : (Nodes){0};
     for (size_t i = 0; i < overloads.count; i++) {
         Node other = overloads.items[i];
         if (!(node_symbol(other)->flags & SYMBOL_DECLARATION) && edges_same_thing(node, other)) return other;

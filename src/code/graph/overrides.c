@@ -51,14 +51,6 @@ static Nodes types_above(Binder *binder, Node method) {
     return types;
 }
 
-static bool has_shape(const Nodes *overloads, const Symbol *wanted) {
-    for (size_t i = 0; i < overloads->count; i++) {
-        const Symbol *symbol = node_symbol(overloads->items[i]);
-        if (symbol->arity == wanted->arity && symbol->shape == wanted->shape) return true;
-    }
-    return false;
-}
-
 static Fit override_fit(Binder *binder, Node method, Node base) {
     const Symbol *own = node_symbol(method);
     const Symbol *theirs = node_symbol(base);
@@ -67,25 +59,40 @@ static Fit override_fit(Binder *binder, Node method, Node base) {
     if (symbol_is_callable(own->kind) != symbol_is_callable(theirs->kind) || symbol_is_type(theirs->kind))
         return FITS_NOT;
     if (own->arity && own->arity == theirs->arity && own->shape == theirs->shape) return FITS;
-    Nodes siblings = definitions_beside(binder, method);
-    Nodes rivals = definitions_beside(binder, base);
+    const Overloads *siblings = overloads_of(binder, method);
+    const Overloads *rivals = overloads_of(binder, base);
     if (!own->arity || !theirs->arity) {
-        bool has_choice = node_language(method)->implicit_self && (siblings.count > 1 || rivals.count > 1);
+        bool has_choice = node_language(method)->implicit_self && (siblings->all.count > 1 || rivals->all.count > 1);
         return has_choice && own->takes.most != theirs->takes.most ? FITS_NOT : FITS;
     }
-    if (own->arity != theirs->arity || has_shape(&siblings, theirs) || has_shape(&rivals, own)) return FITS_NOT;
+    bool has_better_match = overloads_like(siblings, theirs).count || overloads_like(rivals, own).count;
+    if (own->arity != theirs->arity || has_better_match) return FITS_NOT;
     /* The types differ, as they do where the base is generic. */
     bool is_marked = own->start_line < own->name_line;
     return is_abstract || is_marked ? FITS : FITS_PERHAPS;
 }
 
+/* The type's members of the method's name; of several overloads, just that with its parameters, if one has them. */
+static Group members_like(Binder *binder, Node type, Node method) {
+    const Symbol *own = node_symbol(method);
+    Group members = facts_children_named(binder, type, own->name);
+    if (members.count < 2 || !own->arity) return members;
+    const Overloads *overloads = overloads_of(binder, (Node){type.corpus, type.file, members.items[0]});
+    Group like = overloads_like(overloads, own);
+    Group exact = {0};
+    for (size_t i = 0; i < like.count; i++) {
+        Node member = overloads->all.items[like.items[i]];
+        if (node_equal(node_parent(member), type)) vec_push(type.corpus->arena, &exact, member.index);
+    }
+    return exact.count ? exact : members;
+}
+
 /* Those that its type, or its block, names. */
 static void add_declared(Binder *binder, Node method, Overrides *found) {
-    Str name = node_symbol(method)->name;
     Nodes types = types_above(binder, method);
     for (size_t i = 0; i < types.count; i++) {
         Node type = types.items[i];
-        Group members = facts_children_named(binder, type, name);
+        Group members = members_like(binder, type, method);
         for (size_t j = 0; j < members.count; j++) {
             Node base = {type.corpus, type.file, members.items[j]};
             Fit fit = override_fit(binder, method, base);
@@ -119,10 +126,11 @@ static Overrides bases_of_method(Binder *binder, Node method) {
     add_declared(binder, method, &found);
     const Language *language = node_language(method);
     if (!language->only_structural || node_symbol(method)->kind != SYMBOL_METHOD) return found;
+    Overrides declared = found;
     Nodes wanted = wanted_methods(binder, node_symbol(method)->name);
-    for (size_t i = 0; i < wanted.count; i++) {
+    for (size_t i = 0; i < wanted.count && !corpus_should_stop(binder->corpus); i++) {
         Node base = wanted.items[i];
-        if (!languages_are_kin(node_language(base), language) || has_base(&found, base)) continue;
+        if (!languages_are_kin(node_language(base), language) || has_base(&declared, base)) continue;
         Fit fit = structural_method_fit(binder, method, base);
         if (fit != FITS_NOT) vec_push(binder->corpus->arena, &found, (Override){method, base, fit});
     }
@@ -147,7 +155,7 @@ static const Overriders *overriders_named(Binder *binder, Str name) {
     Overriders *known = binder_memo(binder, MEMO_OVERRIDERS, hash64(name), sizeof *known, &is_new);
     if (!is_new) return known;
     Nodes namesakes = definitions_named(binder, S(""), name);
-    for (size_t i = 0; i < namesakes.count; i++) {
+    for (size_t i = 0; i < namesakes.count && !corpus_should_stop(binder->corpus); i++) {
         Node method = namesakes.items[i];
         if (can_override(binder, method) && !is_defined_elsewhere(binder, method))
             add_declared(binder, method, &known->all);
@@ -174,7 +182,7 @@ static Overrides implementations_of_method(Binder *binder, Node base) {
         }
     }
     Nodes namesakes = structural_is_interface(node_parent(base)) ? definitions_named(binder, S(""), name) : (Nodes){0};
-    for (size_t i = 0; i < namesakes.count; i++) {
+    for (size_t i = 0; i < namesakes.count && !corpus_should_stop(binder->corpus); i++) {
         Node method = namesakes.items[i];
         bool is_kin = languages_are_kin(node_language(method), node_language(base));
         if (!is_kin || !symbol_is_callable(node_symbol(method)->kind) || edges_same_thing(method, base)) continue;

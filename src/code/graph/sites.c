@@ -2,6 +2,7 @@
 
 #include "base/hash/hash.h"
 #include "code/graph/binding/value.h"
+#include "code/graph/structural.h"
 #include "code/parse/titles.h"
 
 typedef struct {
@@ -11,19 +12,13 @@ typedef struct {
 
 typedef VEC(Candidate) Candidates;
 
-/* Any type with such a method may be what the call runs. */
-static bool is_of_structural_interface(Node method) {
-    const Symbol *around = node_symbol(node_parent(method));
-    const Language *language = node_language(method);
-    return around->flags & SYMBOL_STRUCTURAL || (language && language->structural && around->kind == SYMBOL_INTERFACE);
-}
-
 static void add_site(Arena *arena, NameSites *sites, NameSite site) {
     Binding binding = site.binding;
     bool is_loose = binding.kind == ANY_MEMBER || binding.kind == ANY_DEFINITION || binding.ambiguous;
     if (binding.kind == BOUND) {
         things_file(arena, &sites->by_target, binding.target, sites->all.count);
-        is_loose |= binding.dispatched && is_of_structural_interface(binding.target);
+        /* Any type with such a method may be what the call runs. */
+        is_loose |= binding.dispatched && structural_is_interface(node_parent(binding.target));
     }
     if (is_loose && site.ref) vec_push(arena, &sites->loose, (uint32_t)sites->all.count);
     vec_push(arena, &sites->all, site);

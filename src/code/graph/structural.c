@@ -1,9 +1,10 @@
 #include "code/graph/structural.h"
 
+#include "base/hash/hash.h"
 #include "code/graph/binding/value.h"
 #include "code/graph/sites.h"
 
-enum { EMBEDDERS_MAX = 64 };
+enum { EMBEDDERS_MAX = 64, METHODS_WORTH_REMEMBERING = 4 };
 
 bool structural_is_interface(Node type) {
     const Symbol *symbol = node_symbol(type);
@@ -35,7 +36,7 @@ static bool has_foreign_base(Binder *binder, Node type) {
     return facts_bases(binder, type).count > bases_of(binder, type).count;
 }
 
-Fit structural_fit(Binder *binder, Node holder, Node interface) {
+static Fit fit_of_methods(Binder *binder, Node holder, Node interface) {
     Nodes parts = bind_lineage(binder, interface);
     Fit fit = FITS;
     size_t exact = 0;
@@ -53,6 +54,16 @@ Fit structural_fit(Binder *binder, Node holder, Node interface) {
         }
     }
     return exact ? fit : FITS_NOT;
+}
+
+Fit structural_fit(Binder *binder, Node holder, Node interface) {
+    if (facts_children(binder, interface).count < METHODS_WORTH_REMEMBERING)
+        return fit_of_methods(binder, holder, interface);
+    uint64_t pair[] = {node_key(holder), node_key(interface)};
+    bool is_new;
+    Fit *fit = binder_memo(binder, MEMO_FITS, hash64((Str){(const char *)pair, sizeof pair}), sizeof *fit, &is_new);
+    if (is_new) *fit = fit_of_methods(binder, holder, interface);
+    return *fit;
 }
 
 static void add_embedders(Binder *binder, Node type, Nodes *types) {

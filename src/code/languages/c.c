@@ -25,7 +25,7 @@ static Declared read_declarator(Extractor *extractor, TSNode declarator) {
             found.parameters = node_field(at, "parameters");
         }
         if (node_is(at, "pointer_declarator")) found.is_function = false;
-        if (node_is(at, "qualified_identifier")) {
+        if (node_is(at, "qualified_identifier") && found.owner.len < EXPRESSION_BYTES_MAX) {
             Str scope = expression_from_type(extractor->arena, node_text(extractor, node_field(at, "scope")), NULL);
             found.owner = found.owner.len
                               ? str_format(extractor->arena, "%.*s:%.*s", STR_ARG(found.owner), STR_ARG(scope))

@@ -10,6 +10,15 @@ static const char STANDARD_MODULES[] =
 static const char SPECIAL_FORMS[] =
     "if unless case cond with for fn try receive quote unquote raise require defstruct defexception defoverridable";
 
+/* "B:C" for `A.B.C`: one qualifier is enough to tell namesakes apart. */
+static Str module_of(Extractor *extractor, Str path) {
+    Str name = expression_last_name(path);
+    if (name.len == path.len) return name;
+    Str qualifier = expression_last_name(str_slice(path, 0, path.len - name.len - 1));
+
+    return str_format(extractor->arena, "%.*s:%.*s", STR_ARG(qualifier), STR_ARG(name));
+}
+
 static void define_function(Extractor *extractor, TSNode node, TSNode head, SymbolKind kind) {
     if (node_is(head, "binary_operator")) head = node_field(head, "left");
     TSNode name = node_is(head, "call") ? node_field(head, "target") : head;
@@ -23,12 +32,44 @@ static void define_function(Extractor *extractor, TSNode node, TSNode head, Symb
                                            .name_node = name});
 }
 
+/* The value of `key:` among a call's arguments, or "". */
+static Str keyword_of(Extractor *extractor, TSNode call, const char *key) {
+    NodeList pairs = node_children(extractor, node_field(node_field(call, ">arguments"), ">keywords"), NULL);
+    for (size_t i = 0; i < pairs.count; i++) {
+        if (str_is(str_trim(node_text(extractor, node_field(pairs.items[i], "key"))), key))
+            return node_text(extractor, node_field(pairs.items[i], "value"));
+    }
+    return S("");
+}
+
+/* `defdelegate size(x), to: Store, as: :count` calls Store.count. */
+static void call_delegate(Extractor *extractor, TSNode node, TSNode head) {
+    Str module = module_of(extractor, keyword_of(extractor, node, "to:"));
+    Str name = str_skip(keyword_of(extractor, node, "as:"), strlen(":"));
+    if (!name.len) name = node_text(extractor, node_is(head, "call") ? node_field(head, "target") : head);
+    if (!module.len || str_among(module, STANDARD_MODULES)) return;
+    Str callee = str_format(extractor->arena, "%.*s.%.*s", STR_ARG(module), STR_ARG(name));
+    Ref *call = extract_ref(extractor, REF_CALL, callee, node_line(node));
+    if (call) call->arity = 0;
+}
+
+/* `defimpl Size, for: Box` is a block of Box's that implements Size. */
+static void define_implementation(Extractor *extractor, TSNode node, Str protocol) {
+    Str type = keyword_of(extractor, node, "for:");
+    if (!type.len && extract_enclosing(extractor)->kind == SYMBOL_CLASS) type = extract_enclosing(extractor)->name;
+    if (!type.len) type = S("Any");
+    extract_define(extractor, (Definition){SYMBOL_IMPL, expression_last_name(type), .value = module_of(extractor, type),
+                                           .node = node});
+    extract_ref(extractor, REF_BASE, module_of(extractor, protocol), node_line(node));
+}
+
 static void take_alias(Extractor *extractor, TSNode node, TSNode module) {
     Str path = node_text(extractor, module);
     TSNode renamed = node_field(node_child(node_field(node_field(node, ">arguments"), ">keywords"), 0), "value");
     Str name = expression_last_name(path);
     if (!node_is(module, "alias")) return;
-    extract_local(extractor, node_is(renamed, "alias") ? node_text(extractor, renamed) : name, name, 0);
+    extract_local(extractor, node_is(renamed, "alias") ? node_text(extractor, renamed) : name,
+                  module_of(extractor, path), 0);
 }
 
 static bool is_definition_head(const Extractor *extractor) {
@@ -46,7 +87,7 @@ static void take_call(Extractor *extractor, TSNode target) {
     } else if (node_is(module, "alias") && !str_among(module_name, STANDARD_MODULES)) {
         extract_ref(
             extractor, REF_CALL,
-            str_format(extractor->arena, "%.*s.%.*s", STR_ARG(expression_last_name(module_name)), STR_ARG(name)),
+            str_format(extractor->arena, "%.*s.%.*s", STR_ARG(module_of(extractor, module_name)), STR_ARG(name)),
             node_last_line(target));
     }
 }
@@ -56,18 +97,19 @@ static void act_form(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode first = node_child(node_field(node, ">arguments"), 0);
     Str word = node_text(extractor, target);
     Str argument = node_unquoted(extractor, first);
-    if (str_among(word, "defmodule defprotocol defimpl")) {
-        extract_define(extractor, (Definition){str_is(word, "defimpl") ? SYMBOL_IMPL : SYMBOL_CLASS,
-                                               expression_last_name(argument), .node = node});
-        if (str_is(word, "defimpl")) extract_ref(extractor, REF_BASE, expression_last_name(argument), node_line(node));
+    if (str_among(word, "defmodule defprotocol")) {
+        extract_define(extractor, (Definition){SYMBOL_CLASS, expression_last_name(argument), .node = node});
+    } else if (str_is(word, "defimpl")) {
+        define_implementation(extractor, node, argument);
     } else if (str_among(word, "def defp defdelegate defguard defguardp defmacro defmacrop")) {
         define_function(extractor, node, first, SYMBOL_FUNCTION);
+        if (str_is(word, "defdelegate")) call_delegate(extractor, node, first);
     } else if (str_among(word, "test describe") && node_is(first, "string")) {
         extract_define(extractor, (Definition){SYMBOL_TEST, argument, .node = node});
     } else if (str_is(word, "alias")) {
         take_alias(extractor, node, first);
     } else if (str_among(word, "import use")) {
-        if (node_is(first, "alias")) extract_ref(extractor, REF_BASE, expression_last_name(argument), node_line(node));
+        if (node_is(first, "alias")) extract_ref(extractor, REF_BASE, module_of(extractor, argument), node_line(node));
     } else {
         take_call(extractor, target);
     }
@@ -96,7 +138,7 @@ static void act_module_name(Extractor *extractor, TSNode node, const Rule *rule)
     (void)rule;
     Str name = node_text(extractor, node);
     if (!extract_is_claimed(extractor, node) && !str_among(name, STANDARD_MODULES))
-        extract_ref(extractor, REF_USE, expression_last_name(name), node_line(node));
+        extract_ref(extractor, REF_USE, module_of(extractor, name), node_line(node));
 }
 
 /* `@moduledoc` describes what it is in; `@doc`, `@spec` and `@impl` belong to what follows. */
@@ -107,7 +149,7 @@ static void act_module_attribute(Extractor *extractor, TSNode node, const Rule *
         extract_enclosing(extractor)->doc = (Span){ts_node_start_byte(node), ts_node_end_byte(node)};
     TSNode argument = node_child(node_field(node_field(node, rule->name), ">arguments"), 0);
     if (str_is(name, "behaviour") && node_is(argument, "alias"))
-        extract_ref(extractor, REF_BASE, expression_last_name(node_text(extractor, argument)), node_line(node));
+        extract_ref(extractor, REF_BASE, module_of(extractor, node_text(extractor, argument)), node_line(node));
     if (str_is(name, "callback")) declare_callback(extractor, node, argument);
     if (str_among(name, "doc spec impl")) act_comment(extractor, node, rule);
     extractor->skip_children = true;
@@ -131,6 +173,7 @@ const Language LANGUAGE_ELIXIR = {
     .constructors = "",
     .implicit_self = true,
     .nested_types_visible = true,
+    .qualifies_names = true,
     .reach = NAMES_FROM_ANYWHERE,
     .embeds = true,
     .modules = MODULES_INCLUDE,

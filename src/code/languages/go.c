@@ -155,5 +155,6 @@ const Language LANGUAGE_GO = {
     .builtin_types = "string map error",
     .only_structural = true,
     .typed_variables = true,
+    .entry_points = "init",
     .modules = MODULES_GO,
 };

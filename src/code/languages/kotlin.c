@@ -4,6 +4,8 @@
 
 const TSLanguage *tree_sitter_kotlin(void);
 
+enum { LAMBDA_LEVELS_MAX = 12 };
+
 #define TYPES ">user_type nullable_type function_type"
 
 /* A type before the name is the receiver of an extension; one after it is the result. */
@@ -69,6 +71,28 @@ static void act_navigation(Extractor *extractor, TSNode node, const Rule *rule) 
     extract_claim(extractor, str_skip(code, code.len - 1));
 }
 
+/* In the lambda of `x.apply { }` or `with(x) { }`, a plain name may be a member of x. */
+static bool has_implied_receiver(Extractor *extractor) {
+    for (size_t level = 1; level < MIN(extractor->ancestors.count, LAMBDA_LEVELS_MAX); level++) {
+        if (!node_is(node_ancestor(extractor, level), "annotated_lambda")) continue;
+        TSNode callee = node_child(node_ancestor(extractor, level + 1), 0);
+        if (node_is(callee, "call_expression")) callee = node_child(callee, 0);
+        if (str_among(expression_last_name(node_text(extractor, callee)), "apply run with")) return true;
+    }
+    return false;
+}
+
+static void act_kotlin_call(Extractor *extractor, TSNode node, const Rule *rule) {
+    size_t before = extractor->outline->refs.count;
+    act_call(extractor, node, rule);
+    if (extractor->outline->refs.count == before || !node_is(node_child(node, 0), "identifier")) return;
+    Ref call = *vec_last(&extractor->outline->refs);
+    if (!ascii_is_lower(call.expression.data[0]) || !has_implied_receiver(extractor)) return;
+    call.expression = str_format(extractor->arena, "%s.%.*s", EXPRESSION_UNKNOWN.data, STR_ARG(call.expression));
+    call.kind = REF_USE;
+    vec_push(extractor->arena, &extractor->outline->uses, call);
+}
+
 static void act_argument(Extractor *extractor, TSNode node, const Rule *rule) {
     if (ts_node_named_child_count(node) > 1) act_label(extractor, node, rule);
 }
@@ -88,7 +112,7 @@ static const Rule RULES[] = {
     {"parameter", act_parameter, .name = ">identifier", .type = TYPES},
     {"lambda_parameters", .action = act_parameter},
     {"lambda_literal anonymous_initializer secondary_constructor getter setter", .action = act_closure},
-    {"call_expression", act_call, .name = "#0"},
+    {"call_expression", act_kotlin_call, .name = "#0"},
     {"delegation_specifiers", .action = act_bases},
     {"import", act_import, .name = ">qualified_identifier"},
     {"package_header", act_package, .name = ">qualified_identifier"},

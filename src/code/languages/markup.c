@@ -6,8 +6,16 @@
 /* Svelte's `use:tooltip` and `transition:fade` name a function. */
 static const char DIRECTIVES[] = "use transition in out animate";
 
+/* An element or a block that has bound names, until its end. */
+typedef struct {
+    Str name;
+    size_t locals_before;
+    size_t inner; /* the open elements of its name that are inside it */
+} Opened;
+
 typedef struct {
     Extractor *extractor;
+    VEC(Opened) opened;
     Str text;
     size_t counted; /* up to where `line` is right */
     uint32_t line;
@@ -72,7 +80,26 @@ static void read_code(Markup *markup, Str code) {
     }
 }
 
-/* They hide a script's names for the rest of the file. */
+static void open_part(Markup *markup, Str name, size_t locals_before) {
+    if (markup->extractor->locals.count > locals_before) {
+        vec_push(markup->extractor->arena, &markup->opened, (Opened){name, .locals_before = locals_before});
+    } else if (markup->opened.count && str_equal(vec_last(&markup->opened)->name, name)) {
+        vec_last(&markup->opened)->inner++;
+    }
+}
+
+static void close_part(Markup *markup, Str name) {
+    Opened *last = markup->opened.count ? vec_last(&markup->opened) : NULL;
+    if (!last || !str_equal(last->name, name)) return;
+    if (last->inner) {
+        last->inner--;
+        return;
+    }
+    markup->extractor->locals.count = last->locals_before;
+    markup->opened.count--;
+}
+
+/* They hide a script's names. */
 static void bind_names(Markup *markup, Str pattern) {
     while (pattern.len) {
         Str name = name_at_start(pattern, "");
@@ -94,7 +121,10 @@ static size_t read_braces(Markup *markup, Str text) {
     size_t as = str_starts(text, S("{#each")) ? str_find(code, S(" as ")) : STR_NONE;
     read_code(markup, str_slice(code, 0, as));
     Str pattern = str_skip(code, as);
+    size_t locals = markup->extractor->locals.count;
     bind_names(markup, str_slice(pattern, 0, str_find_char(pattern, '(')));
+    if (str_starts(text, S("{#each"))) open_part(markup, S("#each"), locals);
+    if (str_starts(text, S("{/each"))) close_part(markup, S("#each"));
     return end + 1;
 }
 
@@ -145,6 +175,7 @@ static size_t read_attributes(Markup *markup, Str text) {
 /* `text` starts with "<". Returns the length of the tag, or of the whole element if it holds no markup. */
 static size_t read_tag(Markup *markup, Str text) {
     if (str_starts(text, S("<!--"))) return length_through(text, S("-->"));
+    if (str_starts(text, S("</"))) close_part(markup, name_at_start(str_skip(text, 2), "-.:"));
     Str name = name_at_start(str_skip(text, 1), "-.:");
     if (!name.len || !ascii_is_alpha(name.data[0])) return 1;
     if (str_is(name, "script")) return length_through(text, S("</script"));
@@ -153,11 +184,15 @@ static size_t read_tag(Markup *markup, Str text) {
     if (is_component && str_find_char(name, ':') == STR_NONE)
         extract_ref(markup->extractor, REF_CALL, title_of_component(markup->extractor->arena, name),
                     line_of(markup, name));
-    return 1 + name.len + read_attributes(markup, str_skip(text, 1 + name.len));
+    size_t locals = markup->extractor->locals.count;
+    size_t length = 1 + name.len + read_attributes(markup, str_skip(text, 1 + name.len));
+    open_part(markup, name, locals);
+    if (str_ends(str_slice(text, 0, length), S("/"))) close_part(markup, name);
+    return length;
 }
 
 void markup_read(Extractor *extractor) {
-    Markup markup = {extractor, extractor->source, .line = 1};
+    Markup markup = {extractor, .text = extractor->source, .line = 1};
     for (size_t at = 0; at < markup.text.len;) {
         Str rest = str_skip(markup.text, at);
         if (rest.data[0] == '<') {

@@ -7,13 +7,22 @@ const TSLanguage *tree_sitter_ruby(void);
 
 enum { CHAIN_MAX = 4, NO_ARGUMENTS = 1 };
 
+/* "B:C" for `A::B::C`: one qualifier is enough to tell namesakes apart. */
+static Str constant_of(Extractor *extractor, TSNode node) {
+    TSNode scope = node_is(node, "scope_resolution") ? node_field(node, "scope") : (TSNode){0};
+    Str name = expression_last_name(node_text(extractor, node));
+    if (!node_is(scope, "constant scope_resolution")) return name;
+    return str_format(extractor->arena, "%.*s:%.*s", STR_ARG(expression_last_name(node_text(extractor, scope))),
+                      STR_ARG(name));
+}
+
 static void act_class(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode name = node_field(node, rule->name);
     extract_define(extractor, (Definition){rule->kind, expression_last_name(node_text(extractor, name)), .node = node,
                                            .name_node = name});
     TSNode base = node_child(node_field(node, "superclass"), 0);
     if (node_is(base, "constant scope_resolution"))
-        extract_ref(extractor, REF_BASE, expression_last_name(node_text(extractor, base)), node_line(node));
+        extract_ref(extractor, REF_BASE, constant_of(extractor, base), node_line(node));
 }
 
 static void act_method(Extractor *extractor, TSNode node, const Rule *rule) {
@@ -28,7 +37,7 @@ static Str callee_of(Extractor *extractor, TSNode call, size_t depth);
 
 static Str value_of(Extractor *extractor, TSNode node, size_t depth) {
     Str text = node_text(extractor, node);
-    if (node_is(node, "constant scope_resolution identifier self")) return expression_last_name(text);
+    if (node_is(node, "constant scope_resolution identifier self")) return constant_of(extractor, node);
     if (node_is(node, "instance_variable")) return str_format(extractor->arena, "self.%.*s", STR_ARG(text));
     if (!node_is(node, "call") || depth == CHAIN_MAX) return EXPRESSION_UNKNOWN;
     return str_format(extractor->arena, "%.*s()", STR_ARG(callee_of(extractor, node, depth + 1)));
@@ -73,9 +82,14 @@ static void act_send(Extractor *extractor, TSNode node, const Rule *rule) {
     if (str_among(callee, "require require_relative") && node_is(first, "string")) {
         extract_import(extractor, str_format(extractor->arena, "%.*s.rb", STR_ARG(argument)), S(""), S(""), node);
     } else if (str_among(callee, "include extend prepend") && node_is(first, "constant scope_resolution")) {
-        extract_ref(extractor, REF_BASE, expression_last_name(argument), node_line(node));
+        extract_ref(extractor, REF_BASE, constant_of(extractor, first), node_line(node));
     } else if (str_among(callee, "it test describe context") && node_is(first, "string")) {
         extract_define(extractor, (Definition){SYMBOL_TEST, argument, .node = node, .name_node = first});
+    } else if (str_is(callee, "scope") && node_is(first, "simple_symbol") &&
+               extract_enclosing(extractor)->kind != SYMBOL_FILE && !extract_in_code(extractor)) {
+        /* A model's `scope :active, -> { }` defines a method. */
+        extract_define(extractor,
+                       (Definition){SYMBOL_FUNCTION, str_skip(argument, 1), .node = node, .name_node = first});
     } else {
         add_call(extractor, node, callee);
     }
@@ -94,8 +108,10 @@ static void act_pair(Extractor *extractor, TSNode node, const Rule *rule) {
 
 static void act_constant(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
-    if (!extract_is_claimed(extractor, node))
-        extract_ref(extractor, REF_USE, node_text(extractor, node), node_line(node));
+    if (extract_is_claimed(extractor, node)) return;
+    TSNode parent = node_ancestor(extractor, 1);
+    bool is_qualified = node_is(parent, "scope_resolution") && ts_node_eq(node, node_field(parent, "name"));
+    extract_ref(extractor, REF_USE, constant_of(extractor, is_qualified ? parent : node), node_line(node));
 }
 
 static bool takes_own_method(Str word) {
@@ -170,10 +186,10 @@ static const Rule RULES[] = {
     {0},
 };
 
-#define RUBY_FAMILY                                                                                                  \
-    .line_comment = "#", .family = "ruby", .grammar = tree_sitter_ruby, .rules = RULES, .self_names = "self",        \
-    .constructors = "initialize", .implicit_self = true, .nested_types_visible = true, .reach = NAMES_FROM_ANYWHERE, \
-    .unresolved = UNRESOLVED_MAY_BE_MEMBER, .modules = MODULES_INCLUDE
+#define RUBY_FAMILY                                                                                             \
+    .line_comment = "#", .family = "ruby", .grammar = tree_sitter_ruby, .rules = RULES, .self_names = "self",   \
+    .constructors = "initialize", .implicit_self = true, .nested_types_visible = true, .qualifies_names = true, \
+    .reach = NAMES_FROM_ANYWHERE, .unresolved = UNRESOLVED_MAY_BE_MEMBER, .modules = MODULES_INCLUDE
 
 const Language LANGUAGE_RUBY = {
     .version = 0,
@@ -181,6 +197,7 @@ const Language LANGUAGE_RUBY = {
     .extensions = "rb rake gemspec ru jbuilder builder",
     .interpreters = "ruby",
     .web_rules = WEB_RULES_RUBY,
+    .routes_take_formats = true,
     RUBY_FAMILY,
 };
 

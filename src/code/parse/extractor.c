@@ -79,21 +79,14 @@ static uint32_t arity_of(Extractor *extractor, TSNode list) {
     return (uint32_t)MIN(count + 1, ARITY_MAX);
 }
 
-static bool has_word(Str code, const char *words) {
-    for (Str word; words && words_next_identifier(&code, &word);) {
-        if (str_among(word, words)) return true;
-    }
-    return false;
-}
-
 static bool is_sealed(const Extractor *extractor, const Definition *method) {
     const Language *language = extractor->language;
     uint32_t start = ts_node_start_byte(method->node);
     Str modifiers = str_slice(extractor->text, start, ts_node_start_byte(method->name_node));
-    if (has_word(modifiers, language->sealed_words)) return true;
+    if (words_has_identifier(modifiers, language->sealed_words)) return true;
     if (!language->virtual_words || extract_enclosing(extractor)->kind == SYMBOL_INTERFACE) return false;
     uint32_t end = ts_node_is_null(method->body) ? ts_node_end_byte(method->node) : ts_node_start_byte(method->body);
-    return !has_word(str_slice(extractor->text, start, end), language->virtual_words);
+    return !words_has_identifier(str_slice(extractor->text, start, end), language->virtual_words);
 }
 
 void extract_close_scopes(Extractor *extractor, TSNode node) {

@@ -75,6 +75,7 @@ typedef struct {
     const char *base_names;          /* its base */
     const char *wrapper_types;       /* types whose values have the members of another type */
     const char *constructors;        /* the methods that a call of a type runs; NULL when named after the type */
+    const char *entry_points;        /* functions beside `main` that run with no call */
     const char *package_files;       /* the stems of files that stand for their directory */
     const char *declaration_endings; /* of files that stand in for a module whose source is missing */
     const char *global_objects;      /* built in, and spelled like variables: a call on one is of no method here */
@@ -104,10 +105,12 @@ typedef struct {
     bool only_structural;      /* and never names it, so having its methods is proof */
     bool embeds;               /* a base is held, not extended: its calls never reach the holder */
     bool nested_types_visible; /* a type inside another is found by its own name from anywhere */
+    bool qualifies_names;      /* and `A::B` is a B that is written in an A or after it, wherever A is opened */
     bool outer_packages_visible; /* code in a.b sees what is in a */
     bool open_namespaces;        /* outlines leave namespaces out, so a scope that is no type is passed through */
     bool paths_need_no_import;   /* a scope that nothing defines or imports is a module's name */
     bool scripts_share_globals;  /* files that import nothing see each other's names */
+    bool routes_take_formats;    /* its routes answer their path with an ending such as .json too */
     bool has_impl_blocks;        /* a type gets members and bases from blocks elsewhere */
     NameReach reach;
     Unresolved unresolved;

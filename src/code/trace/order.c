@@ -54,6 +54,12 @@ static Words words_of_start(const Trace *trace) {
     return words;
 }
 
+static double interest_of_sql(const Hop *hop) {
+    Node node = hop->edge.node;
+    if (!hop->sql_line) return 0;
+    return sql_line_writes(corpus_line(node.corpus, node.file, hop->sql_line)) ? WRITES : READS;
+}
+
 static double interest_of(const Hop *hop, const Words *start) {
     Node node = hop->edge.node;
     const Symbol *symbol = node_symbol(node);
@@ -64,8 +70,7 @@ static double interest_of(const Hop *hop, const Words *start) {
     bool is_trivial = !hop->goes_on && !hop->sql_line &&
                       (symbol_is_type(symbol->kind) || symbol->end_line - symbol->name_line < TRIVIAL_LINES_MAX);
     if (is_trivial || role_of_path(node.corpus, node_path(node)) == ROLE_GENERATED) return interest + TRIVIAL;
-    if (hop->sql_line) interest += sql_line_writes(corpus_line(node.corpus, node.file, hop->sql_line)) ? WRITES : READS;
-    return interest + SHARED_WORDS * share * share;
+    return interest + interest_of_sql(hop) + SHARED_WORDS * share * share;
 }
 
 static int most_interesting_first(const void *left, const void *right) {
@@ -90,7 +95,7 @@ static const size_t *rank_hops(Arena *arena, const Trace *trace, bool to_goals) 
         const Hop *hop = &trace->hops.items[i];
         ranks[i] = UNRANKED;
         if (!to_goals) vec_push(arena, &candidates, (Candidate){i, interest_of(hop, &start)});
-        if (hop->is_goal) vec_push(arena, &candidates, (Candidate){i, 0});
+        if (hop->is_goal) vec_push(arena, &candidates, (Candidate){i, interest_of_sql(hop)});
     }
     vec_sort(&candidates, most_interesting_first);
     size_t next = 1;

@@ -11,27 +11,30 @@ typedef enum { NO_STATEMENT, READS, WRITES } Statement;
 
 static bool is_shouted(Str word) { return ascii_is_upper(word.data[word.len - 1]); }
 
-static bool has_word(Str text, Str wanted) {
-    for (Str word; words_next_identifier(&text, &word);) {
-        if (str_equal_caseless(word, wanted)) return true;
-    }
-    return false;
-}
-
-/* In capitals the first word is enough. In small letters it may be English, and needs the word that goes with it. */
+/* The first word may be English, and needs the one that goes with it. In capitals that may be on a later line. */
 static Statement statement_at(Str word, Str rest) {
     static const struct {
         const char *first;
         const char *second;
+        size_t words_between; /* at most, as in "insert or replace into" and "update main.users u set" */
         Statement statement;
     } STARTS[] = {
-        {"insert", "into", WRITES}, {"delete", "from", WRITES}, {"update", "set", WRITES}, {"select", "from", READS}};
+        {"insert", "into", 2, WRITES},
+        {"delete", "from", 0, WRITES},
+        {"update", "set", 3, WRITES},
+        {"select", "from", SIZE_MAX, READS},
+    };
+    if (rest.len && rest.data[0] != ' ') return NO_STATEMENT;
     for (size_t i = 0; i < COUNT_OF(STARTS); i++) {
-        if (!str_equal_caseless(word, str_from(STARTS[i].first))) continue;
-        bool stands_alone = !rest.len || rest.data[0] == ' ';
-        bool is_plain = is_shouted(word) && !str_starts(rest, S(" /"));
-        return stands_alone && (is_plain || has_word(rest, str_from(STARTS[i].second))) ? STARTS[i].statement
-                                                                                        : NO_STATEMENT;
+        if (!str_equal_caseless(word, str_from(STARTS[i].first)) || str_starts(rest, S(" /"))) continue;
+        /* "Select a file from the list" is a sentence. */
+        if (ascii_is_upper(word.data[0]) && !is_shouted(word)) continue;
+        size_t between = 0;
+        for (Str next; words_next_identifier(&rest, &next); between++) {
+            if (between > STARTS[i].words_between) return NO_STATEMENT;
+            if (str_equal_caseless(next, str_from(STARTS[i].second))) return STARTS[i].statement;
+        }
+        return is_shouted(word) ? STARTS[i].statement : NO_STATEMENT;
     }
     return NO_STATEMENT;
 }
@@ -39,6 +42,7 @@ static Statement statement_at(Str word, Str rest) {
 /* It starts a string, or in capitals a line. */
 static Statement statement_on(Str line) {
     line = str_trim(line);
+    if (str_starts(line, S("//")) || str_starts(line, S("#")) || str_starts(line, S("* "))) return NO_STATEMENT;
     for (Str word, rest = line; words_next_identifier(&rest, &word);) {
         Str before = str_trim_end(str_slice(line, 0, (size_t)(word.data - line.data)));
         bool starts = before.len ? str_find_char(QUOTES, before.data[before.len - 1]) != STR_NONE : is_shouted(word);

@@ -15,6 +15,7 @@ typedef struct {
     IntMap goal_keys;
     size_t limit;
     bool enters_tests;
+    bool seeks_table; /* any number of statements may name it, so none ends the search */
     IntMap seen;
     Hops guesses; /* which wait until all that is surer has been followed */
     Trace trace;
@@ -40,10 +41,12 @@ static bool is_goal(Tracer *tracer, Hop *hop) {
 
 static void add_hop(Tracer *tracer, Hop hop) {
     Trace *trace = &tracer->trace;
-    if (!int_map_add(tracer->arena, &tracer->seen, node_key(hop.edge.node))) return;
+    /* A start that is also the goal is met again where it calls itself. */
+    bool may_recur = !trace->hops.count && is_goal_node(tracer, hop.edge.node);
+    if (!may_recur && !int_map_add(tracer->arena, &tracer->seen, node_key(hop.edge.node))) return;
     trace->is_cut |= trace->hops.count == tracer->limit;
     if (trace->is_cut) return;
-    hop.is_goal = trace->hops.count && is_goal(tracer, &hop);
+    hop.is_goal = is_goal(tracer, &hop) && (trace->hops.count || hop.sql_line);
     trace->goals += hop.is_goal;
     vec_push(tracer->arena, &trace->hops, hop);
 }
@@ -126,16 +129,19 @@ static void expand(Tracer *tracer, size_t at) {
 
 static bool is_done(Tracer *tracer) {
     bool has_all = tracer->goals->count && tracer->trace.goals >= tracer->goals->count;
-    return has_all || tracer->trace.is_cut || corpus_should_stop(tracer->binder->corpus);
+    return (has_all && !tracer->seeks_table) || tracer->trace.is_cut || corpus_should_stop(tracer->binder->corpus);
 }
 
 Trace trace_down(Binder *binder, Node from, const Nodes *goals) {
     Tracer tracer = {binder, binder->corpus->arena, goals, .limit = goals->count ? TRACE_HOPS_MAX : TRACE_TREE_HOPS_MAX,
                      .enters_tests = prior_is_test(from)};
-    for (size_t i = 0; i < goals->count; i++) int_map_add(tracer.arena, &tracer.goal_keys, node_key(goals->items[i]));
+    for (size_t i = 0; i < goals->count; i++) {
+        int_map_add(tracer.arena, &tracer.goal_keys, node_key(goals->items[i]));
+        tracer.seeks_table |= node_symbol(goals->items[i])->kind == SYMBOL_SCHEMA;
+    }
     add_hop(&tracer, (Hop){.edge = {.node = from, .file = from.file, .is_dispatched = true}});
     for (size_t at = 0; at < tracer.trace.hops.count && !is_done(&tracer); at++) {
-        if (!tracer.trace.hops.items[at].is_goal) expand(&tracer, at);
+        if (!tracer.trace.hops.items[at].is_goal || tracer.seeks_table) expand(&tracer, at);
         if (at + 1 < tracer.trace.hops.count || tracer.trace.goals) continue;
         for (size_t i = 0; i < tracer.guesses.count; i++) add_hop(&tracer, tracer.guesses.items[i]);
         tracer.guesses.count = 0;

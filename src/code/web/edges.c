@@ -1,5 +1,7 @@
 #include "code/web/edges.h"
 
+#include "base/hash/hash.h"
+#include "code/graph/binding/facts.h"
 #include "code/web/file_routes.h"
 #include "code/web/handlers.h"
 #include "code/web/keys.h"
@@ -9,18 +11,69 @@
 /* A request that could be of more routes than this says nothing about each. */
 enum { GUESSES_MAX = 6 };
 
-static void add_if_handler(Binder *binder, Node node, FileIndex file, const WebFact *fact, Edges *edges) {
+/* The edges that start at the facts with one key. Thousands of nodes may share a key, as all of a site's `index`
+ * actions do, so its facts are followed once. */
+typedef struct {
+    VEC(Edge) all;
+    Groups by_target;
+    bool is_partial;
+} Keyed;
+
+typedef void Follow(Binder *binder, FileIndex file, const WebFact *fact, Keyed *keyed);
+
+static void add_keyed(Keyed *keyed, Node target, Edge edge) {
+    groups_add(target.corpus->arena, &keyed->by_target, node_key(target), keyed->all.count);
+    vec_push(target.corpus->arena, &keyed->all, edge);
+}
+
+/* Positions in the outline's `web`. */
+static Group facts_with_key(Binder *binder, FileIndex file, Str key) {
+    Arena *arena = binder->corpus->arena;
+    const Outline *outline = corpus_outline(binder->corpus, file);
+    bool is_new;
+    Groups *by_key = binder_memo(binder, MEMO_WEB_KEYS, file, sizeof *by_key, &is_new);
+    for (size_t i = 0; is_new && i < outline->web.count; i++) {
+        StrList keys = web_keys_of(arena, &outline->web.items[i]);
+        for (size_t j = 0; j < keys.count; j++) {
+            Group facts = groups_get(by_key, hash64(keys.items[j]));
+            if (!facts.count || *vec_last(&facts) != i) groups_add(arena, by_key, hash64(keys.items[j]), i);
+        }
+    }
+    return groups_get(by_key, hash64(key));
+}
+
+static void add_edges_of_key(Binder *binder, Node target, Str key, Follow *follow, size_t file_limit, Edges *edges) {
+    Corpus *corpus = binder->corpus;
+    bool is_new;
+    Keyed *keyed = binder_memo(binder, MEMO_WEB_EDGES, hash64_seeded(key, file_limit), sizeof *keyed, &is_new);
+    FileIndexes files = is_new ? corpus_files_with(corpus, clue_reference(key)) : (FileIndexes){0};
+    keyed->is_partial |= files.count > file_limit;
+    for (size_t i = 0; i < MIN(files.count, file_limit); i++) {
+        const Outline *outline = corpus_outline(corpus, files.items[i]);
+        Group facts = facts_with_key(binder, files.items[i], key);
+        for (size_t j = 0; j < facts.count && !corpus_should_stop(corpus); j++)
+            follow(binder, files.items[i], &outline->web.items[facts.items[j]], keyed);
+    }
+    edges->partial |= keyed->is_partial;
+    Group own = groups_get(&keyed->by_target, node_key(target));
+    for (size_t i = 0; i < own.count; i++) vec_push(corpus->arena, &edges->list, keyed->all.items[own.items[i]]);
+}
+
+static Edge edge_from_route(Node route, const WebFact *fact, Node handler, Certainty certainty) {
+    return (Edge){EDGE_HANDLES, certainty, route, route.file, fact->line, .detail = node_symbol(handler)->name};
+}
+
+static void follow_route(Binder *binder, FileIndex file, const WebFact *fact, Keyed *keyed) {
+    Node route = {binder->corpus, file, fact->symbol};
     Handlers handlers = handlers_of(binder, file, fact);
     for (size_t i = 0; i < handlers.nodes.count; i++) {
-        if (!node_equal(handlers.nodes.items[i], node)) continue;
-        Edge edge = {EDGE_HANDLES, handlers.certainty, {node.corpus, file, fact->symbol},
-                     file,         fact->line,         .detail = node_symbol(node)->name};
-        vec_push(node.corpus->arena, &edges->list, edge);
+        Node handler = handlers.nodes.items[i];
+        add_keyed(keyed, handler, edge_from_route(route, fact, handler, handlers.certainty));
     }
 }
 
 static void add_routes_of_handler(Binder *binder, Node node, Edges *edges) {
-    Corpus *corpus = node.corpus;
+    Arena *arena = node.corpus->arena;
     const Outline *own = node_outline(node);
     /* A method's annotations are the symbols right after it. */
     for (Node route = node; ++route.index < own->symbols.count;) {
@@ -30,20 +83,9 @@ static void add_routes_of_handler(Binder *binder, Node node, Edges *edges) {
             break;
         Routes routes = routes_of_node(binder, route);
         if (routes.count && routes.items->fact->flags & WEB_HANDLED_BY_PARENT)
-            add_if_handler(binder, node, node.file, routes.items->fact, edges);
+            vec_push(arena, &edges->list, edge_from_route(route, routes.items->fact, node, EDGE_CERTAIN));
     }
-
-    Str key = web_key_of_handler(corpus->arena, node_symbol(node)->name);
-    FileIndexes files = corpus_files_with(corpus, clue_reference(key));
-    for (size_t i = 0; i < files.count; i++) {
-        const Outline *outline = corpus_outline(corpus, files.items[i]);
-        for (size_t j = 0; j < outline->web.count; j++) {
-            const WebFact *fact = &outline->web.items[j];
-            StrList keys =
-                fact->flags & WEB_HANDLED_WITHOUT_REFERENCE ? web_keys_of(corpus->arena, fact) : (StrList){0};
-            if (str_list_has(&keys, key)) add_if_handler(binder, node, files.items[i], fact, edges);
-        }
-    }
+    add_edges_of_key(binder, node, web_key_of_handler(arena, node_symbol(node)->name), follow_route, SIZE_MAX, edges);
 }
 
 static bool is_own_host(Str host) {
@@ -57,71 +99,37 @@ typedef struct {
 } Requested;
 
 /* Only a whole path that one route answers is certain. A named host may be another service's. */
-static Requested routes_requested(Binder *binder, FileIndex file, const WebFact *request, const Url *url) {
-    RouteMatch match = routes_match(binder, request->verb, url, WITHOUT_PAGES, file);
-    bool is_own = is_own_host(url->host);
+static Requested routes_requested(Binder *binder, FileIndex file, const WebFact *request) {
+    Url url = url_of_request(binder->corpus->arena, request->path);
+    RouteMatch match = routes_match(binder, request->verb, &url, WITHOUT_PAGES, file);
+    bool is_own = is_own_host(url.host);
     bool is_whole = match.kind == URL_FITS_WHOLE;
     if (match.kind == URL_FITS_ANYTHING || match.routes.count > GUESSES_MAX || !(is_own || is_whole))
         return (Requested){0};
     return (Requested){match, is_whole && is_own && match.routes.count == 1 ? EDGE_CERTAIN : EDGE_NAME_ONLY};
 }
 
-static bool may_request(Routes routes, const WebFact *request, const Url *url) {
-    for (size_t i = 0; i < routes.count; i++) {
-        const Route *route = &routes.items[i];
-        bool has_verb =
-            !request->verb.len || str_equal(route->verb, WEB_ANY_VERB) || str_equal(route->verb, request->verb);
-        if (has_verb && url_fit(&route->url, url).kind > URL_FITS_ANYTHING) return true;
-    }
-    return false;
-}
-
-/* Quicker than reading the path, and it rules out nearly all. */
-static bool has_last_literal(Routes routes, Str path) {
-    for (size_t i = 0; i < routes.count; i++) {
-        Str segment = url_last_literal(&routes.items[i].url);
-        for (size_t at = 0; at + segment.len <= path.len; at++) {
-            if (str_equal_caseless(str_slice(path, at, at + segment.len), segment)) return true;
-        }
-    }
-    return false;
-}
-
-/* All of `routes` have one node. */
-static void add_requests_in(Binder *binder, FileIndex file, Routes routes, Edges *edges) {
-    Corpus *corpus = binder->corpus;
-    const Outline *outline = corpus_outline(corpus, file);
-    for (size_t i = 0; i < outline->web.count; i++) {
-        const WebFact *request = &outline->web.items[i];
-        if (request->kind != WEB_REQUEST || !has_last_literal(routes, request->path)) continue;
-        Url url = url_of_request(corpus->arena, request->path);
-        if (!may_request(routes, request, &url)) continue;
-        Requested requested = routes_requested(binder, file, request, &url);
-        for (size_t j = 0; j < requested.match.routes.count; j++) {
-            if (!node_equal(requested.match.routes.items[j]->node, routes.items->node)) continue;
-            Edge edge = {EDGE_REQUESTS, requested.certainty, {corpus, file, request->symbol},
-                         file,          request->line,       .detail = routes.items->path};
-            vec_push(corpus->arena, &edges->list, edge);
-        }
+static void follow_request(Binder *binder, FileIndex file, const WebFact *request, Keyed *keyed) {
+    Node from = {binder->corpus, file, request->symbol};
+    Requested requested = routes_requested(binder, file, request);
+    for (size_t i = 0; i < requested.match.routes.count; i++) {
+        const Route *route = requested.match.routes.items[i];
+        Edge edge = {EDGE_REQUESTS, requested.certainty, from, file, request->line, .detail = route->path};
+        add_keyed(keyed, route->node, edge);
     }
 }
 
 static void add_requests_of_route(Binder *binder, Node node, size_t file_limit, Edges *edges) {
-    Corpus *corpus = node.corpus;
     Routes routes = routes_of_node(binder, node);
-    IntMap seen = {0};
+    IntMap keys = {0};
     for (size_t i = 0; i < routes.count; i++) {
         const Route *route = &routes.items[i];
         if (route->fact && route->fact->flags & WEB_HANDLED_AS_RPC)
             rpcs_add_callers(binder, route->fact, file_limit, edges);
         Str segment = url_last_literal(&route->url);
-        Str key = segment.len ? web_key_of_request(corpus->arena, segment) : WEB_KEY_REQUESTS;
-        FileIndexes files = corpus_files_with(corpus, clue_reference(key));
-        edges->partial |= files.count > file_limit;
-        for (size_t j = 0; j < MIN(files.count, file_limit); j++) {
-            if (int_map_add(corpus->arena, &seen, files.items[j]))
-                add_requests_in(binder, files.items[j], routes, edges);
-        }
+        Str key = segment.len ? web_key_of_request(node.corpus->arena, segment) : WEB_KEY_REQUESTS;
+        if (int_map_add(node.corpus->arena, &keys, hash64(key)))
+            add_edges_of_key(binder, node, key, follow_request, file_limit, edges);
     }
 }
 
@@ -143,16 +151,14 @@ void web_edges_incoming(Binder *binder, Node node, size_t file_limit, Edges *edg
 static void add_handlers(Binder *binder, Node route, const WebFact *fact, Edges *edges) {
     Handlers handlers = handlers_of(binder, route.file, fact);
     for (size_t i = 0; i < handlers.nodes.count; i++) {
-        Node handler = handlers.nodes.items[i];
-        Edge edge = {EDGE_HANDLES, handlers.certainty, handler,
-                     route.file,   fact->line,         .detail = node_symbol(handler)->name};
+        Edge edge = edge_from_route(route, fact, handlers.nodes.items[i], handlers.certainty);
+        edge.node = handlers.nodes.items[i];
         vec_push(route.corpus->arena, &edges->list, edge);
     }
 }
 
 static void add_requested(Binder *binder, Node node, const WebFact *request, Edges *edges) {
-    Url url = url_of_request(node.corpus->arena, request->path);
-    Requested requested = routes_requested(binder, node.file, request, &url);
+    Requested requested = routes_requested(binder, node.file, request);
     for (size_t i = 0; i < requested.match.routes.count; i++) {
         const Route *route = requested.match.routes.items[i];
         Edge edge = {EDGE_REQUESTS, requested.certainty, route->node, node.file, request->line, .detail = route->path};
@@ -162,14 +168,16 @@ static void add_requested(Binder *binder, Node node, const WebFact *request, Edg
 
 void web_edges_outgoing(Binder *binder, Node node, Edges *edges) {
     const Outline *outline = node_outline(node);
-    for (size_t i = 0; i < outline->web.count; i++) {
-        const WebFact *fact = &outline->web.items[i];
-        if (fact->symbol != node.index) continue;
+    Group facts = facts_web(binder, node);
+    for (size_t i = 0; i < facts.count; i++) {
+        const WebFact *fact = &outline->web.items[facts.items[i]];
         if (fact->kind == WEB_ROUTE) add_handlers(binder, node, fact, edges);
         if (fact->kind == WEB_REQUEST && !binder->skips_requests) add_requested(binder, node, fact, edges);
     }
-    for (size_t i = 0; i < outline->refs.count && !binder->skips_requests; i++) {
-        if (outline->refs.items[i].from == node.index)
-            rpcs_add_called(binder, node.file, &outline->refs.items[i], edges);
+    if (binder->skips_requests) return;
+    Group references = facts_references_from(binder, node);
+    for (size_t i = 0; i < references.count; i++) {
+        const Ref *ref = outline_reference(outline, references.items[i]);
+        if (ref->kind != REF_USE) rpcs_add_called(binder, node.file, ref, edges);
     }
 }

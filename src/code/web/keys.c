@@ -25,6 +25,9 @@ static void add_handlers(Arena *arena, const WebFact *fact, StrList *keys) {
 
 static void add_segments(Arena *arena, const WebFact *fact, StrList *keys) {
     Url url = url_of_request(arena, fact->path);
+    Url bare;
+    if (url_without_format(arena, &url, &bare))
+        vec_push(arena, keys, web_key_of_request(arena, url_last_literal(&bare)));
     vec_push(arena, keys, WEB_KEY_REQUESTS);
     for (size_t i = 0; i < url.segments.count; i++) {
         const UrlSegment *segment = &url.segments.items[i];

@@ -187,7 +187,7 @@ static int compare_merits(const int *a, const int *b) {
     return 0;
 }
 
-RouteMatch routes_match(Binder *binder, Str verb, const Url *url, Pages pages, FileIndex from) {
+static RouteMatch match_as_written(Binder *binder, Str verb, const Url *url, Pages pages, FileIndex from) {
     const Table *table = whole_table(binder);
     RouteMatch match = {0};
     int best[MERITS] = {0};
@@ -212,4 +212,13 @@ RouteMatch routes_match(Binder *binder, Str verb, const Url *url, Pages pages, F
     }
     arena_free(&scratch);
     return match;
+}
+
+RouteMatch routes_match(Binder *binder, Str verb, const Url *url, Pages pages, FileIndex from) {
+    RouteMatch match = match_as_written(binder, verb, url, pages, from);
+    Url bare;
+    if (match.kind == URL_FITS_WHOLE || !url_without_format(binder->corpus->arena, url, &bare)) return match;
+    RouteMatch other = match_as_written(binder, verb, &bare, pages, from);
+    const Language *language = other.routes.count ? node_language(other.routes.items[0]->node) : NULL;
+    return language && language->routes_take_formats && other.kind > match.kind ? other : match;
 }

@@ -22,13 +22,6 @@ static bool mentions(Arena *arena, Str text, Str name) {
     return str_contains(str_lower(arena, buf_finish(&plain, arena)), str_lower(arena, name));
 }
 
-static bool has_word(Str text, Str wanted) {
-    for (Str word; words_next_identifier(&text, &word);) {
-        if (str_equal(word, wanted)) return true;
-    }
-    return false;
-}
-
 static bool is_generated(Corpus *corpus, FileIndex file) {
     Str name = path_name(corpus_path(corpus, file));
     bool is_named_so = str_contains(name, S(".pb.")) || str_contains(name, S("_pb2")) ||
@@ -52,7 +45,8 @@ static Serving serving_of(Node node, const WebFact *fact) {
     if (is_stub || is_generated(node.corpus, node.file)) return SERVES_NOT;
 
     Str signature = node_signature(node);
-    bool takes_request = !str_is(fact->router, "Empty") && has_word(signature, fact->router);
+    bool takes_request =
+        !str_is(fact->router, "Empty") && words_has_identifier(signature, str_c(node.corpus->arena, fact->router));
     bool extends_service = symbol->parent && mentions(arena, node_signature(node_parent(node)), service_of(fact));
     if (!(takes_request && owner.len) && !extends_service && !mentions(arena, owner, service_of(fact))) {
         bool is_near = str_contains(node_source(node)->text, service_of(fact));
@@ -134,6 +128,7 @@ void rpcs_add_callers(Binder *binder, const WebFact *fact, size_t file_limit, Ed
     }
 }
 
+/* As names_stub, without a copy: it is asked of every call. The first letter may be a capital. */
 static bool may_be_stub(Str receiver) { return str_contains(receiver, S("lient")) || str_contains(receiver, S("tub")); }
 
 void rpcs_add_called(Binder *binder, FileIndex file, const Ref *ref, Edges *edges) {

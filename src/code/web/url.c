@@ -1,6 +1,7 @@
 #include "code/web/url.h"
 
 #include "base/buf.h"
+#include "base/text/path.h"
 
 enum { SEGMENTS_MAX = 24, VERB_BYTES_MAX = 7 };
 enum { NO_FIT = -1, SCORE_REST = 0, SCORE_PARAMETER = 4, SCORE_MIXED = 6, SCORE_SAME = 8 };
@@ -136,6 +137,9 @@ static size_t take(Splitter *splitter, Str rest) {
     if (str_starts(rest, S("(."))) return bracketed(rest).len;
     if (str_starts(rest, S("(/"))) {
         splitter->optional_depth++;
+    } else if (str_starts(rest, S("(:")) && !splitter->text.len) {
+        splitter->optional_depth++;
+        splitter->is_optional = true;
     } else if (c == ')') {
         splitter->optional_depth -= splitter->optional_depth > 0;
     } else if (c == '/') {
@@ -187,6 +191,18 @@ Url url_of_request(Arena *arena, Str address) {
     if (has_tail && ascii_is_alnum(last->text.data[last->text.len - 2]))
         *last = (UrlSegment){SEGMENT_LITERAL, .text = str_slice(last->text, 0, last->text.len - 1)};
     return url;
+}
+
+bool url_without_format(Arena *arena, const Url *url, Url *out) {
+    if (!url->segments.count) return false;
+    UrlSegment last = *vec_last(&url->segments);
+    if (!str_among(path_extension(last.text), "json xml rss atom csv html js txt")) return false;
+    *out = (Url){.host = url->host};
+    for (size_t i = 0; i + 1 < url->segments.count; i++) vec_push(arena, &out->segments, url->segments.items[i]);
+    last.text = path_without_extension(last.text);
+    if (last.kind == SEGMENT_MIXED && last.text.len == 1) last.kind = SEGMENT_PARAMETER;
+    vec_push(arena, &out->segments, last);
+    return true;
 }
 
 Str url_last_literal(const Url *url) {

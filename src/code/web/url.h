@@ -35,6 +35,9 @@ Url url_of_route(Arena *arena, Str path);
 /* Without the scheme, the host or a computed base, the query and the fragment. */
 Url url_of_request(Arena *arena, Str address);
 
+/* "/feed" for "/feed.json": Rails takes a format after any path. False when it has none. */
+bool url_without_format(Arena *arena, const Url *url, Url *out);
+
 /* The last segment that is literal; "" if none is. */
 Str url_last_literal(const Url *url);
 

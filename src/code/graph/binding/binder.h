@@ -32,7 +32,12 @@ static inline Binder *binder_for(Binder *binder, Node node) {
 typedef enum {
     MEMO_FACTS,
     MEMO_NAMESAKES,
+    MEMO_STEMS,
+    MEMO_OVERLOADS,
+    MEMO_CHOICES,
+    MEMO_RESULTS,
     MEMO_TOP_LEVEL,
+    MEMO_QUALIFIERS,
     MEMO_APART,
     MEMO_BASES,
     MEMO_LINEAGE,
@@ -40,6 +45,9 @@ typedef enum {
     MEMO_OVERRIDERS,
     MEMO_INTERFACES,
     MEMO_EMBEDDERS,
+    MEMO_FITS,
+    MEMO_WEB_KEYS,
+    MEMO_WEB_EDGES,
     MEMO_KINDS,
 } MemoKind;
 

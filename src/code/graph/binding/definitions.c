@@ -3,26 +3,19 @@
 #include "base/text/path.h"
 #include "code/graph/binding/value.h"
 
-typedef struct {
-    Nodes all;
-    Groups by_stem; /* empty until it is needed */
-} Namesakes;
-
-static Namesakes *namesakes_of(Binder *binder, Str owner, Str name) {
+Nodes definitions_named(Binder *binder, Str owner, Str name) {
     bool is_new;
-    Namesakes *known = binder_memo(binder, MEMO_NAMESAKES, hash64_seeded(name, hash64(owner)), sizeof *known, &is_new);
-    if (!is_new) return known;
+    Nodes *known = binder_memo(binder, MEMO_NAMESAKES, hash64_seeded(name, hash64(owner)), sizeof *known, &is_new);
+    if (!is_new) return *known;
     Nodes all = nodes_named(binder->corpus, owner, name);
     size_t kept = 0;
     for (size_t i = 0; i < all.count; i++) {
         if (str_equal(node_symbol(all.items[i])->name, name)) all.items[kept++] = all.items[i];
     }
     all.count = kept;
-    known->all = all;
-    return known;
+    *known = all;
+    return all;
 }
-
-Nodes definitions_named(Binder *binder, Str owner, Str name) { return namesakes_of(binder, owner, name)->all; }
 
 /* The first with substance, else the first. */
 Node definition_in(Binder *binder, Node parent, Str name) {
@@ -37,36 +30,6 @@ Node definition_in(Binder *binder, Node parent, Str name) {
         if (!node_exists(found)) found = child;
     }
     return found;
-}
-
-static uint64_t stem_key(Node node) {
-    return hash64_seeded(path_without_extension(node_path(node)), hash64(node_owner_name(node)));
-}
-
-Nodes definitions_beside(Binder *binder, Node function) {
-    Arena *arena = binder->corpus->arena;
-    const Symbol *symbol = node_symbol(function);
-    Nodes beside = {0};
-    if (node_language(function)->reach != NAMES_FROM_ANYWHERE) {
-        Group siblings = facts_children_named(binder, node_parent(function), symbol->name);
-        for (size_t i = 0; i < siblings.count; i++) {
-            Node sibling = {function.corpus, function.file, siblings.items[i]};
-            const Symbol *other = node_symbol(sibling);
-            if (other->kind == symbol->kind && str_equal(other->owner, symbol->owner))
-                vec_push(arena, &beside, sibling);
-        }
-        return beside;
-    }
-    Namesakes *namesakes = namesakes_of(binder, node_owner_name(function), symbol->name);
-    bool is_grouped = namesakes->by_stem.all.count > 0;
-    for (size_t i = 0; !is_grouped && i < namesakes->all.count; i++)
-        groups_add(arena, &namesakes->by_stem, stem_key(namesakes->all.items[i]), i);
-    Group group = groups_get(&namesakes->by_stem, stem_key(function));
-    for (size_t i = 0; i < group.count; i++) {
-        Node other = namesakes->all.items[group.items[i]];
-        if (node_symbol(other)->kind == symbol->kind) vec_push(arena, &beside, other);
-    }
-    return beside;
 }
 
 bool definition_is_open_constant(Node node) {

@@ -71,11 +71,12 @@ static bool names_a_foreign_type(const Language *language, Str name) {
 
 /* Which overload a call in the middle of a chain is of is not recorded. */
 static bool overloads_agree(Binder *binder, Node function) {
-    Nodes overloads = definitions_beside(binder, function);
-    for (size_t i = 0; i < overloads.count; i++) {
-        if (!str_equal(node_symbol(overloads.items[i])->value, node_symbol(function)->value)) return false;
-    }
-    return true;
+    bool is_new;
+    bool *differ = binder_memo(binder, MEMO_RESULTS, node_key(function), sizeof *differ, &is_new);
+    Nodes overloads = overloads_of(binder, function)->all;
+    for (size_t i = 0; is_new && i < overloads.count; i++)
+        *differ |= !str_equal(node_symbol(overloads.items[i])->value, node_symbol(function)->value);
+    return !*differ;
 }
 
 static Value result_of_symbol(Binder *binder, Value callee) {
@@ -137,6 +138,20 @@ static Value by_full_name(Binder *binder, Node scope, Str expression, Str *rest)
     return value_plain(VALUE_NONE);
 }
 
+/* Takes the rest of `A::B::C` off `rest`. `first` is what A means alone. */
+static Value by_qualifier(Binder *binder, const Language *language, Step step, Value first, Str *rest) {
+    Value value = first;
+    while (step.is_scope) {
+        Str qualifier = step.name;
+        step = step_take_later(rest);
+        Value named = value_of_qualified(binder, language, qualifier, step.name);
+        /* A constant may be inherited. */
+        if (!value_is_found(named) && value.kind == VALUE_SYMBOL) named = symbol_member(binder, value.node, step);
+        value = value_or(named, VALUE_OUTSIDE);
+    }
+    return value;
+}
+
 /* `whole` is the reference that the expression is of, or NULL for a variable's value or a type. */
 static Value evaluate(Binder *binder, Node scope, Str expression, const Ref *whole) {
     const Language *language = node_language(scope);
@@ -148,6 +163,7 @@ static Value evaluate(Binder *binder, Node scope, Str expression, const Ref *who
         Value type = by_full_name(binder, scope, expression, &rest);
         if (value_is_found(type)) value = type;
     }
+    if (language->qualifies_names && named.is_scope) value = by_qualifier(binder, language, named, value, &rest);
     while (rest.len) {
         Step step = step_take_later(&rest);
         Value kept = step.kind == STEP_NAME && rest.len ? through_library(binder, language, value, step)

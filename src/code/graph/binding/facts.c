@@ -5,7 +5,7 @@
 /* Grouping a file's references costs about as much as reading through them so many times. */
 enum { READS_BEFORE_GROUPING = 8 };
 
-typedef enum { BY_PARENT, BY_NAME, FIELDS, IMPORTS, BASES, REFERENCES_FROM, REFERENCES_TO, TABLES } Table;
+typedef enum { BY_PARENT, BY_NAME, FIELDS, IMPORTS, BASES, REFERENCES_FROM, REFERENCES_TO, WEB, TABLES } Table;
 
 typedef struct {
     Groups *tables[TABLES]; /* each is made when it is first needed */
@@ -54,6 +54,9 @@ static void fill(Arena *arena, const Outline *outline, Table table, Groups *grou
             groups_add(arena, groups, hash64(import_takes_all(import) ? ALL_MEMBERS : import->alias), i);
         }
         break;
+    case WEB:
+        for (size_t i = 0; i < outline->web.count; i++) groups_add(arena, groups, outline->web.items[i].symbol, i);
+        break;
     default: group_references(arena, outline, table, groups);
     }
 }
@@ -89,6 +92,8 @@ Group facts_fields(Binder *binder, Node type, Str name) {
 Group facts_imports_as(Binder *binder, FileIndex file, Str alias) {
     return look_up(binder, file, IMPORTS, hash64(alias));
 }
+
+Group facts_web(Binder *binder, Node symbol) { return look_up(binder, symbol.file, WEB, symbol.index); }
 
 Group facts_bases(Binder *binder, Node type) { return look_up(binder, type.file, BASES, type.index); }
 

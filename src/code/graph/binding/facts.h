@@ -14,6 +14,9 @@ Group facts_fields(Binder *binder, Node type, Str name);
 /* In `imports`. ALL_MEMBERS gives those that take all. */
 Group facts_imports_as(Binder *binder, FileIndex file, Str alias);
 
+/* In `web`. */
+Group facts_web(Binder *binder, Node symbol);
+
 /* For outline_reference: the bases that a type names, all that is written in a symbol, and all that ends in a name. */
 Group facts_bases(Binder *binder, Node type);
 Group facts_references_from(Binder *binder, Node symbol);

@@ -69,6 +69,10 @@ static Value look_nearby(Binder *binder, Node scope, const Language *language, S
 
 /* In the files that need no import. */
 static Value look_farther(Binder *binder, Node scope, const Language *language, Step step) {
+    if (language->qualifies_names && ascii_is_upper(step.name.data[0])) {
+        Value constant = value_of_unqualified(binder, scope, step.name);
+        if (value_is_found(constant)) return constant;
+    }
     Module directory = {MODULE_DIRECTORY, NO_FILE, path_parent(node_path(scope))};
     switch (language->reach) {
     case NAMES_FROM_DIRECTORY: return definition_at_top(binder, language, &directory, step);

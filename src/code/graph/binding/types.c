@@ -179,7 +179,7 @@ static Value read_member(Binder *binder, Node type, Step step) {
 
 static bool has_fitting_overload(Binder *binder, Node function, uint32_t arity) {
     if (!node_symbol(function)->arity || symbol_accepts(node_symbol(function), arity)) return true;
-    Nodes overloads = definitions_beside(binder, function);
+    Nodes overloads = overloads_of(binder, function)->all;
     for (size_t i = 0; i < overloads.count; i++) {
         if (symbol_accepts(node_symbol(overloads.items[i]), arity)) return true;
     }

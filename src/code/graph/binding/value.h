@@ -6,6 +6,7 @@
 #define CODE_VALUE_H
 
 #include "code/graph/binding/facts.h"
+#include "code/graph/binding/overloads.h"
 
 typedef enum {
     VALUE_NONE, /* a lookup found nothing */
@@ -68,6 +69,12 @@ Value symbol_member(Binder *binder, Node node, Step step);
 
 Value value_of_first_step(Binder *binder, Node scope, Step step);
 
+/* qualified.c: the type or constant `name` that is written in, or after, `qualifier`. VALUE_NONE when there is none. */
+
+Value value_of_qualified(Binder *binder, const Language *language, Str qualifier, Str name);
+/* The same for the types round `scope`, and then for none. */
+Value value_of_unqualified(Binder *binder, Node scope, Str name);
+
 /* types.c: owners, bases and members. */
 
 /* Follows aliases. VALUE_INSTANCE when the value is a type of this repository. */
@@ -104,9 +111,6 @@ Node definition_in(Binder *binder, Node parent, Str name);
 bool definition_is_open_constant(Node node);
 /* Whether no other file can see it. */
 bool definition_is_hidden(Node node);
-/* The functions of its name that are written beside it: in its scope, or where names are linked, in a file of its stem.
- */
-Nodes definitions_beside(Binder *binder, Node function);
 /* The top-level definition among the files of `module`, or of the whole repository when that is NULL. Of several, as
  * for each platform, it is the one nearest to the reference. */
 Value definition_at_top(Binder *binder, const Language *language, const Module *module, Step step);

@@ -36,6 +36,10 @@ static bool read_route(Extractor *extractor, const WebCall *call) {
     Str verb = str_is(call->name, "all") ? WEB_ANY_VERB : url_verb(call->name);
     RouteSite site = {web_router(extractor, call->receiver), verb, .node = call->arguments,
                       .handler = web_last_argument(call)};
+    /* `get("/x", [guard, handler])` */
+    bool is_router = site.router.is_known || is_named_like_router(extractor, call->receiver);
+    if (is_router && node_is(site.handler, "array"))
+        site.handler = web_last_argument(&(WebCall){.arguments = site.handler});
     StrList paths = web_paths(extractor, web_argument(call, 0));
     if (site.router.is_one_path && (!paths.count || !web_path_has_text(paths.items[0]))) {
         paths.count = 0;

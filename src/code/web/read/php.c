@@ -113,11 +113,11 @@ static bool read_actions(Extractor *extractor, const WebCall *call, const char *
 }
 
 /* "photos.comments" is /photos/{photo}/comments. */
-static void read_resource(Extractor *extractor, Group group, const WebCall *call) {
+static void read_resource(Extractor *extractor, Group group, const WebCall *call, TSNode path, TSNode controller) {
     Arena *arena = extractor->arena;
-    Resource resource = {ACTIONS + (str_is(call->name, "apiResource") ? FORM_ACTIONS : 0), group.router,
-                         .controller = class_path(extractor, web_argument(call, 1)), .node = call->arguments};
-    Str names = web_path(extractor, web_argument(call, 0));
+    Resource resource = {ACTIONS + (str_starts(call->name, S("api")) ? FORM_ACTIONS : 0), group.router,
+                         .controller = class_path(extractor, controller), .node = call->arguments};
+    Str names = web_path(extractor, path);
     if (!web_path_has_text(names)) return;
     for (Str name; str_next(&names, '.', &name);) {
         Str item = web_singular(arena, str_skip(name, str_find_last(name, '/') + 1));
@@ -137,7 +137,11 @@ static bool read_routing(Extractor *extractor, TSNode arguments) {
     if (str_is(call.name, "group")) {
         read_group(extractor, group, &call);
     } else if (str_among(call.name, "resource apiResource")) {
-        read_resource(extractor, group, &call);
+        read_resource(extractor, group, &call, web_argument(&call, 0), web_argument(&call, 1));
+    } else if (str_among(call.name, "resources apiResources")) {
+        NodeList pairs = node_children(extractor, web_argument(&call, 0), NULL);
+        for (size_t i = 0; i < pairs.count; i++)
+            read_resource(extractor, group, &call, node_child(pairs.items[i], 0), node_child(pairs.items[i], 1));
     } else {
         read_route(extractor, group, &call);
     }
@@ -147,7 +151,8 @@ static bool read_routing(Extractor *extractor, TSNode arguments) {
 static void act_arguments(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
     Str name = web_name_before(extractor, node);
-    bool may_route = url_verb(name).len || str_among(name, "any match view redirect group resource apiResource");
+    bool may_route = url_verb(name).len ||
+                     str_among(name, "any match view redirect group resource apiResource resources apiResources");
     if (!may_route || !read_routing(extractor, node)) web_read_request(extractor, name, node);
 }
 

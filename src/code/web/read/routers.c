@@ -3,6 +3,7 @@
 #include "code/parse/expression.h"
 #include "code/web/read/strings.h"
 #include "code/web/url.h"
+#include "terms/words.h"
 
 enum { CHAIN_MAX = 32, HANDED_ARGUMENTS_MAX = 4, MAKER_BYTES_MAX = 120 };
 
@@ -103,14 +104,6 @@ Str web_mount_target(Extractor *extractor, TSNode node) {
     return router.is_known && router.name.len ? router.name : web_expression(extractor, node);
 }
 
-static bool has_word_of(Str code, const char *words) {
-    for (size_t start = 0, end = 0; start < code.len; start = ++end) {
-        while (end < code.len && is_name_byte(code.data[end])) end++;
-        if (end > start && str_among(str_slice(code, start, end), words)) return true;
-    }
-    return false;
-}
-
 /* Most variables are nothing of the kind, and this tells so from the start of the value's text. */
 static bool may_be_router(const Extractor *extractor, Str code) {
     if (extractor->web && extractor->web->has_routers) return true;
@@ -123,7 +116,7 @@ static bool may_be_router(const Extractor *extractor, Str code) {
     size_t start = callee.len;
     while (start && is_name_byte(callee.data[start - 1])) start--;
     Str name = str_skip(callee, start);
-    if (str_among(name, "New Default new")) return has_word_of(callee, MAKING_PACKAGES);
+    if (str_among(name, "New Default new")) return words_has_identifier(callee, MAKING_PACKAGES);
     return str_among(name, MAKERS) || str_among(name, NARROWERS);
 }
 

@@ -1,6 +1,7 @@
 #include "ops/code/impact/impact.h"
 
 #include "base/text/text.h"
+#include "code/graph/unseen.h"
 #include "code/parse/titles.h"
 #include "code/search/priors.h"
 #include "code/search/rank.h"
@@ -92,6 +93,24 @@ static size_t count_files_elsewhere(const Corpora *corpora, Node target) {
     return count;
 }
 
+static int by_role(const void *left, const void *right) {
+    const Mention *a = left;
+    const Mention *b = right;
+    if (a->in.file == b->in.file) return COMPARE(a->line, b->line);
+    Role roles[] = {role_of_path(a->in.corpus, node_path(a->in)), role_of_path(b->in.corpus, node_path(b->in))};
+    bool is_product[] = {roles[0] <= ROLE_CONFIG, roles[1] <= ROLE_CONFIG};
+    if (roles[0] == roles[1] || (is_product[0] && is_product[1])) return COMPARE(a->in.file, b->in.file);
+    return COMPARE(roles[0], roles[1]);
+}
+
+/* The product's code and config come before tests and generated files. */
+static void order_mentions(Mentions *mentions) {
+    if (!mentions->list.count) return;
+    Mention *items = mentions->list.items;
+    qsort(items, mentions->telling, sizeof *items, by_role);
+    qsort(items + mentions->telling, mentions->list.count - mentions->telling, sizeof *items, by_role);
+}
+
 static Impact assess(const Request *request, const Corpora *corpora, Binder *binder, Node target) {
     binder_for(binder, target);
     Impact impact = {binder->corpus, target, request_text(request, "direction"), code_count(request, "depth", 0),
@@ -100,6 +119,8 @@ static Impact assess(const Request *request, const Corpora *corpora, Binder *bin
     impact.incoming = edges_incoming(binder, target, EDGES_ALL_FILES);
     impact.outgoing = edges_outgoing(binder, target);
     impact.mentions = mentions_find(binder, target, &impact.incoming);
+    order_mentions(&impact.mentions);
+    impact.unseen_caller = unseen_caller_of(binder, target);
     impact.files_elsewhere = count_files_elsewhere(corpora, target);
     if (!str_is(impact.direction, "down"))
         impact.radius[UPSTREAM] = impact_radius(binder, target, UPSTREAM, impact.depth, node_limit);

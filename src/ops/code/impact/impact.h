@@ -21,9 +21,10 @@ typedef struct {
     Edges incoming;
     Edges outgoing;
     Mentions mentions;
-    size_t files_elsewhere; /* of the query's other repositories, that use its name. No edge leads there. */
-    Radius radius[2];       /* by Direction */
-    Radius routes;          /* those of upstream that are web routes */
+    const char *unseen_caller; /* see unseen.h */
+    size_t files_elsewhere;    /* of the query's other repositories, that use its name. No edge leads there. */
+    Radius radius[2];          /* by Direction */
+    Radius routes;             /* those of upstream that are web routes */
     Radius tests;
     VEC(ReachedFile) files; /* nearest first */
 } Impact;

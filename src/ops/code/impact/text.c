@@ -5,7 +5,7 @@
 #include "ops/code/list_budget.h"
 #include "ops/hints.h"
 
-enum { FARTHER_LISTED_MAX = 12, MENTIONS_LISTED_MAX = 20, WORD_LINES_LISTED_MAX = 8 };
+enum { FARTHER_LISTED_MAX = 12, MENTIONS_LISTED_MAX = 20, WORD_LINES_LISTED_MAX = 8, DECLARATIONS_LISTED_MAX = 3 };
 
 typedef struct {
     const Request *request;
@@ -49,6 +49,11 @@ static void add_mentions(const Builder *builder, const Impact *impact, bool has_
         list.most = MIN(impact->neighbor_limit, MENTIONS_LISTED_MAX);
         vec_push(arena, &builder->subject->lists, list);
     }
+    if (mentions->declarations.count) {
+        RowList list = mention_rows(arena, "declared in", mentions->declarations.items, mentions->declarations.count);
+        list.most = builder->only.len ? list.rows.count : DECLARATIONS_LISTED_MAX;
+        add_side_list(builder, "mentions", list);
+    }
     size_t count = mentions->list.count - telling;
     if (!count) return;
     RowList list = mention_rows(arena, "other lines with this word", mentions->list.items + telling, count);
@@ -80,6 +85,15 @@ static Str say_no_uses(const Impact *impact) {
         if (edge_is_implementation(&impact->outgoing.list.items[i]))
             return S("nothing here names it, but it may run in place of its base\n");
     }
+    Arena *arena = impact->corpus->arena;
+    SymbolKind kind = node_symbol(target)->kind;
+    if (kind == SYMBOL_TEST) return S("no calls found, but it is a test, which its runner calls\n");
+    if (kind == SYMBOL_ROUTE) return S("no request for it was found here, but other clients may send one\n");
+    if (impact->unseen_caller) return str_format(arena, "no calls found, but %s\n", impact->unseen_caller);
+    size_t others = impact->mentions.uses_of_namesakes;
+    if (others)
+        return str_format(arena, "no calls found; its name has %zu use%s bound to another definition\n", others,
+                          plural(others));
     return S("no calls found\n");
 }
 

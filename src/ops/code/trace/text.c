@@ -85,8 +85,8 @@ static void write_no_path(Buf *out, const Traced *traced) {
     const Trace *trace = &traced->trace;
     size_t unfollowed = 0;
     for (size_t i = 0; i < trace->hops.count; i++) unfollowed += trace->hops.items[i].outside.count;
-    buf_format(out, "no path found among the %zu%s definitions that it reaches", trace->hops.count - 1,
-               trace->is_cut ? "+" : "");
+    buf_format(out, "no path found among the %zu%s definition%s that it reaches", trace->hops.count - 1,
+               trace->is_cut ? "+" : "", plural(trace->hops.count - 1));
     if (unfollowed) buf_format(out, "; not followed: %zu call%s outside or unresolved", unfollowed, plural(unfollowed));
     buf_add_c(out, traced->leads_back ? "\nthere is a path the other way\n" : "\n");
 }
