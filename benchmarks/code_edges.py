@@ -9,14 +9,16 @@
 
 A reference is a call of, or any other use of, a function, method, type, macro, constant or top-level variable of REPO;
 or a method that implements or overrides another, once for each. A parameter, local variable or field has no definition
-to be an edge to, and imports are left out. Winnow's edges are the incoming lists of `neighbors`. A certain edge is right
-when the checker has that target on that line. It is wrong when the checker leads that name on that line to anything
-else, or knows of no such implementation. Otherwise it is unjudged, as in code that the compiler skips. Certain
-edges of one name on one line are judged as one.
+to be an edge to, and imports are left out. Winnow's edges are the incoming lists of `neighbors`.
 
-A program in checkers/ prints {"checker", "files", "references": [{"path", "line", "name", "kind", "targets", "value"}]}.
-`kind` is "call", "use" or "implements". `targets` has each declaration as {"path", "line", "name"}, and is empty for a
-library's name and for a `value`: a variable or field. Names that it cannot resolve are left out.
+A certain edge is right when the checker has that target on that line. It is wrong when the checker leads that name on
+that line to anything else, or knows of no such implementation. Otherwise it is unjudged, as in code that the compiler
+skips. Certain edges of one name on one line are judged as one.
+
+A program in checkers/ prints {"checker", "files", "references"}. A reference has "path", "line", "name", "kind",
+"targets" and "value". `kind` is "call", "use" or "implements". `targets` has each declaration as {"path", "line",
+"name"}, and is empty for a library's name and for a `value`: a variable or field. Names that it cannot resolve are left
+out.
 """
 
 import argparse
@@ -172,9 +174,8 @@ def report(answer: Json, edges: dict[Place, set[Edge]], show_misses: bool) -> No
     print(f"certain edges that are right {right}, and {verdicts['unjudged']} unjudged")
     for kind in ("call", "use", "implements", "all"):
         counts = covered[kind]
-        print(
-            f"{kind:10} certain {share(counts['certain'], counts['total']):26} any {share(counts['any'], counts['total'])}"
-        )
+        certain = share(counts["certain"], counts["total"])
+        print(f"{kind:10} certain {certain:26} any {share(counts['any'], counts['total'])}")
 
 
 def main() -> None:

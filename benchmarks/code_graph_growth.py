@@ -1,6 +1,6 @@
 """Measures how the time and memory of `impact` and `trace` grow in the shapes that can make them quadratic.
 
-Each shape is written at two sizes, ten times apart, and indexed before it is timed. Linear cost is a ratio of 10 or less.
+Each shape is written at two sizes, ten times apart, and indexed before it is timed. Linear cost is a ratio of 10.
 The net ratio leaves out what the same command takes at size 2, which is mostly the program's start.
 """
 

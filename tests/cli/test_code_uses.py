@@ -55,6 +55,20 @@ TYPESCRIPT = {
         export function onSave() {}
         export class Mailer {}
     """,
+    "globals.d.ts": "interface Settings { dark: boolean }\ndeclare function track(name: string): void;\n",
+    "kit.ts": """
+        import { draw } from 'library';
+        const drawAll = (settings: Settings) => draw(track('all'));  // => Settings => track
+        export { drawAll as draw };  // => drawAll
+        export const cache = (function () {
+          const measure = () => 1;
+          return { size: measure() };  // => measure
+        })();
+    """,
+    "page.ts": """
+        import { draw } from './kit';
+        draw({});  // => drawAll
+    """,
     "app.tsx": """
         import { onSave, Mailer } from './store';
         @Module({ providers: [Mailer] })  // => Mailer

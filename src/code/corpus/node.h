@@ -48,6 +48,13 @@ static inline Node node_parent(Node node) { return (Node){node.corpus, node.file
 /* The name of the type that it is a member of, or "". */
 static inline Str node_owner_name(Node node) { return outline_owner_name(node_outline(node), node_symbol(node)); }
 
+/* Whether a type can implement it without naming it. */
+static inline bool node_is_structural_interface(Node type) {
+    const Symbol *symbol = node_symbol(type);
+    const Language *language = node_language(type);
+    return symbol->flags & SYMBOL_STRUCTURAL || (language && language->structural && symbol->kind == SYMBOL_INTERFACE);
+}
+
 /* Every definition named `name`, ignoring ASCII case; with an `owner`, only the members of types of that name. */
 Nodes nodes_named(Corpus *corpus, Str owner, Str name);
 /* The same in each corpus in turn. */

@@ -1,5 +1,6 @@
 #include "code/graph/bind.h"
 
+#include "code/graph/binding/overloads.h"
 #include "code/graph/binding/value.h"
 
 enum { ANCESTORS_MAX = 64 };

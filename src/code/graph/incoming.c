@@ -1,4 +1,5 @@
 /* The edges into a node: from the sites of its names, keeps those that mean it or may. */
+#include "code/graph/binding/overloads.h"
 #include "code/graph/binding/value.h"
 #include "code/graph/components.h"
 #include "code/graph/edges.h"

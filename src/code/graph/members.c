@@ -1,5 +1,6 @@
 #include "code/graph/members.h"
 
+#include "code/graph/binding/overloads.h"
 #include "code/graph/binding/value.h"
 #include "code/graph/things.h"
 

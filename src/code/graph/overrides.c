@@ -1,6 +1,7 @@
 #include "code/graph/overrides.h"
 
 #include "base/hash/hash.h"
+#include "code/graph/binding/overloads.h"
 #include "code/graph/binding/value.h"
 #include "code/graph/members.h"
 #include "code/graph/structural.h"
@@ -107,7 +108,7 @@ static Nodes wanted_methods(Binder *binder, Str name) {
     Nodes *wanted = binder_memo(binder, MEMO_INTERFACES, hash64(name), sizeof *wanted, &is_new);
     Nodes namesakes = is_new ? definitions_named(binder, S(""), name) : (Nodes){0};
     for (size_t i = 0; i < namesakes.count; i++) {
-        if (structural_is_interface(node_parent(namesakes.items[i])))
+        if (node_is_structural_interface(node_parent(namesakes.items[i])))
             vec_push(binder->corpus->arena, wanted, namesakes.items[i]);
     }
     return *wanted;
@@ -181,7 +182,8 @@ static Overrides implementations_of_method(Binder *binder, Node base) {
                 vec_push(arena, &found, each);
         }
     }
-    Nodes namesakes = structural_is_interface(node_parent(base)) ? definitions_named(binder, S(""), name) : (Nodes){0};
+    Nodes namesakes =
+        node_is_structural_interface(node_parent(base)) ? definitions_named(binder, S(""), name) : (Nodes){0};
     for (size_t i = 0; i < namesakes.count && !corpus_should_stop(binder->corpus); i++) {
         Node method = namesakes.items[i];
         bool is_kin = languages_are_kin(node_language(method), node_language(base));
@@ -237,7 +239,7 @@ void overrides_add_bases(Binder *binder, Node node, Edges *edges) { add_edges(bi
 void overrides_add_implementations(Binder *binder, Node node, Edges *edges) { add_edges(binder, node, false, edges); }
 
 bool overrides_may_run(Binder *binder, Node method, Node base, Node receiver) {
-    if (!receiver.index || structural_is_interface(receiver) || node_equal(receiver, bind_owner(binder, base)))
+    if (!receiver.index || node_is_structural_interface(receiver) || node_equal(receiver, bind_owner(binder, base)))
         return true;
     return bind_inherits(binder, bind_owner(binder, method), receiver);
 }

@@ -2,7 +2,7 @@
 
 #include "base/hash/hash.h"
 #include "code/graph/binding/value.h"
-#include "code/graph/structural.h"
+
 #include "code/parse/titles.h"
 
 typedef struct {
@@ -18,7 +18,7 @@ static void add_site(Arena *arena, NameSites *sites, NameSite site) {
     if (binding.kind == BOUND) {
         things_file(arena, &sites->by_target, binding.target, sites->all.count);
         /* Any type with such a method may be what the call runs. */
-        is_loose |= binding.dispatched && structural_is_interface(node_parent(binding.target));
+        is_loose |= binding.dispatched && node_is_structural_interface(node_parent(binding.target));
     }
     if (is_loose && site.ref) vec_push(arena, &sites->loose, (uint32_t)sites->all.count);
     vec_push(arena, &sites->all, site);

@@ -6,12 +6,6 @@
 
 enum { EMBEDDERS_MAX = 64, METHODS_WORTH_REMEMBERING = 4 };
 
-bool structural_is_interface(Node type) {
-    const Symbol *symbol = node_symbol(type);
-    const Language *language = node_language(type);
-    return symbol->flags & SYMBOL_STRUCTURAL || (language && language->structural && symbol->kind == SYMBOL_INTERFACE);
-}
-
 static Node method_of(Binder *binder, Node holder, Str name) {
     if (!symbol_is_type(node_symbol(holder)->kind)) {
         Group found = facts_children_named(binder, holder, name);

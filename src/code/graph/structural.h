@@ -6,8 +6,6 @@
 
 typedef enum { FITS_NOT, FITS_PERHAPS, FITS } Fit;
 
-bool structural_is_interface(Node type);
-
 /* `holder` is a type, or whatever holds the functions of an object. Only where nothing else would show it, FITS. */
 Fit structural_fit(Binder *binder, Node holder, Node interface);
 

@@ -175,6 +175,7 @@ static void take_specifiers(Extractor *extractor, Str module, TSNode list) {
     for (size_t i = 0; i < items.count; i++) {
         Str name = node_text(extractor, node_field(items.items[i], "name"));
         Str alias = node_text(extractor, node_field(items.items[i], "alias"));
+        if (alias.len) extract_claim(extractor, alias);
         if (module.len || alias.len)
             extract_import(extractor, module.len ? module : THIS_MODULE, name, alias.len ? alias : name,
                            items.items[i]);

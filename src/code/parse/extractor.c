@@ -122,6 +122,8 @@ Symbol *extract_define(Extractor *extractor, Definition definition) {
     };
     if (extractor->language->overloads) symbol.shape = extract_shape(extractor, definition.parameters, 0);
     if (symbol.kind == SYMBOL_METHOD && is_sealed(extractor, &definition)) symbol.flags |= SYMBOL_NOT_INHERITED;
+    if (extract_enclosing(extractor)->kind == SYMBOL_VARIABLE && extract_in_code(extractor))
+        symbol.flags |= SYMBOL_IN_CLOSURE;
     extract_claim(extractor, definition.name);
     symbol.first_line = symbol.start_line = MIN(node_line(definition.node), symbol.end_line);
     symbol.name_line = MIN(MAX(node_line(definition.name_node), symbol.start_line), symbol.end_line);

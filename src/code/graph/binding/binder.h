@@ -38,6 +38,7 @@ typedef enum {
     MEMO_RESULTS,
     MEMO_TOP_LEVEL,
     MEMO_QUALIFIERS,
+    MEMO_AMBIENT,
     MEMO_APART,
     MEMO_BASES,
     MEMO_LINEAGE,

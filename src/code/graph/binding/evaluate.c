@@ -1,4 +1,5 @@
 /* Follows an expression step by step: its members, calls and items. */
+#include "code/graph/binding/overloads.h"
 #include "code/graph/binding/value.h"
 
 /* A name this short, such as T, stands for any type. */

@@ -67,6 +67,14 @@ Value file_member(Binder *binder, FileIndex file, Step step) {
 
 /* A name at the top of the file, or else a member of its default export. */
 static Value exported_member(Binder *binder, FileIndex file, Step step) {
+    /* After `export { a as b }`, the file's own b is not what others get. */
+    Group aliases = facts_imports_as(binder, file, step.name);
+    for (size_t i = 0; i < aliases.count; i++) {
+        const Import *import = &corpus_outline(binder->corpus, file)->imports.items[aliases.items[i]];
+        Value renamed = str_equal(import->module, THIS_MODULE) ? file_member(binder, file, step_named(import->name))
+                                                               : value_plain(VALUE_NONE);
+        if (value_is_found(renamed)) return renamed;
+    }
     Value member = file_member(binder, file, step);
     if (value_is_found(member) || str_equal(step.name, DEFAULT_EXPORT)) return member;
     Value exported = file_member(binder, file, step_named(DEFAULT_EXPORT));

@@ -1,4 +1,5 @@
 /* What a plain name means where it is written: in the scopes around it, its file, its package, or farther away. */
+#include "base/hash/hash.h"
 #include "base/text/path.h"
 #include "code/graph/binding/value.h"
 
@@ -27,8 +28,9 @@ static Value scope_member(Binder *binder, Node at, const Language *language, Ste
     const Symbol *symbol = node_symbol(at);
     bool has_members = symbol_has_members(symbol->kind);
     bool is_a_scope = !has_members && symbol->kind != SYMBOL_VARIABLE;
-    Node inner = is_a_scope ? definition_in(binder, at, step.name) : NO_NODE;
-    if (node_exists(inner)) return value_of_node(VALUE_SYMBOL, inner);
+    Node inner = has_members ? NO_NODE : definition_in(binder, at, step.name);
+    if (node_exists(inner) && (is_a_scope || node_symbol(inner)->flags & SYMBOL_IN_CLOSURE))
+        return value_of_node(VALUE_SYMBOL, inner);
     if (language->implicit_self && (has_members || symbol->owner.len)) return member_of_self(binder, at, step);
     if (!is_a_scope) return value_plain(VALUE_NONE);
     const Import *import = outline_local_import(node_outline(at), at.index, step.name);
@@ -67,12 +69,36 @@ static Value look_nearby(Binder *binder, Node scope, const Language *language, S
     return package_member(binder, scope.file, language, step);
 }
 
+/* A file of declarations that neither imports nor exports is seen everywhere. */
+static bool is_ambient_file(Corpus *corpus, FileIndex file, const Language *language) {
+    Str path = corpus_path(corpus, file);
+    Str ending = str_skip(path, str_find_last(path_without_extension(path), '.') + 1);
+    if (!str_among(ending, language->declaration_endings) || corpus_outline(corpus, file)->imports.count) return false;
+    Str text = corpus_source(corpus, file)->text;
+    return !str_starts(text, S("export ")) && !str_contains(text, S("\nexport "));
+}
+
+static Value ambient_member(Binder *binder, const Language *language, Step step) {
+    bool is_new;
+    Value *known = binder_memo(binder, MEMO_AMBIENT, hash64(step.name), sizeof *known, &is_new);
+    if (!is_new) return *known;
+    *known = value_plain(VALUE_NONE);
+    FileIndexes files = corpus_files_with(binder->corpus, clue_definition(step.name));
+    for (size_t i = 0; i < files.count && !value_is_found(*known); i++) {
+        if (!is_ambient_file(binder->corpus, files.items[i], language)) continue;
+        *known =
+            value_of_node(VALUE_SYMBOL, definition_in(binder, (Node){binder->corpus, files.items[i], 0}, step.name));
+    }
+    return *known;
+}
+
 /* In the files that need no import. */
 static Value look_farther(Binder *binder, Node scope, const Language *language, Step step) {
     if (language->qualifies_names && ascii_is_upper(step.name.data[0])) {
         Value constant = value_of_unqualified(binder, scope, step.name);
         if (value_is_found(constant)) return constant;
     }
+    if (language->scripts_share_globals && language->declaration_endings) return ambient_member(binder, language, step);
     Module directory = {MODULE_DIRECTORY, NO_FILE, path_parent(node_path(scope))};
     switch (language->reach) {
     case NAMES_FROM_DIRECTORY: return definition_at_top(binder, language, &directory, step);

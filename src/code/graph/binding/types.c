@@ -1,5 +1,6 @@
 /* Types: their aliases, their members and their bases. */
 #include "base/hash/hash.h"
+#include "code/graph/binding/overloads.h"
 #include "code/graph/binding/value.h"
 
 enum { NESTING_MAX = 8 };

@@ -6,7 +6,6 @@
 #define CODE_VALUE_H
 
 #include "code/graph/binding/facts.h"
-#include "code/graph/binding/overloads.h"
 
 typedef enum {
     VALUE_NONE, /* a lookup found nothing */

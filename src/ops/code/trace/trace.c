@@ -15,7 +15,8 @@ static bool find_nodes(const Request *request, const Corpora *corpora, Str text,
     *out = edges_distinct_things(corpora->arena, find_targets(corpora, text));
     if (out->count) return true;
     Str unfollowed = urls_explain(corpora, text);
-    if (unfollowed.len) return error_set(err, ERROR_INPUT, "no handler for '%.*s'. %.*s", STR_ARG(text), STR_ARG(unfollowed));
+    if (unfollowed.len)
+        return error_set(err, ERROR_INPUT, "no handler for '%.*s'. %.*s", STR_ARG(text), STR_ARG(unfollowed));
     return error_set(err, ERROR_INPUT, "nothing is named '%.*s': %s finds a name, and %s lists the routes",
                      STR_ARG(text), hint_operation(request, "search"), hint_operation(request, "map"));
 }
