@@ -7,6 +7,7 @@ import ctypes
 import functools
 import json
 import os
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -95,7 +96,7 @@ class Survey:
         if target.kind.name == "MACRO_DEFINITION" and not is_definition(target):
             return
         rest = text_at(cursor)
-        if not rest.startswith(target.spelling):
+        if not re.match(rf"{target.spelling}\b", rest):
             return
         if kind == "use" and rest.removeprefix(target.spelling).startswith("("):
             kind = "call"

@@ -185,6 +185,23 @@ CPP = {
 }
 
 C = {
+    "ink.h": """
+        typedef enum Ink_ {
+            INK_RED,
+        } Ink;
+        typedef struct Pen_ {
+            int width;
+        } Pen;
+        CHECKED SIZED(1)
+        void *refill(int size);
+        CHECKED
+        static inline int is_dry(void) { return 1; }
+    """,
+    "ink.c": """
+        int stock(struct Pen_ *pen) {  // => Pen_
+            return is_dry() + INK_RED;  // => is_dry => INK_RED
+        }
+    """,
     "loop.c": """
         struct timer { int on_tick; };
         static int ticks;

@@ -2,7 +2,7 @@
 
 #include "code/languages/c_text.h"
 
-enum { ARGUMENT_BYTES_MAX = 300, MACRO_NAME_MIN = 3, SCOPE_NAMES_MAX = 8, CONDITIONALS_MAX = 32 };
+enum { ARGUMENT_BYTES_MAX = 300, MACRO_NAME_MIN = 3, SCOPE_NAMES_MAX = 8, ANNOTATIONS_MAX = 8, CONDITIONALS_MAX = 32 };
 
 static bool looks_like_macro(Str name) {
     if (name.len < MACRO_NAME_MIN || ascii_is_digit(name.data[0])) return false;
@@ -19,6 +19,17 @@ static size_t skip_arguments(Str text, size_t at) {
     for (size_t i = at; char_at(text, at) == '(' && i < text.len && i - at < ARGUMENT_BYTES_MAX; i++) {
         depth += text.data[i] == '(';
         if (text.data[i] == ')' && --depth == 0) return i + 1;
+    }
+    return at;
+}
+
+/* Past the macros with arguments that start at `at`, as after the first of `CHECKED SIZED(1) void *f()`. */
+static size_t skip_annotations(Str text, size_t at) {
+    for (size_t count = 0; count < ANNOTATIONS_MAX; count++) {
+        Str name = name_at(text, at);
+        size_t end = skip_arguments(text, at + name.len);
+        if (!looks_like_macro(name) || end == at + name.len) break;
+        at = skip_space(text, end);
     }
     return at;
 }
@@ -81,7 +92,7 @@ static bool is_annotation(const Use *use) {
         return next == '{' || next == ';' || next == ':' || (use->after_parameters && looks_like_macro(next_name));
     }
     if (!use->before.len || str_among(use->before, "; { } : > static inline extern virtual constexpr")) {
-        if (starts_declaration(text, use->next)) return true;
+        if (starts_declaration(text, skip_annotations(text, use->next))) return true;
         /* Alone on its line, it stands for whole declarations. */
         bool statement_starts = !use->before.len || str_among(use->before, "; { }");
         return bare && statement_starts && ends_its_line(text, use->end) && str_find_char(use->name, '_') != STR_NONE &&

@@ -32,9 +32,19 @@ Node definition_in(Binder *binder, Node parent, Str name) {
     return found;
 }
 
-bool definition_is_open_constant(Node node) {
+/* Also the `tag` of `typedef struct tag { } name;`, which outlines put inside `name`. */
+static bool is_type_at_top(Node node) {
+    const Symbol *symbol = node_symbol(node);
     const Symbol *around = node_symbol(node_parent(node));
-    return node_language(node)->open_namespaces && around->kind == SYMBOL_TYPE && !around->parent;
+    if (!symbol_is_type(symbol->kind)) return false;
+    bool is_tag = symbol_is_type(around->kind) && !around->parent && around->start_line == symbol->start_line &&
+                  str_starts(node_signature(node_parent(node)), S("typedef"));
+    return !symbol->parent || is_tag;
+}
+
+bool definition_is_open_constant(Node node) {
+    Node around = node_parent(node);
+    return node_language(node)->open_namespaces && node_symbol(around)->kind == SYMBOL_TYPE && is_type_at_top(around);
 }
 
 static bool is_top_level(Node node, const Language *language) {
@@ -42,7 +52,7 @@ static bool is_top_level(Node node, const Language *language) {
     if (!symbol_is_definition(symbol->kind) || symbol->owner.len || !languages_are_kin(node_language(node), language))
         return false;
     if (!symbol->parent || (language->nested_types_visible && symbol_is_type(symbol->kind))) return true;
-    return definition_is_open_constant(node);
+    return definition_is_open_constant(node) || (language->open_namespaces && is_type_at_top(node));
 }
 
 static bool is_in_header(Node node) {
