@@ -83,7 +83,6 @@ struct Host {
     TranscriptKind transcripts;
     const char *transcript_folder; /* in the user's folder */
     const char *model_settings;    /* a TOML file in its folder that may set a model's limits; or NULL */
-    bool keeps_reports;            /* context-compression's callers put their reports in its folder */
 };
 
 /* NULL when the host has no menu of that name. */

@@ -46,9 +46,11 @@ def test_the_tool_list_costs_few_tokens_and_keeps_the_published_schema(winnow, r
     with connected(winnow, repo.root) as mcp:
         mcp.start("tools/list", _meta=STATELESS)
         line = mcp.process.stdout.readline().decode()
-    assert len(tiktoken_encoding("o200k_base").encode(line)) <= 1010
+    assert len(tiktoken_encoding("o200k_base").encode(line)) <= 1045
     schema = json.loads(line)["result"]["tools"][-1]["inputSchema"]
-    assert schema["required"] == ["repo_root", "cwd", "model", "paths"]
+    assert schema["required"] == ["cwd", "model", "paths"] and all(
+        "description" in p for p in schema["properties"].values()
+    )
     assert list(schema["properties"])[4:] == ["adapter_name", "include_candidates", "report_out"]
 
 
@@ -276,20 +278,22 @@ def test_the_shell_backed_tool_is_the_same_tool(winnow, repo):
     report = json.loads(run(json.dumps(selector_arguments(repo))).stdout)
     assert report["adapter"] == "generic-tool" and report["results"][0]["selected"]
     assert "paths" in json.loads(run("", "--schema").stdout)["inputSchema"]["required"]
-    assert (run("{}").returncode, run("{}").stderr) == (1, "error: missing required field: repo_root\n")
+    assert (run("{}").returncode, run("{}").stderr) == (1, "error: missing required field: cwd\n")
 
 
 def test_a_report_goes_only_to_a_json_file_away_from_settings(winnow, repo):
-    repo.write({"empty.py": "", "made-by-mktemp.json": "", ".cursor/a.txt": ""})
+    repo.write({"empty.py": "", "made-by-mktemp.json": "", ".cursor/a.txt": "", ".hermes/state.json": "{}"})
     (repo.root / "link").symlink_to(".cursor")
     (repo.root / "alias.json").symlink_to("empty.py")
     winnow.env["CODEX_HOME"] = str(repo.root / "moved")
     refused = ["empty.py", "new.sh", "alias.json", ".mcp.json", "new/.claude/settings.local.json", ".git/r.json"]
     refused += [
-        "link/new/r.json",
-        "gone/../link/r.json",
-        ".codex/context-cache/../r.json",
-        "moved/r.json",
+        "link/hooks/r.json",
+        "gone/../link/mcp.json",
+        ".codex/context-cache/../auth.json",
+        "moved/auth.json",
+        ".openclaw/openclaw.json",
+        ".hermes/state.json",
         "package.json",
     ]
     before = sorted(repo.root.rglob("*"))
@@ -298,7 +302,12 @@ def test_a_report_goes_only_to_a_json_file_away_from_settings(winnow, repo):
             reply = mcp.ask("tools/call", name="context_selector", arguments=selector_arguments(repo, report_out=path))
             assert "report_out" in reply["error"]["message"], path
         assert sorted(repo.root.rglob("*")) == before and not (repo.root / "empty.py").read_text()
-        for path in ("made-by-mktemp.json", ".codex/context-cache/reports/r.json"):
+        for path in (
+            "made-by-mktemp.json",
+            ".codex/context-cache/reports/r.json",
+            ".hermes/r.json",
+            ".claude/reports/r.json",
+        ):
             mcp.call("context_selector", **selector_arguments(repo, report_out=path))
             winnow.run("verify", repo.root / path)
 

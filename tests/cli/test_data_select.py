@@ -78,7 +78,7 @@ def test_the_report_has_every_key_and_true_figures(winnow, tiktoken_encoding):
 @pytest.mark.parametrize(
     ("name", "content", "flags", "decision"),
     [
-        ("a.txt", ORDERS, [], "unsupported_format"),
+        ("a.txt", "Some words.", [], "unsupported_format"),
         ("a.json", ORDERS, ["--max-bytes", "100"], "too_large"),
         ("a.json", "[1,2]", [], "raw_best"),
         ("a.json", ORDERS, ["--min-savings-ratio", "0.99"], "below_threshold"),
@@ -269,7 +269,7 @@ def test_limits_and_provider_come_from_codex_and_a_catalog(winnow):
 
 
 def run_shim(winnow, *arguments):
-    command = [sys.executable, ROOT / "integrations/selector.py", *arguments]
+    command = [sys.executable, ROOT / "selector.py", *arguments]
     return subprocess.run(command, capture_output=True, text=True, env=winnow.env | {"WINNOW": str(winnow.binary)})
 
 
@@ -294,6 +294,31 @@ def test_the_shim_keeps_the_old_defaults_and_exit_codes(winnow):
     done = run_shim(winnow, "--cwd", winnow.cwd, "--candidate-tier", "best", *ANY_SAVING, "orders.json")
     assert json.loads(done.stdout)["results"][0]["selected_format"] == "table"
     assert run_shim(winnow).returncode == 2
+
+
+def test_the_shim_takes_abbreviated_flags_and_a_report_in_a_hidden_folder(winnow):
+    write(winnow, "--ver.json", ORDERS)
+    flags = [
+        "--cw",
+        winnow.cwd,
+        "--ad=hermes",
+        "--model",
+        "gpt-5.5",
+        "--max",
+        "99999",
+        "--ver",
+        "--rep",
+        ".hermes/r.json",
+    ]
+    report = json.loads(run_shim(winnow, *flags, "--", "--ver.json").stdout)
+    assert (report["adapter"], report["policy"]["max_bytes"], report["policy"]["verify_report"]) == (
+        "hermes",
+        99999,
+        True,
+    )
+    assert report["results"][0]["selected"] and json.loads((winnow.cwd / ".hermes/r.json").read_text()) == report
+    done = run_shim(winnow, "--min-sav", "1", "a.json")
+    assert done.returncode == 2 and "--min-saved-tokens or --min-savings-ratio" in done.stderr
 
 
 @pytest.mark.parametrize("name", ["orders.ndjson", "ORDERS.NDJSON"])

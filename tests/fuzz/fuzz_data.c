@@ -4,6 +4,7 @@
 #include "data/preview/preview.h"
 #include "data/read/csv.h"
 #include "data/read/document_io.h"
+#include "data/select/shrink.h"
 #include "fuzz.h"
 
 static bool read_document(Arena *arena, Str name, Str bytes, Document *document) {
@@ -88,6 +89,27 @@ static void jsonl_file(Arena *arena, Str input) { check_round_trip(arena, S("dat
 static void csv_file(Arena *arena, Str input) { check_round_trip(arena, S("data.csv"), input); }
 static void tsv_file(Arena *arena, Str input) { check_round_trip(arena, S("data.tsv"), input); }
 
+/* Whatever a stream holds, it comes out as it is, or as a view that restores and is left alone the second time. */
+static void stream(Arena *arena, Str input) {
+    ShrinkOptions options = {.tokenizer = tokenizer_o200k()};
+    Shrunk shrunk;
+    Label label;
+    Error err;
+    Str name = S("standard input");
+    if (!shrink(arena, input, &options, &shrunk, &err)) require_named(err, name);
+    if (!shrunk.encoding) {
+        require_equal(shrunk.text, input);
+        return;
+    }
+    Str view = shrunk.text;
+    Buf restored = {0};
+    require_ok(sidecar_read_label(name, view, &label, &err) && sidecar_restore(name, view, &label, &restored, &err),
+               err);
+    buf_free(&restored);
+    shrink(arena, view, &options, &shrunk, &err);
+    require_equal(shrunk.text, view);
+}
+
 /* The preview has readers of its own, which must accept all that the others do. The first byte picks the kind. */
 static void preview(Arena *arena, Str input) {
     static const char *const NAMES[] = {"data.json", "data.jsonl", "data.csv", "data.tsv"};
@@ -111,5 +133,5 @@ static void preview(Arena *arena, Str input) {
 }
 
 const FuzzPart FUZZ_PARTS[] = {
-    {'j', json_file}, {'l', jsonl_file}, {'c', csv_file}, {'t', tsv_file}, {'p', preview}, {0},
+    {'j', json_file}, {'l', jsonl_file}, {'c', csv_file}, {'t', tsv_file}, {'p', preview}, {'s', stream}, {0},
 };

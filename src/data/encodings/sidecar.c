@@ -6,6 +6,9 @@
 #include "data/read/spelling.h"
 
 #define ON_DISK " view, lossless. On disk: "
+#define IN_STREAM " view, lossless. Source: "
+
+enum { STREAMS_FROM_VERSION = 2 };
 
 static void add_shape(Buf *out, const Document *document) {
     const Json *rows = document_rows(document);
@@ -17,16 +20,19 @@ static void add_shape(Buf *out, const Document *document) {
         buf_format(out, ", an object of %zu key%s", count, plural(count));
     } else if (rows->type == JSON_ARRAY) {
         bool is_plain_json = !kind->by_line && !kind->delimiter;
-        buf_format(out, ", %s%zu %s%s", is_plain_json ? "an array of " : "", count, kind->unit, plural(count));
+        const char *unit = document->dialect.concatenated ? "value" : kind->unit;
+        buf_format(out, ", %s%zu %s%s", is_plain_json ? "an array of " : "", count, unit, plural(count));
     }
 }
 
 /* Without the warning, models write code against the view in place of the file. */
 static void add_label(Buf *out, const Document *document, Str name, const Encoding *encoding) {
-    buf_format(out, SIDECAR_MAGIC "%u %s" ON_DISK, MAX(encoding->version, 1), encoding->name);
+    bool is_file = name.len > 0;
+    unsigned version = MAX(encoding->version, is_file ? 1 : STREAMS_FROM_VERSION);
+    buf_format(out, SIDECAR_MAGIC "%u %s%s", version, encoding->name, is_file ? ON_DISK : IN_STREAM);
     dialect_describe(&document->dialect, out);
     add_shape(out, document);
-    buf_add(out, S(". Code and edits must target the original, "));
+    buf_add_c(out, is_file ? ". Code and edits must target the original, " : ". Code must parse the original");
     text_add_one_line(out, name);
     buf_add_char(out, ']');
 }
@@ -90,8 +96,8 @@ bool sidecar_read_label(Str path, Str sidecar, Label *out, Error *err) {
         const char *problem = str_is(name, "preview") ? "a preview is lossy and cannot be restored" : "unknown format";
         return document_error(path, sidecar, name_at, problem, err);
     }
-    bool on_disk = decoder_accept_text(&line, S(ON_DISK));
-    return (on_disk && dialect_read(str_skip(line.text, line.at), &out->dialect)) ||
+    bool has_source = decoder_accept_text(&line, S(ON_DISK)) || decoder_accept_text(&line, S(IN_STREAM));
+    return (has_source && dialect_read(str_skip(line.text, line.at), &out->dialect)) ||
            document_error(path, sidecar, line.at, "the label does not say what kind of file this was", err);
 }
 

@@ -10,7 +10,8 @@
 #define SIDECAR_VERSION "1"
 enum { SIDECAR_VERSION_LATEST = 2 };
 
-/* Replaces the contents of `out`. `name` is the source's file name. False when the encoding cannot hold the data. */
+/* Replaces the contents of `out`. `name` is the source's file name, or empty for a stream. False when the encoding
+ * cannot hold the data. */
 bool sidecar_encode(const Document *document, Str name, const Encoding *encoding, Tier tier, TokenCounter *counter,
                     Buf *out);
 

@@ -5,6 +5,7 @@
 #include "base/json/json.h"
 #include "base/text/path.h"
 
+#define CONCATENATED "-like concatenated values"
 #define IN_UTF16 " in UTF-16"
 #define IN_WINDOWS_1252 " in Windows-1252"
 #define SPLIT_BY " split by "
@@ -54,6 +55,7 @@ const Kind *kind_of_text(const Kind *named, Str text) {
 
 void dialect_describe(const Dialect *dialect, Buf *out) {
     buf_add_c(out, dialect->kind->title);
+    if (dialect->concatenated) buf_add(out, S(CONCATENATED));
     if (dialect->utf16) buf_add(out, S(IN_UTF16));
     if (dialect->windows_1252) buf_add(out, S(IN_WINDOWS_1252));
     if (dialect->delimiter != dialect->kind->delimiter) {
@@ -87,6 +89,7 @@ bool dialect_read(Str text, Dialect *out) {
     if (!kind->name) return false;
     text = str_skip(text, title.len);
     *out = (Dialect){.kind = kind, .delimiter = kind->delimiter};
+    out->concatenated = kind->by_line && take(&text, S(CONCATENATED));
     out->utf16 = take(&text, S(IN_UTF16));
     if (!kind->delimiter) return true;
     out->windows_1252 = take(&text, S(IN_WINDOWS_1252));

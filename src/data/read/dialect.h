@@ -31,6 +31,7 @@ typedef struct {
     bool quoted_empties; /* "" stands for a quoted empty cell */
     bool no_header;      /* the columns are named 1, 2, 3 */
     bool literal_quotes; /* no cell is quoted */
+    bool concatenated;   /* JSON Lines, but that the values do not each have one line */
     bool utf16;
     bool windows_1252;
 } Dialect;

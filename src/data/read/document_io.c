@@ -1,11 +1,26 @@
 #include "data/read/document_io.h"
 
 #include "base/text/utf8.h"
+#include "data/read/format.h"
 #include "data/read/grid.h"
 #include "data/read/spelling.h"
 #include "os/charsets.h"
 
 enum { TYPICAL_NODE_BYTES = 6 };
+
+const Kind *document_kind(Str format, Str name, Str bytes, bool is_whole) {
+    if (!format.len && kind_of_path(name)) return kind_of_path(name);
+    if (format_is_gzip(bytes)) return NULL;
+    Str start = str_slice(bytes, 0, FORMAT_START_BYTES);
+    is_whole = is_whole && start.len == bytes.len;
+    /* Half a character at the end would make the whole look like another encoding. */
+    size_t valid = utf8_valid_length(start);
+    if (!is_whole && start.len - valid < sizeof(uint32_t)) start.len = valid;
+    Arena scratch = {0};
+    Format found = format_detect(format, name, text_decode(&scratch, start).text, is_whole);
+    arena_free(&scratch);
+    return format_kind(found);
+}
 
 /* What a spreadsheet on Western Windows saves: accents here and there among ASCII. Text in another alphabet has long
  * runs of such bytes; and if some of it were UTF-8, two spellings would read as one letter. This is the rule of the
@@ -97,6 +112,46 @@ bool document_parse(Arena *arena, Str name, Document *document, Error *err) {
     if (kind->delimiter) return grid_read(arena, name, document, err);
     if (!kind->by_line) return document_parse_value(arena, name, document, err);
     if (!parse_lines(name, document, err)) return false;
+    spelling_normalize(arena, document->text, &document->tape);
+    return true;
+}
+
+/* A number or a word must have a line to itself, or "[1] 2 3", which is likelier to be a log's line, would be data. */
+static bool runs_into_next(const Json *value, Str text, size_t next) {
+    if (value->type >= JSON_ARRAY || next == text.len) return false;
+    Str gap = str_slice(text, (size_t)(value->start - text.data) + value->len, next);
+    return str_find_char(gap, '\n') == STR_NONE;
+}
+
+/* Gives how many values were whole, and NULL or else the cause, with `*at` at the place. */
+static const char *scan_values(Document *document, size_t *at, size_t *count) {
+    JsonTape *tape = &document->tape;
+    tape->count = 0;
+    size_t root = json_tape_add(tape, JSON_ARRAY, document->text);
+    for (*count = 0; *at < document->text.len; ++*count) {
+        size_t value = tape->count;
+        const char *problem = json_scan(tape, document->text, at);
+        if (problem) return problem;
+        if (runs_into_next(&tape->nodes[value], document->text, *at)) return "more text after the value";
+    }
+    json_tape_close(tape, root);
+    return NULL;
+}
+
+bool document_parse_any(Arena *arena, Str name, Document *document, Error *err) {
+    if (document_parse(arena, name, document, err)) return true;
+    bool was_scanned = document->tape.nodes != NULL;
+    if (!was_scanned || document->dialect.kind->delimiter) return false;
+    size_t at = 0;
+    size_t count;
+    const char *problem = scan_values(document, &at, &count);
+    /* Reading by lines, or as one value, has said where the fault is, unless it stopped at a sound value's end. */
+    bool is_better_placed = count && !document->dialect.kind->by_line;
+    if (problem) return is_better_placed && document_error(name, document->text, at, problem, err);
+    document->dialect.kind = format_kind(FORMAT_JSON_VALUES);
+    document->dialect.concatenated = true;
+    document->notes.count = 0;
+    vec_push(arena, &document->notes, S("read as concatenated JSON values"));
     spelling_normalize(arena, document->text, &document->tape);
     return true;
 }

@@ -15,9 +15,10 @@ enum { FILES_MAX = 1000 };
 
 static Str entries_directory(Arena *arena, Str data_dir) { return path_join(arena, data_dir, S("selections")); }
 
-Str cache_entry_path(Arena *arena, Str data_dir, Str name, Str sha256, const Tokenizer *tokenizer, Tier tier) {
-    Str key = str_format(arena, WINNOW_VERSION " %d %s %s %.*s %.*s", ENTRY_VERSION, tokenizer_name(tokenizer),
-                         tier_name(tier), STR_ARG(sha256), STR_ARG(name));
+Str cache_entry_path(Arena *arena, Str data_dir, Str name, Str sha256, const Kind *kind, const Tokenizer *tokenizer,
+                     Tier tier) {
+    Str key = str_format(arena, WINNOW_VERSION " %d %s %s %s %.*s %.*s", ENTRY_VERSION, tokenizer_name(tokenizer),
+                         tier_name(tier), kind->name, STR_ARG(sha256), STR_ARG(name));
     return path_join(arena, entries_directory(arena, data_dir),
                      str_format(arena, "%s.json", hash_sha256(arena, key).data));
 }

@@ -15,7 +15,8 @@ typedef struct {
 } CacheEntry;
 
 /* Where the entry for these contents and settings lies. `name` is the source's file name, which its label holds. */
-Str cache_entry_path(Arena *arena, Str data_dir, Str name, Str sha256, const Tokenizer *tokenizer, Tier tier);
+Str cache_entry_path(Arena *arena, Str data_dir, Str name, Str sha256, const Kind *kind, const Tokenizer *tokenizer,
+                     Tier tier);
 /* False when it is missing, damaged or of another version. */
 bool cache_load(Arena *arena, Str path, CacheEntry *out);
 /* A failure to store is passed over. */

@@ -22,8 +22,8 @@ typedef struct {
     Buf sidecar;               /* of the best; the caller releases it */
 } Choice;
 
-/* `name` is the source's file name, and `raw` its tokens. With `all`, every candidate is counted to its end and
- * verified. */
+/* `name` is the source's file name or empty, and `raw` its tokens. With `all`, every candidate is counted to its end
+ * and verified. */
 void choose(Arena *arena, const Document *document, Str name, Tier tier, bool all, TokenCounter *counter, size_t raw,
             Choice *out);
 

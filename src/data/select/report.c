@@ -61,6 +61,7 @@ static void put_policy(JsonWriter *json, const SelectOptions *options) {
     json_close_array(json);
     json_put_size(json, "max_bytes", options->max_bytes);
     json_put_c(json, "candidate_tier", tier_name(options->tier));
+    if (options->format.len) json_put_str(json, "format", options->format);
     json_put_real(json, "min_savings_ratio", options->min_savings_ratio);
     json_put_size(json, "min_saved_tokens", options->min_saved_tokens);
     json_put_bool(json, "include_candidates", options->include_candidates);

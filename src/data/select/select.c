@@ -5,8 +5,8 @@
 #include "base/text/utf8.h"
 #include "data/preview/preview.h"
 #include "data/read/document_io.h"
+#include "data/read/format.h"
 #include "data/select/cache.h"
-#include "os/file.h"
 #include "os/fs.h"
 
 const char *const DECISION_NAMES[DECISION_COUNT] = {
@@ -32,6 +32,15 @@ bool select_check_local(Str path, Error *err) {
     size_t scheme = str_find(path, S("://"));
     return scheme == STR_NONE || str_find_char(path, '/') < scheme ||
            error_set(err, ERROR_INPUT, "%.*s is a URL: only local files are read", STR_ARG(path));
+}
+
+const Kind *select_kind(Tier tier, Str format, Str path, Str bytes, bool is_whole) {
+    return tier == TIER_BEST ? document_kind(format, path, bytes, is_whole) : kind_of_path(path);
+}
+
+bool select_parse(Arena *arena, Tier tier, Str path, Document *document, Error *err) {
+    if (tier == TIER_BEST) return document_parse_any(arena, path, document, err);
+    return document_parse(arena, path, document, err);
 }
 
 static Decision decide(const SelectOptions *options, const CacheEntry *entry) {
@@ -105,11 +114,11 @@ static bool select_contents(Selector *selector, Str bytes, Selection *selection,
     selection->bytes = bytes.len;
     selection->sha256 = hash_sha256(selector->arena, bytes);
     Str entry_path = cache_entry_path(scratch, options->data_dir, path_name(selection->source), selection->sha256,
-                                      options->profile.model.tokenizer, options->tier);
+                                      selection->kind, options->profile.model.tokenizer, options->tier);
     if (recall(selector, entry_path, selection)) return true;
     Document document;
     bool ok = document_decode(&selector->source, selection->kind, selection->source, bytes, &document, err) &&
-              document_parse(scratch, selection->source, &document, err) &&
+              select_parse(scratch, options->tier, selection->source, &document, err) &&
               settle(selector, &document, entry_path, selection, err);
     document_free(&document);
     return ok;
@@ -120,20 +129,25 @@ static bool check_name(Str path, Error *err) {
            error_set(err, ERROR_INPUT, "the path %.*s is not UTF-8, so a report cannot name it", STR_ARG(path));
 }
 
+static Str why_unsupported(const Selector *selector, Str source) {
+    Str extension = path_extension(source);
+    const char *more = selector->options->tier == TIER_BEST ? ", and the content is not plain JSON or a table" : "";
+    return str_format(selector->arena, "unsupported extension %s%.*s%s", extension.len ? "." : "(none)",
+                      STR_ARG(extension), more);
+}
+
 static bool select_file(Selector *selector, Str path, Selection *selection, Error *err) {
     const SelectOptions *options = selector->options;
     Str source = selection->source;
     FsInfo info;
-    File file;
-    if (!select_check_local(path, err) || !file_open(source, &file, &info, err)) return false;
-    file_close(file);
-    selection->kind = kind_of_path(source);
+    Str start;
+    if (!select_check_local(path, err)) return false;
+    if (!fs_read_start(&selector->scratch, source, FORMAT_START_BYTES, &start, &info, err)) return false;
+    selection->kind = select_kind(options->tier, options->format, source, start, start.len == info.size);
     selection->bytes = info.size;
     if (!selection->kind) {
-        Str extension = path_extension(source);
         selection->decision = DECISION_UNSUPPORTED_FORMAT;
-        selection->error = str_format(selector->arena, "unsupported extension %s%.*s", extension.len ? "." : "(none)",
-                                      STR_ARG(extension));
+        selection->error = why_unsupported(selector, source);
         return true;
     }
     if (info.size > options->max_bytes) {
@@ -147,10 +161,6 @@ static bool select_file(Selector *selector, Str path, Selection *selection, Erro
 }
 
 static void add_preview(Selector *selector, Selection *selection) {
-    size_t threshold = selector->options->preview_above_tokens;
-    bool wanted = selection->decision == DECISION_TOO_LARGE ||
-                  (selection_was_counted(selection) && selection_tokens(selection) > threshold);
-    if (!threshold || !wanted) return;
     const Tokenizer *tokenizer = selector->options->profile.model.tokenizer;
     PreviewOptions options = {.tokenizer = tokenizer, .budget = PREVIEW_BUDGET};
     Buf text = {0};
@@ -168,6 +178,23 @@ static void add_preview(Selector *selector, Selection *selection) {
     buf_free(&text);
 }
 
+/* A reader that is given only a read_path would try to read it. */
+static void warn_if_too_big(Selector *selector, Selection *selection) {
+    enum { TOKEN_BYTES = 4 };
+    size_t threshold = selector->options->preview_above_tokens;
+    if (!threshold) return;
+    bool is_counted = selection_was_counted(selection);
+    size_t size = is_counted ? selection_tokens(selection) : fs_info(selection->source).size;
+    size_t tokens = is_counted ? size : size / TOKEN_BYTES;
+    if (tokens <= threshold && selection->decision != DECISION_TOO_LARGE) return;
+    if (selection->decision >= DECISION_TOO_LARGE) add_preview(selector, selection);
+    const char *instead =
+        selection->preview_path.len ? "read preview_path, then query the source" : "try preview or query";
+    vec_push(selector->arena, &selection->notes,
+             str_format(selector->arena, "read_path is too big to read (%zu %s): %s", size,
+                        is_counted ? "tokens" : "bytes", instead));
+}
+
 Selection *select_files(Arena *arena, const SelectOptions *options, const StrList *paths, const Progress *progress) {
     Selector selector = {.arena = arena, .options = options};
     Selection *selections = ARENA_NEW(arena, Selection, paths->count);
@@ -180,7 +207,7 @@ Selection *select_files(Arena *arena, const SelectOptions *options, const StrLis
         if (!select_file(&selector, paths->items[i], selection, &err)) {
             *selection = (Selection){.source = source, .error = str_copy(arena, str_from(err.message))};
         }
-        add_preview(&selector, selection);
+        warn_if_too_big(&selector, selection);
         arena_free(&selector.scratch);
         arena_free(&selector.source);
         vec_push(arena, &in_use, selection->output_path);

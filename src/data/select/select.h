@@ -21,6 +21,7 @@ typedef struct {
     Str data_dir; /* absolute */
     Profile profile;
     Tier tier;
+    Str format; /* what every file is read as; empty to tell it from each. Only for TIER_BEST. */
     size_t max_bytes;
     double min_savings_ratio;
     size_t min_saved_tokens;
@@ -81,6 +82,11 @@ static inline double savings_ratio(size_t raw, size_t selected) { return raw ? 1
 
 /* One selection for each path, in `arena`. It cannot fail: a file's trouble is that file's decision. */
 Selection *select_files(Arena *arena, const SelectOptions *options, const StrList *paths, const Progress *progress);
+
+/* What a file that starts with `bytes` is read as, or NULL. Only the best tier looks further than its extension. */
+const Kind *select_kind(Tier tier, Str format, Str path, Str bytes, bool is_whole);
+/* Likewise, only that tier takes concatenated values. Otherwise as document_parse. */
+bool select_parse(Arena *arena, Tier tier, Str path, Document *document, Error *err);
 
 /* `path` made absolute against `cwd`, with "~/" expanded and, if it exists, symlinks resolved. */
 Str select_resolve(Arena *arena, Str cwd, Str path);

@@ -1,6 +1,7 @@
 #include "base/hash/hash.h"
 #include "data/encodings/sidecar.h"
 #include "data/read/document_io.h"
+#include "data/select/select.h"
 #include "data/verify/verifier.h"
 #include "os/fs.h"
 #include "tokens/model.h"
@@ -10,6 +11,8 @@ enum { TYPICAL_BYTES = 1 << 20 };
 typedef struct {
     Verifier *verifier;
     Model model;
+    Tier tier;
+    Str format; /* that the files were said to have, or empty */
     TokenCounter counter;
     const Json *result;
     Arena scratch; /* for one result */
@@ -63,7 +66,7 @@ static void check_sidecar(Checker *checker, Document *source) {
     Str sidecar;
     Label label;
     Error err;
-    bool parsed = document_parse(&checker->scratch, text_of(checker, "source"), source, &err);
+    bool parsed = select_parse(&checker->scratch, checker->tier, text_of(checker, "source"), source, &err);
     document_drop_text(source, &checker->source);
     if (!read_hashed(checker, &checker->scratch, "read_path", "output_sha256", &sidecar)) return;
     if (!parsed) {
@@ -82,7 +85,6 @@ static void check_sidecar(Checker *checker, Document *source) {
 static void check_counted(Checker *checker) {
     Verifier *verifier = checker->verifier;
     Str path = text_of(checker, "source");
-    const Kind *kind = kind_of_path(path);
     Document source;
     Str bytes;
     Error err;
@@ -91,8 +93,9 @@ static void check_counted(Checker *checker) {
     if (str_is(text_of(checker, "token_counter_label"), "exact") && !checker->model.exact) {
         verifier_fault(verifier, "token_counter_label", "must be estimated: the tokenizer is not the model's own");
     }
+    const Kind *kind = select_kind(checker->tier, checker->format, path, bytes, true);
     if (!kind || !str_is(text_of(checker, "kind"), kind->name)) {
-        verifier_fault(verifier, "kind", "is not the source's extension");
+        verifier_fault(verifier, "kind", "is not the source's extension or content");
     } else if (!document_decode(&checker->source, kind, path, bytes, &source, &err)) {
         fault(checker, "source", &err);
     } else {
@@ -132,7 +135,10 @@ static bool find_model(Verifier *verifier, const Json *profile, Model *model) {
 }
 
 void verify_files(Verifier *verifier, const Json *report) {
-    Checker checker = {.verifier = verifier};
+    const Json *policy = json_get(report, "policy");
+    Checker checker = {.verifier = verifier,
+                       .tier = tier_find(verifier_text(verifier, policy, "candidate_tier")),
+                       .format = verifier_text(verifier, policy, "format")};
     if (!find_model(verifier, json_get(report, "model_profile"), &checker.model)) return;
     checker.counter = token_counter_new(checker.model.tokenizer, TYPICAL_BYTES);
     const Json *results = json_get(report, "results");

@@ -3,11 +3,11 @@
 #include "front/cli/lode.h"
 #include "front/cli/names.h"
 
-extern const Operation COMMAND_SERVE, COMMAND_MCP, COMMAND_HOOK, COMMAND_MANUAL, COMMAND_COMPLETION;
+extern const Operation COMMAND_SERVE, COMMAND_MCP, COMMAND_HOOK, COMMAND_SHRINK, COMMAND_MANUAL, COMMAND_COMPLETION;
 
 static const Operation *const FRONT_ENDS[] = {&COMMAND_SERVE, &COMMAND_MCP, &COMMAND_HOOK, NULL};
 static const OperationGroup FRONT_END_GROUP = {"Serving", FRONT_ENDS};
-static const Operation *const SHELL_AIDS[] = {&COMMAND_MANUAL, &COMMAND_COMPLETION, NULL};
+static const Operation *const SHELL_AIDS[] = {&COMMAND_SHRINK, &COMMAND_MANUAL, &COMMAND_COMPLETION, NULL};
 static const OperationGroup SHELL_GROUP = {"Shell", SHELL_AIDS};
 
 const OperationGroup *const *command_groups(Arena *arena) {

@@ -49,9 +49,11 @@ static const Tool TOOLS[] = {
      .is_strict = true},
     {&OPERATION_PREVIEW, "Shape and sample rows of a huge JSON(L), CSV or TSV file. Lossy.",
      ARGUMENTS({"path", NULL}, {"budget", NULL})},
-    {&OPERATION_CONTEXT_SELECTOR, "Lossless, cheaper forms of JSON, JSONL, CSV or TSV files. Then read each read_path.",
-     ARGUMENTS({"repo_root", NULL}, {"cwd", NULL}, {"model", NULL}, {"paths", NULL}, {"adapter_name", NULL},
-               {"include_candidates", NULL}, {"report_out", NULL}),
+    {&OPERATION_CONTEXT_SELECTOR,
+     "Lossless, cheaper forms of JSON or tables. Read each read_path, unless noted too big.",
+     ARGUMENTS({"repo_root", "Unused"}, {"cwd", "Base of paths"}, {"model", "Your model id"}, {"paths", "Data files"},
+               {"adapter_name", "Caller's name"}, {"include_candidates", "Cost every format"},
+               {"report_out", ".json to save to"}),
      .writes = true},
 };
 

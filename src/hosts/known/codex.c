@@ -116,5 +116,4 @@ const Host HOST_CODEX = {
     .transcripts = TRANSCRIPT_ROLLOUT,
     .transcript_folder = "sessions",
     .model_settings = "config.toml",
-    .keeps_reports = true,
 };

@@ -21,7 +21,4 @@ void hook_answer(const Request *request, Str event, void (*commit)(void), Buf *o
 
 #define HOOK_NO_CHANGE "{}\n"
 
-/* Whether the file's name is that of a program's settings, not of data. */
-bool is_settings_file(Str path);
-
 #endif

@@ -1,38 +1,49 @@
 #include "base/limits.h"
 #include "base/text/path.h"
 #include "data/select/report.h"
+#include "data/select/settings.h"
 #include "hosts/host.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/evidence.h"
 #include "ops/data/operations.h"
 #include "os/fs.h"
 
-/* Where context-compression's callers keep their reports, in a host's folder. */
-#define REPORT_FOLDER "context-cache"
+/* No host shows a model more of one file. */
+#define READABLE_TOKENS "25000"
 
-static bool is_report_folder(Str folder, Str below) {
-    for (const Host *const *host = HOSTS; *host; host++) {
-        if ((*host)->keeps_reports && str_is(folder, (*host)->folder)) return path_is_within(below, S(REPORT_FOLDER));
+/* Whether programs load whatever they find in a folder of this name. */
+static bool is_loaded_whole(Str folder) {
+    return str_among(folder, "agents extensions hooks plugins policies") || str_ends(folder, S(".d"));
+}
+
+/* Whether a new file at `below`, in the folder of the program `owner`, could be taken for that program's settings. */
+static bool could_be_settings(Str owner, Str below) {
+    Str stem = path_without_extension(path_name(below));
+    if (str_is(owner, "git") || str_equal(stem, owner)) return true;
+    if (str_among(stem, "auth credentials keybindings permissions") || str_contains(stem, S("mcp"))) return true;
+    for (Str rest = path_parent(below), folder; str_next(&rest, '/', &folder);) {
+        if (is_loaded_whole(folder)) return true;
     }
     return false;
 }
 
 /* Programs keep their settings under hidden names. Caches and temporary folders hold none. */
-static bool is_in_hidden_folder(Str path) {
-    for (Str rest = path_parent(path), part; str_next(&rest, '/', &part);) {
-        bool is_scratch = str_is(part, ".cache") || str_starts(part, S(".tmp")) || is_report_folder(part, rest);
-        if (str_starts(part, S(".")) && !is_scratch) return true;
+static bool is_hidden_settings(Str path) {
+    for (Str below = path, part; str_next(&below, '/', &part);) {
+        bool is_scratch = str_is(part, ".cache") || str_starts(part, S(".tmp"));
+        if (str_starts(part, S(".")) && !is_scratch && could_be_settings(str_skip(part, 1), below)) return true;
     }
     return false;
 }
 
 /* A variable or a symlink can put a host's folder where no name gives it away. */
-static bool is_in_host_folder(Arena *arena, Str cwd, Str real) {
+static bool is_host_settings(Arena *arena, Str cwd, Str real) {
     Str projects[] = {S(""), cwd};
     for (const Host *const *host = HOSTS; *host; host++) {
         for (size_t i = 0; i < COUNT_OF(projects); i++) {
             Str folder = host_real_path(arena, path_normalize(arena, host_folder(arena, *host, projects[i])));
-            if (path_is_within(real, folder) && !path_is_within(real, path_join(arena, folder, S(REPORT_FOLDER))))
+            if (!path_is_within(real, folder)) continue;
+            if (could_be_settings(str_from((*host)->name), str_lower(arena, str_skip(real, folder.len + 1))))
                 return true;
         }
     }
@@ -42,7 +53,8 @@ static bool is_in_host_folder(Arena *arena, Str cwd, Str real) {
 static bool check_name(Arena *arena, Str path, Error *err) {
     if (!str_ends(path, S(".json")))
         return error_set(err, ERROR_USAGE, "report_out must end in .json: %.*s", STR_ARG(path));
-    return (!is_settings_file(str_lower(arena, path)) && !is_in_hidden_folder(path)) ||
+    Str lower = str_lower(arena, path);
+    return (!is_settings_file(lower) && !is_hidden_settings(lower)) ||
            error_set(err, ERROR_USAGE, "report_out may not be where programs keep settings: %.*s", STR_ARG(path));
 }
 
@@ -64,7 +76,7 @@ static bool place_report(Arena *arena, Str cwd, Str given, Str *real, Error *err
     Str named = fs_absolute(arena, str_starts(given, S("~/")) ? given : path_join(arena, cwd, given));
     *real = host_real_path(arena, named);
     if (!check_name(arena, named, err) || !check_name(arena, *real, err)) return false;
-    if (is_in_host_folder(arena, cwd, *real))
+    if (is_host_settings(arena, cwd, *real))
         return error_set(err, ERROR_USAGE, "report_out may not be where an agent keeps settings: %.*s", STR_ARG(*real));
     return check_replaceable(arena, *real, err);
 }
@@ -76,6 +88,7 @@ static bool fill_select(const Request *request, Request *select, Error *err) {
     bool ok = fs_resolve(arena, request_text(request, "cwd"), &cwd, err) && request_put(select, "cwd", cwd, err) &&
               request_put(select, "model", request_text(request, "model"), err) &&
               request_put(select, "adapter", request_text(request, "adapter_name"), err) &&
+              request_put(select, "preview_above_tokens", S(READABLE_TOKENS), err) &&
               request_put(select, "include_candidates", request_text(request, "include_candidates"), err);
     for (size_t i = 0; ok && i < paths->count; i++) ok = request_put(select, "paths", paths->items[i], err);
     if (!ok || !request_has(request, "report_out")) return ok;
@@ -100,7 +113,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 }
 
 static const Param PARAMS[] = {
-    {"repo_root", PARAM_TEXT, PARAM_REQUIRED, .help = "Accepted for context-compression's callers, and not used"},
+    {"repo_root", PARAM_TEXT, .help = "Accepted for context-compression's callers, and not used"},
     {"cwd", PARAM_PATH, PARAM_REQUIRED, .help = "What relative paths start from"},
     {"model", PARAM_TEXT, PARAM_REQUIRED, .help = "Whose tokens to count"},
     {"paths", PARAM_PATH, PARAM_REQUIRED | PARAM_REPEATED, .help = "Local data files"},

@@ -7,6 +7,7 @@
 #include "base/text/utf8.h"
 #include "data/read/document.h"
 #include "data/select/select.h"
+#include "data/select/settings.h"
 #include "ops/agents/agents.h"
 #include "ops/agents/evidence.h"
 #include "ops/data/operations.h"
@@ -14,7 +15,6 @@
 #include "os/clock.h"
 #include "os/env.h"
 #include "os/fs.h"
-#include "os/wildcard.h"
 
 enum { TIME_LIMIT_MS = 500, TIME_LIMIT_MAX_MS = 3600 * 1000 };
 
@@ -26,13 +26,6 @@ static const struct {
     {ENV_CONTEXT_OPTIMIZER_MIN_SAVINGS_RATIO, "min_savings_ratio"},
     {ENV_CONTEXT_OPTIMIZER_MIN_SAVED_TOKENS, "min_saved_tokens"},
     {ENV_CONTEXT_OPTIMIZER_CANDIDATE_TIER, "candidate_tier"},
-};
-
-/* Settings, not data: an agent reads these in order to edit them, and needs their exact text. */
-static const char *const EDITED_BY_HAND[] = {
-    ".*",           "package.json", "composer.json",     "deno.json",  "manifest.json",
-    "*config.json", "tsconfig.*",   "*settings*.json",   "hooks.json", "mcp.json",
-    "launch.json",  "tasks.json",   "devcontainer.json",
 };
 
 typedef struct {
@@ -68,13 +61,6 @@ int64_t hook_time_limit_ms(void) {
     Error reported_later;
     read_number(ENV_CONTEXT_OPTIMIZER_MAX_HOOK_LATENCY_MS, &limit, &reported_later);
     return limit > 0 ? (int64_t)MAX(MIN(limit, TIME_LIMIT_MAX_MS), 1) : 0;
-}
-
-bool is_settings_file(Str path) {
-    for (size_t i = 0; i < COUNT_OF(EDITED_BY_HAND); i++) {
-        if (wildcard_matches(str_from(EDITED_BY_HAND[i]), path_name(path))) return true;
-    }
-    return false;
 }
 
 /* select takes a leading "~" for the home directory, where a shell that was given it in quotes does not. */

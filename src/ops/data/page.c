@@ -4,6 +4,7 @@
 #include "base/text/text.h"
 #include "base/text/utf8.h"
 #include "data/read/document.h"
+#include "data/read/format.h"
 #include "data/select/report.h"
 #include "ops/data/operations.h"
 #include "ops/data/select.h"
@@ -19,6 +20,8 @@ static void put_file(JsonWriter *json, Str root, Str path) {
     json_put_size(json, "bytes", fs_info(path).size);
     json_close_object(json);
 }
+
+static bool has_data_name(Str path) { return format_kind(format_of_name(path)) && !str_ends(path, S(".gz")); }
 
 /* Shallow files first. Ignore files are not consulted: data is often ignored. */
 static bool list_files(const Request *request, Reply *reply, Error *err) {
@@ -39,7 +42,7 @@ static bool list_files(const Request *request, Reply *reply, Error *err) {
             if (str_starts(entry.name, S(".")) || str_among(entry.name, "node_modules venv __pycache__")) continue;
             Str path = path_join(arena, folders.items[next], entry.name);
             if (entry.kind == FS_DIRECTORY) vec_push(arena, &folders, path);
-            if (entry.kind == FS_FILE && kind_of_path(path) && found++ < FILES_MAX) put_file(&json, root, path);
+            if (entry.kind == FS_FILE && has_data_name(path) && found++ < FILES_MAX) put_file(&json, root, path);
         }
     }
     json_close_array(&json);

@@ -3,7 +3,7 @@
 #include "data/select/select.h"
 #include "ops/data/operations.h"
 #include "os/charsets.h"
-#include "os/fs.h"
+#include "os/file.h"
 
 /* A sidecar never holds a CR, so any in it came from an editor or a checkout, as did a BOM or UTF-16. */
 static Str as_written(Arena *arena, Str bytes) {
@@ -11,11 +11,20 @@ static Str as_written(Arena *arena, Str bytes) {
     return decoded.guessed || decoded.encoding == TEXT_BINARY ? bytes : text_unix_lines(arena, decoded.text);
 }
 
+static bool read_sidecar(Arena *arena, Str *path, Str *out, Error *err) {
+    if (!str_is(*path, "-")) return select_check_local(*path, err) && fs_read(arena, *path, LIMIT_JSON_BYTES, out, err);
+    Buf input = {0};
+    *path = S("standard input");
+    bool ok = file_read_all(STANDARD_INPUT, *path, LIMIT_JSON_BYTES, &input, err);
+    *out = buf_finish(&input, arena);
+    return ok;
+}
+
 static bool run(const Request *request, Reply *reply, Error *err) {
     Str path = request_text(request, "sidecar");
     Str sidecar;
     Label label;
-    if (!select_check_local(path, err) || !fs_read(request->arena, path, LIMIT_JSON_BYTES, &sidecar, err)) return false;
+    if (!read_sidecar(request->arena, &path, &sidecar, err)) return false;
     sidecar = as_written(request->arena, sidecar);
     if (!sidecar_read_label(path, sidecar, &label, err) || !sidecar_restore(path, sidecar, &label, &reply->body, err)) {
         return false;
@@ -32,7 +41,8 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 }
 
 static const Param PARAMS[] = {
-    {"sidecar", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL, "SIDECAR", .help = "A read_path from 'winnow select'"},
+    {"sidecar", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL, "SIDECAR",
+     .help = "A read_path from 'winnow select', or - for standard input"},
     {0},
 };
 

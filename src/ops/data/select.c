@@ -3,6 +3,7 @@
 #include "base/text/path.h"
 #include "base/text/text.h"
 #include "base/text/utf8.h"
+#include "data/read/document_io.h"
 #include "data/select/report.h"
 #include "data/verify/verify.h"
 #include "hosts/table.h"
@@ -31,10 +32,14 @@ static bool read_options(const Request *request, SelectOptions *options, Error *
     *options = (SelectOptions){.adapter = request_text(request, "adapter"),
                                .data_dir = choose_data_dir(request),
                                .tier = tier_find(request_text(request, "candidate_tier")),
+                               .format = request_text(request, "format"),
                                .min_savings_ratio = request_number(request, "min_savings_ratio"),
                                .include_candidates = request_flag(request, "include_candidates"),
                                .verify_report = request_flag(request, "verify_report")};
     if (options->min_savings_ratio < 0) return error_set(err, ERROR_USAGE, "min_savings_ratio must not be negative");
+    if (options->format.len && options->tier != TIER_BEST) {
+        return error_set(err, ERROR_USAGE, "format needs the best tier: the others go by the extension alone");
+    }
     if (!read_size(request, "max_bytes", &options->max_bytes, err) ||
         !read_size(request, "min_saved_tokens", &options->min_saved_tokens, err) ||
         !read_size(request, "preview_above_tokens", &options->preview_above_tokens, err) ||
@@ -153,7 +158,9 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 
 static const Param PARAMS[] = {
     {"paths", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_REPEATED, "PATH",
-     .help = "Local .json, .jsonl, .ndjson, .csv or .tsv files"},
+     .help = "Local files of JSON, JSON Lines, CSV or TSV"},
+    {"format", PARAM_TEXT, 0, "FORMAT", .help = "What the files are, whatever their names",
+     .choices = DOCUMENT_FORMATS},
     {"cwd", PARAM_PATH, 0, "DIR", .help = "What relative paths start from", .fallback = "."},
     {"model", PARAM_TEXT, 0, "NAME", .help = "Whose tokens to count; " PROFILE_DEFAULT_MODEL " unless given"},
     {"model_provider", PARAM_TEXT, 0, "NAME", .help = "The provider to name in the report"},

@@ -329,15 +329,20 @@ static void add_failure(const Finder *finder, const Error *err) {
 }
 
 static bool add_file(const Finder *finder, CorpusPath path, const TypedRanges *ranges, Error *err) {
+    ReadItem item = {finder->target, .form = READ_WHOLE, .is_file = true};
+    if (!ranges->count && read_view_data(finder->reading, path, &item)) {
+        vec_push(finder->arena, finder->items, item);
+        return true;
+    }
     WholeFile file;
     if (!open_file(finder, path, &file, err)) return false;
     for (size_t i = 0; i < ranges->count; i++) {
         if (!add_lines(finder, file, ranges->items[i], err)) add_failure(finder, err);
     }
     if (ranges->count) return true;
-    Passage passage = passage_of_range(file, (LineRange){1, file.line_count});
-    if (file.outlined != NO_FILE) passage.node = (Node){file.corpus, file.outlined, 0};
-    add_passage(finder, passage)->is_file = true;
+    item.passage = passage_of_range(file, (LineRange){1, file.line_count});
+    if (file.outlined != NO_FILE) item.passage.node = (Node){file.corpus, file.outlined, 0};
+    vec_push(finder->arena, finder->items, item);
     return true;
 }
 

@@ -70,7 +70,7 @@ static Wishes withdraw_passages(Planner *planner) {
 }
 
 static size_t allowance_of(const Planner *planner, const ReadItem *item) {
-    bool is_container = item->is_file || item->rows.count;
+    bool is_container = !item->is_data && (item->is_file || item->rows.count);
     return is_container && !request_has(planner->reading->request, "budget") ? CONTAINER_TOKENS_USUAL : planner->budget;
 }
 

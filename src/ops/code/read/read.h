@@ -18,6 +18,7 @@ typedef enum {
     READ_AMBIGUOUS, /* `shown` of its candidates */
     READ_MISSING,   /* likewise; they are the nearest names */
     READ_FAILED,
+    READ_VIEW, /* a data file's sidecar or preview */
 } ReadForm;
 
 /* One part of a reply. A target gives several when it has overloads, or names several ranges. */
@@ -25,7 +26,9 @@ typedef struct {
     Str target;
     ReadForm form;
     Passage passage;
-    bool is_file;     /* it is all of one */
+    bool is_file; /* it is all of one */
+    bool is_data; /* so all of it is wanted, and no outline would serve */
+    Str view;
     const char *note; /* for its heading, or NULL */
     OutlineRows rows;
     Nodes candidates;
@@ -53,6 +56,8 @@ typedef struct {
 Reading read_begin(const Request *request, const Corpora *corpora, bool numbered);
 /* Appends what `target` stands for: whole passages, or one item that says why there is none. */
 void read_find(Reading *reading, Str target);
+/* Makes `item` the view of a whole data file, if it should have one. Otherwise it only sets `is_data`. */
+bool read_view_data(const Reading *reading, CorpusPath file, ReadItem *item);
 /* Call on each whole passage before it is written: folds its comments if asked, and notes if it was sent before. */
 void read_prepare(Reading *reading, ReadItem *item);
 /* Sets `listed`, and each item's `form` and `shown`, so that what `write` writes is within the budget. */

@@ -115,6 +115,12 @@ static void write_item(const Reading *reading, const ReadItem *item, Buf *out) {
     case READ_OUTLINE: write_outline(reading, item, out); break;
     case READ_AMBIGUOUS:
     case READ_MISSING: write_candidates(item, out); break;
+    case READ_VIEW:
+        buf_add_c(out, "## ");
+        add_path(out, item->passage.file.corpus, item->passage.file.path);
+        buf_format(out, "  (%s)\n", item->note);
+        buf_add(out, item->view);
+        break;
     case READ_FAILED:
         buf_add_c(out, "## error: ");
         text_add_one_line(out, str_from(item->error->message));
