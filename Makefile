@@ -46,7 +46,7 @@ PROJECT_LDFLAGS := -pie -pthread -Wl,-z,relro,-z,now
 # Linked from their archives: each shared library would add to every start. Debian has no archive of civetweb.
 # libuv's archive had a name of its own before 1.45.
 LIBUV := $(if $(filter /%,$(shell $(CC) -print-file-name=libuv_a.a)),uv_a,uv)
-STATIC_LIBRARIES := sqlite3 stemmer utf8proc nettle yaml zstd pcre2-8 $(LIBUV)
+STATIC_LIBRARIES := sqlite3 stemmer utf8proc nettle yaml zstd minizip z expat pcre2-8 $(LIBUV)
 LIBRARIES = -Wl,-Bstatic $(addprefix -l,$(STATIC_LIBRARIES)) -Wl,-Bdynamic -lcivetweb -lm -ldl
 LINK = $(CC) $(PROJECT_CFLAGS) $(PROJECT_LDFLAGS) $(LDFLAGS) $^ $(LIBRARIES)
 

@@ -128,7 +128,8 @@ static DecodedText from_utf16(Arena *arena, Charset charset, Str bytes) {
     Buf converted = {0};
     bool is_exact = text_convert(charset.name, &bytes, false, &converted);
     Str text = without_mark(buf_finish(&converted, arena));
-    return has_nul(text) ? BINARY : (DecodedText){text, charset.encoding, .guessed = !is_exact};
+    return has_nul(text) ? BINARY
+                         : (DecodedText){text, charset.encoding, .guessed = !is_exact, .charset = charset.name};
 }
 
 /* Western text is almost never valid UTF-8 by chance. In other code pages a word often is, but not a whole line. */
@@ -151,7 +152,7 @@ static DecodedText from_code_page(Arena *arena, Charset charset, Str bytes) {
         }
     }
     iconv_close(converter.handle);
-    return (DecodedText){buf_finish(&text, arena), TEXT_CODE_PAGE, .guessed = true};
+    return (DecodedText){buf_finish(&text, arena), TEXT_CODE_PAGE, .guessed = true, .charset = charset.name};
 }
 
 DecodedText text_decode(Arena *arena, Str bytes) {

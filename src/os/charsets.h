@@ -20,7 +20,8 @@ static inline bool text_is_utf16(TextEncoding encoding) {
 typedef struct {
     Str text; /* valid UTF-8 without a byte order mark; empty for TEXT_BINARY */
     TextEncoding encoding;
-    bool guessed; /* a code page was guessed, or bytes that mean nothing were replaced with U+FFFD */
+    bool guessed;        /* a code page was guessed, or bytes that mean nothing were replaced with U+FFFD */
+    const char *charset; /* for text_convert; NULL for UTF-8 and TEXT_BINARY */
 } DecodedText;
 
 /* Bytes in any character set, as text. The result points into `bytes` or lives in `arena`. With a NUL near the start,

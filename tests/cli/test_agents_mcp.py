@@ -32,6 +32,7 @@ def test_the_official_client_lists_and_calls_every_tool(winnow, repo, mode, vers
         "trace": ({"from": "retry_upload"}, "upload.py:3 calls next_delay"),
         "map": ({}, "retry_upload:1"),
         "preview": ({"path": "orders.json"}, "customer"),
+        "query": ({"files": ["orders.json"], "sql": "SELECT 6 * 7 FROM data"}, "42"),
         "context_selector": (selector_arguments(repo), '"decision": "selected"'),
     }
     arguments = json.dumps({name: call[0] for name, call in calls.items()})
@@ -46,7 +47,7 @@ def test_the_tool_list_costs_few_tokens_and_keeps_the_published_schema(winnow, r
     with connected(winnow, repo.root) as mcp:
         mcp.start("tools/list", _meta=STATELESS)
         line = mcp.process.stdout.readline().decode()
-    assert len(tiktoken_encoding("o200k_base").encode(line)) <= 1045
+    assert len(tiktoken_encoding("o200k_base").encode(line)) <= 1120
     schema = json.loads(line)["result"]["tools"][-1]["inputSchema"]
     assert schema["required"] == ["cwd", "model", "paths"] and all(
         "description" in p for p in schema["properties"].values()

@@ -110,7 +110,7 @@ def test_what_does_not_fit_is_said_to_be_left_out(winnow):
         ("a.jsonl", '{"a": 1', "a.jsonl:1:8: the text ends too early"),
         ("a.csv", 'a,b\n1,"2\n', "a.csv:2:3: this quote is never closed"),
         ("a.csv", "", "a.csv:1:1: the file is empty"),
-        ("a.txt", "text", "only .csv, .json, .jsonl, .ndjson and .tsv"),
+        ("a.txt", "text", "a.txt is not data in a known format"),
     ],
     ids=range(10),
 )
@@ -273,3 +273,30 @@ def test_one_column_of_decimal_commas_stays_one_column(winnow):
 
 def test_a_header_that_is_one_name_short_is_no_title(winnow):
     assert list(fields_of(winnow, "a.csv", "x,y\nr1,1,2\nr2,3,4\nr3,5,6\n")[1]) == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind"),
+    [
+        ("a41f09c 52e1034 310e745 1234567", "string"),
+        ("2E5 3E1 1E4", "string"),
+        ("90210 " * 60000 + "01234", "string"),
+        ("100 2E5 1e-05", "number"),
+    ],
+    ids=["hashes", "codes", "late", "numbers"],
+)
+def test_a_column_of_hashes_or_codes_is_text_throughout(winnow, cells, kind):
+    _, fields = fields_of(winnow, "a.csv", "id,n\n" + "".join(f"{cell},1\n" for cell in cells.split()))
+    assert fields["id"]["types"] == {kind: len(cells.split())}
+
+
+def test_the_budget_goes_to_the_main_records_wherever_they_stand(winnow):
+    def wide(name):
+        return {f"{name}_{k}": k for k in range(60)}
+
+    entries = [{"_initiator": wide("stack"), "request": {"method": "GET", "url": f"/{n}"}} for n in range(30)]
+    path = write(winnow, "a.har", {"log": {"pages": [wide("page")] * 2, "entries": entries}})
+    text = winnow.text("preview", path, "--budget", 500)
+    assert ".log.entries[].request.url: string" in text and ".log.pages[]." not in text
+    preview = winnow.json("preview", path, "--path", "log.pages")
+    assert (preview["rows"], preview["rows_path"], preview["fields"][0]["path"]) == (2, "log.pages", ".[].page_0")

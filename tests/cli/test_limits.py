@@ -1,5 +1,6 @@
 """Each limit is tried at ten times its value, under a cap on memory and time."""
 
+import gzip
 import json
 import re
 import resource
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 from agents_support import ROOT, connected
+from data_workbooks import workbook
 from guidance_support import make_package, mock_model, serving
 
 MEMORY_MB = 900
@@ -139,6 +141,63 @@ def test_a_row_that_is_too_long_stops_a_preview(winnow):
     (winnow.home / "wide.csv").write_bytes(b"a,b\n1,2\n" + b"x" * tenfold("PREVIEW_ROW_BYTES"))
     status, printed = capped(winnow, "preview", "wide.csv")
     assert status == 1 and "wide.csv:3" in printed
+
+
+def test_a_record_or_a_value_that_is_too_large_stops_a_query(winnow):
+    member = gzip.compress(b"x" * LIMITS["RECORD_BYTES"], 1)
+    for name, start in [("a.jsonl.gz", b'{"a": "'), ("a.yaml.gz", b"a: ")]:
+        (winnow.home / name).write_bytes(gzip.compress(start) + member * 10)
+        status, printed = capped(winnow, "query", name, "SELECT a FROM data")
+        assert status == 1 and f"{name}:1:" in printed and "limit of 64 MiB" in printed
+    status, printed = capped(winnow, "query", "a.jsonl.gz", f"SELECT randomblob({tenfold('RECORD_BYTES')})")
+    assert status == 1 and "limit of 64 MiB" in printed
+
+
+def test_a_pipe_that_is_too_long_is_refused(winnow):
+    with huge(winnow, "piped", tenfold("PIPED_BYTES")).open() as stdin:
+        status, printed = capped(winnow, "preview", "-", stdin=stdin, env={"TMPDIR": str(winnow.home)})
+    assert status == 1 and "standard input is larger than the limit" in printed
+
+
+def test_a_zip_or_yaml_bomb_is_refused(winnow):
+    laughs = "a0: &a0 [lol]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 10}]\n" for n in range(20))
+    sheet = "<a>" + " " * tenfold("UNPACKED_FREE_BYTES") + "</a>"
+    repeats = '<row><c t="s"><v>0</v></c></row>' * 5000
+    bombs = {
+        "a.yaml": laughs.encode(),
+        "packed.xlsx": workbook({"S": []}, parts={"xl/worksheets/sheet1.xml": sheet}),
+        "shared.xlsx": workbook({"S": [["x" * 32000]]}, parts={"xl/worksheets/sheet1.xml": f"<a>{repeats}</a>"}),
+    }
+    times = LIMITS["UNPACKED_TIMES"]
+    for name, content in bombs.items():
+        (winnow.home / name).write_bytes(content)
+        status, printed = capped(winnow, "query", name, "SELECT * FROM data")
+        assert status == 1 and f"{name} unpacks to more than the limit of {times} times" in printed
+
+
+def test_yaml_anchors_that_hold_too_much_are_refused(winnow):
+    size = 4 << 20
+    count = tenfold("SHARED_TEXT_BYTES") // size
+    (winnow.home / "a.yaml").write_text(f"- &a {'x' * size}\n" + "".join(f"- &a{n} [*a]\n" for n in range(count)))
+    status, printed = capped(winnow, "preview", "a.yaml", env={"TMPDIR": str(winnow.home)})
+    assert status == 1 and "a.yaml:" in printed and "limit of 256 MiB" in printed
+
+
+def test_columns_beyond_the_limit_can_still_be_named(winnow):
+    count = tenfold("QUERY_COLUMNS")
+    (winnow.home / "a.json").write_text(json.dumps([{f"c{n}": n for n in range(count)}]))
+    (winnow.home / "a.csv").write_text(
+        ",".join(f"c{n}" for n in range(count)) + "\n" + ",".join(map(str, range(count)))
+    )
+    for name in ("a.json", "a.csv"):
+        result = winnow.json("query", name, f"SELECT *, c{count - 1} FROM data", "--budget", 10000)
+        assert result["rows"] == [[*range(LIMITS["QUERY_COLUMNS"]), count - 1]] and "limit" in result["notes"][0]
+
+
+def test_a_client_cannot_ask_for_a_query_without_end(winnow, repo):
+    body = {"files": [str(huge(winnow, "project/a.csv", 1))], "sql": "SELECT 1", "timeout": tenfold("QUERY_SECONDS")}
+    with serving(winnow, "--root", repo.root) as server:
+        assert "limit of 600 seconds" in server.json("/query", body, status=400)["error"]
 
 
 def test_nesting_that_is_too_deep_is_named(winnow):

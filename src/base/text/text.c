@@ -39,6 +39,24 @@ void text_add_printable(Buf *out, Str text) { add_escaped(out, text, true); }
 
 void text_add_one_line(Buf *out, Str text) { add_escaped(out, text, false); }
 
+static bool is_plain_to_a_shell(Str word) {
+    for (size_t i = 0; i < word.len; i++) {
+        char c = word.data[i];
+        if (!ascii_is_alnum(c) && (uint8_t)c < 0x80 && !(c && strchr("_-./+,:@%", c))) return false;
+    }
+    return word.len > 0;
+}
+
+void text_add_shell_word(Buf *out, Str word) {
+    if (is_plain_to_a_shell(word)) {
+        buf_add(out, word);
+        return;
+    }
+    buf_add_char(out, '\'');
+    for (size_t i = 0; i < word.len; i++) buf_add(out, word.data[i] == '\'' ? S("'\\''") : str_slice(word, i, i + 1));
+    buf_add_char(out, '\'');
+}
+
 Str text_squeeze(Arena *arena, Str text) {
     text = str_trim(text);
     char *out = arena_bytes(arena, text.len + 1);

@@ -13,6 +13,9 @@ void text_add_printable(Buf *out, Str text);
 /* The same, with LF escaped too: for a name that must stay on its line. */
 void text_add_one_line(Buf *out, Str text);
 
+/* Appends `word` as a shell reads it back, quoted only if it must be. */
+void text_add_shell_word(Buf *out, Str word);
+
 /* Each run of white space as one space, with none at the ends. */
 Str text_squeeze(Arena *arena, Str text);
 

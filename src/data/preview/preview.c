@@ -2,9 +2,9 @@
 
 #include "base/text/path.h"
 #include "base/text/utf8.h"
-#include "data/preview/view.h"
+#include "data/preview/first_query.h"
 
-enum { NAME_BYTES_MAX = 60 };
+enum { NAME_BYTES_MAX = 60, FEW_SHEETS = 3, FEW_VALUES = 3 };
 
 /* Tried in turn with every field. If none fits, the last is used with fewer fields. */
 static const Detail DETAILS[] = {
@@ -32,20 +32,32 @@ static bool fits(Fitter *fitter, Detail detail, size_t budget) {
     return token_counter_count_up_to(&fitter->counter, buf_str(&fitter->text), budget) <= budget;
 }
 
+static bool fit_every_field(Fitter *fitter, Detail *detail) {
+    const View *view = fitter->view;
+    for (size_t i = 0; i < COUNT_OF(DETAILS); i++) {
+        *detail = DETAILS[i];
+        detail->query = view->query.len > 0;
+        detail->sheets = detail->terse ? FEW_SHEETS : SIZE_MAX;
+        detail->fields = view->fields.count;
+        if (fits(fitter, *detail, fitter->options->budget)) return true;
+        /* The main records keep their values before other lists keep their fields. */
+        detail->fields = view->main_fields;
+        bool may_drop = view->main_fields < view->fields.count && detail->values <= FEW_VALUES;
+        if (may_drop && fits(fitter, *detail, fitter->options->budget)) return true;
+    }
+    return false;
+}
+
 static bool fit(Fitter *fitter) {
     size_t budget = fitter->options->budget;
-    size_t too_many = fitter->view->fields.count;
-    Detail detail = {0};
-    for (size_t i = 0; i < COUNT_OF(DETAILS); i++) {
-        detail = DETAILS[i];
-        detail.fields = too_many;
-        if (fits(fitter, detail, budget)) return true;
-    }
-    /* A sample must not crowd out the fields. */
-    detail.fields = 0;
-    if (!fits(fitter, detail, budget / 2)) {
-        detail.samples = 0;
-        too_many++;
+    size_t too_many = fitter->view->fields.count + 1;
+    Detail detail;
+    if (!fit_every_field(fitter, &detail)) {
+        /* A sample must not crowd out the fields, and only a very long path keeps the query out. */
+        detail.fields = 0;
+        if (!fits(fitter, detail, budget / 2)) detail.samples = 0;
+        if (!fits(fitter, detail, budget)) detail.sheets = 0;
+        if (!fits(fitter, detail, budget)) detail.query = false;
     }
     while (detail.fields + 1 < too_many) {
         Detail trial = detail;
@@ -59,41 +71,27 @@ static bool fit(Fitter *fitter) {
     return fits(fitter, detail, budget);
 }
 
-static bool write_preview(const Scan *scan, Str path, const PreviewOptions *options, Buf *out, Error *err) {
-    Arena scratch = {0};
-    View view = view_new(&scratch, scan, utf8_truncate(path_name(path), NAME_BYTES_MAX));
+static bool write_preview(Arena *arena, const Scan *scan, const PreviewOptions *options, Buf *out, Error *err) {
+    View view = view_new(arena, scan, utf8_truncate(path_name(scan->source->file->name), NAME_BYTES_MAX));
+    view.query = first_query(arena, &view, options->format, options->is_for_tool);
     Fitter fitter = {&view, options, token_counter_new(options->tokenizer, options->budget), {0}};
     bool ok = fit(&fitter) || error_set(err, ERROR_USAGE, "a budget of %zu cannot hold the heading", options->budget);
     if (ok) buf_add(out, buf_str(&fitter.text));
     token_counter_free(&fitter.counter);
     buf_free(&fitter.text);
-    arena_free(&scratch);
-    return ok;
-}
-
-static bool scan_by_kind(const Kind *kind, Str path, Stream *stream, Scan *scan, Error *err) {
-    if (!kind) {
-        return error_set(err, ERROR_INPUT, "%.*s: only .csv, .json, .jsonl, .ndjson and .tsv files can be previewed",
-                         STR_ARG(path));
-    }
-    return kind->delimiter ? scan_grid(stream, scan, err) : scan_json(stream, scan, err);
-}
-
-static bool preview_as(Str path, Dialect dialect, const PreviewOptions *options, Buf *out, Error *err) {
-    const Kind *kind = dialect.kind;
-    Stream stream;
-    if (!stream_open(&stream, path, options->progress, err)) return false;
-    Scan scan = {.shape = shape_new(), .dialect = dialect, .bytes = stream.size};
-    scan.dialect.utf16 = text_is_utf16(stream.encoding);
-    bool ok = scan_by_kind(kind, path, &stream, &scan, err);
-    ok = ok && write_preview(&scan, path, options, out, err);
-    scan_free(&scan);
-    stream_close(&stream);
     return ok;
 }
 
 bool preview_file(Str path, const PreviewOptions *options, Buf *out, Error *err) {
-    Dialect dialect = {.kind = kind_of_path(path)};
-    if (preview_as(path, dialect, options, out, err)) return true;
-    return dialect.kind && dialect_retry_with_literal_quotes(&dialect) && preview_as(path, dialect, options, out, err);
+    Arena arena = {0};
+    DataFile file;
+    Source source;
+    Scan scan = {0};
+    bool ok = data_file_open(&arena, path, options->format, (Onlooker){options->progress, options->stop}, &file, err) &&
+              source_open(&file, options->part, &source, err) && scan_source(&source, &scan, err) &&
+              write_preview(&arena, &scan, options, out, err);
+    scan_free(&scan);
+    data_file_close(&file);
+    arena_free(&arena);
+    return ok;
 }

@@ -3,14 +3,13 @@
 #define DATA_PREVIEW_SCAN_H
 
 #include "data/preview/shape.h"
-#include "data/preview/stream.h"
-#include "data/read/document.h"
+#include "data/stream/source.h"
 
-/* JSON Lines and delimited files are arrays, of values and of objects. */
+/* JSON Lines, delimited files and the records at a path are arrays. */
 typedef struct {
     Shape shape;
+    Source *source;
     Dialect dialect;
-    uint64_t bytes;
     size_t rows_above; /* the header */
     size_t ragged_rows;
     bool decimal_comma;
@@ -19,14 +18,13 @@ typedef struct {
     bool torn_last_line; /* JSON Lines that ends within a value, as a log that is being written does */
 } Scan;
 
-/* Each fills in a Scan that has its shape and kind. Errors give the line and column. */
-bool scan_json(Stream *stream, Scan *scan, Error *err);
-bool scan_grid(Stream *stream, Scan *scan, Error *err);
+/* Errors give the line and column. Call scan_free, also after a failure. */
+bool scan_source(Source *source, Scan *scan, Error *err);
+/* Takes a zeroed one. */
+void scan_free(Scan *scan);
 
-static inline void scan_free(Scan *scan) {
-    shape_free(&scan->shape);
-    buf_free(&scan->units_row);
-    buf_free(&scan->total_row);
-}
+/* For scan_source. Each fills in a Scan that has its source, its dialect and an empty shape. */
+bool scan_json(Scan *scan, Error *err);
+bool scan_grid(Scan *scan, Error *err);
 
 #endif

@@ -1,164 +1,89 @@
-#include "base/limits.h"
-#include "base/text/utf8.h"
 #include "data/preview/scan.h"
-#include "data/read/csv.h"
-#include "data/read/csv_shape.h"
-#include "data/read/figures.h"
-#include "os/charsets.h"
+#include "data/stream/grid_rows.h"
 
-/* The limits on a row keep the memory bounded. */
-enum { WINDOW_BYTES = 256 << 10, CELLS_MAX = 100000, SAMPLE_CELL_BYTES = 100, SAMPLE_BYTES = 900 };
+/* Which columns are codes is first told from this much. A column that proves otherwise costs one more pass. */
+enum { TRIAL_BYTES = 256 << 10 };
 
 typedef struct {
-    Stream *stream;
-    CsvShape shape;
-    CsvReader csv;
-    Arena scratch; /* for one row */
-    Error *err;
-} Scanner;
+    Census census;
+    bool is_codes; /* so that 52e1034 is not counted as a number */
+} ColumnGuess;
 
-/* `*found` is false at the end of the file. */
-static bool next_row(Scanner *scanner, bool *found) {
-    Stream *stream = scanner->stream;
-    CsvReader *csv = &scanner->csv;
-    arena_free(&scanner->scratch);
-    /* Early, so that the last row is known to be the last. */
-    if (!stream->ended && stream_left(stream) < WINDOW_BYTES / 8 && !stream_fill(stream, WINDOW_BYTES, scanner->err))
-        return false;
-    for (;;) {
-        csv->text = stream->text;
-        csv->at = stream->at;
-        *found = csv_next(csv);
-        if (csv->cells.count > CELLS_MAX)
-            return stream_error(stream, stream->at, "a row of over 100,000 cells", scanner->err);
-        if (!csv->cut_short || stream->ended) break;
-        if (stream_left(stream) >= LIMIT_PREVIEW_ROW_BYTES) {
-            return stream_error(stream, stream->at, "a row of over 16 MB; is a quote left open?", scanner->err);
-        }
-        if (!stream_fill(stream, stream_left(stream) + WINDOW_BYTES, scanner->err)) return false;
-    }
-    stream->at = csv->at;
-    return !csv->problem || stream_error(stream, csv->at, csv->problem, scanner->err);
-}
+typedef struct {
+    Arena arena;
+    VEC(ColumnGuess) guesses;
+} Guesses;
 
-/* A preview is lossy anyway, so bytes that are not UTF-8 may be guessed at. One cell is too little for a detector, so
- * they are read as `select` reads them. */
-static Str cell_text(Scanner *scanner, size_t index) {
-    Str text = csv_cell_text(&scanner->scratch, scanner->csv.cells.items[index]);
-    if (utf8_valid_length(text) == text.len) return text;
-    Buf converted = {0};
-    text_convert(CHARSET_WESTERN, &text, false, &converted);
-    return buf_finish(&converted, &scanner->scratch);
-}
-
-static void add_sample(Scanner *scanner, Buf *out) {
-    for (size_t i = 0; i < scanner->csv.cells.count; i++) {
-        if (i) buf_add_char(out, scanner->csv.delimiter);
-        Str text = cell_text(scanner, i);
-        Str kept = out->len > SAMPLE_BYTES ? S("") : utf8_truncate(text, SAMPLE_CELL_BYTES);
-        bool is_last = out->len > SAMPLE_BYTES;
-        if (is_last || kept.len < text.len) kept = str_format(&scanner->scratch, "%.*s…", STR_ARG(kept));
-        csv_add_cell(out, kept, scanner->csv.delimiter, false);
-        if (is_last) break;
+static void add_cell(GridRows *rows, size_t index, ColumnGuess *guess, Stats *stats) {
+    Str number;
+    CellSort sort = grid_rows_sort(rows, index, &number);
+    guess->census.of_sort[sort]++;
+    if (cell_is_number(sort) && !guess->is_codes) {
+        stats_add_scalar(stats, VALUE_NUMBER, number);
+    } else {
+        stats_add_scalar(stats, sort == CELL_BLANK ? VALUE_EMPTY : VALUE_STRING, str_trim(grid_rows_text(rows, index)));
     }
 }
 
-static void add_row(Scanner *scanner, Node *row) {
+static void add_row(GridRows *rows, Node *row, Guesses *guesses) {
     Buf *sample = samples_offer(&row->samples);
-    if (sample) add_sample(scanner, sample);
+    if (sample) grid_rows_add_abridged(rows, sample);
     stats_add_object(&row->stats);
     Node *column = row->first_child;
-    for (size_t i = 0; column && i < scanner->csv.cells.count; i++, column = column->next) {
-        Str text = str_trim(cell_text(scanner, i));
-        Str number;
-        if (figures_read(&scanner->scratch, text, scanner->shape.decimal_comma, &number)) {
-            stats_add_scalar(&column->stats, VALUE_NUMBER, number);
-        } else {
-            stats_add_scalar(&column->stats, text.len ? VALUE_STRING : VALUE_EMPTY, text);
-        }
-    }
+    for (size_t i = 0; column && i < rows->csv.cells.count; i++, column = column->next)
+        add_cell(rows, i, &guesses->guesses.items[i], &column->stats);
 }
 
-/* A spreadsheet saves an empty row as delimiters alone. A quoted empty cell is a value. */
-static bool is_blank_row(const CsvReader *csv) {
-    for (size_t i = 0; i < csv->cells.count; i++) {
-        if (csv->cells.items[i].quoted || str_trim(csv->cells.items[i].text).len) return false;
-    }
-    return true;
-}
-
-static bool is_at_last_row(const Scanner *scanner) {
-    Str rest = str_skip(scanner->stream->text, scanner->stream->at);
-    while (rest.len && (rest.data[0] == scanner->csv.delimiter || ascii_is_space(rest.data[0])))
-        rest = str_skip(rest, 1);
-    return !rest.len && scanner->stream->ended;
-}
-
-static bool says_total(Arena *arena, Str text) {
-    text = str_lower(arena, str_slice(text, 0, str_find_char(text, ':')));
-    return str_is(text, "grand total") || str_among(text, "total totals sum summe gesamt totale totaal");
-}
-
-/* A spreadsheet's sums would pass for the largest values. */
-static bool is_total_row(Scanner *scanner, const Node *row) {
-    bool has_label = false;
-    bool has_sum = false;
-    const Node *column = row->first_child;
-    for (size_t i = 0; column && i < scanner->csv.cells.count; i++, column = column->next) {
-        Str text = str_trim(cell_text(scanner, i));
-        Str number;
-        has_label |= says_total(&scanner->scratch, text);
-        has_sum |= figures_read(&scanner->scratch, text, scanner->shape.decimal_comma, &number) &&
-                   stats_add_up_to(&column->stats, number);
-    }
-    return has_label && has_sum;
-}
-
-static bool scan_rows(Scanner *scanner, Scan *scan) {
+static bool add_rows(GridRows *rows, Scan *scan, Guesses *guesses, uint64_t until) {
     Node *row = shape_items(&scan->shape, scan->shape.root);
-    bool found = true;
-    for (size_t i = 0; found && i <= scan->rows_above; i++) {
-        if (!next_row(scanner, &found)) return false;
-    }
-    if (!found) return stream_error(scanner->stream, 0, "the file is empty", scanner->err);
-    size_t width = scanner->csv.cells.count;
-    for (size_t i = 0; i < width; i++) {
-        Str name = scanner->shape.no_header ? str_format(&scanner->scratch, "%zu", i + 1) : cell_text(scanner, i);
-        shape_add_column(&scan->shape, row, str_trim(name));
-    }
-    if (scanner->shape.no_header) add_row(scanner, row);
-    if (scanner->shape.units_row) {
-        if (!next_row(scanner, &found)) return false;
-        add_sample(scanner, &scan->units_row);
-    }
-    while (found) {
-        if (!next_row(scanner, &found)) return false;
-        if (!found || is_blank_row(&scanner->csv)) continue;
-        if (is_at_last_row(scanner) && is_total_row(scanner, row)) {
-            add_sample(scanner, &scan->total_row);
-        } else {
-            scan->ragged_rows += scanner->csv.cells.count != width;
-            add_row(scanner, row);
-        }
+    while (guesses->guesses.count < rows->names.count) vec_push(&guesses->arena, &guesses->guesses, (ColumnGuess){0});
+    for (size_t i = 0; i < rows->names.count; i++) shape_add_column(&scan->shape, row, rows->names.items[i]);
+    while (stream_offset(&rows->stream) < until) {
+        bool found;
+        if (!grid_rows_next(rows, &found)) return false;
+        if (!found) break;
+        add_row(rows, row, guesses);
     }
     stats_add_array(&scan->shape.root->stats, row->stats.total);
     return true;
 }
 
-bool scan_grid(Stream *stream, Scan *scan, Error *err) {
-    if (!stream_fill(stream, WINDOW_BYTES, err)) return false;
-    CsvShape shape = csv_sniff(stream->text, &scan->dialect);
-    Arena cells = {0};
-    Scanner scanner = {stream,
-                       shape,
-                       {.arena = &cells, .delimiter = shape.delimiter, .literal_quotes = scan->dialect.literal_quotes},
-                       .err = err};
-    scan->dialect.delimiter = shape.delimiter;
-    scan->dialect.no_header = shape.no_header;
-    scan->rows_above = shape.rows_above;
-    scan->decimal_comma = shape.decimal_comma;
-    bool ok = scan_rows(&scanner, scan);
-    arena_free(&scanner.scratch);
-    arena_free(&cells);
+static bool scan_until(Scan *scan, Guesses *guesses, uint64_t until, Error *err) {
+    GridRows rows;
+    scan_free(scan);
+    *scan = (Scan){.shape = shape_new(), .source = scan->source, .dialect = scan->dialect};
+    bool ok = grid_rows_open(&rows, scan->source, err) && add_rows(&rows, scan, guesses, until);
+    scan->dialect.utf16 = text_is_utf16(rows.stream.encoding);
+    scan->dialect.delimiter = rows.shape.delimiter;
+    scan->dialect.no_header = rows.shape.no_header;
+    scan->rows_above = rows.shape.rows_above;
+    scan->decimal_comma = rows.shape.decimal_comma;
+    scan->ragged_rows = rows.ragged_rows;
+    buf_add(&scan->units_row, buf_str(&rows.units_row));
+    buf_add(&scan->total_row, buf_str(&rows.total_row));
+    grid_rows_close(&rows);
+    return ok;
+}
+
+/* True if the last pass counted numbers wrongly. */
+static bool revise(Guesses *guesses) {
+    bool was_wrong = false;
+    for (size_t i = 0; i < guesses->guesses.count; i++) {
+        ColumnGuess *guess = &guesses->guesses.items[i];
+        const size_t *count = guess->census.of_sort;
+        bool is_codes = census_shows_codes(&guess->census);
+        was_wrong |= is_codes != guess->is_codes && count[CELL_WHOLE] + count[CELL_FRACTION] + count[CELL_POWER];
+        *guess = (ColumnGuess){.is_codes = is_codes};
+    }
+    return was_wrong;
+}
+
+bool scan_grid(Scan *scan, Error *err) {
+    Guesses guesses = {0};
+    bool ok = scan_until(scan, &guesses, TRIAL_BYTES, err);
+    revise(&guesses);
+    ok = ok && scan_until(scan, &guesses, UINT64_MAX, err);
+    if (ok && revise(&guesses)) ok = scan_until(scan, &guesses, UINT64_MAX, err);
+    arena_free(&guesses.arena);
     return ok;
 }

@@ -1,6 +1,5 @@
 #include "data/preview/stats.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/hash/hash.h"
@@ -71,7 +70,6 @@ static Tallied *tally(Stats *stats, uint64_t hash, size_t count) {
 
 static void widen_numbers(Stats *stats, Str text, bool is_first) {
     long double value = parse_number(text);
-    stats->sum += value;
     if (is_first || value < stats->least_number.value) {
         stats->least_number.value = value;
         stats->least_number.text = clip_of(text);
@@ -106,10 +104,6 @@ void stats_add_array(Stats *stats, size_t length) {
     stats->total++;
 }
 
-bool stats_add_up_to(const Stats *stats, Str number) {
-    return stats->of_type[VALUE_NUMBER] > 1 && fabsl(parse_number(number) - stats->sum) <= fabsl(stats->sum) / 100;
-}
-
 static void merge_ranges(Stats *into, const Stats *from) {
     if (from->of_type[VALUE_NUMBER]) {
         bool is_first = !into->of_type[VALUE_NUMBER];
@@ -136,7 +130,6 @@ static void merge_ranges(Stats *into, const Stats *from) {
 void stats_merge(Stats *into, const Stats *from) {
     merge_ranges(into, from);
     into->total += from->total;
-    into->sum += from->sum;
     into->overflowed |= from->overflowed;
     for (size_t type = 0; type < VALUE_TYPES; type++) into->of_type[type] += from->of_type[type];
     for (size_t i = 0; i < from->tallied; i++) {

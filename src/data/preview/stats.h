@@ -41,7 +41,6 @@ typedef struct {
         long double value;
         Clip text;
     } least_number, greatest_number;
-    long double sum;
     Clip first_string; /* in byte order */
     Clip last_string;
     size_t shortest_array;
@@ -57,8 +56,6 @@ typedef struct {
 void stats_add_scalar(Stats *stats, ValueType type, Str text);
 void stats_add_object(Stats *stats);
 void stats_add_array(Stats *stats, size_t length);
-/* Whether there are several numbers, and `number` is their sum but for rounding. */
-bool stats_add_up_to(const Stats *stats, Str number);
 void stats_merge(Stats *into, const Stats *from);
 
 #endif

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 
 #include "base/json/json_writer.h"
+#include "base/text/text.h"
 #include "data/encodings/sidecar.h"
 #include "data/preview/view.h"
 #include "data/read/spelling.h"
@@ -102,19 +103,58 @@ static void add_field(Buf *out, const ViewField *field, Detail detail) {
     buf_add_char(out, '\n');
 }
 
+/* The format as the user knows it, which for YAML and a sheet is not the one that was scanned. */
+static const char *kind_name(const Scan *scan) {
+    Format format = scan->source->file->format;
+    return format_kind(format) ? scan->dialect.kind->name : format_name(format);
+}
+
+static void add_format(Buf *out, const Scan *scan) {
+    const DataFile *file = scan->source->file;
+    if (file->format == FORMAT_YAML) {
+        buf_add(out, S("YAML"));
+    } else if (file->format == FORMAT_XLSX) {
+        buf_add(out, S("Sheet "));
+        spelling_add_string(out, scan->source->sheet);
+        if (scan->dialect.no_header) buf_add(out, S(" without a header"));
+    } else {
+        dialect_describe(&scan->dialect, out);
+    }
+    if (scan->decimal_comma) buf_add(out, S(" with decimal commas"));
+    buf_format(out, ", %" PRIu64 " byte%s%s", file->size, plural(file->size), file->was_gzip ? " gzipped" : "");
+}
+
+static const char *unit_of(const Scan *scan) {
+    Format format = scan->source->file->format;
+    if (scan->source->path.steps.count) return "record";
+    if (format == FORMAT_YAML && scan->dialect.kind->by_line) return "document";
+    return format == FORMAT_JSON_VALUES ? "value" : scan->dialect.kind->unit;
+}
+
+static void add_other_sheets(Buf *out, const View *view, Detail detail) {
+    if (!view->other_sheets.count) return;
+    buf_add(out, S("Other sheets:"));
+    for (size_t i = 0; i < MIN(view->other_sheets.count, detail.sheets); i++) {
+        buf_add_c(out, i ? ", " : " ");
+        spelling_add_string(out, view->other_sheets.items[i]);
+    }
+    buf_add_c(out, view->other_sheets.count > detail.sheets ? " …\n" : "\n");
+}
+
 static void add_label(Buf *out, const View *view) {
     const Scan *scan = view->scan;
-    const Kind *kind = scan->dialect.kind;
     const Stats *root = &scan->shape.root->stats;
     buf_add(out, S(SIDECAR_MAGIC SIDECAR_VERSION " preview of "));
     text_add_one_line(out, view->name);
-    buf_add(out, S(": LOSSY, a summary and not the data. For exact values, run code on the file.]\n"));
-    dialect_describe(&scan->dialect, out);
-    if (scan->decimal_comma) buf_add(out, S(" with decimal commas"));
-    buf_format(out, ", %" PRIu64 " byte%s", scan->bytes, plural(scan->bytes));
+    buf_add(out, S(": LOSSY, a summary and not the data. For exact values, query the file.]\n"));
+    add_format(out, scan);
     if (root->of_type[VALUE_OBJECT]) buf_add(out, S(", an object"));
     if (root->of_type[VALUE_ARRAY])
-        buf_format(out, ", %zu %s%s", root->longest_array, kind->unit, plural(root->longest_array));
+        buf_format(out, ", %zu %s%s", root->longest_array, unit_of(scan), plural(root->longest_array));
+    if (scan->source->path.steps.count) {
+        buf_add(out, S(" at "));
+        text_add_one_line(out, scan->source->path.text);
+    }
     if (scan->ragged_rows) buf_format(out, " (%zu not as wide as the header)", scan->ragged_rows);
     if (scan->torn_last_line) buf_add(out, S(" (and a last one that is cut short)"));
     if (scan->rows_above) buf_format(out, ", after %zu above the header", scan->rows_above);
@@ -161,6 +201,7 @@ static void add_row_apart(Buf *out, const char *title, const Buf *row, Detail de
 
 void view_write_text(const View *view, Detail detail, Buf *out) {
     add_label(out, view);
+    add_other_sheets(out, view, detail);
     add_row_apart(out, "Units", &view->scan->units_row, detail);
     add_row_apart(out, "Last row", &view->scan->total_row, detail);
     if (view->fields.count) buf_add(out, S("## Fields\n"));
@@ -171,6 +212,7 @@ void view_write_text(const View *view, Detail detail, Buf *out) {
     if (left_out) buf_format(out, "left out: %zu more field%s\n", left_out, plural(left_out));
     if (view->scan->shape.is_partial) buf_add(out, S("left out: fields too deep or too many to follow\n"));
     add_samples(out, view, detail);
+    if (detail.query) buf_format(out, "## Query\n%.*s\n", STR_ARG(view->query));
 }
 
 static void put_value(JsonWriter *json, const char *key, const Clip *clip, ValueType type) {
@@ -220,17 +262,26 @@ static void put_field(JsonWriter *json, const ViewField *field, size_t values) {
     json_close_object(json);
 }
 
+static void put_place(JsonWriter *json, const View *view, Detail detail) {
+    const Source *source = view->scan->source;
+    json_put_str(json, "rows_path", source->path.steps.count ? source->path.text : view->records_path);
+    if (source->sheet.len) json_put_str(json, "sheet", source->sheet);
+    StrList others = view->other_sheets;
+    others.count = MIN(others.count, detail.sheets);
+    if (others.count) json_put_strs(json, "other_sheets", &others);
+}
+
 void view_write_json(const View *view, Detail detail, Buf *out) {
     JsonWriter json = {.out = out};
     json_open_object(&json, NULL);
     json_put_bool(&json, "ok", true);
     json_put_bool(&json, "lossless", false);
     json_put_str(&json, "name", view->name);
-    json_put_c(&json, "kind", view->scan->dialect.kind->name);
-    json_put_size(&json, "bytes", view->scan->bytes);
+    json_put_c(&json, "kind", kind_name(view->scan));
+    json_put_size(&json, "bytes", view->scan->source->file->size);
     json_put_size(&json, "rows",
                   view->records ? view->records->stats.total : view->scan->shape.root->stats.longest_array);
-    json_put_str(&json, "rows_path", view->records_path);
+    put_place(&json, view, detail);
     json_put_bool(&json, "truncated", detail.fields < view->fields.count || view->scan->shape.is_partial);
     if (view->scan->torn_last_line) json_put_bool(&json, "torn_last_line", true);
     if (view->scan->dialect.no_header) json_put_bool(&json, "no_header", true);
@@ -247,6 +298,7 @@ void view_write_json(const View *view, Detail detail, Buf *out) {
         json_put_str(&json, NULL, buf_str(&view->records->samples.texts[sample_slot(view, detail, i)]));
     }
     json_close_array(&json);
+    if (detail.query) json_put_str(&json, "query", view->query);
     json_close_object(&json);
     buf_add_char(out, '\n');
 }

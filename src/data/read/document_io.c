@@ -25,7 +25,7 @@ const Kind *document_kind(Str format, Str name, Str bytes, bool is_whole) {
 /* What a spreadsheet on Western Windows saves: accents here and there among ASCII. Text in another alphabet has long
  * runs of such bytes; and if some of it were UTF-8, two spellings would read as one letter. This is the rule of the
  * label "in Windows-1252", and no detector's guess, so that a stored sidecar verifies for ever: see docs/text.md. */
-static bool looks_western(Str bytes) {
+bool document_looks_western(Str bytes) {
     enum { ACCENTS_IN_A_ROW_MAX = 3 };
     size_t run = 0;
     for (size_t at = 0; at < bytes.len; at++) {
@@ -37,7 +37,7 @@ static bool looks_western(Str bytes) {
 }
 
 static bool read_as_western(Arena *arena, Str bytes, Document *document) {
-    if (!looks_western(bytes)) return false;
+    if (!document_looks_western(bytes)) return false;
     Buf text = {0};
     document->dialect.windows_1252 = text_convert(CHARSET_WESTERN, &bytes, false, &text);
     document->text = buf_finish(&text, arena);

@@ -14,6 +14,8 @@ const Kind *document_kind(Str format, Str name, Str bytes, bool is_whole);
 /* Decodes a file's bytes. Takes UTF-8, UTF-16, and a delimited file that looks like Windows-1252. Any other
  * guess would not be lossless, and fails. */
 bool document_decode(Arena *arena, const Kind *kind, Str name, Str bytes, Document *out, Error *err);
+/* Whether bytes that are not UTF-8 are taken to be Windows-1252. */
+bool document_looks_western(Str bytes);
 /* Parses a decoded document. Errors read "NAME:LINE:COLUMN: cause". Call document_free after it, even if it fails. */
 bool document_parse(Arena *arena, Str name, Document *document, Error *err);
 /* The same, and it also takes JSON values that follow one another but are not a value to a line. */

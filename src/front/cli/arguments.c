@@ -22,6 +22,7 @@ typedef struct {
 
 Str arguments_label(Arena *arena, const Param *param) {
     if (param->traits & PARAM_POSITIONAL) return str_from(param->placeholder);
+    if (param->traits & PARAM_RENAMED) return str_lower(arena, str_format(arena, "--%s", param->placeholder));
     return str_replace_char(arena, str_format(arena, "--%s", param->name), '_', '-');
 }
 
@@ -175,6 +176,12 @@ static bool read_phrase(Arena *arena, const Str *words, size_t count, Str *out, 
     return ok && (decoded.encoding != TEXT_BINARY || error_set(err, ERROR_INPUT, "standard input is not text"));
 }
 
+static size_t count_positionals(const Param *from) {
+    size_t count = 0;
+    for (const Param *param = from; param->name; param++) count += (param->traits & PARAM_POSITIONAL) != 0;
+    return count;
+}
+
 static bool assign_positionals(Parser *parser, Error *err) {
     Request *request = &parser->out->request;
     const StrList *words = &parser->positionals;
@@ -190,9 +197,10 @@ static bool assign_positionals(Parser *parser, Error *err) {
             return read_phrase(parser->arena, words->items + used, words->count - used, &phrase, err) &&
                    request_set(request, param, phrase, err);
         }
+        size_t left_for_others = count_positionals(param + 1);
         do {
             if (!request_set(request, param, words->items[used++], err)) return false;
-        } while (param->traits & PARAM_REPEATED && used < words->count);
+        } while (param->traits & PARAM_REPEATED && used + left_for_others < words->count);
     }
     return used == words->count ||
            error_set(err, ERROR_USAGE, "unexpected argument '%.*s'", STR_ARG(words->items[used]));

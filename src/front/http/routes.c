@@ -45,6 +45,7 @@ static const Route ROUTES[] = {
     {"/index", "POST", &OP_INDEX, .kind = ROUTE_LODE},
     {"/status", "GET", &OP_STATUS, .kind = ROUTE_LODE},
     {"/select", "POST", &OPERATION_SELECT, .kind = ROUTE_LODE},
+    {"/query", "POST", &OPERATION_QUERY, .kind = ROUTE_LODE},
     {"/health", "GET", .respond = send_health, .summary = "Whether the server is up"},
     {"/metrics", "GET", .respond = send_metrics, .summary = "Request counts, in Prometheus's text format"},
     {"/openapi.json", "GET", .respond = send_description, .summary = "This description"},

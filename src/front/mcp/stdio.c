@@ -192,9 +192,10 @@ static bool run_mcp(const Request *request, Reply *reply, Error *err) {
 const Operation COMMAND_MCP = {
     .name = "mcp",
     .summary = "Serve an agent over the Model Context Protocol, on standard input and output",
-    .details = "The tools are read, grep, context, search, symbol, impact, map, preview and context_selector. 'winnow "
-               "install' registers "
-               "this command with the agents that it finds.",
+    .details =
+        "The tools are read, grep, context, search, symbol, impact, map, preview, query and context_selector. 'winnow "
+        "install' registers "
+        "this command with the agents that it finds.",
     .params = (const Param[]){{"repo", PARAM_PATH, PARAM_LOCAL | PARAM_REPEATED, "DIR",
                                .help = "The project (default: the enclosing git checkout, else this directory)"},
                               {0}},

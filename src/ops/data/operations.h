@@ -8,6 +8,7 @@ extern const Operation OPERATION_SELECT;
 extern const Operation OPERATION_VERIFY;
 extern const Operation OPERATION_RESTORE;
 extern const Operation OPERATION_PREVIEW;
+extern const Operation OPERATION_QUERY;
 extern const Operation OPERATION_TOKENS;
 
 /* For the page. They reply only in JSON. */

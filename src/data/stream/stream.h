@@ -1,12 +1,11 @@
-/* A window of UTF-8 text that slides over a file of any size, in UTF-8 or UTF-16. */
-#ifndef DATA_PREVIEW_STREAM_H
-#define DATA_PREVIEW_STREAM_H
+/* A window of text that slides over a file of any size.
+ *
+ * The text is UTF-8, but for stray bytes and Windows-1252, which are left for the reader to refuse or convert. */
+#ifndef DATA_STREAM_STREAM_H
+#define DATA_STREAM_STREAM_H
 
-#include "base/error.h"
-#include "base/progress.h"
-#include "base/text/text.h"
+#include "data/stream/input.h"
 #include "os/charsets.h"
-#include "os/file.h"
 
 typedef struct {
     Str text; /* the window; it moves when filled */
@@ -14,22 +13,22 @@ typedef struct {
     uint64_t dropped; /* bytes of text before the window */
     bool ended;       /* the window reaches the end of the file */
     Str path;
-    uint64_t size;
     TextEncoding encoding;
-    const Progress *progress;
-    File file;
-    uint64_t offset;
+    const char *charset; /* what is converted from, or NULL */
+    Input input;
     Buf window;
-    Buf chunk;
+    Buf unconverted;
     size_t line; /* where the window starts */
     size_t column;
 } Stream;
 
-/* Call stream_close unless it fails. */
-bool stream_open(Stream *stream, Str path, const Progress *progress, Error *err);
+/* `input` has not been read yet. Call stream_close, also after a failure. */
+bool stream_open(Stream *stream, Input input, Error *err);
 void stream_close(Stream *stream);
 
 static inline size_t stream_left(const Stream *stream) { return stream->text.len - stream->at; }
+/* The bytes of text that have been passed. */
+static inline uint64_t stream_offset(const Stream *stream) { return stream->dropped + stream->at; }
 
 /* Drops what is before `at`, and reads until `wanted` bytes are left or the file ends. */
 bool stream_fill(Stream *stream, size_t wanted, Error *err);

@@ -1,0 +1,75 @@
+#include "data/query/query.h"
+
+#include "base/limits.h"
+#include "ops/data/operations.h"
+#include "ops/data/reading.h"
+#include "ops/hints.h"
+#include "os/clock.h"
+
+enum { BUDGET_MIN = 100, BUDGET_MAX = 1000000000, SECONDS_IN_A_YEAR = 365 * 86400 };
+
+static bool read_timeout(const Request *request, double *seconds, Error *err) {
+    *seconds = MIN(request_number(request, "timeout"), SECONDS_IN_A_YEAR);
+    if (*seconds <= 0) return error_set(err, ERROR_USAGE, "timeout must be more than 0");
+    bool is_from_client = request->is_tool_call || request->roots;
+    return !is_from_client || *seconds <= LIMIT_QUERY_SECONDS ||
+           error_set(err, ERROR_USAGE, "timeout is over a server's limit of %d seconds", LIMIT_QUERY_SECONDS);
+}
+
+static bool read_options(const Request *request, QueryOptions *options, Error *err) {
+    int64_t budget = request_integer(request, "budget");
+    if (budget < BUDGET_MIN) return error_set(err, ERROR_USAGE, "budget must be at least %d", BUDGET_MIN);
+    *options = (QueryOptions){
+        .sql = request_text(request, "sql"),
+        .format = request_text(request, "format"),
+        .part = request_text(request, "path"),
+        .part_name = hint_parameter(request, "path"),
+        .style = {tokenizer_o200k(), (size_t)MIN(budget, BUDGET_MAX), request->json, hint_parameter(request, "budget")},
+    };
+    const StrList *files = request_list(request, "files");
+    for (size_t i = 0; i < files->count; i++) {
+        Str path;
+        if (!reading_path(request, files->items[i], &path, err)) return false;
+        vec_push(request->arena, &options->paths, path);
+    }
+    return true;
+}
+
+static bool run(const Request *request, Reply *reply, Error *err) {
+    QueryOptions options;
+    double seconds;
+    if (!read_options(request, &options, err) || !read_timeout(request, &seconds, err)) return false;
+    Patience patience = {request, .deadline_ns = clock_steady_ns() + (int64_t)(seconds * (double)NS_PER_SECOND)};
+    options.onlooker = (Onlooker){request->progress, patience_stop(&patience)};
+    reply->verbatim = true;
+    if (query_run(&options, &reply->body, err)) return true;
+    if (patience.is_cancelled) return error_set(err, ERROR_LIMIT, "the query was cancelled");
+    if (!patience.is_late) return false;
+    return error_set(err, ERROR_LIMIT,
+                     "the query was stopped after %g second%s. Check that a recursion ends and that a join is on equal "
+                     "columns, or raise %s",
+                     seconds, seconds == 1 ? "" : "s", hint_parameter(request, "timeout"));
+}
+
+static const Param PARAMS[] = {
+    {"files", PARAM_PATH, PARAM_REQUIRED | PARAM_POSITIONAL | PARAM_REPEATED, "FILE",
+     .help = "CSV, TSV, JSON, JSON Lines, YAML or xlsx, gzipped or not; - is standard input"},
+    {"sql", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL, "SQL", .help = "One SELECT, in SQLite's dialect"},
+    {"path", PARAM_TEXT, 0, "PATH", .help = "The records inside a document, as in .log.entries; or a sheet"},
+    {"format", PARAM_TEXT, 0, "FORMAT", .help = "What the files hold, if their names mislead", .choices = FORMAT_NAMES},
+    {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print", .fallback = "2000"},
+    {"timeout", PARAM_NUMBER, 0, "SECONDS", .help = "When to give up", .fallback = "30"},
+    {0},
+};
+
+const Operation OPERATION_QUERY = {
+    .name = "query",
+    .summary = "Answer SQL over data files of any size",
+    .details = "One file's records are the table 'data'. With several files, each table has its file's name, without "
+               "the extension. Nested fields are columns such as user.name, and json_each opens an array. The files "
+               "are only read.",
+    .examples = "winnow query events.jsonl 'SELECT user.country, count(*) FROM data GROUP BY 1'\n"
+                "winnow query orders.csv users.json 'SELECT name, total FROM orders JOIN users ON users.id = user_id'",
+    .params = PARAMS,
+    .run = run,
+};
