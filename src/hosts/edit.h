@@ -10,11 +10,13 @@ struct Edit {
     Str path;    /* for errors */
     Str program; /* what the entry is to start */
     bool remove;
+    bool tool_results; /* the hook is to swap those too */
 
     Str text;    /* the file before, and then after */
     bool found;  /* it had an entry */
     Str started; /* what that entry started, if anything */
-    Str note;    /* what was left alone, and why; may be empty */
+    bool had_tool_results;
+    Str note; /* what was left alone, and why; may be empty */
 };
 
 /* An entry that is there keeps all that the user added to it. Fails on a file that cannot be understood. */

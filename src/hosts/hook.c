@@ -1,8 +1,9 @@
 #include "hosts/hook.h"
 
-#include "hosts/shell.h"
+#include "base/text/path.h"
 
 #define SHELL_HINT "[To edit, first view the exact lines with sed -n.]"
+#define OUTPUT_HINT "[For the exact text, add | sed -n p]"
 
 bool hook_member_is(Arena *arena, const Json *object, const char *key, const char *text) {
     return str_is(json_text(arena, json_get(object, key)), text);
@@ -20,9 +21,37 @@ void hook_put_others(JsonWriter *json, Arena *arena, const Json *object, const c
     }
 }
 
-bool hook_find_cat(Arena *arena, const Json *event, const Json *output, size_t bytes_max, WholeRead *out) {
-    Str command = json_text(arena, json_get(json_get(event, "tool_input"), "command"));
-    *out = (WholeRead){event, shell_cat_files(arena, command), output != NULL, S(""), bytes_max, SHELL_HINT, false};
-    if (out->paths.count) out->shown = json_text(arena, output);
-    return out->paths.count > 0;
+bool hook_is_mcp_result(Arena *arena, const Json *event) {
+    Str tool = json_get_text(arena, event, "tool_name");
+    return hook_member_is(arena, event, "hook_event_name", "PostToolUse") && str_starts(tool, S("mcp__")) &&
+           !str_contains(tool, S("_winnow__"));
+}
+
+ToolCall hook_shell_call(Arena *arena, const Json *event, size_t bytes_max) {
+    FileRead read = shell_file_read(arena, json_get_text(arena, json_get(event, "tool_input"), "command"));
+    const char *hint = read.paths.count ? SHELL_HINT : OUTPUT_HINT;
+    return (ToolCall){event, OUTCOME_PENDING, read, .bytes_max = bytes_max, .hint = hint};
+}
+
+void hook_add_folder(Arena *arena, ToolCall *call, Str start) {
+    Str folder = call->read.folder.len ? path_join(arena, start, call->read.folder) : start;
+    vec_push(arena, &call->folders, folder.len ? folder : S("."));
+}
+
+void hook_set_output(Arena *arena, ToolCall *call, Str output) {
+    call->outcome = OUTCOME_WHOLE;
+    call->head = call->shown = output;
+    vec_push(arena, &call->texts, output);
+}
+
+const Json *hook_block_text(Arena *arena, const Json *block) {
+    const Json *text = json_get(block, "text");
+    return hook_member_is(arena, block, "type", "text") && json_is(text, JSON_STRING) ? text : NULL;
+}
+
+void hook_put_note(Arena *arena, const ToolCall *call, Str note, JsonWriter *json) {
+    json_open_object(json, "hookSpecificOutput");
+    json_put_str(json, "hookEventName", json_get_text(arena, call->event, "hook_event_name"));
+    json_put_str(json, "additionalContext", note);
+    json_close_object(json);
 }

@@ -23,6 +23,13 @@ typedef struct {
     const char *seed; /* what a new file starts from; a file that is this again is removed */
 } HostFile;
 
+/* Where in a host's settings a hook is registered. */
+typedef struct {
+    const char *event;
+    const char *matcher;
+    const char *results_matcher; /* with --tool-results; NULL where those cannot be swapped */
+} HookSlot;
+
 /* A part that is in place, and where its host is started. */
 typedef struct {
     const Host *host;
@@ -72,8 +79,8 @@ struct Host {
     HostFile files[PART_COUNT];
     const char *server_arguments; /* separated by spaces */
     const HookRoute *hook;
-    const char *hook_event;
-    const char *hook_matcher;
+    HookSlot hook_slot;
+    HookSlot failure_slot; /* where a read that was refused for its size is told; zeroed if there is none */
     bool groups_hooks;     /* a matcher holds a list of hooks, not one command */
     bool versions_hooks;   /* the hooks' file must say "version": 1 */
     const char *next_step; /* what the user does after an install */

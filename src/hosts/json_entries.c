@@ -5,6 +5,8 @@
 #include "hosts/shell.h"
 #include "hosts/table.h"
 
+#define RESULTS_FLAG "--tool-results"
+
 enum { HOOK_TIMEOUT_SECONDS = 10, CHAIN_MAX = 6 };
 
 static bool check_type(const Edit *edit, const Jsonc *file, const Json *value, const char *key, JsonType type,
@@ -61,6 +63,7 @@ typedef struct {
     const Json *chain[CHAIN_MAX]; /* down from the root, to the most that is winnow's alone */
     size_t depth;
     const Json *command; /* NULL when there is none */
+    const Json *matcher; /* NULL when it has none, or shares it with other hooks */
     Str position;
 } HookPlace;
 
@@ -69,8 +72,9 @@ typedef bool HookTest(Arena *arena, const Host *host, const Json *hook);
 /* Exactly what install writes. A command that the user has added to is theirs. */
 static bool is_our_hook(Arena *arena, const Host *host, const Json *hook) {
     StrList words;
-    return shell_split(arena, json_text(arena, json_get(hook, "command")), &words) && words.count == 3 &&
-           str_is(words.items[1], "hook") && str_is(words.items[2], host->name) &&
+    if (!shell_split(arena, json_text(arena, json_get(hook, "command")), &words)) return false;
+    if (words.count && str_is(*vec_last(&words), RESULTS_FLAG)) words.count--;
+    return words.count == 3 && str_is(words.items[1], "hook") && str_is(words.items[2], host->name) &&
            host_is_winnow(arena, words.items[0]);
 }
 
@@ -91,22 +95,26 @@ static bool mentions_hook(Arena *arena, const Host *host, const Json *hook) {
     return false;
 }
 
-static HookPlace find_hook(Arena *arena, const Host *host, const Json *root, HookTest *runs_hook) {
+static HookPlace find_hook(Arena *arena, const Host *host, const HookSlot *slot, const Json *root,
+                           HookTest *runs_hook) {
     const Json *events = json_get(root, "hooks");
-    const Json *groups = json_get(events, host->hook_event);
+    const Json *groups = json_get(events, slot->event);
     size_t group_number = 0;
     if (!json_is(groups, JSON_ARRAY)) groups = NULL;
     JSON_EACH (group, groups) {
         const Json *hooks = json_get(group, "hooks");
+        const Json *matcher = json_get(group, "matcher");
         size_t number = 0;
         if (runs_hook(arena, host, group))
-            return (HookPlace){{root, events, groups, group}, CHAIN_MAX - 2, json_get(group, "command"), S("")};
+            return (HookPlace){
+                {root, events, groups, group}, CHAIN_MAX - 2, json_get(group, "command"), matcher, S("")};
         if (!json_is(hooks, JSON_ARRAY)) hooks = NULL;
         JSON_EACH (hook, hooks) {
             if (runs_hook(arena, host, hook)) {
                 return (HookPlace){{root, events, groups, group, hooks, hook},
                                    json_count(hooks) > 1 ? CHAIN_MAX : CHAIN_MAX - 2,
                                    json_get(hook, "command"),
+                                   json_count(hooks) > 1 ? NULL : matcher,
                                    str_format(arena, "%zu:%zu", group_number, number)};
             }
             number++;
@@ -116,35 +124,69 @@ static HookPlace find_hook(Arena *arena, const Host *host, const Json *root, Hoo
     return (HookPlace){.position = S("")};
 }
 
-static Str hook_source(const Edit *edit, Str command) {
+static bool wants_results(const Edit *edit, const HookSlot *slot) {
+    return edit->tool_results && slot->results_matcher;
+}
+
+static const char *matcher_of(const Edit *edit, const HookSlot *slot) {
+    return wants_results(edit, slot) ? slot->results_matcher : slot->matcher;
+}
+
+static Str hook_source(const Edit *edit, const HookSlot *slot, Str command) {
     const Host *host = edit->host;
     Str members = str_format(edit->arena, "\"command\":%s,\"timeout\":%d", command.data, HOOK_TIMEOUT_SECONDS);
     if (host->groups_hooks) members = str_format(edit->arena, "\"hooks\":[{\"type\":\"command\",%s}]", members.data);
-    return str_format(edit->arena, "{\"matcher\":\"%s\",%s}", host->hook_matcher, members.data);
+    return str_format(edit->arena, "{\"matcher\":\"%s\",%s}", matcher_of(edit, slot), members.data);
 }
 
 static bool reparse(const Edit *edit, Jsonc *file, Error *err) {
     return jsonc_parse(edit->arena, edit->path, edit->text, file, err);
 }
 
-/* Adds winnow's hook, or points it at this program. Where a command of the user's runs it, a second would run it twice.
- */
-static bool put_hook(Edit *edit, const Jsonc *file, Error *err) {
+/* A matcher that the user has changed, or shares with a hook of their own, is theirs. */
+static bool put_matcher(Edit *edit, const HookSlot *slot, Error *err) {
+    Jsonc file;
+    if (!reparse(edit, &file, err)) return false;
+    const Json *matcher = find_hook(edit->arena, edit->host, slot, file.root, is_our_hook).matcher;
+    Str old = json_text(edit->arena, matcher);
+    if (str_is(old, slot->matcher) || str_is(old, slot->results_matcher)) {
+        edit->text = jsonc_replace(&file, matcher, edit_quote(edit->arena, str_from(matcher_of(edit, slot))));
+    } else if (edit->tool_results) {
+        edit->note = S("the hook's matcher is your own: for MCP tools' results it must match mcp__.*");
+    }
+    return true;
+}
+
+/* Points winnow's hook at this program, and switches tool results on or off. */
+static bool update_hook(Edit *edit, const HookSlot *slot, const Jsonc *file, const Json *old, Str command, Error *err) {
+    StrList words;
+    shell_split(edit->arena, json_text(edit->arena, old), &words);
+    bool had_results = str_is(*vec_last(&words), RESULTS_FLAG);
+    bool switches = had_results != wants_results(edit, slot);
+    if (slot == &edit->host->hook_slot) {
+        edit->started = words.items[0];
+        edit->had_tool_results = had_results;
+    }
+    if (switches || !str_equal(words.items[0], edit->program)) edit->text = jsonc_replace(file, old, command);
+    return !switches || !slot->results_matcher || put_matcher(edit, slot, err);
+}
+
+/* Where a command of the user's runs the hook, a second would run it twice. */
+static bool put_hook(Edit *edit, const HookSlot *slot, Error *err) {
     Arena *arena = edit->arena;
     const Host *host = edit->host;
-    const Json *old = find_hook(arena, host, file->root, is_our_hook).command;
-    Str command =
-        edit_quote(arena, str_format(arena, "%.*s hook %s", STR_ARG(shell_quote(arena, edit->program)), host->name));
-    StrList words;
-    if (old && shell_split(arena, json_text(arena, old), &words)) {
-        edit->started = words.items[0];
-        if (!str_equal(edit->started, edit->program)) edit->text = jsonc_replace(file, old, command);
-    }
-    if (edit->found) return true;
-    const Json *groups = json_get(json_get(file->root, "hooks"), host->hook_event);
-    Str source = hook_source(edit, command);
-    return groups ? append(edit, file, groups, NULL, source, err)
-                  : append_nested(edit, file, "hooks", host->hook_event, str_format(arena, "[%s]", source.data), err);
+    Jsonc file;
+    if (!reparse(edit, &file, err)) return false;
+    Str program = shell_quote(arena, edit->program);
+    const char *flag = wants_results(edit, slot) ? " " RESULTS_FLAG : "";
+    Str command = edit_quote(arena, str_format(arena, "%.*s hook %s%s", STR_ARG(program), host->name, flag));
+    const Json *old = find_hook(arena, host, slot, file.root, is_our_hook).command;
+    if (old) return update_hook(edit, slot, &file, old, command, err);
+    if (find_hook(arena, host, slot, file.root, mentions_hook).command) return true;
+    const Json *groups = json_get(json_get(file.root, "hooks"), slot->event);
+    Str source = hook_source(edit, slot, command);
+    if (groups) return append(edit, &file, groups, NULL, source, err);
+    return append_nested(edit, &file, "hooks", slot->event, str_format(arena, "[%s]", source.data), err);
 }
 
 static bool put_version(Edit *edit, Error *err) {
@@ -163,9 +205,9 @@ static const Json *added_version(const Edit *edit, const Json *root) {
     return edit->host->versions_hooks && version && hooks == 1 && !json_next(root, version - 1) ? version : NULL;
 }
 
-static bool remove_hooks(Edit *edit, Jsonc *file, Error *err) {
+static bool remove_hooks(Edit *edit, const HookSlot *slot, Jsonc *file, Error *err) {
     for (;;) {
-        HookPlace place = find_hook(edit->arena, edit->host, file->root, is_our_hook);
+        HookPlace place = find_hook(edit->arena, edit->host, slot, file->root, is_our_hook);
         if (!place.command) return true;
         const Json *version = added_version(edit, file->root);
         edit->text = version ? jsonc_remove(file, (const Json *[]){file->root, version}, 2)
@@ -174,22 +216,33 @@ static bool remove_hooks(Edit *edit, Jsonc *file, Error *err) {
     }
 }
 
+static bool check_slot(const Edit *edit, const Jsonc *file, const HookSlot *slot, Error *err) {
+    const Json *events = json_get(file->root, "hooks");
+    return !slot->event || (check_type(edit, file, events, "hooks", JSON_OBJECT, err) &&
+                            check_type(edit, file, json_get(events, slot->event), slot->event, JSON_ARRAY, err));
+}
+
 bool edit_json_hook(Edit *edit, Error *err) {
-    const char *event = edit->host->hook_event;
+    const HookSlot *slot = &edit->host->hook_slot;
+    const HookSlot *failure = &edit->host->failure_slot;
     Jsonc file;
-    if (!reparse(edit, &file, err)) return false;
-    const Json *events = json_get(file.root, "hooks");
-    if (!check_type(edit, &file, events, "hooks", JSON_OBJECT, err) ||
-        !check_type(edit, &file, json_get(events, event), event, JSON_ARRAY, err)) {
+    if (!reparse(edit, &file, err) || !check_slot(edit, &file, slot, err) || !check_slot(edit, &file, failure, err)) {
         return false;
     }
-    bool is_ours = find_hook(edit->arena, edit->host, file.root, is_our_hook).command != NULL;
-    edit->found = is_ours || find_hook(edit->arena, edit->host, file.root, mentions_hook).command;
-    if (edit->found && !is_ours) edit->note = S("a command of your own runs winnow's hook, and is left as it is");
-    return edit->remove ? remove_hooks(edit, &file, err) : put_hook(edit, &file, err) && put_version(edit, err);
+    bool is_ours = find_hook(edit->arena, edit->host, slot, file.root, is_our_hook).command != NULL;
+    edit->found = is_ours || find_hook(edit->arena, edit->host, slot, file.root, mentions_hook).command;
+    bool is_theirs = edit->found && !is_ours;
+    if (is_theirs) edit->note = S("a command of your own runs winnow's hook, and is left as it is");
+    /* In the reverse of the order in which they were added, which gives back the same bytes. */
+    if (edit->remove) {
+        return (!failure->event || remove_hooks(edit, failure, &file, err)) && remove_hooks(edit, slot, &file, err);
+    }
+    if (edit->tool_results && !slot->results_matcher) edit->note = S("here the hook swaps no tool results");
+    if (!put_hook(edit, slot, err)) return false;
+    return (!failure->event || is_theirs || put_hook(edit, failure, err)) && put_version(edit, err);
 }
 
 Str hook_position(Arena *arena, const Host *host, const Json *root) {
-    HookPlace place = find_hook(arena, host, root, is_our_hook);
-    return (place.command ? place : find_hook(arena, host, root, mentions_hook)).position;
+    HookPlace place = find_hook(arena, host, &host->hook_slot, root, is_our_hook);
+    return (place.command ? place : find_hook(arena, host, &host->hook_slot, root, mentions_hook)).position;
 }

@@ -37,7 +37,9 @@ bool savings_append(Arena *arena, Str data_dir, const Saving *saving, Error *err
     json_put_str(&json, "call", saving->call);
     json_put_str(&json, "report", saving->report);
     json_put_int(&json, "raw_tokens", saving->raw_tokens);
-    json_put_int(&json, "tokens", saving->tokens);
+    json_put_int(&json, "tokens", MIN(saving->tokens, saving->raw_tokens));
+    /* Apart, since an earlier winnow takes a line that costs more than it saves for a damaged one. */
+    if (saving->tokens > saving->raw_tokens) json_put_int(&json, "added_tokens", saving->tokens - saving->raw_tokens);
     json_put_bool(&json, "exact", saving->exact);
     json_put_bool(&json, "delivered", saving->delivered);
     json_close_object(&json);
@@ -58,11 +60,13 @@ static bool read_line(Arena *arena, Str line, Saving *out) {
                     .report = json_text(arena, json_get(entry, "report")),
                     .exact = json_is(json_get(entry, "exact"), JSON_TRUE),
                     .delivered = json_is(json_get(entry, "delivered"), JSON_TRUE)};
-    return json_integer(json_get(entry, "version"), &version) && version == LOG_VERSION &&
-           json_integer(json_get(entry, "time"), &out->time) &&
-           json_integer(json_get(entry, "raw_tokens"), &out->raw_tokens) &&
-           json_integer(json_get(entry, "tokens"), &out->tokens) && out->source.len && out->tokens >= 0 &&
-           out->tokens <= out->raw_tokens && out->raw_tokens <= INT32_MAX;
+    bool is_sound = json_integer(json_get(entry, "version"), &version) && version == LOG_VERSION &&
+                    json_integer(json_get(entry, "time"), &out->time) &&
+                    json_integer(json_get(entry, "raw_tokens"), &out->raw_tokens) &&
+                    json_integer(json_get(entry, "tokens"), &out->tokens) && out->source.len && out->tokens >= 0 &&
+                    out->tokens <= out->raw_tokens && out->raw_tokens <= INT32_MAX;
+    if (is_sound) out->tokens += (int64_t)MIN(json_get_size(entry, "added_tokens", 0), INT32_MAX);
+    return is_sound;
 }
 
 bool savings_read(Arena *arena, Str data_dir, SavingVisitor *visit, void *context, size_t *skipped, Error *err) {

@@ -11,7 +11,7 @@ typedef struct {
     Str call;   /* the host's id for the read, which two hooks may both have logged; or empty */
     Str report; /* the path of the evidence */
     int64_t raw_tokens;
-    int64_t tokens; /* of all that took the source's place */
+    int64_t tokens; /* of all that took the source's place; more than that cost only where the host had cut it */
     bool exact;     /* counted with the model's own tokenizer */
     bool delivered; /* put in the source's place; otherwise the agent was only told where to find it */
 } Saving;

@@ -7,8 +7,17 @@
 /* The words of a simple command. False when a shell would do more than split and unquote it: expand, redirect, pipe,
  * or run another. */
 bool shell_split(Arena *arena, Str command, StrList *words);
-/* The files of a plain `cat FILES`; none for any other command. */
-StrList shell_cat_files(Arena *arena, Str command);
+
+typedef struct {
+    StrList paths;  /* as the agent gave them */
+    Str folder;     /* that the command enters first, or empty */
+    bool reformats; /* it prints the same JSON, laid out anew */
+} FileRead;
+
+/* What a command reads, if all that it does is print whole files: `cat FILES` or `jq . FILES`, perhaps after
+ * `cd FOLDER &&` and before `2>/dev/null`. Any other command has no paths. */
+FileRead shell_file_read(Arena *arena, Str command);
+
 /* `word` as a shell reads it back, quoted only if it must be. */
 Str shell_quote(Arena *arena, Str word);
 

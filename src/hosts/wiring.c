@@ -29,7 +29,7 @@ static bool read_config(Arena *arena, Str path, Str *out, Error *err) {
 bool wiring_plan(Arena *arena, const Wiring *wiring, Plan *out, Error *err) {
     const HostFile *file = &wiring->host->files[wiring->part];
     Str path = host_path(arena, wiring->host, wiring->part, wiring->project);
-    *out = (Plan){.edit = {arena, wiring->host, path, .remove = wiring->remove},
+    *out = (Plan){.edit = {arena, wiring->host, path, .remove = wiring->remove, .tool_results = wiring->tool_results},
                   .existed = fs_info(path).kind != FS_MISSING,
                   .for_project = wiring->project.len > 0};
     if (!choose_program(arena, wiring->project.len > 0, &out->edit.program, err) ||

@@ -9,6 +9,7 @@ typedef struct {
     Part part;
     Str project; /* empty for the user's own files */
     bool remove;
+    bool tool_results;
 } Wiring;
 
 typedef struct {

@@ -6,6 +6,8 @@ import subprocess
 import pytest
 from agents_support import ORDERS, ROWS, UNHURRIED, sidecar_of
 
+LINES = "".join(json.dumps(row) + "\n" for row in ROWS)
+
 
 @pytest.fixture(autouse=True)
 def _orders(winnow):
@@ -23,14 +25,20 @@ def read(winnow, name="orders.json", content=ORDERS, file=None, **tool_input):
     return event(winnow, "PostToolUse", "Read", {"file_path": path, **tool_input}, {"type": "text", "file": shown})
 
 
+def refused(winnow, error):
+    return event(winnow, "PostToolUseFailure", "Read", {"file_path": str(winnow.home / "orders.json")}) | {
+        "error": error
+    }
+
+
 def cat(winnow, command="cat orders.json", output=ORDERS):
     return event(winnow, "PostToolUse", "Bash", {"command": command}, output)
 
 
-def hook(winnow, host, payload, **settings):
+def hook(winnow, host, payload, *flags, **settings):
     env = UNHURRIED | {f"CONTEXT_OPTIMIZER_{name}": str(value) for name, value in settings.items()}
     return json.loads(
-        winnow.text("hook", host, stdin=payload if isinstance(payload, bytes) else json.dumps(payload), env=env)
+        winnow.text("hook", host, *flags, stdin=payload if isinstance(payload, bytes) else json.dumps(payload), env=env)
     )
 
 
@@ -83,9 +91,16 @@ def test_a_file_with_a_bom_and_crlf_is_swapped_too(winnow):
         "head orders.json",
         "cat gone.json",
         "cat",
+        "cd . && cat orders.json > copy.json",
+        "cd . || cat orders.json",
+        "cd . && rm x && cat orders.json",
+        "cat orders.json 2>errors.txt",
+        "jq .[] orders.json",
+        "jq -S . orders.json",
+        "jq .",
     ],
 )
-def test_any_command_but_a_plain_cat_is_left_alone(winnow, command):
+def test_any_command_but_a_plain_read_is_left_alone(winnow, command):
     assert hook(winnow, "codex", cat(winnow, command)) == {}
 
 
@@ -95,7 +110,8 @@ def test_any_doubt_about_a_read_leaves_it_alone_and_claims_nothing(winnow):
     for payload in [
         read(winnow, offset=1),
         read(winnow, limit=2000),
-        read(winnow, file={"truncatedByTokenCap": True}),
+        read(winnow, content=ORDERS[:900].replace("name-7", "other"), file={"truncatedByTokenCap": True}),
+        refused(winnow, "Permission to read orders.json has been denied."),
         read(winnow, content=ORDERS[:900]),
         read(winnow, content=ORDERS.replace("name-7", "[redacted]")),
         read(winnow, "package.json"),
@@ -204,3 +220,91 @@ def test_cursor_gets_the_real_files_when_its_shell_is_in_another_directory(winno
 @pytest.mark.parametrize("command", ["cat '~/orders.json'", "cat \\~/orders.json", "cat ~/orders.json"])
 def test_a_path_with_a_leading_tilde_is_left_alone(winnow, command):
     assert hook(winnow, "cursor", event(winnow, "preToolUse", "Shell", {"command": command})) == {}
+
+
+@pytest.mark.parametrize(
+    ("command", "output"),
+    [
+        ("cd 'my data' && cat rows.log", LINES),
+        ("cd my\\ data; cat rows.log 2>&1", LINES),
+        ("cat orders.json 2>/dev/null", ORDERS),
+        ("jq . orders.json", ORDERS),
+        ("jq -c '.' orders.json 2> /dev/null", json.dumps(ROWS, separators=(",", ":"))),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_the_usual_ways_to_print_a_file_are_swapped_also_on_cursors_usual_event(winnow, command, output):
+    (winnow.home / "my data").mkdir()
+    (winnow.home / "my data/rows.log").write_text(LINES)
+    sidecar = sidecar_of(winnow, "my data/rows.log" if "rows" in command else "orders.json")
+    assert hook(winnow, "codex", cat(winnow, command, output))["reason"].startswith(sidecar)
+    usual = event(winnow, "preToolUse", "Shell", {"command": command})
+    usual |= {"cwd": "", "workspace_roots": ["/nowhere", str(winnow.home)]}
+    winnow.cwd = winnow.data_dir
+    rewritten = hook(winnow, "cursor", usual)["updated_input"]["command"]
+    # The test needs no jq of its own, since its output is thrown away.
+    printed = subprocess.check_output(f"jq() {{ :; }}; {rewritten}", shell=True, cwd=winnow.home, text=True)
+    assert printed.rstrip("\n") == sidecar
+
+
+def test_a_namesake_that_starts_alike_is_not_taken_for_the_file_that_was_read(winnow):
+    longer = json.dumps(ROWS * 2, indent=2)
+    (winnow.home / "project").mkdir()
+    (winnow.home / "project/orders.json").write_text(ORDERS)
+    (winnow.home / "orders.json").write_text(longer)
+    for response in ({"stdout": longer}, {"stdout": longer[:900], "persistedOutputPath": f"{winnow.home}/orders.json"}):
+        payload = cat(winnow, "cd .. && cat orders.json", response) | {"cwd": f"{winnow.home}/project"}
+        assert "120 items" in hook(winnow, "claude", payload)["hookSpecificOutput"]["updatedToolOutput"]["stdout"]
+
+
+def test_what_jq_spells_in_its_own_way_is_swapped_as_it_was_printed(winnow):
+    (winnow.home / "orders.json").write_text(ORDERS.replace("name-", "n\\u00e4me-"))
+    view = hook(winnow, "codex", cat(winnow, "jq . orders.json", ORDERS.replace("name-", "näme-")))["reason"]
+    assert "Source: JSON" in view and "näme-59" in view
+
+
+def test_tool_results_are_swapped_only_when_asked_for_and_are_not_stored(winnow):
+    fetched = cat(winnow, "curl -s 'https://example.invalid/?key=hunter2'")
+    assert hook(winnow, "codex", fetched) == {}
+    view, hint = hook(winnow, "codex", fetched, "--tool-results")["reason"].rsplit("\n", 1)
+    assert json.loads(winnow.text("restore", "-", stdin=view + "\n")) == ROWS and "exit status is not shown" in hint
+    stored = "".join(path.read_text() for path in winnow.data_dir.rglob("*") if path.is_file())
+    assert "(output of Bash)" in stored and "hunter2" not in stored and "name-7" not in stored
+
+
+def test_a_result_keeps_every_block_that_is_not_data(winnow):
+    image, words = {"type": "image", "data": "AAAA"}, {"type": "text", "text": "Page 1 of 9."}
+    blocks = [words, image, {"type": "text", "text": ORDERS, "annotations": {"priority": 1}}]
+    reply = hook(winnow, "claude", event(winnow, "PostToolUse", "mcp__api__list", {}, blocks), "--tool-results")
+    *kept, swapped = reply["hookSpecificOutput"]["updatedToolOutput"]
+    assert kept == [words, image] and swapped["annotations"] == {"priority": 1}
+    assert json.loads(winnow.text("restore", "-", stdin=swapped["text"])) == ROWS
+
+
+def test_a_result_that_is_wanted_exactly_or_would_lose_something_stays(winnow):
+    def mcp(response, tool="mcp__api__list", **arguments):
+        return event(winnow, "PostToolUse", tool, arguments, response)
+
+    data = {"type": "text", "text": ORDERS}
+    assert hook(winnow, "codex", mcp({"content": [data]}), "--tool-results") != {}
+    for payload in [
+        mcp({"content": [data, {"type": "image", "data": "AAAA"}]}),
+        mcp({"content": [data], "isError": True}),
+        mcp({"content": [data]}, "mcp__winnow__context_selector"),
+        mcp({"content": [data]}, path="app/tsconfig.json"),
+        cat(winnow, "fetch | sed -n p"),
+        cat(winnow, "git show HEAD:package.json"),
+        cat(winnow, "winnow restore a.txt"),
+        cat(winnow, "fetch", ORDERS + "warning: slow\n"),
+        cat(winnow, "fetch") | {"tool_use_id": "exec-1"},
+    ]:
+        assert hook(winnow, "codex", payload, "--tool-results") == {}
+
+
+def test_a_file_too_large_to_preview_in_time_gains_the_command_to_run(winnow):
+    with (winnow.home / "orders.json").open("a") as file:
+        file.truncate(30 << 20)
+    reply = hook(winnow, "claude", refused(winnow, "File content (30MB) exceeds maximum allowed size (256KB)."))
+    assert f"winnow query {winnow.home}/orders.json " in reply["hookSpecificOutput"]["additionalContext"]
+    gain = winnow.json("gain")
+    assert (gain["total"]["reads"], gain["added"]["reads"]) == (0, 1) and "tokens added" in winnow.text("gain")

@@ -349,3 +349,33 @@ def test_remove_reaches_a_projects_files_for_a_host_that_is_not_on_this_machine(
 def test_install_says_that_the_agents_will_not_get_its_data_directory(winnow):
     assert "WINNOW_DATA_DIR" in winnow.json("install", "claude", "--data-dir", "elsewhere")["notes"][-1]
     assert winnow.json("install", "claude", "--data-dir", winnow.data_dir)["notes"] == []
+
+
+def test_tool_results_are_switched_by_each_install_known_to_doctor_and_removed_whole(winnow):
+    put(winnow, dict.fromkeys(JSON_FILES, json.dumps({"version": 1} | THEIRS, indent=2)))
+    before = snapshot(winnow.home)
+    winnow.run("install")
+    plain = snapshot(winnow.home)
+    assert states(winnow.json("install", "--tool-results")).count("updated") == 2
+    assert set(states(winnow.json("install", "--tool-results"))) == {"unchanged"}
+    group = json.loads((winnow.home / ".claude/settings.json").read_text())["hooks"]["PostToolUse"][1]
+    assert group["matcher"] == "Read|Bash|mcp__.*" and group["hooks"][0]["command"].endswith(" claude --tool-results")
+    assert winnow.json("doctor", "claude")["parts"][1]["detail"] == "it swaps tool results too"
+    assert "no longer swap tool results" in winnow.text("install") and snapshot(winnow.home) == plain
+    winnow.run("install", "--tool-results")
+    winnow.run("install", "--remove")
+    assert snapshot(winnow.home) == before
+
+
+def test_an_earlier_install_is_brought_up_to_date_and_keeps_the_users_matcher(winnow):
+    hooks = [{"type": "command", "command": f"{winnow.binary.resolve()} hook claude"}]
+    put(
+        winnow, {".claude/settings.json": json.dumps({"hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": hooks}]}})}
+    )
+    assert "out of date" in winnow.json("doctor", "claude", status=3)["parts"][1]["detail"]
+    assert "matcher is your own" in winnow.text("install", "claude", "--tool-results")
+    events = json.loads((winnow.home / ".claude/settings.json").read_text())["hooks"]
+    assert {name: group["matcher"] for name, (group,) in events.items()} == {
+        "PostToolUse": "Bash",
+        "PostToolUseFailure": "Read",
+    }

@@ -67,15 +67,17 @@ static void hook_event(Arena *arena, Str input) {
     if (!json_parse(arena, S("event"), input, &event, &err)) return;
     for (size_t i = 0; HOSTS[i]; i++) {
         const Host *host = HOSTS[i];
-        WholeRead read;
-        if (!host->hook->find_read(arena, event, &read)) continue;
+        ToolCall call;
+        if (!host->hook->find_call(arena, event, &call)) continue;
+        LosslessView view = {call.texts, call.read.paths, call.read.paths};
+        if (!view.texts.count) vec_push(arena, &view.texts, S("view\n"));
         Buf out = {0};
         JsonWriter json = {.out = &out};
         json_open_object(&json, NULL);
-        host->hook->put_swap(arena, &read, &(LosslessView){S("view\n"), read.paths, read.paths}, &json);
+        host->hook->put_swap(arena, &call, &view, &json);
         json_close_object(&json);
         const Json *reply = fuzz_require_json(arena, buf_finish(&out, arena));
-        require(read.paths.count && !json_get(reply, "permission") &&
+        require(!json_get(reply, "permission") &&
                 !json_get(json_get(reply, "hookSpecificOutput"), "permissionDecision"));
     }
 }
@@ -84,6 +86,8 @@ static void shell_command(Arena *arena, Str input) {
     StrList words, again;
     require(shell_split(arena, shell_quote(arena, input), &words) && words.count == 1);
     require_equal(words.items[0], input);
+    FileRead read = shell_file_read(arena, input);
+    require(read.paths.count || (!read.folder.len && !read.reformats));
     if (!shell_split(arena, input, &words)) return;
     Buf line = {0};
     for (size_t i = 0; i < words.count; i++) {
@@ -116,7 +120,9 @@ static void check_editor(Arena *arena, const Host *host, Editor *editor, Str tex
     Edit second = edited(editor, new_edit(arena, host, first.text, false));
     require_of(second.found, first.text);
     require_equal(second.text, first.text);
-    Edit removed = edited(editor, new_edit(arena, host, first.text, true));
+    Edit with_results = new_edit(arena, host, first.text, false);
+    with_results.tool_results = true;
+    Edit removed = edited(editor, new_edit(arena, host, edited(editor, with_results).text, true));
     Edit last = edited(editor, new_edit(arena, host, removed.text, true));
     require_of(!last.found || last.note.len, removed.text);
     if (editor == edit_toml_server && !first.found) require_equal(removed.text, text);
@@ -134,7 +140,7 @@ static void toml_config(Arena *arena, Str input) {
 
 static void check_saving(void *context, const Saving *saving) {
     (void)context;
-    require(saving->tokens >= 0 && saving->tokens <= saving->raw_tokens && fuzz_is_utf8(saving->source));
+    require(saving->tokens >= 0 && saving->raw_tokens >= 0 && fuzz_is_utf8(saving->source));
 }
 
 static void savings_log(Arena *arena, Str input) {

@@ -64,3 +64,8 @@ size_t utf8_count(Str text) {
     for (size_t i = 0; i < text.len; i++) count += !is_continuation(text.data[i]);
     return count;
 }
+
+Str utf8_without_half_character(Str start) {
+    size_t valid = utf8_valid_length(start);
+    return start.len - valid < sizeof(uint32_t) ? str_slice(start, 0, valid) : start;
+}

@@ -17,5 +17,7 @@ bool utf8_is_ascii(Str text);
 Str utf8_truncate(Str text, size_t limit);
 /* The number of characters. */
 size_t utf8_count(Str text);
+/* For the start of a longer text: half a character at its end would make the whole look like another encoding. */
+Str utf8_without_half_character(Str start);
 
 #endif

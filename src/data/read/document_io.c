@@ -13,9 +13,7 @@ const Kind *document_kind(Str format, Str name, Str bytes, bool is_whole) {
     if (format_is_gzip(bytes)) return NULL;
     Str start = str_slice(bytes, 0, FORMAT_START_BYTES);
     is_whole = is_whole && start.len == bytes.len;
-    /* Half a character at the end would make the whole look like another encoding. */
-    size_t valid = utf8_valid_length(start);
-    if (!is_whole && start.len - valid < sizeof(uint32_t)) start.len = valid;
+    if (!is_whole) start = utf8_without_half_character(start);
     Arena scratch = {0};
     Format found = format_detect(format, name, text_decode(&scratch, start).text, is_whole);
     arena_free(&scratch);

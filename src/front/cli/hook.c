@@ -24,7 +24,10 @@ const Operation COMMAND_HOOK = {
     .details = "The agent's host runs this, with an event on standard input; 'winnow install' sets that up. On any "
                "doubt, error or time-out it replies {}, which changes nothing. CONTEXT_OPTIMIZER_REPORT_SKIPS=1 makes "
                "it say why.",
-    .params = (const Param[]){HOST_PARAM(PARAM_REQUIRED, "Whose event it is"), {0}},
+    .params = (const Param[]){HOST_PARAM(PARAM_REQUIRED, "Whose event it is"),
+                              {"tool_results", PARAM_FLAG,
+                               .help = "Also swap the JSON and tables that any command or MCP tool returns"},
+                              {0}},
     .run = run_hook,
     .unattended = true,
 };

@@ -1,53 +1,147 @@
 /* Claude Code. The figures are those of version 2.1.358, and tests hold them equal to it. */
 #include "base/text/path.h"
+#include "base/text/utf8.h"
 #include "hosts/edit.h"
 #include "hosts/jsonc.h"
 
 /* A little under where it cuts each tool's output. */
-enum { READ_BYTES = 250000, BASH_BYTES = 29000 };
+enum { READ_BYTES = 250000, READ_TOKENS = 25000, BASH_BYTES = 29000, MCP_BYTES = 49000 };
+/* What it shows of a command's output that it has cut. */
+enum { BASH_CUT_BYTES = 2000 };
 
 #define READ_HINT "[To edit, first Read the exact lines with offset and limit.]"
+/* Its notice of a partial page stays, whatever takes that page's place. */
+#define CUT_READ_HINT "[This view is the whole file: ignore any notice that it is partial.]\n" READ_HINT
 
 static bool is_set(const Json *value) { return value && !str_among(json_source(value), "null false \"\""); }
 
-static bool find_read(Arena *arena, const Json *event, WholeRead *out) {
-    const Json *input = json_get(event, "tool_input");
-    const Json *response = json_get(event, "tool_response");
-    if (hook_is_call(arena, event, "PostToolUse", "Bash")) {
-        const Json *output = json_get(response, "stdout");
-        return output && !is_set(json_get(response, "persistedOutputPath")) &&
-               hook_find_cat(arena, event, output, BASH_BYTES, out);
-    }
-    const Json *file = json_get(response, "file");
-    if (!hook_is_call(arena, event, "PostToolUse", "Read") || !hook_member_is(arena, response, "type", "text") ||
-        is_set(json_get(input, "offset")) || is_set(json_get(input, "limit")) ||
-        is_set(json_get(file, "truncatedByTokenCap"))) {
-        return false;
-    }
-    *out = (WholeRead){event, {0}, true, json_text(arena, json_get(file, "content")), READ_BYTES, READ_HINT, true};
-    vec_push(arena, &out->paths, json_text(arena, json_get(input, "file_path")));
-    return true;
+/* The event names the folder that the shell is in afterwards, unless that is outside the project. */
+static void add_bash_folders(Arena *arena, ToolCall *call) {
+    Str cwd = json_get_text(arena, call->event, "cwd");
+    Str entered = path_normalize(arena, call->read.folder);
+    bool may_be_there = path_ends_with(cwd, entered) || str_starts(entered, S(".."));
+    if (call->read.folder.len && may_be_there) vec_push(arena, &call->folders, cwd);
+    hook_add_folder(arena, call, cwd);
 }
 
-static void put_swap(Arena *arena, const WholeRead *read, const LosslessView *view, JsonWriter *json) {
-    const Json *response = json_get(read->event, "tool_response");
+static bool find_bash(Arena *arena, const Json *event, ToolCall *out) {
+    const Json *response = json_get(event, "tool_response");
+    Str output = json_get_text(arena, response, "stdout");
+    *out = hook_shell_call(arena, event, BASH_BYTES);
+    add_bash_folders(arena, out);
+    out->saved_at = json_get_text(arena, response, "persistedOutputPath");
+    if (out->saved_at.len) {
+        out->outcome = OUTCOME_CUT;
+        out->head = output;
+        out->shown = utf8_truncate(output, BASH_CUT_BYTES);
+    } else {
+        hook_set_output(arena, out, output);
+    }
+    return output.len > 0;
+}
+
+static bool find_read(Arena *arena, const Json *event, ToolCall *out) {
+    const Json *input = json_get(event, "tool_input");
+    const Json *response = json_get(event, "tool_response");
+    const Json *file = json_get(response, "file");
+    if (is_set(json_get(input, "offset")) || is_set(json_get(input, "limit"))) return false;
+    *out = (ToolCall){event, .bytes_max = READ_BYTES, .hint = READ_HINT};
+    vec_push(arena, &out->read.paths, json_get_text(arena, input, "file_path"));
+    hook_add_folder(arena, out, json_get_text(arena, event, "cwd"));
+    if (hook_member_is(arena, event, "hook_event_name", "PostToolUseFailure")) {
+        out->outcome = OUTCOME_REFUSED;
+        out->bytes_max = HOOK_NOTE_BYTES;
+        /* Any other failure may be a rule that denies the file. */
+        Str error = json_get_text(arena, event, "error");
+        return str_starts(error, S("File content (")) && str_contains(error, S(") exceeds maximum allowed "));
+    }
+    out->outcome = OUTCOME_WHOLE;
+    out->head = out->shown = json_get_text(arena, file, "content");
+    out->numbers_lines = true;
+    if (is_set(json_get(file, "truncatedByTokenCap"))) {
+        out->outcome = OUTCOME_CUT;
+        out->tokens_max = READ_TOKENS;
+        out->hint = CUT_READ_HINT;
+    }
+    return hook_member_is(arena, response, "type", "text");
+}
+
+/* A result is a list of blocks, or one string where the server gave structured content. */
+static bool find_mcp(Arena *arena, const Json *event, ToolCall *out) {
+    const Json *response = json_get(event, "tool_response");
+    *out = (ToolCall){event, OUTCOME_WHOLE, .bytes_max = MCP_BYTES, .hint = ""};
+    if (json_is(response, JSON_STRING)) vec_push(arena, &out->texts, json_text(arena, response));
+    JSON_EACH (block, json_array(response)) {
+        const Json *text = hook_block_text(arena, block);
+        if (text) vec_push(arena, &out->texts, json_text(arena, text));
+    }
+    out->shown = str_join(arena, &out->texts, "\n");
+    return out->texts.count > 0;
+}
+
+static bool find_call(Arena *arena, const Json *event, ToolCall *out) {
+    if (hook_is_call(arena, event, "PostToolUse", "Bash")) return find_bash(arena, event, out);
+    if (hook_is_mcp_result(arena, event)) return find_mcp(arena, event, out);
+    bool is_read =
+        hook_is_call(arena, event, "PostToolUse", "Read") || hook_is_call(arena, event, "PostToolUseFailure", "Read");
+    return is_read && find_read(arena, event, out);
+}
+
+static void put_read(Arena *arena, const Json *response, Str text, JsonWriter *json) {
+    size_t lines = 0;
+    for (Str rest = text, line; str_next_line(&rest, &line);) lines++;
+    json_open_object(json, NULL);
+    hook_put_others(json, arena, response, "file");
+    json_open_object(json, "file");
+    hook_put_others(json, arena, json_get(response, "file"), "content numLines totalLines truncatedByTokenCap");
+    json_put_str(json, "content", text);
+    json_put_size(json, "numLines", lines);
+    json_put_size(json, "totalLines", lines);
+    json_close_object(json);
+    json_close_object(json);
+}
+
+static void put_bash(Arena *arena, const Json *response, Str text, JsonWriter *json) {
+    json_open_object(json, NULL);
+    hook_put_others(json, arena, response, "stdout persistedOutputPath persistedOutputSize");
+    json_put_str(json, "stdout", text);
+    json_close_object(json);
+}
+
+static void put_blocks(Arena *arena, const Json *blocks, const Str *texts, JsonWriter *json) {
+    json_open_array(json, NULL);
+    JSON_EACH (block, blocks) {
+        if (!hook_block_text(arena, block)) {
+            json_put_source(json, NULL, json_source(block));
+            continue;
+        }
+        json_open_object(json, NULL);
+        hook_put_others(json, arena, block, "text");
+        json_put_str(json, "text", *texts++);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void put_swap(Arena *arena, const ToolCall *call, const LosslessView *view, JsonWriter *json) {
+    const Json *response = json_get(call->event, "tool_response");
+    Str text = view->texts.items[0];
+    if (call->outcome == OUTCOME_REFUSED) {
+        hook_put_note(arena, call, text, json);
+        return;
+    }
     json_open_object(json, "hookSpecificOutput");
     json_put_c(json, "hookEventName", "PostToolUse");
-    json_open_object(json, "updatedToolOutput");
-    hook_put_others(json, arena, response, "file stdout");
-    if (hook_member_is(arena, read->event, "tool_name", "Read")) {
-        size_t lines = 0;
-        for (Str rest = view->text, line; str_next_line(&rest, &line);) lines++;
-        json_open_object(json, "file");
-        hook_put_others(json, arena, json_get(response, "file"), "content numLines totalLines");
-        json_put_str(json, "content", view->text);
-        json_put_size(json, "numLines", lines);
-        json_put_size(json, "totalLines", lines);
-        json_close_object(json);
+    json_put_key(json, S("updatedToolOutput"));
+    if (hook_member_is(arena, call->event, "tool_name", "Read")) {
+        put_read(arena, response, text, json);
+    } else if (hook_member_is(arena, call->event, "tool_name", "Bash")) {
+        put_bash(arena, response, text, json);
+    } else if (json_is(response, JSON_ARRAY)) {
+        put_blocks(arena, response, view->texts.items, json);
     } else {
-        json_put_str(json, "stdout", view->text);
+        json_put_str(json, NULL, text);
     }
-    json_close_object(json);
     json_close_object(json);
 }
 
@@ -92,7 +186,7 @@ static const char *find_obstacle(Arena *arena, const Placement *placed) {
                : NULL;
 }
 
-static const HookRoute ROUTE = {find_read, put_swap, .message_key = "systemMessage", .model = "claude"};
+static const HookRoute ROUTE = {find_call, put_swap, .message_key = "systemMessage", .model = "claude"};
 
 static const MenuStyle MENUS[] = {
     {.name = "claude-code",
@@ -119,8 +213,8 @@ const Host HOST_CLAUDE_CODE = {
               [PART_SKILL] = SKILL_FILE},
     .server_arguments = "mcp",
     .hook = &ROUTE,
-    .hook_event = "PostToolUse",
-    .hook_matcher = "Read|Bash",
+    .hook_slot = {"PostToolUse", "Read|Bash", .results_matcher = "Read|Bash|mcp__.*"},
+    .failure_slot = {.event = "PostToolUseFailure", .matcher = "Read"},
     .groups_hooks = true,
     .next_step = "Restart Claude Code.",
     .obstacle = find_obstacle,

@@ -1,4 +1,5 @@
 /* Codex. The figures are those of version 0.177.3, and tests hold them equal to it. */
+#include "base/text/utf8.h"
 #include "base/toml.h"
 #include "hosts/edit.h"
 #include "hosts/jsonc.h"
@@ -6,22 +7,75 @@
 
 /* A little under where it cuts a tool's output. */
 enum { OUTPUT_BYTES = 9500 };
+/* This model gets more of a tool's own output, though not of a hook's. */
+#define ROOMY_MODEL "gpt-5.5"
+enum { ROOMY_BYTES = 39000 };
+
+#define CUT_WARNING "Warning: truncated output ("
+#define CUT_MARK_START "\u2026"
+#define CUT_MARK_END " tokens truncated\u2026"
+/* Its heading goes with the output, and the event does not have it. */
+#define OUTPUT_HINT "[The exit status is not shown. For the exact text, add | sed -n p]"
+
+/* A cut output is a warning, a blank line, and the two ends with a mark between them. */
+static bool read_cut_output(Str output, ToolCall *call) {
+    Str ends = str_trim(str_skip(output, str_find(output, S("\n\n"))));
+    size_t mark = str_find(ends, S(CUT_MARK_END));
+    if (mark == STR_NONE) return false;
+    call->outcome = OUTCOME_CUT;
+    call->shown = output;
+    call->tail = str_skip(ends, mark + strlen(CUT_MARK_END));
+    while (mark && ascii_is_digit(ends.data[mark - 1])) mark--;
+    call->head = str_slice(ends, 0, mark - MIN(mark, strlen(CUT_MARK_START)));
+    /* The agent may itself have asked for little. */
+    call->bytes_max = MIN(call->bytes_max, output.len);
+    return true;
+}
+
+static bool find_bash(Arena *arena, const Json *event, ToolCall *out) {
+    Str output = json_get_text(arena, event, "tool_response");
+    *out = hook_shell_call(arena, event, OUTPUT_BYTES);
+    hook_add_folder(arena, out, json_get_text(arena, event, "cwd"));
+    if (!out->read.paths.count) out->hint = OUTPUT_HINT;
+    if (str_starts(output, S(CUT_WARNING))) return read_cut_output(output, out);
+    hook_set_output(arena, out, output);
+    return output.len > 0;
+}
+
+/* The model gets the structured content if there is any. A reply can hold only text, so an image must stay as it is. */
+static bool find_mcp(Arena *arena, const Json *event, ToolCall *out) {
+    const Json *response = json_get(event, "tool_response");
+    const Json *structured = json_get(response, "structuredContent");
+    *out = (ToolCall){event, OUTCOME_WHOLE, .bytes_max = OUTPUT_BYTES, .hint = ""};
+    JSON_EACH (block, json_array(json_get(response, "content"))) {
+        const Json *text = hook_block_text(arena, block);
+        if (!text) return false;
+        vec_push(arena, &out->texts, json_text(arena, text));
+    }
+    if (structured && !json_is(structured, JSON_NULL)) {
+        out->texts.count = 0;
+        vec_push(arena, &out->texts, json_source(structured));
+    }
+    /* It cuts a result only after the hook has seen it. */
+    Str whole = str_join(arena, &out->texts, "\n");
+    out->shown = utf8_truncate(whole, hook_member_is(arena, event, "model", ROOMY_MODEL) ? ROOMY_BYTES : OUTPUT_BYTES);
+    if (out->shown.len < whole.len) out->outcome = OUTCOME_CUT;
+    return out->texts.count && !json_is(json_get(response, "isError"), JSON_TRUE);
+}
 
 /* A call from a script, in Codex's code mode, gives its output to that script, and not to the model. */
-static bool find_read(Arena *arena, const Json *event, WholeRead *out) {
-    const Json *output = json_get(event, "tool_response");
-    bool is_scripted = str_starts(json_text(arena, json_get(event, "tool_use_id")), S("exec-"));
-    return output && !is_scripted && hook_is_call(arena, event, "PostToolUse", "Bash") &&
-           hook_find_cat(arena, event, output, OUTPUT_BYTES, out);
+static bool find_call(Arena *arena, const Json *event, ToolCall *out) {
+    if (str_starts(json_get_text(arena, event, "tool_use_id"), S("exec-"))) return false;
+    if (hook_is_mcp_result(arena, event)) return find_mcp(arena, event, out);
+    return hook_is_call(arena, event, "PostToolUse", "Bash") && find_bash(arena, event, out);
 }
 
 /* The turn goes on, with the reason in the output's place. "decision": "block" would make a script's call throw. */
-static void put_swap(Arena *arena, const WholeRead *read, const LosslessView *view, JsonWriter *json) {
-    (void)arena;
-    (void)read;
+static void put_swap(Arena *arena, const ToolCall *call, const LosslessView *view, JsonWriter *json) {
+    (void)call;
     json_put_bool(json, "continue", false);
     json_put_c(json, "stopReason", "winnow gave the model a lossless view instead");
-    json_put_str(json, "reason", view->text);
+    json_put_str(json, "reason", str_join(arena, &view->texts, "\n"));
 }
 
 static Toml read_toml(Arena *arena, Str path) {
@@ -76,7 +130,7 @@ static const char *find_obstacle(Arena *arena, const Placement *placed) {
     return off ? off : hook_obstacle(arena, placed, &user);
 }
 
-static const HookRoute ROUTE = {find_read, put_swap, .message_key = "systemMessage", .model = "unknown"};
+static const HookRoute ROUTE = {find_call, put_swap, .message_key = "systemMessage", .model = "unknown"};
 
 #define SKILLS .kinds = "skill tool", .places = ".agents/skills .codex/skills", .context_window = 272000
 #define SHARED_NOTE "Skills in ~/.agents/skills share the budget (--also). Tools are found through a search by words."
@@ -107,8 +161,7 @@ const Host HOST_CODEX = {
               [PART_SKILL] = SKILL_FILE},
     .server_arguments = "mcp",
     .hook = &ROUTE,
-    .hook_event = "PostToolUse",
-    .hook_matcher = "Bash",
+    .hook_slot = {"PostToolUse", "Bash", .results_matcher = "Bash|mcp__.*"},
     .groups_hooks = true,
     .next_step = "Restart Codex, and approve the hook in /hooks.",
     .obstacle = find_obstacle,

@@ -1,4 +1,5 @@
 /* Cursor, by its documentation: the program itself has not been run. */
+#include "base/text/path.h"
 #include "hosts/edit.h"
 #include "hosts/jsonc.h"
 #include "hosts/shell.h"
@@ -6,20 +7,30 @@
 /* It does not say where it cuts a tool's output, so it gets the lowest limit of any host. */
 enum { OUTPUT_BYTES = 9500 };
 
-static bool find_read(Arena *arena, const Json *event, WholeRead *out) {
-    return hook_is_call(arena, event, "preToolUse", "Shell") && hook_find_cat(arena, event, NULL, OUTPUT_BYTES, out);
+/* Its events mostly have an empty `cwd`, and name the project's folders instead. */
+static bool find_call(Arena *arena, const Json *event, ToolCall *out) {
+    if (!hook_is_call(arena, event, "preToolUse", "Shell")) return false;
+    Str cwd = json_get_text(arena, event, "cwd");
+    Str chosen = json_get_text(arena, json_get(event, "tool_input"), "working_directory");
+    *out = hook_shell_call(arena, event, OUTPUT_BYTES);
+    if (cwd.len) hook_add_folder(arena, out, path_join(arena, cwd, chosen));
+    JSON_EACH (root, json_array(json_get(event, "workspace_roots"))) {
+        hook_add_folder(arena, out, path_join(arena, json_text(arena, root), chosen));
+    }
+    if (!out->folders.count) hook_add_folder(arena, out, chosen);
+    return out->read.paths.count > 0;
 }
 
 /* Cursor can change a command only before it runs, and its shell may be in another directory than the event says: so
  * the shell checks that each name is the file that was selected. The agent's own command runs either way, so that the
  * rules and the sandbox still meet the real files, and the reply gives no permission. */
-static void put_swap(Arena *arena, const WholeRead *read, const LosslessView *view, JsonWriter *json) {
-    const Json *input = json_get(read->event, "tool_input");
+static void put_swap(Arena *arena, const ToolCall *call, const LosslessView *view, JsonWriter *json) {
+    const Json *input = json_get(call->event, "tool_input");
     Str original = str_trim(json_text(arena, json_get(input, "command")));
     Buf command = {0};
     for (size_t i = 0; i < view->sources.count; i++) {
         buf_format(&command, "%s [ %.*s -ef %.*s ]", i ? " &&" : "if",
-                   STR_ARG(shell_quote(arena, read->paths.items[i])),
+                   STR_ARG(shell_quote(arena, path_join(arena, call->read.folder, call->read.paths.items[i]))),
                    STR_ARG(shell_quote(arena, view->sources.items[i])));
     }
     buf_format(&command, "; then %.*s >/dev/null && cat", STR_ARG(original));
@@ -41,7 +52,7 @@ static const char *find_obstacle(Arena *arena, const Placement *placed) {
                                : "the file has no \"version\"; run: winnow install cursor";
 }
 
-static const HookRoute ROUTE = {find_read, put_swap, .message_key = "user_message", .model = "unknown"};
+static const HookRoute ROUTE = {find_call, put_swap, .message_key = "user_message", .model = "unknown"};
 
 static const MenuStyle MENUS[] = {
     {.name = "cursor",
@@ -65,8 +76,7 @@ const Host HOST_CURSOR = {
     /* Cursor does not start a server in the project. */
     .server_arguments = "mcp --repo ${workspaceFolder}",
     .hook = &ROUTE,
-    .hook_event = "preToolUse",
-    .hook_matcher = "Shell",
+    .hook_slot = {.event = "preToolUse", .matcher = "Shell"},
     .versions_hooks = true,
     .next_step = "Restart Cursor.",
     .obstacle = find_obstacle,

@@ -30,9 +30,15 @@ static Finding examine(Arena *arena, const Wiring *wiring, Str here) {
     Plan plan;
     Error err;
     bool ok = wiring_plan(arena, wiring, &plan, &err);
+    /* Either choice is in order, so the file is compared with the one that it has. */
+    bool has_results = ok && plan.edit.had_tool_results;
+    Wiring with_results = *wiring;
+    with_results.tool_results = true;
+    if (has_results) ok = wiring_plan(arena, &with_results, &plan, &err);
     const Edit *edit = &plan.edit;
     Finding row = {host, wiring->part, WIRED, edit->path, S("")};
-    Str remedy = str_format(arena, "run: winnow install %s%s", host->name, wiring->project.len ? " --project" : "");
+    Str remedy = str_format(arena, "run: winnow install %s%s%s", host->name, wiring->project.len ? " --project" : "",
+                            has_results ? " --tool-results" : "");
     if (!ok) return judge(row, "unreadable", str_copy(arena, str_from(err.message)));
     if (!edit->found) return judge(row, MISSING, remedy);
     if (edit->started.len && !can_start(arena, edit->started))
@@ -41,8 +47,9 @@ static Finding examine(Arena *arena, const Wiring *wiring, Str here) {
     const char *obstacle =
         host->obstacle(arena, &(Placement){host, wiring->part, wiring->project, here, main_checkout(arena, here)});
     if (obstacle) return judge(row, "blocked", str_from(obstacle));
-    if (!plan.changes) return judge(row, WIRED, edit->note);
-    Str what = edit->started.len ? str_format(arena, "it starts %.*s", STR_ARG(edit->started)) : S("it is out of date");
+    if (!plan.changes) return judge(row, WIRED, has_results ? S("it swaps tool results too") : edit->note);
+    bool has_moved = edit->started.len && !str_equal(edit->started, edit->program);
+    Str what = has_moved ? str_format(arena, "it starts %.*s", STR_ARG(edit->started)) : S("it is out of date");
     return judge(row, WIRED, str_format(arena, "%s; for this winnow, %s", what.data, remedy.data));
 }
 
@@ -50,9 +57,9 @@ static bool is(const Finding *row, const char *state) { return str_is(str_from(r
 
 /* Either the user's entry or the project's will do. */
 static Finding examine_both(Arena *arena, const Host *host, Part part, Str project) {
-    Finding user = examine(arena, &(Wiring){host, part, S(""), false}, project);
+    Finding user = examine(arena, &(Wiring){host, part, .project = S("")}, project);
     if (!project.len) return user;
-    Finding own = examine(arena, &(Wiring){host, part, project, false}, project);
+    Finding own = examine(arena, &(Wiring){host, part, .project = project}, project);
     return is(&own, MISSING) ? user : own;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     Row delivered;
     Row estimated; /* a part of `delivered` */
     Row offered;
+    Row added; /* reads that the host had cut, and that cost more whole or with a preview */
     Table days;
     Table files;
     IntMap calls;
@@ -53,12 +54,22 @@ static void count_saving(void *context, const Saving *saving) {
     if (saving->call.len &&
         !int_map_add(gain->arena, &gain->calls, hash64_seeded(saving->call, hash64(saving->source))))
         return;
+    if (saving->tokens > saving->raw_tokens) {
+        add_to(&gain->added, saving);
+        return;
+    }
     add_to(saving->delivered ? &gain->delivered : &gain->offered, saving);
     if (!saving->delivered) return;
     if (!saving->exact) add_to(&gain->estimated, saving);
     Str day = clock_date(gain->arena, saving->time, DATE_LOCAL_DAY);
     add_to(row_named(gain->arena, &gain->days, day.len ? day : S("unknown")), saving);
     add_to(row_named(gain->arena, &gain->files, saving->source), saving);
+}
+
+/* The total claims only what the model was spared in all. */
+static void deduct_added(Gain *gain) {
+    gain->delivered.saved_tokens = MAX(0, gain->delivered.saved_tokens + gain->added.saved_tokens);
+    gain->estimated.saved_tokens = MIN(gain->estimated.saved_tokens, gain->delivered.saved_tokens);
 }
 
 static int newest_first(const void *a, const void *b) {
@@ -92,6 +103,7 @@ static void write_json(const Gain *gain, size_t limit, Reply *reply) {
     put_row(&json, "total", NULL, &gain->delivered);
     put_row(&json, "estimated", NULL, &gain->estimated);
     put_row(&json, "offered", NULL, &gain->offered);
+    put_row(&json, "added", NULL, &gain->added);
     put_table(&json, "days", "day", &gain->days, limit);
     put_table(&json, "files", "source", &gain->files, limit);
     json_put_size(&json, "skipped_lines", gain->skipped);
@@ -126,6 +138,11 @@ static void write_text(const Gain *gain, Str log, size_t limit, Buf *out) {
         buf_format(out, "%lld of them are estimates: the model's own tokenizer was not at hand.\n",
                    (long long)gain->estimated.saved_tokens);
     }
+    if (gain->added.reads) {
+        buf_format(
+            out, "Taken off that: %lld tokens added to %lld read%s that a host had cut, for the whole or a preview.\n",
+            (long long)-gain->added.saved_tokens, (long long)gain->added.reads, plural((size_t)gain->added.reads));
+    }
     if (gain->offered.reads) {
         buf_format(out, "Not counted: %lld tokens in %lld sidecar%s offered to an agent, which may not have read it.\n",
                    (long long)gain->offered.saved_tokens, (long long)gain->offered.reads,
@@ -148,6 +165,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
         return error_set(err, ERROR_USAGE, "%s must not be negative", days < 0 ? "days" : "limit");
     if (days) gain.since = clock_wall_ns() / NS_PER_SECOND - MIN(days, DAYS_MAX) * SECONDS_PER_DAY;
     if (!savings_read(request->arena, request->data_dir, count_saving, &gain, &gain.skipped, err)) return false;
+    deduct_added(&gain);
     vec_sort(&gain.days.rows, newest_first);
     vec_sort(&gain.files.rows, most_saved_first);
     if (request->json) {

@@ -16,12 +16,20 @@ static Str difference(Str text, Str other) {
     return str_slice(text, from, text.len - tail);
 }
 
+static bool switches_results(const Plan *plan, Part part) {
+    const Edit *edit = &plan->edit;
+    bool can_switch = part == PART_HOOK && edit->started.len && edit->host->hook_slot.results_matcher;
+    return can_switch && edit->had_tool_results != edit->tool_results;
+}
+
 /* Only winnow's own bytes are shown: their neighbours may be secrets. */
 static Str describe_change(const Plan *plan, Part part) {
     const Edit *edit = &plan->edit;
     if (part == PART_SKILL || edit->remove) return S("");
     if (edit->started.len && !str_equal(edit->started, edit->program))
         return str_format(edit->arena, "%.*s becomes %.*s", STR_ARG(edit->started), STR_ARG(edit->program));
+    if (switches_results(plan, part))
+        return edit->tool_results ? S("it will swap tool results too") : S("it will no longer swap tool results");
     Str added = difference(edit->text, plan->before);
     return str_trim(str_skip(added, str_starts(added, S(","))));
 }
@@ -66,7 +74,8 @@ static bool wire_part(const Request *request, const Wiring *wiring, Findings *fi
     Error err;
     bool ok = change_file(request->arena, wiring, dry_run, &plan, &err);
     Finding row = {wiring->host, wiring->part, ok ? state_of(&plan) : "failed", plan.edit.path, plan.edit.note};
-    if (ok && dry_run && plan.changes && !row.detail.len) row.detail = describe_change(&plan, wiring->part);
+    bool is_described = ok && plan.changes && (dry_run || switches_results(&plan, wiring->part));
+    if (is_described && !row.detail.len) row.detail = describe_change(&plan, wiring->part);
     if (!ok) {
         row.detail = str_copy(request->arena, str_from(err.message));
         reply->failed = true;
@@ -101,7 +110,7 @@ static bool found_no_host(Arena *arena, Error *err) {
 
 static bool run(const Request *request, Reply *reply, Error *err) {
     Arena *arena = request->arena;
-    Wiring wiring = {.remove = request_flag(request, "remove")};
+    Wiring wiring = {.remove = request_flag(request, "remove"), .tool_results = request_flag(request, "tool_results")};
     Findings findings = {0};
     bool dry_run = request_flag(request, "dry_run");
     if (request_flag(request, "project") && !root_choose(arena, S(""), &wiring.project, err))
@@ -129,6 +138,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 static const Param PARAMS[] = {
     HOST_PARAM(0, "Only this host, found or not"),
     {"project", PARAM_FLAG, .help = "Write this project's files, not the user's"},
+    {"tool_results", PARAM_FLAG, .help = "Also swap the JSON and tables that any command or MCP tool returns"},
     {"dry_run", PARAM_FLAG, .help = "Show what would change, and write nothing"},
     {"remove", PARAM_FLAG, .help = "Take winnow out again"},
     {0},

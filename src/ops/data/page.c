@@ -56,8 +56,7 @@ static bool put_head(JsonWriter *json, Arena *arena, const char *key, Str path, 
     FsInfo info;
     if (!fs_read_start(arena, path, HEAD_BYTES, &head, &info, err)) return false;
     bool truncated = head.len < info.size;
-    /* Half a character at the end would make the whole look like another encoding. */
-    if (truncated && head.len - utf8_valid_length(head) < sizeof(uint32_t)) head.len = utf8_valid_length(head);
+    if (truncated) head = utf8_without_half_character(head);
     json_open_object(json, key);
     json_put_str(json, "text", text_unix_lines(arena, text_decode(arena, head).text));
     json_put_bool(json, "truncated", truncated);
