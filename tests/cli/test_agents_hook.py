@@ -257,6 +257,17 @@ def test_a_namesake_that_starts_alike_is_not_taken_for_the_file_that_was_read(wi
         assert "120 items" in hook(winnow, "claude", payload)["hookSpecificOutput"]["updatedToolOutput"]["stdout"]
 
 
+@pytest.mark.parametrize("unit", ["tokens", "chars"])
+def test_a_read_that_codex_cut_is_swapped_if_both_ends_are_the_files(winnow, unit):
+    def cut(text, kept):
+        warning = "Warning: truncated output (original token count: 1211)\nTotal output lines: 302"
+        return cat(winnow, output=f"{warning}\n\n{text[:kept]}…99 {unit} truncated…{text[-kept:]}")
+
+    assert hook(winnow, "codex", cut(ORDERS, 2000))["reason"].startswith(sidecar_of(winnow, "orders.json"))
+    assert "reason" not in hook(winnow, "codex", cut(ORDERS.replace("name-58", "other"), 2000))
+    assert "reason" not in hook(winnow, "codex", cut(ORDERS, 300)), "the agent asked for less than the view"
+
+
 def test_what_jq_spells_in_its_own_way_is_swapped_as_it_was_printed(winnow):
     (winnow.home / "orders.json").write_text(ORDERS.replace("name-", "n\\u00e4me-"))
     view = hook(winnow, "codex", cat(winnow, "jq . orders.json", ORDERS.replace("name-", "näme-")))["reason"]

@@ -12,8 +12,9 @@ enum { OUTPUT_BYTES = 9500 };
 enum { ROOMY_BYTES = 39000 };
 
 #define CUT_WARNING "Warning: truncated output ("
-#define CUT_MARK_START "\u2026"
-#define CUT_MARK_END " tokens truncated\u2026"
+/* The mark is an ellipsis, a count, "tokens" or "chars", and this. */
+#define CUT_MARK_END " truncated\u2026"
+#define ELLIPSIS "\u2026"
 /* Its heading goes with the output, and the event does not have it. */
 #define OUTPUT_HINT "[The exit status is not shown. For the exact text, add | sed -n p]"
 
@@ -25,11 +26,11 @@ static bool read_cut_output(Str output, ToolCall *call) {
     call->outcome = OUTCOME_CUT;
     call->shown = output;
     call->tail = str_skip(ends, mark + strlen(CUT_MARK_END));
-    while (mark && ascii_is_digit(ends.data[mark - 1])) mark--;
-    call->head = str_slice(ends, 0, mark - MIN(mark, strlen(CUT_MARK_START)));
+    while (mark && !str_starts(str_skip(ends, mark), S(ELLIPSIS))) mark--;
+    call->head = str_slice(ends, 0, mark);
     /* The agent may itself have asked for little. */
     call->bytes_max = MIN(call->bytes_max, output.len);
-    return true;
+    return call->head.len > 0;
 }
 
 static bool find_bash(Arena *arena, const Json *event, ToolCall *out) {

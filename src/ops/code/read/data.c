@@ -46,7 +46,8 @@ static bool set_view(const DataFile *data, Str view, const char *note, ReadItem 
 /* `tokens` is what all of it costs, or 0 if that is not known. */
 static bool view_preview(const DataFile *data, size_t tokens, ReadItem *item) {
     size_t budget = request_has(data->request, "budget") ? data->room : MIN(data->room, PREVIEW_BUDGET);
-    PreviewOptions options = {.tokenizer = tokenizer_o200k(), .budget = budget};
+    PreviewOptions options = {
+        .tokenizer = tokenizer_o200k(), .budget = budget, .is_for_tool = data->request->is_tool_call};
     Buf text = {0};
     Error ignored;
     bool ok = budget >= PREVIEW_BUDGET_MIN && preview_file(data->path, &options, &text, &ignored);
