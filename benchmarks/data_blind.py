@@ -289,7 +289,8 @@ def prepare(arguments: argparse.Namespace) -> None:
     raw, sidecars, key = (arguments.work.resolve() / name for name in ("raw", "sidecars", "key"))
     for folder in (raw, sidecars, key, arguments.corpus):
         folder.mkdir(parents=True, exist_ok=True)
-    page, answers = [INSTRUCTIONS], {}
+    page = [INSTRUCTIONS]
+    answers: dict[str, dict[str, Any]] = {}
     print(f"{'':18}records  fields  raw tokens  longest line  sidecar tokens  longest line")
     for source in SOURCES:
         chance = random.Random(f"{arguments.seed} {source.name}")
