@@ -5,7 +5,7 @@
 #include "os/fs.h"
 
 /* A preview reads the whole file, and the hook has half a second. */
-enum { PREVIEWED_BYTES_MAX = MIB(24) };
+enum { PREVIEWED_BYTES_MAX = MIB(8) };
 
 /* A preview's budget is in tokens and a note's limit in bytes, so a dense one is made again, smaller. */
 static void add_preview(const Swap *swap, Str path, size_t bytes_max, Buf *note) {
