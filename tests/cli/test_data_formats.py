@@ -31,6 +31,8 @@ SAVED = {
     "offset.xlsx": workbook(
         {"S": [[], [None, "Sales"], [], *([None, *row] for row in TABLE), [None, "Total", None, 14661]]}
     ),
+    "groups.xlsx": workbook({"S": [["Details", None, "Values"], *TABLE[:2], [2, "Århus 2", "814.5"], *TABLE[3:]]}),
+    "prose.xlsx": workbook({"S": [["Notes", "above"], ["the", None, "table"], *TABLE]}),
     "a.xlsx.gz": gzip.compress(workbook({"Sales": TABLE})),
 }
 
@@ -133,17 +135,22 @@ def test_a_sheets_values_are_what_a_person_sees(winnow, from_1904, year):
 
 
 def test_sheets_are_tables(winnow):
-    sheets = {"Old": [["x"], [1]], "Blank": [], "Sales 2024": TABLE, "Cities": [["city", "size"], ["Århus 0", 5]]}
+    sheets = {
+        "Old": [["x"], [1]],
+        "Cover": [["Read me"]],
+        "Sales 2024": TABLE,
+        "Cities": [["city", "size"], ["Århus 0", 5]],
+    }
     path = write(winnow, "a.xlsx", workbook(sheets, hidden="Old"))
     result = winnow.json("query", path, "SELECT count(*) FROM data")
     assert (
-        result["rows"] == [[8]] and 'the sheet "Sales 2024"; --path picks another: "Old", "Blank"' in result["notes"][0]
+        result["rows"] == [[8]] and 'the sheet "Sales 2024"; --path picks another: "Old", "Cover"' in result["notes"][0]
     )
     assert winnow.json("query", path, "SELECT sum(size) FROM sales_2024 JOIN cities USING (city)")["rows"] == [[10]]
     assert winnow.json("query", path, "SELECT x FROM data", "--path", "1")["rows"] == [[1]]
     preview = winnow.json("preview", path, "--path", "cities")
     assert (preview["kind"], preview["sheet"], preview["other_sheets"]) == ("xlsx", "Cities", list(sheets)[:3])
-    assert "no sheet 'x'; it has: Old, Blank, Sales 2024, Cities" in winnow.error("preview", path, "--path", "x")
+    assert "no sheet 'x'; it has: Old, Cover, Sales 2024, Cities" in winnow.error("preview", path, "--path", "x")
 
 
 def with_sheet(xml):

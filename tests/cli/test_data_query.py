@@ -95,6 +95,10 @@ def test_a_mistake_is_answered_with_the_remedy(winnow, sql, message):
     assert message in winnow.error("query", write(winnow, "people.jsonl", lines(PEOPLE)), sql)
 
 
+def test_sql_in_the_place_of_a_file_is_pointed_out(winnow):
+    assert "the SQL goes after the files" in winnow.error("query", "SELECT 1", "a.csv", status=2)
+
+
 def test_a_member_called_data_is_not_taken_for_the_table(winnow):
     content = lines([{"id": 1, "data": {"id": 2, "size": 3}}])
     assert rows(winnow, "a.jsonl", content, 'SELECT data.size, "data.id", id FROM data') == [[3, 2, 1]]
@@ -137,6 +141,11 @@ def test_numbers_in_a_table_compare_sort_and_divide_as_numbers(winnow):
     ]
     assert result["notes"] == ['in price, "NA" is read as null']
     assert rows(winnow, "a.csv", content, "SELECT n FROM data WHERE zip = 90210") == [[10]]
+
+
+def test_a_negative_number_may_be_written_as_typesetters_and_accountants_do(winnow):
+    content = 'n,amount\n1,\u22121.5\n2,"(1,000.25)"\n3,2.50-\n4,7.5\n'
+    assert rows(winnow, "a.csv", content, "SELECT amount FROM data") == [[-1.5], [-1000.25], [-2.5], [7.5]]
 
 
 def test_text_that_would_compare_wrongly_is_pointed_out(winnow):

@@ -42,6 +42,8 @@ PLACEHOLDERS = {
     "DIR": ".",
     "HOST": "claude",
     "N": "500",
+    "FILE...": "orders.json",
+    "SQL": "'SELECT count(*) FROM data'",
 }
 # For a command that a sentence only names.
 INPUTS = {"select": "orders.json", "verify": "report.json", "bench": "--asks asks.md"}

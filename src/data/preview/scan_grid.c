@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    VEC(ColumnGuess) guesses;
+    ColumnGuess *columns;
+    size_t count;
 } Guesses;
 
 static void add_cell(GridRows *rows, size_t index, ColumnGuess *guess, Stats *stats) {
@@ -30,13 +31,16 @@ static void add_row(GridRows *rows, Node *row, Guesses *guesses) {
     if (sample) grid_rows_add_abridged(rows, sample);
     stats_add_object(&row->stats);
     Node *column = row->first_child;
-    for (size_t i = 0; column && i < rows->csv.cells.count; i++, column = column->next)
-        add_cell(rows, i, &guesses->guesses.items[i], &column->stats);
+    for (size_t i = 0; column && i < MIN(rows->csv.cells.count, guesses->count); i++, column = column->next)
+        add_cell(rows, i, &guesses->columns[i], &column->stats);
 }
 
 static bool add_rows(GridRows *rows, Scan *scan, Guesses *guesses, uint64_t until) {
     Node *row = shape_items(&scan->shape, scan->shape.root);
-    while (guesses->guesses.count < rows->names.count) vec_push(&guesses->arena, &guesses->guesses, (ColumnGuess){0});
+    if (guesses->count != rows->names.count) {
+        guesses->count = rows->names.count;
+        guesses->columns = ARENA_NEW(&guesses->arena, ColumnGuess, guesses->count);
+    }
     for (size_t i = 0; i < rows->names.count; i++) shape_add_column(&scan->shape, row, rows->names.items[i]);
     while (stream_offset(&rows->stream) < until) {
         bool found;
@@ -68,8 +72,8 @@ static bool scan_until(Scan *scan, Guesses *guesses, uint64_t until, Error *err)
 /* True if the last pass counted numbers wrongly. */
 static bool revise(Guesses *guesses) {
     bool was_wrong = false;
-    for (size_t i = 0; i < guesses->guesses.count; i++) {
-        ColumnGuess *guess = &guesses->guesses.items[i];
+    for (size_t i = 0; i < guesses->count; i++) {
+        ColumnGuess *guess = &guesses->columns[i];
         const size_t *count = guess->census.of_sort;
         bool is_codes = census_shows_codes(&guess->census);
         was_wrong |= is_codes != guess->is_codes && count[CELL_WHOLE] + count[CELL_FRACTION] + count[CELL_POWER];

@@ -74,6 +74,10 @@ static void add_columns(Arena *arena, Buf *out, const Table *table, size_t room)
     size_t end = out->len + room;
     size_t listed = 0;
     size_t left_out = 0;
+    if (!table->column_count && !table->value.values) {
+        buf_format(out, " The table %s has no records.", sql_name(arena, table->name));
+        return;
+    }
     buf_format(out, " The columns of %s are:", sql_name(arena, table->name));
     for (size_t i = 0; i < table->declared.count; i++) {
         const Column *column = table->declared.items[i];
@@ -156,8 +160,8 @@ static void note_column(Arena *arena, const Table *table, const Column *column, 
     if (column->path.len && column->name.len > column->path.len && is_mentioned)
         NOTE("a second column is called %s; it is %s here", sql_name(arena, column->path), name);
     if (given->stray_text.len)
-        NOTE("%s has text among its numbers, such as %s, which sorts after them all and adds up as 0", name,
-             quoted(arena, given->stray_text));
+        NOTE("%s has text among its %s, such as %s, which sorts after them all and adds up as 0", name,
+             column->type == COLUMN_BOOLEAN ? "booleans" : "numbers", quoted(arena, given->stray_text));
     if (column->type == COLUMN_MIXED && is_measured && column_gave(column, DATUM_TEXT))
         NOTE("%s has both text and numbers; text sorts after every number", name);
     if (given->not_available.len) NOTE("in %s, %s is read as null", name, quoted(arena, given->not_available));
@@ -168,7 +172,8 @@ static void note_column(Arena *arena, const Table *table, const Column *column, 
 static void note_table(Arena *arena, const Table *table, const char *path_name, StrList *notes) {
     const Oddities *oddities = &table->oddities;
     const char *name = sql_name(arena, table->name);
-    if (table->chosen_part.len) vec_push(arena, notes, tell_of_choice(arena, table, path_name));
+    bool has_only_one_map = str_is(table->chosen_part, ".*");
+    if (table->chosen_part.len && !has_only_one_map) vec_push(arena, notes, tell_of_choice(arena, table, path_name));
     if (oddities->torn_last_line) NOTE("the last line of %s is cut short, and left out", name);
     if (oddities->decimal_comma) NOTE("%s has decimal commas: 1.234,5 is read as 1234.5", name);
     if (oddities->total_row.len)

@@ -30,8 +30,8 @@ static ColumnType type_of_census(const Census *census) {
     size_t texts = count[CELL_WORDS] + count[CELL_CODE];
     if (census_shows_codes(census)) return COLUMN_TEXT;
     if (numbers > texts + count[CELL_BOOLEAN]) return numbers == count[CELL_WHOLE] ? COLUMN_INTEGER : COLUMN_REAL;
-    if (numbers || texts) return COLUMN_TEXT;
-    return count[CELL_BOOLEAN] ? COLUMN_BOOLEAN : COLUMN_UNKNOWN;
+    if (!numbers && count[CELL_BOOLEAN] > texts) return COLUMN_BOOLEAN;
+    return numbers || texts ? COLUMN_TEXT : COLUMN_UNKNOWN;
 }
 
 ColumnType column_found_type(const Column *column) {

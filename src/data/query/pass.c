@@ -60,12 +60,16 @@ static void keep_example(const Pass *pass, Str *example, Str text) {
 static bool cell_fits(ColumnType type, CellSort sort) {
     if (sort == CELL_BLANK || sort == CELL_NOT_AVAILABLE || type == COLUMN_REAL) return true;
     if (type == COLUMN_INTEGER) return sort == CELL_WHOLE || sort == CELL_WORDS || sort == CELL_BOOLEAN;
-    return type == COLUMN_BOOLEAN && sort == CELL_BOOLEAN;
+    return type == COLUMN_BOOLEAN && (sort == CELL_BOOLEAN || sort == CELL_WORDS);
 }
 
 static bool cell_datum(Pass *pass, Column *column, Datum *out) {
+    bool holds_numbers = column->type == COLUMN_INTEGER || column->type == COLUMN_REAL;
     Str number;
     CellSort sort = column->type == COLUMN_TEXT ? CELL_WORDS : grid_rows_sort(&pass->grid, column->position, &number);
+    /* A number that a sheet holds as text counts as one among numbers. */
+    if (sort == CELL_WORDS && holds_numbers && pass->table->source.sheet.len)
+        sort = cell_sort(&pass->scratch, number, false, &number);
     /* Among fractions, a whole number that is too long for 64 bits is no code. */
     if (sort == CELL_CODE && column->type == COLUMN_REAL && spelling_is_literal(number)) sort = CELL_WHOLE;
     if (cell_is_number(sort)) {

@@ -189,10 +189,9 @@ static bool fit(Writer *writer) {
 
 bool result_write(const Result *result, const ResultStyle *style, Buf *out, Error *err) {
     Writer writer = {result, style, token_counter_new(style->tokenizer, 0), .notes = result->notes.count};
-    bool ok =
-        fit(&writer) ||
-        error_set(err, ERROR_INPUT, "a budget of %zu cannot hold the names of %zu columns: select fewer, or raise %s",
-                  style->budget, result->columns.count, style->budget_name);
+    bool ok = fit(&writer) ||
+              error_set(err, ERROR_LIMIT, "a budget of %zu cannot hold the columns' names: select fewer, or raise %s",
+                        style->budget, style->budget_name);
     if (ok) buf_add(out, buf_str(&writer.text));
     token_counter_free(&writer.counter);
     buf_free(&writer.text);

@@ -85,6 +85,7 @@ static bool add_token(Rewriter *rewriter, size_t index) {
 bool statement_rewrite(Arena *arena, const Statement *statement, const Tables *tables, Str *out, Error *err) {
     Rewriter rewriter = {arena, statement, tables, .err = err};
     const char *done = statement->tokens.items[0].source.data;
+    buf_reserve(&rewriter.out, statement->sql.len);
     bool ok = true;
     for (size_t i = 0; ok && i < statement->tokens.count; i++) {
         Str source = statement->tokens.items[i].source;

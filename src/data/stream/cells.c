@@ -7,6 +7,7 @@
 
 enum { SAFE_WHOLE_DIGITS = 18, PHONE_DIGITS_MIN = 9, EXACT_DIGITS = 15, UNIT_BYTES_MAX = 4 };
 
+#define MINUS_SIGN S("\u2212")
 #define NOT_AVAILABLE "NA N/A n/a #N/A NaN nan null NULL None \\N - ? #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL!"
 
 static size_t count_digits(Str text) {
@@ -50,11 +51,27 @@ static CellSort sort_of_number(Str cell, Str number) {
     return isfinite(number_value(number)) ? CELL_POWER : CELL_CODE;
 }
 
+/* A typeset minus, or an accountant's (29.10) or 29.10-. Those two need a fraction, or (1) would pass for one. */
+static bool read_other_negative(Arena *arena, Str cell, bool decimal_comma, Str *number) {
+    Str figures;
+    cell = str_trim(cell);
+    if (str_starts(cell, MINUS_SIGN)) {
+        figures = str_skip(cell, MINUS_SIGN.len);
+    } else if (str_ends(cell, S("-")) || (str_starts(cell, S("(")) && str_ends(cell, S(")")))) {
+        figures = str_slice(cell, str_ends(cell, S(")")), cell.len - 1);
+        if (str_find_char(figures, decimal_comma ? ',' : '.') == STR_NONE) return false;
+    } else {
+        return false;
+    }
+    return figures_read(arena, str_format(arena, "-%.*s", STR_ARG(figures)), decimal_comma, number);
+}
+
 CellSort cell_sort(Arena *arena, Str cell, bool decimal_comma, Str *number) {
     *number = cell;
     if (cell.len && cell.len <= SAFE_WHOLE_DIGITS && count_digits(cell) == cell.len)
         return cell.len > 1 && cell.data[0] == '0' ? CELL_CODE : CELL_WHOLE;
-    if (!figures_read(arena, cell, decimal_comma, number)) return cell_sort_of_text(cell);
+    if (!figures_read(arena, cell, decimal_comma, number) && !read_other_negative(arena, cell, decimal_comma, number))
+        return cell_sort_of_text(cell);
     return sort_of_number(str_trim(cell), *number);
 }
 
@@ -68,7 +85,8 @@ bool cell_read_amount(Arena *arena, Str cell, bool decimal_comma, Str *number) {
     Str before = str_slice(cell, 0, start);
     if (start == end || before.len > UNIT_BYTES_MAX + 1 || cell.len - end > UNIT_BYTES_MAX + 1) return false;
     /* Accountants write what is owed in brackets. */
-    bool is_negative = str_find_char(before, '-') != STR_NONE || str_find_char(before, '(') != STR_NONE;
+    bool is_negative = str_find_char(before, '-') != STR_NONE || str_find_char(before, '(') != STR_NONE ||
+                       str_contains(before, MINUS_SIGN) || str_is(str_skip(cell, end), "-");
     if (str_ends(before, decimal_comma ? S(",") : S("."))) start--;
     while (start + 1 < end && cell.data[start] == '0' && ascii_is_digit(cell.data[start + 1])) start++;
     Str figures = str_format(arena, "%s%.*s", is_negative ? "-" : "", STR_ARG(str_slice(cell, start, end)));

@@ -73,9 +73,7 @@ void grid_rows_add_abridged(GridRows *rows, Buf *out) {
 /* A spreadsheet saves an empty row as delimiters alone. A quoted empty cell is a value. */
 static bool is_blank_from(const CsvReader *csv, size_t column) {
     for (size_t i = column; i < csv->cells.count; i++) {
-        CsvCell cell = csv->cells.items[i];
-        if (cell.quoted || (cell.text.len && !ascii_is_space(cell.text.data[0])) || str_trim(cell.text).len)
-            return false;
+        if (csv->cells.items[i].quoted || str_trim(csv->cells.items[i].text).len) return false;
     }
     return true;
 }

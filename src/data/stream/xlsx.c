@@ -14,6 +14,7 @@ typedef struct {
     Str member;
     bool is_hidden;
     bool is_converted;
+    bool is_table;
     Spool csv;
 } Sheet;
 
@@ -163,25 +164,35 @@ static size_t find_sheet(const Workbook *workbook, Str wanted) {
 
 static bool convert(Workbook *workbook, Sheet *sheet, Error *err) {
     if (sheet->is_converted) return true;
-    return sheet->is_converted = sheet_to_csv(workbook->zip, sheet->member, &workbook->lookups, &sheet->csv, err);
+    return sheet->is_converted =
+               sheet_to_csv(workbook->zip, sheet->member, &workbook->lookups, &sheet->csv, &sheet->is_table, err);
+}
+
+/* A cover page or a few lines of notes often come first. */
+static bool choose_sheet(Workbook *workbook, size_t *index, Error *err) {
+    size_t count = workbook->sheets.count;
+    *index = count;
+    for (size_t i = 0; i < count; i++) {
+        Sheet *sheet = &workbook->sheets.items[i];
+        if (sheet->is_hidden) continue;
+        if (!convert(workbook, sheet, err)) return false;
+        if (sheet->is_table || (sheet->csv.size && *index == count)) *index = i;
+        if (sheet->is_table) break;
+    }
+    return *index < count || error_set(err, ERROR_INPUT, "%.*s has no sheet with values", STR_ARG(workbook->name));
 }
 
 bool workbook_sheet(Workbook *workbook, Str wanted, Str *name, const Spool **csv, Error *err) {
-    size_t index = wanted.len ? find_sheet(workbook, wanted) : 0;
-    if (wanted.len && index == workbook->sheets.count) {
+    size_t index = find_sheet(workbook, wanted);
+    if (!wanted.len && !choose_sheet(workbook, &index, err)) return false;
+    if (index == workbook->sheets.count) {
         return error_set(err, ERROR_NOT_FOUND, "%.*s has no sheet '%.*s'; it has: %s", STR_ARG(workbook->name),
                          STR_ARG(wanted), str_join(&workbook->arena, &workbook->names, ", ").data);
     }
-    for (; index < workbook->sheets.count; index++) {
-        Sheet *sheet = &workbook->sheets.items[index];
-        if (sheet->is_hidden && !wanted.len) continue;
-        if (!convert(workbook, sheet, err)) return false;
-        *name = workbook->names.items[index];
-        *csv = &sheet->csv;
-        if (sheet->csv.size) return true;
-        if (wanted.len)
-            return error_set(err, ERROR_INPUT, "%.*s: the sheet '%.*s' is empty", STR_ARG(workbook->name),
-                             STR_ARG(*name));
-    }
-    return error_set(err, ERROR_INPUT, "%.*s has no sheet with values", STR_ARG(workbook->name));
+    Sheet *sheet = &workbook->sheets.items[index];
+    *name = workbook->names.items[index];
+    *csv = &sheet->csv;
+    if (!convert(workbook, sheet, err)) return false;
+    return sheet->csv.size ||
+           error_set(err, ERROR_INPUT, "%.*s: the sheet '%.*s' is empty", STR_ARG(workbook->name), STR_ARG(*name));
 }

@@ -13,7 +13,7 @@ void workbook_close(Workbook *workbook);
 const StrList *workbook_sheet_names(const Workbook *workbook);
 
 /* `wanted` is a name, in any case and with _ for any other mark, or a number from 1. When it is empty, the sheet is the
- * first that is neither hidden nor empty. The results last as long as the workbook; xlsx_sheet.h has the form of
+ * first visible one that holds a table. The results last as long as the workbook; xlsx_sheet.h has the form of
  * `*csv`. Fails with ERROR_NOT_FOUND when there is no such sheet. */
 bool workbook_sheet(Workbook *workbook, Str wanted, Str *name, const Spool **csv, Error *err);
 

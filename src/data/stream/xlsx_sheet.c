@@ -7,7 +7,7 @@
 #include "base/limits.h"
 #include "data/read/csv.h"
 
-enum { COLUMNS_MAX = 16384, LETTERS = 26 };
+enum { COLUMNS_MAX = 16384, LETTERS = 26, PROSE_ROWS_MAX = 25 };
 
 typedef enum { HOLDS_NUMBER, HOLDS_SHARED_STRING, HOLDS_BOOLEAN, HOLDS_TEXT } Holds;
 
@@ -27,6 +27,9 @@ typedef struct {
     RowHead extent; /* of all rows together, with the most that any has filled */
     int64_t row_number;
     int64_t last_kept_row;
+    size_t kept_rows;
+    bool has_met_figures; /* a number, a date or a boolean */
+    size_t rows_of_prose; /* above the header, however wide they are */
     RowHead head;
     Buf row;
     uint32_t column;
@@ -128,6 +131,7 @@ static bool close_cell(SheetReader *reader) {
     if (reader->row.len + text.len > LIMIT_PREVIEW_ROW_BYTES)
         return fail(reader, ERROR_LIMIT, "a row over the limit of 16 MiB");
     move_to_column(reader);
+    reader->has_met_figures |= reader->holds == HOLDS_NUMBER || reader->holds == HOLDS_BOOLEAN;
     if (reader->holds == HOLDS_NUMBER) return add_number(reader);
     if (reader->holds == HOLDS_BOOLEAN) {
         buf_add_c(&reader->row, str_among(text, "0 false") ? "false" : "true");
@@ -137,13 +141,23 @@ static bool close_cell(SheetReader *reader) {
     return true;
 }
 
+/* A sheet knows its text from its figures, as a CSV does not. Of the rows of text above the first figures, the header
+ * is the last, if it is fuller than all the others. */
+static void look_for_header(SheetReader *reader) {
+    if (reader->has_met_figures) return;
+    bool is_fullest = reader->head.filled > reader->extent.filled;
+    reader->rows_of_prose = is_fullest && reader->kept_rows < PROSE_ROWS_MAX ? reader->kept_rows : 0;
+}
+
 static bool close_row(SheetReader *reader) {
     RowHead *head = &reader->head;
     RowHead *extent = &reader->extent;
     if (!head->filled) return true;
+    look_for_header(reader);
     head->bytes = (uint32_t)reader->row.len;
     head->follows_gap = extent->filled && reader->row_number > reader->last_kept_row + 1;
     reader->last_kept_row = reader->row_number;
+    reader->kept_rows++;
     extent->first_column = extent->filled ? MIN(extent->first_column, head->first_column) : head->first_column;
     extent->last_column = MAX(extent->last_column, head->last_column);
     extent->filled = MAX(extent->filled, head->filled);
@@ -165,34 +179,47 @@ static void add_commas(Buf *out, size_t count) {
     out->len += count;
 }
 
-/* Sparse rows above the first full one keep their own width, by which csv_sniff knows a title or a preamble. */
+/* Short rows above the first full one keep their own width, by which csv_sniff knows a title or a preamble. */
+static bool spell_row(SheetReader *reader, RowHead head, uint64_t offset, bool is_in_table) {
+    const RowHead *extent = &reader->extent;
+    Buf *line = &reader->row;
+    size_t got;
+    add_commas(line, head.first_column - extent->first_column);
+    if (!spool_read(&reader->kept, offset, buf_reserve(line, head.bytes), head.bytes, &got, reader->err)) return false;
+    line->len += got;
+    bool is_wide = 2 * (head.last_column - extent->first_column + 1) > extent->last_column - extent->first_column + 1;
+    if (is_in_table || is_wide) add_commas(line, extent->last_column - head.last_column);
+    return true;
+}
+
 static bool line_up(SheetReader *reader, Spool *out) {
     Buf *line = &reader->row;
+    size_t rows_of_prose = reader->has_met_figures ? reader->rows_of_prose : 0;
     bool is_in_table = false;
-    bool ok = spool_add(out, S("sep=,\n"), reader->err);
-    for (uint64_t offset = 0; ok && offset < reader->kept.size;) {
+    uint64_t offset = 0;
+    if (!spool_add(out, S("sep=,\n"), reader->err)) return false;
+    for (size_t row = 0; row < reader->kept_rows; row++) {
         RowHead head;
         size_t got;
         if (!spool_read(&reader->kept, offset, (char *)&head, sizeof head, &got, reader->err)) return false;
         line->len = 0;
-        if (head.follows_gap && !is_in_table) buf_add_char(line, '\n');
-        is_in_table |= 2 * head.filled > reader->extent.filled;
-        add_commas(line, head.first_column - reader->extent.first_column);
-        ok = spool_read(&reader->kept, offset + sizeof head, buf_reserve(line, head.bytes), head.bytes, &got,
-                        reader->err);
-        line->len += got;
-        if (is_in_table) add_commas(line, reader->extent.last_column - head.last_column);
+        if (row >= rows_of_prose) {
+            if (head.follows_gap && !is_in_table) buf_add_char(line, '\n');
+            is_in_table |= 2 * head.filled > reader->extent.filled;
+            if (!spell_row(reader, head, offset + sizeof head, is_in_table)) return false;
+        }
         buf_add_char(line, '\n');
-        ok = ok && spool_add(out, buf_str(line), reader->err);
+        if (!spool_add(out, buf_str(line), reader->err)) return false;
         offset += sizeof head + head.bytes;
     }
-    return ok;
+    return true;
 }
 
-bool sheet_to_csv(Zip *zip, Str member, const SheetLookups *lookups, Spool *out, Error *err) {
+bool sheet_to_csv(Zip *zip, Str member, const SheetLookups *lookups, Spool *out, bool *is_table, Error *err) {
     SheetReader reader = {.lookups = lookups, .member = member, .kept = *out, .err = err};
     bool ok = zip_read_xml(zip, member, (XmlReader){on_open, on_close, &reader}, err);
     if (ok && reader.kept.size) ok = line_up(&reader, out);
+    *is_table = reader.extent.filled > 1 && reader.kept_rows > 1;
     spool_free(&reader.kept);
     buf_free(&reader.row);
     buf_free(&reader.value);

@@ -22,7 +22,8 @@ void rich_text_open(RichText *rich, Str name);
 void rich_text_close(RichText *rich, Str name, Str text, Buf *out);
 
 /* Adds a "sep=," line and then the rows to the empty `out`, unless the sheet is empty. Text and dates are quoted, and
- * numbers are not. A formula gives the value that was saved with it. Empty columns at the sides are left out. */
-bool sheet_to_csv(Zip *zip, Str member, const SheetLookups *lookups, Spool *out, Error *err);
+ * numbers are not. A formula gives the value that was saved with it. Empty columns at the sides are left out.
+ * `*is_table` says that it has several rows and columns. */
+bool sheet_to_csv(Zip *zip, Str member, const SheetLookups *lookups, Spool *out, bool *is_table, Error *err);
 
 #endif

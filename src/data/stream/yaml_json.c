@@ -127,19 +127,22 @@ static bool may_be_typed(const yaml_event_t *event) {
     return str_among(tag, YAML_INT_TAG " " YAML_FLOAT_TAG " " YAML_BOOL_TAG " " YAML_NULL_TAG);
 }
 
-static void add_scalar(Buf *out, const yaml_event_t *event) {
-    Str text = scalar_text(event);
-    if (!may_be_typed(event)) {
-        json_add_quoted(out, text);
-    } else if (!text.len || str_among(text, "~ null Null NULL")) {
+/* False when it is text. */
+static bool add_typed(Buf *out, Str text) {
+    if (!text.len || str_among(text, "~ null Null NULL")) {
         buf_add(out, S("null"));
     } else if (str_among(text, "true True TRUE")) {
         buf_add(out, S("true"));
     } else if (str_among(text, "false False FALSE")) {
         buf_add(out, S("false"));
-    } else if (!add_number(out, text)) {
-        json_add_quoted(out, text);
+    } else {
+        return add_number(out, text);
     }
+    return true;
+}
+
+static void add_scalar(Buf *out, const yaml_event_t *event) {
+    if (!may_be_typed(event) || !add_typed(out, scalar_text(event))) json_add_quoted(out, scalar_text(event));
 }
 
 static bool reach_depth(Converter *converter, size_t depth) {

@@ -29,6 +29,8 @@ static bool read_options(const Request *request, QueryOptions *options, Error *e
     const StrList *files = request_list(request, "files");
     for (size_t i = 0; i < files->count; i++) {
         Str path;
+        if (str_equal_caseless(str_slice(files->items[i], 0, strlen("select ")), S("select ")))
+            return error_set(err, ERROR_USAGE, "the SQL goes after the files, as one quoted argument");
         if (!reading_path(request, files->items[i], &path, err)) return false;
         vec_push(request->arena, &options->paths, path);
     }
