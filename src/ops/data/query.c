@@ -1,19 +1,41 @@
 #include "data/query/query.h"
 
+#include <math.h>
+
 #include "base/limits.h"
 #include "ops/data/operations.h"
 #include "ops/data/reading.h"
 #include "ops/hints.h"
 #include "os/clock.h"
+#include "os/fs.h"
 
-enum { BUDGET_MIN = 100, BUDGET_MAX = 1000000000, SECONDS_IN_A_YEAR = 365 * 86400 };
+enum {
+    BUDGET_MIN = 100,
+    BUDGET_MAX = 1000000000,
+    USUAL_SECONDS = 30,
+    BYTES_FOR_A_SECOND = 10000000,
+    SECONDS_IN_A_YEAR = 365 * 86400
+};
 
-static bool read_timeout(const Request *request, double *seconds, Error *err) {
-    *seconds = MIN(request_number(request, "timeout"), SECONDS_IN_A_YEAR);
-    if (*seconds <= 0) return error_set(err, ERROR_USAGE, "timeout must be more than 0");
-    bool is_from_client = request->is_tool_call || request->roots;
-    return !is_from_client || *seconds <= LIMIT_QUERY_SECONDS ||
-           error_set(err, ERROR_USAGE, "timeout is over a server's limit of %d seconds", LIMIT_QUERY_SECONDS);
+/* A query without end should be stopped soon, and one over a large file should not. */
+static double usual_seconds(const StrList *paths) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < paths->count; i++) {
+        Str path = paths->items[i];
+        bytes += path.len ? fs_info(path).size : 0;
+    }
+    return USUAL_SECONDS + floor((double)bytes / BYTES_FOR_A_SECOND);
+}
+
+static bool read_timeout(const Request *request, const StrList *paths, double *seconds, Error *err) {
+    double most = reading_is_for_client(request) ? LIMIT_QUERY_SECONDS : SECONDS_IN_A_YEAR;
+    if (!request_has(request, "timeout")) {
+        *seconds = MIN(usual_seconds(paths), most);
+        return true;
+    }
+    *seconds = request_number(request, "timeout");
+    return (*seconds > 0 && *seconds <= most) ||
+           error_set(err, ERROR_USAGE, "timeout must be more than 0, and within the limit of %.0f seconds", most);
 }
 
 static bool read_options(const Request *request, QueryOptions *options, Error *err) {
@@ -40,8 +62,8 @@ static bool read_options(const Request *request, QueryOptions *options, Error *e
 static bool run(const Request *request, Reply *reply, Error *err) {
     QueryOptions options;
     double seconds;
-    if (!read_options(request, &options, err) || !read_timeout(request, &seconds, err)) return false;
-    Patience patience = {request, .deadline_ns = clock_steady_ns() + (int64_t)(seconds * (double)NS_PER_SECOND)};
+    if (!read_options(request, &options, err) || !read_timeout(request, &options.paths, &seconds, err)) return false;
+    Patience patience = {request, .allowed_ns = (int64_t)ceil(seconds * (double)NS_PER_SECOND)};
     options.onlooker = (Onlooker){request->progress, patience_stop(&patience)};
     reply->verbatim = true;
     if (query_run(&options, &reply->body, err)) return true;
@@ -60,7 +82,7 @@ static const Param PARAMS[] = {
     {"path", PARAM_TEXT, 0, "PATH", .help = "The records inside a document, as in .log.entries; or a sheet"},
     {"format", PARAM_TEXT, 0, "FORMAT", .help = "What the files hold, if their names mislead", .choices = FORMAT_NAMES},
     {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print", .fallback = "2000"},
-    {"timeout", PARAM_NUMBER, 0, "SECONDS", .help = "When to give up", .fallback = "30"},
+    {"timeout", PARAM_NUMBER, 0, "SECONDS", .help = "When to give up (default: 30, and 1 more for every 10 MB)"},
     {0},
 };
 

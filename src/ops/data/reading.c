@@ -6,8 +6,7 @@
 enum { ASKING_GAP_MS = 100 };
 
 bool reading_path(const Request *request, Str given, Str *out, Error *err) {
-    bool is_from_client = request->is_tool_call || request->roots;
-    *out = str_is(given, "-") && !is_from_client ? S("") : given;
+    *out = str_is(given, "-") && !reading_is_for_client(request) ? S("") : given;
     return select_check_local(given, err);
 }
 
@@ -25,7 +24,11 @@ static bool ask_caller(Patience *patience) {
 static bool has_run_out(const void *context) {
     Patience *patience = (Patience *)context;
     int64_t now = clock_steady_ns();
-    patience->is_late = patience->deadline_ns && now >= patience->deadline_ns;
+    if (!patience->started_ns) {
+        patience->started_ns = now;
+        patience->next_asking_ns = now + ASKING_GAP_MS * NS_PER_MS;
+    }
+    patience->is_late = patience->allowed_ns && now - patience->started_ns >= patience->allowed_ns;
     if (now >= patience->next_asking_ns) {
         patience->next_asking_ns = now + ASKING_GAP_MS * NS_PER_MS;
         patience->is_cancelled |= ask_caller(patience);
@@ -33,7 +36,4 @@ static bool has_run_out(const void *context) {
     return patience->is_late || patience->is_cancelled;
 }
 
-Stop patience_stop(Patience *patience) {
-    patience->next_asking_ns = clock_steady_ns() + ASKING_GAP_MS * NS_PER_MS;
-    return (Stop){has_run_out, patience};
-}
+Stop patience_stop(Patience *patience) { return (Stop){has_run_out, patience}; }

@@ -5,13 +5,16 @@
 #include "base/stop.h"
 #include "ops/operation.h"
 
+static inline bool reading_is_for_client(const Request *request) { return request->is_tool_call || request->roots; }
+
 /* The path to open: empty for "-" on the command line, which is standard input. A server's own input is never read. */
 bool reading_path(const Request *request, Str given, Str *out, Error *err);
 
 /* Fill in the first two. */
 typedef struct {
     const Request *request;
-    int64_t deadline_ns; /* by the steady clock; 0 for none */
+    int64_t allowed_ns; /* 0 for no deadline */
+    int64_t started_ns; /* at the first asking, so that waiting for a pipe does not count */
     int64_t next_asking_ns;
     bool has_sent_update;
     bool is_cancelled;
