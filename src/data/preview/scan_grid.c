@@ -17,12 +17,13 @@ typedef struct {
 
 static void add_cell(GridRows *rows, size_t index, ColumnGuess *guess, Stats *stats) {
     Str number;
-    CellSort sort = grid_rows_sort(rows, index, &number);
+    Str text = grid_rows_text(rows, index);
+    CellSort sort = grid_rows_sort(rows, index, text, &number);
     guess->census.of_sort[sort]++;
     if (cell_is_number(sort) && !guess->is_codes) {
         stats_add_scalar(stats, VALUE_NUMBER, number);
     } else {
-        stats_add_scalar(stats, sort == CELL_BLANK ? VALUE_EMPTY : VALUE_STRING, str_trim(grid_rows_text(rows, index)));
+        stats_add_scalar(stats, sort == CELL_BLANK ? VALUE_EMPTY : VALUE_STRING, str_trim(text));
     }
 }
 

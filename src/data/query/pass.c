@@ -65,18 +65,19 @@ static bool cell_fits(ColumnType type, CellSort sort) {
 
 static bool cell_datum(Pass *pass, Column *column, Datum *out) {
     bool holds_numbers = column->type == COLUMN_INTEGER || column->type == COLUMN_REAL;
+    Str text = grid_rows_text(&pass->grid, column->position);
     Str number;
-    CellSort sort = column->type == COLUMN_TEXT ? CELL_WORDS : grid_rows_sort(&pass->grid, column->position, &number);
+    CellSort sort =
+        column->type == COLUMN_TEXT ? CELL_WORDS : grid_rows_sort(&pass->grid, column->position, text, &number);
     /* A number that a sheet holds as text counts as one among numbers. */
     if (sort == CELL_WORDS && holds_numbers && pass->table->source.sheet.len)
-        sort = cell_sort(&pass->scratch, number, false, &number);
+        sort = cell_sort(&pass->scratch, text, false, &number);
     /* Among fractions, a whole number that is too long for 64 bits is no code. */
     if (sort == CELL_CODE && column->type == COLUMN_REAL && spelling_is_literal(number)) sort = CELL_WHOLE;
     if (cell_is_number(sort)) {
         *out = datum_of_number(column, number, sort == CELL_WHOLE);
         return cell_fits(column->type, sort);
     }
-    Str text = grid_rows_text(&pass->grid, column->position);
     *out = (Datum){text.len && sort != CELL_BLANK ? DATUM_TEXT : DATUM_NULL, .text = text};
     if (column->type == COLUMN_TEXT || sort == CELL_BLANK) return true;
     if (column->type == COLUMN_BOOLEAN && sort == CELL_BOOLEAN) {

@@ -79,8 +79,9 @@ static void add_cells(Pass *pass) {
         Column *column = row->members.items[i];
         Str number;
         if (!column->is_used) continue;
-        column->census.of_sort[grid_rows_sort(&pass->grid, i, &number)]++;
-        if (column->texts_tried < TEXTS_TRIED) try_text(pass, column, grid_rows_text(&pass->grid, i));
+        Str text = grid_rows_text(&pass->grid, i);
+        column->census.of_sort[grid_rows_sort(&pass->grid, i, text, &number)]++;
+        if (column->texts_tried < TEXTS_TRIED) try_text(pass, column, text);
     }
 }
 

@@ -5,7 +5,13 @@
 
 #include "data/read/figures.h"
 
-enum { SAFE_WHOLE_DIGITS = 18, PHONE_DIGITS_MIN = 9, EXACT_DIGITS = 15, UNIT_BYTES_MAX = 4 };
+enum {
+    SAFE_WHOLE_DIGITS = 18,
+    PHONE_DIGITS_MIN = 9,
+    EXACT_DIGITS = 15,
+    UNIT_BYTES_MAX = 4,
+    SPECIAL_WORD_BYTES_MAX = 7
+};
 
 #define MINUS_SIGN S("\u2212")
 #define NOT_AVAILABLE "NA N/A n/a #N/A NaN nan null NULL None \\N - ? #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL!"
@@ -31,8 +37,10 @@ static bool is_code(Str text) {
 CellSort cell_sort_of_text(Str cell) {
     cell = str_trim(cell);
     if (!cell.len) return CELL_BLANK;
-    if (str_equal_caseless(cell, S("true")) || str_equal_caseless(cell, S("false"))) return CELL_BOOLEAN;
-    if (str_among(cell, NOT_AVAILABLE)) return CELL_NOT_AVAILABLE;
+    if (cell.len <= SPECIAL_WORD_BYTES_MAX) {
+        if (str_equal_caseless(cell, S("true")) || str_equal_caseless(cell, S("false"))) return CELL_BOOLEAN;
+        if (str_among(cell, NOT_AVAILABLE)) return CELL_NOT_AVAILABLE;
+    }
     bool is_padded_with_zeros = cell.len > 1 && cell.data[0] == '0' && count_digits(cell) == cell.len;
     return is_code(cell) || is_padded_with_zeros ? CELL_CODE : CELL_WORDS;
 }
@@ -70,6 +78,7 @@ CellSort cell_sort(Arena *arena, Str cell, bool decimal_comma, Str *number) {
     *number = cell;
     if (cell.len && cell.len <= SAFE_WHOLE_DIGITS && count_digits(cell) == cell.len)
         return cell.len > 1 && cell.data[0] == '0' ? CELL_CODE : CELL_WHOLE;
+    if (cell.len && ascii_is_alpha(cell.data[0])) return cell_sort_of_text(cell);
     if (!figures_read(arena, cell, decimal_comma, number) && !read_other_negative(arena, cell, decimal_comma, number))
         return cell_sort_of_text(cell);
     return sort_of_number(str_trim(cell), *number);

@@ -49,8 +49,7 @@ Str grid_rows_text(GridRows *rows, size_t column) {
     return buf_finish(&converted, &rows->scratch);
 }
 
-CellSort grid_rows_sort(GridRows *rows, size_t column, Str *number) {
-    Str text = grid_rows_text(rows, column);
+CellSort grid_rows_sort(GridRows *rows, size_t column, Str text, Str *number) {
     *number = text;
     if (!rows->source->sheet.len || !text.len)
         return cell_sort(&rows->scratch, text, rows->shape.decimal_comma, number);
@@ -111,7 +110,7 @@ static bool last_row_adds_up(GridRows *rows, bool *adds_up) {
         bool is_last = is_at_last_row(&again);
         for (size_t i = 0; ok && found && i < again.names.count; i++) {
             Str number;
-            if (!cell_is_number(grid_rows_sort(&again, i, &number))) continue;
+            if (!cell_is_number(grid_rows_sort(&again, i, grid_rows_text(&again, i), &number))) continue;
             double value = number_value(number);
             *adds_up |= is_last && sums[i].count > 1 && fabs(value - sums[i].total) <= fabs(sums[i].total) / 100;
             sums[i].total += value;

@@ -39,7 +39,8 @@ bool grid_rows_next(GridRows *rows, bool *found);
 
 /* Of the last row, and valid until the next. A cell that the row lacks is empty. */
 Str grid_rows_text(GridRows *rows, size_t column);
-CellSort grid_rows_sort(GridRows *rows, size_t column, Str *number);
+/* `text` is that cell's. */
+CellSort grid_rows_sort(GridRows *rows, size_t column, Str text, Str *number);
 /* Appends the row as a line of the file, with "…" where it is cut. */
 void grid_rows_add_abridged(GridRows *rows, Buf *out);
 
