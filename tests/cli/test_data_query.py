@@ -347,3 +347,57 @@ def test_a_client_queries_over_http_only_under_the_roots(winnow):
         endless = {"files": [str(inside)], "sql": ENDLESS, "timeout": 600}
         with server.open("/query", endless, {"Accept": "application/x-ndjson"}) as response:
             assert json.loads(response.readline()) == {"partial": True}
+
+
+FLAGS = "a,ok\n1,True\n2,False\n3,True\n"
+
+
+@pytest.mark.parametrize(
+    "test", ["ok NOT IN ('False')", "ok IN ('x', 'True')", "ok LIKE 'true'", "ok IS NOT 'false'", "data.ok = 'TRUE'"]
+)
+def test_booleans_compare_with_their_words(winnow, test):
+    result = ask(winnow, "a.csv", FLAGS, f"SELECT count(*) FROM data WHERE {test}")
+    assert (result["rows"], result["notes"]) == ([[2]], [])
+
+
+def test_another_table_s_text_is_not_taken_for_booleans(winnow):
+    files = write(winnow, "a.csv", "id,ok\n1,true\n"), write(winnow, "b.csv", "id,ok\n1,true\n2,maybe\n")
+    assert winnow.json("query", *files, "SELECT count(*) FROM a JOIN b USING (id) WHERE b.ok = 'true'")["rows"] == [[1]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "sql", "flags", "expected"),
+    [
+        ("a.csv", FLAGS, "SELECT count(*) FROM data WHERE lower(ok) = 'true'", "--text ok", [[2]]),
+        ("a.csv", 'n,v\na,"101,205"\nb,"7,300"\n', "SELECT v FROM data LIMIT 1", "--text v", [["101,205"]]),
+        ("a.csv", "n,v\na,3.10\nb,3.1\n", "SELECT n FROM data WHERE v = '3.10'", "--text v", [["a"]]),
+        ("a.csv", "n;v\na;1.200\nb;3\n", "SELECT sum(number(v, ',')) FROM data", "--text v", [[1203]]),
+        ("a.jsonl", '{"n":2,"v":true}\n{"n":1,"v":1}\n', "SELECT v FROM data ORDER BY n", "--text v", [["1"], ["true"]]),
+        ("a.csv", "t,h\n,pending\nA,2\nB,3\nC,3\n", "SELECT count(*) FROM data", "--header 1", [[4]]),
+        ("a.csv", "op,id\nadd,1\nmul,2\nsum,3\n", "SELECT count(*) FROM data", "--header 1", [[3]]),
+        ("a.csv", "n,7,5\na,5,2\nb,3,1\nc,9,8\n", "SELECT count(*) FROM data", "--header 1", [[3]]),
+    ],
+)
+def test_a_guess_that_may_be_wrong_names_the_flag_that_undoes_it(winnow, name, content, sql, flags, expected):
+    (note,) = ask(winnow, name, content, sql)["notes"]
+    assert flags.split()[0] in note
+    corrected = ask(winnow, name, content, sql, *flags.split())
+    assert (corrected["rows"], corrected["notes"]) == (expected, [])
+
+
+def test_a_sort_never_gives_a_row_the_digits_of_another(winnow):
+    content = '{"n":2,"v":12345678901234567890123}\n{"n":1,"v":12345678901234567890124}\n'
+    printed = winnow.text("query", write(winnow, "a.jsonl", content), "SELECT v FROM data ORDER BY n")
+    assert "12345678901234567890123" not in printed and "--text v" in printed
+
+
+def test_the_header_can_be_named_or_denied_and_years_are_names(winnow):
+    assert rows(winnow, "a.csv", "x,y\nz,w\n", "SELECT * FROM data", "--header", 0) == [["x", "y"], ["z", "w"]]
+    assert rows(winnow, "a.csv", "x,y\n\na,b\nz,w\n", "SELECT a FROM data", "--header", 3) == [["z"]]
+    assert rows(winnow, "a.csv", "c,2022,2023\nA,5,6\nB,3,4\nC,7,8\n", 'SELECT sum("2022") FROM data') == [[15]]
+    assert "no such column: nope" in winnow.run("query", "a.csv", "SELECT * FROM data", "--text", "nope", status=1).stderr
+
+
+def test_a_code_among_fractions_stays_text(winnow):
+    content = "n,v\na,2.5\nb,3.5\nc,52e1034\nd,4.5\n"
+    assert rows(winnow, "a.csv", content, "SELECT typeof(v) FROM data WHERE n = 'c'") == [["text"]]

@@ -17,6 +17,7 @@ static const Json *ask(Arena *arena, Str file, Str part, Str sql, bool also_as_t
                             .sql = sql,
                             .part = part,
                             .part_name = "path",
+                            .corrections = {.text_name = "text", .header_name = "header"},
                             .style = {tokenizer_o200k(), BUDGET, .budget_name = "budget"},
                             .onlooker = {.stop = {has_run_long, &askings}}};
     Str printed = S("");

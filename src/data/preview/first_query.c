@@ -32,8 +32,9 @@ static void add_columns(Arena *arena, const Node *parent, Str prefix, size_t mos
     }
 }
 
-static Str statement_for(Arena *arena, const Node *row) {
+static Str statement_for(Arena *arena, const Node *row, bool has_keys) {
     StrList columns = {0};
+    if (has_keys) vec_push(arena, &columns, S("key"));
     if (row) add_columns(arena, row, S(""), COLUMNS_SHOWN, &columns);
     Buf sql = {0};
     buf_add_c(&sql, columns.count ? "SELECT " : "SELECT *");
@@ -86,6 +87,6 @@ Str first_query(Arena *arena, const View *view, Str format, bool is_for_tool) {
     } else if (part.len && !source->path.text.len) {
         row = view->records;
     }
-    Str sql = statement_for(arena, row);
+    Str sql = statement_for(arena, row, str_ends(part, S(".*")) && row && row->first_child);
     return (is_for_tool ? as_arguments : as_command)(arena, source->file->path, part, format, sql);
 }

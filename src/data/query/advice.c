@@ -152,6 +152,37 @@ static void note_text_of_figures(Arena *arena, const Table *table, const Column 
     NOTE("%s is text, such as %s, and compares as text; %s", name, quoted(arena, column->figures_example), remedy.data);
 }
 
+/* Such as '3.10', which is likelier to be a version than a quantity. */
+static bool has_string_with_closing_zero(const Statement *statement) {
+    for (size_t i = 0; i < statement->tokens.count; i++) {
+        const SqlToken *token = &statement->tokens.items[i];
+        bool is_fraction = token->kind == SQL_STRING && str_find_char(token->whole, '.') != STR_NONE;
+        if (is_fraction && str_ends(token->whole, S("0")) && spelling_is_literal(token->whole)) return true;
+    }
+    return false;
+}
+
+/* Where SQL's view of a value may not be the user's. */
+static void note_lost_text(Arena *arena, const Table *table, const Column *column, StrList *notes) {
+    const Given *given = &column->given;
+    if (!given->types) return;
+    const Statement *statement = table->statement;
+    const char *name = sql_name(arena, column->name);
+    bool is_mentioned = statement_use_of(statement, column->path) & NAME_MENTIONED;
+    const char *remedy = str_format(arena, "%s %s reads it as it is written", table->corrections->text_name, name).data;
+    if (given->has_lost_forms) {
+        NOTE("%s writes one value in several ways, which SQL does not tell apart; %s", name, remedy);
+    } else if (given->grouped.len && !given->has_plain_fraction) {
+        const char *reading = str_find_char(given->grouped, ',') == STR_NONE ? "a fraction" : "one number";
+        NOTE("in %s, %s is read as %s; %s", name, quoted(arena, given->grouped), reading, remedy);
+    } else if (column->type == COLUMN_REAL && is_mentioned && has_string_with_closing_zero(statement)) {
+        NOTE("%s holds numbers, so '3.10' equals 3.1; %s", name, remedy);
+    } else if (column_gave(column, DATUM_BOOLEAN) && is_mentioned &&
+               (table->meets_boolean_text || statement->is_compound)) {
+        NOTE("%s is 1 or 0 to SQL; %s", name, remedy);
+    }
+}
+
 static void note_column(Arena *arena, const Table *table, const Column *column, StrList *notes) {
     const Given *given = &column->given;
     const char *name = sql_name(arena, column->name);
@@ -167,6 +198,7 @@ static void note_column(Arena *arena, const Table *table, const Column *column, 
     if (given->not_available.len) NOTE("in %s, %s is read as null", name, quoted(arena, given->not_available));
     if (given->has_huge_integer && is_mentioned) NOTE("%s has integers beyond 64 bits, which compare as rounded", name);
     note_text_of_figures(arena, table, column, notes);
+    note_lost_text(arena, table, column, notes);
 }
 
 static void note_table(Arena *arena, const Table *table, const char *path_name, StrList *notes) {
@@ -176,8 +208,15 @@ static void note_table(Arena *arena, const Table *table, const char *path_name, 
     if (table->chosen_part.len && !has_only_one_map) vec_push(arena, notes, tell_of_choice(arena, table, path_name));
     if (oddities->torn_last_line) NOTE("the last line of %s is cut short, and left out", name);
     if (oddities->decimal_comma) NOTE("%s has decimal commas: 1.234,5 is read as 1234.5", name);
+    const char *header = table->corrections->header_name;
+    if (oddities->has_no_header)
+        NOTE("the first row of %s looks like data; %s 1 takes it for the columns' names", name, header);
+    if (oddities->units_row.len)
+        NOTE("the row under the header of %s holds units, and is left out unless %s is given: %s", name, header,
+             quoted(arena, oddities->units_row));
     if (oddities->total_row.len)
-        NOTE("the last row of %s holds totals, and is left out: %s", name, quoted(arena, oddities->total_row));
+        NOTE("the last row of %s holds totals, and is left out unless %s is given: %s", name, header,
+             quoted(arena, oddities->total_row));
     if (oddities->overlong_rows)
         NOTE("in %zu row%s of %s, cells beyond the header's last are left out", oddities->overlong_rows,
              plural(oddities->overlong_rows), name);

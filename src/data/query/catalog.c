@@ -78,10 +78,12 @@ static bool choose_path(Table *table, Error *err) {
 
 static bool open_table(TableCatalog *catalog, Str name, const DataFile *file, Str part, Table **out, Error *err) {
     Table *table = *out = ARENA_NEW(catalog->arena, Table, 1);
-    *table = (Table){.arena = catalog->arena, .statement = catalog->statement, .name = name};
+    *table = (Table){
+        .arena = catalog->arena, .statement = catalog->statement, .corrections = catalog->corrections, .name = name};
     if (!source_open(file, part, &table->source, err) || (!part.len && !choose_path(table, err))) return false;
     if (!part.len && file->workbook && workbook_sheet_names(file->workbook)->count > 1)
         note_choice(table, table->source.sheet, workbook_sheet_names(file->workbook));
+    table->source.header = catalog->corrections->header;
     if (!survey_start(table, err)) return false;
     vec_push(catalog->arena, &catalog->tables, table);
     return true;

@@ -12,10 +12,11 @@ typedef struct {
     Str stem;
 } NamedFile;
 
-/* Fill in the first three. */
+/* Fill in the first four. */
 typedef struct {
     Arena *arena;
     const Statement *statement;
+    const Corrections *corrections;
     Str part; /* the path or sheet that the user gave, or empty */
     VEC(NamedFile *) files;
     Tables tables;

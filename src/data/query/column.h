@@ -50,9 +50,12 @@ typedef struct {
     unsigned types;        /* a bit for each DatumType */
     bool has_odd_spelling; /* a real is not written as it would be printed */
     bool has_huge_integer;
-    Str not_available; /* the first NA that became null among numbers */
-    Str stray_text;    /* the first other text among them */
-    Datum last;        /* number or boolean, for a column of the result */
+    Str not_available;       /* the first NA that became null among numbers */
+    Str stray_text;          /* the first other text among them */
+    Str grouped;             /* the first number that has marks between its thousands, or may have */
+    bool has_plain_fraction; /* which shows that a point is no such mark */
+    bool has_lost_forms;     /* two of its forms were one value to SQL, and the result could not be told which it has */
+    Datum last;              /* number or boolean, for a column of the result */
     Buf last_spelling;
 } Given;
 
@@ -78,7 +81,8 @@ struct Column {
     /* As it is declared to SQLite */
     Str name; /* `path`, unless that is empty or taken */
     ColumnType type;
-    bool is_hidden; /* from a * */
+    bool is_kept_as_text; /* at the user's word */
+    bool is_hidden;       /* from a * */
     bool is_used;
     bool is_selected; /* as it stands */
     Given given;

@@ -13,6 +13,8 @@ bool pass_open(Pass *pass, Table *table, Error *err) {
     if (!pass->is_grid) return json_records_open(&pass->json, &table->source, err) && pass_next(pass);
     if (!grid_rows_open(&pass->grid, &table->source, err)) return false;
     table->oddities.decimal_comma = pass->grid.shape.decimal_comma;
+    table->oddities.has_no_header = pass->grid.shape.no_header && !table->source.header.is_given;
+    table->oddities.units_row = str_copy(table->arena, buf_str(&pass->grid.units_row));
     return pass_next(pass);
 }
 
@@ -63,6 +65,23 @@ static bool cell_fits(ColumnType type, CellSort sort) {
     return type == COLUMN_BOOLEAN && (sort == CELL_BOOLEAN || sort == CELL_WORDS);
 }
 
+static bool is_long_integer(Str text) {
+    return spelling_is_literal(text) && str_find_char(text, 'e') == STR_NONE && str_find_char(text, 'E') == STR_NONE;
+}
+
+/* 101,205 may be a list; and where semicolons divide the cells, 1.200 may be twelve hundred. */
+static void watch_marks(const Pass *pass, Given *given, Str text, CellSort sort) {
+    if (pass->grid.shape.decimal_comma) return;
+    bool has_thousands = sort == CELL_WHOLE && str_find_char(text, ',') != STR_NONE;
+    bool may_have_them =
+        pass->grid.shape.delimiter == ';' && str_skip(text, str_find_last(text, '.')).len == strlen(".000");
+    if (has_thousands || may_have_them) {
+        keep_example(pass, &given->grouped, text);
+    } else if (sort == CELL_FRACTION) {
+        given->has_plain_fraction = true;
+    }
+}
+
 static bool cell_datum(Pass *pass, Column *column, Datum *out) {
     bool holds_numbers = column->type == COLUMN_INTEGER || column->type == COLUMN_REAL;
     Str text = grid_rows_text(&pass->grid, column->position);
@@ -73,8 +92,9 @@ static bool cell_datum(Pass *pass, Column *column, Datum *out) {
     if (sort == CELL_WORDS && holds_numbers && pass->table->source.sheet.len)
         sort = cell_sort(&pass->scratch, text, false, &number);
     /* Among fractions, a whole number that is too long for 64 bits is no code. */
-    if (sort == CELL_CODE && column->type == COLUMN_REAL && spelling_is_literal(number)) sort = CELL_WHOLE;
+    if (sort == CELL_CODE && column->type == COLUMN_REAL && is_long_integer(number)) sort = CELL_WHOLE;
     if (cell_is_number(sort)) {
+        if (number.len != text.len || pass->grid.shape.delimiter == ';') watch_marks(pass, &column->given, text, sort);
         *out = datum_of_number(column, number, sort == CELL_WHOLE);
         return cell_fits(column->type, sort);
     }
@@ -124,6 +144,8 @@ static bool json_datum(Pass *pass, Column *column, Datum *out) {
         *out = (Datum){.type = DATUM_NULL};
     } else if (seen == SEEN_STRING) {
         *out = (Datum){DATUM_TEXT, .text = json_text(&pass->scratch, value)};
+    } else if (column->is_kept_as_text && seen < SEEN_STRING) {
+        *out = (Datum){DATUM_TEXT, .text = json_source(value)};
     } else if (seen == SEEN_BOOLEAN) {
         *out = (Datum){DATUM_BOOLEAN, .integer = value->type == JSON_TRUE};
     } else if (value->type == JSON_NUMBER) {
@@ -133,7 +155,7 @@ static bool json_datum(Pass *pass, Column *column, Datum *out) {
         spelling_add_value(&pass->text, value);
         *out = (Datum){DATUM_JSON, .text = buf_str(&pass->text)};
     }
-    return type_of_seen(column->seen | seen) == column->type;
+    return column->is_kept_as_text || type_of_seen(column->seen | seen) == column->type;
 }
 
 bool pass_datum(Pass *pass, Column *column, Datum *out) {

@@ -88,6 +88,21 @@ static Outcome try_statement(Runner *runner) {
     return again_if(has_needs(tables));
 }
 
+static bool check_text_columns(Runner *runner) {
+    const Corrections *corrections = &runner->options->corrections;
+    const Tables *tables = &runner->catalog.tables;
+    for (size_t i = 0; i < corrections->text_columns.count; i++) {
+        Str name = corrections->text_columns.items[i];
+        bool is_known = false;
+        for (size_t j = 0; j < tables->count; j++) is_known |= table_find_column(tables->items[j], name) != NULL;
+        if (is_known) continue;
+        error_format(runner->err, ERROR_INPUT, "no such column: %.*s", STR_ARG(name));
+        advise_on_error(&runner->arena, tables, runner->options->part_name, runner->err);
+        return false;
+    }
+    return true;
+}
+
 static bool answer(Runner *runner, Buf *out) {
     const QueryOptions *options = runner->options;
     const Tables *tables = &runner->catalog.tables;
@@ -99,14 +114,18 @@ static bool answer(Runner *runner, Buf *out) {
     }
     Outcome outcome = again_if(database_open(&runner->database, tables, options->onlooker.stop, err));
     while (outcome == TRY_AGAIN) outcome = try_statement(runner);
-    if (outcome == TRY_FAILED || !spellings_restore(&runner->result, tables, err)) return false;
+    if (outcome == TRY_FAILED || !check_text_columns(runner) || !spellings_restore(&runner->result, tables, err))
+        return false;
     runner->result.notes = advise_on_result(&runner->result.arena, tables, options->part_name);
     return result_write(&runner->result, &options->style, out, err);
 }
 
 bool query_run(const QueryOptions *options, Buf *out, Error *err) {
     Runner runner = {.options = options, .err = err};
-    runner.catalog = (TableCatalog){.arena = &runner.arena, .statement = &runner.statement, .part = options->part};
+    runner.catalog = (TableCatalog){.arena = &runner.arena,
+                                    .statement = &runner.statement,
+                                    .corrections = &options->corrections,
+                                    .part = options->part};
     bool ok = answer(&runner, out);
     database_close(&runner.database);
     table_catalog_close(&runner.catalog);

@@ -10,6 +10,7 @@ typedef struct {
     Str format;            /* one of FORMAT_NAMES, or empty */
     Str part;              /* a path or a sheet, or empty */
     const char *part_name; /* that parameter, as the caller would write it */
+    Corrections corrections;
     ResultStyle style;
     Onlooker onlooker; /* the caller knows why it stopped, and words that error */
 } QueryOptions;

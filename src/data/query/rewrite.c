@@ -50,15 +50,42 @@ static bool check_subscript(const Rewriter *rewriter, size_t index) {
                      STR_ARG(token->source), STR_ARG(token->source), STR_ARG(token->source));
 }
 
-static bool is_quoted_boolean(const Rewriter *rewriter, size_t index) {
-    const Statement *statement = rewriter->statement;
-    Str text = statement_token(statement, index)->whole;
+/* What the string at `index` is compared with: the `paid` of `paid = 'x'` and of `paid NOT IN ('y', 'x')`. */
+static const SqlToken *compared_with(const Statement *statement, size_t index) {
+    size_t at = index - 1;
+    while (sql_token_is(statement_token(statement, at), ",") && statement_token(statement, at - 1)->kind == SQL_STRING)
+        at -= 2;
+    if (sql_token_is(statement_token(statement, at), "(") && sql_token_is(statement_token(statement, at - 1), "in"))
+        at--;
+    if (sql_token_is(statement_token(statement, at), "not")) at--;
+    if (!sql_token_is(statement_token(statement, at), "= == != <> is in like ilike")) return NULL;
+    if (sql_token_is(statement_token(statement, at - 1), "not")) at--;
+    const SqlToken *name = statement_token(statement, at - 1);
+    return name->kind == SQL_NAME ? name : NULL;
+}
+
+/* Behind an alias, any table's column of that name may be meant, so all must hold booleans. */
+static bool names_booleans(const Rewriter *rewriter, const SqlToken *name) {
+    bool is_qualified = name->is_qualified && !find_column(rewriter, name->whole);
+    const Table *named = is_qualified ? tables_find(rewriter->tables, name->parts.items[0]) : NULL;
+    bool is_found = false;
+    for (size_t i = 0; i < rewriter->tables->count; i++) {
+        const Table *table = rewriter->tables->items[i];
+        const Column *column = table_find_column(table, is_qualified ? sql_token_unqualified(name) : name->whole);
+        if (!column || (named && table != named)) continue;
+        if (column->type != COLUMN_BOOLEAN) return false;
+        is_found = true;
+    }
+    return is_found;
+}
+
+static bool is_quoted_boolean(Rewriter *rewriter, size_t index) {
+    Str text = statement_token(rewriter->statement, index)->whole;
     if (!str_equal_caseless(text, S("true")) && !str_equal_caseless(text, S("false"))) return false;
-    const SqlToken *name = statement_token(statement, index - 2);
-    if (!sql_token_is(statement_token(statement, index - 1), "= == != <> is") || name->kind != SQL_NAME) return false;
-    const Column *column = find_column(rewriter, name->whole);
-    if (!column && name->is_qualified) column = find_column(rewriter, sql_token_unqualified(name));
-    return column && column->type == COLUMN_BOOLEAN;
+    const SqlToken *name = compared_with(rewriter->statement, index);
+    if (name && names_booleans(rewriter, name)) return true;
+    for (size_t i = 0; i < rewriter->tables->count; i++) rewriter->tables->items[i]->meets_boolean_text = true;
+    return false;
 }
 
 /* SQLite rounds to a long double first, and about one number in 2,000 then lands on the neighbouring double. */
@@ -86,6 +113,7 @@ bool statement_rewrite(Arena *arena, const Statement *statement, const Tables *t
     Rewriter rewriter = {arena, statement, tables, .err = err};
     const char *done = statement->tokens.items[0].source.data;
     buf_reserve(&rewriter.out, statement->sql.len);
+    for (size_t i = 0; i < tables->count; i++) tables->items[i]->meets_boolean_text = false;
     bool ok = true;
     for (size_t i = 0; ok && i < statement->tokens.count; i++) {
         Str source = statement->tokens.items[i].source;

@@ -75,23 +75,28 @@ static void restore_type(Result *result, const ResultColumn *column, Datum *datu
 /* A value in doubt is sought under two keys: alone, and with the rest of its row, which tells 1.1 from 1.10. */
 typedef struct {
     Datum *datum;
+    Column *origin;
     size_t alone;
     size_t in_row;
 } Doubt;
+
+typedef struct {
+    Datum datum;       /* null until one is found */
+    bool is_contested; /* another has another form */
+} Found;
 
 typedef struct {
     Result *result;
     Table *table;
     VEC(Doubt) doubts;
     IntMap keys;
-    VEC(Datum) found; /* for each key; null until then */
-    size_t rows_sought;
+    VEC(Found) found; /* for each key */
     bool *has_doubts; /* for each column of the result */
 } Search;
 
 static size_t number_key(Search *search, uint64_t key) {
     size_t number = int_map_number(&search->result->arena, &search->keys, key);
-    if (number == search->found.count) vec_push(&search->result->arena, &search->found, (Datum){0});
+    if (number == search->found.count) vec_push(&search->result->arena, &search->found, (Found){0});
     return number;
 }
 
@@ -108,9 +113,7 @@ static void gather_row(Search *search, Datum *row) {
             restore_type(result, column, &row[i]);
             continue;
         }
-        size_t known_keys = search->found.count;
-        Doubt doubt = {&row[i], .in_row = number_key(search, row_key + i + 1)};
-        search->rows_sought += search->found.count > known_keys;
+        Doubt doubt = {&row[i], column->origin, .in_row = number_key(search, row_key + i + 1)};
         doubt.alone = number_key(search, key_of(&row[i], 2 * i));
         search->has_doubts[i] = true;
         vec_push(&result->arena, &search->doubts, doubt);
@@ -129,13 +132,16 @@ static uint64_t key_of_record(const Search *search, Pass *pass) {
     return key;
 }
 
-/* True if it is the first value for that key. */
-static bool offer(Search *search, size_t number, Pass *pass, Column *origin) {
-    if (number == INT_MAP_NONE || search->found.items[number].type != DATUM_NULL) return false;
-    Datum *found = &search->found.items[number];
-    pass_datum(pass, origin, found);
-    found->text = str_copy(&search->result->arena, found->text);
-    return true;
+static void offer(Search *search, size_t number, Pass *pass, Column *origin) {
+    if (number == INT_MAP_NONE) return;
+    Found *found = &search->found.items[number];
+    Datum datum;
+    pass_datum(pass, origin, &datum);
+    if (found->datum.type == DATUM_NULL) {
+        found->datum = datum;
+        found->datum.text = str_copy(&search->result->arena, datum.text);
+    }
+    found->is_contested |= datum.type != found->datum.type || !str_equal(datum.text, found->datum.text);
 }
 
 static void search_record(Search *search, Pass *pass) {
@@ -147,8 +153,7 @@ static void search_record(Search *search, Pass *pass) {
         size_t alone = int_map_find(&search->keys, key_of(&datum, 2 * i));
         if (alone == INT_MAP_NONE) continue;
         offer(search, alone, pass, origin);
-        search->rows_sought -=
-            offer(search, int_map_find(&search->keys, key_of_record(search, pass) + i + 1), pass, origin);
+        offer(search, int_map_find(&search->keys, key_of_record(search, pass) + i + 1), pass, origin);
     }
 }
 
@@ -158,16 +163,15 @@ static bool restore_from(Result *result, Table *table, Error *err) {
     if (!search.doubts.count) return true;
     Pass pass;
     bool ok = pass_open(&pass, table, err);
-    for (; ok && !pass.has_ended; ok = pass_next(&pass)) {
-        search_record(&search, &pass);
-        if (!search.rows_sought) break;
-    }
+    for (; ok && !pass.has_ended; ok = pass_next(&pass)) search_record(&search, &pass);
     pass_close(&pass);
     for (size_t i = 0; i < search.doubts.count; i++) {
         Doubt doubt = search.doubts.items[i];
-        Datum found = search.found.items[doubt.in_row];
-        if (found.type == DATUM_NULL) found = search.found.items[doubt.alone];
-        if (found.type != DATUM_NULL) *doubt.datum = found;
+        Found found = search.found.items[doubt.in_row];
+        if (found.datum.type == DATUM_NULL) found = search.found.items[doubt.alone];
+        /* Better SQL's own form than another row's. */
+        doubt.origin->given.has_lost_forms |= found.is_contested;
+        if (found.datum.type != DATUM_NULL && !found.is_contested) *doubt.datum = found.datum;
     }
     return ok;
 }

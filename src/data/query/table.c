@@ -29,6 +29,14 @@ static Str free_name(Declarer *declarer, const Column *column) {
     return name;
 }
 
+static bool is_named_as_text(const Table *table, Str name) {
+    const StrList *names = &table->corrections->text_columns;
+    for (size_t i = 0; i < names->count; i++) {
+        if (str_equal_caseless(names->items[i], name)) return true;
+    }
+    return false;
+}
+
 static void declare(Declarer *declarer, Column *column, bool is_visible) {
     Table *table = declarer->table;
     if (is_visible && declarer->visible == LIMIT_QUERY_COLUMNS) {
@@ -37,7 +45,8 @@ static void declare(Declarer *declarer, Column *column, bool is_visible) {
     }
     if (!is_visible && !(statement_use_of(table->statement, column->path) & NAME_MENTIONED)) return;
     column->name = free_name(declarer, column);
-    column->type = column_found_type(column);
+    column->is_kept_as_text = is_named_as_text(table, column->name);
+    column->type = column->is_kept_as_text ? COLUMN_TEXT : column_found_type(column);
     column->is_hidden = !is_visible;
     vec_push(table->arena, &table->declared, column);
     if (is_visible) table->last_visible = column;

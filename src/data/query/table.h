@@ -11,17 +11,29 @@
 
 typedef VEC(Column *) Columns;
 
+/* What the user says of the files, in place of guesses. */
+typedef struct {
+    StrList text_columns;
+    HeaderRow header;
+    /* The two parameters, as the caller would write them. */
+    const char *text_name;
+    const char *header_name;
+} Corrections;
+
 /* What passes over the file have noticed. */
 typedef struct {
     bool torn_last_line;
     bool decimal_comma;
     size_t overlong_rows;
+    bool has_no_header;
+    Str units_row;
     Str total_row;
 } Oddities;
 
 typedef struct {
     Arena *arena;
     const Statement *statement;
+    const Corrections *corrections;
     Str name;
     Source source;
     Str chosen_part;     /* the path or sheet, when winnow chose it */
@@ -37,6 +49,7 @@ typedef struct {
     const Column *last_visible;
     bool leaves_out_columns; /* from a * */
 
+    bool meets_boolean_text; /* the statement has a 'true' or 'false' that stayed text */
     bool needs_survey;
     bool needs_copy; /* SQLite has begun to read it again, as it would for every row of another table */
     StrList lookups; /* the columns by which SQLite would look rows up, each set as SQL */

@@ -172,9 +172,11 @@ static Sample take_sample(Arena *arena, CsvReader reader, CsvShape shape) {
     return sample;
 }
 
+typedef enum { NAMES_NOTHING, NAMES_BY_RISING, NAMES_BY_YEARS } Naming;
+
 /* Columns are often named by years, or by whole numbers that rise up to the last: sizes, percentiles, 0 1 2. Two of
  * those are too few to tell by, unless they are neighbours or stand over fractions. */
-static bool numbers_could_be_names(const Sample *sample, size_t row) {
+static Naming naming_of_numbers(const Sample *sample, size_t row) {
     size_t count = 0;
     int64_t last = 0;
     bool years = true;
@@ -186,14 +188,15 @@ static bool numbers_could_be_names(const Sample *sample, size_t row) {
             rising &= !count;
             continue;
         }
-        if (!str_to_int(sample->rows.items[row][k], &number) || number < 0) return false;
+        if (!str_to_int(sample->rows.items[row][k], &number) || number < 0) return NAMES_NOTHING;
         int64_t under;
         telling |= count && (count > 1 || number - 1 == last || !str_to_int(sample->rows.items[row + 1][k], &under));
         rising &= !count++ || number > last;
         years &= number >= YEAR_MIN && number <= YEAR_MAX;
         last = number;
     }
-    return count && (years || (rising && telling));
+    if (count && years) return NAMES_BY_YEARS;
+    return count && rising && telling ? NAMES_BY_RISING : NAMES_NOTHING;
 }
 
 /* A first row is data when it has figures wherever the rows under it do. A table of words is taken to have a header. */
@@ -204,7 +207,7 @@ static bool starts_with_data(const Sample *sample) {
         figures += sample->columns[k] != CELL_TEXT;
     }
     return figures && kind_of_cell(sample, 0, 0) != CELL_EMPTY &&
-           (!numbers_could_be_names(sample, 0) || numbers_could_be_names(sample, 1));
+           naming_of_numbers(sample, 0) <= naming_of_numbers(sample, 1);
 }
 
 /* Merged cells above the header are saved with gaps, and a comment may be as wide as the table. The names are then in

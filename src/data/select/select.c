@@ -132,6 +132,8 @@ static bool check_name(Str path, Error *err) {
 static Str why_unsupported(const Selector *selector, Str source) {
     Str extension = path_extension(source);
     const char *more = selector->options->tier == TIER_BEST ? ", and the content is not plain JSON or a table" : "";
+    if (selector->options->tier == TIER_BEST && format_of_name(source) != FORMAT_UNKNOWN)
+        more = "; preview and query read it";
     return str_format(selector->arena, "unsupported extension %s%.*s%s", extension.len ? "." : "(none)",
                       STR_ARG(extension), more);
 }

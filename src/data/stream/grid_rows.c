@@ -53,7 +53,10 @@ CellSort grid_rows_sort(GridRows *rows, size_t column, Str text, Str *number) {
     *number = text;
     if (!rows->source->sheet.len || !text.len)
         return cell_sort(&rows->scratch, text, rows->shape.decimal_comma, number);
-    if (rows->csv.cells.items[column].quoted) return cell_sort_of_text(text);
+    if (rows->csv.cells.items[column].quoted) {
+        CellSort sort = cell_sort_of_text(text);
+        return sort == CELL_BOOLEAN ? CELL_WORDS : sort;
+    }
     return cell_sort(&rows->scratch, text, false, number);
 }
 
@@ -131,8 +134,8 @@ bool grid_rows_next(GridRows *rows, bool *found) {
     if (!*found) return true;
     /* A spreadsheet's sums would pass for the largest values, and double every sum. */
     bool is_total = false;
-    if (is_at_last_row(rows) && !rows->adds_totals && is_called_total(rows) && !last_row_adds_up(rows, &is_total))
-        return false;
+    bool may_be_total = is_at_last_row(rows) && !rows->adds_totals && !rows->source->header.is_given;
+    if (may_be_total && is_called_total(rows) && !last_row_adds_up(rows, &is_total)) return false;
     if (is_total) {
         grid_rows_add_abridged(rows, &rows->total_row);
         *found = false;
@@ -155,17 +158,27 @@ static void read_names(GridRows *rows) {
     rows->is_padded = spaced && spaced + 1 == width;
 }
 
+static void take_given_header(GridRows *rows) {
+    size_t number = rows->source->header.number;
+    rows->shape.no_header = !number;
+    rows->shape.units_row = false;
+    /* A sheet's text starts with a line of ours. */
+    rows->shape.rows_above = (number ? number - 1 : 0) + (rows->source->sheet.len > 0);
+}
+
 bool grid_rows_open(GridRows *rows, Source *source, Error *err) {
     *rows = (GridRows){.source = source, .err = err};
     if (!stream_open(&rows->stream, source->input, err) || !stream_fill(&rows->stream, WINDOW_BYTES, err)) return false;
     rows->shape = csv_sniff(rows->stream.text, &source->dialect);
+    if (source->header.is_given) take_given_header(rows);
     rows->csv = (CsvReader){
         .arena = &rows->arena, .delimiter = rows->shape.delimiter, .literal_quotes = source->dialect.literal_quotes};
     bool found = true;
     for (size_t i = 0; found && i <= rows->shape.rows_above; i++) {
         if (!next_record(rows, &found)) return false;
     }
-    if (!found) return stream_error(&rows->stream, 0, "the file is empty", err);
+    const char *lack = source->header.number > 1 ? "the file ends before the header's row" : "the file is empty";
+    if (!found) return stream_error(&rows->stream, 0, lack, err);
     if (source->sheet.len) {
         /* Its first line only names the delimiter. */
         rows->shape.rows_above--;

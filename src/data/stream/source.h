@@ -32,10 +32,17 @@ static inline bool data_file_has_parts(const DataFile *file) {
     return file->format != FORMAT_CSV && file->format != FORMAT_TSV;
 }
 
+/* When it is given, every row below it is data. */
+typedef struct {
+    bool is_given;
+    size_t number; /* from 1; 0 when no row names the columns */
+} HeaderRow;
+
 typedef struct {
     const DataFile *file;
     Input input;
     Dialect dialect; /* only its kind and `literal_quotes` */
+    HeaderRow header;
     RecordPath path; /* in JSON */
     Str sheet;       /* the name, in a workbook; a quoted cell is then text, whatever it looks like */
     /* A reader has failed because the file's start misled it, and has put `dialect` right. Clear it, and read again. */

@@ -41,11 +41,17 @@ static bool read_timeout(const Request *request, const StrList *paths, double *s
 static bool read_options(const Request *request, QueryOptions *options, Error *err) {
     int64_t budget = request_integer(request, "budget");
     if (budget < BUDGET_MIN) return error_set(err, ERROR_USAGE, "budget must be at least %d", BUDGET_MIN);
+    int64_t header = request_has(request, "header") ? request_integer(request, "header") : 0;
+    if (header < 0) return error_set(err, ERROR_USAGE, "header must be a row's number, or 0 for none");
     *options = (QueryOptions){
         .sql = request_text(request, "sql"),
         .format = request_text(request, "format"),
         .part = request_text(request, "path"),
         .part_name = hint_parameter(request, "path"),
+        .corrections = {*request_list(request, "text"),
+                        {request_has(request, "header"), (size_t)header},
+                        hint_parameter(request, "text"),
+                        hint_parameter(request, "header")},
         .style = {tokenizer_o200k(), (size_t)MIN(budget, BUDGET_MAX), request->json, hint_parameter(request, "budget")},
     };
     const StrList *files = request_list(request, "files");
@@ -81,6 +87,9 @@ static const Param PARAMS[] = {
     {"sql", PARAM_TEXT, PARAM_REQUIRED | PARAM_POSITIONAL, "SQL", .help = "One SELECT, in SQLite's dialect"},
     {"path", PARAM_TEXT, 0, "PATH", .help = "The records inside a document, as in .log.entries; or a sheet"},
     {"format", PARAM_TEXT, 0, "FORMAT", .help = "What the files hold, if their names mislead", .choices = FORMAT_NAMES},
+    {"text", PARAM_TEXT, PARAM_REPEATED, "COLUMN", .help = "Read this column as text, as it is written"},
+    {"header", PARAM_INTEGER, 0, "ROW",
+     .help = "The row that names a table's columns, or 0 for none; all below it is data"},
     {"budget", PARAM_INTEGER, 0, "N", .help = "The most tokens to print", .fallback = "2000"},
     {"timeout", PARAM_NUMBER, 0, "SECONDS", .help = "When to give up (default: 30, and 1 more for every 10 MB)"},
     {0},

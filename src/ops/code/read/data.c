@@ -24,9 +24,10 @@ typedef struct {
     const Request *request;
     Arena *arena;
     CorpusPath file;
-    Str path;    /* absolute */
-    size_t room; /* in tokens */
-} DataFile;
+    Str path;       /* absolute */
+    size_t room;    /* in tokens */
+    bool is_packed; /* so it has no lines to read */
+} ViewedFile;
 
 /* An equal share of the budget for each target, less the heading. */
 static size_t room_for(const Request *request, CorpusPath file) {
@@ -35,7 +36,7 @@ static size_t room_for(const Request *request, CorpusPath file) {
     return share - MIN(share, heading);
 }
 
-static bool set_view(const DataFile *data, Str view, const char *note, ReadItem *item) {
+static bool set_view(const ViewedFile *data, Str view, const char *note, ReadItem *item) {
     item->form = READ_VIEW;
     item->passage.file = (WholeFile){.corpus = data->file.corpus, .path = data->file.path};
     item->view = view;
@@ -44,7 +45,7 @@ static bool set_view(const DataFile *data, Str view, const char *note, ReadItem 
 }
 
 /* `tokens` is what all of it costs, or 0 if that is not known. */
-static bool view_preview(const DataFile *data, size_t tokens, ReadItem *item) {
+static bool view_preview(const ViewedFile *data, size_t tokens, ReadItem *item) {
     size_t budget = request_has(data->request, "budget") ? data->room : MIN(data->room, PREVIEW_BUDGET);
     PreviewOptions options = {
         .tokenizer = tokenizer_o200k(), .budget = budget, .is_for_tool = data->request->is_tool_call};
@@ -52,7 +53,7 @@ static bool view_preview(const DataFile *data, size_t tokens, ReadItem *item) {
     Error ignored;
     bool ok = budget >= PREVIEW_BUDGET_MIN && preview_file(data->path, &options, &text, &ignored);
     Str preview = buf_finish(&text, data->arena);
-    const char *note = "a preview: query it, or read a range";
+    const char *note = data->is_packed ? "a preview: query it" : "a preview: query it, or read a range";
     if (tokens) {
         const char *parameter = hint_parameter(data->request, "budget");
         note = str_format(data->arena, "%s, or raise %s: it takes %zu tokens", note, parameter, tokens).data;
@@ -65,7 +66,7 @@ static bool is_worth_it(const Shrunk *shrunk) {
     return saved >= SAVED_TOKENS_MIN && 100 * saved >= SAVED_RATIO_PERCENT_MIN * shrunk->raw_tokens;
 }
 
-static bool view_whole(const DataFile *data, const Kind *kind, ReadItem *item) {
+static bool view_whole(const ViewedFile *data, const Kind *kind, ReadItem *item) {
     ShrinkOptions options = {.name = path_name(data->path), .tokenizer = tokenizer_o200k()};
     Shrunk shrunk;
     Str bytes;
@@ -104,7 +105,7 @@ bool read_view_data(const Reading *reading, CorpusPath file, ReadItem *item) {
     if (!is_inside || !fs_read_start(arena, path, FORMAT_START_BYTES, &start, &info, &ignored)) return false;
     const Kind *kind = document_kind(S(""), path, start, start.len == info.size);
     if ((!kind && !is_packed_data(path, start)) || content_is_secret(arena, file.path, start)) return false;
-    DataFile data = {request, arena, file, path, room_for(request, file)};
+    ViewedFile data = {request, arena, file, path, room_for(request, file), .is_packed = is_packed_data(path, start)};
     bool may_fit = kind && info.size / SHRUNK_BYTES_PER_TOKEN_MAX <= data.room;
     return may_fit ? view_whole(&data, kind, item) : view_preview(&data, 0, item);
 }
