@@ -1,6 +1,7 @@
 #include "hosts/shell.h"
 
 #include "base/buf.h"
+#include "base/text/text.h"
 
 static bool is_plain(char c) { return ascii_is_alnum(c) || (uint8_t)c >= 0x80 || (c && strchr("_-./+,:@%", c)); }
 
@@ -88,13 +89,6 @@ FileRead shell_file_read(Arena *arena, Str command) {
 
 Str shell_quote(Arena *arena, Str word) {
     Buf quoted = {0};
-    bool plain = word.len > 0;
-    buf_add_char(&quoted, '\'');
-    for (size_t i = 0; i < word.len; i++) {
-        plain = plain && is_plain(word.data[i]);
-        buf_add(&quoted, word.data[i] == '\'' ? S("'\\''") : str_slice(word, i, i + 1));
-    }
-    buf_add_char(&quoted, '\'');
-    Str result = buf_finish(&quoted, arena);
-    return plain ? word : result;
+    text_add_shell_word(&quoted, word);
+    return buf_finish(&quoted, arena);
 }

@@ -272,7 +272,7 @@ def test_one_column_of_decimal_commas_stays_one_column(winnow):
 
 
 def test_a_header_that_is_one_name_short_is_no_title(winnow):
-    assert list(fields_of(winnow, "a.csv", "x,y\nr1,1,2\nr2,3,4\nr3,5,6\n")[1]) == ["x", "y"]
+    assert list(fields_of(winnow, "a.csv", "x,y\nr1,1,2\nr2,3,4\nr3,5,6\n")[1]) == ["row_name", "x", "y"]
 
 
 @pytest.mark.parametrize(

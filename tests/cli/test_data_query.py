@@ -372,7 +372,13 @@ def test_another_table_s_text_is_not_taken_for_booleans(winnow):
         ("a.csv", 'n,v\na,"101,205"\nb,"7,300"\n', "SELECT v FROM data LIMIT 1", "--text v", [["101,205"]]),
         ("a.csv", "n,v\na,3.10\nb,3.1\n", "SELECT n FROM data WHERE v = '3.10'", "--text v", [["a"]]),
         ("a.csv", "n;v\na;1.200\nb;3\n", "SELECT sum(number(v, ',')) FROM data", "--text v", [[1203]]),
-        ("a.jsonl", '{"n":2,"v":true}\n{"n":1,"v":1}\n', "SELECT v FROM data ORDER BY n", "--text v", [["1"], ["true"]]),
+        (
+            "a.jsonl",
+            '{"n":2,"v":true}\n{"n":1,"v":1}\n',
+            "SELECT v FROM data ORDER BY n",
+            "--text v",
+            [["1"], ["true"]],
+        ),
         ("a.csv", "t,h\n,pending\nA,2\nB,3\nC,3\n", "SELECT count(*) FROM data", "--header 1", [[4]]),
         ("a.csv", "op,id\nadd,1\nmul,2\nsum,3\n", "SELECT count(*) FROM data", "--header 1", [[3]]),
         ("a.csv", "n,7,5\na,5,2\nb,3,1\nc,9,8\n", "SELECT count(*) FROM data", "--header 1", [[3]]),
@@ -395,9 +401,15 @@ def test_the_header_can_be_named_or_denied_and_years_are_names(winnow):
     assert rows(winnow, "a.csv", "x,y\nz,w\n", "SELECT * FROM data", "--header", 0) == [["x", "y"], ["z", "w"]]
     assert rows(winnow, "a.csv", "x,y\n\na,b\nz,w\n", "SELECT a FROM data", "--header", 3) == [["z"]]
     assert rows(winnow, "a.csv", "c,2022,2023\nA,5,6\nB,3,4\nC,7,8\n", 'SELECT sum("2022") FROM data') == [[15]]
-    assert "no such column: nope" in winnow.run("query", "a.csv", "SELECT * FROM data", "--text", "nope", status=1).stderr
+    assert "no such column: nope" in winnow.error("query", "a.csv", "SELECT * FROM data", "--text", "nope")
 
 
 def test_a_code_among_fractions_stays_text(winnow):
     content = "n,v\na,2.5\nb,3.5\nc,52e1034\nd,4.5\n"
     assert rows(winnow, "a.csv", content, "SELECT typeof(v) FROM data WHERE n = 'c'") == [["text"]]
+
+
+def test_a_header_that_leaves_out_the_rows_names_stands_over_the_right_cells(winnow):
+    result = ask(winnow, "a.tsv", "mpg\tcyl\nMazda\t21\t6\nDatsun\t23\t4\n", "SELECT * FROM data LIMIT 1")
+    assert (result["columns"], result["rows"]) == (["row_name", "mpg", "cyl"], [["Mazda", 21, 6]])
+    assert rows(winnow, "b.csv", "a,b\n1,2,\n3,4,\n", "SELECT sum(a) FROM data") == [[4]]

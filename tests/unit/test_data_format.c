@@ -5,8 +5,8 @@ typedef struct {
     const char *name;
     const char *start;
     Format expected;
-    const char *chosen;
     bool more_follows;
+    const char *chosen;
 } Case;
 
 static const Case CASES[] = {

@@ -1,11 +1,12 @@
 /* Ruby's classes and modules are opened in many files, so a constant is looked up by its last name, anywhere. */
 #include "code/parse/expression.h"
 #include "code/parse/extractor.h"
+#include "code/parse/syntax.h"
 #include "code/web/read/rules.h"
 
 const TSLanguage *tree_sitter_ruby(void);
 
-enum { CHAIN_MAX = 4, NO_ARGUMENTS = 1 };
+enum { CHAIN_MAX = 4, NO_ARGUMENTS = 1, BLANKS_WORTH_HOLLOWING = 8 };
 
 /* "B:C" for `A::B::C`: one qualifier is enough to tell namesakes apart. */
 static Str constant_of(Extractor *extractor, TSNode node) {
@@ -219,10 +220,21 @@ static void keep_code(char *bytes, size_t len) {
     }
 }
 
+/* Most of a template has become blanks, which the grammar would otherwise read one at a time, and several times. */
+static void hollow_blanks(char *bytes, size_t len) {
+    for (size_t at = 0; at < len; at++) {
+        size_t end = at;
+        while (end < len && bytes[end] == ' ') end++;
+        if (end - at >= BLANKS_WORTH_HOLLOWING) syntax_hollow(bytes, at, end);
+        at = end;
+    }
+}
+
 const Language LANGUAGE_ERB = {
     .version = 0,
     .name = "erb",
     .extensions = "erb",
     .mask = keep_code,
+    .hollow = hollow_blanks,
     RUBY_FAMILY,
 };

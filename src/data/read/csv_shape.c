@@ -9,6 +9,7 @@ typedef struct {
     size_t width;
     bool lone; /* nothing after its first cell */
     bool is_comment;
+    bool ends_empty;
 } RecordShape;
 
 /* How well one delimiter explains a file's first records. */
@@ -38,9 +39,10 @@ static void try_delimiter(CsvReader reader, char delimiter, Trial *trial) {
     *trial = (Trial){.delimiter = delimiter};
     while (trial->count < SNIFF_RECORDS && csv_next(&reader)) {
         RecordShape record = {reader.cells.count, true,
-                              reader.cells.count && str_starts(reader.cells.items[0].text, S("#"))};
+                              .is_comment = reader.cells.count && str_starts(reader.cells.items[0].text, S("#"))};
         for (size_t i = 1; i < record.width; i++) record.lone &= !reader.cells.items[i].text.len;
         for (size_t i = 0; i < record.width; i++) trial->unsplit += looks_unsplit(&scratch, reader.cells.items[i]);
+        record.ends_empty = record.width && !reader.cells.items[record.width - 1].text.len;
         trial->records[trial->count++] = record;
         trial->filled += record.width > 0;
     }
@@ -96,6 +98,17 @@ static size_t count_titles(const Trial *trial, size_t from) {
     return from;
 }
 
+/* Rows that are one cell longer may just end in a delimiter. */
+static bool has_row_names(const Trial *trial, size_t header) {
+    bool has_last_cell = false;
+    for (size_t i = header + 1; i < trial->count; i++) {
+        RecordShape record = trial->records[i];
+        if (record.width && record.width != trial->records[header].width + 1) return false;
+        has_last_cell |= record.width && !record.ends_empty;
+    }
+    return has_last_cell;
+}
+
 static CsvShape find_table(CsvReader start) {
     Trial best;
     Trial trial;
@@ -113,7 +126,8 @@ static CsvShape find_table(CsvReader start) {
         try_delimiter(start, *delimiter, &trial);
         if (is_better(&trial, &best)) best = trial;
     }
-    return (CsvShape){.delimiter = best.delimiter, .rows_above = count_titles(&best, 0)};
+    size_t above = count_titles(&best, 0);
+    return (CsvShape){.delimiter = best.delimiter, .rows_above = above, .has_row_names = has_row_names(&best, above)};
 }
 
 typedef enum { CELL_EMPTY, CELL_MISSING, CELL_TEXT, CELL_NUMBER, CELL_DIGITS /* as in a date */, CELL_KINDS } CellKind;

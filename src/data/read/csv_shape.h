@@ -11,6 +11,7 @@ typedef struct {
     char delimiter;
     size_t rows_above;  /* records before the header: a "sep=" line, titles, blank lines, names of groups of columns */
     bool no_header;     /* the record after those is data */
+    bool has_row_names; /* each row starts with a cell that the header does not name, as R writes it */
     bool units_row;     /* the record under the header gives the units of the columns of numbers */
     bool decimal_comma; /* as in 1.234,5 */
 } CsvShape;

@@ -149,6 +149,7 @@ bool grid_rows_next(GridRows *rows, bool *found) {
 static void read_names(GridRows *rows) {
     size_t width = rows->csv.cells.count;
     size_t spaced = 0;
+    if (rows->shape.has_row_names) vec_push(&rows->arena, &rows->names, S("row_name"));
     for (size_t i = 0; i < width; i++) {
         Str cell = grid_rows_text(rows, i);
         Str name = rows->shape.no_header ? str_format(&rows->scratch, "%zu", i + 1) : str_trim(cell);
@@ -161,7 +162,7 @@ static void read_names(GridRows *rows) {
 static void take_given_header(GridRows *rows) {
     size_t number = rows->source->header.number;
     rows->shape.no_header = !number;
-    rows->shape.units_row = false;
+    rows->shape.units_row = rows->shape.has_row_names = false;
     /* A sheet's text starts with a line of ours. */
     rows->shape.rows_above = (number ? number - 1 : 0) + (rows->source->sheet.len > 0);
 }
