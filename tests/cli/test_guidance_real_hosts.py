@@ -24,6 +24,16 @@ ODD = {
     "Zed": skill("Zed", "Upper"),
     "group/nested": skill("nested", "Nested"),
     "explicit": skill("explicit", "Only when named"),
+    "Bad_Name": skill("Bad_Name", "Against the specification"),
+    "two--hyphens": skill("two--hyphens", "Against the specification"),
+    "long-name": skill("n" * 65, "Against the specification"),
+    ".dotted": skill("dotted", "In a hidden folder"),
+    "synced": skill("synced", "In a reserved folder"),
+    "late": "\n" + skill("late", "After a blank line"),
+    "unclosed": "---\nname: unclosed\ndescription: Never closed\nBody\n",
+    "a/b/c/d/e/f": skill("six", "Deep"),
+    "a/b/c/d/e/f/g": skill("seven", "Too deep"),
+    ".": skill("top", "In no folder"),
 }
 CATALOGS = {
     "odd": ODD,
@@ -43,6 +53,18 @@ def our_lines(winnow, host, *flags):
     return re.findall(r"(?m)^- .*", winnow.json("catalog", "--host", host, "--prompt", "x", *flags)["user"])
 
 
+def install(winnow, place, name):
+    skills = winnow.cwd / place
+    write(skills, {f"{folder}/SKILL.md": text for folder, text in CATALOGS[name].items()})
+    if name != "odd":
+        return
+    write(skills, {"flat.md": skill("flat", "No folder"), "lower/skill.md": skill("lower", "Small"), "link/x": ""})
+    write(winnow.cwd, {f"store/{name}/SKILL.md": skill(name, "Linked") for name in ("link", "linked-folder")})
+    write(winnow.cwd, {".cursor/skills/foreign/SKILL.md": skill("foreign", "Another host's")})
+    (skills / "link/SKILL.md").symlink_to(winnow.cwd / "store/link/SKILL.md")
+    (skills / "linked-folder").symlink_to(winnow.cwd / "store/linked-folder")
+
+
 def texts(messages):
     return [
         part.get("text", "")
@@ -54,7 +76,7 @@ def texts(messages):
 
 @pytest.mark.parametrize("name", CATALOGS)
 def test_the_claude_code_menu_equals_the_one_that_it_sends(winnow, name):
-    write(winnow.cwd, {f".claude/skills/{folder}/SKILL.md": text for folder, text in CATALOGS[name].items()})
+    install(winnow, ".claude/skills", name)
     _, requests = run_claude(winnow, winnow.cwd, [])
     listing = next(text for request in requests for text in texts(request["messages"]) if "\n- dataviz" in text)
     assert our_lines(winnow, "claude-code") == re.findall(r"(?m)^- .*", listing.split("\n- dataviz")[0])
@@ -71,7 +93,7 @@ def test_claude_code_names_and_cuts_tools_as_the_menu_does(winnow):
 
 @pytest.mark.parametrize(("host", "name"), [("codex", "odd"), *(("codex-described", name) for name in CATALOGS)])
 def test_the_codex_menu_equals_the_one_that_it_sends(winnow, host, name):
-    write(winnow.cwd, {f".agents/skills/{folder}/SKILL.md": text for folder, text in CATALOGS[name].items()})
+    install(winnow, ".agents/skills", name)
     write(winnow.cwd, {".agents/skills/explicit/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n"})
     if host == "codex-described":
         write(

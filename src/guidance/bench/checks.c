@@ -42,7 +42,8 @@ typedef struct {
 } Checker;
 
 const char *check_name(Check check) {
-    static const char *const NAMES[CHECKS] = {"missing", "clash", "look-alike", "vague", "overlong", "untested"};
+    static const char *const NAMES[CHECKS] = {"skipped",    "cut",   "missing",  "clash",
+                                              "look-alike", "vague", "overlong", "untested"};
     return NAMES[check];
 }
 
@@ -174,7 +175,13 @@ static void check_item(Checker *checker, Check check, size_t position) {
     const Profile *profile = &checker->profiles[position];
     const Item *namesake = catalog_find(checker->catalog, item->name);
     size_t length = utf8_count(item->description);
-    if (check == CHECK_MISSING && !length && item->trigger == TRIGGER_MODEL) {
+    if (check == CHECK_SKIPPED && item->obstacle.len) {
+        report(checker, check, item, NULL, item->obstacle);
+    } else if (check == CHECK_CUT && item->is_crowded_out) {
+        const char *loss = item_is_listed(item) ? "the model sees only its name" : "the model does not see it";
+        report(checker, check, item, NULL,
+               str_format(checker->arena, "the budget is spent, so %s: shorten or remove other skills", loss));
+    } else if (check == CHECK_MISSING && !length && item->trigger == TRIGGER_MODEL) {
         report(checker, check, item, NULL, S("it has no description, so a model has only its name to go by"));
     } else if (check == CHECK_MISSING && item->trigger == TRIGGER_MANUAL) {
         report(checker, check, item, NULL,

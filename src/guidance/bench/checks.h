@@ -5,6 +5,8 @@
 #include "guidance/bench/asks.h"
 
 typedef enum {
+    CHECK_SKIPPED,
+    CHECK_CUT,
     CHECK_MISSING,
     CHECK_CLASH,
     CHECK_LOOK_ALIKE,
@@ -27,7 +29,7 @@ typedef VEC(Finding) Findings;
 /* `asks` may be NULL, and then nothing is called untested. */
 Findings checks_run(Arena *arena, const Catalog *catalog, const AskList *asks);
 
-/* "missing", "clash", "look-alike", "vague", "overlong" or "untested". */
+/* "skipped", "cut", "missing", "clash", "look-alike", "vague", "overlong" or "untested". */
 const char *check_name(Check check);
 
 #endif

@@ -113,6 +113,7 @@ Str catalog_explain_missing(Arena *arena, const Catalog *catalog, Str id) {
     for (size_t i = 0; i < catalog->problems.count; i++) {
         const Problem *problem = &catalog->problems.items[i];
         bool is_its_file = str_equal(path_without_extension(problem->file), id) ||
+                           str_equal(path_without_extension(path_name(problem->file)), id) ||
                            str_equal(path_name(path_parent(problem->file)), id);
         if (!problem->left_out || !id.len || !is_its_file) continue;
         return str_format(arena, "'%.*s' is not on the menu, because %.*s did not load: %.*s", STR_ARG(id),

@@ -28,8 +28,9 @@ typedef struct {
     Str file; /* relative to the catalog, if it is inside */
     Str path; /* absolute; empty for a live server's tool */
     const CatalogFormat *format;
-    size_t place; /* among the items of its file */
-    Yaml fields;  /* its frontmatter */
+    size_t place;     /* among the items of its file */
+    Yaml fields;      /* its frontmatter */
+    bool starts_late; /* something stands before that, so hosts take it for the body */
     bool has_bom;
     Trigger trigger;
     bool is_reworded; /* `description` is on trial, and is not what the file says */
@@ -41,11 +42,13 @@ typedef struct {
     const Json *reported; /* what the host program said of it, or NULL */
 
     /* The rest is its host's doing: see menu.h. */
-    Str label; /* its name on the menu */
-    Str shown; /* its description there */
-    Str line;  /* its whole entry, without the line end */
+    Str obstacle; /* why the host never loads its file, or empty */
+    Str label;    /* its name on the menu */
+    Str shown;    /* its description there */
+    Str line;     /* its whole entry, without the line end */
     Fit fit;
-    Str why; /* for any fit but FIT_WHOLE */
+    Str why;             /* for any fit but FIT_WHOLE */
+    bool is_crowded_out; /* the budget left no room for any of its description */
 } Item;
 
 typedef VEC(Item) ItemList;

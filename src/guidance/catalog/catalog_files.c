@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 #include "base/text/path.h"
+#include "guidance/catalog/menu.h"
+#include "guidance/catalog/strays.h"
 #include "os/fs.h"
 #include "os/text_file.h"
 
@@ -9,7 +11,10 @@ enum { DEPTH_MAX = 16, FOLDERS_MAX = 50000 };
 
 #define NEVER_ENTERED ".git node_modules .venv __pycache__"
 
-extern const CatalogFormat CATALOG_MCP_TOOLS;
+/* Where skills are put for hosts that have no menu here, or by mistake. */
+#define FOREIGN_PLACES ".gemini/skills .opencode/skills .windsurf/skills .cline/skills .agent/skills .claude/skill"
+
+extern const CatalogFormat CATALOG_MCP_TOOLS, CATALOG_SKILL;
 
 typedef struct {
     Arena *arena;
@@ -46,21 +51,30 @@ static const CatalogFormat *format_of(Arena *arena, Str path, bool is_named) {
     return NULL;
 }
 
-static void read_source(Search *search, const CatalogFormat *format, const Source *source) {
+/* False when the host never loads it. */
+static bool read_source(Search *search, const CatalogFormat *format, const Source *source) {
     ItemList *items = &search->catalog->items;
     size_t first = items->count;
     format->read(search->arena, source, search->catalog);
-    for (size_t i = first; i < items->count; i++) items->items[i].format = format;
     search->files++;
+    bool loads = true;
+    for (size_t i = first; i < items->count; i++) {
+        Item *item = &items->items[i];
+        item->format = format;
+        item->obstacle = menu_obstacle(search->arena, search->catalog, item);
+        if (item->obstacle.len) loads = false;
+    }
+    return loads;
 }
 
 static void read_file(Search *search, const CatalogFormat *format, Str path) {
     Arena *arena = search->arena;
     Source source = {.path = path, .file = shown_path(search, path)};
-    Str real;
+    Str real = path;
     Str bytes;
     Error err;
-    if (fs_resolve(arena, path, &real, &err) && !map_add(arena, &search->seen, real, 0)) return;
+    if (map_find(&search->seen, path)) return;
+    if (fs_resolve(arena, path, &real, &err) && map_find(&search->seen, real)) return;
     if (!fs_read(arena, path, LIMIT_CATALOG_FILE_BYTES, &bytes, &err) ||
         !text_file_decode(arena, source.file, bytes, &source.text, &err)) {
         leave_out(search, path, err.message);
@@ -69,8 +83,15 @@ static void read_file(Search *search, const CatalogFormat *format, Str path) {
         leave_out(search, path, "it is a link to a file of another kind");
     } else {
         source.has_bom = str_starts(bytes, S("\uFEFF"));
-        read_source(search, format, &source);
+        /* The host may skip a link, and still find the file behind it. */
+        if (!read_source(search, format, &source)) real = path;
     }
+    map_add(arena, &search->seen, real, 0);
+}
+
+static void note_stray(const Search *search, Str path) {
+    Str why = stray_explain(search->arena, path);
+    if (why.len) leave_out(search, path, why.data);
 }
 
 static void read_folder(Search *search, Str folder, size_t depth) {
@@ -93,6 +114,8 @@ static void read_folder(Search *search, Str folder, size_t depth) {
             read_folder(search, path, depth + 1);
         } else if (kind == FS_MISSING && str_is(path_name(folder), "skills")) {
             leave_out(search, path, "it is a link to nothing");
+        } else if (kind == FS_FILE) {
+            note_stray(search, path);
         }
     }
 }
@@ -108,6 +131,8 @@ static bool read_path(Search *search, Str path, Error *err) {
     }
     const CatalogFormat *format = format_of(search->arena, path, true);
     if (!format) {
+        Str why = stray_explain(search->arena, path);
+        if (why.len) return error_set(err, ERROR_INPUT, "%.*s: %s", STR_ARG(path), why.data);
         return error_set(err, ERROR_INPUT,
                          "%.*s is not a SKILL.md, an .mdc rule, an .instructions.md or a .json of tools",
                          STR_ARG(path));
@@ -126,15 +151,55 @@ static bool read_places(Search *search, Str folder, const char *names, Error *er
 }
 
 /* From the working directory up to the top of the project, as the hosts do. */
-static bool read_project(Search *search, Error *err) {
-    const Catalog *catalog = search->catalog;
-    const char *hosts = catalog->style->places;
+static StrList project_folders(const Search *search) {
+    StrList folders = {0};
     for (Str folder = fs_absolute(search->arena, S("."));; folder = path_parent(folder)) {
-        if (!read_places(search, folder, hosts, err)) return false;
+        vec_push(search->arena, &folders, folder);
+        if (folder.len <= search->catalog->path.len) return folders;
+    }
+}
+
+static bool read_project(Search *search, Error *err) {
+    const char *hosts = search->catalog->style->places;
+    StrList folders = project_folders(search);
+    for (size_t i = 0; i < folders.count; i++) {
+        if (!read_places(search, folders.items[i], hosts, err)) return false;
         for (const CatalogFormat *const *format = CATALOG_FORMATS; !hosts && *format; format++) {
-            if (!read_places(search, folder, (*format)->places, err)) return false;
+            if (!read_places(search, folders.items[i], (*format)->places, err)) return false;
         }
-        if (folder.len <= catalog->path.len) return true;
+    }
+    return true;
+}
+
+/* The first of the host's places that is for skills. */
+static Str skills_place(const MenuStyle *style) {
+    Str places = str_from(style->places);
+    Str place = S("");
+    while (str_next(&places, ' ', &place) && !str_ends(place, S("/skills"))) continue;
+    return place;
+}
+
+/* Names the project's skills that lie where the host does not look, unless it has them from elsewhere. */
+static void note_misplaced_skills(const Search *search) {
+    Arena *arena = search->arena;
+    Catalog *catalog = search->catalog;
+    Catalog elsewhere = {.path = catalog->path};
+    Search wider = {.arena = arena, .catalog = &elsewhere, .base = search->base};
+    StrList folders = project_folders(search);
+    Error ignored;
+    for (size_t i = 0; i < folders.count; i++) {
+        read_places(&wider, folders.items[i], CATALOG_SKILL.places, &ignored);
+        read_places(&wider, folders.items[i], FOREIGN_PLACES, &ignored);
+    }
+    Map names = {0};
+    for (size_t i = 0; i < catalog->items.count; i++) map_add(arena, &names, catalog->items.items[i].name, 0);
+    for (size_t i = 0; i < elsewhere.items.count; i++) {
+        const Item *item = &elsewhere.items.items[i];
+        /* A plugin's skills are where they belong, until it is installed. */
+        if (item->format != &CATALOG_SKILL || item->scope.len || !map_add(arena, &names, item->name, 0)) continue;
+        Str why = str_format(arena, "%s does not look there: move or link its folder into %.*s", catalog->host->title,
+                             STR_ARG(skills_place(catalog->style)));
+        catalog_leave_out(arena, catalog, item->file, 0, why);
     }
 }
 
@@ -142,7 +207,11 @@ static void give_ids(Arena *arena, Catalog *catalog) {
     Map taken = {0};
     for (size_t i = 0; i < catalog->items.count; i++) {
         Item *item = &catalog->items.items[i];
-        if (map_add(arena, &taken, item->name, i)) item->id = item->name;
+        if (!item->obstacle.len && map_add(arena, &taken, item->name, i)) item->id = item->name;
+    }
+    for (size_t i = 0; i < catalog->items.count; i++) {
+        Item *item = &catalog->items.items[i];
+        if (item->obstacle.len && map_add(arena, &taken, item->name, i)) item->id = item->name;
     }
     for (size_t i = 0; i < catalog->items.count; i++) {
         Item *item = &catalog->items.items[i];
@@ -156,16 +225,21 @@ static void give_ids(Arena *arena, Catalog *catalog) {
     }
 }
 
+static Str problem_text(Arena *arena, const Problem *problem) {
+    const char *place = problem->line ? str_format(arena, ":%zu", problem->line).data : "";
+    return str_format(arena, "%.*s%s: %.*s", STR_ARG(problem->file), place, STR_ARG(problem->message));
+}
+
 static bool found_nothing(const Search *search, const CatalogOptions *options, Error *err) {
     const Catalog *catalog = search->catalog;
-    if (catalog->problems.count) {
-        const Problem *first = &catalog->problems.items[0];
-        const char *place = first->line ? str_format(search->arena, ":%zu", first->line).data : "";
-        return error_set(err, ERROR_INPUT, "%.*s%s: %.*s", STR_ARG(first->file), place, STR_ARG(first->message));
-    }
+    if (catalog->problems.count)
+        return error_set(err, ERROR_INPUT, "%s", problem_text(search->arena, &catalog->problems.items[0]).data);
     if (!options->path.len && catalog->style->places) {
-        return error_set(err, ERROR_NOT_FOUND, "%.*s has nothing where %s looks (%s): name a catalog with --package",
-                         STR_ARG(catalog->path), catalog->host->title, catalog->style->places);
+        note_misplaced_skills(search);
+        Str hint = S("name a catalog with --package");
+        if (catalog->problems.count) hint = problem_text(search->arena, &catalog->problems.items[0]);
+        return error_set(err, ERROR_NOT_FOUND, "%.*s has nothing where %s looks (%s): %s", STR_ARG(catalog->path),
+                         catalog->host->title, catalog->style->places, hint.data);
     }
     return error_set(
         err, ERROR_NOT_FOUND,
@@ -179,7 +253,8 @@ bool catalog_read_files(Arena *arena, const CatalogOptions *options, Catalog *ca
         .arena = arena, .catalog = catalog, .base = is_folder ? catalog->path : path_parent(catalog->path)};
     catalog->name = path_name(catalog->path);
     if (options->path.len && !read_path(&search, catalog->path, err)) return false;
-    if (!options->path.len && !options->listings.count && !read_project(&search, err)) return false;
+    bool reads_project = !options->path.len && !options->listings.count;
+    if (reads_project && !read_project(&search, err)) return false;
     for (size_t i = 0; i < options->also.count; i++) {
         if (!read_path(&search, fs_absolute(arena, options->also.items[i]), err)) return false;
     }
@@ -188,5 +263,7 @@ bool catalog_read_files(Arena *arena, const CatalogOptions *options, Catalog *ca
     }
     give_ids(arena, catalog);
     bool is_empty_list = search.files && !catalog->problems.count;
-    return catalog->items.count || is_empty_list || found_nothing(&search, options, err);
+    if (!catalog->items.count && !is_empty_list) return found_nothing(&search, options, err);
+    if (reads_project && catalog->host) note_misplaced_skills(&search);
+    return true;
 }

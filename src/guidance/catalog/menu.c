@@ -3,13 +3,19 @@
 #include "base/text/path.h"
 #include "base/text/text.h"
 #include "hosts/table.h"
+#include "os/fs.h"
 
-static MenuArranger *const ARRANGERS[] = {
-    [LAYOUT_PLAIN] = NULL,
-    [LAYOUT_WHOLE_OR_NAME] = menu_whole_or_name,
-    [LAYOUT_NAMES_ONLY] = menu_names_only,
-    [LAYOUT_CUT_EVENLY] = menu_cut_evenly,
-    [LAYOUT_BY_TRIGGER] = menu_by_trigger,
+typedef struct {
+    MenuArranger *arrange; /* either may be NULL */
+    SkillObstacle *obstacle;
+} Layout;
+
+static const Layout LAYOUTS[] = {
+    [LAYOUT_PLAIN] = {NULL, NULL},
+    [LAYOUT_WHOLE_OR_NAME] = {menu_whole_or_name, menu_claude_obstacle},
+    [LAYOUT_NAMES_ONLY] = {menu_names_only, menu_codex_obstacle},
+    [LAYOUT_CUT_EVENLY] = {menu_cut_evenly, menu_codex_obstacle},
+    [LAYOUT_BY_TRIGGER] = {menu_by_trigger, NULL},
 };
 
 static const MenuStyle PLAIN = {.name = "plain", .layout = LAYOUT_PLAIN};
@@ -50,6 +56,33 @@ void menu_cut(Item *item, Str text, Str why) {
     item->why = why;
 }
 
+void menu_crowd_out(Item *item, Fit fit) {
+    menu_cut(item, S(""), S("the budget is spent"));
+    item->fit = fit;
+    item->is_crowded_out = true;
+}
+
+/* On a disk that ignores case, skill.md answers to the right name too. */
+static bool has_wrong_capitals(Arena *arena, const Item *item) {
+    Str proper = path_join(arena, path_parent(item->path), S("SKILL.md"));
+    if (str_equal(proper, item->path)) return false;
+    FsEntries entries = {0};
+    Error ignored;
+    if (fs_is_gone(proper) || !fs_list(arena, path_parent(item->path), &entries, &ignored)) return true;
+    for (size_t i = 0; i < entries.count; i++) {
+        if (str_is(entries.items[i].name, "SKILL.md")) return true;
+    }
+    return false;
+}
+
+Str menu_obstacle(Arena *arena, const Catalog *catalog, const Item *item) {
+    if (!catalog->host || !str_is(item->kind, "skill")) return S("");
+    if (has_wrong_capitals(arena, item))
+        return str_format(arena, "%s looks for SKILL.md, in those capitals: rename it", catalog->host->title);
+    SkillObstacle *obstacle = LAYOUTS[catalog->style->layout].obstacle;
+    return obstacle ? obstacle(item) : S("");
+}
+
 Str menu_tool_label(Arena *arena, const Item *item) {
     Str label = str_format(arena, "mcp__%.*s__%.*s", STR_ARG(item->scope), STR_ARG(item->name));
     for (char *c = (char *)label.data; c < label.data + label.len; c++) {
@@ -79,6 +112,8 @@ static void prepare(Arena *arena, const Catalog *catalog, Item *item) {
     item->shown = text_squeeze(arena, item->description);
     if (style->kinds && !str_among(item->kind, style->kinds)) {
         menu_unlist(item, str_format(arena, "%s does not read this kind of file", catalog->host->title));
+    } else if (item->obstacle.len) {
+        menu_unlist(item, item->obstacle);
     } else if (original) {
         item->is_copy = true;
         menu_unlist(item, str_format(arena, "it is a copy of %.*s", STR_ARG(original->file)));
@@ -93,7 +128,7 @@ static void prepare(Arena *arena, const Catalog *catalog, Item *item) {
 void menu_arrange(Arena *arena, Catalog *catalog, size_t context_window) {
     const MenuStyle *style = catalog->style;
     for (size_t i = 0; i < catalog->items.count; i++) prepare(arena, catalog, &catalog->items.items[i]);
-    MenuArranger *arrange = ARRANGERS[style->layout];
+    MenuArranger *arrange = LAYOUTS[style->layout].arrange;
     if (arrange) arrange(arena, catalog, context_window ? context_window : style->context_window);
     for (size_t i = 0; i < catalog->items.count; i++) {
         Item *item = &catalog->items.items[i];

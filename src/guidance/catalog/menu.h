@@ -12,6 +12,9 @@ bool menu_style_find(Arena *arena, Str name, const MenuStyle **out, Error *err);
 /* The name of each menu. */
 StrList menu_style_names(Arena *arena);
 
+/* Why the catalog's host never loads the file that `item` was just read from, and how to mend that; or "". */
+Str menu_obstacle(Arena *arena, const Catalog *catalog, const Item *item);
+
 /* Sets each item's `label`, `shown`, `line`, `fit` and `why`, and the catalog's `budget`. */
 void menu_arrange(Arena *arena, Catalog *catalog, size_t context_window);
 
@@ -21,10 +24,17 @@ typedef void MenuArranger(Arena *arena, Catalog *catalog, size_t context_window)
 
 MenuArranger menu_whole_or_name, menu_names_only, menu_cut_evenly, menu_by_trigger;
 
+/* A layout's part of menu_obstacle, for a skill. */
+typedef Str SkillObstacle(const Item *item);
+
+SkillObstacle menu_claude_obstacle, menu_codex_obstacle;
+
 /* For layouts. */
 void menu_unlist(Item *item, Str why);
 /* Shows `text`, which is less than the item has; none leaves only its name. */
 void menu_cut(Item *item, Str text, Str why);
+/* The same, or with `fit` FIT_UNLISTED not even its name, for lack of room. */
+void menu_crowd_out(Item *item, Fit fit);
 /* "mcp__server__tool", as Claude Code and Codex call a tool. */
 Str menu_tool_label(Arena *arena, const Item *item);
 /* Its folder's name, after "plugin:" if it is in one, as Claude Code calls a skill. */

@@ -18,6 +18,7 @@ Item *markdown_add_item(Arena *arena, const Source *source, Str kind, const char
                     .file = source->file,
                     .path = source->path,
                     .fields = front.fields,
+                    .starts_late = front.is_present && !str_starts(source->text, S("---")),
                     .has_bom = source->has_bom});
     return vec_last(&catalog->items);
 }

@@ -30,10 +30,15 @@ static bool is_valid_name(Str name) {
     return name.len <= NAME_LENGTH_MAX;
 }
 
+static bool has_stray_hyphen(Str name) {
+    return str_starts(name, S("-")) || str_ends(name, S("-")) || str_contains(name, S("--"));
+}
+
 /* What the Agent Skills specification has against the name, or "". */
 static Str name_fault(Arena *arena, Str name, Str folder) {
     if (!name.len) return S("it has no 'name', so its folder's is used");
     if (!is_valid_name(name)) return S("'name' should be at most 64 lower-case letters, digits and hyphens");
+    if (has_stray_hyphen(name)) return S("'name' should not start or end with a hyphen, or have two in a row");
     if (str_equal(name, folder)) return S("");
     return str_format(arena,
                       "'name' is '%.*s' but the folder is '%.*s': Codex goes by the first, Claude Code by the second",

@@ -46,13 +46,23 @@ static Str first_line_of(Str body) {
     return utf8_truncate(str_trim(line), TITLE_LENGTH_MAX);
 }
 
-static bool is_too_deep(Str path) {
-    return str_contains(path, S("/.claude/skills/")) && !str_ends(path_parent(path_parent(path)), S("/skills"));
+Str menu_claude_obstacle(const Item *item) {
+    Str folder = path_parent(item->path);
+    if (!str_contains(item->path, S("/.claude/skills/"))) return S("");
+    if (str_ends(folder, S("/.claude/skills"))) return S("a skill needs a folder of its own under .claude/skills");
+    if (str_ends(folder, S("/.claude/skills/synced")))
+        return S("Claude Code keeps the folder 'synced' for itself: rename it");
+    if (str_ends(path_parent(folder), S("/skills"))) return S("");
+    return S("only the folders directly under .claude/skills are read");
 }
 
 static void describe_skill(Arena *arena, Item *item) {
     Str when = text_squeeze(arena, yaml_text(yaml_get(&item->fields, "when_to_use")));
     item->label = menu_skill_label(arena, item);
+    if (item->starts_late) {
+        menu_cut(item, S("---"), S("its frontmatter does not start on the first line"));
+        return;
+    }
     if (!item->shown.len) item->shown = first_line_of(item->body);
     if (when.len) item->shown = str_format(arena, "%.*s - %.*s", STR_ARG(item->shown), STR_ARG(when));
     shorten(arena, item, SKILL_LENGTH_MAX, SKILL_LENGTH_MAX - 1, "…");
@@ -60,8 +70,6 @@ static void describe_skill(Arena *arena, Item *item) {
         menu_unlist(item, S("it has 'disable-model-invocation'"));
     } else if (yaml_is_set(yaml_get(&item->fields, "paths"))) {
         menu_unlist(item, S("it is listed only once a file in its 'paths' is in use"));
-    } else if (is_too_deep(item->path)) {
-        menu_unlist(item, S("only the folders directly under .claude/skills are read"));
     }
 }
 
@@ -98,7 +106,7 @@ static void spend_budget(Arena *arena, Catalog *catalog) {
             used += extra;
         } else {
             item->line = bare_line(arena, item);
-            menu_cut(item, S(""), S("the budget is spent"));
+            menu_crowd_out(item, FIT_NAME_ONLY);
         }
     }
 }

@@ -10,6 +10,8 @@ enum {
     WINDOW_PER_TOKEN_OF_BUDGET = 50,
     BYTES_PER_TOKEN = 4,
     LENGTH_MAX = 1024,
+    NAME_LENGTH_MAX = 64,
+    DEPTH_MAX = 6,
     POLICY_BYTES_MAX = 1 << 20,
 };
 
@@ -54,11 +56,31 @@ static bool forbids_implicit_use(Arena *arena, const Item *item) {
            str_is(yaml_text(yaml_get(yaml_get(&fields, "policy"), "allow_implicit_invocation")), "false");
 }
 
+/* Empty unless the file is where Codex looks. */
+static Str path_under_skills(Str path) {
+    static const char *const ROOTS[] = {"/.agents/skills/", "/.codex/skills/"};
+    for (size_t i = 0; i < COUNT_OF(ROOTS); i++) {
+        size_t root = str_find(path, str_from(ROOTS[i]));
+        if (root != STR_NONE) return str_skip(path, root + strlen(ROOTS[i]));
+    }
+    return S("");
+}
+
+Str menu_codex_obstacle(const Item *item) {
+    Str inner = path_under_skills(item->path);
+    if (fs_entry_info(item->path).kind == FS_SYMLINK)
+        return S("Codex skips a SKILL.md that is a link: link its folder instead");
+    if (str_starts(inner, S(".")) || str_contains(inner, S("/."))) return S("Codex does not look in hidden folders");
+    if (str_count(inner, '/') > DEPTH_MAX) return S("Codex looks only six folders deep");
+    if (item->has_bom) return S("Codex skips a file that starts with a byte order mark");
+    if (item->starts_late) return S("Codex skips a file whose first line is not '---'");
+    if (utf8_count(item->name) > NAME_LENGTH_MAX) return S("Codex skips a skill whose name has over 64 characters");
+    return S("");
+}
+
 static void describe_skill(Arena *arena, Item *item, bool with_description) {
     item->label = item->name;
-    if (item->has_bom) {
-        menu_unlist(item, S("Codex skips a file that starts with a byte order mark"));
-    } else if (!item->description.len) {
+    if (!item->description.len) {
         menu_unlist(item, S("Codex skips a skill that has no description"));
     } else if (forbids_implicit_use(arena, item)) {
         menu_unlist(item, S("its agents/openai.yaml has 'allow_implicit_invocation: false'"));
@@ -95,7 +117,7 @@ static void spend_budget(Arena *arena, Shares *shares, MenuBudget *budget) {
         bool fits = cost_of(share, 0) <= left;
         all_fit &= fits;
         if (fits) left -= cost_of(share, 0);
-        if (!fits && share->item) menu_unlist(share->item, S("the budget is spent"));
+        if (!fits && share->item) menu_crowd_out(share->item, FIT_UNLISTED);
         if (share->item) budget->wanted += cost_of(share, share->full);
     }
     if (all_fit) deal_characters(shares, left);
@@ -103,7 +125,11 @@ static void spend_budget(Arena *arena, Shares *shares, MenuBudget *budget) {
         Item *item = share->item;
         if (!item) budget->reserved += cost_of(share, share->kept);
         if (!item || !item_is_listed(item)) continue;
-        if (share->kept < share->full) menu_cut(item, str_slice(item->shown, 0, share->kept), S("the budget is spent"));
+        if (share->full && !share->kept) {
+            menu_crowd_out(item, FIT_NAME_ONLY);
+        } else if (share->kept < share->full) {
+            menu_cut(item, str_slice(item->shown, 0, share->kept), S("the budget is spent"));
+        }
         item->line = line_of(arena, item, item->shown);
     }
 }
