@@ -34,21 +34,28 @@ def program(pattern):
 
 @contextlib.contextmanager
 def mock_api(events_for):
+    """`events_for` gives a request's list of events, or an error as (status, body)."""
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            status = 200
             if "count_tokens" in self.path:
                 kind, text = "application/json", json.dumps({"input_tokens": len(json.dumps(body)) // 4})
             else:
                 requests.append(body)
-                kind = "text/event-stream"
-                text = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events_for(body))
-            self.send_response(200)
-            self.send_header("Content-Type", kind)
-            self.end_headers()
-            self.wfile.write(text.encode())
+                events = events_for(body)
+                if isinstance(events, tuple):
+                    status, kind, text = events[0], "application/json", json.dumps(events[1])
+                else:
+                    kind = "text/event-stream"
+                    text = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
+            with contextlib.suppress(ConnectionError):
+                self.send_response(status)
+                self.send_header("Content-Type", kind)
+                self.end_headers()
+                self.wfile.write(text.encode())
 
         def log_message(self, *_):
             pass
@@ -76,25 +83,26 @@ def claude_results(body):
     return [text_of(block["content"]) for block in blocks if block["type"] == "tool_result"]
 
 
-def run_claude(winnow, cwd, calls, *flags, prompt="go"):
-    def events_for(body):
-        turn = len(claude_results(body))
-        usage = {"input_tokens": 1, "output_tokens": 1}
-        block, delta, stop = {"type": "text", "text": ""}, {"type": "text_delta", "text": "done"}, "end_turn"
-        if body.get("tools") and turn < len(calls):
-            block = {"type": "tool_use", "id": f"toolu_{turn}", "name": calls[turn][0], "input": {}}
-            delta, stop = {"type": "input_json_delta", "partial_json": json.dumps(calls[turn][1])}, "tool_use"
-        message = {"id": f"msg_{turn}", "type": "message", "role": "assistant", "content": [], "model": body["model"]}
-        return [
-            {"type": "message_start", "message": message | {"usage": usage}},
-            {"type": "content_block_start", "index": 0, "content_block": block},
-            {"type": "content_block_delta", "index": 0, "delta": delta},
-            {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage},
-            {"type": "message_stop"},
-        ]
+def claude_events(body, calls):
+    turn = len(claude_results(body))
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    block, delta, stop = {"type": "text", "text": ""}, {"type": "text_delta", "text": "done"}, "end_turn"
+    if body.get("tools") and turn < len(calls):
+        block = {"type": "tool_use", "id": f"toolu_{turn}", "name": calls[turn][0], "input": {}}
+        delta, stop = {"type": "input_json_delta", "partial_json": json.dumps(calls[turn][1])}, "tool_use"
+    message = {"id": f"msg_{turn}", "type": "message", "role": "assistant", "content": [], "model": body["model"]}
+    return [
+        {"type": "message_start", "message": message | {"usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage},
+        {"type": "message_stop"},
+    ]
 
-    with mock_api(events_for) as (url, requests):
+
+def run_claude(winnow, cwd, calls, *flags, prompt="go"):
+    with mock_api(lambda body: claude_events(body, calls)) as (url, requests):
         quiet = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER"]
         env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy"} | dict.fromkeys(quiet, "1")
         claude = program("@anthropic-ai/claude-code-*/claude")
@@ -121,19 +129,20 @@ def codex_call(name, arguments):
     return {"type": "function_call", "arguments": json.dumps(arguments), **name}
 
 
-def run_codex(winnow, cwd, calls, prompt="go"):
-    def events_for(body):
-        turn = len(codex_results(body))
-        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
-        if turn < len(calls):
-            item = codex_call(*calls[turn]) | {"call_id": f"call_{turn}"}
-        return [
-            {"type": "response.created", "response": {"id": f"resp_{turn}"}},
-            {"type": "response.output_item.done", "item": item},
-            {"type": "response.completed", "response": {"id": f"resp_{turn}"}},
-        ]
+def codex_events(body, calls):
+    turn = len(codex_results(body))
+    item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
+    if turn < len(calls):
+        item = codex_call(*calls[turn]) | {"call_id": f"call_{turn}"}
+    return [
+        {"type": "response.created", "response": {"id": f"resp_{turn}"}},
+        {"type": "response.output_item.done", "item": item},
+        {"type": "response.completed", "response": {"id": f"resp_{turn}"}},
+    ]
 
-    with mock_api(events_for) as (url, requests):
+
+def run_codex(winnow, cwd, calls, prompt="go"):
+    with mock_api(lambda body: codex_events(body, calls)) as (url, requests):
         # Codex's own sandbox needs kernel features that containers often lack, and the commands are the test's.
         flags = ["--skip-git-repo-check", "-s", "danger-full-access", "-c", codex_provider(url)]
         run_host(winnow, cwd, [codex_program(), "exec", *flags, prompt], {})

@@ -90,6 +90,7 @@ CALLS = [
     "bench --asks ../asks.md --name first",
     "bench --asks ../asks.md --name second --shuffle --baseline first --min match=0",
     "bench --asks ../asks.md --estimate",
+    "bench --asks ../asks.md --agent claude --estimate",
     "runs",
     "runs first",
     "compare first second",

@@ -94,10 +94,10 @@ export function benchScreen() {
   const readSuite = async () => (await request(routeTo("/api/asks"))).asks;
 
   const askCost = latest(
-    ({ estimatedTokens, trials, resumed }) =>
+    ({ estimatedTokens, trials, resumed, steps }) =>
       controls.showCost(
         estimatedTokens
-          ? `The suite would send about ${counted(estimatedTokens, "token")} in ${counted(trials, "request")}${resumed ? `; ${resumed} more done already` : ""}.`
+          ? `The suite would send about ${counted(estimatedTokens, "token")} in ${counted(trials, "request")}${resumed ? `; ${resumed} more done already` : ""}.${steps ? ` An agent may take ${steps} times that.` : ""}`
           : "",
       ),
     () => controls.showCost(""),

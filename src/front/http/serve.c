@@ -134,6 +134,7 @@ const Operation COMMAND_SERVE = {
             PARAM_CONTEXT_WINDOW,
             PARAM_ADDRESS("listen"),
             PARAM_PORT("4114"),
+            PARAM_AGENT,
             PARAM_MAX_TOKENS,
             PARAM_CONCURRENCY,
             PARAM_TIMEOUT,

@@ -1,10 +1,31 @@
 #include "guidance/bench/selector.h"
 
-extern const SelectorType SELECTOR_LEXICAL, SELECTOR_FAKE_LEXICAL, SELECTOR_OPENAI_COMPATIBLE;
+#include "hosts/table.h"
 
-static const SelectorType *const TYPES[] = {&SELECTOR_LEXICAL, &SELECTOR_FAKE_LEXICAL, &SELECTOR_OPENAI_COMPATIBLE};
+extern const SelectorType SELECTOR_LEXICAL, SELECTOR_FAKE_LEXICAL, SELECTOR_OPENAI_COMPATIBLE, SELECTOR_CLAUDE,
+    SELECTOR_CODEX;
+
+static const SelectorType *const TYPES[] = {&SELECTOR_LEXICAL, &SELECTOR_FAKE_LEXICAL, &SELECTOR_OPENAI_COMPATIBLE,
+                                            &SELECTOR_CLAUDE, &SELECTOR_CODEX};
+
+/* NULL when there is none. Only an agent's name may go on with a colon and a model. */
+static const SelectorType *find_type(Str name, Str *model) {
+    Str before = str_slice(name, 0, str_find_char(name, ':'));
+    *model = str_skip(name, before.len + 1);
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
+        if (str_is(TYPES[i]->host ? before : name, TYPES[i]->name)) return TYPES[i];
+    }
+    return NULL;
+}
+
+const char *selector_host(Str name) {
+    Str model;
+    const SelectorType *type = find_type(name, &model);
+    return type ? type->host : NULL;
+}
 
 static Availability availability_of(const SelectorType *type, const Catalog *catalog, const Settings *settings) {
+    if (type->host) return SELECTOR_UNAVAILABLE;
     if (type->availability) return type->availability(settings);
     return catalog->package && strcmp(catalog->package->selector, type->name) == 0 ? SELECTOR_CUSTOMARY
                                                                                    : SELECTOR_AVAILABLE;
@@ -36,14 +57,20 @@ Str selector_explain_default(Arena *arena, const Catalog *catalog, const Setting
                       can_run ? "; for a server that needs no key, choose openai-compatible" : "");
 }
 
+static bool check_host(const SelectorType *type, const Catalog *catalog, Error *err) {
+    if (!type->host || (catalog->host && catalog->host == host_find(str_from(type->host)))) return true;
+    return error_set(err, ERROR_USAGE, "%s makes its own menu, so the host must be %s", type->name, type->host);
+}
+
 bool selector_open(Arena *arena, Str name, const Catalog *catalog, const SelectorOptions *options, Selector *out,
                    Error *err) {
     StrList available = selector_names(arena, catalog, options->settings);
     if (!name.len && available.count) name = available.items[0];
-    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-        if (!str_is(name, TYPES[i]->name)) continue;
-        *out = (Selector){.type = TYPES[i]};
-        return TYPES[i]->open(arena, catalog, options, out, err);
+    SelectorOptions chosen = *options;
+    const SelectorType *type = find_type(name, &chosen.model);
+    if (type) {
+        *out = (Selector){.type = type, .model = chosen.model};
+        return check_host(type, catalog, err) && type->open(arena, catalog, &chosen, out, err);
     }
     StrList known = {0};
     for (size_t i = 0; i < COUNT_OF(TYPES); i++) vec_push(arena, &known, str_from(TYPES[i]->name));

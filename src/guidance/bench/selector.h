@@ -55,7 +55,9 @@ typedef struct {
     Str text;        /* the raw reply */
     Str error;
     bool hopeless; /* it failed for a reason that the next trial will meet too */
+    bool ends_run; /* it was skipped for the reason in `error`, which only the user can mend */
     size_t attempts;
+    size_t steps; /* the requests that an agent made, as far as can be told */
     Usage usage;
 } Answer;
 
@@ -63,6 +65,8 @@ typedef struct {
     const Settings *settings;
     int64_t timeout_ms; /* for each request */
     size_t retries;
+    bool only_estimates; /* it will be asked nothing, so it needs no endpoint and no program */
+    Str model;           /* what follows the colon in its name; selector_open sets it */
 } SelectorOptions;
 
 typedef enum { SELECTOR_UNAVAILABLE, SELECTOR_AVAILABLE, SELECTOR_CUSTOMARY, SELECTOR_PREFERRED } Availability;
@@ -71,15 +75,18 @@ typedef struct SelectorType SelectorType;
 
 typedef struct {
     const SelectorType *type;
-    Str model;    /* the model behind it, if there is one */
-    Str endpoint; /* its host and port */
+    Str model;         /* the model behind it, if there is one */
+    Str endpoint;      /* its host and port */
+    size_t own_tokens; /* what it adds to the menu and the ask in each request */
+    size_t steps_max;  /* the requests that a trial may take, if more than one */
     void *state;
 } Selector;
 
 struct SelectorType {
     const char *name;
-    bool is_remote; /* it is sent the menu's text, and its trials wait on a server, not on a processor */
-    bool is_steady; /* it answers the same question in the same way every time */
+    const char *host; /* for one that starts the user's agent, whose menu it needs; else NULL */
+    bool is_remote;   /* it is sent the menu's text, and its trials wait on a server, not on a processor */
+    bool is_steady;   /* it answers the same question in the same way every time */
     Availability (*availability)(const Settings *settings); /* NULL: always available */
     bool (*open)(Arena *arena, const Catalog *catalog, const SelectorOptions *options, Selector *out, Error *err);
     /* Called from several threads at once, each with its own arena for the answer. */
@@ -87,7 +94,11 @@ struct SelectorType {
     void (*close)(void *state); /* may be NULL */
 };
 
-/* The names of the selectors that can run, the default for `catalog` first. The catalog need only be located. */
+/* The host of the agent that `name` starts, as "claude" and "claude:MODEL" do; NULL for any other name. */
+const char *selector_host(Str name);
+
+/* The names of the selectors that can run and start no agent, the default for `catalog` first. The catalog need only be
+ * located. */
 StrList selector_names(Arena *arena, const Catalog *catalog, const Settings *settings);
 
 /* Why the default is an offline selector though some of a model's settings are given; else empty. */

@@ -103,7 +103,7 @@ static bool admit(Work *work, const Job *job) {
 /* A server that reports no usage is taken to have charged the estimate for a reply, and nothing for a failure. */
 static void settle(Work *work, const Job *job) {
     size_t cost = job->answer.usage.prompt + job->answer.usage.completion;
-    if (!cost && job->answer.status < TRIAL_FAILED) cost = job->estimate;
+    if (!cost && job->answer.status < TRIAL_FAILED) cost = job->estimate * MAX(job->answer.steps, 1);
     work->committed = work->committed - job->estimate + cost;
     work->overrun = MAX(work->overrun, cost - MIN(cost, job->estimate));
     work->has_measured |= cost > 0;
@@ -121,7 +121,8 @@ static void do_job(void *context, size_t index) {
     if (admitted) settle(work, job);
     if (admitted && work->options->file) run_store_add_trial(work->options->file, job->ask, job->trial, &job->answer);
     work->hopeless = job->answer.hopeless ? work->hopeless + 1 : 0;
-    if (work->hopeless >= HOPELESS_IN_A_ROW && !atomic_exchange(&work->stopping, true)) work->last_straw = job;
+    bool is_last = job->answer.ends_run || work->hopeless >= HOPELESS_IN_A_ROW;
+    if (is_last && !atomic_exchange(&work->stopping, true)) work->last_straw = job;
     *work->finished_end = job;
     work->finished_end = &job->next;
     mutex_unlock(&work->lock);
@@ -155,9 +156,9 @@ static bool collect(Work *work, Run *run) {
 }
 
 /* The tokens of one trial's messages, less those of its ask. */
-static size_t menu_tokens(const Run *run) {
+static size_t menu_tokens(const Run *run, const Selector *selector) {
     const Tokenizer *tokenizer = tokenizer_o200k();
-    size_t tokens = tokens_count(tokenizer, S(SELECTOR_SYSTEM_PROMPT)) + tokens_count(tokenizer, run->setup.menu);
+    size_t tokens = selector->own_tokens + tokens_count(tokenizer, run->setup.menu);
     return tokens - tokens_count(tokenizer, S(RUN_ASK_MARK));
 }
 
@@ -165,8 +166,8 @@ static size_t ask_tokens(const Run *run, size_t ask) {
     return tokens_count(tokenizer_o200k(), run->results[ask].ask->text);
 }
 
-size_t trials_estimate(const Run *run) {
-    size_t menu = menu_tokens(run);
+size_t trials_estimate(const Run *run, const Selector *selector) {
+    size_t menu = menu_tokens(run, selector);
     size_t total = 0;
     for (size_t ask = 0; ask < run->ask_count; ask++)
         total += run->results[ask].counts[TRIAL_SKIPPED] * (menu + ask_tokens(run, ask));
@@ -175,7 +176,7 @@ size_t trials_estimate(const Run *run) {
 
 static void plan_jobs(Arena *arena, const Run *run, Work *work) {
     bool costs = work->selector->type->is_remote;
-    size_t menu = costs ? menu_tokens(run) : 0;
+    size_t menu = costs ? menu_tokens(run, work->selector) : 0;
     work->menus = ARENA_NEW(arena, Menu, run->ask_count);
     for (size_t ask = 0; ask < run->ask_count; ask++) {
         size_t estimate = costs ? menu + ask_tokens(run, ask) : 0;

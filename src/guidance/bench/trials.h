@@ -15,10 +15,10 @@ typedef struct {
 } TrialsOptions;
 
 /* A failed trial is recorded like any other. The run stops early, and says why, when it is cancelled, reaches its cap,
- * or when trial after trial fails for a reason that will not pass. */
+ * when an answer ends it, or when trial after trial fails for a reason that will not pass. */
 void trials_run(Run *run, const TrialsOptions *options);
 
-/* The o200k_base tokens of the messages that the missing trials would send to a model. */
-size_t trials_estimate(const Run *run);
+/* The o200k_base tokens of the messages that the missing trials would send to a model, in one request each. */
+size_t trials_estimate(const Run *run, const Selector *selector);
 
 #endif

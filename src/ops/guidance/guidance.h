@@ -76,6 +76,11 @@ extern const Operation OPERATION_EXPORT;
         "ghost", PARAM_PATH, PARAM_LOCAL, "BIN",                                                                 \
             "The ghost program, or 'none' for the built-in reader (default: ghost if it is in PATH)", NULL, NULL \
     }
+#define PARAM_AGENT                                                                                         \
+    {                                                                                                       \
+        "agent", PARAM_TEXT, PARAM_LOCAL, "NAME",                                                           \
+            "Put the asks to your installed claude or codex; NAME:MODEL also chooses its model", NULL, NULL \
+    }
 #define PARAM_CONCURRENCY \
     { "concurrency", PARAM_INTEGER, PARAM_LOCAL, "N", "Requests to a model that may be under way at once", "4", NULL }
 #define PARAM_TIMEOUT \

@@ -61,11 +61,24 @@ static bool check_window_applies(Arena *arena, const CatalogOptions *options, Er
             error_set(err, ERROR_USAGE, "--context-window needs a --host that has a budget, such as claude-code"));
 }
 
+Str chosen_selector(const Request *request) {
+    if (operation_param(request->operation, S("model")) && request_has(request, "model"))
+        return request_text(request, "model");
+    return operation_param(request->operation, S("agent")) ? request_text(request, "agent") : S("");
+}
+
+/* An agent is always shown its own host's menu. */
+static Str chosen_host(const Request *request) {
+    Str host = request_text(request, "host");
+    const char *implied = selector_host(chosen_selector(request));
+    return implied && (!host.len || str_is(host, "plain")) ? str_from(implied) : host;
+}
+
 static bool read_options(const Request *request, CatalogOptions *options, Error *err) {
     *options = (CatalogOptions){.path = request_text(request, "package"),
                                 .also = *request_list(request, "also"),
                                 .listings = *request_list(request, "mcp"),
-                                .host = request_text(request, "host"),
+                                .host = chosen_host(request),
                                 .ghost = request_text(request, "ghost")};
     return read_window(request, options, err) && check_seconds(request, "mcp_timeout", "--mcp-timeout", err) &&
            read_rewordings(request, options, err);
@@ -130,6 +143,11 @@ bool check_model_limits(const Request *request, Error *err) {
     }
     if (request_has(request, "max_tokens") && request_integer(request, "max_tokens") < 1) {
         return error_set(err, ERROR_USAGE, "--max-tokens must be above 0");
+    }
+    Str agent = request_text(request, "agent");
+    if (request_has(request, "agent") && !selector_host(agent)) {
+        return error_set(err, ERROR_USAGE, "--agent must be claude or codex, with or without :MODEL (got '%.*s')",
+                         STR_ARG(agent));
     }
     if (retries < 0 || retries > RETRIES_MAX) {
         return error_set(err, ERROR_USAGE, "--retries must be an integer from 0 to %d", RETRIES_MAX);

@@ -22,7 +22,10 @@ bool load_run(const Request *request, Str reference, Run *run, Error *err);
 /* The ids of a repeated parameter whose values are lists with commas. */
 StrList given_ids(const Request *request, const char *name);
 
-/* Checks `concurrency`, `max_tokens`, `retries` and `timeout`. */
+/* The name of the selector that the request asks for: its `model`, else its `agent`, else "". */
+Str chosen_selector(const Request *request);
+
+/* Checks `agent`, `concurrency`, `max_tokens`, `retries` and `timeout`. */
 bool check_model_limits(const Request *request, Error *err);
 
 #endif

@@ -5,6 +5,7 @@
 #include "guidance/bench/selectors/chat_reply.h"
 #include "os/clock.h"
 #include "os/net/http_client.h"
+#include "tokens/count.h"
 
 enum {
     FIRST_BACKOFF_MS = 400,
@@ -74,6 +75,7 @@ static bool open_endpoint(Arena *arena, const Catalog *catalog, const SelectorOp
     }
     out->model = endpoint->model;
     out->endpoint = http_url_authority(endpoint->url);
+    out->own_tokens = tokens_count(tokenizer_o200k(), S(SELECTOR_SYSTEM_PROMPT));
     out->state = endpoint;
     return http_client_open(&endpoint->client, err);
 }

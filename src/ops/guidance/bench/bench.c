@@ -93,19 +93,37 @@ static bool watch_run(void *context, const Run *run) {
     return !caller->has_cancelled(caller->context);
 }
 
+/* An agent runs with the user's account, so only whoever starts a server can offer one, and say which. */
+static bool check_agent(const Request *request, Error *err) {
+    Str name = chosen_selector(request);
+    bool is_offered = str_equal(name, request_text(request, "agent"));
+    if (!request->roots && request_has(request, "agent") && !is_offered)
+        return error_set(err, ERROR_USAGE, "give --agent or --model, not both");
+    if (!selector_host(name)) return true;
+    if (request->roots && !is_offered) {
+        return error_set(err, ERROR_USAGE, "a client cannot start an agent: start the server with --agent %.*s",
+                         STR_ARG(name));
+    }
+    if (request_flag(request, "shuffle") || request_has(request, "seed"))
+        return error_set(err, ERROR_USAGE, "an agent sorts its own menu, so it cannot be shuffled");
+    return true;
+}
+
 /* An unreadable .env, such as an encrypted one, stops only a run that might depend on it. */
 static bool open_selector(const Request *request, const Catalog *catalog, Plan *plan, Error *err) {
     Settings *settings = ARENA_NEW(request->arena, Settings, 1);
-    SelectorOptions options = {settings, (int64_t)(request_number(request, "timeout") * MS_PER_SECOND),
-                               (size_t)request_integer(request, "retries")};
+    SelectorOptions options = {.settings = settings,
+                               .timeout_ms = (int64_t)(request_number(request, "timeout") * MS_PER_SECOND),
+                               .retries = (size_t)request_integer(request, "retries"),
+                               .only_estimates = request_flag(request, "estimate")};
+    Str name = chosen_selector(request);
     Error unread;
     bool complete = settings_load(request->arena, settings, &unread);
-    if (!complete && !request_has(request, "model")) {
+    if (!complete && !name.len) {
         return error_set(err, ERROR_INPUT, "%s; mend it, or name a selector with --model", unread.message);
     }
-    if (!request_has(request, "model")) plan->warning = selector_explain_default(request->arena, catalog, settings);
-    if (selector_open(request->arena, request_text(request, "model"), catalog, &options, &plan->selector, err))
-        return true;
+    if (!name.len) plan->warning = selector_explain_default(request->arena, catalog, settings);
+    if (selector_open(request->arena, name, catalog, &options, &plan->selector, err)) return true;
     return complete ? false : error_set(err, err->kind, "%s (%s)", err->message, unread.message);
 }
 
@@ -145,6 +163,28 @@ static Run plan_run(const Request *request, const Catalog *catalog, const Plan *
     return run;
 }
 
+static Str describe_cost(Arena *arena, const Selector *selector, const Run *run, size_t tokens) {
+    Buf text = {0};
+    size_t trials = run->counts[TRIAL_SKIPPED];
+    buf_format(&text, "%zu trial%s to run", trials, plural(trials));
+    if (run->resumed) buf_format(&text, " (%zu done already)", run->resumed);
+    if (!tokens) {
+        buf_add_c(&text, ": no tokens, as this selector calls no model");
+    } else if (selector->steps_max) {
+        buf_format(&text, ": about %zu tokens in (o200k_base) if each takes one step, and %zu if each takes all %zu",
+                   tokens, tokens * selector->steps_max, selector->steps_max);
+    } else {
+        buf_format(&text, ": about %zu tokens in (o200k_base), and whatever the model replies", tokens);
+    }
+    return buf_finish(&text, arena);
+}
+
+/* An agent spends the user's own allowance, many times faster than a bare menu does. The page shows the cost itself. */
+static bool needs_consent(const Request *request, const Selector *selector) {
+    bool has_it = request->roots || request_flag(request, "yes") || request_has(request, "max_tokens");
+    return selector->type->host && !has_it;
+}
+
 static void write_estimate(const Request *request, const Plan *plan, const Run *run, size_t tokens, Reply *reply) {
     size_t trials = run->counts[TRIAL_SKIPPED];
     if (request->json) {
@@ -152,6 +192,7 @@ static void write_estimate(const Request *request, const Plan *plan, const Run *
         json_put_size(&json, "trials", trials);
         json_put_size(&json, "resumed", run->resumed);
         json_put_size(&json, "estimatedTokens", tokens);
+        if (plan->selector.steps_max) json_put_size(&json, "steps", plan->selector.steps_max);
         if (plan->warning.len) json_put_str(&json, "warning", plan->warning);
         json_open_object(&json, "setup");
         put_setup(&json, run);
@@ -160,11 +201,7 @@ static void write_estimate(const Request *request, const Plan *plan, const Run *
         return;
     }
     add_warning(request->arena, &reply->body, plan->warning);
-    buf_format(&reply->body, "%zu trial%s to run", trials, plural(trials));
-    if (run->resumed) buf_format(&reply->body, " (%zu done already)", run->resumed);
-    if (tokens)
-        buf_format(&reply->body, ": about %zu tokens in (o200k_base), and whatever the model replies\n", tokens);
-    if (!tokens) buf_add_c(&reply->body, ": no tokens, as this selector calls no model\n");
+    buf_format(&reply->body, "%s\n", describe_cost(request->arena, &plan->selector, run, tokens).data);
 }
 
 static bool save_copy(const Request *request, const RunFile *file, Error *err) {
@@ -197,10 +234,14 @@ static bool carry_out(const Request *request, const Plan *plan, Run *run, Reply 
     const Selector *selector = &plan->selector;
     Arena *arena = request->arena;
     RunFile file;
-    bool only_looks = request_flag(request, "estimate");
+    bool only_looks = request_flag(request, "estimate") || needs_consent(request, selector);
     bool is_open =
         !request_flag(request, "fresh") && run_store_resume(request->data_dir, run, only_looks ? NULL : &file);
-    size_t estimate = selector->type->is_remote ? trials_estimate(run) : 0;
+    size_t estimate = selector->type->is_remote ? trials_estimate(run, selector) : 0;
+    if (only_looks && !request_flag(request, "estimate")) {
+        return error_set(err, ERROR_USAGE, "%s, on your %s account. Add --yes to start, or --max-tokens N",
+                         describe_cost(arena, selector, run, estimate).data, run->catalog->host->title);
+    }
     if (only_looks) {
         write_estimate(request, plan, run, estimate, reply);
         return true;
@@ -277,7 +318,8 @@ static bool run_bench(const Request *request, Reply *reply, Error *err) {
         return error_set(err, ERROR_USAGE, "trials must be an integer from 1 to %d", RUN_TRIALS_MAX);
     }
     return check_outputs(request, err) && check_name(request_text(request, "name"), err) &&
-           check_model_limits(request, err) && with_catalog(request, bench_catalog, reply, err);
+           check_model_limits(request, err) && check_agent(request, err) &&
+           with_catalog(request, bench_catalog, reply, err);
 }
 
 static const Param BENCH_PARAMS[] = {
@@ -286,7 +328,10 @@ static const Param BENCH_PARAMS[] = {
     PARAM_ASKS,
     PARAMS_CATALOG,
     {"model", PARAM_TEXT, 0, "NAME",
-     "The selector: lexical, fake-lexical, or openai-compatible (the default once it is configured)", NULL, NULL},
+     "The selector: lexical, fake-lexical, claude, codex, or openai-compatible (the default once it is configured)",
+     NULL, NULL},
+    PARAM_AGENT,
+    {"yes", PARAM_FLAG, PARAM_LOCAL, NULL, "Accept what a run with an agent costs", NULL, NULL},
     {"trials", PARAM_INTEGER, 0, "N", "Trials of each ask, 1 to 50; 1 for lexical, which never varies", "5", NULL},
     {"expect", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "IDS", "What ASK should pick, or none", NULL, NULL},
     {"poison", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "IDS", "What ASK must not pick", NULL, NULL},
@@ -320,9 +365,13 @@ const Operation OPERATION_BENCH = {
     .details =
         "Shows a selector the menu for each ask, scores the ids that it picks, and says what was picked in place of "
         "what. Nothing is generated. The run is stored; if it is cut short, the same command resumes it.\n\n"
+        "claude and codex start your own installed agent for each trial, in a temporary project, and see which skill "
+        "it "
+        "loads. They first say what that will cost.\n\n"
         "openai-compatible reads CONTEXT_CONTROL_BASE_URL, CONTEXT_CONTROL_API_KEY and CONTEXT_CONTROL_MODEL from "
         "the environment, then .env, then .env.local.",
     .examples = "winnow bench --asks asks.md --host claude-code\n"
+                "winnow bench --asks asks.md --agent claude --estimate\n"
                 "winnow bench \"Add a dark theme\" --expect theming\n"
                 "winnow bench --asks asks.md --baseline last --reword \"theming=Colours and dark mode\"\n"
                 "winnow bench --asks asks.md --min match=0.8 --report bench.xml",

@@ -31,10 +31,14 @@ static bool run_models(const Request *request, Reply *reply, Error *err) {
     if (!locate_catalog(request, &catalog, err)) catalog = (Catalog){0};
     bool complete = settings_load(request->arena, &settings, err);
     StrList names = selector_names(request->arena, &catalog, &settings);
+    StrList models = {0};
+    Str agent = request_text(request, "agent");
+    if (agent.len) vec_push(request->arena, &models, agent);
+    for (size_t i = 0; i < names.count; i++) vec_push(request->arena, &models, names.items[i]);
     JsonWriter json = reply_open_json(reply);
-    json_put_strs(&json, "models", &names);
+    json_put_strs(&json, "models", &models);
     Str warning = complete ? selector_explain_default(request->arena, &catalog, &settings) : str_from(err->message);
-    if (warning.len) json_put_str(&json, "warning", warning);
+    if (warning.len && !agent.len) json_put_str(&json, "warning", warning);
     reply_close_json(&json);
     return true;
 }
@@ -49,6 +53,6 @@ const Operation OPERATION_ASKS = {
 const Operation OPERATION_MODELS = {
     .name = "models",
     .summary = "The selectors that can run, the default first",
-    .params = (const Param[]){PARAMS_CATALOG, {0}},
+    .params = (const Param[]){PARAMS_CATALOG, PARAM_AGENT, {0}},
     .run = run_models,
 };
