@@ -191,7 +191,10 @@ C = {
         } Ink;
         typedef struct Pen_ {
             int width;
+        #define PEN_FULL 1
         } Pen;
+        struct nib { int size; };
+        void printflike(1, 2) say(const char *, ...);
         CHECKED SIZED(1)
         void *refill(int size);
         CHECKED
@@ -199,7 +202,11 @@ C = {
     """,
     "ink.c": """
         int stock(struct Pen_ *pen) {  // => Pen_
+            say("%d", PEN_FULL);  // => say => PEN_FULL
             return is_dry() + INK_RED;  // => is_dry => INK_RED
+        }
+        int measure(struct nib *nib) {  // => nib
+            return nib->size;
         }
     """,
     "loop.c": """

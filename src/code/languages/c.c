@@ -135,7 +135,11 @@ static void act_c_parameter(Extractor *extractor, TSNode node, const Rule *rule)
 /* `struct a { }` defines a; `struct a *p` does not. */
 static void act_record(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode body = node_field(node, rule->body);
-    if (ts_node_is_null(body)) return;
+    if (ts_node_is_null(body)) {
+        TSNode tag = node_field(node, rule->name);
+        if (node_is(tag, "type_identifier")) c_use_hidden_tag(extractor, node_text(extractor, tag), node_line(tag));
+        return;
+    }
     recover_at_margin(extractor, node);
     Declared declared = read_declarator(extractor, node_field(node, rule->name));
     TSNode name = declared.name;
@@ -162,14 +166,28 @@ static void act_typedef(Extractor *extractor, TSNode node, const Rule *rule) {
                      .body = body});
 }
 
+/* NULL when it defines nothing. */
+static Symbol *define_macro(Extractor *extractor, TSNode node, const Rule *rule) {
+    size_t before = extractor->outline->symbols.count;
+    SymbolKind around = extract_enclosing(extractor)->kind;
+    bool is_in_type = symbol_is_type(around) || around == SYMBOL_VARIABLE;
+    act_define(extractor, node, rule);
+    if (extractor->outline->symbols.count == before) return NULL;
+    Symbol *macro = extract_enclosing(extractor);
+    if (is_in_type) macro->flags |= SYMBOL_UNSCOPED;
+    return macro;
+}
+
+static void act_function_macro(Extractor *extractor, TSNode node, const Rule *rule) {
+    define_macro(extractor, node, rule);
+}
+
 /* An include guard or a bare switch has no value, and is no constant. */
 static void act_constant_macro(Extractor *extractor, TSNode node, const Rule *rule) {
     TSNode value = node_field(node, rule->value);
     if (ts_node_is_null(value)) return;
-    size_t before = extractor->outline->symbols.count;
-    act_define(extractor, node, rule);
-    if (extractor->outline->symbols.count == before) return;
-    Symbol *macro = extract_enclosing(extractor);
+    Symbol *macro = define_macro(extractor, node, rule);
+    if (!macro) return;
     Str text = str_trim(node_text(extractor, value));
     bool is_renaming = ascii_is_lower(macro->name.data[0]) && name_at(text, 0).len == text.len;
     if (is_renaming && text.len && !ascii_is_digit(text.data[0])) macro->flags |= SYMBOL_STAND_IN;
@@ -213,7 +231,7 @@ const Rule C_SHARED_RULES[] = {
     {"enum_specifier", act_record, SYMBOL_TYPE, .name = "name", .body = "body"},
     {"enumerator", act_define, SYMBOL_VARIABLE, .name = "name"},
     {"type_definition", act_typedef, .type = "type"},
-    {"preproc_function_def", act_define, SYMBOL_MACRO, .name = "name", .body = "value"},
+    {"preproc_function_def", act_function_macro, SYMBOL_MACRO, .name = "name", .body = "value"},
     {"preproc_def", act_constant_macro, SYMBOL_VARIABLE, .name = "name", .value = "value"},
     {"preproc_include", act_include, .value = "path"},
     {"call_expression", act_call, .name = "function"},

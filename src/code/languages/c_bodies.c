@@ -150,6 +150,12 @@ static void follow_statement(Statement *statement, const Tokens *tokens) {
     if (ends) *statement = (Statement){0};
 }
 
+void c_use_hidden_tag(Extractor *extractor, Str tag, uint32_t line) {
+    if (!extract_is_local(extractor, tag)) return;
+    Ref use = {tag, REF_USE, .from = vec_last(&extractor->scopes)->symbol, .line = line};
+    vec_push(extractor->arena, &extractor->outline->uses, use);
+}
+
 void act_c_body(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
     if (ts_node_named_child_count(node)) return;
@@ -182,6 +188,7 @@ void act_c_body(Extractor *extractor, TSNode node, const Rule *rule) {
             add_call(extractor, &tokens, line);
         } else {
             extract_ref(extractor, REF_USE, tokens.token, line);
+            if (is_tag) c_use_hidden_tag(extractor, tokens.token, line);
         }
     }
 }

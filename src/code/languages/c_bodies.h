@@ -12,4 +12,7 @@ void c_hollow_bodies(char *bytes, size_t len);
 /* For a node in braces: if it was hollowed, adds its calls. */
 Action act_c_body;
 
+/* In `struct tty *tty`, the variable does not hide the tag. Records the use if a variable has that name. */
+void c_use_hidden_tag(Extractor *extractor, Str tag, uint32_t line);
+
 #endif

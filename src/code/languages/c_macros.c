@@ -104,6 +104,18 @@ static bool is_annotation(const Use *use) {
     return after_type && bare && next_name.len && !looks_like_macro(next_name) && beyond == '(';
 }
 
+/* `void printflike(1, 2) say(`: no call is followed by another with nothing between. Returns its end, or 0. */
+static size_t find_numbered_annotation(Str text, size_t at, Str name) {
+    size_t open = at + name.len;
+    if (!name.len || char_at(text, open) != '(' || !ascii_is_digit(char_at(text, open + 1))) return 0;
+    size_t close = open + 1;
+    while (char_at(text, close) && strchr("0123456789, ", char_at(text, close))) close++;
+    if (char_at(text, close) != ')' || str_among(name, "if while switch return sizeof")) return 0;
+    size_t next = skip_space(text, close + 1);
+    bool names_function = name_at(text, next).len && char_at(text, next + name_at(text, next).len) == '(';
+    return names_function ? close + 1 : 0;
+}
+
 /* `PRIVATE_UNLESS_TESTED:` */
 static bool is_label(const Use *use) {
     size_t after = (size_t)(use->name.data - use->text.data) + use->name.len;
@@ -208,6 +220,12 @@ void c_mask_macros(char *bytes, size_t len) {
             continue;
         }
         use.name = name_at(text, at);
+        size_t annotation_end = looks_like_macro(use.name) ? 0 : find_numbered_annotation(text, at, use.name);
+        if (annotation_end) {
+            blank(bytes, at, annotation_end);
+            at = annotation_end;
+            continue;
+        }
         if (looks_like_macro(use.name)) {
             use.end = skip_arguments(text, at + use.name.len);
             use.next = skip_space(text, use.end);
@@ -242,7 +260,7 @@ void c_use_masked_macros(Extractor *extractor) {
     size_t counted = 0; /* up to where `line` is right */
     for (size_t at = 0; (at += str_shared_prefix(str_skip(source, at), str_skip(extractor->text, at))) < source.len;) {
         Str name = name_at(source, at);
-        if (looks_like_macro(name)) {
+        if (looks_like_macro(name) || find_numbered_annotation(source, at, name)) {
             line += (uint32_t)str_count(str_slice(source, counted, at), '\n');
             counted = at;
             if (!owners) owners = outline_line_owners(extractor->arena, outline);

@@ -47,6 +47,7 @@ typedef enum {
     SYMBOL_LOOSE_MEMBER = 64, /* of an object with no name at the top of a file: a member, and a name in the file */
     SYMBOL_STAND_IN = 128,    /* a macro that replaces a function where a platform lacks it, and so perhaps not here */
     SYMBOL_IN_CLOSURE = 256,  /* in the code that makes a variable's value, where its plain name is in scope */
+    SYMBOL_UNSCOPED = 512,    /* a macro of the preprocessor, which is seen outside the type that it is written in */
 } SymbolFlag;
 
 /* What overlays are looked up as members of, so that they are no namesakes of definitions. */

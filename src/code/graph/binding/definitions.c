@@ -44,6 +44,7 @@ static bool is_type_at_top(Node node) {
 
 bool definition_is_open_constant(Node node) {
     Node around = node_parent(node);
+    if (node_symbol(node)->flags & SYMBOL_UNSCOPED) return true;
     return node_language(node)->open_namespaces && node_symbol(around)->kind == SYMBOL_TYPE && is_type_at_top(around);
 }
 

@@ -106,7 +106,7 @@ Value module_member(Binder *binder, Value value, Step step);
 Nodes definitions_named(Binder *binder, Str owner, Str name);
 /* The one that is written directly in `parent`, or NO_NODE. */
 Node definition_in(Binder *binder, Node parent, Str name);
-/* Whether it is a constant of one of C's enums, and so a name at the top. */
+/* Whether it is a constant of one of C's enums, or a macro in a type, and so a name at the top. */
 bool definition_is_open_constant(Node node);
 /* Whether no other file can see it. */
 bool definition_is_hidden(Node node);
