@@ -165,3 +165,8 @@ def test_mentions_in_the_product_come_first_and_a_longer_name_with_hyphens_is_we
     repo.write({"examples/a.html": '<a class="btn">\n', "page.html": '<a class="btn">\n'})
     (result,) = repo.json("impact", ".btn")["results"]
     assert [mention["path"] for mention in result["unexplained"]] == ["page.html", "examples/a.html", "big.html"]
+
+
+def test_a_file_s_name_means_the_file_before_a_definition_named_like_its_extension(repo):
+    repo.write({"server.c": "int port;\n", "server/a.py": "c = 1\n"})
+    assert repo.json("neighbors", "server.c")["node"]["path"] == "server.c"

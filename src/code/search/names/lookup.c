@@ -20,6 +20,8 @@ typedef struct {
 
 typedef VEC(Found) FoundList;
 
+#define FILE_NAME_LEAD 2.0
+
 static bool has_part(Str text, char separator, Str wanted) {
     for (Str part; str_next(&text, separator, &part);) {
         if (str_equal_caseless(part, wanted)) return true;
@@ -104,9 +106,11 @@ static void add_nameless_export(Corpus *corpus, FoundList *found, FileIndex file
 
 static void find_files(Corpus *corpus, Str text, FoundList *found) {
     Str path = from_root(corpus, path_normalize(corpus->arena, text));
+    /* "server.c" is the file, before it is any definition `c` of a module `server`. */
+    double lead = language_may_parse(path) ? FILE_NAME_LEAD : 0;
     for (Node file = {corpus, 0, 0}; file.file < corpus->files.count; file.file++) {
         add_nameless_export(corpus, found, file.file, text);
-        if (path_ends_with(node_path(file), path)) add_found(found, file, str_equal(node_path(file), path));
+        if (path_ends_with(node_path(file), path)) add_found(found, file, lead + str_equal(node_path(file), path));
     }
     Nodes components = components_named(corpus, title_of_component(corpus->arena, text));
     /* In small letters, only where nothing else has the name. */
