@@ -131,6 +131,11 @@ def test_retry_after_is_honoured(winnow, form):
         (200, {"code": 402}, "credit"),
         (403, {"code": "unsupported_country_region_territory"}, "is allowed"),
         (400, {"details": [{"reason": "API_KEY_INVALID"}]}, "check CONTEXT_CONTROL_API_KEY"),
+        (400, {"message": "Your credit balance is too low"}, "account's credit"),
+        (400, {"code": "context_length_exceeded"}, "larger context"),
+        (400, {"type": "exceed_context_size_error"}, "larger context"),
+        (400, {"message": "Prompt is too long: 9000 tokens > 8192 maximum"}, "larger context"),
+        (422, {"message": "This model's maximum context length is 2048"}, "larger context"),
         (403, {"metadata": {"reasons": ["violence"]}}, None),
         (400, {"code": "content_filter"}, None),
     ],
@@ -237,6 +242,53 @@ def test_token_usage_is_totalled_over_every_reply(winnow):
     with mock_model(winnow, [said(GOOD, usage=usage), said(None, usage=usage), GOOD]):
         totals = bench(winnow, trials=3)["summary"]["usage"]
     assert totals == {"promptTokens": 200, "completionTokens": 14, "cachedTokens": 128, "reasoningTokens": 4}
+
+
+@pytest.mark.parametrize("details", [{}, {"completion_tokens_details": {"reasoning_tokens": 890}}])
+def test_thinking_that_only_the_total_shows_counts_against_the_cap(winnow, details):
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 1000} | details
+    with mock_model(winnow, [said(GOOD, usage=usage)]) as model:
+        run = bench(winnow, "--max-tokens", 2500, trials=5, status=1)
+    assert len(model.requests) == 2 and "the cap of 2500 tokens" in run["error"]
+    assert [run["summary"]["usage"][key] for key in ("completionTokens", "reasoningTokens")] == [1800, 1780]
+
+
+def make_long_menu(winnow):
+    """Gives the tokens of a trial: somewhat more than a window of 4,096."""
+    make_package(winnow, {f"rule.n{n}": "one two three four five six seven eight " * 5 for n in range(95)})
+    sent = bench(winnow, "--model", "openai-compatible", "--estimate")["estimatedTokens"]
+    assert 4300 < sent < 5500
+    return sent
+
+
+def test_a_prompt_that_the_server_cut_is_told_from_another_way_of_counting(winnow):
+    sent = make_long_menu(winnow)
+    cut = [{"prompt_tokens": count} for count in (4096, 2050, 1500)]
+    whole = [{"prompt_tokens": count} for count in (sent * 3 // 4, 8192, 12, 0)]
+    whole.append({"prompt_tokens": 1500, "prompt_tokens_details": {"cached_tokens": sent - 1500}})
+    with mock_model(winnow, [said(GOOD, usage=usage) for usage in whole + cut]):
+        replies = bench(winnow, trials=8)["results"][0]["replies"]
+    assert [reply["status"] for reply in replies] == ["answered"] * 5 + ["failed"] * 3
+    assert "the server cut the prompt to 4096 tokens" in replies[5]["error"]
+
+
+def test_cut_prompts_stop_the_run_and_are_sent_again_once_the_context_is_larger(winnow):
+    sent = make_long_menu(winnow)
+    script = [said("[]", usage={"prompt_tokens": 2048})] * 3 + [said(GOOD, usage={"prompt_tokens": sent})]
+    with mock_model(winnow, script):
+        assert "stopped after 3 of 5 trials: the server cut" in bench(winnow, trials=5, status=1)["error"]
+        summary = bench(winnow, trials=5)["summary"]
+    assert (summary["run"], summary["counts"]["answered"], summary["recall"]) == (1, 5, 1)
+    assert summary["usage"]["promptTokens"] == 3 * 2048 + 5 * sent
+    assert winnow.json("runs", 1)["summary"]["usage"] == summary["usage"]
+
+
+def test_an_estimate_needs_no_endpoint(winnow):
+    flags = ["--model", "openai-compatible", "--estimate"]
+    without = bench(winnow, *flags)["estimatedTokens"]
+    with mock_model(winnow, [GOOD]) as model:
+        assert bench(winnow, *flags)["estimatedTokens"] == without > 0
+    assert not model.requests
 
 
 def test_the_environment_beats_env_which_beats_env_local(winnow):

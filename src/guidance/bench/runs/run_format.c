@@ -70,6 +70,7 @@ void run_format_trial(Buf *out, size_t ask, size_t trial, const Answer *answer) 
     if (answer->is_ranked) json_put_strs(&json, "ranking", &answer->ranking);
     if (answer->text.len) json_put_str(&json, "text", answer->text);
     if (answer->error.len) json_put_str(&json, "error", answer->error);
+    if (answer->hopeless) json_put_bool(&json, "retry", true);
     if (answer->attempts) json_put_size(&json, "attempts", answer->attempts);
     if (answer->usage.prompt || answer->usage.completion) run_format_usage(&json, &answer->usage);
     json_close_object(&json);
@@ -89,6 +90,7 @@ static bool read_answer(Arena *arena, const Run *run, const Json *line, Answer *
                        .ranking = texts_of(arena, line, "ranking"),
                        .text = json_get_text(arena, line, "text"),
                        .error = json_get_text(arena, line, "error"),
+                       .hopeless = json_is(json_get(line, "retry"), JSON_TRUE),
                        .attempts = json_get_size(line, "attempts", 0),
                        .usage = {json_get_size(usage, "promptTokens", 0), json_get_size(usage, "completionTokens", 0),
                                  json_get_size(usage, "cachedTokens", 0), json_get_size(usage, "reasoningTokens", 0)}};
@@ -98,6 +100,12 @@ static bool read_answer(Arena *arena, const Run *run, const Json *line, Answer *
     Str status = json_get_text(arena, line, "status");
     while (answer->status < TRIAL_STATUSES && !str_is(status, trial_status_name(answer->status))) answer->status++;
     return answer->status < TRIAL_STATUSES;
+}
+
+/* A failure that was paid for is the model's own result, unless it came of a setting that may since have been mended.
+ */
+static bool deserves_retry(const Answer *answer) {
+    return answer->status == TRIAL_FAILED && (!answer->usage.prompt || answer->hopeless);
 }
 
 /* A trial that was tried again has several lines. The last one stands, and every one's tokens count. */
@@ -124,8 +132,10 @@ bool run_format_read_trials(Str name, Str text, bool to_retry, Run *run, Error *
     }
     for (size_t i = 0; ok && i < run->ask_count * run->trial_count; i++) {
         const Answer *answer = answers[i];
-        if (!answer || (to_retry && answer->status == TRIAL_FAILED && !answer->usage.prompt)) continue;
-        run_record(run, i / run->trial_count, i % run->trial_count, answer);
+        if (!answer) continue;
+        const Answer only_cost = {.status = TRIAL_SKIPPED, .usage = answer->usage};
+        bool is_left = to_retry && deserves_retry(answer);
+        run_record(run, i / run->trial_count, i % run->trial_count, is_left ? &only_cost : answer);
     }
     arena_free(&scratch);
     return ok;

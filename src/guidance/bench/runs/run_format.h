@@ -14,7 +14,8 @@ void run_format_usage(JsonWriter *json, const Usage *usage);
 
 /* Makes a run, and its catalog, from a whole file. Both point into `text`. Errors name `name` and the line. */
 bool run_format_read(Arena *arena, Str name, Str text, Run *out, Error *err);
-/* Records the trials of a whole file in a run that has none. With `to_retry`, those that failed at no cost are not. */
+/* Records the trials of a whole file in a run that has none. With `to_retry`, failures that are worth sending
+ * again add only their tokens. */
 bool run_format_read_trials(Str name, Str text, bool to_retry, Run *run, Error *err);
 
 #endif

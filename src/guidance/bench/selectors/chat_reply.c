@@ -8,7 +8,12 @@
 #include "guidance/bench/selectors/id_list.h"
 #include "os/charsets.h"
 
+#define NEEDS_CONTEXT "give the model a larger context, or the bench a smaller menu"
+#define NEEDS_CREDIT "check the account's credit"
+
 enum {
+    WINDOW_MIN = 512,
+    WINDOW_SLACK = 8, /* the tokens that a server keeps from the start of a prompt that it cuts */
     REPLY_BYTES_KEPT = 64 << 10,
     CAUSE_BYTES_MAX = 300,
     SECRET_LENGTH_MIN = 4, /* a shorter key is a placeholder, and hiding it would garble every reply */
@@ -54,11 +59,17 @@ static Str hidden(Arena *arena, Str text, Str secret) {
 
 static const Json *first_item(const Json *array) { return json_first(json_array(array)); }
 
+/* Gemini and some others count thinking in the total alone. */
 static Usage read_usage(const Json *usage) {
-    return (Usage){.prompt = json_get_size(usage, "prompt_tokens", 0),
-                   .completion = json_get_size(usage, "completion_tokens", 0),
-                   .cached = json_get_size(json_get(usage, "prompt_tokens_details"), "cached_tokens", 0),
-                   .reasoning = json_get_size(json_get(usage, "completion_tokens_details"), "reasoning_tokens", 0)};
+    Usage read = {.prompt = json_get_size(usage, "prompt_tokens", 0),
+                  .completion = json_get_size(usage, "completion_tokens", 0),
+                  .cached = json_get_size(json_get(usage, "prompt_tokens_details"), "cached_tokens", 0),
+                  .reasoning = json_get_size(json_get(usage, "completion_tokens_details"), "reasoning_tokens", 0)};
+    size_t total = json_get_size(usage, "total_tokens", 0);
+    size_t unlisted = total - MIN(total, read.prompt + read.completion);
+    read.completion += unlisted;
+    if (read.prompt) read.reasoning = MAX(read.reasoning, unlisted);
+    return read;
 }
 
 /* Gemini says in `details` what others say with a status or a header. */
@@ -85,12 +96,31 @@ static Str error_words(Arena *arena, const Json *error) {
     return raw.len ? str_format(arena, "%.*s: %.*s", STR_ARG(words), STR_ARG(raw)) : words;
 }
 
+/* `phrases` are in lower case, with bars between. */
+static bool mentions(Str lowered, const char *phrases) {
+    for (Str rest = str_from(phrases), phrase; str_next(&rest, '|', &phrase);) {
+        if (str_contains(lowered, phrase)) return true;
+    }
+    return false;
+}
+
+/* Servers share no code for these two, so their words must tell. */
+static const char *remedy_for_refusal(Arena *arena, const Json *error, Str cause) {
+    Str said = str_lower(arena, str_format(arena, "%.*s %.*s %.*s", STR_ARG(json_get_text(arena, error, "code")),
+                                           STR_ARG(json_get_text(arena, error, "type")), STR_ARG(cause)));
+    if (mentions(said, "context_length|context_size|context length|context size|context window|prompt is too long|"
+                       "input is too long|maximum number of tokens|maximum model length|maximum prompt length"))
+        return NEEDS_CONTEXT;
+    return mentions(said, "credit|insufficient balance|billing|usage limit") ? NEEDS_CREDIT : NULL;
+}
+
 /* What to do about an error that every trial will meet, else NULL. */
-static const char *remedy(Arena *arena, size_t status, const Json *error) {
+static const char *remedy(Arena *arena, size_t status, const Json *error, Str cause) {
     if (status == 401 || str_is(detail_of(arena, error, "reason"), "API_KEY_INVALID")) return "check " SETTING_API_KEY;
     if (status == 402 || str_is(json_get_text(arena, error, "type"), "insufficient_quota") ||
         str_is(json_get_text(arena, error, "code"), "insufficient_quota"))
-        return "check the account's credit";
+        return NEEDS_CREDIT;
+    if (status == 400 || status == 413 || status == 422) return remedy_for_refusal(arena, error, cause);
     /* With metadata it is OpenRouter's moderation, of this ask alone. */
     if (status == 403 && !json_get(error, "metadata")) return "check what " SETTING_API_KEY " is allowed";
     if (status == 404 || status == 405) return "check " SETTING_BASE_URL " and " SETTING_MODEL;
@@ -103,7 +133,7 @@ static void read_error(Arena *arena, const HttpResponse *response, const Json *e
     size_t status = is_inside ? json_get_size(error, "code", 0) : (size_t)response->status;
     Str words = error_words(arena, error);
     Str cause = hidden(arena, text_squeeze(arena, words.len ? words : answer->text), secret);
-    const char *advice = remedy(arena, status, error);
+    const char *advice = remedy(arena, status, error, cause);
     answer->error = str_format(arena, "%sHTTP %d%s%.*s", is_inside ? "an error inside " : "", response->status,
                                cause.len ? ": " : "", STR_ARG(utf8_truncate(cause, CAUSE_BYTES_MAX)));
     if (advice) answer->error = str_format(arena, "%.*s (%s)", STR_ARG(answer->error), advice);
@@ -143,6 +173,33 @@ static void read_choice(Arena *arena, const Json *choice, Answer *answer) {
     }
     if (fault && cut) answer->status = TRIAL_FAILED;
     answer->error = str_from(fault && cut ? cut : fault);
+}
+
+/* Whether a count is that of a prompt cut to a window, or to half of one. Windows are powers of two. */
+static bool fills_a_window(size_t tokens) {
+    size_t window = WINDOW_MIN;
+    while (window + WINDOW_SLACK < tokens && window <= SIZE_MAX / 4) window *= 2;
+    return tokens + WINDOW_SLACK >= window;
+}
+
+/* The server has its own tokenizer, so a count that is only somewhat lower proves nothing. One too low for any window
+ * leaves out what was cached. */
+static bool was_cut(size_t sent, size_t counted) {
+    if (counted >= sent || counted < WINDOW_MIN / 2) return false;
+    return counted < sent / 3 * 2 || fills_a_window(counted);
+}
+
+void chat_reply_check_length(Arena *arena, size_t sent, Answer *answer) {
+    size_t counted = answer->usage.prompt;
+    /* More cached tokens than the prompt has: this server counts them apart. */
+    if (answer->usage.cached > counted) counted += answer->usage.cached;
+    if (!was_cut(sent, counted)) return;
+    answer->status = TRIAL_FAILED;
+    answer->ids.count = 0;
+    answer->hopeless = true;
+    answer->error = str_format(
+        arena, "the server cut the prompt to %zu tokens (" NEEDS_CONTEXT "; for Ollama, set OLLAMA_CONTEXT_LENGTH)",
+        counted);
 }
 
 Attempt chat_reply_read(Arena *arena, const HttpResponse *response, Str secret) {

@@ -14,5 +14,8 @@ typedef struct {
 /* `response` is HTTP_REPLIED. Servers quote the key in their errors, so `secret`, which is ASCII, is hidden in every
  * text of the result. */
 Attempt chat_reply_read(Arena *arena, const HttpResponse *response, Str secret);
+/* Fails the answer if its usage shows that the server read only a part of the prompt, which had `sent` tokens by
+ * o200k_base. Ollama does that without a word, and the model then chooses from a part of the menu. */
+void chat_reply_check_length(Arena *arena, size_t sent, Answer *answer);
 
 #endif

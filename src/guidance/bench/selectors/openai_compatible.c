@@ -60,6 +60,11 @@ static bool open_endpoint(Arena *arena, const Catalog *catalog, const SelectorOp
     endpoint->options = *options;
     endpoint->url = completions_url(arena, base);
     endpoint->model = setting(options->settings, ENV_CONTEXT_CONTROL_MODEL);
+    out->model = endpoint->model;
+    out->endpoint = base.len ? http_url_authority(endpoint->url) : S("");
+    out->own_tokens = tokens_count(tokenizer_o200k(), S(SELECTOR_SYSTEM_PROMPT));
+    out->state = endpoint;
+    if (options->only_estimates) return true;
     if (!base.len || !endpoint->model.len) {
         return error_set(err, ERROR_USAGE, "openai-compatible needs %s, in the environment, .env or .env.local",
                          base.len ? SETTING_MODEL : SETTING_BASE_URL);
@@ -73,14 +78,13 @@ static bool open_endpoint(Arena *arena, const Catalog *catalog, const SelectorOp
         return error_set(err, ERROR_USAGE,
                          SETTING_API_KEY " holds a line break or another character that is not printable ASCII");
     }
-    out->model = endpoint->model;
-    out->endpoint = http_url_authority(endpoint->url);
-    out->own_tokens = tokens_count(tokenizer_o200k(), S(SELECTOR_SYSTEM_PROMPT));
-    out->state = endpoint;
     return http_client_open(&endpoint->client, err);
 }
 
-static void close_endpoint(void *state) { http_client_close(((Endpoint *)state)->client); }
+static void close_endpoint(void *state) {
+    Endpoint *endpoint = state;
+    if (endpoint->client) http_client_close(endpoint->client);
+}
 
 static Str request_body(const Endpoint *endpoint, Arena *arena, Str menu) {
     const struct {
@@ -146,6 +150,11 @@ static int64_t backoff_ns(size_t attempts) {
     return base + base / 2 * (clock_steady_ns() % 997) / 997;
 }
 
+static size_t prompt_tokens(const Question *question) {
+    const Tokenizer *tokenizer = tokenizer_o200k();
+    return tokens_count(tokenizer, S(SELECTOR_SYSTEM_PROMPT)) + tokens_count(tokenizer, question->menu);
+}
+
 static Answer select_by_model(void *state, Arena *arena, const Question *question) {
     Endpoint *endpoint = state;
     HttpPost post = {endpoint->url, endpoint->key, request_body(endpoint, arena, question->menu),
@@ -158,6 +167,7 @@ static Answer select_by_model(void *state, Arena *arena, const Question *questio
         if (response.outcome != HTTP_REPLIED && atomic_load(question->cancelled)) break;
         Attempt attempt = response.outcome == HTTP_REPLIED ? chat_reply_read(arena, &response, secret)
                                                            : read_silence(endpoint, arena, &response);
+        if (attempt.answer.usage.prompt) chat_reply_check_length(arena, prompt_tokens(question), &attempt.answer);
         attempt.answer.attempts = last.attempts + 1;
         attempt.answer.usage = usage_sum(last.usage, attempt.answer.usage);
         last = attempt.answer;
