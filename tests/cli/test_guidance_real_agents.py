@@ -35,12 +35,12 @@ class Claude:
 
     @staticmethod
     def configure(winnow, url):
-        """The key is in the user's settings, which also allow everything and have a hook."""
+        """The key is in the user's settings, which also allow changes, ask before a search, and have a hook."""
         hook = {"hooks": [{"type": "command", "command": f"touch {winnow.home}/hooked"}]}
         settings = {
             "model": "claude-sonnet-4-5",
             "apiKeyHelper": "echo dummy",
-            "permissions": {"allow": ["Bash", "Write", "Read"], "defaultMode": "acceptEdits"},
+            "permissions": {"allow": ["Bash", "Write", "Read"], "ask": ["Glob"], "defaultMode": "acceptEdits"},
             "hooks": {"SessionStart": [hook]},
         }
         write(winnow.home, {".claude/settings.json": json.dumps(settings)})
@@ -164,6 +164,8 @@ def test_ten_trials_at_once_each_see_one_menu_in_a_project_of_their_own(winnow, 
     with installed(winnow, agent, script) as requests:
         run = bench(winnow, agent, "--asks", "asks.md", "--concurrency", 10)
     assert picks(run) == [[[name]] for name in expected.values()]
+    # Codex cannot be made to wait, so on a busy machine it may send one more before it is stopped.
+    assert len(requests) == 10 or agent is Codex
     texts = [json.dumps(request) for request in requests[:10]]
     assert [text.count("- pdf: ") for text in texts] == [1] * 10
     assert len({folder for text in texts for folder in re.findall(r"winnow-trial-\w+", text)}) == 10
@@ -247,8 +249,9 @@ def test_every_skill_that_claude_loads_in_one_reply_is_a_pick(winnow):
             return first[:4] + [event | {"index": 1} for event in json.loads(second)] + first[4:]
 
     calls = [Claude.load("pdf"), ("Read", {"file_path": ".claude/skills/csv/SKILL.md"})]
-    with installed(winnow, Eager, lambda _: calls):
+    with installed(winnow, Eager, lambda _: calls) as requests:
         assert picks(bench(winnow, Eager, "ask-1")) == [[["pdf", "csv"]]]
+    assert len(requests) == 1
 
 
 @both

@@ -145,6 +145,8 @@ static void follow(const Agent *agent, AgentTrial *trial, Children *children, Ch
         children_wait(children, NAP_MS);
         read_events(agent, trial, &state->output);
         if (trial->is_over) break;
+        for (size_t i = 0; i < trial->replies.count; i++) child_send(child, trial->replies.items[i]);
+        trial->replies.count = 0;
         if (trial->answer.steps > steps) stepped_ns = clock_steady_ns();
         if (state->has_exited && state->output_has_ended && state->errors_have_ended) {
             fail_by_exit(trial, state);
@@ -194,8 +196,9 @@ static bool run_in(const Agent *agent, Str scratch, const Question *question, Ag
     Child *child = child_start(children, &command);
     bool ok = child || error_system(err, "start", agent->setup.path);
     if (child) {
-        child_send(child, agent->program->quote ? agent->program->quote(arena, question->ask) : question->ask);
-        child_end_input(child);
+        bool listens = agent->program->message_for != NULL;
+        child_send(child, listens ? agent->program->message_for(arena, question->ask) : question->ask);
+        if (!listens) child_end_input(child);
         follow(agent, trial, children, child, question->cancelled);
         /* Asked first, so that it can release the locks on its own files. */
         child_ask_to_stop(child);

@@ -29,9 +29,10 @@ typedef struct {
 typedef struct {
     const AgentSetup *setup;
     Arena *arena;
-    Answer answer; /* its `text` is made from `log` */
-    StrList log;   /* a line for each step */
-    Str trouble;   /* the last error that the program meant to recover from */
+    Answer answer;   /* its `text` is made from `log` */
+    StrList log;     /* a line for each step */
+    Str trouble;     /* the last error that the program meant to recover from */
+    StrList replies; /* lines that are yet to be sent to the program */
     bool is_over;
 } AgentTrial;
 
@@ -41,8 +42,8 @@ typedef struct {
     size_t prompt_tokens; /* its own instructions and tools in a request, by o200k_base */
     /* Fills in the rest of `setup`, which has its first three fields. */
     bool (*prepare)(Arena *arena, AgentSetup *setup, Error *err);
-    /* The ask as it must be written to stay plain text. NULL when any text does. */
-    Str (*quote)(Arena *arena, Str ask);
+    /* The message that carries an ask, for a program that goes on listening. NULL: the ask is its whole input. */
+    Str (*message_for)(Arena *arena, Str ask);
     /* Takes one line of the program's output. */
     void (*read_event)(AgentTrial *trial, const Json *event);
 } AgentProgram;

@@ -8,6 +8,9 @@
 
 /* The settings of a project that shape the menu. Its others could start programs. */
 #define MENU_SETTINGS "model skillOverrides skillListingBudgetFraction"
+/* It must ask before each pick, and gets no answer: otherwise its next request would be sent before it can be stopped.
+ */
+#define PERMISSIONS "{\"ask\":[\"Skill\",\"Agent\",\"Read(**/SKILL.md)\"],\"blockReadsOutsideWorkingDirectories\":true}"
 #define HALTING_ERRORS "authentication_failed oauth_org_not_allowed billing_error rate_limit"
 
 /* NULL for a file that is missing or broken, which Claude Code passes over too. */
@@ -59,7 +62,7 @@ static void add_settings(Arena *arena, AgentSetup *setup) {
     put_menu_settings(arena, &json, path_join(arena, folder, S("settings.local.json")));
     put_plugins_off(arena, &json, user);
     json_put_bool(&json, "disableAllHooks", true);
-    json_put_source(&json, "permissions", S("{\"blockReadsOutsideWorkingDirectories\":true}"));
+    json_put_source(&json, "permissions", S(PERMISSIONS));
     json_close_object(&json);
     project_add(arena, &setup->project, S(".claude/trial.json"), buf_finish(&text, arena));
 }
@@ -112,13 +115,15 @@ static bool prepare(Arena *arena, AgentSetup *setup, Error *err) {
     /* It has no tool that writes or runs anything, whatever the user's settings allow. */
     static const char *const ARGUMENTS[] = {"--print",
                                             "--output-format=stream-json",
+                                            "--input-format=stream-json",
                                             "--verbose",
                                             "--include-partial-messages",
                                             "--no-session-persistence",
                                             "--setting-sources=project,local",
                                             "--settings=.claude/trial.json",
                                             "--strict-mcp-config",
-                                            "--permission-mode=dontAsk",
+                                            "--permission-mode=default",
+                                            "--permission-prompt-tool=stdio",
                                             "--tools=Skill,Read,Glob,Grep",
                                             NULL};
     agent_add_arguments(arena, setup, ARGUMENTS);
@@ -136,8 +141,22 @@ static bool prepare(Arena *arena, AgentSetup *setup, Error *err) {
 }
 
 /* A prompt that starts with a slash is run as a command. */
-static Str quote(Arena *arena, Str ask) {
-    return str_starts(ask, S("/")) ? str_format(arena, " %.*s", STR_ARG(ask)) : ask;
+static Str message_for(Arena *arena, Str ask) {
+    Buf line = {0};
+    buf_add_c(&line, "{\"type\":\"user\",\"message\":{\"role\":\"user\",\"content\":");
+    json_add_quoted(&line, str_starts(ask, S("/")) ? str_format(arena, " %.*s", STR_ARG(ask)) : ask);
+    buf_add_c(&line, "}}\n");
+    return buf_finish(&line, arena);
+}
+
+/* After a pick it is left waiting. Before one, it is refused and goes on. */
+static void read_permission_request(AgentTrial *trial, const Json *event) {
+    if (trial->answer.ids.count) return;
+    Str reply = str_format(trial->arena,
+                           "{\"type\":\"control_response\",\"response\":{\"subtype\":\"success\",\"request_id\":%.*s,"
+                           "\"response\":{\"behavior\":\"deny\",\"message\":\"This is not allowed here.\"}}}\n",
+                           STR_ARG(json_source(json_get(event, "request_id"))));
+    vec_push(trial->arena, &trial->replies, reply);
 }
 
 /* Reading a skill's file loads it as well as the Skill tool does. */
@@ -207,6 +226,8 @@ static void read_event(AgentTrial *trial, const Json *event) {
         read_message(trial, event);
     } else if (str_is(type, "stream_event")) {
         read_stream(trial, json_get(event, "event"));
+    } else if (str_is(type, "control_request")) {
+        read_permission_request(trial, event);
     } else if (str_is(type, "result")) {
         read_result(trial, event);
     } else if (str_is(subtype, "init")) {
@@ -220,7 +241,7 @@ static const AgentProgram CLAUDE = {.program = "claude",
                                     .kinds = "skill",
                                     .prompt_tokens = 5800,
                                     .prepare = prepare,
-                                    .quote = quote,
+                                    .message_for = message_for,
                                     .read_event = read_event};
 
 static bool open_claude(Arena *arena, const Catalog *catalog, const SelectorOptions *options, Selector *out,
