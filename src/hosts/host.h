@@ -55,10 +55,10 @@ typedef enum {
 typedef struct {
     const char *name; /* for --host, and in replies and stored runs */
     MenuLayout layout;
-    const char *kinds;     /* of the items that it reads, with spaces between; NULL for all */
-    const char *places;    /* where it looks in a project; NULL for every format's */
-    size_t context_window; /* the usual one, in tokens; 0 when there is no budget */
-    const char *note;      /* what a user should know of it, or NULL */
+    const char *kinds;  /* of the items that it reads, with spaces between; NULL for all */
+    const char *places; /* where it looks in a project; NULL for every format's */
+    bool has_budget;    /* which follows the model */
+    const char *note;   /* what a user should know of it, or NULL */
 } MenuStyle;
 
 /* guidance/replay/transcripts/ has the reader of each. */

@@ -39,6 +39,10 @@
     X(CLAUDE_CONFIG_DIR)                                                   \
     X(CODEX_HOME)                                                          \
     X(GIT_CONFIG_GLOBAL)                                                   \
+    /* What sets the size of Claude Code's menu */                         \
+    X(ANTHROPIC_MODEL)                                                     \
+    X(CLAUDE_CODE_DISABLE_1M_CONTEXT)                                      \
+    X(SLASH_COMMAND_TOOL_CHAR_BUDGET)                                      \
     /* The system's conventions */                                         \
     X(HOME)                                                                \
     X(NO_COLOR)                                                            \

@@ -100,6 +100,7 @@ browserTest("choosing a host shows its budget and what it cuts", async (world) =
       [`.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: ${`${name} `.repeat(170)}\n---\n`,
     });
   }
+  world.write({ ".claude/settings.json": '{"model": "claude-sonnet-4-5"}' });
   const page = await world.open("package", [], { viewport: { width: 360, height: 740 } });
   await page.getByRole("combobox", { name: "Menu as in" }).selectOption("claude-code");
   await see(page, "Of 8,000 characters for skills");

@@ -12,6 +12,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from agents_support import ROOT, UNHURRIED
 
 MODULES = ROOT / "tests/hosts/node_modules"
+QUIET_CLAUDE = dict.fromkeys(
+    ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER"], "1"
+)
 QUIET_CODEX = """model = "gpt-5.5"
 model_provider = "mock"
 check_for_update_on_startup = false
@@ -101,12 +104,16 @@ def claude_events(body, calls):
     ]
 
 
-def run_claude(winnow, cwd, calls, *flags, prompt="go"):
+def claude_program():
+    return program("@anthropic-ai/claude-code-*/claude")
+
+
+def run_claude(winnow, cwd, calls, *flags, prompt="go", model="claude-sonnet-4-5"):
+    """With no `model`, it takes its default or the one in its settings."""
     with mock_api(lambda body: claude_events(body, calls)) as (url, requests):
-        quiet = ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "DISABLE_TELEMETRY", "DISABLE_AUTOUPDATER"]
-        env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy"} | dict.fromkeys(quiet, "1")
-        claude = program("@anthropic-ai/claude-code-*/claude")
-        run_host(winnow, cwd, [claude, "-p", prompt, "--model", "claude-sonnet-4-5", *flags], env)
+        env = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "dummy"} | QUIET_CLAUDE
+        chosen = ["--model", model] if model else []
+        run_host(winnow, cwd, [claude_program(), "-p", prompt, *chosen, *flags], env)
     return max(map(claude_results, requests), key=len), requests
 
 

@@ -312,3 +312,13 @@ def test_a_program_that_does_not_work_gives_an_error_and_no_miss(winnow, agent, 
     timeout = 0.3 if "sleep" in script else 60
     assert cause in winnow.error("bench", "x", "--agent", agent.name, "--yes", "--timeout", timeout, "--trials", 1)
     assert not list((winnow.home / "tmp").iterdir())
+
+
+def test_claude_is_given_the_projects_commands_but_no_subagent(winnow):
+    write(
+        winnow.cwd / ".claude",
+        {"commands/db/reset.md": skill("x", "Empties tables"), "agents/a.md": skill("a", "Aids")},
+    )
+    with installed(winnow, Claude, lambda _: [Claude.load("db:reset")]) as requests:
+        assert picks(bench(winnow, Claude, "ask-reset")) == [[["db:reset"]]]
+    assert "- db:reset: Empties tables" in json.dumps(requests) and "Aids" not in json.dumps(requests)

@@ -38,6 +38,7 @@ ODD = {
 CATALOGS = {
     "odd": ODD,
     "one long": {"long": skill("long", "wörd😀 " * 400)},
+    "wide": {f"s{n:02}": skill(f"s{n:02}", "漢字😀e\u0301 " * (3 + n * 7 % 20)) for n in range(40)},
     "many": {f"s{n:02}": skill(f"s{n:02}", f"é{n:02} " * (15 + n * 37 % 100)) for n in range(90)},
     "too many": {f"skill-number-{n:03}": skill(f"skill-number-{n:03}", "Does things") for n in range(500)},
 }
@@ -79,7 +80,9 @@ def test_the_claude_code_menu_equals_the_one_that_it_sends(winnow, name):
     install(winnow, ".claude/skills", name)
     _, requests = run_claude(winnow, winnow.cwd, [])
     listing = next(text for request in requests for text in texts(request["messages"]) if "\n- dataviz" in text)
-    assert our_lines(winnow, "claude-code") == re.findall(r"(?m)^- .*", listing.split("\n- dataviz")[0])
+    assert our_lines(winnow, "claude-code", "--host-model", "claude-sonnet-4-5") == re.findall(
+        r"(?m)^- .*", listing.split("\n- dataviz")[0]
+    )
 
 
 def test_claude_code_names_and_cuts_tools_as_the_menu_does(winnow):
@@ -91,7 +94,9 @@ def test_claude_code_names_and_cuts_tools_as_the_menu_does(winnow):
     assert our_lines(winnow, "claude-code", "--mcp", command) == sent
 
 
-@pytest.mark.parametrize(("host", "name"), [("codex", "odd"), *(("codex-described", name) for name in CATALOGS)])
+@pytest.mark.parametrize(
+    ("host", "name"), [("codex", "odd"), *(("codex-described", name) for name in CATALOGS if name != "wide")]
+)
 def test_the_codex_menu_equals_the_one_that_it_sends(winnow, host, name):
     install(winnow, ".agents/skills", name)
     write(winnow.cwd, {".agents/skills/explicit/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n"})

@@ -12,6 +12,7 @@ static const struct {
     {"WINNOW_NO_WATCH", "1 makes mcp and serve check every file on every query"},
     {"NO_COLOR", "Any value turns colour off"},
     {"CLAUDE_CONFIG_DIR, CODEX_HOME", "Where those hosts keep their settings and transcripts"},
+    {"ANTHROPIC_MODEL, CLAUDE_CODE_DISABLE_1M_CONTEXT, SLASH_COMMAND_TOOL_CHAR_BUDGET", "Size the menu of --host claude-code, as they do Claude Code's"},
     {"CONTEXT_CONTROL_BASE_URL, CONTEXT_CONTROL_MODEL, CONTEXT_CONTROL_API_KEY", "The model that the bench asks"},
     {"SSL_CERT_FILE", "Private certificate authorities for that model's address"},
     {"CONTEXT_SELECTOR_MODEL", "The model whose tokens the hook counts"},

@@ -88,12 +88,20 @@ static bool serve(Site *site, Str address, Str package, Error *err) {
     return true;
 }
 
+/* A client may choose a host, but that alone must not open the user's own folders to it. */
+static bool confine_to_project(Request *settings, Error *err) {
+    if (request_text(settings, "host").len || request_has(settings, "project_only")) return true;
+    return request_put(settings, "project_only", S("true"), err);
+}
+
 static bool run_serve(const Request *request, Reply *reply, Error *err) {
     (void)reply;
-    Site site = {.settings = request};
+    Request settings = *request;
+    Site site = {.settings = &settings};
     Str package;
     Str address;
-    return choose_address(request, &address, err) && guidance_prepare_server(request, &package, err) &&
+    return choose_address(request, &address, err) && confine_to_project(&settings, err) &&
+           guidance_prepare_server(&settings, &package, err) &&
            roots_choose(request->arena, request_list(request, "root"), &site.roots, err) &&
            serve(&site, address, package, err);
 }
@@ -131,6 +139,7 @@ const Operation COMMAND_SERVE = {
             PARAM_TRANSCRIPTS,
             {"host", PARAM_TEXT, PARAM_LOCAL | PARAM_REPEATED, "NAME",
              .help = "Cut the menu as this host does:" HOST_NAMES_SPACED ". An address here is taken as --listen"},
+            PARAM_HOST_MODEL,
             PARAM_CONTEXT_WINDOW,
             PARAM_ADDRESS("listen"),
             PARAM_PORT("4114"),

@@ -48,6 +48,7 @@ const char *check_name(Check check) {
 }
 
 static void report(Checker *checker, Check check, const Item *item, const Item *other, Str message) {
+    if (!item_is_users(item) && !(other && item_is_users(other))) return;
     vec_push(checker->arena, &checker->findings, (Finding){check, item, other, message});
 }
 
@@ -170,6 +171,17 @@ static bool is_vague(const Profile *profile) {
     return profile->telling < TELLING_WORDS_MIN && profile->words.count < AMPLE_WORDS;
 }
 
+/* A plugin's items go by its name too, and subagents have a list of their own. */
+static bool clashes(const Item *item, const Item *namesake) {
+    if (!namesake || namesake == item || item->is_copy || !item_is_users(item)) return false;
+    return str_is(item->kind, "subagent") == str_is(namesake->kind, "subagent");
+}
+
+/* Most commands are there for a user to type. */
+static bool needs_description(const Item *item) {
+    return item->trigger == TRIGGER_MODEL && !str_is(item->kind, "command");
+}
+
 static void check_item(Checker *checker, Check check, size_t position) {
     const Item *item = &checker->catalog->items.items[position];
     const Profile *profile = &checker->profiles[position];
@@ -181,12 +193,12 @@ static void check_item(Checker *checker, Check check, size_t position) {
         const char *loss = item_is_listed(item) ? "the model sees only its name" : "the model does not see it";
         report(checker, check, item, NULL,
                str_format(checker->arena, "the budget is spent, so %s: shorten or remove other skills", loss));
-    } else if (check == CHECK_MISSING && !length && item->trigger == TRIGGER_MODEL) {
+    } else if (check == CHECK_MISSING && !length && needs_description(item)) {
         report(checker, check, item, NULL, S("it has no description, so a model has only its name to go by"));
     } else if (check == CHECK_MISSING && item->trigger == TRIGGER_MANUAL) {
         report(checker, check, item, NULL,
                S("it has no description and no file pattern, so it applies only when a user names it"));
-    } else if (check == CHECK_CLASH && namesake && namesake != item && !item->is_copy) {
+    } else if (check == CHECK_CLASH && clashes(item, namesake)) {
         report(
             checker, check, item, namesake,
             str_format(checker->arena, "%.*s has the name '%.*s' too", STR_ARG(namesake->file), STR_ARG(item->name)));
@@ -209,9 +221,9 @@ static void find_untested(Checker *checker, const AskList *asks) {
         for (size_t k = 0; k < ids->count; k++) map_add(checker->arena, &expected, ids->items[k], 0);
     }
     for (size_t i = 0; i < items->count; i++) {
-        if (!item_is_listed(&items->items[i]) || map_find(&expected, items->items[i].id)) continue;
-        report(checker, CHECK_UNTESTED, &items->items[i], NULL,
-               S("no ask expects it, so the bench says nothing about it"));
+        const Item *item = &items->items[i];
+        if (!item_is_listed(item) || item->origin != ORIGIN_PROJECT || map_find(&expected, item->id)) continue;
+        report(checker, CHECK_UNTESTED, item, NULL, S("no ask expects it, so the bench says nothing about it"));
     }
 }
 

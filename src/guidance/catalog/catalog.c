@@ -3,14 +3,22 @@
 #include "base/buf.h"
 #include "base/text/path.h"
 
-extern const CatalogFormat CATALOG_GHOST, CATALOG_SKILL, CATALOG_CURSOR_RULE, CATALOG_COPILOT, CATALOG_MCP_TOOLS;
+extern const CatalogFormat CATALOG_GHOST, CATALOG_COMMAND, CATALOG_SKILL, CATALOG_SUBAGENT, CATALOG_CURSOR_RULE,
+    CATALOG_COPILOT, CATALOG_MCP_TOOLS;
 
-const CatalogFormat *const CATALOG_FORMATS[] = {&CATALOG_GHOST,   &CATALOG_SKILL,     &CATALOG_CURSOR_RULE,
-                                                &CATALOG_COPILOT, &CATALOG_MCP_TOOLS, NULL};
+/* A file goes to the first that recognises it. */
+const CatalogFormat *const CATALOG_FORMATS[] = {
+    &CATALOG_GHOST,       &CATALOG_COMMAND, &CATALOG_SKILL,     &CATALOG_SUBAGENT,
+    &CATALOG_CURSOR_RULE, &CATALOG_COPILOT, &CATALOG_MCP_TOOLS, NULL};
 
 const char *fit_name(Fit fit) {
     static const char *const NAMES[FITS] = {"whole", "shortened", "name-only", "unlisted"};
     return NAMES[fit];
+}
+
+const char *origin_name(Origin origin) {
+    static const char *const NAMES[] = {"project", "user", "plugin", "host"};
+    return NAMES[origin];
 }
 
 const char *trigger_name(Trigger trigger) {

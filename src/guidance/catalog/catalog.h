@@ -7,10 +7,9 @@
 
 #include "base/hash/map.h"
 #include "base/json/json.h"
+#include "guidance/catalog/host_setup.h"
 #include "guidance/catalog/yaml.h"
 #include "hosts/host.h"
-
-typedef struct CatalogFormat CatalogFormat;
 
 /* What brings an item into an agent's context. */
 typedef enum { TRIGGER_MODEL, TRIGGER_ALWAYS, TRIGGER_FILES, TRIGGER_MANUAL, TRIGGERS } Trigger;
@@ -28,9 +27,11 @@ typedef struct {
     Str file; /* relative to the catalog, if it is inside */
     Str path; /* absolute; empty for a live server's tool */
     const CatalogFormat *format;
-    size_t place;     /* among the items of its file */
-    Yaml fields;      /* its frontmatter */
-    bool starts_late; /* something stands before that, so hosts take it for the body */
+    Origin origin;
+    size_t setup_place; /* its position among the setup's places, if it is from one */
+    size_t place;       /* among the items of its file */
+    Yaml fields;        /* its frontmatter */
+    bool starts_late;   /* something stands before that, so hosts take it for the body */
     bool has_bom;
     Trigger trigger;
     bool is_reworded; /* `description` is on trial, and is not what the file says */
@@ -86,6 +87,7 @@ typedef struct {
     Item cover;     /* always in the agent's context and never on the menu; its id is empty when there is none */
     VEC(Kind) kinds;
     VEC(Problem) problems;
+    HostSetup setup;
     MenuBudget budget;
     const Json *reported; /* the host's own account of the menu, or NULL */
     void *state;          /* the package's */
@@ -103,6 +105,9 @@ typedef struct {
     StrList listings;      /* of live servers, as mcp_list_tools gives them */
     Str host;              /* empty for a plain menu with no cuts */
     size_t context_window; /* in tokens; 0 for the host's usual one */
+    Str host_model;        /* empty for the one that the host is set to use */
+    bool project_only;     /* nothing that the user has installed or set is read */
+    bool is_for_agent; /* it will be put to the real host, in a project of its own: see agents/agent.h */
     Str ghost;             /* the ghost program; empty to look in PATH, "none" for the built-in reader */
     VEC(Rewording) rewordings;
 } CatalogOptions;
@@ -119,6 +124,7 @@ typedef struct {
     Str file;
     Str text;
     bool has_bom;
+    const Place *place; /* of the host's setup, if it is from one; else NULL */
 } Source;
 
 /* A format is either files of items, which mix freely in a catalog, or a package, which is a whole catalog. */
@@ -168,6 +174,8 @@ bool catalog_apply_rewordings(Arena *arena, const CatalogOptions *options, Catal
 
 /* "whole", "shortened", "name-only" or "unlisted". */
 const char *fit_name(Fit fit);
+/* "project", "user", "plugin" or "host". */
+const char *origin_name(Origin origin);
 /* "model", "always", "files" or "manual". */
 const char *trigger_name(Trigger trigger);
 
@@ -178,6 +186,11 @@ static inline const char *catalog_reader(const Catalog *catalog) {
 
 /* What its users call an item. */
 static inline const char *catalog_noun(const Catalog *catalog) { return catalog->package ? "node" : "item"; }
+
+/* Whether the user can mend it: a plugin's files are replaced when it is updated. */
+static inline bool item_is_users(const Item *item) {
+    return item->origin == ORIGIN_PROJECT || item->origin == ORIGIN_USER;
+}
 
 static inline bool item_is_listed(const Item *item) { return item->fit != FIT_UNLISTED; }
 

@@ -19,8 +19,9 @@ extern const CatalogFormat CATALOG_MCP_TOOLS, CATALOG_SKILL;
 typedef struct {
     Arena *arena;
     Catalog *catalog;
-    Str base; /* that files are named from */
-    Map seen; /* real paths, so that a link neither loops nor lists a file twice */
+    Str base;           /* that files are named from */
+    Map seen;           /* real paths, so that a link neither loops nor lists a file twice */
+    const Place *place; /* of the host's setup, while one is read; else NULL */
     size_t folders;
     size_t files;
 } Search;
@@ -44,7 +45,13 @@ static void leave_out(const Search *search, Str path, const char *message) {
     catalog_leave_out(search->arena, search->catalog, file, 0, str_copy(search->arena, cause));
 }
 
-static const CatalogFormat *format_of(Arena *arena, Str path, bool is_named) {
+static const CatalogFormat *format_of(const Search *search, Str path, bool is_named) {
+    Arena *arena = search->arena;
+    if (search->place) {
+        const CatalogFormat *format = search->place->format;
+        bool is_one = format == &CATALOG_SKILL ? format->recognises(arena, path) : str_ends(path, S(".md"));
+        return is_one ? format : NULL;
+    }
     for (const CatalogFormat *const *format = CATALOG_FORMATS; *format; format++) {
         if ((*format)->read && (is_named || (*format)->places) && (*format)->recognises(arena, path)) return *format;
     }
@@ -61,6 +68,10 @@ static bool read_source(Search *search, const CatalogFormat *format, const Sourc
     for (size_t i = first; i < items->count; i++) {
         Item *item = &items->items[i];
         item->format = format;
+        if (search->place) {
+            item->origin = search->place->origin;
+            item->setup_place = (size_t)(search->place - search->catalog->setup.places.items);
+        }
         item->obstacle = menu_obstacle(search->arena, search->catalog, item);
         if (item->obstacle.len) loads = false;
     }
@@ -69,7 +80,7 @@ static bool read_source(Search *search, const CatalogFormat *format, const Sourc
 
 static void read_file(Search *search, const CatalogFormat *format, Str path) {
     Arena *arena = search->arena;
-    Source source = {.path = path, .file = shown_path(search, path)};
+    Source source = {.path = path, .file = shown_path(search, path), .place = search->place};
     Str real = path;
     Str bytes;
     Error err;
@@ -107,7 +118,7 @@ static void read_folder(Search *search, Str folder, size_t depth) {
     for (size_t i = 0; i < entries.count; i++) {
         Str path = path_join(arena, folder, entries.items[i].name);
         FsKind kind = entries.items[i].kind == FS_SYMLINK ? fs_info(path).kind : entries.items[i].kind;
-        const CatalogFormat *format = kind == FS_DIRECTORY ? NULL : format_of(arena, path, false);
+        const CatalogFormat *format = kind == FS_DIRECTORY ? NULL : format_of(search, path, false);
         if (format) {
             read_file(search, format, path);
         } else if (kind == FS_DIRECTORY && depth < DEPTH_MAX && !str_among(entries.items[i].name, NEVER_ENTERED)) {
@@ -129,7 +140,7 @@ static bool read_path(Search *search, Str path, Error *err) {
                error_set(err, ERROR_LIMIT, "%.*s holds more than %d folders: name the one with the guidance",
                          STR_ARG(path), FOLDERS_MAX);
     }
-    const CatalogFormat *format = format_of(search->arena, path, true);
+    const CatalogFormat *format = format_of(search, path, true);
     if (!format) {
         Str why = stray_explain(search->arena, path);
         if (why.len) return error_set(err, ERROR_INPUT, "%.*s: %s", STR_ARG(path), why.data);
@@ -171,6 +182,22 @@ static bool read_project(Search *search, Error *err) {
     return true;
 }
 
+/* After the project, so that a file which is in both counts as the project's. */
+static void read_installed(Search *search) {
+    Catalog *catalog = search->catalog;
+    for (size_t i = 0; i < catalog->setup.places.count; i++) {
+        const Place *place = &catalog->setup.places.items[i];
+        size_t problems = catalog->problems.count;
+        Error err;
+        search->place = place;
+        if (fs_info(place->path).kind != FS_MISSING && !read_path(search, place->path, &err))
+            catalog_leave_out(search->arena, catalog, S(""), 0, str_copy(search->arena, str_from(err.message)));
+        /* A plugin's faults are not the user's to mend. */
+        if (place->origin == ORIGIN_PLUGIN) catalog->problems.count = problems;
+    }
+    search->place = NULL;
+}
+
 /* The first of the host's places that is for skills. */
 static Str skills_place(const MenuStyle *style) {
     Str places = str_from(style->places);
@@ -205,13 +232,12 @@ static void note_misplaced_skills(const Search *search) {
 
 static void give_ids(Arena *arena, Catalog *catalog) {
     Map taken = {0};
-    for (size_t i = 0; i < catalog->items.count; i++) {
-        Item *item = &catalog->items.items[i];
-        if (!item->obstacle.len && map_add(arena, &taken, item->name, i)) item->id = item->name;
-    }
-    for (size_t i = 0; i < catalog->items.count; i++) {
-        Item *item = &catalog->items.items[i];
-        if (item->obstacle.len && map_add(arena, &taken, item->name, i)) item->id = item->name;
+    for (size_t precedence = 0; precedence < MENU_PRECEDENCES; precedence++) {
+        for (size_t i = 0; i < catalog->items.count; i++) {
+            Item *item = &catalog->items.items[i];
+            if (item->origin == ORIGIN_PLUGIN || menu_precedence(item) != precedence) continue;
+            if (map_add(arena, &taken, item->name, i)) item->id = item->name;
+        }
     }
     for (size_t i = 0; i < catalog->items.count; i++) {
         Item *item = &catalog->items.items[i];
@@ -255,6 +281,7 @@ bool catalog_read_files(Arena *arena, const CatalogOptions *options, Catalog *ca
     if (options->path.len && !read_path(&search, catalog->path, err)) return false;
     bool reads_project = !options->path.len && !options->listings.count;
     if (reads_project && !read_project(&search, err)) return false;
+    if (reads_project && !options->is_for_agent) read_installed(&search);
     for (size_t i = 0; i < options->also.count; i++) {
         if (!read_path(&search, fs_absolute(arena, options->also.items[i]), err)) return false;
     }

@@ -5,17 +5,19 @@
 #include "hosts/table.h"
 #include "os/fs.h"
 
+/* Any of these may be NULL. */
 typedef struct {
-    MenuArranger *arrange; /* either may be NULL */
-    SkillObstacle *obstacle;
+    MenuArranger *arrange;
+    MenuObstacle *obstacle;
+    SetupReader *read_setup;
 } Layout;
 
 static const Layout LAYOUTS[] = {
-    [LAYOUT_PLAIN] = {NULL, NULL},
-    [LAYOUT_WHOLE_OR_NAME] = {menu_whole_or_name, menu_claude_obstacle},
-    [LAYOUT_NAMES_ONLY] = {menu_names_only, menu_codex_obstacle},
-    [LAYOUT_CUT_EVENLY] = {menu_cut_evenly, menu_codex_obstacle},
-    [LAYOUT_BY_TRIGGER] = {menu_by_trigger, NULL},
+    [LAYOUT_PLAIN] = {NULL, NULL, NULL},
+    [LAYOUT_WHOLE_OR_NAME] = {menu_whole_or_name, menu_claude_obstacle, menu_read_claude_setup},
+    [LAYOUT_NAMES_ONLY] = {menu_names_only, menu_codex_obstacle, menu_read_codex_setup},
+    [LAYOUT_CUT_EVENLY] = {menu_cut_evenly, menu_codex_obstacle, menu_read_codex_setup},
+    [LAYOUT_BY_TRIGGER] = {menu_by_trigger, NULL, NULL},
 };
 
 static const MenuStyle PLAIN = {.name = "plain", .layout = LAYOUT_PLAIN};
@@ -42,6 +44,23 @@ bool menu_style_find(Arena *arena, Str name, const MenuStyle **out, Error *err) 
     const MenuStyle *named = host_menu_named(host, name);
     *out = named ? named : &host->menus[0];
     return true;
+}
+
+void menu_read_setup(Arena *arena, const CatalogOptions *options, Catalog *catalog) {
+    SetupReader *read_setup = LAYOUTS[catalog->style->layout].read_setup;
+    if (!read_setup) return;
+    read_setup(arena, options, catalog);
+    if (options->host_model.len) catalog->setup.model = options->host_model;
+    if (options->context_window) catalog->setup.context_window = options->context_window;
+}
+
+size_t menu_precedence(const Item *item) {
+    enum { USERS_SKILL, OTHER, USERS_COMMAND, COMMAND, SUBAGENT, USERS_SUBAGENT, NEVER_LOADED };
+    bool is_users = item->origin == ORIGIN_USER;
+    if (item->obstacle.len) return NEVER_LOADED;
+    if (str_is(item->kind, "command")) return is_users ? USERS_COMMAND : COMMAND;
+    if (str_is(item->kind, "subagent")) return is_users ? USERS_SUBAGENT : SUBAGENT;
+    return is_users ? USERS_SKILL : OTHER;
 }
 
 void menu_unlist(Item *item, Str why) {
@@ -75,11 +94,15 @@ static bool has_wrong_capitals(Arena *arena, const Item *item) {
     return false;
 }
 
+static bool host_reads(const Catalog *catalog, const Item *item) {
+    return !catalog->style->kinds || str_among(item->kind, catalog->style->kinds);
+}
+
 Str menu_obstacle(Arena *arena, const Catalog *catalog, const Item *item) {
-    if (!catalog->host || !str_is(item->kind, "skill")) return S("");
-    if (has_wrong_capitals(arena, item))
+    if (!catalog->host || !host_reads(catalog, item)) return S("");
+    if (str_is(item->kind, "skill") && has_wrong_capitals(arena, item))
         return str_format(arena, "%s looks for SKILL.md, in those capitals: rename it", catalog->host->title);
-    SkillObstacle *obstacle = LAYOUTS[catalog->style->layout].obstacle;
+    MenuObstacle *obstacle = LAYOUTS[catalog->style->layout].obstacle;
     return obstacle ? obstacle(item) : S("");
 }
 
@@ -92,12 +115,13 @@ Str menu_tool_label(Arena *arena, const Item *item) {
 }
 
 Str menu_skill_label(Arena *arena, const Item *item) {
-    Str folder = path_name(path_parent(item->path));
-    return item->scope.len ? str_format(arena, "%.*s:%.*s", STR_ARG(item->scope), STR_ARG(folder)) : folder;
+    Str name = str_is(item->kind, "skill") ? path_name(path_parent(item->path)) : item->name;
+    return item->scope.len ? str_format(arena, "%.*s:%.*s", STR_ARG(item->scope), STR_ARG(name)) : name;
 }
 
 /* One skill is often installed for several hosts, each of which sees it once. */
 static const Item *original_of(const Catalog *catalog, const Item *item) {
+    if (item->origin == ORIGIN_PLUGIN) return NULL;
     const Item *first = catalog_find(catalog, item->name);
     bool is_copy = first && first != item && first->body.len && str_equal(first->body, item->body) &&
                    !str_is(item->kind, "tool") &&
@@ -106,11 +130,10 @@ static const Item *original_of(const Catalog *catalog, const Item *item) {
 }
 
 static void prepare(Arena *arena, const Catalog *catalog, Item *item) {
-    const MenuStyle *style = catalog->style;
     const Item *original = original_of(catalog, item);
     item->label = item->id;
     item->shown = text_squeeze(arena, item->description);
-    if (style->kinds && !str_among(item->kind, style->kinds)) {
+    if (!host_reads(catalog, item)) {
         menu_unlist(item, str_format(arena, "%s does not read this kind of file", catalog->host->title));
     } else if (item->obstacle.len) {
         menu_unlist(item, item->obstacle);
@@ -125,11 +148,11 @@ static void prepare(Arena *arena, const Catalog *catalog, Item *item) {
     }
 }
 
-void menu_arrange(Arena *arena, Catalog *catalog, size_t context_window) {
+void menu_arrange(Arena *arena, Catalog *catalog) {
     const MenuStyle *style = catalog->style;
     for (size_t i = 0; i < catalog->items.count; i++) prepare(arena, catalog, &catalog->items.items[i]);
     MenuArranger *arrange = LAYOUTS[style->layout].arrange;
-    if (arrange) arrange(arena, catalog, context_window ? context_window : style->context_window);
+    if (arrange) arrange(arena, catalog);
     for (size_t i = 0; i < catalog->items.count; i++) {
         Item *item = &catalog->items.items[i];
         if (!item_is_listed(item) || item->line.len) continue;

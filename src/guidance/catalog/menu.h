@@ -12,22 +12,34 @@ bool menu_style_find(Arena *arena, Str name, const MenuStyle **out, Error *err);
 /* The name of each menu. */
 StrList menu_style_names(Arena *arena);
 
+/* Sets a located catalog's `setup` from its host's settings and the options. Faulty settings become problems. */
+void menu_read_setup(Arena *arena, const CatalogOptions *options, Catalog *catalog);
+
+enum { MENU_PRECEDENCES = 7 };
+/* Of two items with one name, hosts take the one for which this is lower. It is below MENU_PRECEDENCES. */
+size_t menu_precedence(const Item *item);
+
 /* Why the catalog's host never loads the file that `item` was just read from, and how to mend that; or "". */
 Str menu_obstacle(Arena *arena, const Catalog *catalog, const Item *item);
 
 /* Sets each item's `label`, `shown`, `line`, `fit` and `why`, and the catalog's `budget`. */
-void menu_arrange(Arena *arena, Catalog *catalog, size_t context_window);
+void menu_arrange(Arena *arena, Catalog *catalog);
 
 /* Each item comes listed under its id, with its description on one line, or else unlisted. A layout changes that, may
  * sort the items, and may set `line` where it is not "- LABEL: SHOWN". */
-typedef void MenuArranger(Arena *arena, Catalog *catalog, size_t context_window);
+typedef void MenuArranger(Arena *arena, Catalog *catalog);
 
 MenuArranger menu_whole_or_name, menu_names_only, menu_cut_evenly, menu_by_trigger;
 
-/* A layout's part of menu_obstacle, for a skill. */
-typedef Str SkillObstacle(const Item *item);
+/* A layout's part of menu_obstacle. */
+typedef Str MenuObstacle(const Item *item);
 
-SkillObstacle menu_claude_obstacle, menu_codex_obstacle;
+MenuObstacle menu_claude_obstacle, menu_codex_obstacle;
+
+/* And of menu_read_setup. */
+typedef void SetupReader(Arena *arena, const CatalogOptions *options, Catalog *catalog);
+
+SetupReader menu_read_claude_setup, menu_read_codex_setup;
 
 /* For layouts. */
 void menu_unlist(Item *item, Str why);
@@ -37,9 +49,11 @@ void menu_cut(Item *item, Str text, Str why);
 void menu_crowd_out(Item *item, Fit fit);
 /* "mcp__server__tool", as Claude Code and Codex call a tool. */
 Str menu_tool_label(Arena *arena, const Item *item);
-/* Its folder's name, after "plugin:" if it is in one, as Claude Code calls a skill. */
+/* As Claude Code calls a skill, by its folder, or a command or subagent: after "plugin:" if it is in one. */
 Str menu_skill_label(Arena *arena, const Item *item);
 
-static inline bool menu_lists_skill(const Item *item) { return item_is_listed(item) && str_is(item->kind, "skill"); }
+static inline bool menu_lists_skill(const Item *item) {
+    return item_is_listed(item) && str_among(item->kind, "skill command");
+}
 
 #endif

@@ -56,15 +56,26 @@ static bool open_package(Arena *arena, const CatalogOptions *options, Catalog *c
     return true;
 }
 
+/* Calling one would start the work, and a trial only chooses. */
+static void unlist_subagents(Catalog *catalog) {
+    for (size_t i = 0; i < catalog->items.count; i++) {
+        Item *item = &catalog->items.items[i];
+        if (!item_is_listed(item) || !str_is(item->kind, "subagent")) continue;
+        menu_unlist(item, S("an agent on trial is given no subagents"));
+        item->line = S("");
+    }
+}
+
 bool catalog_open(Arena *arena, const CatalogOptions *options, Catalog *out, Error *err) {
     if (!catalog_locate(arena, options, out, err)) return false;
     if (out->package) return open_package(arena, options, out, err);
     out->host = host_find(options->host);
-    if (!menu_style_find(arena, options->host, &out->style, err) || !catalog_read_files(arena, options, out, err) ||
-        !catalog_apply_rewordings(arena, options, out, err)) {
+    if (!menu_style_find(arena, options->host, &out->style, err)) return false;
+    menu_read_setup(arena, options, out);
+    if (!catalog_read_files(arena, options, out, err) || !catalog_apply_rewordings(arena, options, out, err))
         return false;
-    }
-    menu_arrange(arena, out, options->context_window);
+    menu_arrange(arena, out);
+    if (options->is_for_agent) unlist_subagents(out);
     catalog_index(arena, out);
     return true;
 }

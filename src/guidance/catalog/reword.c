@@ -17,6 +17,10 @@ bool reword_write(Arena *arena, const Item *item, Str description, Error *err) {
         return error_set(err, ERROR_USAGE, "'%.*s' comes from a live server: change it in that server's source",
                          STR_ARG(item->id));
     }
+    if (!item_is_users(item)) {
+        return error_set(err, ERROR_USAGE, "'%.*s' comes from an installed plugin: name its source with --package",
+                         STR_ARG(item->id));
+    }
     UserFile file;
     Str edited;
     return reword_check(description, err) &&

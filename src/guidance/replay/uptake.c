@@ -30,7 +30,7 @@ static double rate_of(const FieldItem *counts, size_t turns) {
 
 /* A transcript does not show a rule being applied, so it cannot tell that one never was. */
 static bool can_be_seen(const Field *field, const Item *item) {
-    return !item || field->is_tape || (str_among(item->kind, "skill tool") && !item->is_copy);
+    return !item || field->is_tape || (str_among(item->kind, "skill command tool") && !item->is_copy);
 }
 
 static int compare_items(const void *a, const void *b) {
@@ -50,7 +50,8 @@ Uptake uptake_of(Arena *arena, const Catalog *catalog, const Field *field) {
     for (size_t i = 0; i < catalog->items.count; i++) {
         const Item *item = &catalog->items.items[i];
         if (str_is(item->kind, "tool")) map_add(arena, &uptake.host_names, menu_tool_label(arena, item), i);
-        if (str_is(item->kind, "skill")) map_add(arena, &uptake.host_names, menu_skill_label(arena, item), i);
+        if (str_among(item->kind, "skill command"))
+            map_add(arena, &uptake.host_names, menu_skill_label(arena, item), i);
         all[i] = (ItemUptake){.counts.name = item->id, .item = item};
     }
     for (size_t i = 0; i < field->items.count; i++) {

@@ -191,13 +191,11 @@ static const HookRoute ROUTE = {find_call, put_swap, .message_key = "systemMessa
 static const MenuStyle MENUS[] = {
     {.name = "claude-code",
      .layout = LAYOUT_WHOLE_OR_NAME,
-     .kinds = "skill tool",
-     .places = ".claude/skills",
-     .context_window = 200000,
-     .note =
-         "This is a fresh install's menu: later, the skills that you use most keep their descriptions first. Skills in "
-         "~/.claude/skills share the budget (--also). Tools are listed by name alone until the model searches for "
-         "them."},
+     .kinds = "skill command subagent tool",
+     .places = ".claude/skills .claude/commands .claude/agents",
+     .has_budget = true,
+     .note = "This is a fresh install's menu: later, the skills that you use most keep their descriptions first. "
+             "Tools are listed by name alone until the model searches for them."},
     {0},
 };
 

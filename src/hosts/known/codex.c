@@ -133,7 +133,7 @@ static const char *find_obstacle(Arena *arena, const Placement *placed) {
 
 static const HookRoute ROUTE = {find_call, put_swap, .message_key = "systemMessage", .model = "unknown"};
 
-#define SKILLS .kinds = "skill tool", .places = ".agents/skills .codex/skills", .context_window = 272000
+#define SKILLS .kinds = "skill tool", .places = ".agents/skills .codex/skills", .has_budget = true
 #define SHARED_NOTE "Skills in ~/.agents/skills share the budget (--also). Tools are found through a search by words."
 
 static const MenuStyle MENUS[] = {

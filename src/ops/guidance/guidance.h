@@ -39,10 +39,20 @@ extern const Operation OPERATION_EXPORT;
     }
 #define PARAM_MCP_TIMEOUT \
     { "mcp_timeout", PARAM_NUMBER, PARAM_LOCAL, "SECONDS", "How long to wait for each reply from it", "30", NULL }
-#define PARAM_CONTEXT_WINDOW                                                                        \
-    {                                                                                               \
-        "context_window", PARAM_INTEGER, PARAM_LOCAL, "TOKENS",                                     \
-            "The model's, which sets the budget of --host (default: that host's usual)", NULL, NULL \
+#define PARAM_CONTEXT_WINDOW                                                               \
+    {                                                                                      \
+        "context_window", PARAM_INTEGER, PARAM_LOCAL, "TOKENS",                            \
+            "The window that sets the budget of --host (default: its model's)", NULL, NULL \
+    }
+#define PARAM_HOST_MODEL                                                                                    \
+    {                                                                                                       \
+        "host_model", PARAM_TEXT, PARAM_LOCAL, "NAME",                                                      \
+            "The model that sets the budget of --host (default: the one that it is set to use)", NULL, NULL \
+    }
+#define PARAM_PROJECT_ONLY                                                                                             \
+    {                                                                                                                  \
+        "project_only", PARAM_FLAG, PARAM_LOCAL, NULL, "With --host, leave out your own settings, skills and plugins", \
+            NULL, NULL                                                                                                 \
     }
 #define PARAM_AGENT_HOST \
     { "host", PARAM_TEXT, 0, "NAME", "Cut the menu as this host does:" HOST_NAMES_SPACED, NULL, NULL }
@@ -66,9 +76,9 @@ extern const Operation OPERATION_EXPORT;
 #define PARAM_ALL \
     { "all", PARAM_FLAG, 0, NULL, "Print every row, however many", NULL, NULL }
 /* All that says where a catalog is. */
-#define PARAMS_SOURCES PARAM_PACKAGE, PARAM_ALSO, PARAM_MCP, PARAM_MCP_TIMEOUT, PARAM_GHOST
+#define PARAMS_SOURCES PARAM_PACKAGE, PARAM_ALSO, PARAM_MCP, PARAM_MCP_TIMEOUT, PARAM_GHOST, PARAM_PROJECT_ONLY
 /* And how its menu is cut. */
-#define PARAMS_CATALOG PARAMS_SOURCES, PARAM_AGENT_HOST, PARAM_CONTEXT_WINDOW
+#define PARAMS_CATALOG PARAMS_SOURCES, PARAM_AGENT_HOST, PARAM_HOST_MODEL, PARAM_CONTEXT_WINDOW
 #define PARAM_ASKS \
     { "asks", PARAM_PATH, PARAM_LOCAL, "FILE", "The suite of asks, an asks.md", NULL, NULL }
 #define PARAM_GHOST                                                                                              \

@@ -53,12 +53,13 @@ static bool read_window(const Request *request, CatalogOptions *options, Error *
     return window > 0 || error_set(err, ERROR_USAGE, "--context-window must be above 0");
 }
 
-static bool check_window_applies(Arena *arena, const CatalogOptions *options, Error *err) {
+static bool check_budget_applies(Arena *arena, const CatalogOptions *options, Error *err) {
     const MenuStyle *style;
-    if (!options->context_window) return true;
-    return menu_style_find(arena, options->host, &style, err) &&
-           (style->context_window ||
-            error_set(err, ERROR_USAGE, "--context-window needs a --host that has a budget, such as claude-code"));
+    if (!options->context_window && !options->host_model.len) return true;
+    if (!menu_style_find(arena, options->host, &style, err)) return false;
+    const char *flag = options->context_window ? "--context-window" : "--host-model";
+    return style->has_budget ||
+           error_set(err, ERROR_USAGE, "%s needs a --host that has a budget, such as claude-code", flag);
 }
 
 Str chosen_selector(const Request *request) {
@@ -74,11 +75,22 @@ static Str chosen_host(const Request *request) {
     return implied && (!host.len || str_is(host, "plain")) ? str_from(implied) : host;
 }
 
+/* An agent may be named with its model, as in "claude:sonnet". */
+static Str chosen_host_model(const Request *request) {
+    Str selector = chosen_selector(request);
+    size_t colon = str_find_char(selector, ':');
+    if (selector_host(selector) && colon != STR_NONE) return str_skip(selector, colon + 1);
+    return operation_param(request->operation, S("host_model")) ? request_text(request, "host_model") : S("");
+}
+
 static bool read_options(const Request *request, CatalogOptions *options, Error *err) {
     *options = (CatalogOptions){.path = request_text(request, "package"),
                                 .also = *request_list(request, "also"),
                                 .listings = *request_list(request, "mcp"),
                                 .host = chosen_host(request),
+                                .host_model = chosen_host_model(request),
+                                .project_only = request_flag(request, "project_only"),
+                                .is_for_agent = selector_host(chosen_selector(request)) != NULL,
                                 .ghost = request_text(request, "ghost")};
     return read_window(request, options, err) && check_seconds(request, "mcp_timeout", "--mcp-timeout", err) &&
            read_rewordings(request, options, err);
@@ -93,7 +105,7 @@ static bool open_listed(const Request *request, bool listed, Catalog *catalog, E
     CatalogOptions options;
     if (!read_options(request, &options, err)) return false;
     /* A server keeps its window for whichever host a client chooses. */
-    if (!listed && !check_window_applies(request->arena, &options, err)) return false;
+    if (!listed && !check_budget_applies(request->arena, &options, err)) return false;
     StrList commands = options.listings;
     if (!listed) options.listings = (StrList){0};
     for (size_t i = 0; !listed && i < commands.count; i++)

@@ -1,26 +1,14 @@
 /* Agent Skills: NAME/SKILL.md, perhaps inside a Claude Code plugin. */
 #include "base/text/path.h"
 #include "base/text/text.h"
+#include "guidance/catalog/formats/claude_folders.h"
 #include "guidance/catalog/formats/markdown.h"
-#include "os/text_file.h"
 
-enum { NAME_LENGTH_MAX = 64, MANIFEST_BYTES_MAX = 1 << 20 };
+enum { NAME_LENGTH_MAX = 64 };
 
 static bool recognises(Arena *arena, Str path) {
     (void)arena;
     return str_equal_caseless(path_name(path), S("SKILL.md"));
-}
-
-/* The name of the plugin whose skills/ holds `folder`, or "". */
-static Str plugin_of(Arena *arena, Str folder) {
-    Str root = path_parent(path_parent(folder));
-    Str text;
-    const Json *manifest;
-    Error ignored;
-    Str path = path_join(arena, root, S(".claude-plugin/plugin.json"));
-    bool ok = text_file_read(arena, path, MANIFEST_BYTES_MAX, &text, &ignored) &&
-              json_parse(arena, path, text, &manifest, &ignored);
-    return ok ? json_text(arena, json_get(manifest, "name")) : S("");
 }
 
 static bool is_valid_name(Str name) {
@@ -51,7 +39,7 @@ static void read_skill(Arena *arena, const Source *source, Catalog *catalog) {
     const Yaml *field = yaml_get(&item->fields, "name");
     Str name = text_squeeze(arena, yaml_text(field));
     item->name = name.len ? name : path_name(folder);
-    item->scope = plugin_of(arena, folder);
+    item->scope = source->place ? source->place->plugin : claude_plugin_at(arena, path_parent(path_parent(folder)));
     Str fault = name_fault(arena, name, path_name(folder));
     if (!item->fields.children.count)
         fault = S("it has no frontmatter: a skill starts with '---', 'name' and 'description'");

@@ -7,6 +7,7 @@
 #include "os/text_file.h"
 
 enum {
+    USUAL_WINDOW = 272000,
     WINDOW_PER_TOKEN_OF_BUDGET = 50,
     BYTES_PER_TOKEN = 4,
     LENGTH_MAX = 1024,
@@ -27,6 +28,21 @@ typedef VEC(Share) Shares;
 
 /* Its four bundled skills come first, and are cut like any other. */
 static const Share BUNDLED[] = {{NULL, 41, 570, 0}, {NULL, 47, 624, 0}, {NULL, 51, 106, 0}, {NULL, 55, 225, 0}};
+
+/* The models whose window is not the usual one, by how their names start. */
+static const struct {
+    const char *name;
+    size_t window;
+} MODELS[] = {
+    {"gpt-6.2-sol", 500000}, {"gpt-6.1-sol", 500000}, {"gpt-6.1-terra", 500000}, {"gpt-daybreak-red-latest", 372000}};
+
+static size_t window_of(const HostSetup *setup) {
+    if (setup->context_window) return setup->context_window;
+    for (size_t i = 0; i < COUNT_OF(MODELS); i++) {
+        if (str_starts(setup->model, str_from(MODELS[i].name))) return MODELS[i].window;
+    }
+    return USUAL_WINDOW;
+}
 
 static size_t cost_of(const Share *share, size_t kept) {
     return (share->bare + (kept ? kept + 1 : 0) + BYTES_PER_TOKEN - 1) / BYTES_PER_TOKEN;
@@ -67,6 +83,7 @@ static Str path_under_skills(Str path) {
 }
 
 Str menu_codex_obstacle(const Item *item) {
+    if (!str_is(item->kind, "skill")) return S("");
     Str inner = path_under_skills(item->path);
     if (fs_entry_info(item->path).kind == FS_SYMLINK)
         return S("Codex skips a SKILL.md that is a link: link its folder instead");
@@ -142,7 +159,7 @@ static int compare_items(const void *a, const void *b) {
     return order ? order : str_compare(left->id, right->id);
 }
 
-static void arrange(Arena *arena, Catalog *catalog, size_t context_window, bool with_descriptions) {
+static void arrange(Arena *arena, Catalog *catalog, bool with_descriptions) {
     Shares shares = {0};
     for (size_t i = 0; i < COUNT_OF(BUNDLED); i++) {
         vec_push(arena, &shares, (Share){.bare = BUNDLED[i].bare, .full = with_descriptions ? BUNDLED[i].full : 0});
@@ -155,14 +172,11 @@ static void arrange(Arena *arena, Catalog *catalog, size_t context_window, bool 
         if (menu_lists_skill(item))
             vec_push(arena, &shares, (Share){item, line_of(arena, item, S("")).len + 1, item->shown.len, 0});
     }
-    catalog->budget = (MenuBudget){.unit = "tokens", .limit = MAX(context_window / WINDOW_PER_TOKEN_OF_BUDGET, 1)};
+    catalog->budget =
+        (MenuBudget){.unit = "tokens", .limit = MAX(window_of(&catalog->setup) / WINDOW_PER_TOKEN_OF_BUDGET, 1)};
     spend_budget(arena, &shares, &catalog->budget);
 }
 
-void menu_names_only(Arena *arena, Catalog *catalog, size_t context_window) {
-    arrange(arena, catalog, context_window, false);
-}
+void menu_names_only(Arena *arena, Catalog *catalog) { arrange(arena, catalog, false); }
 
-void menu_cut_evenly(Arena *arena, Catalog *catalog, size_t context_window) {
-    arrange(arena, catalog, context_window, true);
-}
+void menu_cut_evenly(Arena *arena, Catalog *catalog) { arrange(arena, catalog, true); }

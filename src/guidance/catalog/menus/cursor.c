@@ -1,8 +1,8 @@
 /* What Cursor leaves to the model, by its documentation: the program itself has not been run. */
 #include "guidance/catalog/menu.h"
 
-void menu_by_trigger(Arena *arena, Catalog *catalog, size_t context_window) {
-    (void)arena, (void)context_window;
+void menu_by_trigger(Arena *arena, Catalog *catalog) {
+    (void)arena;
     for (size_t i = 0; i < catalog->items.count; i++) {
         Item *item = &catalog->items.items[i];
         if (!item_is_listed(item)) continue;

@@ -30,14 +30,15 @@ static void put_item(Arena *arena, JsonWriter *json, const Item *item) {
     if (item->has_example) json_put_bool(json, "hasFencedExample", true);
     if (item->has_skeleton) json_put_bool(json, "hasSkeleton", true);
     json_put_str(json, "file", item->file);
-    json_put_bool(json, "writable", item->path.len > 0);
+    json_put_bool(json, "writable", item->path.len > 0 && item_is_users(item));
+    if (item->origin != ORIGIN_PROJECT) json_put_c(json, "origin", origin_name(item->origin));
     json_put_c(json, "trigger", trigger_name(item->trigger));
     put_fit(json, item);
     json_put_size(json, "tokens", item_menu_tokens(item));
     json_put_size(json, "bodyTokens", item_body_tokens(item));
     put_other_members(arena, json, item->reported,
                       "id kind for materials concrete hasFencedExample hasSkeleton file "
-                      "writable trigger fit label shown why tokens bodyTokens");
+                      "writable origin trigger fit label shown why tokens bodyTokens");
     json_close_object(json);
 }
 
@@ -63,6 +64,7 @@ static void put_host(Arena *arena, JsonWriter *json, const Catalog *catalog, con
     json_open_object(json, "menu");
     if (catalog->style) json_put_c(json, "host", catalog->style->name);
     if (catalog->style && catalog->style->note) json_put_c(json, "note", catalog->style->note);
+    if (catalog->setup.model.len) json_put_str(json, "model", catalog->setup.model);
     json_put_size(json, "tokens", coverage->menu_tokens);
     json_put_size(json, "alwaysOnTokens", coverage->always_tokens);
     for (Fit fit = 0; fit < FITS; fit++) json_put_size(json, fit_name(fit), coverage->fits[fit]);

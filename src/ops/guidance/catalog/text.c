@@ -36,9 +36,10 @@ static void add_items(Arena *arena, Buf *out, const Catalog *catalog) {
 static void add_budget(Buf *out, const Catalog *catalog) {
     const MenuBudget *budget = &catalog->budget;
     if (budget->limit) {
-        buf_format(out, "%s has %zu %.*s for skills: its own take %zu, and these need %zu\n", catalog->host->title,
-                   budget->limit, (int)strlen(budget->unit) - (budget->limit == 1), budget->unit, budget->reserved,
-                   budget->wanted);
+        buf_format(out, "%s has %zu %.*s for skills on ", catalog->host->title, budget->limit,
+                   (int)strlen(budget->unit) - (budget->limit == 1), budget->unit);
+        text_add_one_line(out, catalog->setup.model.len ? catalog->setup.model : S("its default model"));
+        buf_format(out, ": its own take %zu, and these need %zu\n", budget->reserved, budget->wanted);
     }
     if (catalog->style->note) buf_format(out, "%s\n", catalog->style->note);
 }

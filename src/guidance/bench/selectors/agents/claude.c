@@ -7,10 +7,10 @@
 #include "os/text_file.h"
 
 /* The settings of a project that shape the menu. Its others could start programs. */
-#define MENU_SETTINGS "model skillOverrides skillListingBudgetFraction"
 /* It must ask before each pick, and gets no answer: otherwise its next request would be sent before it can be stopped.
  */
 #define PERMISSIONS "{\"ask\":[\"Skill\",\"Agent\",\"Read(**/SKILL.md)\"],\"blockReadsOutsideWorkingDirectories\":true}"
+#define MENU_SETTINGS "model skillOverrides skillListingBudgetFraction skillListingMaxDescChars disableBundledSkills"
 #define HALTING_ERRORS "authentication_failed oauth_org_not_allowed billing_error rate_limit"
 
 /* NULL for a file that is missing or broken, which Claude Code passes over too. */
@@ -91,6 +91,7 @@ static void add_skill(Arena *arena, AgentSetup *setup, Str root, const Item *ite
                                    {"description", item->description.len ? item->description : item->shown},
                                    {"when_to_use", item->description.len ? when : S("")}};
     Str path = str_format(arena, "%.*s/skills/%.*s/SKILL.md", STR_ARG(root), STR_ARG(name));
+    if (str_is(item->kind, "command")) path = str_format(arena, "%.*s/commands/%.*s.md", STR_ARG(root), STR_ARG(item->name));
     project_add_item(arena, &setup->project, path, fields, COUNT_OF(fields));
 }
 
@@ -238,7 +239,7 @@ static void read_event(AgentTrial *trial, const Json *event) {
 }
 
 static const AgentProgram CLAUDE = {.program = "claude",
-                                    .kinds = "skill",
+                                    .kinds = "skill command",
                                     .prompt_tokens = 5800,
                                     .prepare = prepare,
                                     .message_for = message_for,
