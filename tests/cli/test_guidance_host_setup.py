@@ -91,6 +91,17 @@ def test_a_setting_changes_the_menu_as_it_does_claude_codes(winnow, settings):
     assert usual != our_lines(winnow, "claude-code") == claude_lines(winnow)
 
 
+def test_in_a_subfolder_its_skills_come_first_and_its_own_settings_count(winnow):
+    make_skills(winnow, dict.fromkeys("abcde", "Does things"))
+    make_skills(winnow, {"z": "Does things here"}, "sub/.claude/skills")
+    files = [f"{folder}/.claude/settings{local}.json" for folder in (".", "sub") for local in ("", ".local")]
+    for name, file in zip("abcd", files, strict=True):
+        write(winnow.cwd, {file: json.dumps({"skillOverrides": {name: "off"}})})
+    write(winnow.cwd, {".git/HEAD": "ref: refs/heads/main\n", ".git/objects/x": "", ".git/refs/x": ""})
+    winnow.cwd /= "sub"
+    assert our_lines(winnow, "claude-code") == claude_lines(winnow)
+
+
 def install_plugins(winnow):
     listed = [{"name": name, "source": f"./{name}"} for name in ("kit", "extra", "idle")]
     write(

@@ -75,6 +75,12 @@ typedef struct {
     size_t wanted;   /* by the catalog's skills, uncut */
 } MenuBudget;
 
+/* Of a menu that was taken from the real host: see capture/capture.h. */
+typedef struct {
+    Str program;      /* its path; empty for any other menu */
+    size_t surprises; /* the items that it showed otherwise than was worked out */
+} Capture;
+
 typedef struct {
     const CatalogFormat *package; /* the format of a catalog that is one package with its own menu; else NULL */
     const MenuStyle *style;       /* of any other */
@@ -89,6 +95,7 @@ typedef struct {
     VEC(Problem) problems;
     HostSetup setup;
     MenuBudget budget;
+    Capture capture;
     const Json *reported; /* the host's own account of the menu, or NULL */
     void *state;          /* the package's */
 } Catalog;
@@ -107,7 +114,7 @@ typedef struct {
     size_t context_window; /* in tokens; 0 for the host's usual one */
     Str host_model;        /* empty for the one that the host is set to use */
     bool project_only;     /* nothing that the user has installed or set is read */
-    bool is_for_agent; /* it will be put to the real host, in a project of its own: see agents/agent.h */
+    bool is_for_agent;     /* it will be put to the real host, in a project of its own: see agents/agent.h */
     Str ghost;             /* the ghost program; empty to look in PATH, "none" for the built-in reader */
     VEC(Rewording) rewordings;
 } CatalogOptions;

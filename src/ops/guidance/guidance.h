@@ -54,6 +54,11 @@ extern const Operation OPERATION_EXPORT;
         "project_only", PARAM_FLAG, PARAM_LOCAL, NULL, "With --host, leave out your own settings, skills and plugins", \
             NULL, NULL                                                                                                 \
     }
+#define PARAM_CAPTURE                                                                               \
+    {                                                                                               \
+        "capture", PARAM_FLAG, PARAM_LOCAL, NULL,                                                   \
+            "Start the installed --host against a mock, and use the menu that it sends", NULL, NULL \
+    }
 #define PARAM_AGENT_HOST \
     { "host", PARAM_TEXT, 0, "NAME", "Cut the menu as this host does:" HOST_NAMES_SPACED, NULL, NULL }
 #define PARAM_REWORD                                                           \

@@ -2,6 +2,7 @@
 
 #include "base/text/path.h"
 #include "guidance/bench/runs/run_store.h"
+#include "guidance/capture/capture.h"
 #include "guidance/catalog/mcp_client.h"
 #include "guidance/catalog/menu.h"
 #include "guidance/catalog/open.h"
@@ -106,6 +107,10 @@ static bool open_listed(const Request *request, bool listed, Catalog *catalog, E
     if (!read_options(request, &options, err)) return false;
     /* A server keeps its window for whichever host a client chooses. */
     if (!listed && !check_budget_applies(request->arena, &options, err)) return false;
+    if (operation_param(request->operation, S("capture")) && request_flag(request, "capture")) {
+        return capture_check(&options, err) && catalog_open(request->arena, &options, catalog, err) &&
+               capture_menu(request->arena, &options, catalog, err);
+    }
     StrList commands = options.listings;
     if (!listed) options.listings = (StrList){0};
     for (size_t i = 0; !listed && i < commands.count; i++)

@@ -116,6 +116,12 @@ static Section section_of(const Item *item) {
     return item->origin == ORIGIN_USER ? USERS_SKILLS : SKILLS;
 }
 
+/* Greater for a skill in a folder that is nearer to the working directory. */
+static size_t nearness_of(const Item *item) {
+    size_t at = str_find(item->path, S("/.claude/skills/"));
+    return at == STR_NONE ? 0 : at;
+}
+
 static int compare_items(const void *a, const void *b) {
     const Item *left = a;
     const Item *right = b;
@@ -123,6 +129,7 @@ static int compare_items(const void *a, const void *b) {
     int order = COMPARE(section, section_of(right));
     bool is_plugins = section == PLUGIN_COMMANDS || section == PLUGIN_SKILLS;
     if (!order && is_plugins) order = COMPARE(left->setup_place, right->setup_place);
+    if (!order && section == SKILLS) order = COMPARE(nearness_of(right), nearness_of(left));
     if (!order) order = collate(left->label, right->label);
     return order ? order : str_compare(left->id, right->id);
 }

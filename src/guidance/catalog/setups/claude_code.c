@@ -3,6 +3,7 @@
 #include "base/text/text.h"
 #include "guidance/catalog/menu.h"
 #include "guidance/catalog/setups/claude_plugins.h"
+#include "guidance/catalog/setups/claude_settings.h"
 #include "os/fs.h"
 #include "os/text_file.h"
 
@@ -87,8 +88,10 @@ static void read_settings(Reader *reader, const Json *settings) {
 static void read_file(Reader *reader, Str folder, Str name) {
     const Json *settings;
     Error err;
-    reader->file = path_join(reader->arena, folder, name);
-    if (fs_is_gone(reader->file)) return;
+    Str path = path_join(reader->arena, folder, name);
+    /* In the home folder, the project's settings are the user's. */
+    if (fs_is_gone(path) || str_equal(path, reader->file)) return;
+    reader->file = path;
     bool is_read = text_file_read(reader->arena, reader->file, LIMIT_HOST_CONFIG_BYTES, &reader->text, &err);
     if (is_read && !str_trim(reader->text).len) return;
     if (is_read && json_parse(reader->arena, reader->file, reader->text, &settings, &err)) {
@@ -111,13 +114,13 @@ static void add_users_places(Arena *arena, Str folder, HostSetup *setup) {
 void menu_read_claude_setup(Arena *arena, const CatalogOptions *options, Catalog *catalog) {
     Reader reader = {.arena = arena, .catalog = catalog};
     Str users = host_folder(arena, catalog->host, S(""));
-    Str projects = options->path.len ? S("") : host_folder(arena, catalog->host, catalog->path);
     if (!options->project_only) {
         read_variables(&reader, NULL);
-        if (!str_equal(users, projects)) read_file(&reader, users, S("settings.json"));
+        read_file(&reader, users, S("settings.json"));
     }
-    if (projects.len) read_file(&reader, projects, S("settings.json"));
-    if (projects.len && !options->project_only) read_file(&reader, projects, S("settings.local.json"));
+    StrList files =
+        options->path.len ? (StrList){0} : claude_settings_files(arena, catalog->path, options->project_only);
+    for (size_t i = 0; i < files.count; i++) read_file(&reader, catalog->path, files.items[i]);
     if (reader.variable_model.len) catalog->setup.model = reader.variable_model;
     if (options->project_only) return;
     add_users_places(arena, users, &catalog->setup);

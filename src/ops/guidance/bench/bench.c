@@ -327,6 +327,7 @@ static const Param BENCH_PARAMS[] = {
      "One ask to try instead of a suite; - reads standard input", NULL, NULL},
     PARAM_ASKS,
     PARAMS_CATALOG,
+    PARAM_CAPTURE,
     {"model", PARAM_TEXT, 0, "NAME",
      "The selector: lexical, fake-lexical, claude, codex, or openai-compatible (the default once it is configured)",
      NULL, NULL},

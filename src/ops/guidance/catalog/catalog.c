@@ -102,6 +102,7 @@ const Operation OPERATION_CATALOG = {
             {"id", PARAM_TEXT, PARAM_POSITIONAL, "ID", "Print what using this item gives", NULL, NULL},
             {"prompt", PARAM_TEXT, 0, "ASK", "Print the exact prompt for this ask", NULL, NULL},
             PARAMS_CATALOG,
+            PARAM_CAPTURE,
             PARAM_ASKS,
             PARAM_REWORD,
             PARAM_ALL,

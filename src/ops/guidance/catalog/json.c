@@ -63,7 +63,14 @@ static void put_host(Arena *arena, JsonWriter *json, const Catalog *catalog, con
     json_put_strs(json, "hosts", &hosts);
     json_open_object(json, "menu");
     if (catalog->style) json_put_c(json, "host", catalog->style->name);
-    if (catalog->style && catalog->style->note) json_put_c(json, "note", catalog->style->note);
+    if (catalog->capture.program.len) {
+        json_open_object(json, "capture");
+        json_put_str(json, "program", catalog->capture.program);
+        json_put_size(json, "differing", catalog->capture.surprises);
+        json_close_object(json);
+    } else if (catalog->style && catalog->style->note) {
+        json_put_c(json, "note", catalog->style->note);
+    }
     if (catalog->setup.model.len) json_put_str(json, "model", catalog->setup.model);
     json_put_size(json, "tokens", coverage->menu_tokens);
     json_put_size(json, "alwaysOnTokens", coverage->always_tokens);

@@ -44,6 +44,19 @@ static void add_budget(Buf *out, const Catalog *catalog) {
     if (catalog->style->note) buf_format(out, "%s\n", catalog->style->note);
 }
 
+static void add_capture(Buf *out, const Catalog *catalog) {
+    size_t surprises = catalog->capture.surprises;
+    buf_add_c(out, "This is what ");
+    text_add_one_line(out, catalog->capture.program);
+    buf_add_c(out, " sent for ");
+    text_add_one_line(out, catalog->setup.model);
+    if (surprises) {
+        buf_format(out, ". Without --capture, winnow is wrong about %zu item%s.\n", surprises, plural(surprises));
+    } else {
+        buf_add_c(out, ". Without --capture, winnow shows your items in the same way.\n");
+    }
+}
+
 static void add_entry(Arena *arena, Buf *out, const Item *item, size_t id_width) {
     add_padded(out, item->id, id_width);
     buf_add_c(out, GAP);
@@ -76,7 +89,7 @@ static void add_files(Arena *arena, Buf *out, const Catalog *catalog) {
     if (coverage.always_tokens)
         buf_format(out, "; always in context: %zu token%s", coverage.always_tokens, plural(coverage.always_tokens));
     buf_add_char(out, '\n');
-    add_budget(out, catalog);
+    (catalog->capture.program.len ? add_capture : add_budget)(out, catalog);
     if (catalog->items.count) buf_add_c(out, "\n## Items, with their tokens on the menu and when used\n");
     for (size_t i = 0; i < catalog->items.count; i++) add_entry(arena, out, &catalog->items.items[i], id_width);
 }

@@ -3,36 +3,16 @@
 #include "base/text/path.h"
 #include "guidance/bench/selectors/agents/agent.h"
 #include "guidance/catalog/catalog_files.h"
+#include "guidance/catalog/setups/claude_settings.h"
 #include "os/fs.h"
-#include "os/text_file.h"
 
-/* The settings of a project that shape the menu. Its others could start programs. */
 /* It must ask before each pick, and gets no answer: otherwise its next request would be sent before it can be stopped.
  */
 #define PERMISSIONS "{\"ask\":[\"Skill\",\"Agent\",\"Read(**/SKILL.md)\"],\"blockReadsOutsideWorkingDirectories\":true}"
-#define MENU_SETTINGS "model skillOverrides skillListingBudgetFraction skillListingMaxDescChars disableBundledSkills"
 #define HALTING_ERRORS "authentication_failed oauth_org_not_allowed billing_error rate_limit"
 
-/* NULL for a file that is missing or broken, which Claude Code passes over too. */
-static const Json *read_settings(Arena *arena, Str path) {
-    Str text;
-    const Json *settings;
-    Error ignored;
-    bool ok = text_file_read(arena, path, LIMIT_CATALOG_FILE_BYTES, &text, &ignored) &&
-              json_parse(arena, path, text, &settings, &ignored);
-    return ok && json_is(settings, JSON_OBJECT) ? settings : NULL;
-}
-
-static void put_menu_settings(Arena *arena, JsonWriter *json, Str path) {
-    const Json *settings = read_settings(arena, path);
-    JSON_EACH (key, settings) {
-        Str name = json_text(arena, key);
-        if (str_among(name, MENU_SETTINGS)) json_put_source(json, str_c(arena, name), json_source(key + 1));
-    }
-}
-
 static void put_plugins_off(Arena *arena, JsonWriter *json, Str user_settings) {
-    const Json *plugins = json_get(read_settings(arena, user_settings), "enabledPlugins");
+    const Json *plugins = json_get(claude_settings_read(arena, user_settings), "enabledPlugins");
     json_open_object(json, "enabledPlugins");
     JSON_EACH (name, json_is(plugins, JSON_OBJECT) ? plugins : NULL) {
         json_put_key(json, json_text(arena, name));
@@ -53,13 +33,13 @@ static void add_settings(Arena *arena, AgentSetup *setup) {
     Buf text = {0};
     JsonWriter json = {.out = &text};
     json_open_object(&json, NULL);
-    put_menu_settings(arena, &json, path_join(arena, folder, S("settings.json")));
+    claude_settings_put(arena, &json, path_join(arena, folder, S("settings.json")), CLAUDE_MENU_SETTINGS);
     json_close_object(&json);
     project_add(arena, &setup->project, S(".claude/settings.local.json"), buf_finish(&text, arena));
 
     json = (JsonWriter){.out = &text};
     json_open_object(&json, NULL);
-    put_menu_settings(arena, &json, path_join(arena, folder, S("settings.local.json")));
+    claude_settings_put(arena, &json, path_join(arena, folder, S("settings.local.json")), CLAUDE_MENU_SETTINGS);
     put_plugins_off(arena, &json, user);
     json_put_bool(&json, "disableAllHooks", true);
     json_put_source(&json, "permissions", S(PERMISSIONS));
@@ -91,7 +71,8 @@ static void add_skill(Arena *arena, AgentSetup *setup, Str root, const Item *ite
                                    {"description", item->description.len ? item->description : item->shown},
                                    {"when_to_use", item->description.len ? when : S("")}};
     Str path = str_format(arena, "%.*s/skills/%.*s/SKILL.md", STR_ARG(root), STR_ARG(name));
-    if (str_is(item->kind, "command")) path = str_format(arena, "%.*s/commands/%.*s.md", STR_ARG(root), STR_ARG(item->name));
+    if (str_is(item->kind, "command"))
+        path = str_format(arena, "%.*s/commands/%.*s.md", STR_ARG(root), STR_ARG(item->name));
     project_add_item(arena, &setup->project, path, fields, COUNT_OF(fields));
 }
 

@@ -3,13 +3,11 @@
 #include "base/json/json_writer.h"
 #include "base/text/path.h"
 #include "base/text/text.h"
-#include "base/toml.h"
 #include "guidance/bench/selectors/agents/agent.h"
+#include "guidance/catalog/setups/codex_servers.h"
 #include "os/fs.h"
-#include "os/text_file.h"
 
 #define SKILL_FILE "/SKILL.md"
-#define SERVERS "mcp_servers."
 
 enum { SKILL_DEPTH_MAX = 6, STATUS_BAD_USAGE = 2 };
 
@@ -45,31 +43,6 @@ static void switch_off_installed_skills(Arena *arena, AgentSetup *setup, Str hom
     add_installed_skills(arena, &setting, path_join(arena, home, S("skills")), 0);
     add_installed_skills(arena, &setting, path_join(arena, fs_home(), S(".agents/skills")), 0);
     buf_add_c(&setting, "]");
-    set(arena, setup, buf_finish(&setting, arena).data);
-}
-
-/* An MCP server runs outside the sandbox. Each has a `command` or a `url`, and only its name is taken. */
-static void switch_off_servers(Arena *arena, AgentSetup *setup, Str home) {
-    Str text;
-    Error ignored;
-    if (!text_file_read(arena, path_join(arena, home, S("config.toml")), LIMIT_CATALOG_FILE_BYTES, &text, &ignored))
-        return;
-    Toml config = toml_skim(arena, text);
-    Map seen = {0};
-    Buf setting = {0};
-    buf_add_c(&setting, "mcp_servers={");
-    for (size_t i = 0; i < config.count; i++) {
-        Str key = config.items[i].name;
-        if (!str_starts(key, S(SERVERS)) || !(str_ends(key, S(".command")) || str_ends(key, S(".url")))) continue;
-        Str name = str_slice(key, strlen(SERVERS), str_find_last(key, '.'));
-        /* A variable or a header of a server may be called "url" too. */
-        bool is_inner = str_among(path_extension(name), "env http_headers env_http_headers tools");
-        if (is_inner || !map_add(arena, &seen, name, 0)) continue;
-        if (seen.entries.count > 1) buf_add_char(&setting, ',');
-        json_add_quoted(&setting, name);
-        buf_add_c(&setting, "={enabled=false}");
-    }
-    buf_add_c(&setting, "}");
     set(arena, setup, buf_finish(&setting, arena).data);
 }
 
@@ -112,7 +85,7 @@ static bool prepare(Arena *arena, AgentSetup *setup, Error *err) {
     agent_add_arguments(arena, setup, ARGUMENTS);
     for (size_t i = 0; i < COUNT_OF(SETTINGS); i++) set(arena, setup, SETTINGS[i]);
     switch_off_installed_skills(arena, setup, home);
-    switch_off_servers(arena, setup, home);
+    set(arena, setup, codex_servers_off(arena, home).data);
     if (setup->options.model.len)
         vec_push(arena, &setup->arguments, str_format(arena, "--model=%.*s", STR_ARG(setup->options.model)).data);
     vec_push(arena, &setup->arguments, "-");
