@@ -81,7 +81,7 @@ function askTable({ changed }) {
  * @param {Child} [actions]
  */
 export function comparisonCard(comparison, actions) {
-  const { verdict, sentence, before, after, items, unpaired } = comparison;
+  const { verdict, sentence, caveats, before, after, items, unpaired } = comparison;
   return h(
     "div",
     { class: `card panel verdict ${verdict}`, role: "group", "aria-label": "Comparison" },
@@ -90,6 +90,7 @@ export function comparisonCard(comparison, actions) {
       {},
       h("h2", {}, TITLES[verdict]),
       h("p", {}, sentence),
+      caveats.length > 0 && h("p", {}, caveats.join(" ")),
       h(
         "p",
         { class: "muted" },

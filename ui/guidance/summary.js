@@ -45,7 +45,7 @@ function unknownNotice({ unknownIds }) {
 }
 
 /** @param {Run} run */
-export function summaryParts({ summary, coverage, silentAsks, warning }) {
+export function summaryParts({ summary, coverage, silentAsks, warning, caveat }) {
   const { nodes, selectedEver } = coverage;
   const unknown = summary.unknownIds.length;
   return [
@@ -58,6 +58,7 @@ export function summaryParts({ summary, coverage, silentAsks, warning }) {
       }),
       unknown > 0 && tile("Unknown ids", unknown, "picked, but not on the menu", { share: 0, alarm: true }),
     ),
+    caveat && h("p", { class: "muted" }, caveat),
     warning && notice("warning", "Take note", [warning]),
     unscoredNotice(summary),
     unknownNotice(summary),

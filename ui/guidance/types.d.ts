@@ -153,6 +153,7 @@ export type ScoreChange = Record<"before" | "after" | "change", Estimate>;
 export interface Comparison {
   verdict: "better" | "worse" | "unclear" | "same" | "no-evidence";
   sentence: string;
+  caveats: string[];
   before: Setup;
   after: Setup;
   unpaired: number;
@@ -169,6 +170,7 @@ export interface Run {
   order?: Order;
   comparison?: Comparison;
   silentAsks?: number;
+  caveat?: string;
   warning?: string;
   results: Result[];
   coverage: { nodes: number; selectedEver: number; dead: string[] };

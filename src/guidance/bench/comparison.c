@@ -73,6 +73,25 @@ static void compare_items(Arena *arena, Comparison *comparison) {
     }
 }
 
+static void find_copies(Arena *arena, Comparison *comparison) {
+    for (size_t i = 0; i < comparison->items.count; i++) {
+        const ItemChange *change = &comparison->items.items[i];
+        if (!change->before || !change->after) continue;
+        Copying copying = copying_of(comparison->after, change->before, change->after);
+        if (copying.degree != COPYING_NONE) vec_push(arena, &comparison->copies, copying);
+    }
+}
+
+/* Borrowed words have earned their gain if they also suit the asks that were held out. */
+static bool is_gain_copied(const Comparison *comparison) {
+    const Estimate *held_out = &comparison->held_out.difference.change;
+    bool carries_over = held_out->count && held_out->value > NEGLIGIBLE;
+    for (size_t i = 0; i < comparison->copies.count; i++) {
+        if (comparison->copies.items[i].degree == COPYING_WHOLESALE || !carries_over) return true;
+    }
+    return false;
+}
+
 static int compare_changes(const void *a, const void *b) {
     const AskPair *left = a;
     const AskPair *right = b;
@@ -102,6 +121,9 @@ Comparison comparison_of(Arena *arena, const Run *before, const Run *after) {
     }
     vec_sort(&comparison.changed, compare_changes);
     compare_items(arena, &comparison);
+    if (selector_only_matches_words(after->setup.selector)) find_copies(arena, &comparison);
     comparison.verdict = verdict_of(&comparison);
+    comparison.is_gain_copied = comparison.verdict == VERDICT_BETTER && is_gain_copied(&comparison);
+    if (comparison.is_gain_copied) comparison.verdict = VERDICT_UNCLEAR;
     return comparison;
 }

@@ -4,6 +4,7 @@
 #ifndef GUIDANCE_COMPARISON_H
 #define GUIDANCE_COMPARISON_H
 
+#include "guidance/bench/copying.h"
 #include "guidance/bench/runs/run.h"
 
 typedef enum { VERDICT_NO_EVIDENCE, VERDICT_SAME, VERDICT_UNCLEAR, VERDICT_BETTER, VERDICT_WORSE, VERDICTS } Verdict;
@@ -38,6 +39,8 @@ typedef struct {
     VEC(AskPair) changed;  /* the worst change first */
     size_t improved;       /* of those */
     VEC(ItemChange) items; /* whose description or place on the menu differs */
+    VEC(Copying) copies;   /* those of them that took the asks' words, if the later selector only matches words */
+    bool is_gain_copied;   /* a clear gain may be due to that alone, so the verdict is VERDICT_UNCLEAR */
 } Comparison;
 
 /* The result lives in `arena`, and points at the runs. */

@@ -62,6 +62,13 @@ static bool check_host(const SelectorType *type, const Catalog *catalog, Error *
     return error_set(err, ERROR_USAGE, "%s makes its own menu, so the host must be %s", type->name, type->host);
 }
 
+bool selector_only_matches_words(Str name) {
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
+        if (str_is(name, TYPES[i]->name)) return TYPES[i]->only_matches_words;
+    }
+    return false;
+}
+
 bool selector_open(Arena *arena, Str name, const Catalog *catalog, const SelectorOptions *options, Selector *out,
                    Error *err) {
     StrList available = selector_names(arena, catalog, options->settings);

@@ -84,9 +84,10 @@ typedef struct {
 
 struct SelectorType {
     const char *name;
-    const char *host; /* for one that starts the user's agent, whose menu it needs; else NULL */
-    bool is_remote;   /* it is sent the menu's text, and its trials wait on a server, not on a processor */
-    bool is_steady;   /* it answers the same question in the same way every time */
+    const char *host;        /* for one that starts the user's agent, whose menu it needs; else NULL */
+    bool is_remote;          /* it is sent the menu's text, and its trials wait on a server, not on a processor */
+    bool is_steady;          /* it answers the same question in the same way every time */
+    bool only_matches_words; /* it knows nothing of meaning, and every verdict must say so */
     Availability (*availability)(const Settings *settings); /* NULL: always available */
     bool (*open)(Arena *arena, const Catalog *catalog, const SelectorOptions *options, Selector *out, Error *err);
     /* Called from several threads at once, each with its own arena for the answer. */
@@ -103,6 +104,9 @@ StrList selector_names(Arena *arena, const Catalog *catalog, const Settings *set
 
 /* Why the default is an offline selector though some of a model's settings are given; else empty. */
 Str selector_explain_default(Arena *arena, const Catalog *catalog, const Settings *settings);
+
+/* Of the selector with that name, which a stored run may give. */
+bool selector_only_matches_words(Str name);
 
 /* An empty name opens the default. The catalog must outlive the selector. After success, call selector_close. */
 bool selector_open(Arena *arena, Str name, const Catalog *catalog, const SelectorOptions *options, Selector *out,

@@ -113,6 +113,12 @@ Str shown_of(Arena *arena, const Item *item) {
     return str_format(arena, "[%s: %.*s] %.*s", fit_name(item->fit), STR_ARG(item->why), STR_ARG(text));
 }
 
+Str run_caveat(Arena *arena, const Run *run) {
+    if (!selector_only_matches_words(run->setup.selector)) return S("");
+    return str_format(arena, "%.*s only matches words: a model reads for meaning, and may pick otherwise.",
+                      STR_ARG(run->setup.selector));
+}
+
 Str run_title(Arena *arena, const Run *run) {
     Str number = run->id ? str_format(arena, "run %zu", run->id) : S("this run");
     return run->name.len ? str_format(arena, "%s (%.*s)", number.data, STR_ARG(run->name)) : number;

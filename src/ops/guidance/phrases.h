@@ -38,6 +38,9 @@ Str picks_of(Arena *arena, const Run *run, size_t ask);
 /* What the model had to go by. */
 Str shown_of(Arena *arena, const Item *item);
 
+/* What must be said with any verdict of that run's selector; or "". */
+Str run_caveat(Arena *arena, const Run *run);
+
 /* "run 3 (before)"; and one line with its size, its selector and that title. */
 Str run_title(Arena *arena, const Run *run);
 Str run_description(Arena *arena, const Run *run);

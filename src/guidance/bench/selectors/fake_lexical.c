@@ -113,4 +113,5 @@ static Answer select_lexical(void *state, Arena *arena, const Question *question
     return answer;
 }
 
-const SelectorType SELECTOR_FAKE_LEXICAL = {.name = "fake-lexical", .open = open_lexical, .select = select_lexical};
+const SelectorType SELECTOR_FAKE_LEXICAL = {
+    .name = "fake-lexical", .only_matches_words = true, .open = open_lexical, .select = select_lexical};

@@ -1,6 +1,7 @@
 /* An offline selector: BM25 over what the menu shows of each item. Stems decide; runs of four letters add a little, so
  * that "forecast" finds "weatherforecast". It picks the best item and any that is nearly as good, or else nothing. */
 #include "base/hash/hash.h"
+#include "guidance/bench/exclusions.h"
 #include "guidance/bench/selector.h"
 #include "guidance/bench/topic.h"
 #include "terms/bm25.h"
@@ -79,7 +80,7 @@ static bool open_lexical(Arena *arena, const Catalog *catalog, const SelectorOpt
         TermList stems = {0};
         TermList fragments = {0};
         for (size_t repeat = 0; repeat < NAME_REPEATS; repeat++) topic_add_words(arena, stemmer, item->name, &words);
-        topic_add_words(arena, stemmer, item->shown, &words);
+        topic_add_words(arena, stemmer, exclusions_removed(arena, item->shown), &words);
         split(arena, &words, &stems, &fragments);
         index_item(arena, &lexical->stems, i, &stems);
         index_item(arena, &lexical->fragments, i, &fragments);
@@ -150,4 +151,4 @@ static Answer select_lexical(void *state, Arena *arena, const Question *question
 }
 
 const SelectorType SELECTOR_LEXICAL = {
-    .name = "lexical", .is_steady = true, .open = open_lexical, .select = select_lexical};
+    .name = "lexical", .only_matches_words = true, .is_steady = true, .open = open_lexical, .select = select_lexical};

@@ -6,7 +6,7 @@
 enum { ASKS_SHOWN = 20, ITEMS_SHOWN = 8, ASKS_FOR_A_VERDICT = 6 };
 
 static const char *advice_of(const Comparison *comparison) {
-    if (comparison->verdict != VERDICT_UNCLEAR) return "";
+    if (comparison->verdict != VERDICT_UNCLEAR || comparison->is_gain_copied) return "";
     if (comparison->changed.count >= ASKS_FOR_A_VERDICT) return " That could be noise.";
     return " A verdict takes at least six asks that change: write more.";
 }
@@ -19,6 +19,23 @@ static Str sentence_of(Arena *arena, const Comparison *comparison) {
     if (!changed) return str_format(arena, "Of %zu ask%s, none changed its match.", asks, plural(asks));
     return str_format(arena, "Of %zu ask%s, %zu got better and %zu worse (p = %.2g).%s", asks, plural(asks),
                       comparison->improved, changed - comparison->improved, match->p, advice_of(comparison));
+}
+
+/* Why the verdict is worth less than it seems, a sentence each. */
+static StrList caveats_of(Arena *arena, const Comparison *comparison) {
+    StrList caveats = {0};
+    for (size_t i = 0; i < comparison->copies.count; i++) {
+        const Copying *copying = &comparison->copies.items[i];
+        vec_push(arena, &caveats,
+                 str_format(arena, "%.*s copies the asks: %zu of its %zu new words are in those that expect it.",
+                            STR_ARG(copying->item->id), copying->from_asks, copying->new_words));
+    }
+    if (comparison->is_gain_copied)
+        vec_push(arena, &caveats, S("So the gain proves nothing: try it on new asks, marked 'holdout: yes'."));
+    Str caveat = run_caveat(arena, comparison->after);
+    if (!caveat.len) caveat = run_caveat(arena, comparison->before);
+    if (caveat.len) vec_push(arena, &caveats, caveat);
+    return caveats;
 }
 
 static void add_change(Document *document, Str name, const ScoreChange *change) {
@@ -68,6 +85,8 @@ void describe_comparison(Document *document, const Comparison *comparison) {
                            run_title(arena, comparison->after).data, run_title(arena, comparison->before).data);
     document_section(document, title, tone, "score|before|after|change (95% interval)|p|asks", SIZE_MAX);
     document_note(document, sentence_of(arena, comparison));
+    StrList caveats = caveats_of(arena, comparison);
+    for (size_t i = 0; i < caveats.count; i++) document_note(document, caveats.items[i]);
     document_note(document, str_format(arena, "before: %s", run_description(arena, comparison->before).data));
     document_note(document, str_format(arena, "after: %s", run_description(arena, comparison->after).data));
     if (comparison->unpaired) {
@@ -128,6 +147,8 @@ static void put_lists(Arena *arena, JsonWriter *json, const Comparison *comparis
 void put_comparison(Arena *arena, JsonWriter *json, const Comparison *comparison) {
     json_put_c(json, "verdict", verdict_name(comparison->verdict));
     json_put_str(json, "sentence", sentence_of(arena, comparison));
+    StrList caveats = caveats_of(arena, comparison);
+    json_put_strs(json, "caveats", &caveats);
     json_open_object(json, "before");
     put_setup(json, comparison->before);
     json_close_object(json);

@@ -33,6 +33,11 @@ Str report_cost(Arena *arena, const Report *report) {
                       usage->completion, usage->reasoning, estimate.data);
 }
 
+static void add_caveat(Document *document, const Run *run) {
+    Str caveat = run_caveat(document->arena, run);
+    if (caveat.len) document_note(document, caveat);
+}
+
 void describe_scores(Document *document, const Report *report) {
     static const Score ORDER[SCORES] = {SCORE_MATCH,       SCORE_RECALL, SCORE_PRECISION, SCORE_ABSTENTION,
                                         SCORE_POISON_RATE, SCORE_TOP1,   SCORE_TOP5,      SCORE_CONSISTENCY};
@@ -61,14 +66,16 @@ void describe_scores(Document *document, const Report *report) {
     }
     if (!run_estimate(report->run, SCORE_MATCH).count)
         document_note(document, S("No ask has an 'expect:' line, so none is right or wrong."));
+    add_caveat(document, report->run);
 }
 
 static Str count_of_asks(Arena *arena, double asks) { return str_format(arena, "%g", round(asks * 10) / 10); }
 
-static Str note_on(Arena *arena, const Item *item, const ItemScore *score) {
+static Str note_on(Arena *arena, const Run *run, const Item *item, const ItemScore *score) {
     if (item->fit != FIT_WHOLE) return str_format(arena, "%s: %.*s", fit_name(item->fit), STR_ARG(item->why));
     if (!score->recall.count) return S("untested");
-    return score->rate == 0 ? S("dead: never picked") : S("");
+    if (score->rate != 0) return S("");
+    return selector_only_matches_words(run->setup.selector) ? S("never matched by words") : S("dead: never picked");
 }
 
 static void describe_items(Document *document, const Report *report) {
@@ -81,7 +88,7 @@ static void describe_items(Document *document, const Report *report) {
         const Item *item = &report->run->catalog->items.items[score->item];
         untested += !score->recall.count && item_is_listed(item);
         if (!score->recall.count && !score->precision.count) continue;
-        Str note = note_on(arena, item, score);
+        Str note = note_on(arena, report->run, item, score);
         document_row(document, (Str[]){item->id, document_estimate(document, &score->recall),
                                        document_estimate(document, &score->precision),
                                        count_of_asks(arena, score->missed), count_of_asks(arena, score->wrong), note});
@@ -143,10 +150,13 @@ void describe_causes(Document *document, const Report *report) {
     if (report->run->setup.is_shuffled) describe_order(document, &report->analysis.order);
 }
 
-void describe_gate(Document *document, const Gate *gate) {
+void describe_gate(Document *document, const Report *report) {
+    const Gate *gate = &report->gate;
     if (!gate->checks.count) return;
     document_section(document, gate->failures ? S("Gate: failed") : S("Gate: passed"),
                      gate->failures ? TONE_BAD : TONE_GOOD, "result|condition|found", SIZE_MAX);
+    /* A comparison stands next to it, and says the same. */
+    if (!report->comparison) add_caveat(document, report->run);
     for (const GateCheck *check = gate->checks.items; check < gate->checks.items + gate->checks.count; check++) {
         document_row(document, (Str[]){check->passed ? S("pass") : S("FAIL"), check->name, check->found});
     }
@@ -183,7 +193,7 @@ Document report_document(Arena *arena, const Report *report, bool whole) {
     const MapEntry *errors = tally_sorted(arena, &run->errors);
     for (size_t i = 0; i < run->errors.entries.count; i++)
         document_row(&document, (Str[]){document_count(&document, errors[i].value), errors[i].key});
-    describe_gate(&document, &report->gate);
+    describe_gate(&document, report);
     if (report->comparison) describe_comparison(&document, report->comparison);
     describe_scores(&document, report);
     describe_causes(&document, report);

@@ -39,7 +39,7 @@ void add_heatmap(Arena *arena, Buf *out, const Run *run, bool whole);
 void describe_scores(Document *document, const Report *report);
 void describe_causes(Document *document, const Report *report);
 void describe_comparison(Document *document, const Comparison *comparison);
-void describe_gate(Document *document, const Gate *gate);
+void describe_gate(Document *document, const Report *report);
 /* All of those, what decides first, then the asks. */
 Document report_document(Arena *arena, const Report *report, bool whole);
 

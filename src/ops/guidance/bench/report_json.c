@@ -3,6 +3,7 @@
 #include "guidance/bench/runs/run_format.h"
 #include "ops/guidance/bench/report.h"
 #include "ops/guidance/members.h"
+#include "ops/guidance/phrases.h"
 
 enum { CONFUSIONS_MAX = 200 };
 
@@ -216,6 +217,8 @@ void report_add_json(Buf *out, const Report *report) {
         json_close_object(&json);
     }
     put_gate(&json, &report->gate);
+    Str caveat = run_caveat(run->arena, run);
+    if (caveat.len) json_put_str(&json, "caveat", caveat);
     if (report->warning.len) json_put_str(&json, "warning", report->warning);
     put_problems(&json, run->catalog);
     reply_close_json(&json);

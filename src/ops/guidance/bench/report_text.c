@@ -70,6 +70,6 @@ void report_add_text(Arena *arena, Buf *out, const Report *report, bool whole) {
         describe_scores(&document, report);
     }
     if (report->comparison) describe_comparison(&document, report->comparison);
-    describe_gate(&document, &report->gate);
+    describe_gate(&document, report);
     document_add_text(out, &document);
 }

@@ -133,7 +133,7 @@ static bool run_compare(const Request *request, Reply *reply, Error *err) {
     }
     Document document = {.arena = arena, .whole = request_flag(request, "all")};
     describe_comparison(&document, &comparison);
-    describe_gate(&document, &report.gate);
+    describe_gate(&document, &report);
     document_add_text(&reply->body, &document);
     return true;
 }

@@ -49,16 +49,18 @@ static void write_junit(Arena *arena, Buf *out, const Report *report) {
     const Run *run = report->run;
     Suite gate = {.name = "gate"};
     Suite asks = {.name = "asks"};
+    Str caveat = run_caveat(arena, run);
     if (report->failure.len) add_case(&gate, S("the run is whole"), CASE_BROKEN, report->failure, S(""));
     for (size_t i = 0; i < report->gate.checks.count; i++) {
         const GateCheck *check = &report->gate.checks.items[i];
-        add_case(&gate, check->name, check->passed ? CASE_PASSED : CASE_FAILED, check->found, S(""));
+        add_case(&gate, check->name, check->passed ? CASE_PASSED : CASE_FAILED, check->found, caveat);
     }
     for (size_t i = 0; i < run->ask_count; i++) {
         const Ask *ask = run->results[i].ask;
         Str message = str_format(arena, "expected %.*s; picked %.*s", STR_ARG(expected_of(arena, ask)),
                                  STR_ARG(picks_of(arena, run, i)));
-        add_case(&asks, numbered_ask(arena, ask), outcome_of(report, i), message, ask->text);
+        Str details = caveat.len ? str_format(arena, "%.*s\n\n%s", STR_ARG(ask->text), caveat.data) : ask->text;
+        add_case(&asks, numbered_ask(arena, ask), outcome_of(report, i), message, details);
     }
     buf_add_c(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"winnow\">\n");
     add_suite(out, &gate);
