@@ -104,6 +104,9 @@ static Item hosts_own(Arena *arena, const ListingEntry *entry, Map *ids) {
                  .kind = str_from(entry->kind),
                  .origin = ORIGIN_HOST,
                  .description = entry->shown,
+                 .body = S(""),
+                 .file = S(""),
+                 .path = S(""),
                  .shown = entry->shown};
     for (size_t n = 2; !map_add(arena, ids, item.id, 0); n++)
         item.id = str_format(arena, "%.*s#%zu", STR_ARG(entry->label), n);
