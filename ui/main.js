@@ -4,7 +4,7 @@ import { dataScreen } from "./data/sidecar.js";
 import { benchScreen } from "./guidance/bench.js";
 import { packageScreen } from "./guidance/package.js";
 import { replayScreen } from "./guidance/replay.js";
-import { request } from "./lib/api.js";
+import { isMissing, request } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { closeDrawer } from "./lib/drawer.js";
 
@@ -79,6 +79,15 @@ function takeShortcut(event) {
   }
 }
 
+/** A project may have no guidance, and should not be greeted with that. An empty folder has no code to show either. */
+async function hasOnlyCode() {
+  if (!(await request("/api/menu").then(() => false, isMissing))) return false;
+  return request("/api/places").then(
+    ({ empty, places }) => !empty && places.length > 0,
+    () => false,
+  );
+}
+
 document.querySelector("nav")?.append(...SCREENS.map((screen) => screen.link));
 document.querySelector("main")?.append(...SCREENS.map((screen) => screen.section));
 setUpTheme(/** @type {HTMLElement} */ (document.getElementById("theme")));
@@ -86,6 +95,5 @@ addEventListener("hashchange", showScreen);
 addEventListener("keydown", takeShortcut);
 // Someone who comes back from an editor sees the edit.
 addEventListener("focus", () => currentScreen().refresh());
-// A project may have no guidance, and should not be greeted with that.
-if (!location.hash) await request("/api/menu").catch(() => location.hash || history.replaceState(null, "", "#code"));
+if (!location.hash && (await hasOnlyCode())) history.replaceState(null, "", location.hash || "#code");
 showScreen();

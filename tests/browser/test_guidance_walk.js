@@ -37,7 +37,11 @@ browserTest(
       await mistake.innerText(),
       /Expected\s+db-changes[^]*its schema and SQL[^]*instead\s+db-queries[^]*slow SQL[^]*6 asks/,
     );
-    assert.match(await group(page, "Each item").getByRole("row").nth(1).innerText(), /db-changes\s+dead\s+0\.00/);
+    assert.match(
+      await group(page, "Each item").getByRole("row").nth(1).innerText(),
+      /db-changes\s+never matched by words\s+0\.00/,
+    );
+    await see(page, "lexical only matches words");
     await press(mistake, "Reword db-changes");
     await see(page.getByRole("dialog"), "Rename the email column");
     assert.doesNotMatch(await page.getByRole("dialog").innerText(), /fax numbers/, "a held-out ask is not offered");
@@ -50,6 +54,7 @@ browserTest(
       await comparison.innerText(),
       /8 got better and 1 worse[^]*Run 2 .* against Run 1[^]*3\. drop\s+\+1\.00\s+db-changes\s+db-queries/,
     );
+    await see(comparison, "lexical only matches words");
     assert.equal(read(world, FILE), old);
     await press(page, "Write it to the file");
     await see(page, "Written to");

@@ -2,18 +2,19 @@
 import { latest, request, stream, watcher } from "../lib/api.js";
 import { counted, fill, h } from "../lib/dom.js";
 import { code, emptyState, failure, heading, notice } from "../lib/parts.js";
+import { findBaseline, isCurrent } from "./baseline.js";
 import { causeParts } from "./causes.js";
-import { comparisonCard } from "./comparison.js";
 import { createControls } from "./controls.js";
 import { createHistory } from "./history.js";
 import { createMapPanel } from "./map-panel.js";
 import { problemNotices } from "./package.js";
 import { pendingResult } from "./results.js";
-import { writeControls } from "./reword.js";
+import { costToResume, describeCost, released, requestOf, resumeOffer } from "./resume.js";
 import { routeTo, session } from "./session.js";
 import { describeRun, summaryParts } from "./summary.js";
+import { verdictOf } from "./verdict.js";
 
-/** @import { Ask, Menu, MenuNode, Run, Setup, Suite } from "./types.js" */
+/** @import { Ask, Cost, Menu, MenuNode, Run, Suite } from "./types.js" */
 
 const CAVEAT =
   "Each trial is a single shot that sees only the ask and the menu. A live agent also has open files and prior " +
@@ -37,42 +38,24 @@ function invitation(suite) {
   return emptyState("Type an ask to see what gets picked", advice, ".");
 }
 
-/**
- * Whether a run is what these asks and settings would give of the catalog as it stands, so that it need not be paid for
- * again.
- * @param {Run} run
- * @param {Menu} menu
- * @param {Ask[]} asks
- * @param {Setup} setup
- */
-function isCurrent({ summary, results, items }, menu, asks, setup) {
-  /** @param {Ask} ask */
-  const labels = (ask) => JSON.stringify([ask.ask, ask.expected ?? [], ask.poison, Boolean(ask.expectsNone)]);
-  /** @param {{ id: string, for?: string, fit: string }[]} nodes */
-  const wording = (nodes) =>
-    nodes
-      .map((node) => JSON.stringify([node.id, node.for ?? "", node.fit]))
-      .sort()
-      .join();
-  return (
-    /** @type {const} */ (["model", "modelId", "trials", "host", "seed"]).every((key) => summary[key] === setup[key]) &&
-    !summary.counts.skipped &&
-    results.map(labels).join() === asks.map(labels).join() &&
-    wording(items) === wording(menu.nodes)
-  );
-}
-
 /** @returns {import("../lib/dom.js").Screen} */
 export function benchScreen() {
   /** @type {Suite | undefined} */
   let suite;
   /** @type {AbortController | undefined} */
   let running;
-  /** @type {Run | undefined} The last whole run with no wording on trial. */
-  let baseline;
+  /** @type {{ id: number, body: object } | undefined} The run that the server has begun and not ended. */
+  let underWay;
+  /** @type {Ask[] | undefined} Those of the run that was last shown. */
+  let shownAsks;
+  /** Rises whenever the screen is cleared, so that a slow reply cannot land on a later run. */
+  let views = 0;
   let isFirstVisit = true;
   const controls = createControls({
-    onAsk: (ask) => start((signal) => run([ask], signal)),
+    onAsk: async (ask) => {
+      await start((signal) => run([ask], signal));
+      summary.firstElementChild?.scrollIntoView({ block: "nearest" });
+    },
     onSuite: () => start(async (signal) => run(await readSuite(), signal)),
     onCancel: () => running?.abort(),
     onChange: estimate,
@@ -82,9 +65,9 @@ export function benchScreen() {
     onError: (error) => fill(runFault, failure("There is no report", error)),
   });
   const map = createMapPanel();
-  const [suiteFault, modelFault, runFault, verdict, summary, causes, idle, problems] = Array.from({ length: 8 }, () =>
-    h("div", { class: "stack" }),
-  );
+  const stack = () => h("div", { class: "stack" });
+  const [suiteFault, modelFault, runFault, idle, problems] = Array.from({ length: 5 }, stack);
+  const [unfinished, verdict, summary, causes] = Array.from({ length: 4 }, stack);
   const state = h("strong", { role: "status" });
   const about = h("span");
   const progress = h("progress", { "aria-label": "Trials done" });
@@ -94,12 +77,8 @@ export function benchScreen() {
   const readSuite = async () => (await request(routeTo("/api/asks"))).asks;
 
   const askCost = latest(
-    ({ estimatedTokens, trials, resumed, steps }) =>
-      controls.showCost(
-        estimatedTokens
-          ? `The suite would send about ${counted(estimatedTokens, "token")} in ${counted(trials, "request")}${resumed ? `; ${resumed} more done already` : ""}.${steps ? ` An agent may take ${steps} times that.` : ""}`
-          : "",
-      ),
+    (/** @type {Cost} */ cost) =>
+      controls.showCost(describeCost(cost.resumed ? "The rest of the suite" : "The suite", cost)),
     () => controls.showCost(""),
   );
   function estimate() {
@@ -108,16 +87,40 @@ export function benchScreen() {
 
   /** The last run's figures go at once, so that they can never pass for the next one's. */
   function clear() {
-    for (const part of [runFault, verdict, summary, causes, about, problems]) fill(part);
+    views++;
+    for (const part of [runFault, unfinished, verdict, summary, causes, about, problems]) fill(part);
     map.hide();
     idle.hidden = true;
     status.hidden = false;
   }
 
-  /** @param {Run} whole */
-  function showCauses(whole) {
-    fill(causes, causeParts(whole));
-    if (!whole.summary.reworded.length) baseline = whole;
+  /**
+   * Adds what needs a look at the other runs and at the files.
+   * @param {Run} shown
+   * @param {string} [against] as for verdictOf
+   */
+  async function showStanding(shown, against) {
+    const view = views;
+    const { before, parts } = await verdictOf(shown, against, (id) => showStored(String(id)));
+    if (view === views) await history.update(shown.summary.run, before);
+    if (view === views) fill(verdict, parts);
+  }
+
+  /**
+   * @param {Run} shown
+   * @param {boolean} wasJustLeft the server may not have noticed yet that the page hung up on it
+   */
+  async function offerToResume(shown, wasJustLeft) {
+    const view = views;
+    const { skipped, failed } = shown.summary.counts;
+    if (!skipped && !failed) return;
+    const body = requestOf(shown, controls.modelNamed(shown.summary.model));
+    if (skipped && wasJustLeft) await released(Number(shown.summary.run), body).catch(() => {});
+    const cost = await costToResume(shown, body);
+    if (!cost || view !== views) return;
+    const resume = () => start((signal) => run(body.asks, signal, body));
+    fill(unfinished, resumeOffer(shown, cost, resume));
+    estimate();
   }
 
   /**
@@ -127,14 +130,17 @@ export function benchScreen() {
    * @returns {Promise<Run | undefined>}
    */
   async function run(asks, signal, more = {}) {
+    const body = { ...controls.settings(), asks, ...more };
     /** @type {Menu} */
-    const menu = await request(routeTo("/api/menu"));
+    const menu = await request(`/api/menu?${new URLSearchParams({ host: body.host ?? "" })}`);
     const results = asks.map(pendingResult);
+    shownAsks = asks;
     clear();
     fill(problems, problemNotices(menu.problems));
-    for await (const message of stream("/api/bench", { ...controls.settings(), asks, ...more }, signal)) {
+    for await (const message of stream("/api/bench", body, signal)) {
       if (message.summary) {
         const update = /** @type {Run} */ (message);
+        if (update.summary.run) underWay = { id: update.summary.run, body };
         const total = update.summary.asks * update.summary.trials;
         for (const result of update.results) results[result.index] = result;
         progress.value = 1 - update.summary.counts.skipped / (total || 1);
@@ -144,7 +150,8 @@ export function benchScreen() {
       }
       if (message.error) throw new Error(message.error);
       if (message.partial) continue;
-      showCauses(message);
+      underWay = undefined;
+      fill(causes, causeParts(message));
       return message;
     }
   }
@@ -157,14 +164,21 @@ export function benchScreen() {
   async function tryWording(node, description, signal) {
     await refresh();
     const written = await readSuite();
-    const asks = written.length ? written : baseline?.results;
+    const asks = written.length ? written : shownAsks;
     if (!asks) throw new Error("There is nothing to try it on: run an ask first, or start winnow with --asks.");
     const { setup } = await request("/api/bench", { ...controls.settings(), asks, estimate: true });
-    if (!baseline || !isCurrent(baseline, await request(routeTo("/api/menu")), asks, setup)) await run(asks, signal);
-    const tried = await run(asks, signal, { reword: { [node.id]: description }, baseline: baseline?.summary.run });
-    if (tried?.comparison) fill(verdict, comparisonCard(tried.comparison, writeControls(node, description)));
-    status.scrollIntoView({ block: "nearest" });
-    return tried;
+    const baseline = await findBaseline(setup);
+    if (!baseline || !isCurrent(baseline, await request(routeTo("/api/menu")), asks)) await run(asks, signal);
+    return run(asks, signal, { reword: { [node.id]: description } });
+  }
+
+  /** The run that was cancelled or that failed, as the server has stored it. */
+  async function readCutShort() {
+    if (!underWay) return undefined;
+    const { id, body } = underWay;
+    underWay = undefined;
+    await released(id, body);
+    return request(`/api/runs?run=${id}`);
   }
 
   /** @param {(signal: AbortSignal) => Promise<Run | undefined>} work */
@@ -184,9 +198,15 @@ export function benchScreen() {
       done = await work(signal);
     } catch (error) {
       outcome = signal.aborted ? "Cancelled" : "Failed";
-      if (!signal.aborted) fill(runFault, failure("The run failed", error));
+      if (signal.aborted) state.textContent = "Stopping";
+      else fill(runFault, failure("The run failed", error));
     }
-    await history.update(done?.summary.run, done?.comparison?.before.run);
+    try {
+      done ??= await readCutShort();
+      await (done ? Promise.all([showStanding(done), offerToResume(done, false)]) : history.update());
+    } catch (error) {
+      if (outcome !== "Failed") fill(runFault, failure("The run could not be read", error));
+    }
     state.textContent = outcome;
     running = undefined;
     progress.hidden = true;
@@ -197,22 +217,24 @@ export function benchScreen() {
 
   /**
    * @param {string} id
-   * @param {string} against another run's, or ""
+   * @param {string} [against] as for verdictOf
+   * @param {boolean} [wasJustLeft] as for offerToResume
    */
-  async function showStored(id, against) {
+  async function showStored(id, against, wasJustLeft = false) {
+    const view = ++views;
     try {
       /** @type {Run} */
       const stored = await request(`/api/runs?run=${id || "last"}`);
-      const comparison = against && (await request(`/api/compare?before=${against}&after=${stored.summary.run}`));
-      if (running) return;
+      if (running || view !== views) return;
       clear();
+      shownAsks = stored.results;
       progress.hidden = true;
       state.textContent = "Stored";
       about.textContent = `${new Date(stored.summary.created ?? 0).toLocaleString()} · ${describeRun(stored.summary)}`;
-      fill(verdict, comparison && comparisonCard(comparison));
       fill(summary, summaryParts(stored));
-      showCauses(stored);
+      fill(causes, causeParts(stored));
       map.show(stored.items, stored.results);
+      await Promise.all([showStanding(stored, against), offerToResume(stored, wasJustLeft)]);
     } catch (error) {
       fill(runFault, failure("The run could not be read", error));
     }
@@ -252,13 +274,16 @@ export function benchScreen() {
     isFirstVisit = false;
     const [newest] = await history.update();
     if (!newest || running) return;
-    await history.update(newest.run);
-    await showStored(String(newest.run), "");
+    controls.adopt(newest);
+    estimate();
+    await showStored(String(newest.run), undefined, true);
   }
 
   session.tryWording = (node, description) => {
+    if (running) return false;
     location.hash = "bench";
-    start((signal) => tryWording(node, description, signal));
+    start((signal) => tryWording(node, description, signal)).then(() => status.scrollIntoView({ block: "nearest" }));
+    return true;
   };
   updateControls();
   const element = h("div", { class: "stack" }, heading("Does the right guidance get picked?", CAVEAT), [
@@ -267,6 +292,7 @@ export function benchScreen() {
     modelFault,
     status,
     runFault,
+    unfinished,
     verdict,
     summary,
     causes,

@@ -89,13 +89,15 @@ function items(run) {
   const judged = run.items.filter((item) => item.recall ?? item.precision);
   const untested = run.items.filter((item) => !item.tested && item.fit !== "unlisted").length;
   const dead = new Set(run.coverage.dead);
+  // A selector that only matches words cannot tell that a description is dead.
+  const neverPicked = run.caveat ? "never matched by words" : "dead";
   /** @param {ItemScore} item */
   const cells = (item) => [
     h(
       "div",
       { class: "chips" },
       nodeChip(item.id),
-      item.tested ? dead.has(item.id) && tag("dead", "bad") : tag("untested"),
+      item.tested ? dead.has(item.id) && tag(neverPicked, "bad") : tag("untested"),
       fitTag(item),
     ),
     estimated(item.recall),

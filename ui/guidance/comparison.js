@@ -1,6 +1,6 @@
 // Two runs side by side: the verdict, what changed on the menu, and the asks that changed.
 import { counted, h } from "../lib/dom.js";
-import { code, tag } from "../lib/parts.js";
+import { code, notice, tag } from "../lib/parts.js";
 import { decimal, estimated, signed, table } from "./figures.js";
 import { askName, runName } from "./results.js";
 
@@ -78,10 +78,10 @@ function askTable({ changed }) {
 
 /**
  * @param {Comparison} comparison
- * @param {Child} [actions]
+ * @param {Child[]} [actions]
  */
 export function comparisonCard(comparison, actions) {
-  const { verdict, sentence, caveats, before, after, items, unpaired } = comparison;
+  const { verdict, sentence, caveats, before, after, items, unpaired, unscored } = comparison;
   return h(
     "div",
     { class: `card panel verdict ${verdict}`, role: "group", "aria-label": "Comparison" },
@@ -98,6 +98,10 @@ export function comparisonCard(comparison, actions) {
         unpaired > 0 && ` Left out, as only one of them has it: ${counted(unpaired, "ask")}.`,
         items.length > ITEMS_SHOWN && ` ${counted(items.length, "item")} differ.`,
       ),
+      unscored > 0 &&
+        notice("warning", `This verdict leaves out ${counted(unscored, "ask")}`, [
+          "One run or the other has no scored trial of them, so a real change may be hidden.",
+        ]),
     ),
     h("ol", {}, items.slice(0, ITEMS_SHOWN).map(wordings)),
     actions,

@@ -3,7 +3,16 @@ import { fill, h } from "../lib/dom.js";
 import { field } from "../lib/parts.js";
 import { session } from "./session.js";
 
-/** @import { Ask } from "./types.js" */
+/** @import { Ask, Setup } from "./types.js" */
+
+/**
+ * Run and Cancel take each other's place, so the second click of a double click would undo the first.
+ * @param {() => unknown} action
+ * @returns {(event: MouseEvent) => unknown}
+ */
+function onFirstClick(action) {
+  return (event) => event.detail <= 1 && action();
+}
 
 /**
  * @param {{ onAsk: (ask: Ask) => void, onSuite: () => void, onCancel: () => void, onChange: () => void }} actions
@@ -19,16 +28,16 @@ export function createControls({ onAsk, onSuite, onCancel, onChange }) {
   const runSuite = h("button", {
     class: "primary",
     type: "button",
-    onclick: () => trials.reportValidity() && onSuite(),
+    onclick: onFirstClick(() => trials.reportValidity() && onSuite()),
   });
-  const cancel = h("button", { type: "button", onclick: onCancel }, "Cancel");
+  const cancel = h("button", { type: "button", onclick: onFirstClick(onCancel) }, "Cancel");
   const element = h(
     "form",
     { class: "controls" },
     h("div", { class: "row" }, field("Ask", ask), field("Expect", expected), runAsk),
     h(
       "div",
-      { class: "row" },
+      { class: "row settings" },
       field("Selector", model),
       field("Trials", trials),
       h("label", { class: "check" }, shuffle, "Shuffle"),
@@ -47,8 +56,28 @@ export function createControls({ onAsk, onSuite, onCancel, onChange }) {
     event.preventDefault();
     runAsk.click();
   });
+  let isEdited = false;
+  element.addEventListener("input", () => (isEdited = true));
+  /**
+   * An agent is offered with its model, as in "claude:sonnet", and a run records the two apart.
+   * @param {string} selector
+   */
+  const offered = (selector) => [...model.options].find((option) => option.value.split(":")[0] === selector)?.value;
   return {
     element,
+    /** @param {string} selector */
+    modelNamed: (selector) => offered(selector) ?? selector,
+    /**
+     * Takes a run's settings, unless the user has begun to choose others.
+     * @param {Setup} setup
+     */
+    adopt(setup) {
+      const name = offered(setup.model);
+      if (isEdited || !name) return;
+      model.value = name;
+      trials.valueAsNumber = setup.trials;
+      shuffle.checked = setup.seed !== undefined;
+    },
     settings: () => ({
       model: model.value,
       trials: trials.valueAsNumber,

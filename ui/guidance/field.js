@@ -1,15 +1,14 @@
 // What real agents used, from their transcripts, beside what the bench found; and saving what they were asked.
 import { request } from "../lib/api.js";
-import { counted, fill, h, matches } from "../lib/dom.js";
+import { counted, fill, h } from "../lib/dom.js";
 import { openDrawer } from "../lib/drawer.js";
-import { code, emptyState, failure, field, heading, notice, searchBox, tag, tile, verbatim } from "../lib/parts.js";
+import { code, emptyState, failure, field, heading, notice, tag, tile, verbatim } from "../lib/parts.js";
 import { nodeChip } from "./drawers.js";
-import { decimal, estimated, panel, table, unfold } from "./figures.js";
+import { decimal, estimated, panel, table } from "./figures.js";
 
 /** @import { Field, FieldItem, Turn } from "./types.js" */
 
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
-const TURNS_AT_FIRST = 20;
 const ITEMS_AT_FIRST = 12;
 
 /** @param {string} stamp */
@@ -114,10 +113,10 @@ export function fieldPanel(field) {
 }
 
 /** @param {Turn} turn */
-function turnCard({ id, source, time: stamp, ask, menuSize, used, manual, ids }) {
+export function turnCard({ id, source, time: stamp, ask, menuSize, used, manual, ids }) {
   const showMenu = () =>
     openDrawer("The menu that was shown", async () => {
-      const { menu } = (await request(`/api/tape?id=${encodeURIComponent(id)}`)).field.turns[0];
+      const { menu } = (await request(`/api/tape?no_tape=true&id=${encodeURIComponent(id)}`)).field.turns[0];
       return [menu ? verbatim(`From ${source}`, menu) : "Its text is not recorded."];
     });
   /** @type {(verb: string, names: string[]) => HTMLElement | false} */
@@ -151,35 +150,12 @@ function turnCard({ id, source, time: stamp, ask, menuSize, used, manual, ids })
   );
 }
 
-/** @param {Field} field */
-function turnsCard({ turns }) {
-  const results = h("div");
-  const search = searchBox("Search asks", show);
-  function show() {
-    const found = turns.filter((turn) => matches(search.value, [turn.ask, turn.source, ...turn.used, ...turn.manual]));
-    const list = h("ol");
-    const more = unfold(list, found, turnCard, TURNS_AT_FIRST);
-    fill(
-      results,
-      found.length ? [list, more] : emptyState("No ask matches", "The search looks at asks and at what was used."),
-    );
-  }
-  show();
-  return h(
-    "div",
-    { class: "card" },
-    h(
-      "div",
-      { class: "toolbar" },
-      search,
-      h("p", { class: "muted" }, `${counted(turns.length, "ask")}, the newest first`),
-    ),
-    results,
-  );
-}
-
-/** @param {Field} field */
-export function transcriptParts(field) {
+/**
+ * @param {Field} field
+ * @param {HTMLElement} turnList
+ * @param {import("../lib/dom.js").Child} action for the heading
+ */
+export function transcriptParts(field, turnList, action) {
   const items = itemsOf(field);
   const unused = items.filter((item) => !isUsed(item)).length;
   const skipped = field.skipped.map(({ first, message, count }) => [
@@ -188,12 +164,16 @@ export function transcriptParts(field) {
     count > 1 && `, and ${count - 1} more like it`,
   ]);
   return [
-    heading("What agents really used", [
-      "From Claude Code's and Codex's transcripts",
-      field.project && " of ",
-      field.project && code(field.project),
-      ". Nothing leaves this machine.",
-    ]),
+    heading(
+      "What agents really used",
+      [
+        "From Claude Code's and Codex's transcripts",
+        field.project && " of ",
+        field.project && code(field.project),
+        ". Nothing leaves this machine.",
+      ],
+      action,
+    ),
     skipped.length > 0 && notice("warning", "Some lines were skipped", skipped),
     ...(field.asks
       ? [
@@ -205,7 +185,7 @@ export function transcriptParts(field) {
             tile("Never used", unused, "in any ask", { alarm: unused > 0 }),
           ),
           fieldPanel(field),
-          turnsCard(field),
+          turnList,
         ]
       : [
           emptyState(

@@ -20,12 +20,14 @@ async function download(run, format) {
   URL.revokeObjectURL(href);
 }
 
-/** @param {{ onChoose: (run: string, against: string) => void, onError: (error: unknown) => void }} actions */
+/** @param {{ onChoose: (run: string, against?: string) => void, onError: (error: unknown) => void }} actions */
 export function createHistory({ onChoose, onError }) {
-  /** @type {() => void} */
-  const onchange = () => onChoose(shown.value, against.value);
-  const shown = h("select", { onchange });
-  const against = h("select", { onchange });
+  /** A comparison that the user chose holds for the next run shown; one that the page chose does not. */
+  let chosenAgainst = "";
+  /** @type {HTMLSelectElement} */
+  const shown = h("select", { onchange: () => onChoose(shown.value, chosenAgainst || undefined) });
+  /** @type {HTMLSelectElement} */
+  const against = h("select", { onchange: () => onChoose(shown.value, (chosenAgainst = against.value)) });
   const buttons = Object.entries(FORMATS).map(([format, name]) =>
     h(
       "button",
@@ -61,6 +63,7 @@ export function createHistory({ onChoose, onError }) {
         );
       fill(shown, h("option", { value: "", disabled: true, selected: true }, "Choose one"), options(run));
       fill(against, h("option", { value: "" }, "Nothing"), options(baseline));
+      if (against.value !== chosenAgainst) chosenAgainst = "";
       element.hidden = !runs.length;
       return runs;
     },

@@ -13,6 +13,7 @@ import { shareOf } from "./results.js";
  * @type {Record<string, (row: Row) => number>}
  */
 const ROW_ORDERS = {
+  "In play first": (row) => (row.picked > 0 || row.tested ? 0 : 1),
   "By id": () => 0,
   "Most picked": (row) => -row.picked,
   "Least picked": (row) => row.picked,

@@ -1,5 +1,5 @@
 // The package screen: the menu as an agent meets it, and what is missing from it.
-import { watcher } from "../lib/api.js";
+import { isMissing, request, watcher } from "../lib/api.js";
 import { counted, fill, h, matches } from "../lib/dom.js";
 import { code, emptyState, failure, field, heading, notice, searchBox, tag, tile } from "../lib/parts.js";
 import { fitTag } from "./causes.js";
@@ -7,6 +7,7 @@ import { nodeChip, readerName, showNode, showPrompt } from "./drawers.js";
 import { panel, unfold } from "./figures.js";
 import { rewordButton } from "./reword.js";
 import { routeTo, session } from "./session.js";
+import { welcomeParts } from "./welcome.js";
 
 /** @import { Finding, Menu, MenuNode, Problem } from "./types.js" */
 
@@ -219,10 +220,18 @@ export function packageScreen() {
 
   /** @param {unknown} error */
   function showFailure(error) {
+    const welcome = h("div", { class: "stack" });
+    if (isMissing(error)) {
+      request(routeTo("/api/places")).then(
+        (places) => fill(welcome, welcomeParts(places)),
+        () => fill(welcome),
+      );
+    }
     fill(
       element,
       hosts.length > 0 && h("div", { class: "chips" }, hostField),
-      failure("The package could not be read", error),
+      failure(isMissing(error) ? "No guidance was found" : "The package could not be read", error),
+      welcome,
       emptyState(
         "Point winnow at a ghost package, or at skills, rules or tools",
         "Start it with ",

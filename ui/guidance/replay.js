@@ -1,9 +1,10 @@
 // The replay screen: a ghost package's tape, newest first; field.js shows transcripts.
-import { watcher } from "../lib/api.js";
-import { counted, fill, h, matches } from "../lib/dom.js";
+import { request, watcher } from "../lib/api.js";
+import { counted, fill, h, matches, refill } from "../lib/dom.js";
 import { bar, code, emptyState, failure, field, heading, notice, searchBox, tag, tile } from "../lib/parts.js";
 import { nodeChip } from "./drawers.js";
 import { fieldPanel, saveButton, time, transcriptParts } from "./field.js";
+import { createTurnList } from "./turn-list.js";
 
 /** @import { Session, Tally, Tape, TapeEvent } from "./types.js" */
 
@@ -106,8 +107,30 @@ export function replayScreen() {
   const list = h("div");
   const search = searchBox("Search sessions", () => showSessions(PAGE));
   const runs = h("select", { onchange: () => showSessions(PAGE) });
+  const turnList = createTurnList();
+  const source = h(
+    "select",
+    { onchange: () => refresh() },
+    h("option", { value: "tape" }, "ghost's tape"),
+    h("option", { value: "transcripts" }, "Transcripts"),
+  );
+  const sourceField = field("Read from", source);
   /** @type {Session[]} */
   let sessions = [];
+  let hasTape = false;
+  const refresh = watcher(
+    () => (source.value === "tape" ? "/api/tape" : "/api/tape?no_tape=true"),
+    show,
+    (error) => refill(element, hasTape && sourceField, failure("The sessions could not be read", error)),
+  );
+
+  /** A package that no agent has used yet must not hide what agents did without it. */
+  async function preferTranscripts() {
+    const reply = await request("/api/tape?no_tape=true").catch(() => undefined);
+    if (!reply?.field.asks) return;
+    source.value = "transcripts";
+    await refresh();
+  }
 
   /** @param {number} limit */
   function showSessions(limit) {
@@ -133,7 +156,13 @@ export function replayScreen() {
   /** @param {Tape} tape */
   function show(tape) {
     const warning = tape.warning && notice("warning", "Take note", [tape.warning]);
-    if (tape.source === "transcripts") return void fill(element, warning, transcriptParts(tape.field));
+    if (tape.source === "transcripts") {
+      turnList.show(tape.field);
+      refill(element, warning, transcriptParts(tape.field, turnList.element, hasTape && sourceField));
+      return;
+    }
+    if (!hasTape && !tape.sessions.length) preferTranscripts();
+    hasTape = true;
     sessions = tape.sessions.toReversed();
     const chosen = runs.value;
     const names = [...new Set(strings(sessions.map((session) => session.run)))];
@@ -158,9 +187,13 @@ export function replayScreen() {
       ),
       fieldPanel(tape.field),
     ];
-    fill(
+    refill(
       element,
-      heading("What agents really pulled", ["Read from ", code(tape.file), ". Nothing leaves this machine."]),
+      heading(
+        "What agents really pulled",
+        ["Read from ", code(tape.file), ". Nothing leaves this machine."],
+        sourceField,
+      ),
       warning,
       skippedNotice(tape),
       sessions.length
@@ -174,8 +207,5 @@ export function replayScreen() {
     );
   }
 
-  return {
-    element,
-    refresh: watcher("/api/tape", show, (error) => fill(element, failure("The tape could not be read", error))),
-  };
+  return { element, refresh };
 }

@@ -25,17 +25,20 @@ function editor(node, missed) {
     length.textContent = `${counted([...text.value].length, "character")}. No file changes until you say so.`;
   }
   length.textContent = "No file changes until you say so.";
+  const refusal = h("div", { class: "stack" });
   const form = h(
     "form",
     { class: "stack" },
     field("Description", text),
     length,
     h("div", {}, h("button", { class: "primary" }, "Try this wording")),
+    refusal,
   );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    closeDrawer();
-    session.tryWording(node, text.value.trim());
+    if (session.tryWording(node, text.value.trim())) return closeDrawer();
+    const advice = "Try again when it has ended, or cancel it under Bench. Your wording is kept.";
+    fill(refusal, notice("error", "A run is under way", [advice]));
   });
   requestAnimationFrame(() => text.focus());
   return [
@@ -68,16 +71,18 @@ export function rewordButton(id, missed = []) {
 }
 
 /**
- * @param {MenuNode} node as it was when the trial began
- * @param {string} description
+ * @param {MenuNode} node
+ * @param {{ description: string, was: string, host?: string }} change
+ * @param {() => void} onWritten
  */
-export function writeControls(node, description) {
+export function writeControls(node, change, onWritten) {
   const element = h("div", { class: "chips actions" });
   const fault = h("div", { class: "stack" });
   async function write() {
     try {
-      await request("/api/reword", { id: node.id, description, was: node.for ?? "", host: session.host });
+      await request("/api/reword", { id: node.id, ...change });
       drafts.delete(node.id);
+      onWritten();
       fill(element, h("p", {}, "Written to ", code(node.file), "."));
     } catch (error) {
       fill(fault, failure("Nothing was written", error));

@@ -5,8 +5,8 @@
 export const session = {
   /** Empty for the one that the server was started with. */
   host: "",
-  /** @type {(node: MenuNode, description: string) => void} The bench screen supplies it. */
-  tryWording: () => {},
+  /** @type {(node: MenuNode, description: string) => boolean} The bench supplies it. False during a run. */
+  tryWording: () => false,
 };
 
 /**

@@ -1,10 +1,11 @@
 // What stands above the map: the run's scores, and the trials that could not be scored.
 import { counted, h } from "../lib/dom.js";
 import { code, notice, tile } from "../lib/parts.js";
-import { readerName } from "./drawers.js";
-import { scoreTiles } from "./results.js";
+import { nodeChip, readerName } from "./drawers.js";
+import { panel } from "./figures.js";
+import { askName, roleOf, scoreTiles } from "./results.js";
 
-/** @import { Run, Summary } from "./types.js" */
+/** @import { Result, Run, Summary } from "./types.js" */
 
 const NAMES_SHOWN = 30;
 const CAUSES_SHOWN = 6;
@@ -44,11 +45,33 @@ function unknownNotice({ unknownIds }) {
   return names.length > 0 && notice("warning", "The selector gave ids that are not on the menu", [names]);
 }
 
+/**
+ * The answer to a single ask, which a long menu would bury in the map.
+ * @param {Result} result
+ */
+function picksPanel(result) {
+  const scored = result.trials.length;
+  const picks = Object.entries(result.rates)
+    .filter(([, share]) => share > 0)
+    .sort(([, a], [, b]) => b - a)
+    .map(([id, share]) =>
+      h(
+        "span",
+        {},
+        nodeChip(id, roleOf(result, id)),
+        ` in ${Math.round(share * scored)} of ${counted(scored, "trial")}`,
+      ),
+    );
+  const list = h("div", { class: "chips inset" }, picks.length ? picks : "Nothing was picked.");
+  return scored > 0 && panel("Picked", askName(result), list);
+}
+
 /** @param {Run} run */
-export function summaryParts({ summary, coverage, silentAsks, warning, caveat }) {
+export function summaryParts({ summary, results, coverage, silentAsks, warning, caveat }) {
   const { nodes, selectedEver } = coverage;
   const unknown = summary.unknownIds.length;
   return [
+    summary.asks === 1 && results.length === 1 && picksPanel(results[0]),
     h(
       "dl",
       { class: "tiles" },

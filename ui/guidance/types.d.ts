@@ -49,6 +49,14 @@ export interface Menu {
   problems: Problem[];
 }
 
+// `places` is empty when the catalog was named, and so not looked for.
+export interface Places {
+  folder: string;
+  empty: boolean;
+  places: string[];
+  example?: string;
+}
+
 export interface Ask {
   n: number;
   title: string;
@@ -113,6 +121,15 @@ export interface Setup {
   trials: number;
 }
 
+// `setup.run` is there when the request would resume that run.
+export interface Cost {
+  trials: number;
+  resumed: number;
+  estimatedTokens: number;
+  steps?: number;
+  setup: Setup;
+}
+
 export interface StoredRun extends Setup {
   finished: boolean;
   match?: Estimate;
@@ -157,6 +174,7 @@ export interface Comparison {
   before: Setup;
   after: Setup;
   unpaired: number;
+  unscored: number;
   scores: Partial<Record<keyof Scores, ScoreChange>>;
   heldOut?: ScoreChange;
   changed: (Ask & { change: number; before: { picked: string }; after: { picked: string } })[];

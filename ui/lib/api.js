@@ -13,7 +13,15 @@ async function send(path, options) {
   }
   if (response.ok) return response;
   const reply = await response.json().catch(() => ({}));
-  throw new Error(reply.error ?? `The server replied with status ${response.status}.`);
+  throw new Error(reply.error ?? `The server replied with status ${response.status}.`, { cause: response.status });
+}
+
+/**
+ * Whether a request failed because what it asked for is not there, rather than broken.
+ * @param {unknown} error
+ */
+export function isMissing(error) {
+  return error instanceof Error && error.cause === 404;
 }
 
 /**

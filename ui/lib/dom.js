@@ -41,6 +41,17 @@ export function fill(parent, ...children) {
 }
 
 /**
+ * As `fill`, for content that keeps some of its elements: the one with the focus has it again afterwards.
+ * @param {Element} parent
+ * @param {...(Child | Child[])} children
+ */
+export function refill(parent, ...children) {
+  const focused = document.activeElement;
+  fill(parent, ...children);
+  if (focused instanceof HTMLElement && parent.contains(focused)) focused.focus({ preventScroll: true });
+}
+
+/**
  * "1 item", "2 items".
  * @param {number} count
  * @param {string} noun

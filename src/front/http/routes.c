@@ -55,6 +55,7 @@ static const Route ROUTES[] = {
     {"/api/menu", "GET", &OPERATION_CATALOG, .kind = ROUTE_PLAIN},
     {"/api/pull", "GET", &OPERATION_PULL, .kind = ROUTE_PLAIN},
     {"/api/prompt", "GET POST", &OPERATION_PROMPT, .kind = ROUTE_PLAIN},
+    {"/api/places", "GET", &OPERATION_PLACES, .kind = ROUTE_PLAIN},
     {"/api/models", "GET", &OPERATION_MODELS, .kind = ROUTE_PLAIN},
     {"/api/asks", "GET", &OPERATION_ASKS, .kind = ROUTE_PLAIN},
     {"/api/tape", "GET", &OPERATION_REPLAY, .kind = ROUTE_PLAIN},

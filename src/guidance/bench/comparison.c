@@ -117,6 +117,8 @@ Comparison comparison_of(Arena *arena, const Run *before, const Run *after) {
     comparison.held_out = compare_score(arena, &comparison, &pairs, SCORE_MATCH, true);
     for (size_t i = 0; i < pairs.count; i++) {
         if (fabs(pairs.items[i].change) > NEGLIGIBLE) vec_push(arena, &comparison.changed, pairs.items[i]);
+        comparison.unscored += !trials_scored(before->results[pairs.items[i].before].counts) ||
+                               !trials_scored(after->results[pairs.items[i].after].counts);
         comparison.improved += pairs.items[i].change > NEGLIGIBLE;
     }
     vec_sort(&comparison.changed, compare_changes);

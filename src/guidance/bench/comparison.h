@@ -36,6 +36,7 @@ typedef struct {
     ScoreChange held_out; /* match, on those asks alone */
     size_t paired;
     size_t unpaired;       /* asks that only one run has */
+    size_t unscored;       /* paired asks with no scored trial in one run or both */
     VEC(AskPair) changed;  /* the worst change first */
     size_t improved;       /* of those */
     VEC(ItemChange) items; /* whose description or place on the menu differs */

@@ -16,6 +16,7 @@ extern const Operation OPERATION_REPLAY;
 /* Parts of those, for the page. They reply only in JSON. */
 extern const Operation OPERATION_PULL;
 extern const Operation OPERATION_PROMPT;
+extern const Operation OPERATION_PLACES;
 extern const Operation OPERATION_ASKS;
 extern const Operation OPERATION_MODELS;
 extern const Operation OPERATION_SAVE_ASK;

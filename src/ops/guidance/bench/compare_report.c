@@ -95,6 +95,10 @@ void describe_comparison(Document *document, const Comparison *comparison) {
                                  "Left out, because the other run has no ask of the same text and labels: %zu ask%s.",
                                  comparison->unpaired, plural(comparison->unpaired)));
     }
+    if (comparison->unscored) {
+        document_note(document, str_format(arena, "Left out, because one run or both scored no trial: %zu ask%s.",
+                                           comparison->unscored, plural(comparison->unscored)));
+    }
     add_change(document, S("match"), &comparison->scores[SCORE_MATCH]);
     add_change(document, S("match, held out"), &comparison->held_out);
     for (Score score = SCORE_PRECISION; score < SCORES; score++) {
@@ -157,6 +161,7 @@ void put_comparison(Arena *arena, JsonWriter *json, const Comparison *comparison
     json_close_object(json);
     json_put_size(json, "paired", comparison->paired);
     json_put_size(json, "unpaired", comparison->unpaired);
+    json_put_size(json, "unscored", comparison->unscored);
     json_open_object(json, "scores");
     for (Score score = 0; score < SCORES; score++) put_change(json, score_key(score), &comparison->scores[score]);
     json_close_object(json);

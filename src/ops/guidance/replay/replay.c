@@ -97,6 +97,11 @@ static bool run_replay(const Request *request, Reply *reply, Error *err) {
     Catalog located;
     bool saves = request_flag(request, "save");
     if (!check_flags(request, err) || !locate_catalog(request, &located, err)) return false;
+    if (located.package && request_flag(request, "no_tape")) {
+        if (saves) return error_set(err, ERROR_USAGE, "--save cannot put a transcript's ask to a ghost package");
+        /* No transcript names a package's nodes, so beside one they would all seem unused. */
+        return replay_catalog(request, &(Catalog){0}, S(""), reply, err);
+    }
     if (!open_catalog(request, &catalog, err)) {
         bool has_none = err->kind == ERROR_NOT_FOUND && !request_has(request, "also");
         Str warning = has_none ? S("") : str_format(request->arena, "the catalog is left out: %s", err->message);
@@ -125,6 +130,8 @@ const Operation OPERATION_REPLAY = {
             PARAM_ASKS,
             PARAM_TRANSCRIPTS,
             {"everywhere", PARAM_FLAG, PARAM_LOCAL, NULL, "Read the sessions of every project", NULL, NULL},
+            {"no_tape", PARAM_FLAG, 0, NULL, "Read this project's transcripts, though it has a ghost package", NULL,
+             NULL},
             {"host", PARAM_TEXT, 0, "NAME", "Read only this host's transcripts", NULL, NULL},
             {"bench", PARAM_TEXT, 0, "RUN", "The run to set beside them (default: this catalog's last)", NULL, NULL},
             {"run", PARAM_TEXT, 0, "ID", "Keep only this run id of a tape", NULL, NULL},
