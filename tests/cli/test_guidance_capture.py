@@ -146,3 +146,12 @@ def test_a_client_cannot_have_the_host_started(winnow):
     with serving(winnow, "--host", "claude-code") as server:
         server.json("/api/bench", {"ask": "Read this PDF", "capture": True})
     assert not (winnow.home / "ran").exists()
+
+
+def test_a_capture_from_inside_a_skill_changes_none_of_its_files(winnow):
+    make_skills(winnow, {"pdf": "Reads PDF files"})
+    write(winnow.cwd, {".git/HEAD": "ref: refs/heads/main\n", ".claude/skills/pdf/.claude/settings.json": '{"a": 1}'})
+    install_script(winnow, LATER_HOST)
+    inside = winnow.cwd = winnow.cwd / ".claude/skills/pdf"
+    assert "run it from the project's folder" in winnow.error("catalog", *CLAUDE, status=2)
+    assert [file.read_text() for file in (inside / ".claude").iterdir()] == ['{"a": 1}']

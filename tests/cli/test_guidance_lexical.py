@@ -28,7 +28,15 @@ def test_the_words_that_rule_a_use_out_do_not_count_for_the_item(winnow, descrip
     assert [picked(winnow, ask) for ask in ("spreadsheets", "letters", "envelopes")] == [[], ["post"], ["post"]]
 
 
-@pytest.mark.parametrize("description", ["Finds tests that skip when offline", "Ties a knot for offline use"])
+@pytest.mark.parametrize(
+    "description",
+    [
+        "Finds tests that skip when offline",
+        "Ties a knot for offline use",
+        "Debugs pages that do not load when offline",
+        "Use when git hooks do not trigger offline",
+    ],
+)
 def test_the_same_words_count_where_they_rule_nothing_out(winnow, description):
     make_skills(winnow, {"item": description, "other": PIANOS})
     assert picked(winnow, "offline") == ["item"]
@@ -79,3 +87,17 @@ def test_a_wording_with_one_word_from_the_asks_is_not_called_a_copy(winnow):
     write_asks(winnow, [(f"Write a migration for table{n}", "db-changes") for n in range(7)])
     comparison = compare_wording(winnow, "Evolves the schema safely, with a reversible migration")
     assert comparison["verdict"] == "better" and len(comparison["caveats"]) == 1
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "column column migration migration drop rename",
+        "column migration drop rename backfill alter roll back add banana kiwi mango",
+        "nullable column delivery rename email downtime drop unused legacy_id migration splits foreign key alter price",
+    ],
+)
+def test_a_bare_list_of_the_asks_words_is_no_gain_however_short_or_padded(winnow, wording):
+    copy_example_skills(winnow)
+    assert compare_wording(winnow, wording)["verdict"] == "unclear"
+    assert "db-changes copies the asks" in winnow.text("compare")

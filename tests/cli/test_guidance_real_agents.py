@@ -322,3 +322,12 @@ def test_claude_is_given_the_projects_commands_but_no_subagent(winnow):
     with installed(winnow, Claude, lambda _: [Claude.load("db:reset")]) as requests:
         assert picks(bench(winnow, Claude, "ask-reset")) == [[["db:reset"]]]
     assert "- db:reset: Empties tables" in json.dumps(requests) and "Aids" not in json.dumps(requests)
+
+
+@pytest.mark.parametrize(("flags", "model"), [((), "from-settings"), (("--host-model", "from-flag"), "from-flag")])
+def test_an_agent_is_given_the_model_that_its_menu_was_drawn_for(winnow, flags, model):
+    make_skills(winnow, SKILLS, Claude.place)
+    write(winnow.cwd, {".claude/settings.json": '{"model": "from-settings"}'})
+    write(winnow.home, {"bin/claude": '#!/bin/sh\nfor word; do last=$word; done\necho "$last" >&2\nexit 9\n'})
+    (winnow.home / "bin/claude").chmod(0o755)
+    assert f"--model={model}" in winnow.error("bench", "x", "--agent", "claude", "--yes", "--trials", 1, *flags)

@@ -54,7 +54,7 @@ static void report(Checker *checker, Check check, const Item *item, const Item *
 
 /* The description of a rule that is always on decides nothing. */
 static bool is_chosen_by_description(const Item *item) {
-    return item->description.len && item->trigger != TRIGGER_ALWAYS && !item->is_copy;
+    return item->description.len && item->trigger != TRIGGER_ALWAYS && !item->is_copy && item_is_listed(item);
 }
 
 static bool holds_term(const TopicWords *words, Term term) {

@@ -2,9 +2,10 @@
 
 #include "guidance/bench/exclusions.h"
 #include "guidance/bench/topic.h"
+#include "terms/words.h"
 
 /* Adding the word or two that users really say is what a rewording is for. */
-enum { COPIED_WORDS_MIN = 5 };
+enum { COPIED_WORDS_MIN = 5, COPIED_IN_LIST_MIN = 3, LIST_WORDS_MIN = 5, WORDS_FOR_A_FILLER = 10 };
 #define BORROWED_SHARE_MIN 0.8
 #define WHOLESALE_SHARE_MIN 0.5
 
@@ -32,8 +33,18 @@ static Map terms_of_asks(Arena *arena, Stemmer *stemmer, const Run *run, const I
     return terms;
 }
 
+/* Words in a row, with no punctuation and hardly any grammar. */
+static bool is_bare_list(Str description) {
+    size_t words = 0;
+    size_t fillers = 0;
+    for (Str word, rest = description; words_next_identifier(&rest, &word); words++) fillers += words_is_filler(word);
+    bool is_punctuated = str_contains(description, S(", ")) || str_contains(description, S(". "));
+    return words >= LIST_WORDS_MIN && !is_punctuated && fillers * WORDS_FOR_A_FILLER <= words;
+}
+
 static CopyingDegree degree_of(const Copying *copying, size_t asked_words) {
     double copied = (double)copying->from_asks;
+    if (copying->from_asks >= COPIED_IN_LIST_MIN && is_bare_list(copying->item->description)) return COPYING_WHOLESALE;
     if (copying->from_asks < COPIED_WORDS_MIN) return COPYING_NONE;
     double share = copied / (double)copying->new_words;
     if (share >= WHOLESALE_SHARE_MIN && copied >= WHOLESALE_SHARE_MIN * (double)asked_words) return COPYING_WHOLESALE;

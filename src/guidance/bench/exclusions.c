@@ -3,7 +3,9 @@
 #include "base/buf.h"
 #include "base/text/text.h"
 
-/* These open such a clause wherever they stand. */
+enum { SUBJECT_WORDS_MAX = 3 };
+
+/* These open such a clause nearly wherever they stand. */
 static const char *const OPENINGS[] = {
     "do not use",       "don't use",        "don\u2019t use", "dont use",         "never use",
     "avoid using this", "do not trigger",   "don't trigger",  "never trigger",    "should not trigger",
@@ -38,8 +40,18 @@ static bool follows_punctuation(Str text, size_t at) {
     return !before.len || !ascii_is_alnum(before.data[before.len - 1]);
 }
 
+/* "Pages that do not load" and "when hooks do not trigger" say what the item is for. */
+static bool describes_a_fault(Str text, size_t at) {
+    for (size_t words = 0; words < SUBJECT_WORDS_MAX && !follows_punctuation(text, at); words++) {
+        Str before = str_trim_end(str_slice(text, 0, at));
+        at = str_find_last(before, ' ') + 1;
+        if (str_among(str_skip(before, at), "that which who why when if where Why When If")) return true;
+    }
+    return false;
+}
+
 static bool opens_clause(Str text, size_t at) {
-    if (starts_phrase(text, at, OPENINGS, COUNT_OF(OPENINGS))) return true;
+    if (starts_phrase(text, at, OPENINGS, COUNT_OF(OPENINGS))) return !describes_a_fault(text, at);
     return starts_phrase(text, at, LEADING_OPENINGS, COUNT_OF(LEADING_OPENINGS)) && follows_punctuation(text, at);
 }
 

@@ -76,6 +76,8 @@ bool selector_open(Arena *arena, Str name, const Catalog *catalog, const Selecto
     SelectorOptions chosen = *options;
     const SelectorType *type = find_type(name, &chosen.model);
     if (type) {
+        /* An agent must use the model that the menu was drawn for, and a run that resumes must not change it. */
+        if (type->host && !chosen.model.len) chosen.model = catalog->setup.model;
         *out = (Selector){.type = type, .model = chosen.model};
         return check_host(type, catalog, err) && type->open(arena, catalog, &chosen, out, err);
     }

@@ -70,7 +70,15 @@ static void add_environment(Arena *arena, Launch *launch, Str scratch, Str folde
 
 static bool run_in(Arena *arena, Launch *launch, Str scratch, CommandResult *out, Error *err) {
     Str top = path_join(arena, scratch, S("project"));
-    Str folder = path_join(arena, top, link_places(arena, launch));
+    Str here = link_places(arena, launch);
+    Str folder = path_join(arena, top, here);
+    /* There the host would run among the real files. */
+    for (size_t i = 0; i < launch->project.count; i++) {
+        const ProjectFile *link = &launch->project.items[i];
+        if (path_is_within(here, link->path))
+            return error_set(err, ERROR_USAGE, "--capture cannot start inside %.*s: run it from the project's folder",
+                             STR_ARG(link->text));
+    }
     program_of(launch->catalog->host)->prepare(arena, launch);
     add_environment(arena, launch, scratch, folder);
     vec_push(arena, &launch->arguments, NULL);

@@ -104,13 +104,14 @@ static bool mentions(Str lowered, const char *phrases) {
     return false;
 }
 
-/* Servers share no code for these two, so their words must tell. */
+/* Servers share no code for these, so their words must tell. */
 static const char *remedy_for_refusal(Arena *arena, const Json *error, Str cause) {
     Str said = str_lower(arena, str_format(arena, "%.*s %.*s %.*s", STR_ARG(json_get_text(arena, error, "code")),
                                            STR_ARG(json_get_text(arena, error, "type")), STR_ARG(cause)));
     if (mentions(said, "context_length|context_size|context length|context size|context window|prompt is too long|"
                        "input is too long|maximum number of tokens|maximum model length|maximum prompt length"))
         return NEEDS_CONTEXT;
+    if (mentions(said, "api key not valid|invalid api key|invalid_api_key")) return "check " SETTING_API_KEY;
     return mentions(said, "credit|insufficient balance|billing|usage limit") ? NEEDS_CREDIT : NULL;
 }
 

@@ -27,7 +27,9 @@ static void warn(const Reader *reader, const Json *value, Str message) {
 
 /* `variables` is a settings file's "env", or NULL for the real ones. */
 static Str variable(Arena *arena, const Json *variables, Variable name) {
-    return variables ? json_get_text(arena, variables, env_name(name)) : env_get(name);
+    if (!variables) return env_get(name);
+    const Json *value = json_get(variables, env_name(name));
+    return json_is(value, JSON_NUMBER) ? json_source(value) : json_get_text(arena, variables, env_name(name));
 }
 
 static void read_variables(Reader *reader, const Json *variables) {

@@ -27,19 +27,22 @@ static void put_plugins_off(Arena *arena, JsonWriter *json, Str user_settings) {
 static void add_settings(Arena *arena, AgentSetup *setup) {
     const Host *host = setup->catalog->host;
     Str user = path_join(arena, host_folder(arena, host, S("")), S("settings.json"));
-    Str folder = host_folder(arena, host, catalog_project_root(arena, fs_absolute(arena, S("."))));
+    Str top = catalog_project_root(arena, fs_absolute(arena, S(".")));
+    StrList files = claude_settings_files(arena, top, false);
     if (fs_info(user).kind == FS_FILE) project_add_link(arena, &setup->project, S(".claude/settings.json"), user);
 
     Buf text = {0};
     JsonWriter json = {.out = &text};
     json_open_object(&json, NULL);
-    claude_settings_put(arena, &json, path_join(arena, folder, S("settings.json")), CLAUDE_MENU_SETTINGS);
+    claude_settings_put(arena, &json, path_join(arena, top, files.items[0]), CLAUDE_MENU_SETTINGS);
     json_close_object(&json);
     project_add(arena, &setup->project, S(".claude/settings.local.json"), buf_finish(&text, arena));
 
     json = (JsonWriter){.out = &text};
     json_open_object(&json, NULL);
-    claude_settings_put(arena, &json, path_join(arena, folder, S("settings.local.json")), CLAUDE_MENU_SETTINGS);
+    /* Of a key that is written twice, it takes the last. */
+    for (size_t i = 1; i < files.count; i++)
+        claude_settings_put(arena, &json, path_join(arena, top, files.items[i]), CLAUDE_MENU_SETTINGS);
     put_plugins_off(arena, &json, user);
     json_put_bool(&json, "disableAllHooks", true);
     json_put_source(&json, "permissions", S(PERMISSIONS));

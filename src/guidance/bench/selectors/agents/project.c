@@ -45,7 +45,20 @@ static bool write_file(Arena *arena, const ProjectFile *file, Str folder, Error 
     return fs_write_atomic(path, file->text, FS_PRIVATE, err);
 }
 
+/* What is written there would land among the user's own files. */
+static bool check_outside_links(const Project *project, Error *err) {
+    for (size_t i = 0; i < project->count; i++) {
+        const ProjectFile *link = &project->items[i];
+        for (size_t j = 0; link->is_link && j < project->count; j++) {
+            if (i != j && path_is_within(project->items[j].path, link->path))
+                return error_set(err, ERROR_USAGE, "the host cannot be started from inside %.*s", STR_ARG(link->text));
+        }
+    }
+    return true;
+}
+
 bool project_write(const Project *project, Str folder, Error *err) {
+    if (!check_outside_links(project, err)) return false;
     Arena scratch = {0};
     const ProjectFile head = {.path = S(".git/HEAD"), .text = S("ref: refs/heads/main\n")};
     bool ok = write_file(&scratch, &head, folder, err) &&
