@@ -124,7 +124,7 @@ unit-tests: $(UNIT_TESTS) | $(OUT)/winnow
 
 # PYTEST_ARGS picks tests: make cli-tests PYTEST_ARGS='-k budget'
 cli-tests: all $(VENV_READY) $(TEST_NEEDS)
-	WINNOW=$(CURDIR)/$(OUT)/winnow $(VENV)/bin/pytest $(PYTEST_ARGS)
+	WINNOW=$(CURDIR)/$(OUT)/winnow $(VENV)/bin/pytest --numprocesses=auto --maxprocesses=4 $(PYTEST_ARGS)
 
 # BROWSER_ARGS picks tests: make browser-tests BROWSER_ARGS=--test-name-pattern=cancel. CHROMIUM names the browser.
 browser-tests: all $(TOOLS_READY)

@@ -45,7 +45,8 @@ def place_of(cursor: Any, name: str) -> Json | None:
 def text_at(cursor: Any) -> str:
     """The rest of its line, in a file of the repository."""
     where = cursor.location
-    return lines_of(own_path(where.file.name))[where.line - 1][where.column - 1 :]
+    line: str = lines_of(own_path(where.file.name))[where.line - 1]
+    return line[where.column - 1 :]
 
 
 def is_definition(cursor: Any) -> bool:

@@ -62,6 +62,13 @@ static const Json *parse_array(Arena *arena, Str text) {
     return json_parse(arena, S("reply"), text, &array, &ignored) ? array : NULL;
 }
 
+/* Small models write {"id": "a"} for "a". With any other key, such as "fits", it might be no pick. */
+static const Json *without_wrapper(const Json *item) {
+    size_t keys = 0;
+    JSON_EACH (key, json_is(item, JSON_OBJECT) ? item : NULL) keys++;
+    return keys == 1 ? json_get(item, "id") : item;
+}
+
 static bool opens_list(Str text) {
     Str inside = str_trim(str_skip(text, 1));
     return str_starts(inside, S("\"")) || str_starts(inside, S("'"));
@@ -80,7 +87,8 @@ const char *id_list_find(Arena *arena, Str reply, bool was_cut, StrList *ids) {
         const Json *array = end > at ? parse_array(arena, str_slice(text, at, end)) : NULL;
         if (!array) continue;
         StrList found = {0};
-        JSON_EACH (id, array) {
+        JSON_EACH (item, array) {
+            const Json *id = without_wrapper(item);
             if (json_is(id, JSON_STRING)) vec_push(arena, &found, json_text(arena, id));
         }
         /* In prose, "[ ]" is a check box, "[1]" a footnote, and "items[]" code. */
