@@ -91,6 +91,8 @@ CALLS = [
     "bench --asks ../asks.md --name second --shuffle --baseline first --min match=0",
     "bench --asks ../asks.md --estimate",
     "bench --asks ../asks.md --agent claude --estimate",
+    "asks template --asks ../new.md",
+    "asks import ../triggers.json --skill db-changes --asks ../new.md",
     "runs",
     "runs first",
     "compare first second",
@@ -126,6 +128,7 @@ def make_project(winnow):
     shutil.move(repo.root / ".claude/skills/asks.md", winnow.home)
     shutil.copytree(ROOT / "examples/guidance", winnow.home / "guidance")
     (winnow.home / "tasks.jsonl").write_text('{"query": "take a payment", "files": ["pay.py"]}\n')
+    (winnow.home / "triggers.json").write_text('[{"query": "Add a column", "should_trigger": true}, {}]')
     repo.write({"pay.py": PAY, "cart.py": CART, "tests/test_pay.py": TEST_PAY, "orders.json": ORDERS, "a.bin": b"\0"})
     repo.commit().write({"pay.py": PAY.replace("return check_card(card)", "return check_card(card.strip())")})
     winnow.cwd = repo.root

@@ -134,9 +134,10 @@ def test_its_own_origin_is_accepted_also_through_a_tunnel(winnow):
 
 def test_a_client_cannot_choose_the_program_or_the_files(winnow):
     ghost = install_ghost(winnow)
+    (winnow.cwd / "asks.md").rename(winnow.cwd / "other.md")
     with serving(winnow, "--ghost", "none") as server:
         assert server.json(f"/api/menu?ghost={ghost}&package=elsewhere")["reader"] == "built-in"
-        assert server.json("/api/asks?asks=asks.md")["asks"] == []
+        assert server.json("/api/asks?asks=other.md")["asks"] == []
         assert server.json("/api/bench", {"ask": "x", "ghost": str(ghost)})["summary"]["reader"] == "built-in"
 
 

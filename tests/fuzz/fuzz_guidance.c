@@ -2,6 +2,7 @@
 #include "base/text/text.h"
 #include "fuzz.h"
 #include "guidance/bench/checks.h"
+#include "guidance/bench/imports/import.h"
 #include "guidance/bench/runs/run_format.h"
 #include "guidance/bench/selectors/chat_reply.h"
 #include "guidance/bench/selectors/id_list.h"
@@ -91,6 +92,33 @@ static void asks_file(Arena *arena, Str input) {
         require_ok(ask_from_json(arena, fuzz_require_json(arena, json), &catalog, &again, &err), err);
         require_equal(ask_as_json(arena, &again), json);
     }
+}
+
+/* Whatever another tool's tests hold, the suite that they make has just the asks that were accepted. */
+static void imported_tests(Arena *arena, Str input) {
+    Catalog catalog = {0};
+    Error err;
+    vec_push(arena, &catalog.items, (Item){.id = S("a"), .name = S("a"), .label = S("a")});
+    vec_push(arena, &catalog.items, (Item){.id = S("b"), .name = S("b"), .label = S("b")});
+    catalog_index(arena, &catalog);
+    Import import = {.arena = arena, .catalog = &catalog, .skill = S("a")};
+    Str tests = fuzz_file("tests.yaml", input);
+    if (!import_file(&import, tests, &err)) {
+        require_named(err, S("tests.yaml"));
+        return;
+    }
+    Str suite = fuzz_file("imported.md", S(""));
+    AskList asks;
+    require_ok(asks_append(arena, suite, &catalog, &import.candidates, &err), err);
+    require_ok(asks_read(arena, suite, &catalog, &asks, &err), err);
+    size_t next = 0;
+    for (size_t i = 0; i < import.candidates.count; i++) {
+        const Candidate *candidate = &import.candidates.items[i];
+        if (candidate->refusal.len) continue;
+        require(next < asks.count);
+        require_equal(asks.items[next++].text, candidate->ask.text);
+    }
+    require(next == asks.count);
 }
 
 static void env_file(Arena *arena, Str input) {
@@ -194,15 +222,7 @@ static void stored_run(Arena *arena, Str input) {
 }
 
 const FuzzPart FUZZ_PARTS[] = {
-    {'f', frontmatter},
-    {'c', catalog_file},
-    {'g', ghost_package},
-    {'a', asks_file},
-    {'e', env_file},
-    {'m', model_reply},
-    {'t', tape_file},
-    {'s', transcript},
-    {'r', stored_run},
-    {'h', chat_reply},
-    {0},
+    {'f', frontmatter},    {'c', catalog_file}, {'g', ghost_package}, {'a', asks_file},
+    {'i', imported_tests}, {'e', env_file},     {'m', model_reply},   {'t', tape_file},
+    {'s', transcript},     {'r', stored_run},   {'h', chat_reply},    {0},
 };

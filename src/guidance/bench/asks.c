@@ -33,6 +33,32 @@ StrList ask_own_ids(Arena *arena, const Catalog *catalog, const StrList *names) 
     return ids;
 }
 
+/* The word after the sign that `text` starts with, if it is a skill's name; else "". */
+static Str called_name(const Catalog *catalog, const StrList *called, Str text) {
+    size_t end = 1;
+    while (end < text.len && !ascii_is_space(text.data[end])) end++;
+    while (end > 1 && strchr(".,:;!?)", text.data[end - 1])) end--;
+    Str name = str_slice(text, 1, end);
+    return str_list_has(called, name) || catalog_find(catalog, name) ? name : S("");
+}
+
+Str ask_unprompted(Arena *arena, const Catalog *catalog, const StrList *called, Str text) {
+    text = str_trim(text);
+    while (str_starts(text, S("/")) || str_starts(text, S("$"))) {
+        Str name = called_name(catalog, called, text);
+        if (!name.len) break;
+        text = str_skip(text, 1 + name.len);
+        while (text.len && !ascii_is_space(text.data[0])) text = str_skip(text, 1);
+        text = str_trim(text);
+    }
+    Buf out = {0};
+    for (size_t i = 0; i < text.len; i++) {
+        bool is_sign = text.data[i] == '$' && i && ascii_is_space(text.data[i - 1]);
+        if (!is_sign || !called_name(catalog, called, str_skip(text, i)).len) buf_add_char(&out, text.data[i]);
+    }
+    return buf_finish(&out, arena);
+}
+
 static bool check_ids(Arena *arena, const StrList *ids, const Catalog *catalog, Error *err) {
     for (size_t i = 0; i < ids->count; i++) {
         if (catalog_find(catalog, ids->items[i])) continue;

@@ -1,13 +1,9 @@
-/* asks.md: reading it, and adding to it. */
-#include <inttypes.h>
+#include "guidance/bench/asks_file.h"
 
 #include "base/limits.h"
 #include "base/text/text.h"
-#include "guidance/bench/asks.h"
-#include "guidance/catalog/user_file.h"
 #include "os/fs.h"
 #include "os/text_file.h"
-#include "os/thread.h"
 
 enum { FAULTS_SHOWN = 8 };
 
@@ -21,6 +17,7 @@ typedef struct {
     size_t heading_line;
     Buf text;           /* of the last ask */
     StrList *open_list; /* of a label that had nothing after its colon, while bullets follow it */
+    bool has_blank;     /* the last ask has the line ASK_BLANK */
     Buf faults;
     size_t fault_count;
 } Parser;
@@ -168,11 +165,13 @@ static bool read_labels(Parser *parser, Str line, size_t number) {
     return true;
 }
 
-/* Whether a line of an ask's text needs a backslash before it to stay text, as does such a line that has one. */
-static bool needs_escape(Arena *arena, Str line) {
+static bool is_blank(Str line) { return str_is(str_trim(line), ASK_BLANK); }
+
+bool asks_line_needs_escape(Arena *arena, Str line) {
     Str value;
     bool exact;
     while (take(&line, S("\\"))) continue;
+    if (is_blank(line)) return true;
     return read_heading(line, &(Ask){0}) != HEADING_NONE || label_key(arena, line, &value, &exact).len;
 }
 
@@ -181,10 +180,12 @@ static void finish_ask(Parser *parser) {
     Ask *ask = vec_last(parser->asks);
     parser->open_list = NULL;
     ask->text = str_trim(buf_finish(&parser->text, parser->arena));
-    if (!ask->text.len) add_fault(parser, parser->heading_line, S("this ask has no text under its heading"));
+    if (!ask->text.len && !parser->has_blank)
+        add_fault(parser, parser->heading_line, S("this ask has no text under its heading"));
+    parser->has_blank = false;
 }
 
-bool asks_parse(Arena *arena, Str name, Str text, const Catalog *catalog, AskList *out, Error *err) {
+bool asks_parse_with_blanks(Arena *arena, Str name, Str text, const Catalog *catalog, AskList *out, Error *err) {
     Parser parser = {.arena = arena, .catalog = catalog, .name = name, .asks = out};
     *out = (AskList){0};
     size_t number = 1;
@@ -196,8 +197,10 @@ bool asks_parse(Arena *arena, Str name, Str text, const Catalog *catalog, AskLis
             finish_ask(&parser);
             vec_push(arena, out, ask);
             parser.heading_line = number;
+        } else if (out->count && is_blank(line)) {
+            parser.has_blank = true;
         } else if (out->count && !read_bullet(&parser, line, number) && !read_labels(&parser, line, number)) {
-            if (needs_escape(arena, line)) take(&line, S("\\"));
+            if (asks_line_needs_escape(arena, line)) take(&line, S("\\"));
             buf_format(&parser.text, "%.*s\n", STR_ARG(line));
         }
     }
@@ -208,56 +211,19 @@ bool asks_parse(Arena *arena, Str name, Str text, const Catalog *catalog, AskLis
     return !faults.len || error_set(err, ERROR_INPUT, "%s", faults.data);
 }
 
+bool asks_parse(Arena *arena, Str name, Str text, const Catalog *catalog, AskList *out, Error *err) {
+    AskList blocks;
+    *out = (AskList){0};
+    if (!asks_parse_with_blanks(arena, name, text, catalog, &blocks, err)) return false;
+    for (size_t i = 0; i < blocks.count; i++) {
+        if (blocks.items[i].text.len) vec_push(arena, out, blocks.items[i]);
+    }
+    return true;
+}
+
 bool asks_read(Arena *arena, Str path, const Catalog *catalog, AskList *out, Error *err) {
     Str text;
     Str real = str_starts(path, S("~/")) ? fs_absolute(arena, path) : path;
     return text_file_read(arena, real, LIMIT_ASKS_BYTES, &text, err) &&
            asks_parse(arena, path, text, catalog, out, err);
-}
-
-static void add_block(Arena *arena, Buf *out, const Ask *ask, const char *end) {
-    Str title = text_squeeze(arena, ask->title);
-    buf_format(out, "## Ask %" PRId64 "%s%.*s%s%s", ask->number, title.len ? " — " : "", STR_ARG(title), end, end);
-    for (Str rest = ask->text, line; str_next_line(&rest, &line);) {
-        buf_format(out, "%s%.*s%s", needs_escape(arena, line) ? "\\" : "", STR_ARG(line), end);
-    }
-    if (ask_is_labelled(ask) || ask->is_held_out) buf_add_c(out, end);
-    if (ask_is_complete(ask))
-        buf_format(out, "expect: %s%s", ask->expects_none ? "none" : str_join(arena, &ask->expected, ", ").data, end);
-    if (ask->poison.count) buf_format(out, "poison: %s%s", str_join(arena, &ask->poison, ", ").data, end);
-    if (ask->is_held_out) buf_format(out, "holdout: yes%s", end);
-}
-
-static bool append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Error *err) {
-    UserFile file;
-    Str text;
-    AskList asks;
-    if (!user_file_open(arena, path, path, LIMIT_ASKS_BYTES, true, &file, err) ||
-        !text_file_decode(arena, path, file.bytes, &text, err) || !asks_parse(arena, path, text, catalog, &asks, err)) {
-        return false;
-    }
-    ask->text = str_trim(text_unix_lines(arena, ask->text));
-    ask->number = 1;
-    for (size_t i = 0; i < asks.count; i++) {
-        if (str_equal(asks.items[i].text, ask->text)) {
-            return error_set(err, ERROR_USAGE, "%.*s has that text already, as ask %" PRId64, STR_ARG(path),
-                             asks.items[i].number);
-        }
-        ask->number = MAX(ask->number, MIN(asks.items[i].number, INT64_MAX - 1) + 1);
-    }
-    const char *end = user_file_line_end(file.bytes);
-    Buf out = {0};
-    buf_add(&out, file.bytes);
-    if (text.len) buf_format(&out, "%s%s", str_ends(text, S("\n")) ? "" : end, end);
-    add_block(arena, &out, ask, end);
-    return user_file_replace(&file, buf_finish(&out, arena), err);
-}
-
-bool asks_append(Arena *arena, Str path, const Catalog *catalog, Ask *ask, Error *err) {
-    /* Two clicks on the page are two threads. */
-    static Mutex lock;
-    mutex_lock(&lock);
-    bool ok = append(arena, path, catalog, ask, err);
-    mutex_unlock(&lock);
-    return ok;
 }

@@ -83,13 +83,24 @@ StrList uptake_ids(Arena *arena, const Uptake *uptake, const Turn *turn) {
     return ids;
 }
 
-/* A command that named the skill is not how a user would ask for it unprompted, so the name is taken off. */
+/* A tool outside the catalog does not count: calling one says nothing of whether a skill was wanted. */
+StrList uptake_outsiders(Arena *arena, const Uptake *uptake, const Turn *turn) {
+    const StrList *lists[] = {&turn->used, &turn->manual};
+    StrList names = {0};
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count; i++) {
+            Str name = lists[list]->items[i];
+            bool is_ours = item_called(uptake, name) || str_equal(name, uptake->catalog->cover.id);
+            if (!is_ours && !is_tool_label(name)) vec_push(arena, &names, name);
+        }
+    }
+    return names;
+}
+
 Ask uptake_ask(Arena *arena, const Uptake *uptake, const Turn *turn) {
-    Ask ask = {.text = turn->ask,
+    Ask ask = {.text = ask_unprompted(arena, uptake->catalog, &turn->manual, turn->ask),
                .title = str_format(arena, "from %s", turn->source),
                .expected = uptake_ids(arena, uptake, turn)};
-    if (turn->manual.count && str_starts(ask.text, S("/")))
-        ask.text = str_trim(str_skip(ask.text, str_find_char(ask.text, ' ')));
-    ask.expects_none = !ask.expected.count;
+    ask.expects_none = !ask.expected.count && !uptake_outsiders(arena, uptake, turn).count;
     return ask;
 }

@@ -25,7 +25,9 @@ Uptake uptake_of(Arena *arena, const Catalog *catalog, const Field *field);
 
 /* The items of the catalog that a turn used, by the model's choice or by the user's. */
 StrList uptake_ids(Arena *arena, const Uptake *uptake, const Turn *turn);
-/* The turn as an ask that expects those items, or else none. */
+/* The skills that it used and the catalog lacks. */
+StrList uptake_outsiders(Arena *arena, const Uptake *uptake, const Turn *turn);
+/* The turn as an ask that expects the items that it used, or else none. It has no label if it used only outsiders. */
 Ask uptake_ask(Arena *arena, const Uptake *uptake, const Turn *turn);
 
 static inline bool uptake_is_unused(const ItemUptake *item) { return !item->counts.used && !item->counts.manual; }

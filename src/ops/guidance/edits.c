@@ -1,4 +1,4 @@
-/* The two changes that winnow makes to a user's files, each only on request: a description, and a further ask. */
+/* The two changes that winnow makes to a user's files, each only on request: a description, and further asks. */
 #include "ops/guidance/edits.h"
 
 #include <inttypes.h>
@@ -35,10 +35,12 @@ static bool reword_item(const Request *request, const Catalog *catalog, Reply *r
 }
 
 bool save_ask(const Request *request, const Catalog *catalog, Ask *ask, Reply *reply, Error *err) {
-    Str path = request_text(request, "asks");
-    if (!path.len) return error_set(err, ERROR_USAGE, "there is no suite to save to: name one with --asks FILE");
-    if (!ask_check(request->arena, ask, catalog, err) || !asks_append(request->arena, path, catalog, ask, err))
-        return false;
+    Str path = suite_path_to_write(request);
+    Candidates one = {0};
+    vec_push(request->arena, &one, (Candidate){.ask = *ask});
+    if (!asks_append(request->arena, path, catalog, &one, err)) return false;
+    if (one.items[0].refusal.len) return error_set(err, ERROR_USAGE, "%.*s", STR_ARG(one.items[0].refusal));
+    *ask = one.items[0].ask;
     if (request->json) {
         JsonWriter json = reply_open_json(reply);
         json_put_str(&json, "file", path);
@@ -54,10 +56,74 @@ bool save_ask(const Request *request, const Catalog *catalog, Ask *ask, Reply *r
     return true;
 }
 
+static void put_outcome(JsonWriter *json, Str path, const Candidates *candidates) {
+    json_put_str(json, "file", path);
+    json_open_array(json, "added");
+    for (size_t i = 0; i < candidates->count; i++) {
+        if (candidates->items[i].refusal.len) continue;
+        json_open_object(json, NULL);
+        json_put_str(json, "from", candidates->items[i].place);
+        ask_put_json(json, &candidates->items[i].ask);
+        json_close_object(json);
+    }
+    json_close_array(json);
+    json_open_array(json, "leftOut");
+    for (size_t i = 0; i < candidates->count; i++) {
+        const Candidate *candidate = &candidates->items[i];
+        if (!candidate->refusal.len) continue;
+        json_open_object(json, NULL);
+        json_put_str(json, "from", candidate->place);
+        json_put_str(json, "why", candidate->refusal);
+        json_put_bool(json, "known", candidate->is_known);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void add_refusals(Buf *out, const Candidates *candidates) {
+    for (size_t i = 0; i < candidates->count; i++) {
+        const Candidate *candidate = &candidates->items[i];
+        if (!candidate->refusal.len || candidate->is_known) continue;
+        text_add_one_line(out, candidate->place);
+        buf_add_c(out, ": left out: ");
+        text_add_one_line(out, candidate->refusal);
+        buf_add_char(out, '\n');
+    }
+}
+
+bool save_asks(const Request *request, const Catalog *catalog, Candidates *candidates, Reply *reply, Error *err) {
+    Str path = suite_path_to_write(request);
+    if (!asks_append(request->arena, path, catalog, candidates, err)) return false;
+    size_t added = 0;
+    size_t known = 0;
+    for (size_t i = 0; i < candidates->count; i++) {
+        added += !candidates->items[i].refusal.len;
+        known += candidates->items[i].is_known;
+    }
+    reply->failed = !added && !known;
+    if (reply->failed) reply->failure = S("nothing could be made an ask");
+    if (request->json) {
+        JsonWriter json = {.out = &reply->body};
+        json_open_object(&json, NULL);
+        json_put_bool(&json, "ok", !reply->failed);
+        if (reply->failed) json_put_str(&json, "error", reply->failure);
+        put_outcome(&json, path, candidates);
+        reply_close_json(&json);
+        return true;
+    }
+    buf_format(&reply->body, "added %zu ask%s to ", added, plural(added));
+    text_add_one_line(&reply->body, path);
+    if (known) buf_format(&reply->body, "; it had %zu already", known);
+    buf_add_char(&reply->body, '\n');
+    add_refusals(&reply->body, candidates);
+    return true;
+}
+
 static bool save_sent_ask(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
     Ask ask = {0};
-    return ask_from_json(request->arena, request->document, catalog, &ask, err) &&
-           save_ask(request, catalog, &ask, reply, err);
+    if (!ask_from_json(request->arena, request->document, catalog, &ask, err)) return false;
+    ask.text = ask_unprompted(request->arena, catalog, &(StrList){0}, ask.text);
+    return save_ask(request, catalog, &ask, reply, err);
 }
 
 static bool run_reword(const Request *request, Reply *reply, Error *err) {

@@ -7,6 +7,7 @@
 
 /* Commands. */
 extern const Operation OPERATION_CATALOG;
+extern const Operation OPERATION_NEW_ASKS;
 extern const Operation OPERATION_BENCH;
 extern const Operation OPERATION_RUNS;
 extern const Operation OPERATION_COMPARE;

@@ -3,6 +3,7 @@
 #include "base/text/path.h"
 #include "guidance/bench/runs/run_store.h"
 #include "guidance/capture/capture.h"
+#include "guidance/catalog/catalog_files.h"
 #include "guidance/catalog/mcp_client.h"
 #include "guidance/catalog/menu.h"
 #include "guidance/catalog/open.h"
@@ -10,6 +11,7 @@
 #include "os/fs.h"
 
 enum { CONCURRENCY_MAX = 256, RETRIES_MAX = 20, TIMEOUT_SECONDS_MAX = 86400 };
+#define SUITE_NAME "asks.md"
 #define TIMEOUT_SECONDS_MIN 0.001
 
 static bool check_seconds(const Request *request, const char *name, const char *flag, Error *err) {
@@ -133,6 +135,33 @@ bool with_catalog(const Request *request, CatalogHandler *handler, Reply *reply,
 bool locate_catalog(const Request *request, Catalog *catalog, Error *err) {
     CatalogOptions options;
     return read_options(request, &options, err) && catalog_locate(request->arena, &options, catalog, err);
+}
+
+static Str suite_in(Arena *arena, Str folder) {
+    if (str_equal(folder, fs_absolute(arena, S(".")))) return S(SUITE_NAME);
+    return path_join(arena, folder, S(SUITE_NAME));
+}
+
+Str suite_path(const Request *request) {
+    Arena *arena = request->arena;
+    if (request_has(request, "asks")) return request_text(request, "asks");
+    StrList folders = {0};
+    if (request_has(request, "package")) vec_push(arena, &folders, request_text(request, "package"));
+    Str folder = fs_absolute(arena, S("."));
+    Str top = catalog_project_root(arena, folder);
+    for (; folder.len > top.len; folder = path_parent(folder)) vec_push(arena, &folders, folder);
+    vec_push(arena, &folders, top);
+    for (size_t i = 0; i < folders.count; i++) {
+        Str path = suite_in(arena, folders.items[i]);
+        if (fs_info(path).kind != FS_MISSING) return path;
+    }
+    return S("");
+}
+
+Str suite_path_to_write(const Request *request) {
+    Arena *arena = request->arena;
+    Str path = suite_path(request);
+    return path.len ? path : suite_in(arena, catalog_project_root(arena, fs_absolute(arena, S("."))));
 }
 
 bool load_run(const Request *request, Str reference, Run *run, Error *err) {

@@ -16,6 +16,11 @@ bool with_catalog(const Request *request, CatalogHandler *handler, Reply *reply,
 bool open_catalog(const Request *request, Catalog *catalog, Error *err);
 bool locate_catalog(const Request *request, Catalog *catalog, Error *err);
 
+/* The suite: the request's `asks`, else the nearest asks.md, else "". */
+Str suite_path(const Request *request);
+/* The same for adding to it: where there is none, asks.md at the top of the project. */
+Str suite_path_to_write(const Request *request);
+
 /* A stored run by its number or name; from the command line, also by its file. */
 bool load_run(const Request *request, Str reference, Run *run, Error *err);
 

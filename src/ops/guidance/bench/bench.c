@@ -58,12 +58,13 @@ static bool gather_asks(const Request *request, const Catalog *catalog, AskList 
         ask.poison = given_ids(request, "poison");
         if (!ask_check(arena, &ask, catalog, err)) return false;
     } else {
-        Str path = request_text(request, "asks");
-        if (!path.len) return error_set(err, ERROR_USAGE, "give an ask, or a suite with --asks FILE");
+        Str path = suite_path(request);
+        if (!path.len)
+            return error_set(err, ERROR_USAGE, "give an ask, or a suite with --asks FILE; 'winnow asks' starts one");
         return asks_read(arena, path, catalog, asks, err) &&
                (asks->count || error_set(err, ERROR_INPUT,
                                          "%.*s has no asks: each starts with a line like "
-                                         "'## Ask 1 — a title'",
+                                         "'## Ask 1 — a title', and has its text in place of any '" ASK_BLANK "'",
                                          STR_ARG(path)));
     }
     vec_push(arena, asks, ask);
@@ -297,9 +298,9 @@ static bool check_name(Str name, Error *err) {
 /* `replay --save` adds to the suite, so `--save asks.md` is an easy slip; and a report may end in .md too. */
 static bool spares_suite(const Request *request, const char *name, Error *err) {
     const StrList *paths = request_list(request, name);
-    Str suite = fs_absolute(request->arena, request_text(request, "asks"));
-    for (size_t i = 0; request_has(request, "asks") && i < paths->count; i++) {
-        if (!str_equal(fs_absolute(request->arena, paths->items[i]), suite)) continue;
+    Str suite = suite_path(request);
+    for (size_t i = 0; suite.len && i < paths->count; i++) {
+        if (!str_equal(fs_absolute(request->arena, paths->items[i]), fs_absolute(request->arena, suite))) continue;
         return error_set(err, ERROR_USAGE, "%.*s is the suite, which --%s would replace", STR_ARG(paths->items[i]),
                          name);
     }

@@ -2,7 +2,7 @@
 #include "ops/guidance/request.h"
 
 static bool list_asks(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
-    Str path = request_text(request, "asks");
+    Str path = suite_path(request);
     AskList asks = {0};
     bool found = path.len && asks_read(request->arena, path, catalog, &asks, err);
     if (path.len && !found && err->kind != ERROR_NOT_FOUND) return false;

@@ -9,8 +9,9 @@
 static bool show_menu(const Request *request, const Catalog *catalog, Reply *reply, Error *err) {
     Arena *arena = request->arena;
     AskList asks;
-    bool has_asks =
-        request_has(request, "asks") && asks_read(arena, request_text(request, "asks"), catalog, &asks, err);
+    /* On the command line only a named suite counts, so that a file lying near cannot change what --strict says. */
+    Str suite = request->roots ? suite_path(request) : request_text(request, "asks");
+    bool has_asks = suite.len && asks_read(arena, suite, catalog, &asks, err);
     if (request_has(request, "asks") && !has_asks && !request->roots) return false;
     Findings findings = checks_run(arena, catalog, has_asks ? &asks : NULL);
     reply->gate_failed = request_flag(request, "strict") && (findings.count || catalog->problems.count);

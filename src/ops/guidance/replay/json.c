@@ -24,6 +24,8 @@ static void put_turn(JsonWriter *json, const Replay *replay, const Turn *turn) {
     json_put_c(json, "source", turn->source);
     json_put_str(json, "time", turn->time);
     json_put_str(json, "ask", turn->ask);
+    StrList outsiders = uptake_outsiders(replay->arena, &replay->uptake, turn);
+    json_put_strs(json, "outside", &outsiders);
     json_put_size(json, "menuSize", turn->menu_size);
     if (replay->field.only.len) json_put_str(json, "menu", turn->menu);
     json_put_strs(json, "used", &turn->used);

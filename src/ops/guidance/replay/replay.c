@@ -3,7 +3,6 @@
 
 #include "guidance/bench/runs/run_store.h"
 #include "guidance/catalog/catalog_files.h"
-#include "ops/guidance/edits.h"
 #include "ops/guidance/request.h"
 #include "os/fs.h"
 
@@ -27,15 +26,6 @@ static bool read_field(const Request *request, const Catalog *catalog, Replay *r
     return field_read_transcripts(&replay->field, &options, err);
 }
 
-static bool save_turn(const Request *request, const Replay *replay, Reply *reply, Error *err) {
-    Ask ask = uptake_ask(request->arena, &replay->uptake, &replay->field.turns.items[0]);
-    if (request_has(request, "expect")) {
-        ask.expected = given_ids(request, "expect");
-        ask.expects_none = !ask.expected.count;
-    }
-    return save_ask(request, replay->uptake.catalog, &ask, reply, err);
-}
-
 static bool read_bench(const Request *request, const Catalog *catalog, Replay *replay, Error *err) {
     if (!request_has(request, "bench")) {
         replay->run = run_store_latest(request->arena, request->data_dir, catalog->path);
@@ -55,7 +45,7 @@ static bool answer(const Request *request, const Catalog *catalog, Replay *repla
                          STR_ARG(field->only));
     }
     replay->uptake = uptake_of(request->arena, catalog, field);
-    if (request_flag(request, "save")) return save_turn(request, replay, reply, err);
+    if (request_flag(request, "save")) return save_turns(request, replay, reply, err);
     if (!read_bench(request, catalog, replay, err)) return false;
     if (!request->json) {
         add_replay(&reply->body, replay, request_flag(request, "all"));
@@ -71,6 +61,7 @@ static bool replay_catalog(const Request *request, const Catalog *catalog, Str w
     Replay replay = {.arena = request->arena, .tape_run = request_text(request, "run"), .warning = warning};
     replay.field =
         (Field){.limit = request_flag(request, "all") ? SIZE_MAX : TURNS_KEPT, .only = request_text(request, "id")};
+    if (saves_many(request)) replay.field = (Field){.limit = SIZE_MAX};
     bool ok = answer(request, catalog, &replay, reply, err);
     field_free(&replay.field);
     return ok;
@@ -79,7 +70,12 @@ static bool replay_catalog(const Request *request, const Catalog *catalog, Str w
 /* A server hands on its own suite and host, which are there for the bench. */
 static bool check_flags(const Request *request, Error *err) {
     bool saves = request_flag(request, "save");
-    if (saves && !request_has(request, "id")) return error_set(err, ERROR_USAGE, "--save needs the ID of an ask");
+    bool takes_used = request_flag(request, "used");
+    if (!saves && saves_many(request)) return error_set(err, ERROR_USAGE, "--used, or more than one ID, needs --save");
+    if (saves && !takes_used && !request_has(request, "id"))
+        return error_set(err, ERROR_USAGE, "--save needs the ID of an ask, or --used");
+    if (takes_used && (request_has(request, "id") || request_has(request, "expect")))
+        return error_set(err, ERROR_USAGE, "--used chooses the asks and what they expect: give no ID or --expect");
     if (!saves && request_has(request, "expect")) return error_set(err, ERROR_USAGE, "--expect needs --save");
     if (request->roots) return true;
     if (!saves && request_has(request, "asks")) return error_set(err, ERROR_USAGE, "--asks needs --save");
@@ -120,11 +116,16 @@ const Operation OPERATION_REPLAY = {
         "never used, and each item's rate in the field beside its rate on the bench. Nothing leaves this machine.",
     .examples = "winnow replay\n"
                 "winnow replay 7fa04f20-3\n"
-                "winnow replay 7fa04f20-3 --save --asks asks.md --expect changelog",
+                "winnow replay 7fa04f20-3 --save --expect changelog\n"
+                "winnow replay --save --used",
     .params =
         (const Param[]){
             {"id", PARAM_TEXT, PARAM_POSITIONAL, "ID", "Show this ask whole, with its menu", NULL, NULL},
-            {"save", PARAM_FLAG, PARAM_LOCAL, NULL, "Add that ask to the suite", NULL, NULL},
+            {"more", PARAM_TEXT, PARAM_POSITIONAL | PARAM_REPEATED | PARAM_LOCAL, "MORE", "Further IDs to save", NULL,
+             NULL},
+            {"save", PARAM_FLAG, PARAM_LOCAL, NULL, "Add those asks to the suite", NULL, NULL},
+            {"used", PARAM_FLAG, PARAM_LOCAL, NULL, "Save every ask in which an item of the catalog was used", NULL,
+             NULL},
             {"expect", PARAM_TEXT, PARAM_REPEATED | PARAM_LOCAL, "IDS",
              "What it should pick, or none (default: what was used)", NULL, NULL},
             PARAM_ASKS,

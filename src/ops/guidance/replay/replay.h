@@ -4,6 +4,7 @@
 
 #include "guidance/bench/analysis.h"
 #include "guidance/replay/uptake.h"
+#include "ops/operation.h"
 
 typedef struct {
     Arena *arena;
@@ -21,6 +22,10 @@ typedef struct {
 static inline const ItemScore *replay_bench_score(const Replay *replay, const ItemUptake *row) {
     return row->item && replay->run.catalog ? analysis_item(&replay->analysis, &replay->run, row->item->id) : NULL;
 }
+
+/* save.c: adds the turns that the request names to the suite. For many, the field must have kept every turn. */
+bool saves_many(const Request *request);
+bool save_turns(const Request *request, const Replay *replay, Reply *reply, Error *err);
 
 /* Each writes members into an open object. */
 void put_replay(JsonWriter *json, const Replay *replay);
