@@ -140,3 +140,15 @@ browserTest("a real session shows what was never used and its menu, and is saved
   await see(page, "Saved as ask 25");
   assert.ok(read(world, SUITE[1]).endsWith("## Ask 25\n\nDrop the <b>fax</b> column\n\nexpect: db-changes\n"));
 });
+
+browserTest("an ask that used a skill from outside the catalog is not offered as expecting none", async (world) => {
+  copySkills(world);
+  const lines = [
+    { type: "user", message: { content: "Ship it" } },
+    { type: "assistant", message: { content: [{ type: "tool_use", name: "Skill", input: { skill: "elsewhere" } }] } },
+  ].map((line) => JSON.stringify({ ...line, sessionId: "s", cwd: world.folder, timestamp: "2026-01-01T10:00:00Z" }));
+  world.write({ ".claude/projects/p/s.jsonl": lines.join("\n") });
+  const page = await world.open("replay", SUITE);
+  await press(page, "Save as an ask");
+  assert.equal(await page.getByRole("textbox", { name: "Expect" }).inputValue(), "");
+});

@@ -191,3 +191,15 @@ def test_replay_reads_what_both_programs_wrote(winnow):
         (3, awkward, ["pdf"], []),
         (4, "tidy this sheet", ["csv"], []),
     ]
+
+
+def test_codexs_settings_switch_a_skill_off_and_descriptions_on(winnow):
+    make_skills(winnow, {"kept": "Stays", "gone": "Is switched off"}, ".agents/skills")
+    switch = '[[skills.config]]\npath = "{}/.agents/skills/{}/SKILL.md"\nenabled = {}\n'
+    settings = QUIET_CODEX.replace("[features]\n", "[features]\nomit_skill_descriptions = false\n")
+    settings += switch.format(winnow.cwd, "gone", "false") + switch.format(winnow.cwd, "kept", "true")
+    write(winnow.home, {".codex/config.toml": settings})
+    _, requests = run_codex(winnow, winnow.cwd, [])
+    listing = next(text for text in texts(requests[0]["input"]) if "### Available skills" in text)
+    sent = re.findall(r"(?m)^- .*\(file: r1/.*", listing)
+    assert our_lines(winnow, "codex") == sent == ["- kept: Stays (file: r1/kept/SKILL.md)"]

@@ -34,7 +34,7 @@ function invitation(suite) {
         suite.found ? " has no asks. Each starts with a line like " : " does not exist. In it, each ask starts with ",
         code("## Ask 1 — a title"),
       ]
-    : ["For a whole suite, start winnow with ", code("--asks asks.md")];
+    : ["For a whole suite, run ", code("winnow asks template"), " and start winnow again"];
   return emptyState("Type an ask to see what gets picked", advice, ".");
 }
 

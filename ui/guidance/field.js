@@ -20,10 +20,12 @@ export function time(stamp) {
 /**
  * @param {string} ask
  * @param {string[]} used
+ * @param {boolean} usedOutside whether it used a skill that the catalog lacks, so that "none" would be untrue
  */
-function saveForm(ask, used) {
+function saveForm(ask, used, usedOutside) {
   const text = h("textarea", { class: "wording", required: true }, ask);
-  const expected = h("input", { value: used.join(", ") || "none", required: true, spellcheck: "false" });
+  const start = used.join(", ") || (usedOutside ? "" : "none");
+  const expected = h("input", { value: start, required: true, spellcheck: "false" });
   const outcome = h("div", { class: "stack" });
   const advice = "This starts as what the agent used. If that was wrong, put what it should have used, or none.";
   const form = h(
@@ -54,10 +56,14 @@ function saveForm(ask, used) {
  * @param {string} ask
  * @param {string[]} used
  */
-export function saveButton(ask, used) {
+export function saveButton(ask, used, usedOutside = false) {
   return h(
     "button",
-    { class: "small", type: "button", onclick: () => openDrawer("Save as an ask", () => [saveForm(ask, used)]) },
+    {
+      class: "small",
+      type: "button",
+      onclick: () => openDrawer("Save as an ask", () => [saveForm(ask, used, usedOutside)]),
+    },
     "Save as an ask",
   );
 }
@@ -113,7 +119,7 @@ export function fieldPanel(field) {
 }
 
 /** @param {Turn} turn */
-export function turnCard({ id, source, time: stamp, ask, menuSize, used, manual, ids }) {
+export function turnCard({ id, source, time: stamp, ask, menuSize, outside, used, manual, ids }) {
   const showMenu = () =>
     openDrawer("The menu that was shown", async () => {
       const { menu } = (await request(`/api/tape?no_tape=true&id=${encodeURIComponent(id)}`)).field.turns[0];
@@ -141,7 +147,7 @@ export function turnCard({ id, source, time: stamp, ask, menuSize, used, manual,
       time(stamp),
       tag(source),
       menuSize > 0 && h("button", { class: "ask-link", type: "button", onclick: showMenu }, `menu of ${menuSize}`),
-      saveButton(manual.length ? ask.replace(/^\/\S*\s*/, "") : ask, ids),
+      saveButton(manual.length ? ask.replace(/^\/\S*\s*/, "") : ask, ids, outside.length > 0),
     ),
     h("h3", { class: "prose" }, ask),
     used.length + manual.length

@@ -232,6 +232,7 @@ export interface Turn {
   menuSize: number;
   used: string[];
   manual: string[];
+  outside: string[];
   ids: string[];
 }
 

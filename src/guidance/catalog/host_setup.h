@@ -29,7 +29,9 @@ typedef struct {
     size_t budget_characters; /* in place of that share */
     size_t description_max;   /* in characters */
     bool hides_own_skills;
-    Map overrides; /* from a skill's name on the menu to its Override */
+    Map overrides;           /* from a skill's name on the menu to its Override */
+    StrList disabled_files;  /* of skills that are switched off by their path, resolved */
+    bool sends_descriptions; /* although it would not by default */
     VEC(Place) places;
 } HostSetup;
 

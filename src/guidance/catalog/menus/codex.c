@@ -95,9 +95,18 @@ Str menu_codex_obstacle(const Item *item) {
     return S("");
 }
 
-static void describe_skill(Arena *arena, Item *item, bool with_description) {
+static bool is_switched_off(Arena *arena, const HostSetup *setup, const Item *item) {
+    Str real;
+    Error ignored;
+    return setup->disabled_files.count && fs_resolve(arena, item->path, &real, &ignored) &&
+           str_list_has(&setup->disabled_files, real);
+}
+
+static void describe_skill(Arena *arena, const HostSetup *setup, Item *item, bool with_description) {
     item->label = item->name;
-    if (!item->description.len) {
+    if (is_switched_off(arena, setup, item)) {
+        menu_unlist(item, S("[[skills.config]] in your config.toml switches it off"));
+    } else if (!item->description.len) {
         menu_unlist(item, S("Codex skips a skill that has no description"));
     } else if (forbids_implicit_use(arena, item)) {
         menu_unlist(item, S("its agents/openai.yaml has 'allow_implicit_invocation: false'"));
@@ -168,7 +177,7 @@ static void arrange(Arena *arena, Catalog *catalog, bool with_descriptions) {
     for (size_t i = 0; i < catalog->items.count; i++) {
         Item *item = &catalog->items.items[i];
         if (str_is(item->kind, "tool")) item->label = menu_tool_label(arena, item);
-        if (menu_lists_skill(item)) describe_skill(arena, item, with_descriptions);
+        if (menu_lists_skill(item)) describe_skill(arena, &catalog->setup, item, with_descriptions);
         if (menu_lists_skill(item))
             vec_push(arena, &shares, (Share){item, line_of(arena, item, S("")).len + 1, item->shown.len, 0});
     }
