@@ -70,10 +70,13 @@ void edges_settle(Arena *arena, Edges *edges) {
     size_t kept = 0;
     for (size_t i = 0; i < edges->list.count; i++) {
         const Edge *edge = &edges->list.items[i];
-        bool is_guessed_again =
-            edge->certainty != EDGE_CERTAIN && int_map_find(&guessed, place_key(edge)) != INT_MAP_NONE;
-        if (edge->kind == EDGE_USES && is_guessed_again) continue;
-        if (edge->kind != EDGE_USES || int_map_add(arena, &places, place_key(edge))) edges->list.items[kept++] = *edge;
+        if (edge->kind == EDGE_USES) {
+            /* A use says nothing new beside another edge at its place, unless only the use is certain. */
+            bool is_guessed_again =
+                edge->certainty != EDGE_CERTAIN && int_map_find(&guessed, place_key(edge)) != INT_MAP_NONE;
+            if (is_guessed_again || !int_map_add(arena, &places, place_key(edge))) continue;
+        }
+        edges->list.items[kept++] = *edge;
     }
     edges->list.count = kept;
 }

@@ -127,7 +127,7 @@ static Overrides bases_of_method(Binder *binder, Node method) {
     add_declared(binder, method, &found);
     const Language *language = node_language(method);
     if (!language->only_structural || node_symbol(method)->kind != SYMBOL_METHOD) return found;
-    Overrides declared = found;
+    Overrides declared = found; /* only these can repeat, and `found` may grow to thousands */
     Nodes wanted = wanted_methods(binder, node_symbol(method)->name);
     for (size_t i = 0; i < wanted.count && !corpus_should_stop(binder->corpus); i++) {
         Node base = wanted.items[i];

@@ -2,7 +2,6 @@
 
 #include "base/hash/hash.h"
 #include "code/graph/binding/value.h"
-
 #include "code/parse/titles.h"
 
 typedef struct {

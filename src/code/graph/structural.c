@@ -51,6 +51,7 @@ static Fit fit_of_methods(Binder *binder, Node holder, Node interface) {
 }
 
 Fit structural_fit(Binder *binder, Node holder, Node interface) {
+    /* Each method of a wide interface asks again. A narrow one is cheaper to compare than to keep. */
     if (facts_children(binder, interface).count < METHODS_WORTH_REMEMBERING)
         return fit_of_methods(binder, holder, interface);
     uint64_t pair[] = {node_key(holder), node_key(interface)};

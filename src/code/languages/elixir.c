@@ -15,7 +15,6 @@ static Str module_of(Extractor *extractor, Str path) {
     Str name = expression_last_name(path);
     if (name.len == path.len) return name;
     Str qualifier = expression_last_name(str_slice(path, 0, path.len - name.len - 1));
-
     return str_format(extractor->arena, "%.*s:%.*s", STR_ARG(qualifier), STR_ARG(name));
 }
 
@@ -50,7 +49,7 @@ static void call_delegate(Extractor *extractor, TSNode node, TSNode head) {
     if (!module.len || str_among(module, STANDARD_MODULES)) return;
     Str callee = str_format(extractor->arena, "%.*s.%.*s", STR_ARG(module), STR_ARG(name));
     Ref *call = extract_ref(extractor, REF_CALL, callee, node_line(node));
-    if (call) call->arity = 0;
+    if (call) call->arity = 0; /* what was counted is defdelegate's own arguments */
 }
 
 /* `defimpl Size, for: Box` is a block of Box's that implements Size. */

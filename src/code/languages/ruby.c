@@ -74,6 +74,10 @@ static void add_call(Extractor *extractor, TSNode call, Str callee) {
     }
 }
 
+static bool is_in_class_body(Extractor *extractor) {
+    return extract_enclosing(extractor)->kind != SYMBOL_FILE && !extract_in_code(extractor);
+}
+
 static void act_send(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
     Str callee = callee_of(extractor, node, 0);
@@ -86,8 +90,7 @@ static void act_send(Extractor *extractor, TSNode node, const Rule *rule) {
         extract_ref(extractor, REF_BASE, constant_of(extractor, first), node_line(node));
     } else if (str_among(callee, "it test describe context") && node_is(first, "string")) {
         extract_define(extractor, (Definition){SYMBOL_TEST, argument, .node = node, .name_node = first});
-    } else if (str_is(callee, "scope") && node_is(first, "simple_symbol") &&
-               extract_enclosing(extractor)->kind != SYMBOL_FILE && !extract_in_code(extractor)) {
+    } else if (str_is(callee, "scope") && node_is(first, "simple_symbol") && is_in_class_body(extractor)) {
         /* A model's `scope :active, -> { }` defines a method. */
         extract_define(extractor,
                        (Definition){SYMBOL_FUNCTION, str_skip(argument, 1), .node = node, .name_node = first});

@@ -147,7 +147,7 @@ static CellKind kind_of_cell(const Sample *sample, size_t row, size_t column) {
     Str number;
     if (!cell.len) return CELL_EMPTY;
     if (figures_read(sample->arena, cell, sample->decimal_comma, &number)) return CELL_NUMBER;
-    if (str_among(cell, "NA N/A n/a #N/A NaN nan null NULL None \\N - ?")) return CELL_MISSING;
+    if (str_among(cell, FIGURES_MISSING)) return CELL_MISSING;
     return ascii_is_digit(cell.data[0]) ? CELL_DIGITS : CELL_TEXT;
 }
 

@@ -12,4 +12,7 @@ bool figures_read(Arena *arena, Str cell, bool decimal_comma, Str *number);
 /* '.' or ',' if the cell is a number that shows which its file uses; else 0. */
 char figures_decimal_mark(Str cell);
 
+/* What people and programs write in place of a figure, for str_among. */
+#define FIGURES_MISSING "NA N/A n/a #N/A NaN nan null NULL None \\N - ?"
+
 #endif

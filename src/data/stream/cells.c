@@ -14,7 +14,7 @@ enum {
 };
 
 #define MINUS_SIGN S("\u2212")
-#define NOT_AVAILABLE "NA N/A n/a #N/A NaN nan null NULL None \\N - ? #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL!"
+#define NOT_AVAILABLE FIGURES_MISSING " #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL!"
 
 static size_t count_digits(Str text) {
     size_t count = 0;

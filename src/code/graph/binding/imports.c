@@ -71,8 +71,8 @@ static Value exported_member(Binder *binder, FileIndex file, Step step) {
     Group aliases = facts_imports_as(binder, file, step.name);
     for (size_t i = 0; i < aliases.count; i++) {
         const Import *import = &corpus_outline(binder->corpus, file)->imports.items[aliases.items[i]];
-        Value renamed = str_equal(import->module, THIS_MODULE) ? file_member(binder, file, step_named(import->name))
-                                                               : value_plain(VALUE_NONE);
+        if (!str_equal(import->module, THIS_MODULE)) continue;
+        Value renamed = file_member(binder, file, step_named(import->name));
         if (value_is_found(renamed)) return renamed;
     }
     Value member = file_member(binder, file, step);

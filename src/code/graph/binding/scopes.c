@@ -57,9 +57,10 @@ static Value beside_in_class(Binder *binder, Node scope, Step step) {
 }
 
 static Value look_nearby(Binder *binder, Node scope, const Language *language, Step step) {
-    Value beside =
-        language->class_body_is_scope && step.is_read ? beside_in_class(binder, scope, step) : value_plain(VALUE_NONE);
-    if (value_is_found(beside)) return beside;
+    if (language->class_body_is_scope && step.is_read) {
+        Value beside = beside_in_class(binder, scope, step);
+        if (value_is_found(beside)) return beside;
+    }
     for (Node at = scope; at.index; at = node_parent(at)) {
         Value value = scope_member(binder, at, language, step);
         if (value_is_found(value) && !value_is_no_scope(value, step)) return value;

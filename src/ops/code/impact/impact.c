@@ -1,7 +1,6 @@
 #include "ops/code/impact/impact.h"
 
 #include "base/text/text.h"
-#include "code/graph/unseen.h"
 #include "code/parse/titles.h"
 #include "code/search/priors.h"
 #include "code/search/rank.h"
@@ -93,14 +92,19 @@ static size_t count_files_elsewhere(const Corpora *corpora, Node target) {
     return count;
 }
 
+/* Code and config count as one role here. */
+static Role role_of_mention(const Mention *mention) {
+    Role role = role_of_path(mention->in.corpus, node_path(mention->in));
+    return role == ROLE_CONFIG ? ROLE_SOURCE : role;
+}
+
 static int by_role(const void *left, const void *right) {
     const Mention *a = left;
     const Mention *b = right;
     if (a->in.file == b->in.file) return COMPARE(a->line, b->line);
-    Role roles[] = {role_of_path(a->in.corpus, node_path(a->in)), role_of_path(b->in.corpus, node_path(b->in))};
-    bool is_product[] = {roles[0] <= ROLE_CONFIG, roles[1] <= ROLE_CONFIG};
-    if (roles[0] == roles[1] || (is_product[0] && is_product[1])) return COMPARE(a->in.file, b->in.file);
-    return COMPARE(roles[0], roles[1]);
+    Role role_a = role_of_mention(a);
+    Role role_b = role_of_mention(b);
+    return role_a != role_b ? COMPARE(role_a, role_b) : COMPARE(a->in.file, b->in.file);
 }
 
 /* The product's code and config come before tests and generated files. */
@@ -120,7 +124,6 @@ static Impact assess(const Request *request, const Corpora *corpora, Binder *bin
     impact.outgoing = edges_outgoing(binder, target);
     impact.mentions = mentions_find(binder, target, &impact.incoming);
     order_mentions(&impact.mentions);
-    impact.unseen_caller = unseen_caller_of(binder, target);
     impact.files_elsewhere = count_files_elsewhere(corpora, target);
     if (!str_is(impact.direction, "down"))
         impact.radius[UPSTREAM] = impact_radius(binder, target, UPSTREAM, impact.depth, node_limit);

@@ -21,10 +21,9 @@ typedef struct {
     Edges incoming;
     Edges outgoing;
     Mentions mentions;
-    const char *unseen_caller; /* see unseen.h */
-    size_t files_elsewhere;    /* of the query's other repositories, that use its name. No edge leads there. */
-    Radius radius[2];          /* by Direction */
-    Radius routes;             /* those of upstream that are web routes */
+    size_t files_elsewhere; /* of the query's other repositories, that use its name. No edge leads there. */
+    Radius radius[2];       /* by Direction */
+    Radius routes;          /* those of upstream that are web routes */
     Radius tests;
     VEC(ReachedFile) files; /* nearest first */
 } Impact;

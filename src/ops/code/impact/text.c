@@ -1,4 +1,5 @@
 /* Turns what impact has found into the lists of its text. */
+#include "code/graph/unseen.h"
 #include "code/search/priors.h"
 #include "ops/code/edge_lists.h"
 #include "ops/code/impact/impact.h"
@@ -89,7 +90,9 @@ static Str say_no_uses(const Impact *impact) {
     SymbolKind kind = node_symbol(target)->kind;
     if (kind == SYMBOL_TEST) return S("no calls found, but it is a test, which its runner calls\n");
     if (kind == SYMBOL_ROUTE) return S("no request for it was found here, but other clients may send one\n");
-    if (impact->unseen_caller) return str_format(arena, "no calls found, but %s\n", impact->unseen_caller);
+    Binder binder = binder_new(impact->corpus);
+    const char *unseen = unseen_caller_of(&binder, target);
+    if (unseen) return str_format(arena, "no calls found, but %s\n", unseen);
     size_t others = impact->mentions.uses_of_namesakes;
     if (others)
         return str_format(arena, "no calls found; its name has %zu use%s bound to another definition\n", others,
