@@ -1,10 +1,10 @@
 # make          build/winnow; installs no system package, and names any that is missing
 # make demo     install what is missing, build, and print a pack
 # make test     install what is missing, and run every test under ASan and UBSan
-# make release  the programs for Linux, macOS and Windows: see docs/release.md
+# make release  the programs for Linux, macOS and Windows: see docs/maintainers/release.md
 # make lint     install what is missing, and run every linter
-# make install  copy the program and its manual under PREFIX; docs/install.md has the packages too
-# make fuzz     run the fuzzers; make coverage shows what the tests reach: see docs/fuzzing.md
+# make install  copy the program and its manual under PREFIX; docs/reference/install.md has the packages too
+# make fuzz     run the fuzzers; make coverage shows what the tests reach: see docs/maintainers/fuzzing.md
 # make format   rewrite the sources in the project's style
 #
 # Source files are found by their folder. A part with build steps of its own has a file in mk/.

@@ -1,7 +1,8 @@
 """Measures queries to two Zoekt nodes that share the repositories of the public question set.
 
-SETS holds queries.jsonl and repos.tsv, and CLONES a clone of each repository as OWNER/NAME: see docs/ranking.md. WORK
-keeps the trees and the nodes' indexes for the next run. Run `make zoekt` first; ripgrep must be installed.
+SETS holds queries.jsonl and repos.tsv, and CLONES a clone of each repository as OWNER/NAME: see
+docs/maintainers/training.md. WORK keeps the trees and the nodes' indexes for the next run. Run `make zoekt` first;
+ripgrep must be installed.
 """
 
 import argparse

@@ -74,7 +74,7 @@ def winnow_lines(tree: Path, step: Step) -> Lines:
 
 
 def differences(tree: Path, theirs: Lines, ours: Lines) -> set[str]:
-    """Each kind of difference between the two. All but "unexplained" are meant, and are in docs/grep.md."""
+    """Each kind of difference between the two. All but "unexplained" are meant, and are in docs/reference/grep.md."""
     kinds = set()
     for place in theirs.keys() | ours.keys():
         if theirs.get(place) == ours.get(place):

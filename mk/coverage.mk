@@ -1,4 +1,4 @@
-# make coverage: which lines of src/ the tests run. See docs/fuzzing.md.
+# make coverage: which lines of src/ the tests run. See docs/maintainers/fuzzing.md.
 
 COVERAGE := build/coverage
 COVERAGE_MIN := 90

@@ -1,4 +1,5 @@
-# Fuzzers: see docs/fuzzing.md. `make fuzz` runs them under libFuzzer; `make test` replays their saved cases without it.
+# Fuzzers: see docs/maintainers/fuzzing.md.
+# `make fuzz` runs them under libFuzzer; `make test` replays their saved cases without it.
 
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(sort $(wildcard tests/fuzz/fuzz_*.c)))
 FUZZ_OBJECTS := $(patsubst %.c,$(OUT)/obj/%.o,$(wildcard tests/fuzz/*.c))

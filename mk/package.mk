@@ -1,4 +1,4 @@
-# make dist, make deb and make wheel, into DIST. See docs/install.md.
+# make dist, make deb and make wheel, into DIST. See docs/reference/install.md.
 
 DIST ?= build/dist
 STAGE := $(OUT)/stage

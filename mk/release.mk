@@ -1,4 +1,4 @@
-# make release: one program for each system, which needs no other library. See docs/release.md.
+# make release: one program for each system, which needs no other library. See docs/maintainers/release.md.
 #
 # `make release-TARGET` builds one. It runs make again with TARGET set, which gives the rules of the native build
 # another compiler, and libraries compiled from their sources.

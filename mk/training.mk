@@ -1,4 +1,4 @@
-# make training-tools builds what the scripts in training/ need. docs/ranking.md says how to run them.
+# make training-tools builds what the scripts in training/ need. docs/maintainers/training.md says how to run them.
 
 TRAINING_TOOLS := $(patsubst training/%.c,$(OUT)/training/%,$(wildcard training/*.c))
 .PHONY: training-tools

@@ -1,4 +1,4 @@
-# The Windows program's tests, under Wine. See docs/release.md.
+# The Windows program's tests, under Wine. See docs/maintainers/release.md.
 
 WINDOWS := build/release/windows-x86_64
 WINE_TESTS := @tests/cli/platform-tests.txt

@@ -1,4 +1,4 @@
-# Real Zoekt nodes: see docs/zoekt.md. `make test` needs none of this.
+# Real Zoekt nodes: see docs/reference/zoekt.md. `make test` needs none of this.
 
 ZOEKT_VERSION := v0.0.0-20260114143800-c747a3bccc2a
 ZOEKT_BIN ?= $(CURDIR)/build/zoekt

@@ -1,7 +1,7 @@
 """Turns the public evaluation sets into tasks, each with a tree of its own commit.
 
-SETS holds queries.jsonl, repos.tsv, issues.jsonl and issues-other.jsonl: see docs/ranking.md. CLONES holds a clone of
-each repository as OWNER/NAME.
+SETS holds queries.jsonl, repos.tsv, issues.jsonl and issues-other.jsonl: see docs/maintainers/training.md. CLONES holds
+a clone of each repository as OWNER/NAME.
 """
 
 import argparse

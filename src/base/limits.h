@@ -1,4 +1,4 @@
-/* Every limit that an input can meet. docs/limits.md says what happens past each, and a test holds the two equal. */
+/* Every limit that an input can meet. docs/reference/limits.md says what happens past each; a test compares them. */
 #ifndef BASE_LIMITS_H
 #define BASE_LIMITS_H
 

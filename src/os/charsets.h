@@ -1,5 +1,6 @@
 /* Bytes as people save them, turned into UTF-8. ICU says which character set they are in, and the system
- * converts them. docs/text.md has the measurements behind that choice, and behind each constant in charsets.c. */
+ * converts them. docs/maintainers/libraries.md has the measurements behind that choice, and behind each constant in
+ * charsets.c. */
 #ifndef OS_CHARSETS_H
 #define OS_CHARSETS_H
 

@@ -1,4 +1,4 @@
-// The walk of docs/guidance-guide.md, and the rest of what the page does with skills and transcripts.
+// The walk of docs/guides/guidance.md, and the rest of what the page does with skills and transcripts.
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";

@@ -1,4 +1,4 @@
-"""A second decoder of the `table` format, which follows docs/formats.md. Values come out as read_json gives them."""
+"""A second decoder of the `table` format, after docs/reference/formats.md. Values are as read_json gives them."""
 
 import json
 import re

@@ -6,7 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [
     path.relative_to(ROOT)
-    for pattern in ("*.md", "docs/*.md", "integrations/*.md", "examples/*/README.md")
+    for pattern in ("*.md", "docs/**/*.md", "integrations/*.md", "examples/*/README.md")
     for path in sorted(ROOT.glob(pattern))
 ]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)

@@ -128,7 +128,7 @@ def test_a_damaged_landmark_or_order_is_refused(winnow, row, problem):
 
 
 def test_the_example_in_the_specification_means_what_it_says(winnow):
-    page = (ROOT / "docs/formats.md").read_text()
+    page = (ROOT / "docs/reference/formats.md").read_text()
     payload = page.split("## table")[1].split("```\n")[1]
     write(winnow, "example", "[winnow/2 table view, lossless. On disk: JSON.]\n" + payload)
     assert page.split("Order 18 is `")[1].split("`")[0] in winnow.text("restore", "example")

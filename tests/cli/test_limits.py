@@ -67,7 +67,8 @@ def huge(winnow, name, size, start=b""):
 
 
 def test_the_manual_states_every_limit_as_it_is():
-    rows = re.findall(r"^\| `(\w+)` \| ([\d,]+)( MiB)? \|", (ROOT / "docs/limits.md").read_text(), re.MULTILINE)
+    page = (ROOT / "docs/reference/limits.md").read_text()
+    rows = re.findall(r"^\| `(\w+)` \| ([\d,]+)( MiB)? \|", page, re.MULTILINE)
     assert {name: int(value.replace(",", "")) << (20 if unit else 0) for name, value, unit in rows} == LIMITS
 
 

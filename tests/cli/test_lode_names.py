@@ -1,4 +1,4 @@
-"""The program under the names lode and loded. docs/lode.md lists where it differs on purpose."""
+"""The program under the names lode and loded. docs/reference/moving.md lists where it differs on purpose."""
 
 import contextlib
 import json

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 from manual import ROOT, commands_of
 
-WAYS = dict(re.findall(r"^\| (A .*?|The .*?) \| `(.*?)` \|", (ROOT / "docs/install.md").read_text(), re.MULTILINE))
+INSTALLING = (ROOT / "docs/reference/install.md").read_text()
+WAYS = dict(re.findall(r"^\| (A .*?|The .*?) \| `(.*?)` \|", INSTALLING, re.MULTILINE))
 # How this machine reaches the package registries.
 NETWORK_FILES = ["/etc/resolv.conf", "/etc/hosts", "/usr/local/share/ca-certificates"]
 BUNDLE = "/etc/ssl/certs/ca-certificates.crt"

@@ -1,4 +1,4 @@
-/* What every fuzzer includes. A fuzzer is a file fuzz_NAME.c that defines FUZZ_PARTS: see docs/fuzzing.md. */
+/* What every fuzzer includes. Each is a fuzz_NAME.c that defines FUZZ_PARTS: see docs/maintainers/fuzzing.md. */
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 

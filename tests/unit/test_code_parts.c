@@ -275,7 +275,7 @@ static void what_is_extracted_changes_only_with_its_version(void **state) {
     parser_free(parser);
 }
 
-/* If this fails, a feature was moved, renamed or removed: fit the models again, as docs/ranking.md says. */
+/* If this fails, a feature was moved, renamed or removed: fit the models again. See docs/maintainers/training.md. */
 static void fitted_weights_are_in_the_order_of_the_features(void **state) {
     (void)state;
     const Fitted *both[] = {&FITTED_FOR_SHORT, &FITTED_FOR_LONG};

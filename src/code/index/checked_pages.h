@@ -2,7 +2,8 @@
  * that does not match. Its own layer for this is not in the library as Debian builds it.
  *
  * Without it, damage gives wrong answers in silence. Checksums in our own values would not do: a damaged key or count
- * in one of SQLite's trees hides rows, and those that are found are sound. docs/performance.md has the cost. */
+ * in one of SQLite's trees hides rows, and those that are found are sound. docs/measurements/performance.md has the
+ * cost. */
 #ifndef CODE_CHECKED_PAGES_H
 #define CODE_CHECKED_PAGES_H
 

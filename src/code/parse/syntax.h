@@ -1,6 +1,6 @@
 /* Runs tree-sitter through its public interface, over hollowed text. In a worker it has a heap that is dropped whole
- * after each file. docs/performance.md says what each saves. tree-sitter's allocator is global, so any other process
- * keeps to malloc: another of its threads may be reading TOML. */
+ * after each file. docs/measurements/performance.md says what each saves. tree-sitter's allocator is global, so any
+ * other process keeps to malloc: another of its threads may be reading TOML. */
 #ifndef CODE_SYNTAX_H
 #define CODE_SYNTAX_H
 

@@ -1,5 +1,5 @@
-/* An encoding turns a document into a sidecar's payload, and that payload back into JSON. docs/formats.md specifies
- * each. A new one is a file in encodings/ and a row in ENCODINGS.
+/* An encoding turns a document into a sidecar's payload, and that payload back into JSON. docs/reference/formats.md
+ * specifies each. A new one is a file in encodings/ and a row in ENCODINGS.
  *
  * An encoder need not be right about every value: what does not decode to its source is never selected. */
 #ifndef DATA_ENCODING_H

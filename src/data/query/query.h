@@ -1,4 +1,4 @@
-/* Answers one SELECT over data files, in bounded memory. docs/query.md says what a user sees. */
+/* Answers one SELECT over data files, in bounded memory. docs/reference/query.md says what a user sees. */
 #ifndef DATA_QUERY_QUERY_H
 #define DATA_QUERY_QUERY_H
 

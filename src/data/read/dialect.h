@@ -43,7 +43,7 @@ static inline bool dialect_retry_with_literal_quotes(Dialect *dialect) {
     return dialect->literal_quotes = true;
 }
 
-/* Appends its words in a label, such as "CSV in UTF-16 split by ;". docs/formats.md has the grammar. */
+/* Appends its words in a label, such as "CSV in UTF-16 split by ;". docs/reference/formats.md has the grammar. */
 void dialect_describe(const Dialect *dialect, Buf *out);
 /* Reads those words at the start of `text`. False when they name no dialect. */
 bool dialect_read(Str text, Dialect *out);

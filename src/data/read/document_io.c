@@ -22,7 +22,8 @@ const Kind *document_kind(Str format, Str name, Str bytes, bool is_whole) {
 
 /* What a spreadsheet on Western Windows saves: accents here and there among ASCII. Text in another alphabet has long
  * runs of such bytes; and if some of it were UTF-8, two spellings would read as one letter. This is the rule of the
- * label "in Windows-1252", and no detector's guess, so that a stored sidecar verifies for ever: see docs/text.md. */
+ * label "in Windows-1252", and no detector's guess, so that a stored sidecar verifies for ever: see
+ * docs/maintainers/libraries.md. */
 bool document_looks_western(Str bytes) {
     enum { ACCENTS_IN_A_ROW_MAX = 3 };
     size_t run = 0;

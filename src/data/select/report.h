@@ -1,4 +1,4 @@
-/* The context-selector/v1 report. docs/data.md lists its keys. */
+/* The context-selector/v1 report. docs/reference/data.md lists its keys. */
 #ifndef DATA_REPORT_H
 #define DATA_REPORT_H
 

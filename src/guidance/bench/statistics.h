@@ -1,5 +1,5 @@
 /* How sure a score is. The unit is always the ask: more trials of one ask say nothing about the asks that were not
- * written. docs/guidance-measurements.md has the coverage of these methods in simulation. */
+ * written. docs/measurements/guidance.md has the coverage of these methods in simulation. */
 #ifndef GUIDANCE_STATISTICS_H
 #define GUIDANCE_STATISTICS_H
 

@@ -1,5 +1,5 @@
 /* libuv takes only whole paths, so the kernel would walk down to the directory again for each file. A warm query is
- * mostly these calls: docs/performance.md has what that would cost. */
+ * mostly these calls: docs/measurements/performance.md has what that would cost. */
 #include "os/directory.h"
 
 #include <fcntl.h>

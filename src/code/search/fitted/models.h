@@ -1,4 +1,4 @@
-/* The fitted numbers of ranking. training/fit.py writes models.c, and docs/ranking.md says how.
+/* The fitted numbers of ranking. training/fit.py writes models.c, and docs/maintainers/training.md says how.
  *
  * Each model is linear: it gives the logarithm of some odds as a weighted sum of the inputs of stages/inputs.h. */
 #ifndef CODE_FITTED_MODELS_H

@@ -1,7 +1,7 @@
 /* table: winnow's own format. Records become rows at any depth; the rest is an outline with few quotes.
  *
  * Every value stays whole and literal, either on its record's line or beside its name in a heading above that line.
- * docs/formats.md has the grammar. */
+ * docs/reference/formats.md has the grammar. */
 #ifndef DATA_ENCODINGS_TABLE_TABLE_H
 #define DATA_ENCODINGS_TABLE_TABLE_H
 

@@ -1,7 +1,7 @@
 /* Stored runs. Each is one file of JSON lines, DATA_DIR/runs/NUMBER-FINGERPRINT.jsonl: a header with the menu, the
  * items, the asks and the model; a line for each trial as it ends, with the raw reply; and a last line once none is
- * missing. A file needs nothing outside itself, so a copy serves as a baseline anywhere. docs/guidance.md has the
- * format. */
+ * missing. A file needs nothing outside itself, so a copy serves as a baseline anywhere. docs/reference/guidance.md has
+ * the format. */
 #ifndef GUIDANCE_RUN_STORE_H
 #define GUIDANCE_RUN_STORE_H
 
