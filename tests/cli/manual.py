@@ -24,6 +24,13 @@ def commands_of(page):
     return commands
 
 
+def output_of(page):
+    """The lines that `console` blocks show a command to print. A line of three dots stands for any others."""
+    blocks = [block for language, block in BLOCK.findall((ROOT / page).read_text()) if language == "console"]
+    lines = "".join(blocks).replace("\\\n", " ").splitlines()
+    return [line for line in lines if line not in ("", "...") and not line.startswith("$ ")]
+
+
 def spans_of(page):
     """The code inside sentences and tables."""
     text = BLOCK.sub("", (ROOT / page).read_text())

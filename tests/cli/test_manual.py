@@ -15,7 +15,7 @@ import pytest
 from agents_support import ORDERS, ROOT, UPLOAD
 from guidance_support import mock_model
 from installed_packages import wheel
-from manual import PAGES, commands_of, shown, spans_of
+from manual import PAGES, commands_of, output_of, shown, spans_of
 from remote_support import as_zoekt, configure, listening
 from test_packages import run
 
@@ -49,6 +49,15 @@ PLACEHOLDERS = {
 }
 # For a command that a sentence only names.
 INPUTS = {"select": "orders.json", "verify": "report.json", "bench": "--asks asks.md"}
+# Their examples need nothing but this project, so what they show is compared too.
+REPEATABLE = [
+    "docs/guides/data.md",
+    "docs/guides/guidance.md",
+    "docs/reference/data.md",
+    "docs/reference/guidance-asks.md",
+]
+# Stands in for the file of Django that the code guide reads.
+CSRF = "import os\n" * 119 + "def rotate_token(request): pass\n"
 REQUESTS_ON_ZOEKT = as_zoekt({"src/requests/exceptions.py": "pass\n" * 99}, "psf/requests", "ef439eb7" + "0" * 32)
 SPANS = sorted({span for page in PAGES for span in spans_of(page) if re.match("(winnow|lode) ", span)})
 
@@ -75,6 +84,7 @@ def project(winnow, repo):
             "prompt.txt": "Say hello.",
             "data.json": ORDERS,
             "upload.py": UPLOAD,
+            "django/middleware/csrf.py": CSRF,
             "../src/app/upload.py": UPLOAD,
             "../.claude/settings.json": "{}",
         }
@@ -105,6 +115,9 @@ def blocks_of(page):
 def test_the_commands_of_a_page_work(project, page):
     done = project(blocks_of(page))
     assert done.returncode == 0, done.stderr[-2000:]
+    if page.as_posix() in REPEATABLE:
+        printed = (done.stdout + done.stderr).splitlines()
+        assert output_of(page) and [line for line in output_of(page) if line not in printed] == []
 
 
 def filled(span):

@@ -1,4 +1,4 @@
-// The replies of the guidance routes, for the type checker. docs/reference/guidance.md describes them.
+// The replies of the guidance routes, for the type checker. docs/reference/http.md describes them.
 
 export interface Fitted {
   id: string;

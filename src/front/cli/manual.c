@@ -17,7 +17,7 @@ static const struct {
     {"CONTEXT_CONTROL_BASE_URL, CONTEXT_CONTROL_MODEL, CONTEXT_CONTROL_API_KEY", "The model that the bench asks"},
     {"SSL_CERT_FILE", "Private certificate authorities for that model's address"},
     {"CONTEXT_SELECTOR_MODEL", "The model whose tokens the hook counts"},
-    {"CONTEXT_OPTIMIZER_*", "The hook's settings, listed in agents.md, and the tokenizer's, in tokens.md"},
+    {"CONTEXT_OPTIMIZER_*", "The hook's settings, listed in hook.md, and the tokenizer's, in tokens.md"},
 };
 
 /* One line of text that roff leaves as it is, so that a flag or a quote can be copied from the page. */
