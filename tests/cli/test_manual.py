@@ -56,8 +56,8 @@ REPEATABLE = [
     "docs/reference/data.md",
     "docs/reference/guidance-asks.md",
 ]
-# Stands in for the file of Django that the code guide reads.
-CSRF = "import os\n" * 119 + "def rotate_token(request): pass\n"
+# Stands in for the parts of Django that the code guide reads.
+CSRF = "import os\n" * 119 + "def rotate_token(): pass\nclass LoginView:\n def form_valid(self): rotate_token()\n"
 REQUESTS_ON_ZOEKT = as_zoekt({"src/requests/exceptions.py": "pass\n" * 99}, "psf/requests", "ef439eb7" + "0" * 32)
 SPANS = sorted({span for page in PAGES for span in spans_of(page) if re.match("(winnow|lode) ", span)})
 
