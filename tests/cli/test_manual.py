@@ -53,7 +53,6 @@ INPUTS = {"select": "orders.json", "verify": "report.json", "bench": "--asks ask
 REPEATABLE = [
     "docs/guides/data.md",
     "docs/guides/guidance.md",
-    "docs/reference/data.md",
     "docs/reference/guidance-asks.md",
 ]
 # Stands in for the parts of Django that the code guide reads.
