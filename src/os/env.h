@@ -10,6 +10,9 @@
 #define ENV_VARIABLES(X)                                                   \
     /* winnow's own */                                                     \
     X(WINNOW_DATA_DIR)                                                     \
+    X(WINNOW_MUST_BORROW)                                                  \
+    X(WINNOW_NO_BORROW)                                                    \
+    X(WINNOW_NO_WARM_UP)                                                   \
     X(WINNOW_NO_WATCH)                                                     \
     X(WINNOW_TOKEN)                                                        \
     /* The bench's model; settings.h also looks for these in .env files */ \
@@ -82,6 +85,10 @@ const char *env_name(Variable variable);
 Str env_get(Variable variable);
 /* Even if only to "". */
 bool env_is_set(Variable variable);
+
+/* For a thread that works for another process. It and its children have `settings`, each "NAME=value", as their whole
+ * environment, and results last only as long as `arena`. Threads that it starts do not. NULL ends that. */
+void env_adopt(Arena *arena, const StrList *settings);
 
 /* The folders in PATH, in order, without the empty ones. They live in `arena`. */
 StrList env_program_folders(Arena *arena);

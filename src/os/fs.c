@@ -107,10 +107,16 @@ static Str expand_home(Arena *arena, Str path) {
     return home.len ? path_join(arena, home, str_skip(path, 2)) : path;
 }
 
+static _Thread_local Str adopted_folder;
+
+void fs_adopt_folder(Str folder) { adopted_folder = folder; }
+
 bool fs_resolve(Arena *arena, Str path, Str *out, Error *err) {
     NativePath room;
     uv_fs_t request;
-    int result = uv_fs_realpath(NULL, &request, native_path(&room, expand_home(arena, path)), NULL);
+    Str whole = expand_home(arena, path);
+    if (adopted_folder.len && whole.len) whole = path_join(arena, adopted_folder, whole);
+    int result = uv_fs_realpath(NULL, &request, native_path(&room, whole), NULL);
     if (result >= 0) *out = from_system(arena, request.ptr);
     return native_finish(&request, result) || error_system(err, "open", path);
 }
@@ -118,7 +124,8 @@ bool fs_resolve(Arena *arena, Str path, Str *out, Error *err) {
 Str fs_absolute(Arena *arena, Str path) {
     NativePath room;
     size_t len = sizeof room.bytes;
-    Str here = uv_cwd(room.bytes, &len) == 0 ? from_system(arena, room.bytes) : S("");
+    Str here = adopted_folder;
+    if (!here.len) here = uv_cwd(room.bytes, &len) == 0 ? from_system(arena, room.bytes) : S("");
     path = expand_home(arena, path);
     /* Where there are drives, "/" is the top of the current one. */
     if (path_root(here).len > 1 && str_is(path_root(path), "/"))

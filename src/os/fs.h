@@ -38,6 +38,9 @@ bool fs_read_link(Arena *arena, Str path, Str *out);
 bool fs_resolve(Arena *arena, Str path, Str *out, Error *err);
 /* The absolute, normalised path with "~/" expanded. The path need not exist. */
 Str fs_absolute(Arena *arena, Str path);
+/* For a thread that works for another process: in those two, its relative paths start from the absolute `folder`,
+ * which must last until "" ends that. */
+void fs_adopt_folder(Str folder);
 /* The user's home directory, or "" when there is none. */
 Str fs_home(void);
 /* The absolute path of the folder for temporary files. */

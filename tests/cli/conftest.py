@@ -43,6 +43,8 @@ class Winnow:
             "PATH": os.environ["PATH"],
             "HOME": str(home),
             "WINNOW_DATA_DIR": str(self.data_dir),
+            # Many tests hold a server's answers against a command's.
+            "WINNOW_NO_BORROW": "1",
             "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}",
             "TSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:die_after_fork=0",
             "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:print_stacktrace=1",

@@ -12,6 +12,20 @@ from pathlib import Path
 
 import pytest
 from agents_support import ROOT, connected
+from borrow_support import (
+    MAY,
+    MUST,
+    NOBODY,
+    advert_of,
+    borrows,
+    dial,
+    framed,
+    impostor,
+    lending,
+    needs_channel,
+    until,
+    with_env,
+)
 from data_workbooks import workbook
 from guidance_support import make_package, mock_model, serving
 from installed_packages import npm
@@ -350,3 +364,55 @@ def test_every_limit_is_tried():
     files = [Path(__file__), *Path(__file__).parent.glob("test_code_remote*.py")]
     tests = "".join(file.read_text() for file in files)
     assert [name for name in LIMITS if f'"{name}"' not in tests] == []
+
+
+@needs_channel
+def test_a_question_that_is_too_large_is_not_sent_and_not_read(winnow, repo):
+    repo.write({"a.py": "def aardvark(): pass\n"}).commit()
+    size = tenfold("BORROW_QUESTION_BYTES")
+    with lending(repo) as server:
+        cap(winnow, server.process.pid)
+        query = "aardvark" + " " * size + "pass"
+        assert winnow.run("search", "-", stdin=query, cwd=repo.root, env=MUST, status=1).stderr == NOBODY
+        assert "a.py" in repo.text("search", "-", stdin=query, env=MAY)
+        with dial(advert_of(winnow, server.process.pid)) as line, pytest.raises(ConnectionError):
+            line.sendall(framed(bytes(size)))
+        assert borrows(repo, "read", "aardvark")
+
+
+@needs_channel
+def test_a_servers_reply_that_is_too_large_is_not_read(winnow, repo):
+    repo.write({"a.py": "def aardvark(): pass\n"})
+    sent = []
+
+    def flood(line):
+        line.sendall(tenfold("BORROW_REPLY_BYTES").to_bytes(4, "little"))
+        while True:
+            sent.append(line.send(bytes(1 << 16)))
+
+    with impostor(repo, flood):
+        status, printed = capped(winnow, "read", "aardvark", "--repo", repo.root, env=MAY)
+    assert status == 0 and "def aardvark" in printed and sum(sent) < LIMITS["BORROW_REPLY_BYTES"] / 10
+
+
+@needs_channel
+def test_too_many_silent_callers_are_dropped_and_hold_up_no_command(winnow, repo):
+    repo.write({"a.py": "def aardvark(): pass\n"}).commit()
+    with lending(repo) as server, ExitStack() as stack:
+        advert = advert_of(winnow, server.process.pid)
+        lines = [stack.enter_context(dial(advert)) for _ in range(tenfold("BORROWERS"))]
+        assert "def aardvark" in repo.text("read", "aardvark", env=MAY)
+        assert all(line.recv(1) == b"" for line in lines)
+        assert len(list(Path(f"/proc/{server.process.pid}/task").iterdir())) <= LIMITS["BORROWERS"] + 4
+        until(lambda: borrows(repo, "read", "aardvark"))
+
+
+@needs_channel
+def test_servers_beyond_the_limit_still_serve_their_own_clients(winnow, repo):
+    repo.write({"a.py": "def aardvark(): pass\n"}).commit().text("index")
+    with ExitStack() as stack:
+        for _ in range(tenfold("LENDERS")):
+            server = stack.enter_context(connected(with_env(winnow, MAY), repo.root))
+            assert "def aardvark" in server.call("read", targets=["aardvark"])
+        assert len(list(winnow.data_dir.glob("code/*-server*"))) == LIMITS["LENDERS"]
+        assert borrows(repo, "read", "aardvark")

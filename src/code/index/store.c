@@ -1,6 +1,7 @@
 #include "code/index/store.h"
 
 #include <sqlite3.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/text/path.h"
@@ -20,6 +21,8 @@
 #define TEXT(number) TEXT_OF(number)
 
 enum { LOG_BYTES_KEPT = 1 << 20, VERSION_BELIEVABLE_MAX = 127 };
+/* Shorter waits are met by whoever opens an index. */
+enum { TRIES_BEFORE_HURRYING = 4 };
 /* A writer whose files have not changed for STALL_MS is taken to be suspended. */
 enum { WRITER_WAIT_MS = 5 * 60 * 1000, STALL_MS = 3000, RETRY_MS = 5, SEGMENT_ID_MAX = 1 << (62 - TERM_BITS) };
 
@@ -205,6 +208,10 @@ static void shape_pages(Store *store) {
     sqlite3_file_control(store->db, "main", SQLITE_FCNTL_RESERVE_BYTES, &reserve);
 }
 
+static atomic_bool is_past_waiting;
+
+void store_stop_waiting(void) { atomic_store(&is_past_waiting, true); }
+
 /* SQLite's busy handler: sleeps, and says whether to try again. */
 static int wait_for_writer(void *context, int tries) {
     Store *store = context;
@@ -212,7 +219,9 @@ static int wait_for_writer(void *context, int tries) {
     int64_t now_ns = clock_steady_ns();
     FsInfo log = fs_info(str_format(&scratch, "%s-wal", store->path.data));
     int64_t written_ns = MAX(log.modified_ns, fs_info(store->path).modified_ns);
+    if (tries == TRIES_BEFORE_HURRYING) fs_remove(str_format(&scratch, "%s" STORE_UNHURRIED_ENDING, store->path.data));
     arena_free(&scratch);
+    if (atomic_load(&is_past_waiting)) return false;
     if (!tries) store->wait_began_ns = now_ns;
     if (!tries || written_ns != store->written_ns) store->last_progress_ns = now_ns;
     store->written_ns = written_ns;

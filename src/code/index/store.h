@@ -14,6 +14,8 @@ typedef struct Store Store;
 
 /* After an index's path, names the file of history/commits.h. */
 #define STORE_COMMITS_ENDING "-commits"
+/* A writer that works at a low priority keeps a file of this ending. Whoever has to wait deletes it, to hurry it. */
+#define STORE_UNHURRIED_ENDING "-unhurried"
 
 typedef struct {
     Str root;
@@ -51,6 +53,8 @@ void store_close(Store *store);
 void store_reset(Str path);
 /* Whether another connection is in the middle of writing the file. Does not wait. */
 bool store_is_held(Str path);
+/* For a process that is ending: from now on, no store waits for another writer. */
+void store_stop_waiting(void);
 /* Deletes the file with its log and its commits. */
 void store_delete(Arena *arena, Str path);
 

@@ -152,6 +152,8 @@ static bool run_jobs(Run *run, Error *err) {
             collect(run);
         }
         if (!store_check(run->update->store, err)) return false;
+        if (progress_demand(run->update->progress) == DEMAND_ABANDONED)
+            return error_set(err, ERROR_SYSTEM, "indexing was stopped");
     }
     return true;
 }
@@ -171,6 +173,7 @@ bool update_apply(Update *update, Error *err) {
     Run run = {.update = update, .writer = {.store = update->store}};
     /* One more than the cores, since a worker waits while its result is stored. */
     run.workers = workers_new(&ANALYSIS_WORKER, MIN(parallel_cores() + 1, WORKERS_MAX));
+    workers_heed(run.workers, update->progress);
     find_jobs(&run);
     bool ok = run_jobs(&run, err);
     workers_free(run.workers);

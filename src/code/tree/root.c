@@ -28,3 +28,16 @@ bool root_choose(Arena *arena, Str chosen, Str *out, Error *err) {
            error_set(err, ERROR_INPUT, "%.*s is %s, not a project: run inside a repository, or name one with --repo",
                      STR_ARG(*out), place);
 }
+
+bool root_is_project(Arena *arena, Str root) {
+    static const char SIGNS[] =
+        ".hg .jj .svn package.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle "
+        "build.gradle.kts Gemfile composer.json mix.exs pubspec.yaml Package.swift build.zig "
+        "CMakeLists.txt meson.build Makefile";
+    Str checkout = git_enclosing_checkout(arena, root);
+    if (checkout.len && !too_broad(arena, checkout)) return true;
+    for (Str all = str_from(SIGNS), name; str_next(&all, ' ', &name);) {
+        if (fs_info(path_join(arena, root, name)).kind != FS_MISSING) return true;
+    }
+    return false;
+}

@@ -2,6 +2,7 @@
 
 #include "base/text/text.h"
 #include "base/version.h"
+#include "front/channel/borrow.h"
 #include "front/cli/arguments.h"
 #include "front/cli/help.h"
 #include "front/cli/lode.h"
@@ -64,7 +65,7 @@ static bool make_reply(Arena *arena, const Invocation *invocation, Reply *reply,
         request.caller = &(Caller){.has_cancelled = was_interrupted};
         if (request.operation->cancellable) interrupt_catch();
         bool ok =
-            program_name()->is_lode ? lode_run_command(&request, reply, err) : operation_run(&request, reply, err);
+            program_name()->is_lode ? lode_run_command(&request, reply, err) : borrow_or_run(&request, reply, err);
         terminal_clear_progress(&bar);
         return ok;
     }

@@ -9,6 +9,9 @@ static const struct {
 } VARIABLES[] = {
     {"WINNOW_DATA_DIR, XDG_DATA_HOME", "Where indexes, sidecars and runs are kept; see --data-dir"},
     {"WINNOW_TOKEN", "The secret that serve requires of each request, as a bearer token"},
+    {"WINNOW_NO_BORROW", "1 keeps commands from getting their answers from a running mcp or serve"},
+    {"WINNOW_MUST_BORROW", "1 makes a code command fail when no running server answers it"},
+    {"WINNOW_NO_WARM_UP", "1 keeps mcp and serve from indexing their project before the first question"},
     {"WINNOW_NO_WATCH", "1 makes mcp and serve check every file on every query"},
     {"NO_COLOR", "Any value turns colour off"},
     {"CLAUDE_CONFIG_DIR, CODEX_HOME", "Where those hosts keep their settings and transcripts"},

@@ -37,8 +37,8 @@ static void draw_progress(void *context, const char *stage, size_t done, size_t 
 }
 
 const Progress *terminal_progress(ProgressBar *bar) {
-    *bar =
-        (ProgressBar){.progress = {draw_progress, bar}, .next_draw_ns = clock_steady_ns() + FIRST_DRAW_MS * NS_PER_MS};
+    *bar = (ProgressBar){.progress = {.report = draw_progress, .context = bar},
+                         .next_draw_ns = clock_steady_ns() + FIRST_DRAW_MS * NS_PER_MS};
     return file_is_terminal(STANDARD_ERROR) && !is_dumb() ? &bar->progress : NULL;
 }
 

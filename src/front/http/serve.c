@@ -4,10 +4,10 @@
 #include "front/cli/names.h"
 #include "front/http/routes.h"
 #include "front/http/server.h"
+#include "front/serving.h"
 #include "ops/code/remote/answer.h"
 #include "ops/guidance/guidance.h"
 #include "ops/roots.h"
-#include "ops/serving.h"
 #include "os/env.h"
 #include "os/file.h"
 #include "os/process/interrupt.h"
@@ -81,12 +81,15 @@ static bool serve(Site *site, Str address, Str package, Error *err) {
     HttpServer *server;
     site->needs_token = options.token.len > 0;
     serving_begin();
-    if (!http_start(&options, &server, err)) return false;
-    announce(site, http_url(request->arena, server), package);
-    interrupt_wait();
-    http_stop(server);
+    bool has_started = http_start(&options, &server, err);
+    if (has_started) {
+        announce(site, http_url(request->arena, server), package);
+        if (site->roots.count) serving_warm_up(request->data_dir, &site->roots);
+        interrupt_wait();
+        http_stop(server);
+    }
     serving_end();
-    return true;
+    return has_started;
 }
 
 /* A client may choose a host, but that alone must not open the user's own folders to it. */

@@ -156,7 +156,7 @@ static bool confine(Request *request, const StrList *roots, Error *err) {
 static bool run_tool(Call *call, const Operation *operation, const Json *arguments, Reply *reply) {
     Connection *connection = call->delivery->connection;
     workplace_return();
-    Progress progress = {send_progress, call};
+    Progress progress = {.report = send_progress, .context = call};
     Request request = request_new(call->arena, operation);
     request.data_dir = connection->data_dir;
     request.is_tool_call = true;

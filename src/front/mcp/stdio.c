@@ -6,9 +6,9 @@
 #include "base/limits.h"
 #include "base/text/path.h"
 #include "front/mcp/protocol.h"
+#include "front/serving.h"
 #include "ops/code/operations.h"
 #include "ops/code/remote/answer.h"
-#include "ops/serving.h"
 #include "os/clock.h"
 #include "os/file.h"
 #include "os/fs.h"
@@ -181,6 +181,10 @@ static bool run_mcp(const Request *request, Reply *reply, Error *err) {
     if (!take_repos(request, &server.connection.repos, err)) return false;
     heap_keep_warm();
     serving_begin();
+    const ServedRepos *repos = &server.connection.repos;
+    StrList projects = {0};
+    for (size_t i = 0; i < repos->count; i++) vec_push(request->arena, &projects, repos->items[i].address);
+    serving_warm_up(request->data_dir, &projects);
     read_lines(&server);
     mutex_lock(&server.lock);
     server.input_ended = true;

@@ -41,6 +41,8 @@ ChildState *child_state(Child *child);
 void child_send(Child *child, Str bytes);
 /* Ends its input after what is queued. */
 void child_end_input(Child *child);
+/* Has it give way to other programs. That cannot be undone. */
+void child_lower_priority(Child *child);
 /* Asks it to leave, which it may ignore. */
 void child_ask_to_stop(Child *child);
 /* Waits for it to exit, for at most `timeout_ms`. Returns whether it has. */

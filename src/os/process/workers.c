@@ -9,6 +9,7 @@
 
 /* For a worker whose output has ended, to learn how it did. */
 enum { EXIT_WAIT_MS = 5000 };
+enum { HEED_MS = 20 };
 
 typedef struct {
     Child *child; /* NULL when none runs; a job then runs in this process */
@@ -26,6 +27,8 @@ struct Workers {
     size_t busy;
     size_t turn; /* where the search for a finished job starts, so that none is starved */
     bool can_start;
+    const Progress *progress;
+    bool is_unhurried;
     Buf output;
 };
 
@@ -57,6 +60,11 @@ void workers_free(Workers *workers) {
     free(workers);
 }
 
+void workers_heed(Workers *workers, const Progress *progress) {
+    workers->progress = progress;
+    workers->is_unhurried = progress_demand(progress) == DEMAND_LOW;
+}
+
 bool workers_have_room(const Workers *workers) { return workers->busy < workers->limit; }
 
 bool workers_are_busy(const Workers *workers) { return workers->busy > 0; }
@@ -66,6 +74,23 @@ static void start_child(Workers *workers, Slot *slot) {
     /* A job needs no files, so it is kept out of the user's folder. */
     slot->child = child_start(workers->children, &(Command){argv, self_program(), .directory = "/"});
     workers->can_start = slot->child != NULL;
+    if (slot->child && workers->is_unhurried) child_lower_priority(slot->child);
+}
+
+static void send_job(Workers *workers, Slot *slot) {
+    if (!slot->child && workers->can_start) start_child(workers, slot);
+    if (slot->child) child_send(slot->child, buf_str(&slot->message));
+}
+
+/* Only the superuser may raise a priority again, so new workers take over the jobs. */
+static void hurry_if_wanted(Workers *workers) {
+    if (!workers->is_unhurried || progress_demand(workers->progress) == DEMAND_LOW) return;
+    workers->is_unhurried = false;
+    for (size_t i = 0; i < workers->limit; i++) {
+        Slot *slot = &workers->slots[i];
+        end_child(slot);
+        if (slot->is_busy) send_job(workers, slot);
+    }
 }
 
 void workers_submit(Workers *workers, size_t job, Str input, unsigned deadline_ms) {
@@ -76,8 +101,7 @@ void workers_submit(Workers *workers, size_t job, Str input, unsigned deadline_m
     workers->busy++;
     slot->message.len = 0;
     worker_add_message(&slot->message, input, deadline_ms);
-    if (!slot->child && workers->can_start) start_child(workers, slot);
-    if (slot->child) child_send(slot->child, buf_str(&slot->message));
+    send_job(workers, slot);
 }
 
 /* Moves the body of the first message in `received` to `body`. False while it has not all come. */
@@ -140,7 +164,8 @@ static bool take_result(Workers *workers, Slot *slot, WorkerResult *result) {
 }
 
 WorkerResult workers_collect(Workers *workers) {
-    for (;; children_wait(workers->children, WAIT_FOR_EVER)) {
+    for (;; children_wait(workers->children, workers->is_unhurried ? HEED_MS : WAIT_FOR_EVER)) {
+        hurry_if_wanted(workers);
         for (size_t tried = 0; tried < workers->limit; tried++) {
             workers->turn = (workers->turn + 1) % workers->limit;
             Slot *slot = &workers->slots[workers->turn];

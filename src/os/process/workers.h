@@ -5,6 +5,7 @@
 #ifndef OS_WORKERS_H
 #define OS_WORKERS_H
 
+#include "base/progress.h"
 #include "os/process/worker.h"
 
 typedef struct Workers Workers;
@@ -20,6 +21,9 @@ typedef struct {
 Workers *workers_new(const WorkerType *type, size_t limit);
 /* Ends the workers. Takes NULL. */
 void workers_free(Workers *workers);
+
+/* They run at a low priority for as long as `progress` says that the work is not urgent. Takes NULL. */
+void workers_heed(Workers *workers, const Progress *progress);
 
 bool workers_have_room(const Workers *workers);
 bool workers_are_busy(const Workers *workers);

@@ -20,6 +20,7 @@ typedef struct {
     bool made_index;
 
     /* Set by each try. */
+    ShelfTurn *turn; /* or NULL */
     IndexPlace index;
     bool was_kept;
 } Attempt;
@@ -33,14 +34,14 @@ static bool open_anew(Attempt *attempt, IndexedCorpus **out, Error *err) {
     if (!index->in_memory && fs_info(index->path).kind == FS_MISSING) attempt->made_index = true;
 
     View *view;
-    bool watched = shelf_watches() && !place->is_one_of_many;
+    bool watched = attempt->turn && shelf_watches();
     if (!view_open(place->data_dir, place->root, *index, watched, &view, err)) return false;
     *out = indexed_new(&CORPUS_CHECKOUT, view, watched);
     return true;
 }
 
 static bool take(Attempt *attempt, IndexedCorpus **out, Error *err) {
-    *out = shelf_take(attempt->place->data_dir, attempt->place->root);
+    attempt->turn = shelf_take(attempt->place, out);
     attempt->was_kept = *out != NULL;
     if (!attempt->was_kept) return open_anew(attempt, out, err);
     const IndexPlace *kept = &(*out)->view->place;
@@ -53,16 +54,15 @@ static void put_away(const Attempt *attempt, IndexedCorpus *checkout) {
         corpus_cache_empty(&checkout->corpus.cache);
         view_distrust(checkout->view);
     }
-    if (attempt->was_kept || !attempt->place->is_one_of_many) {
-        shelf_put(checkout);
-    } else {
-        indexed_close(checkout);
-    }
+    shelf_put(attempt->turn, checkout);
 }
 
 static bool try_once(Attempt *attempt, Error *err) {
     IndexedCorpus *checkout;
-    if (!take(attempt, &checkout, err)) return false;
+    if (!take(attempt, &checkout, err)) {
+        shelf_put(attempt->turn, NULL);
+        return false;
+    }
     checkout->place = attempt->place;
     /* The damage may have come with a seed. */
     bool may_seed = !attempt->rebuilt;
@@ -71,6 +71,7 @@ static bool try_once(Attempt *attempt, Error *err) {
     bool ok = is_fresh && attempt->use(&checkout->corpus, attempt->context, err);
     if (!is_fresh || !store_end(checkout->view->store, err)) {
         indexed_close(checkout);
+        shelf_put(attempt->turn, NULL);
         return false;
     }
     put_away(attempt, checkout);

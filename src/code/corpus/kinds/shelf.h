@@ -1,22 +1,48 @@
-/* Where a server keeps its checkouts open between queries. Safe from any thread: one is off the shelf while in use. */
+/* Where a server keeps its checkouts open between queries. Safe from any thread.
+ *
+ * Each is kept once, with one set of watches, and queries take turns at it. A query that would wait behind a slow one
+ * gets no turn, and opens the index for itself as a command does. */
 #ifndef CODE_SHELF_H
 #define CODE_SHELF_H
 
 #include "code/corpus/kinds/indexed.h"
+#include "os/channel.h"
 
 enum { SHELF_ROOM = 4 };
 
-/* From now on checkouts are kept, and watch their trees unless WINNOW_NO_WATCH is set. Call before any thread starts.
- */
-void shelf_open(void);
+/* From now on checkouts are kept, and watch their trees unless WINNOW_NO_WATCH is set. Those that do are advertised as
+ * `listener`'s, unless that is NULL. Call before any thread starts. */
+void shelf_open(const Listener *listener);
 /* Closes the kept ones. Call after the threads have ended. */
 void shelf_close(void);
 
-/* NULL when it is not kept. */
-IndexedCorpus *shelf_take(Str data_dir, Str root);
-/* Whether a checkout that is opened now should watch its tree. */
+/* Where the servers that watch `root` advertise: see channel.h. */
+Str shelf_board(Arena *arena, Str data_dir, Str root);
+
+typedef enum {
+    SHELF_LACKS,
+    SHELF_HAS,
+    SHELF_IS_OCCUPIED, /* by slow work */
+} ShelfState;
+
+ShelfState shelf_state(Str data_dir, Str root);
+
+/* One query's use of a place on the shelf. */
+typedef struct ShelfTurn ShelfTurn;
+
+/* Waits for a turn; NULL when there is none to be had. `*kept` is NULL unless the checkout is open already. */
+ShelfTurn *shelf_take(const CorpusPlace *place, IndexedCorpus **kept);
+/* Whether a checkout that is opened in a turn should watch its tree. */
 bool shelf_watches(void);
-/* Keeps one that is outside any transaction, or closes it. */
-void shelf_put(IndexedCorpus *checkout);
+/* Ends the turn, and keeps the checkout, which is outside any transaction. With no turn, closes it. Takes NULLs. */
+void shelf_put(ShelfTurn *turn, IndexedCorpus *checkout);
+
+/* A turn whose Progress has a `demand` is indexing ahead of any question. Queries wait for it however long it takes,
+ * and are shown what is reported here. `stage` must be static. */
+void shelf_report_ahead(const char *stage, size_t done, size_t total);
+/* Whether any query has had to wait for that turn. */
+bool shelf_is_waited_for(void);
+/* The index is up to date, and the rest of that turn is like any other. */
+void shelf_end_ahead(void);
 
 #endif
