@@ -5,6 +5,7 @@ taken PATIENCE times as long as winnow, or two minutes if that is more. Writes g
 """
 
 import argparse
+import itertools
 import json
 import os
 import shutil
@@ -34,9 +35,18 @@ from measure import (
 
 WARM_RUNS = 15
 PEER_QUERY_RUNS = 3
-SERVER_ROUNDS = 3
+SERVER_ROUNDS = 2
+IDLE_SECONDS = 0.5
 PEER_SECONDS_LEAST = 120
 SETTLE_SECONDS = 0.03  # a time stamp newer than this is checked by content
+
+
+def wait_until_idle(pid: int) -> None:
+    """A new server reads ahead for a moment, while an agent is still reading its task."""
+    before = None
+    while before != (now := Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]):
+        before = now
+        time.sleep(IDLE_SECONDS)
 
 
 class Trial:
@@ -144,6 +154,26 @@ class Trial:
             )
         self.cases |= {"One word": [word, edited, ripgrep], "A question": [question], "A pasted page": [page]}
 
+    def time_borrowing(self) -> None:
+        """Whole processes, while a server runs. One that it does not answer fails."""
+        word, borrow = self.corpus.word, {"WINNOW_MUST_BORROW": "1"}
+        questions = itertools.cycle(self.corpus.questions)
+        asking = self.winnow("context", "")
+
+        def next_question() -> None:
+            asking[-1] = next(questions)
+
+        self.cases["A command, with a server running"] = measure(
+            [
+                Command("ripgrep", ["rg", word], self.root),
+                Command("read, a name", self.winnow("read", word), env=borrow),
+                Command("read, a range", self.winnow("read", f"{self.corpus.edited}:100-140"), env=borrow),
+                Command("context, a word", self.winnow("context", word), env=borrow),
+                Command("context, a question", asking, env=borrow, prepare=next_question),
+            ],
+            WARM_RUNS,
+        )
+
     def time_server(self) -> list[str]:
         """Medians over MCP, from writing a request to reading its reply."""
         with subprocess.Popen(self.winnow("mcp"), stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
@@ -162,16 +192,19 @@ class Trial:
                 return seconds
 
             ask(self.corpus.word)
+            wait_until_idle(server.pid)
             medians = []
             for queries in (self.corpus.questions, self.corpus.pages(self.work)):
-                times = [ask(query) for _ in range(SERVER_ROUNDS) for query in queries]
-                medians += [median(times[: len(queries)]), median(times[len(queries) :])]
+                first, at_once = zip(*((ask(query), ask(query)) for query in queries), strict=True)
+                later = [ask(query) for _ in range(SERVER_ROUNDS) for query in queries]
+                medians += [median(first), median(at_once), median(later)]
             with self.editing() as edit:
                 extra = []
                 for _ in range(WARM_RUNS):
                     edit()
                     extra.append(ask(self.corpus.word) - ask(self.corpus.word))
             memory = memory_figure(server.pid, "VmHWM")
+            self.time_borrowing()
         return [self.corpus.name, *map(format_seconds, [*medians, median(extra)]), f"{memory / 1e6:.0f} MB"]
 
 
@@ -198,9 +231,8 @@ def main() -> None:
             trial.time_peers(args.patience)
         print(f"## {corpus.name}: {trial.root.relative_to(work)}\n")
         print_results(trial.cases, trial.missing)
-    print_table(
-        ["Server", "A new question", "Asked again", "A new page", "Pasted again", "An edit adds", "Peak memory"], served
-    )
+    again = ["Again at once", "Again after the others"]
+    print_table(["Server", "A new question", *again, "A new page", *again, "An edit adds", "Peak memory"], served)
     print_table(
         ["Growth", "Indexed source", "Time for 1 MB", "Memory for 1 MB", "Index", "Index over source"],
         (

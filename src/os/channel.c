@@ -16,12 +16,10 @@
 
 #include "base/limits.h"
 #include "base/text/path.h"
+#include "os/advert_text.h"
 #include "os/clock.h"
 #include "os/lock.h"
 #include "os/peer.h"
-
-/* Then the server's process id, its descriptor of the socket's file, and that file's inode. */
-#define ADVERT_FORMAT "winnow-server/1"
 
 enum { ADVERT_BYTES_MAX = 128, BACKLOG = 64, RECEIVE_STEP = 64 << 10, RETRY_MS = 50 };
 
@@ -128,8 +126,7 @@ void advert_post(Advert *advert, Str board, const Listener *listener) {
     if (advert->is_up && !is_at(advert->file, advert_path(&scratch, board, advert->number)))
         advert_take_down(advert, board);
     for (size_t number = 0; !advert->is_up && number < LIMIT_LENDERS; number++) {
-        Str text = str_format(&scratch, ADVERT_FORMAT " %d %d %llu\n", getpid(), listener->handle,
-                              (unsigned long long)listener->inode);
+        Str text = advert_text(&scratch, (Advertised){getpid(), listener->handle, (int64_t)listener->inode});
         File file = claim(advert_path(&scratch, board, number), text);
         *advert = (Advert){file != FILE_NONE, file, number};
     }
@@ -146,25 +143,18 @@ void advert_take_down(Advert *advert, Str board) {
     arena_free(&scratch);
 }
 
-static bool next_number(Str *rest, int64_t *out) {
-    Str word;
-    return str_next(rest, ' ', &word) && str_to_int(word, out) && *out >= 0;
-}
-
 /* False unless the advert leads to the very socket that it was written for: its process id may have been used again. */
 static bool read_advert(Arena *arena, Str path, struct sockaddr_un *address, int64_t *process) {
     Str text;
     Error ignored;
-    if (!fs_read(arena, path, ADVERT_BYTES_MAX, &text, &ignored) || !str_starts(text, S(ADVERT_FORMAT " ")))
-        return false;
-    Str rest = str_trim(str_skip(text, strlen(ADVERT_FORMAT)));
-    int64_t handle;
-    int64_t inode;
-    if (!next_number(&rest, process) || !next_number(&rest, &handle) || !next_number(&rest, &inode)) return false;
-    snprintf(address->sun_path, sizeof address->sun_path, "/proc/%lld/fd/%lld", (long long)*process, (long long)handle);
+    Advertised server;
+    if (!fs_read(arena, path, ADVERT_BYTES_MAX, &text, &ignored) || !advert_parse(text, &server)) return false;
+    *process = server.process;
+    snprintf(address->sun_path, sizeof address->sun_path, "/proc/%lld/fd/%lld", (long long)server.process,
+             (long long)server.handle);
     struct stat status;
     if (stat(address->sun_path, &status) != 0) return false;
-    return S_ISSOCK(status.st_mode) && !status.st_nlink && status.st_ino == (uint64_t)inode;
+    return S_ISSOCK(status.st_mode) && !status.st_nlink && status.st_ino == (uint64_t)server.inode;
 }
 
 File channel_connect(Str board, size_t number) {

@@ -228,11 +228,20 @@ def test_a_server_that_is_killed_at_any_moment_costs_no_command_its_answer(proje
                 each.result()
 
 
+@pytest.fixture
+def open_index(project, winnow):
+    """So that the faults strike an update, and not the opening of the log, which test_faults_of_the_machine.py has."""
+    with connected(winnow, project.root) as server:
+        server.call("read", targets=["outer"])
+        yield
+
+
+@pytest.mark.usefixtures("open_index")
 @pytest.mark.parametrize("kind", ["fail", "full", "kill", "stop"])
 def test_a_write_that_goes_wrong_in_the_server_costs_no_command_its_answer(project, winnow, tmp_path, kind):
     library = ROOT / "build/faults/writes.so"
     struck = 0
-    for call in [16] if kind == "stop" else range(1, 25, 2):
+    for call in [8] if kind == "stop" else range(1, 13):
         project.text("index")
         mark = tmp_path / f"struck{call}"
         fault = {"FAULT_KIND": kind, "FAULT_AT": str(call), "FAULT_MARK": str(mark)}

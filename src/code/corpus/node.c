@@ -76,6 +76,17 @@ Nodes nodes_named_anywhere(const Corpora *corpora, Str owner, Str name) {
     return all;
 }
 
+Nodes nodes_maybe_named(const Corpora *corpora, Str name) {
+    Nodes all = {0};
+    for (size_t i = 0; i < corpora->count; i++) {
+        Corpus *corpus = corpora->items[i];
+        SymbolPlaces places = corpus->kind->find_definitions(corpus, S(""), name);
+        for (size_t j = 0; j < places.count; j++)
+            vec_push(corpora->arena, &all, (Node){corpus, places.items[j].file, places.items[j].symbol});
+    }
+    return all;
+}
+
 const char *node_kind(Node node) {
     SymbolKind kind = node_symbol(node)->kind;
     if (node_is_external(node)) return kind == SYMBOL_MODULE ? "ExternalDependency" : "ExternalSymbol";

@@ -59,6 +59,8 @@ static inline bool node_is_structural_interface(Node type) {
 Nodes nodes_named(Corpus *corpus, Str owner, Str name);
 /* The same in each corpus in turn. */
 Nodes nodes_named_anywhere(const Corpora *corpora, Str owner, Str name);
+/* The same and rarely a few more, without reading an outline: for a caller that checks names, and may stop early. */
+Nodes nodes_maybe_named(const Corpora *corpora, Str name);
 
 /* "Function", "Class", "DocSection" and so on: lode's names. */
 const char *node_kind(Node node);

@@ -37,7 +37,7 @@ typedef enum { DEFINED_NOWHERE, DEFINED_AS_VALUE, DEFINED_AS_CODE } Defined;
 
 /* A function or a type has callers, which the graph gives. A variable or a field has only uses. */
 static Defined how_defined(const Corpora *corpora, Str name) {
-    Nodes nodes = nodes_named_anywhere(corpora, S(""), name);
+    Nodes nodes = nodes_maybe_named(corpora, name);
     Defined how = DEFINED_NOWHERE;
     for (size_t i = 0; i < nodes.count; i++) {
         const Symbol *symbol = node_symbol(nodes.items[i]);

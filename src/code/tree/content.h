@@ -37,6 +37,8 @@ typedef struct {
 
 /* `path` is from `root`, and `kind` is what the listing found there. The text lives in `arena`, and is masked. */
 Content content_read(Arena *arena, Str root, Str path, FsKind kind);
+/* Quicker, for a file in which that found nothing to mask. Use the text only if its hash shows that it is the same. */
+Content content_read_unmasked(Arena *arena, Str root, Str path);
 
 /* The same for a file that is searched or shown, whether or not the index would take it. A notebook stays as it is on
  * disk. It is skipped only as binary, unreadable, or too large even for this; ask content_is_secret before showing it.

@@ -5,6 +5,7 @@
 #include "code/corpus/corpora.h"
 #include "code/corpus/kinds/shelf.h"
 #include "code/tree/root.h"
+#include "ops/code/read_ahead.h"
 #include "ops/roots.h"
 #include "os/clock.h"
 #include "os/env.h"
@@ -12,7 +13,7 @@
 #include "os/lock.h"
 #include "os/thread.h"
 
-enum { LOOK_AGAIN_MS = 20, TRY_AGAIN_MS = 100 };
+enum { LOOK_AGAIN_MS = 20, TRY_AGAIN_MS = 100, PAUSE_MS = 2 };
 
 struct WarmUp {
     Str data_dir;
@@ -66,16 +67,38 @@ static bool note_indexed(const Corpora *corpora, void *context, Error *err) {
     return true;
 }
 
-static bool read_ahead(const Corpora *corpora, void *context, Error *err) {
-    (void)context;
+typedef struct {
+    ReadAhead state;
+    bool has_more;
+} Reading;
+
+static bool read_some(const Corpora *corpora, void *context, Error *err) {
     (void)err;
+    Reading *reading = context;
     corpus_commits(corpora->items[0]);
+    reading->has_more = read_ahead_some(&reading->state, corpora->items[0]);
     return true;
 }
 
-static bool open_place(Arena *arena, CorpusPlace *place, CorporaQuery *query) {
+static bool open_place(CorpusPlace place, CorporaQuery *query, void *context) {
+    Arena arena = {0};
     Error ignored;
-    return corpora_query(arena, &(CorpusPlaces){place, 1, 1}, query, NULL, &ignored);
+    bool ok = corpora_query(&arena, &(CorpusPlaces){&place, 1, 1}, query, context, &ignored);
+    arena_free(&arena);
+    return ok;
+}
+
+/* This also has the folders that a first listing found watched. The pauses are for questions to take their turns. */
+static void read_ahead(const WarmUp *warm_up, CorpusPlace place) {
+    Reading reading = {.has_more = true};
+    while (reading.has_more && !atomic_load(&warm_up->is_stopped)) {
+        ShelfState state = shelf_state(place.data_dir, place.root);
+        if (state == SHELF_LACKS) return;
+        if (state == SHELF_HAS && !open_place(place, read_some, &reading)) return;
+        /* Without watches, each step checks every file. */
+        if (!shelf_watches()) return;
+        clock_sleep_ms(state == SHELF_HAS ? PAUSE_MS : TRY_AGAIN_MS);
+    }
 }
 
 static bool index_ahead(Arena *arena, WarmUp *warm_up, CorpusPlace place) {
@@ -87,7 +110,7 @@ static bool index_ahead(Arena *arena, WarmUp *warm_up, CorpusPlace place) {
     indexing.marker = claim(&indexing, &place, index.path);
     if (indexing.marker == FILE_NONE) return false;
     place.progress = &(Progress){report, &indexing, demand};
-    bool ok = open_place(arena, &place, note_indexed);
+    bool ok = open_place(place, note_indexed, NULL);
     fs_remove(indexing.marker_path);
     file_close(indexing.marker);
     return ok;
@@ -99,9 +122,7 @@ static void warm_one(Arena *arena, WarmUp *warm_up, Str address) {
     if (corpora_has_scheme(address) || !corpora_locate(arena, address, &place, &ignored)) return;
     bool was_indexed = fs_info(registry_path(arena, place.data_dir, place.root)).kind == FS_FILE;
     if (!was_indexed && !root_is_project(arena, place.root)) return;
-    if (!index_ahead(arena, warm_up, place) || atomic_load(&warm_up->is_stopped)) return;
-    /* The folders that a first listing finds are watched from the second. */
-    open_place(arena, &place, read_ahead);
+    if (index_ahead(arena, warm_up, place)) read_ahead(warm_up, place);
 }
 
 static void warm_all(void *context) {

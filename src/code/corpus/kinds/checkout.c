@@ -106,7 +106,11 @@ static bool open_for(Arena *arena, const CorpusPlace *place, CorpusUse *use, voi
     return ok;
 }
 
+/* corpus_source compares the text with its row's hash. */
 static Content read_source(const Corpus *corpus, Arena *arena, Str path) {
+    FileIndex file = corpus_find(corpus, path);
+    bool had_no_secret = file != NO_FILE && !(corpus_file(corpus, file)->flags & FILE_MASKED);
+    if (had_no_secret) return content_read_unmasked(arena, corpus->root, path);
     return content_read(arena, corpus->root, path, FS_FILE);
 }
 
