@@ -13,6 +13,7 @@ import argparse
 import contextlib
 import os
 import random
+import shutil
 import subprocess
 import tempfile
 import threading
@@ -30,7 +31,9 @@ from measure import print_table
 
 # The first to start is the first that commands ask, so that they meet its deaths.
 SERVERS = ["killed mcp", "lasting mcp", "lasting serve", "killed serve"]
-CLIENTS = [*SERVERS, "lasting mcp", "lasting serve", "command", "command"]
+CLIENTS = [*SERVERS, "lasting mcp", "lasting serve", "command", "command of its own"]
+# These have a data directory to themselves. A server trusts its watches only while no other process writes its index.
+APART = ["lasting mcp", "command of its own"]
 COMMITS = 60
 PERIODS = 6
 TICK_SECONDS = 0.25
@@ -54,7 +57,10 @@ class Soak:
         self.checkout: Checkout | None = None
 
     def start(self, name: str) -> Server:
-        return Server(name.split()[1], self.root, self.data)
+        return Server(name.split()[1], self.root, self.data_of(name))
+
+    def data_of(self, way: str) -> Path:
+        return self.data / ("apart" if way in APART else "shared")
 
     @contextlib.contextmanager
     def between_checkouts(self) -> Iterator[Checkout | None]:
@@ -82,7 +88,7 @@ class Soak:
             if server:
                 reply = server.ask(question.tool, question.subject)
             else:
-                reply = ask_as_command(self.root, self.data, question.tool, question.subject, counts)
+                reply = ask_as_command(self.root, self.data_of(way), question.tool, question.subject, counts)
         except ServerGoneError as error:
             if server and server.was_killed:
                 counts["calls lost to a kill"] += 1
@@ -176,7 +182,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root, data = Path(scratch) / "project", Path(scratch) / "data"
         git(Path(scratch), "clone", "--quiet", "--shared", str(args.repository.resolve()), str(root))
-        subprocess.run([WINNOW, "index", root, "--data-dir", data], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run([WINNOW, "index", root, "--data-dir", data / "shared"], check=True, stdout=subprocess.DEVNULL)
+        shutil.copytree(data / "shared", data / "apart")
         soak = Soak(root, data, args.seed)
         try:
             counts = soak.run(args.minutes, args.cores, args.upset_seconds)

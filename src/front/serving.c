@@ -4,6 +4,7 @@
 #include "ops/code/lending.h"
 #include "ops/code/warm_up.h"
 #include "os/env.h"
+#include "os/heap.h"
 #include "os/workplace.h"
 
 static Listener *listener;
@@ -11,6 +12,7 @@ static Lender *lender;
 static WarmUp *warm_up;
 
 void serving_begin(void) {
+    heap_keep_warm();
     workplace_remember();
     if (!env_get(ENV_WINNOW_NO_BORROW).len) listener = listener_new();
     lending_open_shelf(listener);

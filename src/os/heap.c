@@ -7,14 +7,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/arena.h"
 #include "os/clock.h"
+#include "os/parallel.h"
 
-enum { KEEP_BYTES = 32 << 20, GROWTH_BYTES = 1 << 20, QUICK_MS = 200 };
+enum { KEEP_BYTES = 32 << 20, GROWTH_BYTES = 1 << 20, QUICK_MS = 200, CORES_PER_POOL = 4 };
 
 void heap_keep_warm(void) {
     mallopt(M_MMAP_THRESHOLD, KEEP_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEEP_BYTES);
     mallopt(M_TOP_PAD, GROWTH_BYTES);
+    /* Each pool keeps that much, and there would be eight for each core. */
+    mallopt(M_ARENA_MAX, (int)MAX(parallel_cores() / CORES_PER_POOL, 1));
 }
 
 void heap_give_back(int64_t started_ns) {

@@ -127,7 +127,6 @@ bool http_start(const HttpOptions *options, HttpServer **out, Error *err) {
     }
     HttpServer *server = memory_zeroed(1, sizeof *server);
     server->options = *options;
-    heap_keep_warm();
     mg_init_library(0);
     server->civet = start_civet(server);
     if (!server->civet) {

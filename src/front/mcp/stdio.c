@@ -179,7 +179,6 @@ static bool run_mcp(const Request *request, Reply *reply, Error *err) {
     (void)reply;
     Server server = {.connection = {request->data_dir, .send = send_line}};
     if (!take_repos(request, &server.connection.repos, err)) return false;
-    heap_keep_warm();
     serving_begin();
     const ServedRepos *repos = &server.connection.repos;
     StrList projects = {0};

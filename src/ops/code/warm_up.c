@@ -59,11 +59,10 @@ static File claim(const Indexing *indexing, const CorpusPlace *place, Str index)
     return FILE_NONE;
 }
 
-static bool note_indexed(const Corpora *corpora, void *context, Error *err) {
+static bool ask_nothing(const Corpora *corpora, void *context, Error *err) {
     (void)corpora;
     (void)context;
     (void)err;
-    shelf_end_ahead();
     return true;
 }
 
@@ -110,7 +109,7 @@ static bool index_ahead(Arena *arena, WarmUp *warm_up, CorpusPlace place) {
     indexing.marker = claim(&indexing, &place, index.path);
     if (indexing.marker == FILE_NONE) return false;
     place.progress = &(Progress){report, &indexing, demand};
-    bool ok = open_place(place, note_indexed, NULL);
+    bool ok = open_place(place, ask_nothing, NULL);
     fs_remove(indexing.marker_path);
     file_close(indexing.marker);
     return ok;

@@ -68,6 +68,7 @@ static bool try_once(Attempt *attempt, Error *err) {
     bool may_seed = !attempt->rebuilt;
     bool is_fresh = indexed_refresh(checkout, attempt->arena, may_seed, attempt->place->progress, err);
     attempt->index.in_memory = checkout->view->place.in_memory;
+    shelf_begin_query(attempt->turn);
     bool ok = is_fresh && attempt->use(&checkout->corpus, attempt->context, err);
     if (!is_fresh || !store_end(checkout->view->store, err)) {
         indexed_close(checkout);

@@ -16,7 +16,8 @@ struct ShelfTurn {
     IndexedCorpus *checkout;
     Advert advert;
     bool is_taken;
-    int64_t taken_ns;
+    bool is_refreshing;
+    int64_t taken_ns; /* or when the query began, once it has */
 };
 
 typedef struct {
@@ -93,14 +94,14 @@ static void follow_work_ahead(const Progress *progress) {
 }
 
 /* The checkout's place once it is free, or once waiting longer is not worth it; NULL if it has none. The limits also
- * part two queries that each hold a checkout which the other wants. */
+ * part two queries that each hold a checkout which the other wants; a refresh wants no other. */
 static ShelfTurn *wait_for_place(const CorpusPlace *wanted) {
     int64_t began_ns = clock_steady_ns();
     for (;;) {
         ShelfTurn *place = find(wanted->data_dir, wanted->root);
         if (!place || !place->is_taken) return place;
-        if (place == shelf.ahead.turn) {
-            follow_work_ahead(wanted->progress);
+        if (place->is_refreshing) {
+            if (place == shelf.ahead.turn) follow_work_ahead(wanted->progress);
             began_ns = clock_steady_ns();
         } else if (is_slow(place) || clock_steady_ns() - began_ns > WAIT_MS_MAX * NS_PER_MS) {
             return place;
@@ -134,7 +135,7 @@ ShelfTurn *shelf_take(const CorpusPlace *place, IndexedCorpus **kept) {
     if (!turn && !place->is_one_of_many) turn = make_place(place, &evicted);
     if (turn && turn->is_taken) turn = NULL;
     if (turn) {
-        turn->is_taken = true;
+        turn->is_taken = turn->is_refreshing = true;
         turn->taken_ns = clock_steady_ns();
         if (place->progress && place->progress->demand) shelf.ahead = (WorkAhead){.turn = turn};
     }
@@ -149,6 +150,15 @@ ShelfTurn *shelf_take(const CorpusPlace *place, IndexedCorpus **kept) {
     }
     turn->checkout = NULL;
     return turn;
+}
+
+void shelf_begin_query(ShelfTurn *turn) {
+    if (!turn) return;
+    mutex_lock(&shelf.lock);
+    turn->is_refreshing = false;
+    turn->taken_ns = clock_steady_ns();
+    if (turn == shelf.ahead.turn) shelf.ahead = (WorkAhead){0};
+    mutex_unlock(&shelf.lock);
 }
 
 void shelf_put(ShelfTurn *turn, IndexedCorpus *checkout) {
@@ -183,13 +193,4 @@ bool shelf_is_waited_for(void) {
     bool is_waited_for = shelf.ahead.is_waited_for;
     mutex_unlock(&shelf.lock);
     return is_waited_for;
-}
-
-void shelf_end_ahead(void) {
-    mutex_lock(&shelf.lock);
-    for (size_t i = 0; i < SHELF_ROOM; i++) {
-        if (&shelf.places[i] == shelf.ahead.turn) shelf.places[i].taken_ns = clock_steady_ns();
-    }
-    shelf.ahead = (WorkAhead){0};
-    mutex_unlock(&shelf.lock);
 }

@@ -1,7 +1,8 @@
 /* Where a server keeps its checkouts open between queries. Safe from any thread.
  *
- * Each is kept once, with one set of watches, and queries take turns at it. A query that would wait behind a slow one
- * gets no turn, and opens the index for itself as a command does. */
+ * Each is kept once, with one set of watches, and queries take turns at it. They wait while its index is brought
+ * up to date, which each would have to do. One that would wait behind a slow query gets no turn, and opens the index
+ * for itself as a command does. */
 #ifndef CODE_SHELF_H
 #define CODE_SHELF_H
 
@@ -34,15 +35,15 @@ typedef struct ShelfTurn ShelfTurn;
 ShelfTurn *shelf_take(const CorpusPlace *place, IndexedCorpus **kept);
 /* Whether a checkout that is opened in a turn should watch its tree. */
 bool shelf_watches(void);
+/* Says that the index is up to date, and the query begins. Takes NULL. */
+void shelf_begin_query(ShelfTurn *turn);
 /* Ends the turn, and keeps the checkout, which is outside any transaction. With no turn, closes it. Takes NULLs. */
 void shelf_put(ShelfTurn *turn, IndexedCorpus *checkout);
 
-/* A turn whose Progress has a `demand` is indexing ahead of any question. Queries wait for it however long it takes,
- * and are shown what is reported here. `stage` must be static. */
+/* A turn whose Progress has a `demand` is indexing ahead of any question. Queries that wait for it are shown what is
+ * reported here. `stage` must be static. */
 void shelf_report_ahead(const char *stage, size_t done, size_t total);
 /* Whether any query has had to wait for that turn. */
 bool shelf_is_waited_for(void);
-/* The index is up to date, and the rest of that turn is like any other. */
-void shelf_end_ahead(void);
 
 #endif
