@@ -31,6 +31,8 @@ PROGRAM := $(OUT)/winnow$(if $(filter windows,$(SYSTEM)),.exe)
 MODULES := deps/node_modules
 # The tarball of `make dist` holds the packages already.
 MODULES_READY := $(or $(wildcard $(MODULES)/.bundled),$(MODULES)/.installed)
+PAGE_MODULES := deps/page/node_modules
+PAGE_MODULES_READY := $(or $(wildcard $(MODULES)/.bundled),$(PAGE_MODULES)/.installed)
 TOOLS := node_modules/.bin
 TOOLS_READY := node_modules/.installed
 VENV := build/venv

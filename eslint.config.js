@@ -17,7 +17,7 @@ export default [
       ],
     },
   },
-  { files: ["packaging/**"], languageOptions: { globals: globals.node } },
+  { files: ["packaging/**", "scripts/**"], languageOptions: { globals: globals.node } },
   // A browser test runs in Node, and hands functions to the page.
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

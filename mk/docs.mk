@@ -3,3 +3,7 @@
 .PHONY: reference
 reference: $(PROGRAM)
 	scripts/reference.py $(PROGRAM)
+
+.PHONY: pictures
+pictures: all $(TOOLS_READY)
+	WINNOW=$(CURDIR)/$(OUT)/winnow node scripts/pictures.js

@@ -5,7 +5,7 @@ PROJECT_FILES = $(sort $(shell find $(wildcard src tests benchmarks training scr
 C_FILES = $(filter %.c %.cpp %.h,$(PROJECT_FILES))
 PYTHON_SOURCES = $(filter-out tests/% training/%,$(filter %.py,$(PROJECT_FILES)))
 SHELL_FILES = $(shell grep -lIE '^.!.*[/ ](ba)?sh$$' $(PROJECT_FILES))
-WEB_FILES := ui packaging/npm/bin tests/browser tests/cli/mcp_client.js eslint.config.js
+WEB_FILES := ui scripts/pictures.js packaging/npm/bin tests/browser tests/cli/mcp_client.js eslint.config.js
 # These need Windows's headers: mk/wine.mk has lint-windows.
 WINDOWS_FILES := src/os/windows/% tests/wine/%
 TIDY_STAMPS := $(patsubst %.c,build/tidy/%.ok,$(filter-out $(WINDOWS_FILES),$(filter %.c,$(C_FILES))))

@@ -1,12 +1,16 @@
-// The frame of the page: its screens, the theme and the keyboard shortcuts. A new screen is one row in SCREENS.
-import { codeScreen } from "./code/pack.js";
-import { dataScreen } from "./data/sidecar.js";
+// The frame of the page: its screens and the keyboard shortcuts. A new screen is one row in SCREENS.
+import { codeScreen } from "./code/screen.js";
+import { dataScreen } from "./data/screen.js";
 import { benchScreen } from "./guidance/bench.js";
 import { packageScreen } from "./guidance/package.js";
 import { replayScreen } from "./guidance/replay.js";
+import { addressOf, followAddress, onChange, onNavigation, screenInAddress, stateOf } from "./lib/address.js";
 import { isMissing, request } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { closeDrawer } from "./lib/drawer.js";
+import { RETRY } from "./lib/parts.js";
+import { setUpTheme } from "./lib/theme.js";
+import { savingsScreen } from "./savings/screen.js";
 
 const SCREENS = [
   { id: "package", title: "Package", create: packageScreen },
@@ -14,6 +18,7 @@ const SCREENS = [
   { id: "replay", title: "Replay", create: replayScreen },
   { id: "code", title: "Code", create: codeScreen },
   { id: "data", title: "Data", create: dataScreen },
+  { id: "savings", title: "Savings", create: savingsScreen },
 ].map(({ id, title, create }, index) => {
   const screen = create();
   return {
@@ -25,11 +30,8 @@ const SCREENS = [
   };
 });
 
-const THEMES = ["auto", "light", "dark"];
-const THEME_KEY = "winnow.theme.v1";
-
 function currentScreen() {
-  return SCREENS.find((screen) => location.hash === `#${screen.id}`) ?? SCREENS[0];
+  return SCREENS.find((screen) => screen.id === screenInAddress()) ?? SCREENS[0];
 }
 
 function showScreen() {
@@ -43,36 +45,24 @@ function showScreen() {
   current.refresh();
 }
 
-/** A browser that blocks storage throws at the first touch; the theme then lasts until the page is closed. */
-function storage() {
-  try {
-    return localStorage;
-  } catch {
-    return undefined;
-  }
+function updateLinks() {
+  for (const { id, link } of SCREENS) link.href = addressOf(id, stateOf(id));
 }
 
-/** @param {HTMLElement} button */
-function setUpTheme(button) {
-  let index = Math.max(THEMES.indexOf(storage()?.getItem(THEME_KEY) ?? ""), 0);
-  const apply = () => {
-    document.documentElement.dataset.theme = THEMES[index];
-    button.textContent = `Theme: ${THEMES[index]}`;
-  };
-  button.addEventListener("click", () => {
-    index = (index + 1) % THEMES.length;
-    storage()?.setItem(THEME_KEY, THEMES[index]);
-    apply();
-  });
-  apply();
+/** An address that names no screen is given one, since only then can it hold a state. */
+function navigate() {
+  if (currentScreen().id !== screenInAddress()) history.replaceState(null, "", `#${currentScreen().id}`);
+  followAddress();
 }
 
 /** @param {KeyboardEvent} event */
 function takeShortcut(event) {
-  const busy = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+  const busy =
+    event.target instanceof Element &&
+    event.target.closest("input:not([type=radio], [type=range]), textarea, select, dialog");
   if (busy || event.ctrlKey || event.metaKey || event.altKey) return;
   const screen = SCREENS[Number(event.key) - 1];
-  if (screen) location.hash = screen.id;
+  if (screen) screen.link.click();
   if (event.key === "/") {
     event.preventDefault();
     /** @type {HTMLElement | null} */ (currentScreen().section.querySelector("[type=search], .task textarea"))?.focus();
@@ -91,9 +81,12 @@ async function hasOnlyCode() {
 document.querySelector("nav")?.append(...SCREENS.map((screen) => screen.link));
 document.querySelector("main")?.append(...SCREENS.map((screen) => screen.section));
 setUpTheme(/** @type {HTMLElement} */ (document.getElementById("theme")));
-addEventListener("hashchange", showScreen);
+onNavigation(showScreen);
+onChange(updateLinks);
+addEventListener("hashchange", navigate);
+addEventListener(RETRY, () => currentScreen().refresh());
 addEventListener("keydown", takeShortcut);
 // Someone who comes back from an editor sees the edit.
 addEventListener("focus", () => currentScreen().refresh());
 if (!location.hash && (await hasOnlyCode())) history.replaceState(null, "", location.hash || "#code");
-showScreen();
+navigate();

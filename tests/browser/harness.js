@@ -1,112 +1,52 @@
-// Starts the built program, a real Chromium and a mock model, each for the length of one test.
+// The two kinds of browser test: one with a world of its own, and many that share a server and a page.
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
-import { createInterface } from "node:readline";
-import { test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { after, test } from "node:test";
+import { DESKTOP, World, closeBrowser } from "./world.js";
 
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const BINARY = process.env.WINNOW ?? join(ROOT, "build/winnow");
+export { DESKTOP, PHONE, ROOT } from "./world.js";
 
-function launch() {
-  const candidates = ["chromium", "google-chrome", "chromium-browser"].flatMap((name) =>
-    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  assert.ok(executablePath, "install chromium, or name it in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-}
+const TIMEOUT = { timeout: 120_000 };
+const sharedWorlds = [];
 
-class World {
-  folder = mkdtempSync(join(tmpdir(), "winnow-browser-"));
-  env = { PATH: process.env.PATH, HOME: this.folder };
-  cleanUps = [];
-
-  write(files) {
-    for (const [name, text] of Object.entries(files)) {
-      mkdirSync(dirname(join(this.folder, name)), { recursive: true });
-      writeFileSync(join(this.folder, name), text);
-    }
+after(async () => {
+  try {
+    for (const world of sharedWorlds) await world.close();
+  } finally {
+    await closeBrowser();
   }
-
-  /** A package from each node's `for` line, or null for none. */
-  writePackage(nodes) {
-    this.write({ ".ghost/manifest.yml": "schema: ghost.package/v1\nid: test\n" });
-    for (const [id, line] of Object.entries(nodes)) {
-      this.write({ [`.ghost/${id}.md`]: `---\n${line ? `for: ${JSON.stringify(line)}\n` : ""}---\nBody of ${id}.\n` });
-    }
-  }
-
-  /** `reply(prompt, response)` gives the model's words, or nothing if it deals with the response itself. */
-  async mockModel(reply) {
-    const server = createServer(async (request, response) => {
-      let body = "";
-      for await (const chunk of request) body += chunk;
-      const content = await reply(JSON.parse(body).messages[1].content, response);
-      const usage = { prompt_tokens: 100, completion_tokens: 5 };
-      if (content !== undefined) response.end(JSON.stringify({ choices: [{ message: { content } }], usage }));
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    this.cleanUps.push(() => {
-      server.close();
-      server.closeAllConnections();
-    });
-    this.env.CONTEXT_CONTROL_BASE_URL = `http://127.0.0.1:${server.address().port}/v1`;
-    this.env.CONTEXT_CONTROL_API_KEY = "sk-browser-secret";
-    this.env.CONTEXT_CONTROL_MODEL = "mock-model";
-  }
-
-  /** Runs a command in the folder, to its end. */
-  run(...args) {
-    return spawnSync(BINARY, args, { cwd: this.folder, env: this.env });
-  }
-
-  /** Serves the folder and opens a screen. The test fails if the page throws or asks anything of another origin. */
-  async open(screen, args = [], options = {}) {
-    const server = spawn(BINARY, ["serve", "--port", "0", "--ghost", "none", "--json", ...args], {
-      cwd: this.folder,
-      env: this.env,
-      stdio: ["ignore", "pipe", "inherit"],
-    });
-    const exited = once(server, "exit");
-    this.stopServer = async () => {
-      if (!server.killed) server.kill();
-      assert.deepEqual(await exited, [0, null]);
-    };
-    this.cleanUps.push(this.stopServer);
-    const [banner] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
-    const { url } = JSON.parse(banner);
-
-    const browser = await launch();
-    this.cleanUps.push(() => browser.close());
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-    page.on("request", (request) => request.url().startsWith(`${url}/`) || faults.push(request.url()));
-    this.cleanUps.push(() => assert.deepEqual(faults, []));
-    await page.goto(`${url}/#${screen}`);
-    return page;
-  }
-}
+});
 
 export function browserTest(name, body) {
-  test(name, { timeout: 120_000 }, async () => {
+  test(name, TIMEOUT, async () => {
     const world = new World();
-    const errors = [];
-    const attempt = (step) =>
-      Promise.resolve()
-        .then(step)
-        .catch((error) => errors.push(error));
-    await attempt(() => body(world));
-    for (const cleanUp of world.cleanUps.reverse()) await attempt(cleanUp);
-    rmSync(world.folder, { recursive: true });
-    if (errors.length) throw errors[0];
+    try {
+      await body(world);
+    } catch (error) {
+      await world.close().catch(() => {});
+      throw error;
+    }
+    await world.close();
   });
 }
+
+/** Gives a function like browserTest, whose bodies get the page that `open` made, and then its world. */
+export function sharingOnePage(open) {
+  let world;
+  let opening;
+  return (name, body) =>
+    test(name, TIMEOUT, async () => {
+      if (!world) sharedWorlds.push((world = new World()));
+      const page = await (opening ??= open(world));
+      await page.setViewportSize(DESKTOP);
+      await body(page, world);
+      assert.deepEqual(world.faults.splice(0), []);
+    });
+}
+
+export const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
+
+/** Goes to an address of the page, as a link does. */
+export const visit = (page, address) => page.goto(new URL(`/#${address}`, page.url()).href);
+
+export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+export const WITH_CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };

@@ -2,11 +2,10 @@
 import assert from "node:assert/strict";
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { browserTest } from "./harness.js";
+import { browserTest, see, visit } from "./harness.js";
 
 const TRANSCRIPT = ".claude/projects/p/s.jsonl";
 
-const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
 const comeBack = (page) => page.evaluate(() => dispatchEvent(new Event("focus")));
 const screenName = (page) => page.locator("nav [aria-current]").innerText();
 
@@ -36,7 +35,7 @@ browserTest(
     assert.equal(world.run("bench", "--package", example, "--asks", asks).status, 0);
 
     world.write({ "main.py": "print(1)\n" });
-    await page.reload();
+    await page.goto(world.url);
     assert.equal(await screenName(page), "Code");
   },
 );
@@ -87,6 +86,8 @@ browserTest("a ghost package does not hide the transcripts", async (world) => {
   const gather = { ts: "2026-01-01T10:00:00Z", event: "gather", ask: "Asked of ghost", menu: [] };
   world.write({ ".ghost/.events": `${JSON.stringify(gather)}\n` });
   await page.reload();
+  await see(page, "Asked of Claude Code");
+  await visit(page, "replay");
   await see(page, "Asked of ghost");
   await page.getByRole("combobox", { name: "Read from" }).selectOption("Transcripts");
   await see(page, "Asked of Claude Code");

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { join } from "node:path";
-import { ROOT, browserTest } from "./harness.js";
+import { ROOT, browserTest, see } from "./harness.js";
 
 const EXAMPLE = ["--package", join(ROOT, "examples/guidance"), "--asks", join(ROOT, "examples/guidance/asks.md")];
 const NODES = { color: "Choosing colors", motion: "Modal transitions", voice: "Writing copy" };
@@ -10,7 +10,6 @@ const SUITE = "## Ask 1 — first\nquick\nexpect: color\npoison: voice\n## Ask 2
 
 const figure = (page, label) => page.locator(`section:visible [data-tile="${label}"] strong`).innerText();
 const cell = (page, name) => page.getByRole("gridcell", { name });
-const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
 const ended = (page, state) => page.getByRole("status").filter({ hasText: state }).waitFor();
 const startSuite = (page) => page.getByRole("button", { name: /Run suite \(/ }).click();
 const runSuite = (page) => startSuite(page).then(() => ended(page, "Finished"));
@@ -90,8 +89,8 @@ browserTest("the suite draws its scores and a map whose cells differ by more tha
   assert.deepEqual(await look("foundation.color, dark theme"), ["100", "none", "2px", '""']);
   assert.deepEqual(await look("pattern.checkout, database index"), ["88", "radial-gradient", "0px", '"×"']);
   assert.deepEqual(await look("foundation.type, dark theme"), ["", "none", "0px", "none"]);
-  await see(page.getByRole("rowheader", { name: "foundation.type" }), "dead");
-  assert.match(await page.getByRole("list", { name: "Legend" }).innerText(), /confident[^]*coin flip[^]*dead if/);
+  await see(page.getByRole("rowheader", { name: "foundation.type" }), "unmatched");
+  assert.match(await page.getByRole("list", { name: "Legend" }).innerText(), /confident[^]*coin flip[^]*unmatched if/);
 });
 
 browserTest("a typed ask is run with the chosen selector and number of trials", async (world) => {
@@ -201,7 +200,7 @@ browserTest("200 nodes by 300 asks stay usable: few elements, sticky labels, key
   await see(page, "10 items × 1 ask");
   assert.equal(
     await page.locator(".sheet .solid").getAttribute("aria-label"),
-    "n042, t042: picked in 8 of 8 trials, expected",
+    "n042, t042: picked in 8 of 8 trials, expected, 100%",
   );
   await page.getByRole("searchbox", { name: "Search asks" }).fill("nothing");
   await see(page, "Nothing to draw");

@@ -2,13 +2,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { browserTest } from "./harness.js";
+import { browserTest, see } from "./harness.js";
 
 const FILE = ".claude/skills/paint/SKILL.md";
 const WORDING = "Paints hulls";
 const ASKS = 8;
 
-const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
 const button = (scope, name) => scope.getByRole("button", { name }).filter({ visible: true }).first();
 const ended = (page, state) => page.getByRole("status").filter({ hasText: state }).waitFor();
 const comparison = (page) => page.getByRole("group", { name: "Comparison" });

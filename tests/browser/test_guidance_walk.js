@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT, browserTest } from "./harness.js";
+import { ROOT, browserTest, see } from "./harness.js";
 
 const FILE = ".claude/skills/db-changes/SKILL.md";
 const BETTER =
@@ -10,7 +10,6 @@ const BETTER =
 const SUITE = ["--asks", ".claude/skills/asks.md"];
 
 const group = (page, name) => page.getByRole("group", { name });
-const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
 const press = (scope, name) => scope.getByRole("button", { name }).filter({ visible: true }).first().click();
 const copySkills = (world) =>
   cpSync(join(ROOT, "examples/skills"), join(world.folder, ".claude/skills"), { recursive: true });
@@ -92,6 +91,7 @@ browserTest(
     await tryWording(page, group(page, "Comparison"), markup);
     await see(group(page, "Comparison"), markup);
     await see(page, "Menu order");
+    await see(page.getByRole("rowheader", { name: "db-changes" }), "dead");
     assert.equal(requests, 3 * 24);
     world.write({ [FILE]: "---\ndescription: Edited meanwhile\n---\n" });
     await press(page, "Write it to the file");

@@ -112,6 +112,7 @@ REQUESTS = [
     ("/neighbors?q=charge", None),
     ("/context", {"query": "charge"}),
     ("/api/pack", {"query": "charge"}),
+    ("/api/read", {"targets": ["charge"], "as_text": True}),
     ("/api/files", None),
     ("/api/sidecar", {"path": "orders.json"}),
     ("/api/menu", None),

@@ -1,5 +1,6 @@
 // The bench screen: starts and cancels runs, shows each as it grows, and tries new wordings against the last.
-import { latest, request, stream, watcher } from "../lib/api.js";
+import { addressOf, onNavigation, record, screenInAddress, stateOf } from "../lib/address.js";
+import { NoAnswer, latest, request, stream, watcher } from "../lib/api.js";
 import { counted, fill, h } from "../lib/dom.js";
 import { code, emptyState, failure, heading, notice } from "../lib/parts.js";
 import { findBaseline, isCurrent } from "./baseline.js";
@@ -16,6 +17,7 @@ import { verdictOf } from "./verdict.js";
 
 /** @import { Ask, Cost, Menu, MenuNode, Run, Suite } from "./types.js" */
 
+const NO_COMPARISON = "none";
 const CAVEAT =
   "Each trial is a single shot that sees only the ask and the menu. A live agent also has open files and prior " +
   "turns, so it may pick differently: compare with Replay.";
@@ -50,7 +52,10 @@ export function benchScreen() {
   let shownAsks;
   /** Rises whenever the screen is cleared, so that a slow reply cannot land on a later run. */
   let views = 0;
-  let isFirstVisit = true;
+  let isBehindAddress = true;
+  let isReachable = true;
+  /** The run and the comparison that the screen shows, or is about to, as the address has them. */
+  let wanted = { run: "", against: "" };
   const controls = createControls({
     onAsk: async (ask) => {
       await start((signal) => run([ask], signal));
@@ -61,8 +66,12 @@ export function benchScreen() {
     onChange: estimate,
   });
   const history = createHistory({
-    onChoose: showStored,
-    onError: (error) => fill(runFault, failure("There is no report", error)),
+    onChoose: choose,
+    onError: (error, retry) =>
+      fill(
+        runFault,
+        failure("There is no report", error, () => fill(runFault) && retry()),
+      ),
   });
   const map = createMapPanel();
   const stack = () => h("div", { class: "stack" });
@@ -101,7 +110,7 @@ export function benchScreen() {
    */
   async function showStanding(shown, against) {
     const view = views;
-    const { before, parts } = await verdictOf(shown, against, (id) => showStored(String(id)));
+    const { before, parts } = await verdictOf(shown, against, (id) => choose(String(id)));
     if (view === views) await history.update(shown.summary.run, before);
     if (view === views) fill(verdict, parts);
   }
@@ -146,7 +155,7 @@ export function benchScreen() {
         progress.value = 1 - update.summary.counts.skipped / (total || 1);
         about.textContent = describeRun(update.summary);
         fill(summary, summaryParts(update));
-        map.show(menu.nodes, results);
+        map.show(menu.nodes, results, Boolean(update.caveat));
       }
       if (message.error) throw new Error(message.error);
       if (message.partial) continue;
@@ -185,7 +194,8 @@ export function benchScreen() {
   async function start(work) {
     if (running) return;
     const { signal } = (running = new AbortController());
-    isFirstVisit = false;
+    isBehindAddress = false;
+    want("", undefined, "step");
     clear();
     progress.hidden = false;
     history.element.inert = true;
@@ -199,10 +209,15 @@ export function benchScreen() {
     } catch (error) {
       outcome = signal.aborted ? "Cancelled" : "Failed";
       if (signal.aborted) state.textContent = "Stopping";
-      else fill(runFault, failure("The run failed", error));
+      else
+        fill(
+          runFault,
+          failure("The run failed", error, () => start(work)),
+        );
     }
     try {
       done ??= await readCutShort();
+      if (done?.summary.run) want(String(done.summary.run), undefined, "amend");
       await (done ? Promise.all([showStanding(done), offerToResume(done, false)]) : history.update());
     } catch (error) {
       if (outcome !== "Failed") fill(runFault, failure("The run could not be read", error));
@@ -216,27 +231,68 @@ export function benchScreen() {
   }
 
   /**
+   * @param {string} run
+   * @param {string | undefined} against as for verdictOf
+   * @param {"step" | "amend"} kind
+   */
+  function want(run, against, kind) {
+    wanted = { run, against: against === "" ? NO_COMPARISON : (against ?? "") };
+    record("bench", wanted, kind);
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} [against] as for verdictOf
+   */
+  function choose(id, against) {
+    want(id, against, "step");
+    return showStored(id, against);
+  }
+
+  /** Shows the run that the address names, or else the newest. */
+  async function showWanted() {
+    const view = views;
+    const { run, against } = stateOf("bench");
+    const runs = await history.update();
+    const id = run || String(runs[0]?.run ?? "");
+    if (!id || running || view !== views) return;
+    const stored = runs.find((other) => String(other.run) === id);
+    if (stored) controls.adopt(stored);
+    estimate();
+    const comparison = against === NO_COMPARISON ? "" : against || undefined;
+    want(id, comparison, "amend");
+    await showStored(id, comparison, true);
+  }
+
+  /**
    * @param {string} id
    * @param {string} [against] as for verdictOf
    * @param {boolean} [wasJustLeft] as for offerToResume
    */
   async function showStored(id, against, wasJustLeft = false) {
-    const view = ++views;
+    let view = ++views;
     try {
       /** @type {Run} */
-      const stored = await request(`/api/runs?run=${id || "last"}`);
+      const stored = await request(`/api/runs?run=${encodeURIComponent(id || "last")}`);
       if (running || view !== views) return;
       clear();
+      view = views;
       shownAsks = stored.results;
       progress.hidden = true;
       state.textContent = "Stored";
       about.textContent = `${new Date(stored.summary.created ?? 0).toLocaleString()} · ${describeRun(stored.summary)}`;
       fill(summary, summaryParts(stored));
       fill(causes, causeParts(stored));
-      map.show(stored.items, stored.results);
+      map.show(stored.items, stored.results, Boolean(stored.caveat));
       await Promise.all([showStanding(stored, against), offerToResume(stored, wasJustLeft)]);
     } catch (error) {
-      fill(runFault, failure("The run could not be read", error));
+      if (running || view !== views) return;
+      clear();
+      status.hidden = true;
+      fill(
+        runFault,
+        failure("The run could not be read", error, () => showStored(id, against)),
+      );
     }
   }
 
@@ -246,7 +302,8 @@ export function benchScreen() {
    */
   function showSuite(read, error) {
     suite = read;
-    fill(suiteFault, !read && failure("The suite could not be read", error));
+    // A server that is gone is reported once, with the selectors.
+    fill(suiteFault, !read && !(error instanceof NoAnswer) && failure("The suite could not be read", error));
     fill(idle, invitation(suite));
     updateControls();
   }
@@ -260,29 +317,34 @@ export function benchScreen() {
     watcher(
       "/api/models",
       (reply) => {
+        isReachable = true;
         fill(modelFault, reply.warning && notice("warning", "Check the model's settings", [reply.warning]));
         controls.offerModels(reply.models);
       },
-      (error) => fill(modelFault, failure("The selectors could not be listed", error)),
+      (error) => {
+        isReachable = !(error instanceof NoAnswer);
+        fill(modelFault, failure("The selectors could not be listed", error));
+      },
     ),
   ];
 
   async function refresh() {
     await Promise.all(refreshers.map((read) => read()));
     estimate();
-    if (!isFirstVisit) return;
-    isFirstVisit = false;
-    const [newest] = await history.update();
-    if (!newest || running) return;
-    controls.adopt(newest);
-    estimate();
-    await showStored(String(newest.run), undefined, true);
+    if (!isBehindAddress || !isReachable) return;
+    isBehindAddress = false;
+    await showWanted();
   }
+
+  onNavigation(() => {
+    const { run = "", against = "" } = stateOf("bench");
+    if (screenInAddress() === "bench" && (run !== wanted.run || against !== wanted.against)) isBehindAddress = !running;
+  });
 
   session.tryWording = (node, description) => {
     if (running) return false;
-    location.hash = "bench";
     start((signal) => tryWording(node, description, signal)).then(() => status.scrollIntoView({ block: "nearest" }));
+    location.hash = addressOf("bench", stateOf("bench"));
     return true;
   };
   updateControls();

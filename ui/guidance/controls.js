@@ -1,5 +1,5 @@
 // The bench's form, which knows nothing of runs.
-import { fill, h } from "../lib/dom.js";
+import { fill, h, separated } from "../lib/dom.js";
 import { field } from "../lib/parts.js";
 import { session } from "./session.js";
 
@@ -100,7 +100,7 @@ export function createControls({ onAsk, onSuite, onCancel, onChange }) {
      */
     update(running, suiteSize) {
       const hadFocus = [runAsk, runSuite, cancel].some((button) => button === document.activeElement);
-      runSuite.textContent = suiteSize ? `Run suite (${suiteSize})` : "Run suite";
+      runSuite.textContent = suiteSize ? `Run suite (${separated(suiteSize)})` : "Run suite";
       runSuite.disabled = running || !suiteSize;
       runSuite.hidden = running;
       runAsk.disabled = running;

@@ -89,7 +89,11 @@ export function table(label, head, items, cellsOf, count = ROWS_AT_FIRST) {
   return h(
     "div",
     {},
-    h("div", { class: "scrolls" }, h("table", { class: "figures", "aria-label": label }, h("thead", {}, names), body)),
+    h(
+      "div",
+      { class: "scrolls", tabindex: 0 },
+      h("table", { class: "figures", "aria-label": label }, h("thead", {}, names), body),
+    ),
     more,
   );
 }

@@ -7,7 +7,7 @@ import { tag } from "../lib/parts.js";
 import { askName, roleOf, shareOf } from "./results.js";
 
 /** @import { Fitted, Result } from "./types.js" */
-/** @typedef {{ node: Fitted, picked: number, missed: number, unsteady: number, dead: boolean, tested: boolean }} Row */
+/** @typedef {{ node: Fitted, picked: number, missed: number, unsteady: number, verdict: string, tested: boolean }} Row */
 
 const ROW_HEIGHT = 30;
 const CELL_WIDTH = { least: 30, forLevelLabels: 66, most: 180 };
@@ -37,20 +37,21 @@ function drawCell(element, node, result) {
   const share = shareOf(result, node.id);
   const role = roleOf(result, node.id);
   const outcome = scored ? `picked in ${Math.round(share * scored)} of ${counted(scored, "trial")}` : "no scored trial";
-  const label = `${node.id}, ${askName(result)}: ${outcome}${role && `, ${role}`}`;
+  const percent = Math.round(share * 100);
+  const label = `${node.id}, ${askName(result)}: ${outcome}${role && `, ${role}`}${share > 0 ? `, ${percent}%` : ""}`;
   if (element.title === label) return;
   element.title = element.ariaLabel = label;
   paintCell(element, scored ? share : undefined, role);
-  fill(element, share > 0 && h("span", {}, Math.round(share * 100)));
+  fill(element, share > 0 && h("span", {}, percent));
 }
 
 /**
  * @param {HTMLElement} element
  * @param {Row} row
  */
-function drawNodeLabel(element, { node, dead, tested }) {
+function drawNodeLabel(element, { node, verdict }) {
   const isListed = node.fit !== "unlisted";
-  const state = isListed ? dead && (tested ? "dead" : "untested") : "unlisted";
+  const state = isListed ? verdict : "unlisted";
   const label = `${node.id}${state ? ` (${state})` : ""}\n${node.for ?? "No description"}`;
   if (element.title === label) return;
   element.title = label;

@@ -20,7 +20,7 @@ async function download(run, format) {
   URL.revokeObjectURL(href);
 }
 
-/** @param {{ onChoose: (run: string, against?: string) => void, onError: (error: unknown) => void }} actions */
+/** @param {{ onChoose: (run: string, against?: string) => void, onError: (error: unknown, retry: () => void) => void }} actions */
 export function createHistory({ onChoose, onError }) {
   /** A comparison that the user chose holds for the next run shown; one that the page chose does not. */
   let chosenAgainst = "";
@@ -28,12 +28,12 @@ export function createHistory({ onChoose, onError }) {
   const shown = h("select", { onchange: () => onChoose(shown.value, chosenAgainst || undefined) });
   /** @type {HTMLSelectElement} */
   const against = h("select", { onchange: () => onChoose(shown.value, (chosenAgainst = against.value)) });
+  /** @param {string} format */
+  function save(format) {
+    if (shown.value) download(shown.value, format).catch((error) => onError(error, () => save(format)));
+  }
   const buttons = Object.entries(FORMATS).map(([format, name]) =>
-    h(
-      "button",
-      { class: "quiet", type: "button", onclick: () => shown.value && download(shown.value, format).catch(onError) },
-      name,
-    ),
+    h("button", { class: "quiet", type: "button", onclick: () => save(format) }, name),
   );
   const element = h(
     "div",

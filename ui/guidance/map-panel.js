@@ -1,5 +1,6 @@
 // The heatmap with its search, its sorting and its legend.
-import { counted, h, matches } from "../lib/dom.js";
+import { inAddress } from "../lib/address.js";
+import { counted, fill, h, matches } from "../lib/dom.js";
 import { emptyState, field, searchBox } from "../lib/parts.js";
 import { showNode, showTrials } from "./drawers.js";
 import { createHeatmap, paintCell } from "./heatmap.js";
@@ -30,11 +31,11 @@ const COLUMN_ORDERS = {
   "Most poison": (result) => -(result.scores.poisonRate ?? 0),
 };
 
-/** @type {[share: number | undefined, role: string, name: string, meaning: string][]} */
-const LEGEND = [
+/** @type {(neverPicked: string) => [share: number | undefined, role: string, name: string, meaning: string][]} */
+const legendOf = (neverPicked) => [
   [1, "", "Solid", "every trial: a confident pick"],
   [0.5, "", "Speckled", "that share of trials; near 50 is a coin flip"],
-  [0, "", "Empty row", "never picked: dead if an ask expects it, else untested"],
+  [0, "", "Empty row", `never picked: ${neverPicked} if an ask expects it, else untested`],
   [0, "expected", "Blue outline", "expected"],
   [0, "poison", "Cross", "poison"],
   [undefined, "", "Hatched", "no scored trial"],
@@ -43,10 +44,11 @@ const LEGEND = [
 /**
  * @param {Fitted} node
  * @param {Result[]} scored
+ * @param {string} neverPicked
  * @returns {Row}
  */
-function rowOf(node, scored) {
-  const row = { node, picked: 0, missed: 0, unsteady: 0, dead: false, tested: false };
+function rowOf(node, scored, neverPicked) {
+  const row = { node, picked: 0, missed: 0, unsteady: 0, verdict: "", tested: false };
   for (const result of scored) {
     const share = shareOf(result, node.id);
     row.picked += share;
@@ -55,7 +57,7 @@ function rowOf(node, scored) {
     row.missed += 1 - share;
     row.tested = true;
   }
-  row.dead = scored.length > 0 && row.picked === 0;
+  if (scored.length > 0 && row.picked === 0) row.verdict = row.tested ? neverPicked : "untested";
   return row;
 }
 
@@ -68,13 +70,13 @@ function sortedBy(items, key) {
   return items.toSorted((a, b) => key(a) - key(b));
 }
 
-function legend() {
-  const entries = LEGEND.map(([share, role, name, meaning]) => {
+/** @param {string} neverPicked */
+function legendEntries(neverPicked) {
+  return legendOf(neverPicked).map(([share, role, name, meaning]) => {
     const swatch = h("span", { "aria-hidden": "true" });
     paintCell(swatch, share, role);
     return h("li", {}, swatch, h("span", {}, h("strong", {}, name), ` ${meaning}`));
   });
-  return h("ul", { class: "legend", "aria-label": "Legend" }, entries);
 }
 
 export function createMapPanel() {
@@ -90,10 +92,11 @@ export function createMapPanel() {
       { onchange: rearrange },
       Object.keys(orders).map((name) => h("option", {}, name)),
     );
-  const nodeSearch = searchBox("Search items", rearrange);
-  const askSearch = searchBox("Search asks", rearrange);
-  const rowOrder = orderMenu(ROW_ORDERS);
-  const columnOrder = orderMenu(COLUMN_ORDERS);
+  const nodeSearch = inAddress("bench", "item", searchBox("Search items", rearrange));
+  const askSearch = inAddress("bench", "ask", searchBox("Search asks", rearrange));
+  const rowOrder = inAddress("bench", "rows", orderMenu(ROW_ORDERS));
+  const columnOrder = inAddress("bench", "columns", orderMenu(COLUMN_ORDERS));
+  const legend = h("ul", { class: "legend", "aria-label": "Legend" });
   const size = h("p", { class: "muted" });
   const nothing = emptyState("Nothing to draw", "No item or no ask matches the search.");
   const element = h(
@@ -108,7 +111,7 @@ export function createMapPanel() {
       field("Sort asks", columnOrder),
       size,
     ),
-    [heatmap.element, nothing, legend()],
+    [heatmap.element, nothing, legend],
   );
 
   function draw() {
@@ -133,10 +136,13 @@ export function createMapPanel() {
     /**
      * @param {Fitted[]} nodes
      * @param {Result[]} latest
+     * @param {boolean} onlyMatchesWords such a selector cannot tell that a description is dead
      */
-    show(nodes, latest) {
+    show(nodes, latest, onlyMatchesWords) {
+      const neverPicked = onlyMatchesWords ? "unmatched" : "dead";
+      fill(legend, legendEntries(neverPicked));
       const scored = latest.filter((result) => result.trials.length > 0);
-      rows = nodes.toSorted((a, b) => a.id.localeCompare(b.id)).map((node) => rowOf(node, scored));
+      rows = nodes.toSorted((a, b) => a.id.localeCompare(b.id)).map((node) => rowOf(node, scored, neverPicked));
       results = latest;
       element.hidden = false;
       draw();

@@ -1,12 +1,13 @@
 // The package screen: the menu as an agent meets it, and what is missing from it.
-import { isMissing, request, watcher } from "../lib/api.js";
-import { counted, fill, h, matches } from "../lib/dom.js";
-import { code, emptyState, failure, field, heading, notice, searchBox, tag, tile } from "../lib/parts.js";
+import { inAddress } from "../lib/address.js";
+import { NoAnswer, isMissing, request, watcher } from "../lib/api.js";
+import { counted, fill, h, matches, separated } from "../lib/dom.js";
+import { code, emptyState, failure, field, heading, notice, prose, searchBox, tag, tile } from "../lib/parts.js";
 import { fitTag } from "./causes.js";
 import { nodeChip, readerName, showNode, showPrompt } from "./drawers.js";
 import { panel, unfold } from "./figures.js";
 import { rewordButton } from "./reword.js";
-import { routeTo, session } from "./session.js";
+import { recordHost, routeTo } from "./session.js";
 import { welcomeParts } from "./welcome.js";
 
 /** @import { Finding, Menu, MenuNode, Problem } from "./types.js" */
@@ -42,10 +43,12 @@ function tiles({ coverage, problems, findings, menu, package: { format } }) {
           tile("Invisible", withoutFor, "with no “for” line to be picked by", { alarm: withoutFor > 0 }),
         ]
       : [
-          tile("Items", nodes, `${nodes - menu.unlisted} on the menu`),
-          tile("Cut", cut, `${menu.shortened} shortened, ${menu["name-only"]} by name only`, { alarm: cut > 0 }),
+          tile("Items", nodes, `${separated(nodes - menu.unlisted)} on the menu`),
+          tile("Cut", cut, `${separated(menu.shortened)} shortened, ${separated(menu["name-only"])} by name only`, {
+            alarm: cut > 0,
+          }),
         ],
-    tile("Tokens", menu.tokens.toLocaleString("en"), `for the menu, in every request${always}`),
+    tile("Tokens", menu.tokens, `for the menu, in every request${always}`),
     tile("Findings", findings.length, "from checks that need no model"),
     tile("Not loaded", failed, "and so never on the menu", { alarm: failed > 0 }),
   );
@@ -59,7 +62,7 @@ function budgetPanel({ host, note, budget }) {
   const whole = Math.max(limit, reserved + wanted);
   for (const [name, end] of Object.entries({ reserved, limit, wanted: reserved + wanted }))
     meter.style.setProperty(`--${name}`, `${(100 * end) / whole}%`);
-  const [own, ours] = [reserved, wanted].map((count) => count.toLocaleString("en"));
+  const [own, ours] = [reserved, wanted].map(separated);
   return panel(
     `The ${host} menu`,
     note,
@@ -92,7 +95,7 @@ function findingsPanel({ findings, nodes }) {
         { class: "chips" },
         tag(check, check === "untested" ? "" : "warn"),
         code(id),
-        h("span", {}, message),
+        h("span", {}, prose(message)),
         ["missing", "vague", "overlong"].includes(check) && rewordButton(id),
       ),
       check === "look-alike" && other && [wording(id), wording(other)],
@@ -137,7 +140,7 @@ function nodeRow(node) {
     h(
       "td",
       { class: "muted number", title: "Tokens on the menu, and when it is used" },
-      `${node.tokens} + ${node.bodyTokens.toLocaleString("en")}`,
+      `${separated(node.tokens)} + ${separated(node.bodyTokens)}`,
     ),
   );
 }
@@ -167,14 +170,18 @@ export function packageScreen() {
   const element = h("div", { class: "stack" });
   const list = h("div");
   let showList = () => {};
-  const search = searchBox("Search items", () => showList());
+  const search = inAddress(
+    "package",
+    "find",
+    searchBox("Search items", () => showList()),
+  );
 
   const refresh = watcher(() => routeTo("/api/menu"), show, showFailure);
   const hosts = h("select", { onchange: chooseHost });
   const hostField = field("Menu as in", hosts);
 
   async function chooseHost() {
-    session.host = hosts.value;
+    recordHost(hosts.value, "step");
     await refresh();
     hosts.focus();
   }
@@ -220,6 +227,7 @@ export function packageScreen() {
 
   /** @param {unknown} error */
   function showFailure(error) {
+    if (error instanceof NoAnswer) return void fill(element, failure("The package could not be read", error));
     const welcome = h("div", { class: "stack" });
     if (isMissing(error)) {
       request(routeTo("/api/places")).then(

@@ -1,4 +1,5 @@
 // The replay screen: a ghost package's tape, newest first; field.js shows transcripts.
+import { inAddress, onNavigation, record, stateOf } from "../lib/address.js";
 import { request, watcher } from "../lib/api.js";
 import { counted, fill, h, matches, refill } from "../lib/dom.js";
 import { bar, code, emptyState, failure, field, heading, notice, searchBox, tag, tile } from "../lib/parts.js";
@@ -105,19 +106,29 @@ function tiles({ summary }) {
 export function replayScreen() {
   const element = h("div", { class: "stack" });
   const list = h("div");
-  const search = searchBox("Search sessions", () => showSessions(PAGE));
-  const runs = h("select", { onchange: () => showSessions(PAGE) });
+  const search = inAddress(
+    "replay",
+    "find",
+    searchBox("Search sessions", () => showSessions(PAGE)),
+  );
+  const runs = h("select", { onchange: chooseRun });
   const turnList = createTurnList();
   const source = h(
     "select",
-    { onchange: () => refresh() },
+    { onchange: chooseSource },
     h("option", { value: "tape" }, "ghost's tape"),
     h("option", { value: "transcripts" }, "Transcripts"),
   );
+  inAddress("replay", "from", source);
   const sourceField = field("Read from", source);
   /** @type {Session[]} */
   let sessions = [];
   let hasTape = false;
+  onNavigation(() => {
+    hasTape ||= stateOf("replay").from === "transcripts";
+    runs.value = stateOf("replay").run ?? "";
+    showSessions(PAGE);
+  });
   const refresh = watcher(
     () => (source.value === "tape" ? "/api/tape" : "/api/tape?no_tape=true"),
     show,
@@ -127,9 +138,20 @@ export function replayScreen() {
   /** A package that no agent has used yet must not hide what agents did without it. */
   async function preferTranscripts() {
     const reply = await request("/api/tape?no_tape=true").catch(() => undefined);
-    if (!reply?.field.asks) return;
+    if (!reply?.field.asks || stateOf("replay").from) return;
     source.value = "transcripts";
-    await refresh();
+    await chooseSource();
+  }
+
+  /** The address names even the usual source, since without one an empty tape gives way to the transcripts. */
+  function chooseSource() {
+    record("replay", { from: source.value }, "amend");
+    return refresh();
+  }
+
+  function chooseRun() {
+    record("replay", { run: runs.value }, "step");
+    showSessions(PAGE);
   }
 
   /** @param {number} limit */
@@ -161,10 +183,10 @@ export function replayScreen() {
       refill(element, warning, transcriptParts(tape.field, turnList.element, hasTape && sourceField));
       return;
     }
-    if (!hasTape && !tape.sessions.length) preferTranscripts();
+    if (!hasTape && !tape.sessions.length && !stateOf("replay").from) preferTranscripts();
     hasTape = true;
     sessions = tape.sessions.toReversed();
-    const chosen = runs.value;
+    const chosen = stateOf("replay").run;
     const names = [...new Set(strings(sessions.map((session) => session.run)))];
     fill(
       runs,

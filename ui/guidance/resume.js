@@ -1,6 +1,6 @@
 // Taking up a run that was cut short, and saying what the trials that are left would cost.
 import { request } from "../lib/api.js";
-import { counted, h } from "../lib/dom.js";
+import { counted, h, separated } from "../lib/dom.js";
 
 /** @import { Cost, Run } from "./types.js" */
 
@@ -67,7 +67,7 @@ export async function released(id, body) {
  * @param {() => void} onResume
  */
 export function resumeOffer({ summary }, cost, onResume) {
-  const done = `${cost.resumed.toLocaleString("en")} of ${counted(summary.asks * summary.trials, "trial")} done.`;
+  const done = `${separated(cost.resumed)} of ${counted(summary.asks * summary.trials, "trial")} done.`;
   return h(
     "div",
     { class: "notice offer", role: "group", "aria-label": "Unfinished run" },

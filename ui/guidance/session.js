@@ -1,10 +1,25 @@
 // What the guidance screens share: the host whose menu is meant, and the way to try a new wording.
+import { onNavigation, record, screenInAddress, stateOf } from "../lib/address.js";
 
 /** @import { MenuNode } from "./types.js" */
 
+const SCREENS = ["package", "bench", "replay"];
+
+/**
+ * @param {string | undefined} host
+ * @param {"step" | "amend"} kind
+ */
+export function recordHost(host, kind) {
+  for (const screen of SCREENS) record(screen, { host }, kind);
+}
+
+onNavigation(() => SCREENS.includes(screenInAddress()) && recordHost(stateOf(screenInAddress()).host, "amend"));
+
 export const session = {
   /** Empty for the one that the server was started with. */
-  host: "",
+  get host() {
+    return stateOf("package").host ?? "";
+  },
   /** @type {(node: MenuNode, description: string) => boolean} The bench supplies it. False during a run. */
   tryWording: () => false,
 };

@@ -1,5 +1,5 @@
 // What stands above the map: the run's scores, and the trials that could not be scored.
-import { counted, h } from "../lib/dom.js";
+import { counted, h, separated } from "../lib/dom.js";
 import { code, notice, tile } from "../lib/parts.js";
 import { nodeChip, readerName } from "./drawers.js";
 import { panel } from "./figures.js";
@@ -14,13 +14,13 @@ const CAUSES_SHOWN = 6;
 export function describeRun({ asks, trials, model, modelId, reader, host, resumed, counts, usage }) {
   const tallies = Object.entries(counts)
     .filter(([, count]) => count > 0)
-    .map(([status, count]) => `${count.toLocaleString("en")} ${status === "skipped" ? "not run" : status}`);
-  const tokens = `${counted(usage.promptTokens, "token")} in, ${usage.completionTokens.toLocaleString("en")} out`;
+    .map(([status, count]) => `${separated(count)} ${status === "skipped" ? "not run" : status}`);
+  const tokens = `${counted(usage.promptTokens, "token")} in, ${separated(usage.completionTokens)} out`;
   return [
     `${counted(asks, "ask")} × ${counted(trials, "trial")}`,
     modelId ?? model,
     host ? `${host} menu` : `menu from ${readerName(reader)}`,
-    resumed && `${resumed} resumed`,
+    resumed && `${separated(resumed)} resumed`,
     tallies.join(", "),
     usage.promptTokens > 0 && tokens,
   ]
@@ -30,7 +30,7 @@ export function describeRun({ asks, trials, model, modelId, reader, host, resume
 
 /** @param {Summary} summary */
 function unscoredNotice({ counts, errors }) {
-  const lines = errors.slice(0, CAUSES_SHOWN).map(({ message, count }) => `${count} × ${message}`);
+  const lines = errors.slice(0, CAUSES_SHOWN).map(({ message, count }) => `${separated(count)} × ${message}`);
   if (errors.length > CAUSES_SHOWN) lines.push(`and ${counted(errors.length - CAUSES_SHOWN, "other cause")}`);
   return (
     errors.length > 0 &&
@@ -40,7 +40,7 @@ function unscoredNotice({ counts, errors }) {
 
 /** @param {Summary} summary */
 function unknownNotice({ unknownIds }) {
-  const names = unknownIds.slice(0, NAMES_SHOWN).flatMap(({ id, count }) => [code(id), ` ×${count}  `]);
+  const names = unknownIds.slice(0, NAMES_SHOWN).flatMap(({ id, count }) => [code(id), ` ×${separated(count)}  `]);
   if (unknownIds.length > NAMES_SHOWN) names.push(`and ${unknownIds.length - NAMES_SHOWN} more`);
   return names.length > 0 && notice("warning", "The selector gave ids that are not on the menu", [names]);
 }

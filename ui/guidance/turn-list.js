@@ -1,6 +1,7 @@
 // The asks of the transcripts, with a search that reaches all of them and outlasts a refresh.
+import { inAddress } from "../lib/address.js";
 import { request } from "../lib/api.js";
-import { counted, fill, h, matches } from "../lib/dom.js";
+import { counted, fill, h, matches, separated } from "../lib/dom.js";
 import { emptyState, failure, searchBox } from "../lib/parts.js";
 import { turnCard } from "./field.js";
 import { unfold } from "./figures.js";
@@ -15,7 +16,7 @@ export function createTurnList() {
   /** @type {Promise<Turn[]> | undefined} The server sends only the newest at first; the rest wait for a search. */
   let allTurns;
   let draws = 0;
-  const search = searchBox("Search asks", draw);
+  const search = inAddress("replay", "ask", searchBox("Search asks", draw));
   const count = h("p", { class: "muted" });
   const results = h("div");
 
@@ -32,7 +33,7 @@ export function createTurnList() {
    */
   function list(turns, query) {
     const found = turns.filter((turn) => matches(query, [turn.ask, turn.source, ...turn.used, ...turn.manual]));
-    const part = found.length < field.asks ? `${found.length.toLocaleString("en")} of ` : "";
+    const part = found.length < field.asks ? `${separated(found.length)} of ` : "";
     count.textContent = `${part}${counted(field.asks, "ask")}, the newest first`;
     if (!found.length) return [emptyState("No ask matches", "The search looks at asks and at what was used.")];
     const cards = h("ol");
@@ -48,7 +49,7 @@ export function createTurnList() {
       if (turn === draws) fill(results, list(turns, query));
     } catch (error) {
       allTurns = undefined;
-      if (turn === draws) fill(results, failure("The older asks could not be read", error));
+      if (turn === draws) fill(results, failure("The older asks could not be read", error, draw));
     }
     if (turn === draws) results.ariaBusy = null;
   }

@@ -1,15 +1,45 @@
 // Requests to the server that sent this page. Each failure is an Error whose message is fit to show.
 
+/** A slow answer is told from a silent server by asking, at this interval, whether the server is still there. */
+const PULSE_EVERY_MS = 1500;
+const PULSE_PATIENCE_MS = 4000;
+
+/** The server is gone or silent, so the same request may work later. */
+export class NoAnswer extends Error {}
+
+/** @type {Promise<boolean> | undefined} All the requests that wait share one check. */
+let pulse;
+
+function hasPulse() {
+  pulse ??= fetch("/health", { signal: AbortSignal.timeout(PULSE_PATIENCE_MS) })
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => (pulse = undefined));
+  return pulse;
+}
+
 /**
  * @param {string} path
  * @param {RequestInit} [options]
  */
-async function send(path, options) {
+async function send(path, options = {}) {
+  const silence = new AbortController();
+  const signal = AbortSignal.any(options.signal ? [options.signal, silence.signal] : [silence.signal]);
+  /** @type {Response | undefined} */
   let response;
+  const watch = setInterval(async () => {
+    if (!(await hasPulse()) && !response) silence.abort();
+  }, PULSE_EVERY_MS);
   try {
-    response = await fetch(path, options);
+    response = await fetch(path, { ...options, signal });
   } catch (error) {
-    throw options?.signal?.aborted ? error : new Error("winnow is not answering. Is `winnow serve` still running?");
+    if (options.signal?.aborted) throw error;
+    if (silence.signal.aborted) throw new NoAnswer("winnow is not answering. Has `winnow serve` been suspended?");
+    throw new NoAnswer("winnow is not answering. Is `winnow serve` still running?");
+  } finally {
+    clearInterval(watch);
   }
   if (response.ok) return response;
   const reply = await response.json().catch(() => ({}));
@@ -40,10 +70,24 @@ function posting(body, accept) {
  * A GET, or with `body` a POST.
  * @param {string} path
  * @param {unknown} [body]
+ * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export async function request(path, body) {
-  return (await send(path, body === undefined ? {} : posting(body, "application/json"))).json();
+export async function request(path, body, signal) {
+  const options = body === undefined ? {} : posting(body, "application/json");
+  return (await send(path, { ...options, signal })).json();
+}
+
+/**
+ * For what an answer can do without: a request that the server refuses gives undefined.
+ * @template Reply
+ * @param {Promise<Reply>} reply
+ */
+export function unlessRefused(reply) {
+  return reply.catch((error) => {
+    if (typeof error.cause !== "number") throw error;
+    return undefined;
+  });
 }
 
 /**
@@ -51,21 +95,22 @@ export async function request(path, body) {
  * @param {string} path
  * @param {unknown} body
  * @param {AbortSignal} signal
+ * @param {Parameters<typeof JSON.parse>[1]} [revive]
  * @returns {AsyncGenerator<any>}
  */
-export async function* stream(path, body, signal) {
+export async function* stream(path, body, signal, revive) {
   const response = await send(path, { ...posting(body, "application/x-ndjson"), signal });
   const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
   let pending = "";
   for (;;) {
     const { done, value } = await reader.read().catch(() => ({ done: true, value: undefined }));
     signal.throwIfAborted();
-    if (done || value === undefined) throw new Error("The connection to winnow broke before the work was done.");
+    if (done || value === undefined) throw new NoAnswer("The connection to winnow broke before the work was done.");
     const lines = value.split("\n");
     lines[0] = pending + lines[0];
     pending = lines.pop() ?? "";
     for (const line of lines) {
-      const message = JSON.parse(line);
+      const message = JSON.parse(line, revive);
       yield message;
       if (!message.partial) return;
     }

@@ -1,4 +1,5 @@
 // Builds elements. Strings always become text nodes, so nothing that a user wrote can turn into markup.
+// A number is shown with separators.
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 /** @typedef {{ element: HTMLElement, refresh: () => Promise<void> }} Screen */
@@ -9,7 +10,7 @@
  */
 function nodesOf(children) {
   const present = children.flat().filter((child) => child || child === 0);
-  return present.map((child) => (child instanceof Node ? child : String(child)));
+  return present.map((child) => (typeof child === "number" ? separated(child) : /** @type {Node | string} */ (child)));
 }
 
 /**
@@ -52,12 +53,20 @@ export function refill(parent, ...children) {
 }
 
 /**
+ * "12,345".
+ * @param {number} number
+ */
+export function separated(number) {
+  return number.toLocaleString("en");
+}
+
+/**
  * "1 item", "2 items".
  * @param {number} count
  * @param {string} noun
  */
 export function counted(count, noun, nouns = `${noun}s`) {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : nouns}`;
+  return `${separated(count)} ${count === 1 ? noun : nouns}`;
 }
 
 /**

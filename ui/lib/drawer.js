@@ -31,7 +31,7 @@ export async function openDrawer(name, content) {
   try {
     children = await content();
   } catch (error) {
-    children = [failure("This could not be shown", error)];
+    children = [failure("This could not be shown", error, () => openDrawer(name, content))];
   }
   // A slow reply must not replace what was opened after it.
   if (opening === openings) fill(body, children);

@@ -1,7 +1,21 @@
 // The pieces that every screen is made of.
+import { NoAnswer } from "./api.js";
 import { h } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */
+
+/** The window's event that has the current screen read everything again. */
+export const RETRY = "winnow-retry";
+const COPIED_SHOWN_MS = 1500;
+
+/**
+ * A message, with what it has in backticks as code.
+ * @param {string} message
+ * @returns {Child[]}
+ */
+export function prose(message) {
+  return message.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? code(part) : part));
+}
 
 /**
  * @param {string} title
@@ -48,7 +62,13 @@ export function notice(level, title, lines) {
     h(
       "ul",
       {},
-      lines.map((line) => h("li", {}, line)),
+      lines.map((line) =>
+        h(
+          "li",
+          {},
+          [line].flat().flatMap((part) => (typeof part === "string" ? prose(part) : [part])),
+        ),
+      ),
     ),
   );
 }
@@ -56,9 +76,12 @@ export function notice(level, title, lines) {
 /**
  * @param {string} title
  * @param {unknown} error
+ * @param {() => unknown} [retry] offered when the server is gone or silent
  */
-export function failure(title, error) {
-  return notice("error", title, (error instanceof Error ? error.message : String(error)).split("\n"));
+export function failure(title, error, retry = () => dispatchEvent(new Event(RETRY))) {
+  const element = notice("error", title, (error instanceof Error ? error.message : String(error)).split("\n"));
+  if (error instanceof NoAnswer) element.append(h("button", { type: "button", onclick: () => retry() }, "Retry"));
+  return element;
 }
 
 /**
@@ -83,6 +106,14 @@ export function code(text) {
 }
 
 /**
+ * A name or a path, which breaks between its parts when it must.
+ * @param {string} name
+ */
+export function breakable(name) {
+  return name.split(/(?<=[^/._][/._])(?=\w{3})/).flatMap((part, index) => (index ? [h("wbr"), part] : [part]));
+}
+
+/**
  * @param {string} label
  * @param {HTMLElement} control
  */
@@ -100,18 +131,56 @@ export function searchBox(label, onInput) {
 }
 
 /**
+ * @param {Record<string, string>} attributes
+ * @param {() => string} text
+ */
+export function copyButton(attributes, text) {
+  const button = h("button", { type: "button", "aria-live": "polite", ...attributes }, "Copy");
+  button.addEventListener("click", async () => {
+    try {
+      await navigator.clipboard.writeText(text());
+      button.textContent = "Copied";
+    } catch {
+      button.textContent = "Not allowed";
+    }
+    setTimeout(() => (button.textContent = "Copy"), COPIED_SHOWN_MS);
+  });
+  return button;
+}
+
+/**
+ * One of a few choices, side by side. They are radio buttons, so the arrow keys move among them.
+ * @param {string} label
+ * @param {Record<string, string>} titles by value
+ * @param {(value: string) => void} onChoose
+ */
+export function choices(label, titles, onChoose) {
+  const inputs = Object.keys(titles).map((value) =>
+    h("input", { type: "radio", name: label, value, onchange: () => onChoose(value) }),
+  );
+  const labels = inputs.map((input) => h("label", {}, input, titles[input.value]));
+  return {
+    element: h("div", { class: "choices", role: "radiogroup", "aria-label": label }, labels),
+    /**
+     * @param {string} chosen
+     * @param {string} [inEffect] the one that the chosen one stands for
+     */
+    show(chosen, inEffect) {
+      for (const input of inputs) {
+        input.checked = input.value === chosen;
+        input.classList.toggle("in-effect", input.value === inEffect);
+      }
+    },
+  };
+}
+
+/**
  * Exact text, with Markdown's headings made easy to find, and a button that copies it.
  * @param {string} label
  * @param {string} text
  */
 export function verbatim(label, text) {
-  const copy = h("button", { class: "quiet", type: "button", "aria-label": `Copy: ${label}` }, "Copy");
-  copy.addEventListener("click", () =>
-    navigator.clipboard.writeText(text).then(
-      () => (copy.textContent = "Copied"),
-      () => (copy.textContent = "Not allowed"),
-    ),
-  );
+  const copy = copyButton({ class: "quiet", "aria-label": `Copy: ${label}` }, () => text);
   const parts = text.split(/^(#{1,6} .*)$/m).map((part, index) => (index % 2 ? h("b", {}, part) : part));
   return h("figure", { class: "verbatim" }, h("figcaption", {}, label, copy), h("pre", {}, parts));
 }
@@ -119,10 +188,18 @@ export function verbatim(label, text) {
 /**
  * Token counts as bars, each against the largest.
  * @param {string} title
- * @param {{ name: string, tokens: number }[]} rows
+ * @param {{ name: string, tokens: number, href?: string }[]} rows
  */
 export function costs(title, rows) {
   const most = Math.max(...rows.map((row) => row.tokens));
-  const items = rows.map(({ name, tokens }) => h("li", {}, code(name), h("span", {}, tokens), bar(tokens / most)));
+  const items = rows.map(({ name, tokens, href }) =>
+    h(
+      "li",
+      {},
+      href ? h("a", { href }, h("code", {}, breakable(name))) : code(name),
+      h("span", {}, tokens),
+      bar(tokens / most),
+    ),
+  );
   return h("div", { class: "card ranking" }, h("h2", {}, title), h("ol", { "aria-label": title }, items));
 }

@@ -73,7 +73,7 @@ static Str original_of(Str name) {
     if (str_ends(name, S("~"))) return str_slice(name, 0, name.len - 1);
     Str extension = path_extension(name);
     int64_t number;
-    bool is_copy = str_among(extension, "bak backup old orig save tmp local") || str_to_int(extension, &number);
+    bool is_copy = str_among(extension, "bak backup old orig save tmp local gz") || str_to_int(extension, &number);
     if (is_copy || str_ends(name, S(".tfvars.json")) || str_ends(name, S(".tfstate.json")))
         return str_slice(name, 0, name.len - extension.len - 1);
     return S("");

@@ -8,6 +8,8 @@
     "{\"description\":\"An error\",\"content\":{\"application/json\":{\"schema\":{\"type\":\"object\"," \
     "\"required\":[\"ok\",\"error\"],\"properties\":{\"ok\":{\"const\":false},\"error\":{\"type\":\"string\"}}}}}}"
 
+static const Param AS_TEXT = {"as_text", PARAM_FLAG, .help = "Reply with the command's text and its count of tokens"};
+
 /* Over HTTP, a path's default is the server's affair. */
 static void put_schema(JsonWriter *json, Arena *arena, const Route *route, const char *key, const Param *param) {
     json_open_object(json, key);
@@ -18,7 +20,7 @@ static void put_schema(JsonWriter *json, Arena *arena, const Route *route, const
 }
 
 static bool is_required(const Route *route, const Param *param) {
-    if (route->kind == ROUTE_IN_PROJECT && str_is(str_from(param->name), "repo")) return false;
+    if (route_is_in_project(route) && str_is(str_from(param->name), "repo")) return false;
     return param->traits & PARAM_REQUIRED || (route->kind == ROUTE_LODE && param->traits & PARAM_POSITIONAL);
 }
 
@@ -47,6 +49,7 @@ static void put_body(JsonWriter *json, Arena *arena, const Route *route) {
         put_schema(json, arena, route, param->name, param);
         if (is_required(route, param)) vec_push(arena, &required, str_from(param->name));
     }
+    if (route->kind == ROUTE_COMMAND) put_schema(json, arena, route, AS_TEXT.name, &AS_TEXT);
     json_close_object(json);
     json_put_strs(json, "required", &required);
     for (size_t i = 0; i < COUNT_OF(NESTING); i++) json_close_object(json);
@@ -55,6 +58,8 @@ static void put_body(JsonWriter *json, Arena *arena, const Route *route) {
 static void put_method(JsonWriter *json, Arena *arena, const Route *route, Str method) {
     const Operation *operation = route->operation;
     Str name = operation ? str_from(operation->name) : str_from(route->path + 1);
+    /* Its operation may have another route, and no two may share an id. */
+    if (route->kind == ROUTE_COMMAND) name = str_format(arena, "api_%s", name.data);
     json_open_object(json, method.data);
     json_put_str(json, "operationId", str_format(arena, "%s_%s", method.data, name.data));
     json_put_c(json, "summary", operation ? operation->summary : route->summary);

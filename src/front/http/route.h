@@ -17,6 +17,8 @@ typedef enum {
     ROUTE_PLAIN,
     ROUTE_LODE,       /* with lode's defaults, and its status 400 for any bad input */
     ROUTE_IN_PROJECT, /* its `repo` defaults to the server's project */
+    /* Likewise. It opens no file of secrets, any bad input is a 400, and `as_text` gets the command's text. */
+    ROUTE_COMMAND,
 } RouteKind;
 
 typedef struct {
@@ -28,5 +30,10 @@ typedef struct {
     void (*respond)(const Site *site, Exchange *exchange);
     const char *summary;
 } Route;
+
+static inline bool route_is_in_project(const Route *route) {
+    bool has_repo = operation_param(route->operation, S("repo")) != NULL;
+    return has_repo && (route->kind == ROUTE_IN_PROJECT || route->kind == ROUTE_COMMAND);
+}
 
 #endif

@@ -1,8 +1,10 @@
 #include "front/http/route_run.h"
 
+#include "ops/as_text.h"
 #include "ops/code/lode.h"
 #include "ops/code/operations.h"
 #include "ops/roots.h"
+#include "ops/secret_paths.h"
 #include "os/process/interrupt.h"
 #include "os/workplace.h"
 
@@ -64,7 +66,7 @@ static Str project_of(const Site *site) { return site->roots.count ? site->roots
 
 static bool fill_gaps(Request *request, const Route *route, const Site *site, const Exchange *exchange, Error *err) {
     bool is_query = !str_is(exchange->method, "POST");
-    if (route->kind == ROUTE_IN_PROJECT && !request_has(request, "repo")) {
+    if (route_is_in_project(route) && !request_has(request, "repo")) {
         if (!site->roots.count)
             return error_set(err, ERROR_USAGE, "the server has no project: start it inside one, or with --root");
         return request_put(request, "repo", project_of(site), err);
@@ -87,7 +89,15 @@ static const char *lode_wording(Arena *arena, const Error *err) {
 static int status_of(const Route *route, const Error *err) {
     if (err->kind == ERROR_SYSTEM || err->kind == ERROR_DAMAGED) return 500;
     if (err->kind == ERROR_USAGE || route->kind == ROUTE_LODE) return 400;
-    return err->kind == ERROR_NOT_FOUND ? 404 : 500;
+    if (err->kind == ERROR_NOT_FOUND) return 404;
+    return route->kind == ROUTE_COMMAND ? 400 : 500;
+}
+
+static int run_command(Request *request, const Route *route, Reply *reply, Error *err) {
+    if (!secret_paths_refuse(request, err)) return 403;
+    bool wants_text = json_is(json_get(request->document, "as_text"), JSON_TRUE);
+    bool ok = wants_text ? as_text_run(request, reply, err) : operation_run(request, reply, err);
+    return ok ? 200 : status_of(route, err);
 }
 
 /* Returns the status. */
@@ -100,6 +110,7 @@ static int run(Request *request, const Route *route, const Site *site, const Exc
         return status_of(route, err);
     }
     if (!request->adds_roots && !roots_confine(request, &site->roots, err)) return 403;
+    if (route->kind == ROUTE_COMMAND) return run_command(request, route, reply, err);
     bool ok = is_lode ? lode_run(request, project_of(site), reply, err) : operation_run(request, reply, err);
     return ok ? 200 : status_of(route, err);
 }

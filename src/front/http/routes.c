@@ -7,6 +7,7 @@
 #include "front/http/metrics.h"
 #include "front/http/openapi.h"
 #include "front/http/route_run.h"
+#include "ops/agents/agents.h"
 #include "ops/code/operations.h"
 #include "ops/data/operations.h"
 #include "ops/guidance/guidance.h"
@@ -52,6 +53,14 @@ static const Route ROUTES[] = {
     {"/openapi.json", "GET", .respond = send_description, .summary = "This description"},
     {"/mcp", "POST", .respond = mcp_respond, .summary = "The MCP tools, over Streamable HTTP"},
     {"/api/pack", "POST", &OP_PACK_PARTS, .kind = ROUTE_IN_PROJECT},
+    {"/api/read", "POST", &OP_READ, .kind = ROUTE_COMMAND},
+    {"/api/grep", "POST", &OP_GREP, .kind = ROUTE_COMMAND},
+    {"/api/map", "POST", &OP_MAP, .kind = ROUTE_COMMAND},
+    {"/api/impact", "POST", &OP_IMPACT, .kind = ROUTE_COMMAND},
+    {"/api/trace", "POST", &OP_TRACE, .kind = ROUTE_COMMAND},
+    {"/api/preview", "POST", &OPERATION_PREVIEW, .kind = ROUTE_COMMAND},
+    {"/api/query", "POST", &OPERATION_QUERY, .kind = ROUTE_COMMAND},
+    {"/api/gain", "POST", &OPERATION_GAIN, .kind = ROUTE_COMMAND},
     {"/api/files", "GET", &OPERATION_DATA_FILES, .kind = ROUTE_IN_PROJECT},
     {"/api/sidecar", "POST", &OPERATION_SIDECAR, .kind = ROUTE_LODE},
     {"/api/menu", "GET", &OPERATION_CATALOG, .kind = ROUTE_PLAIN},

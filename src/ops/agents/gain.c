@@ -1,8 +1,10 @@
 #include "base/hash/hash.h"
 #include "base/hash/map.h"
+#include "base/text/path.h"
 #include "base/text/text.h"
 #include "hosts/savings.h"
 #include "ops/agents/agents.h"
+#include "ops/roots.h"
 #include "os/clock.h"
 
 enum { SECONDS_PER_DAY = 86400, DAYS_MAX = 100000 };
@@ -21,6 +23,8 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    const Request *request;
+    Map reachable; /* by source: whether a server's client may know of it */
     int64_t since;
     Row delivered;
     Row estimated; /* a part of `delivered` */
@@ -47,9 +51,19 @@ static Row *row_named(Arena *arena, Table *table, Str name) {
     return &table->rows.items[position];
 }
 
+static bool is_reachable(Gain *gain, Str source) {
+    if (!gain->request->roots) return true;
+    size_t known = map_get(&gain->reachable, source, SIZE_MAX);
+    if (known != SIZE_MAX) return known;
+    Error ignored;
+    bool is_inside = path_is_absolute(source) && roots_check(gain->request, source, &ignored);
+    map_add(gain->arena, &gain->reachable, str_copy(gain->arena, source), is_inside);
+    return is_inside;
+}
+
 static void count_saving(void *context, const Saving *saving) {
     Gain *gain = context;
-    if (saving->time < gain->since) return;
+    if (saving->time < gain->since || !is_reachable(gain, saving->source)) return;
     /* The user's hook and the project's may both answer one read. */
     if (saving->call.len &&
         !int_map_add(gain->arena, &gain->calls, hash64_seeded(saving->call, hash64(saving->source))))
@@ -158,7 +172,7 @@ static void write_text(const Gain *gain, Str log, size_t limit, Buf *out) {
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {
-    Gain gain = {.arena = request->arena};
+    Gain gain = {.arena = request->arena, .request = request};
     int64_t days = request_integer(request, "days");
     int64_t limit = request_integer(request, "limit");
     if (days < 0 || limit < 0)

@@ -9,6 +9,33 @@ static void put_text(JsonWriter *json, const char *key, Str text) {
     json_close_object(json);
 }
 
+/* `line` is where the link leads: to a caller's call, or to a callee's name. */
+static void put_link(JsonWriter *json, const Link *link) {
+    const Edge *edge = &link->edge;
+    Node node = edge->node;
+    json_open_object(json, NULL);
+    json_put_c(json, "relation", edge_phrase(edge->kind, link->incoming));
+    json_put_bool(json, "certain", edge->certainty == EDGE_CERTAIN);
+    put_path(json, node.corpus, node_path(node));
+    json_put_int(json, "line", link->incoming ? edge->line : node_symbol(node)->name_line);
+    json_put_str(json, "label", node_label(node));
+    json_close_object(json);
+}
+
+static void put_related(JsonWriter *json, const Pack *pack, const PackItem *item) {
+    const Links *links = &item->links;
+    size_t unlisted = item->included ? links->certain_users + links->name_only_users : 0;
+    json_open_array(json, "related");
+    for (size_t i = 0; item->included && i < links->list.count; i++) {
+        const Link *link = &links->list.items[i];
+        if (!pack_shows_link(pack, link)) continue;
+        put_link(json, link);
+        if (link->incoming) unlisted--;
+    }
+    json_close_array(json);
+    json_put_size(json, "unlisted_callers", unlisted);
+}
+
 static void put_item(JsonWriter *json, const Pack *pack, const PackItem *item) {
     Node node = item->hit->node;
     Buf code = {0};
@@ -29,6 +56,7 @@ static void put_item(JsonWriter *json, const Pack *pack, const PackItem *item) {
     json_put_bool(json, "cut_by_budget", item->lines < item->wanted_lines);
     put_text(json, "code", buf_finish(&code, pack->arena));
     put_text(json, "links", buf_finish(&links, pack->arena));
+    put_related(json, pack, item);
     json_close_object(json);
 }
 

@@ -21,12 +21,17 @@ static void put_file(JsonWriter *json, Str root, Str path) {
     json_close_object(json);
 }
 
-static bool has_data_name(Str path) { return format_kind(format_of_name(path)) && !str_ends(path, S(".gz")); }
+static bool has_data_name(Str path, bool with_packed) {
+    bool is_gzipped = str_ends(path, S(".gz"));
+    if (with_packed && str_ends(path, S(".xlsx"))) return true;
+    return format_kind(format_of_name(path)) && (with_packed || !is_gzipped);
+}
 
 /* Shallow files first. Ignore files are not consulted: data is often ignored. */
 static bool list_files(const Request *request, Reply *reply, Error *err) {
     Arena *arena = request->arena;
     Str root = request_text(request, "repo");
+    bool with_packed = request_flag(request, "packed");
     StrList folders = {0};
     size_t found = 0;
     size_t next = 0;
@@ -42,7 +47,8 @@ static bool list_files(const Request *request, Reply *reply, Error *err) {
             if (str_starts(entry.name, S(".")) || str_among(entry.name, "node_modules venv __pycache__")) continue;
             Str path = path_join(arena, folders.items[next], entry.name);
             if (entry.kind == FS_DIRECTORY) vec_push(arena, &folders, path);
-            if (entry.kind == FS_FILE && has_data_name(path) && found++ < FILES_MAX) put_file(&json, root, path);
+            bool is_data = entry.kind == FS_FILE && has_data_name(path, with_packed);
+            if (is_data && found++ < FILES_MAX) put_file(&json, root, path);
         }
     }
     json_close_array(&json);
@@ -87,7 +93,9 @@ static bool show_sidecar(const Request *request, Reply *reply, Error *err) {
 const Operation OPERATION_DATA_FILES = {
     .name = "files",
     .summary = "The data files in a project",
-    .params = (const Param[]){{"repo", PARAM_PATH, PARAM_REQUIRED, .help = "The project"}, {0}},
+    .params = (const Param[]){{"repo", PARAM_PATH, PARAM_REQUIRED, .help = "The project"},
+                              {"packed", PARAM_FLAG, .help = "Also gzipped files and workbooks"},
+                              {0}},
     .run = list_files,
 };
 

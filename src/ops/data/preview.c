@@ -16,7 +16,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
                               .stop = patience_stop(&patience),
                               .format = request_text(request, "format"),
                               .part = request_text(request, "records"),
-                              .is_for_tool = request->is_tool_call};
+                              .is_for_tool = reading_is_for_client(request)};
     Str path;
     return reading_path(request, request_text(request, "path"), &path, err) &&
            preview_file(path, &options, &reply->body, err);

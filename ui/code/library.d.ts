@@ -1,0 +1,2 @@
+// highlight.js is embedded at build time: see mk/ui.mk.
+declare module "*.min.js";
