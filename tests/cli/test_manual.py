@@ -171,6 +171,19 @@ def test_every_flag_that_a_page_names_is_in_the_reference(winnow):
     assert {flag for flag in named if not re.search(flag + r"(?![\w-])", reference)} == set()
 
 
+def test_the_page_of_commands_is_what_the_program_says(winnow, tmp_path):
+    made = tmp_path / "commands.md"
+    run(sys.executable, ROOT / "scripts/reference.py", winnow.binary, "--out", made)
+    committed = (ROOT / "docs/reference/commands.md").read_text()
+    assert committed == made.read_text(), "docs/reference/commands.md is out of date: run `make reference`"
+
+
+def test_the_index_leads_to_every_page():
+    linked = re.findall(r"\]\(([^)#]+)", (ROOT / "docs/README.md").read_text())
+    pages = [page.relative_to("docs").as_posix() for page in PAGES if len(page.parts) == 3 and page.parts[0] == "docs"]
+    assert pages and [page for page in pages if page not in linked] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=str)
 def test_every_link_of_a_page_leads_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text()):
