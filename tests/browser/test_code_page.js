@@ -169,6 +169,9 @@ codeTest("implementations are links, and an impact and a trace are graphs", asyn
   await listed(page, "Overridden by", "Bank.send").click();
   await title(page, "Bank.send");
 
+  await visit(page, "code?q=Gateway.send&as=impact");
+  await see(answer(page), /override · pay.py:7/);
+
   await visit(page, "code?q=check_card");
   await title(page, "check_card");
   await answer(page).getByRole("link", { name: "Impact" }).click();

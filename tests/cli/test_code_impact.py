@@ -170,3 +170,10 @@ def test_mentions_in_the_product_come_first_and_a_longer_name_with_hyphens_is_we
 def test_a_file_s_name_means_the_file_before_a_definition_named_like_its_extension(repo):
     repo.write({"server.c": "int port;\n", "server/a.py": "c = 1\n"})
     assert repo.json("neighbors", "server.c")["node"]["path"] == "server.c"
+
+
+@pytest.mark.parametrize("path", ["my store.go", "app/(shop)/[id]/store.go"])
+def test_a_place_may_have_spaces_and_brackets_in_its_path(repo, path):
+    repo.write({path: STORE, "store.go": "package other\n" + "func Other() {}\n" * 9})
+    (result,) = repo.json("impact", f"{path}:5")["results"]
+    assert (result["target"]["path"], result["target"]["name"]) == (path, "insertRow")

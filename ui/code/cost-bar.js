@@ -29,7 +29,7 @@ export function createCostBar(control) {
       copy.disabled = view.disabled = !text;
       fill(
         total,
-        h("strong", {}, reply ? counted(reply.tokens, "token") : "No answer yet"),
+        h("strong", {}, reply ? counted(reply.tokens, "token") : "No answer"),
         reply && h("span", { class: "muted" }, ` of ${separated(budget)}`),
         bar((reply?.tokens ?? 0) / budget),
       );

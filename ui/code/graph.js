@@ -9,13 +9,19 @@ import { counted, h } from "../lib/dom.js";
  * @property {string} href
  * @property {Branch[]} children
  * @property {boolean} [isGuess] it matches by name only
+ * @property {string} [edge] its kind
  * @property {boolean} [isGoal]
  * @property {string} [note]
  * @property {{ count: number, href: string }} [more] children that are not drawn
  */
 
+/** What a box is, where it is no caller or callee. */
+const ROLES = new Map(
+  Object.entries({ OVERRIDES: "override · ", IMPLEMENTS: "implementation · ", EXTENDS: "subtype · " }),
+);
+
 /** @param {Branch} branch */
-function box({ label, path, line, href, isGuess, isGoal, note }) {
+function box({ label, path, line, href, isGuess, edge = "", isGoal, note }) {
   const file = path.split("/").at(-1);
   const title = `${label}\n${path}:${line}${isGuess ? "\nBy name only" : ""}`;
   // A box is too narrow for both a class and its method, and the method says more.
@@ -24,7 +30,7 @@ function box({ label, path, line, href, isGuess, isGoal, note }) {
     "a",
     { class: isGoal ? "box goal" : "box", href, title },
     h("b", {}, name),
-    h("small", {}, isGuess && "maybe · ", `${file}:${line}`, owner && ` · ${owner}`),
+    h("small", {}, isGuess && "maybe · ", ROLES.get(edge), `${file}:${line}`, owner && ` · ${owner}`),
     note && h("small", { class: "remark", title: note }, note),
   );
 }

@@ -82,10 +82,23 @@ static Nodes in_same_case(Nodes nodes, Str text) {
     return nodes;
 }
 
+/* For a text that is exactly "path:line". Read as part of a traceback, a path would end at a space or a bracket. */
+static Node node_at_exact_place(const Corpora *corpora, Str text) {
+    size_t colon = str_find_last(text, ':');
+    int64_t number;
+    if (colon == STR_NONE || !str_to_int(str_skip(text, colon + 1), &number)) return NO_NODE;
+    if (number < 1 || number > UINT32_MAX) return NO_NODE;
+    Location place = {.written = text, .path = str_slice(text, 0, colon), .line = (uint32_t)number};
+    uint32_t line = 0;
+    Node node = location_find(corpora, &place, &line);
+    return node_exists(node) && line && str_equal(node_path(node), place.path) ? node : NO_NODE;
+}
+
 Nodes find_targets(const Corpora *corpora, Str text) {
     Nodes routes = urls_routes(corpora, text);
     if (routes.count) return routes;
     Node node = node_from_id(corpora, text);
+    if (!node_exists(node)) node = node_at_exact_place(corpora, text);
     Locations locations = locations_read(corpora->arena, text);
     uint32_t line = 0;
     if (!node_exists(node) && locations.count && locations.items[0].line) {

@@ -67,6 +67,7 @@ function side(neighbours, reached, areIncoming) {
       line,
       href: hrefToCode(pathOf(node), line),
       isGuess: !edge.certain,
+      edge: areIncoming ? edge.kind : undefined,
       children: far.slice(0, FAR_MAX).map(farBranch),
       more: { count: Math.max(far.length - FAR_MAX, 0), href: hrefTo("impact", targetOf(node)) },
     };

@@ -26,6 +26,8 @@ const SIGNPOSTS = {
   manifests: "Manifests",
   docs: "Documents",
 };
+/** The map of an installed package has paths from that package's root. */
+const PACKAGE = /^.[^@]*@[^/]+\//;
 /** JSON says the same in about this many times the tokens. */
 const JSON_BUDGET_FACTOR = 2;
 
@@ -53,6 +55,9 @@ export const mapView = {
   async load(question) {
     const body = { path: question.text };
     const sheet = await question.post("/api/map", { ...body, budget: question.budget * JSON_BUDGET_FACTOR });
+    const inPackage = sheet.repo && PACKAGE.exec(question.text)?.[0];
+    const entries = [...Object.keys(SIGNPOSTS), "files"].flatMap((key) => sheet[key]);
+    if (inPackage) for (const entry of entries) entry.path = inPackage + entry.path;
     return { reply: { ...sheet, folder: question.text }, cost: await costOf(question, "/api/map", body) };
   },
   draw(sheet) {

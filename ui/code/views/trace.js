@@ -45,6 +45,7 @@ function treesOf(hops) {
       line: node.start_line,
       href: hrefTo("name", targetOf(node)),
       isGuess: edge?.certain === false,
+      edge: edge?.kind,
       isGoal: hop.is_goal,
       note: hop.sql?.text,
       children: [],
