@@ -8,6 +8,7 @@
 #ifdef USES_LINUX_CALLS
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/socket.h>
@@ -78,9 +79,20 @@ static long peer_of(File line) {
     return peer.pid;
 }
 
+/* Signals are left to other threads: ThreadSanitizer would hold one back until the next call came. */
+static File wait_for_call(const Listener *listener) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    File line = accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return line;
+}
+
 File listener_accept(Listener *listener) {
     while (!atomic_load(&listener->is_stopped)) {
-        File line = accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+        File line = wait_for_call(listener);
         if (line != FILE_NONE && peer_is_awake_equal(peer_of(line))) return line;
         /* Descriptors may have run out. */
         if (line == FILE_NONE && !atomic_load(&listener->is_stopped)) clock_sleep_ms(RETRY_MS);

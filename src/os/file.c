@@ -33,9 +33,23 @@ static bool read_from(File file, int64_t offset, char *into, size_t most, size_t
     }
 }
 
+#ifdef __SANITIZE_THREAD__
+/* ThreadSanitizer holds a signal back until the read returns, and another thread may be waiting for a child's end. */
+bool file_read(File file, char *into, size_t most, size_t *got) {
+    sigset_t children;
+    sigset_t before;
+    sigemptyset(&children);
+    sigaddset(&children, SIGCHLD);
+    pthread_sigmask(SIG_BLOCK, &children, &before);
+    bool ok = read_from(file, CURRENT_OFFSET, into, most, got);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return ok;
+}
+#else
 bool file_read(File file, char *into, size_t most, size_t *got) {
     return read_from(file, CURRENT_OFFSET, into, most, got);
 }
+#endif
 
 bool file_read_at(File file, uint64_t offset, char *into, size_t most, size_t *got) {
     return read_from(file, (int64_t)offset, into, most, got);

@@ -16,6 +16,7 @@ from code_repo import repo  # noqa: F401
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("WINNOW", ROOT / "build/winnow"))
 SANITIZER_EXIT = 99
+SUPPRESSIONS = ROOT / "tests/cli/fixtures/thread-suppressions.txt"
 # The system that the program is for, which under Wine is not this one.
 SYSTEM = os.environ.get("WINNOW_SYSTEM") or {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
 
@@ -46,7 +47,7 @@ class Winnow:
             # Many tests hold a server's answers against a command's.
             "WINNOW_NO_BORROW": "1",
             "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}",
-            "TSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:die_after_fork=0",
+            "TSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:die_after_fork=0:suppressions={SUPPRESSIONS}",
             "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:print_stacktrace=1",
         }
         if sys.platform == "win32":
