@@ -17,8 +17,11 @@ bool str_equal_caseless(Str a, Str b) {
 }
 
 size_t str_shared_prefix(Str a, Str b) {
+    size_t most = MIN(a.len, b.len);
     size_t len = 0;
-    while (len < a.len && len < b.len && a.data[len] == b.data[len]) len++;
+    while (len + sizeof(uint64_t) <= most && memcmp(a.data + len, b.data + len, sizeof(uint64_t)) == 0)
+        len += sizeof(uint64_t);
+    while (len < most && a.data[len] == b.data[len]) len++;
     return len;
 }
 

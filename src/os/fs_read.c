@@ -26,11 +26,11 @@ bool file_open(Str path, File *out, FsInfo *info, Error *err) {
     return check_regular(*out, path, info, err);
 }
 
-/* Reads until `size` bytes or the end. */
-static bool read_up_to(File file, char *into, size_t size, size_t *total) {
+/* Reads until it has `enough` bytes or meets the end. It may give more, up to `room`. */
+static bool read_up_to(File file, char *into, size_t enough, size_t room, size_t *total) {
     *total = 0;
-    for (size_t got = 1; got && *total < size; *total += got) {
-        if (!file_read(file, into + *total, size - *total, &got)) return false;
+    for (size_t got = 1; got && *total < enough; *total += got) {
+        if (!file_read(file, into + *total, room - *total, &got)) return false;
     }
     return true;
 }
@@ -39,7 +39,8 @@ static bool read_sized(Arena *arena, File file, Str path, size_t size, size_t li
     if (size > limit) return file_too_large(path, limit, err);
     char *bytes = arena_bytes(arena, size + 1);
     size_t got;
-    if (!read_up_to(file, bytes, size + 1, &got)) return error_system(err, "read", path);
+    /* A read that had room for one more byte and stopped at `size` has met the end. */
+    if (!read_up_to(file, bytes, MAX(size, 1), size + 1, &got)) return error_system(err, "read", path);
     if (got <= size) {
         bytes[got] = '\0';
         *out = (Str){bytes, got};
@@ -74,7 +75,7 @@ bool fs_read_start(Arena *arena, Str path, size_t most, Str *out, FsInfo *info, 
     if (!file_open(path, &file, info, err)) return false;
     char *bytes = arena_bytes(arena, most);
     out->data = bytes;
-    bool ok = read_up_to(file, bytes, most, &out->len) || error_system(err, "read", path);
+    bool ok = read_up_to(file, bytes, most, most, &out->len) || error_system(err, "read", path);
     file_close(file);
     return ok;
 }

@@ -214,7 +214,7 @@ static void search_pattern(Arena *arena, Str text) {
     Regex *regex;
     require_ok(regex_compile(spec.texts.items[0], false, &regex, &err), err);
     MatchedLine found;
-    matcher_begin(whole, text);
+    matcher_begin(whole, text, false);
     regex_runner_begin(runner, text);
     bool has_more = matcher_next(whole, &found);
     for (Str line, rest = text; str_next(&rest, '\n', &line);) {

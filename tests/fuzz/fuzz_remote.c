@@ -57,7 +57,7 @@ static Verdict try_pattern(Arena *arena, const PatternSpec *spec, Str text) {
     if (!pattern_compile(arena, spec, &pattern, &err)) return UNDECIDED;
     Matcher *matcher = matcher_new(pattern);
     MatchedLine line;
-    matcher_begin(matcher, text);
+    matcher_begin(matcher, text, false);
     Verdict verdict = matcher_next(matcher, &line) ? MATCH : NO_MATCH;
     if (!matcher_check(matcher, S("text"), &err)) verdict = UNDECIDED;
     matcher_free(matcher);

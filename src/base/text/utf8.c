@@ -5,8 +5,6 @@
 
 #include "base/text/word.h"
 
-static bool is_continuation(char byte) { return ((uint8_t)byte & 0xC0) == 0x80; }
-
 size_t utf8_decode(Str text, size_t at, uint32_t *codepoint) {
     if (at >= text.len) return 0;
     utf8proc_int32_t value;
@@ -56,13 +54,13 @@ bool utf8_is_ascii(Str text) {
 
 Str utf8_truncate(Str text, size_t limit) {
     if (text.len <= limit) return text;
-    while (limit && is_continuation(text.data[limit])) limit--;
+    while (limit && utf8_is_continuation(text.data[limit])) limit--;
     return str_slice(text, 0, limit);
 }
 
 size_t utf8_count(Str text) {
     size_t count = 0;
-    for (size_t i = 0; i < text.len; i++) count += !is_continuation(text.data[i]);
+    for (size_t i = 0; i < text.len; i++) count += !utf8_is_continuation(text.data[i]);
     return count;
 }
 

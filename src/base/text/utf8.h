@@ -25,4 +25,7 @@ typedef enum { UTF8_COMPOSED, UTF8_DECOMPOSED, UTF8_FORMS } Utf8Form;
 /* In Unicode's form NFC or NFD, in `arena`. Text that is not well-formed is returned as it is. */
 Str utf8_in_form(Arena *arena, Str text, Utf8Form form);
 
+/* Whether it is a later byte of a character. */
+static inline bool utf8_is_continuation(char byte) { return ((uint8_t)byte & 0xC0) == 0x80; }
+
 #endif

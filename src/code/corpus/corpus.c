@@ -8,23 +8,16 @@ Str corpus_shown_path(const Corpus *corpus, Str path) {
     return str_format(corpus->arena, "%.*s%.*s", STR_ARG(corpus->prefix), STR_ARG(path));
 }
 
-FileIndex corpus_first_from(const Corpus *corpus, Str path) {
-    FileIndex low = 0;
-    FileIndex high = (FileIndex)corpus->files.count;
-    while (low < high) {
-        FileIndex middle = low + (high - low) / 2;
-        if (str_compare(corpus_path(corpus, middle), path) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+FileIndex corpus_first_from(const Corpus *corpus, Str path) { return file_rows_first_from(&corpus->files, path); }
+
+static bool is_indexed(const Corpus *corpus, FileIndex file) {
+    return !corpus->kind->examine || corpus->kind->examine(corpus, file);
 }
 
 static FileIndex find_exactly(const Corpus *corpus, Str path) {
     FileIndex file = corpus_first_from(corpus, path);
-    return file < corpus->files.count && str_equal(corpus_path(corpus, file), path) ? file : NO_FILE;
+    bool is_listed = file < corpus->files.count && str_equal(corpus_path(corpus, file), path);
+    return is_listed && is_indexed(corpus, file) ? file : NO_FILE;
 }
 
 /* A Mac often stores an accent apart from its letter, while people type them as one, and git lists them so. */
@@ -77,7 +70,8 @@ static FileIndexes files_ending_exactly(Corpus *corpus, Str ending) {
     const Namesakes *namesakes = namesakes_of(corpus);
     for (FileIndex link = namesakes->first[slot_of(corpus, ending)]; link; link = namesakes->next[link - 1]) {
         FileIndex file = link - 1;
-        if (path_ends_with(corpus_path(corpus, file), ending)) vec_push(corpus->arena, &found, file);
+        if (path_ends_with(corpus_path(corpus, file), ending) && is_indexed(corpus, file))
+            vec_push(corpus->arena, &found, file);
     }
     return found;
 }

@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "code/corpus/matches.h"
 #include "code/history/commits.h"
+#include "code/index/need.h"
 #include "code/parse/outline.h"
 #include "os/fs.h"
 
@@ -55,6 +56,7 @@ typedef struct {
     const struct Installed *package;
     Str label; /* see Corpus */
     bool glance_will_do;
+    bool may_go_unindexed; /* the query can do without a first index: see kinds/unindexed.h */
 } CorpusPlace;
 
 /* It may be run more than once, so it must start its output afresh. */
@@ -77,12 +79,19 @@ struct CorpusKind {
     /* The definitions that may be called `name`; with an `owner`, only the members of types of that name. */
     SymbolPlaces (*find_definitions)(Corpus *corpus, Str owner, Str name);
 
+    /* For each of its `files`, and then each of its `skipped_files`: false if its text surely does not meet the need.
+     * NULL for a kind that cannot tell. */
+    const bool *(*sift)(Corpus *corpus, const Need *need);
+
     /* For ranking, which pools the counts of all its corpora before it asks any for matches. */
     TermCounts (*count_term)(Corpus *corpus, Term term, Str word);
     Matches (*match_terms)(Corpus *corpus, const WeighedTerms *terms);
     /* NULL for a kind that has no history. */
     const Commits *(*commits)(Corpus *corpus);
 
+    /* For a kind whose rows are only paths at first, else NULL. Fills in the row, and says whether the file is one that
+     * an index would take. Threads may call it for different files. */
+    bool (*examine)(const Corpus *corpus, FileIndex file);
     /* It has as many symbols as the file's row says. */
     Outline (*read_outline)(Corpus *corpus, Arena *arena, FileIndex file);
     /* The text that the outline was made from, as the file now is. */

@@ -130,7 +130,7 @@ void findings_read(const Tally *tally, Matcher *matcher, const FindingOptions *o
     file->indexed = whole.indexed;
     Reading reading = {corpus, options, file, .rest = whole.text, .next = 1};
     size_t count = 0;
-    matcher_begin(matcher, whole.text);
+    matcher_begin(matcher, whole.text, false);
     for (MatchedLine match; count < tally->most_per_file && matcher_next(matcher, &match); count++) {
         add_match(&reading, &match, has_room_for(&reading, match.alternatives));
     }

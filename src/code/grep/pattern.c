@@ -5,6 +5,7 @@
 #include "base/text/utf8.h"
 #include "code/grep/regex.h"
 #include "code/grep/regex_text.h"
+#include "code/secrets/mask.h"
 
 enum { LONG_LINE_BYTES = 1000 };
 
@@ -17,8 +18,10 @@ struct Pattern {
     bool needs_single_lines;
     bool trusts_first_find; /* a match in the whole text that stays within a line is that line's */
     Regex *whole;
-    Regex *sieve;      /* finds the lines worth trying; or NULL */
-    Regex *last_sieve; /* spares a long line that lacks the "b" of "a.*b"; or NULL */
+    Regex *sieve;          /* finds the lines worth trying; or NULL */
+    Regex *last_sieve;     /* spares a long line that lacks the "b" of "a.*b"; or NULL */
+    Regex *unmasked_sieve; /* the same as `sieve`, if no mask can make a match of it; or NULL */
+    Need need;
     StrList alternatives;
     Regex *parts[ALTERNATIVES_MAX];  /* by alternative; unused when there is only one */
     bool is_plain[ALTERNATIVES_MAX]; /* it matches just its own text, which is quicker to look for as such */
@@ -106,7 +109,34 @@ static Regex *compile_sieve(Arena *arena, const StrList *expressions, const Patt
     }
     Regex *sieve;
     Error ignored;
-    return regex_compile(any_of(arena, &sieves), pattern->ignores_case, &sieve, &ignored) ? sieve : NULL;
+    if (!regex_compile(any_of(arena, &sieves), pattern->ignores_case, &sieve, &ignored)) return NULL;
+    regex_mark_plain(sieve);
+    return sieve;
+}
+
+/* A text that has no bracket can overlap a mask only by lying inside it. */
+static Regex *compile_unmasked_sieve(Arena *arena, const StrList *expressions, const Pattern *pattern) {
+    for (size_t i = 0; i < expressions->count; i++) {
+        Str texts = regex_sieve(arena, expressions->items[i], RUN_LONGEST);
+        if (str_contains(texts, S("[")) || str_contains(texts, S("]"))) return NULL;
+    }
+    Regex *sieve = compile_sieve(arena, expressions, pattern, RUN_LONGEST);
+    if (!sieve) return NULL;
+    RegexRunner *runner = regex_runner_new();
+    RegexSpan span;
+    bool is_apart = regex_find(runner, sieve, mask_every_form(arena), 0, &span) == REGEX_NOT_FOUND;
+    regex_runner_free(runner);
+    if (is_apart) return sieve;
+    regex_free(sieve);
+    return NULL;
+}
+
+static Need find_need(Arena *arena, const StrList *expressions, const Pattern *pattern) {
+    if (pattern->spec.is_inverted || !expressions->count) return (Need){0};
+    Need any = {.kind = NEED_ANY};
+    for (size_t i = 0; i < expressions->count; i++)
+        vec_push(arena, &any.parts, regex_need(arena, expressions->items[i], pattern->ignores_case));
+    return need_simplest(any);
 }
 
 bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error *err) {
@@ -127,6 +157,7 @@ bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error
     /* Plain texts are their own sieve. */
     bool is_plain = spec->is_fixed || str_equal(regex_sieve(arena, joined, RUN_LONGEST), joined);
     bool needs_sieve = !is_plain || !str_equal(bounded, joined);
+    if (!needs_sieve) regex_mark_plain(pattern->whole);
     if (needs_sieve) pattern->sieve = compile_sieve(arena, &expressions, pattern, RUN_LONGEST);
     pattern->last_sieve = compile_sieve(arena, &expressions, pattern, RUN_LAST);
     if (pattern->sieve) pattern->needs_single_lines = false;
@@ -135,6 +166,8 @@ bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error
         pattern->alternatives.count = 0;
         vec_push(arena, &pattern->alternatives, pattern->written);
     }
+    pattern->unmasked_sieve = compile_unmasked_sieve(arena, &expressions, pattern);
+    pattern->need = find_need(arena, &expressions, pattern);
     *out = pattern;
     return true;
 }
@@ -144,8 +177,11 @@ void pattern_free(Pattern *pattern) {
     regex_free(pattern->whole);
     regex_free(pattern->sieve);
     regex_free(pattern->last_sieve);
+    regex_free(pattern->unmasked_sieve);
     for (size_t i = 0; i < ALTERNATIVES_MAX; i++) regex_free(pattern->parts[i]);
 }
+
+const Need *pattern_need(const Pattern *pattern) { return &pattern->need; }
 
 const StrList *pattern_alternatives(const Pattern *pattern) { return &pattern->alternatives; }
 
@@ -162,17 +198,29 @@ void matcher_free(Matcher *matcher) {
     free(matcher);
 }
 
-void matcher_begin(Matcher *matcher, Str text) {
+void matcher_begin(Matcher *matcher, Str text, bool is_known_ascii) {
     if (matcher->runaway != STR_NONE) {
         /* The last text used up the runner's time. */
         regex_runner_free(matcher->runner);
         matcher->runner = regex_runner_new();
         matcher->runaway = STR_NONE;
     }
-    regex_runner_begin(matcher->runner, text);
+    if (is_known_ascii) {
+        regex_runner_begin_ascii(matcher->runner, text);
+    } else {
+        regex_runner_begin(matcher->runner, text);
+    }
     matcher->text = text;
     matcher->next_line = 0;
     matcher->match_end = 0;
+}
+
+bool matcher_rules_out(Matcher *matcher, Str unmasked, bool is_known_ascii) {
+    const Regex *sieve = matcher->pattern->unmasked_sieve;
+    if (!sieve) return false;
+    RegexSpan span;
+    matcher_begin(matcher, unmasked, is_known_ascii);
+    return regex_find(matcher->runner, sieve, unmasked, 0, &span) == REGEX_NOT_FOUND;
 }
 
 static size_t offset_of(const Matcher *matcher, Str part) { return (size_t)(part.data - matcher->text.data); }

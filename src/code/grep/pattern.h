@@ -3,6 +3,7 @@
 #define CODE_GREP_PATTERN_H
 
 #include "base/error.h"
+#include "code/index/need.h"
 
 typedef enum { CASE_EXACT, CASE_IGNORED, CASE_SMART } CaseRule;
 
@@ -23,6 +24,9 @@ typedef struct Pattern Pattern;
 /* Fails with ERROR_INPUT, naming the text and the place in it. Release with pattern_free, which takes NULL. */
 bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error *err);
 void pattern_free(Pattern *pattern);
+
+/* What a file must hold to have a matching line. */
+const Need *pattern_need(const Pattern *pattern);
 
 /* The things that it looks for: "a" and "b" of "a|b". At least one, and at most ALTERNATIVES_MAX. */
 const StrList *pattern_alternatives(const Pattern *pattern);
@@ -47,7 +51,9 @@ Matcher *matcher_new(const Pattern *pattern);
 void matcher_free(Matcher *matcher);
 
 /* `text` is valid UTF-8 with LF line ends, and must outlive the search. */
-void matcher_begin(Matcher *matcher, Str text);
+void matcher_begin(Matcher *matcher, Str text, bool is_known_ascii);
+/* Whether a text surely has no match, even once its secrets are masked. Masking takes far longer. */
+bool matcher_rules_out(Matcher *matcher, Str unmasked, bool is_known_ascii);
 /* False at the end of the text, or where the pattern runs away. */
 bool matcher_next(Matcher *matcher, MatchedLine *out);
 /* False when the pattern was stopped for backtracking. The error names it, and the line of the text called `path`. */

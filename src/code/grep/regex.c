@@ -10,7 +10,7 @@
 
 /* PCRE2 limits the steps from one starting place, but not the places, and cannot be interrupted. So it is given a few
  * places at a time, and the clock is read in between. */
-enum { STEPS_MAX = 2000000, PLACES_AT_A_TIME = 1024, CALLS_BETWEEN_CLOCKS = 16 };
+enum { STEPS_MAX = 2000000, PLACES_AT_A_TIME = 1024, PLAIN_PLACES_AT_A_TIME = 64 << 10, CALLS_BETWEEN_CLOCKS = 16 };
 /* The processor time allowed. A sane expression needs about a hundredth of it. */
 enum { SECONDS_AT_LEAST = 2, NS_PER_BYTE = 500 };
 enum { STACK_BYTES_MIN = 32 << 10, STACK_BYTES_MAX = 32 << 20, MESSAGE_BYTES = 256 };
@@ -18,6 +18,7 @@ enum { STACK_BYTES_MIN = 32 << 10, STACK_BYTES_MAX = 32 << 20, MESSAGE_BYTES = 2
 struct Regex {
     pcre2_code *unicode;
     pcre2_code *ascii; /* the same for text that is all ASCII, where \w and \b are quicker; or NULL */
+    size_t places_at_a_time;
 };
 
 struct RegexRunner {
@@ -54,9 +55,12 @@ bool regex_compile(Str expression, bool ignores_case, Regex **out, Error *err) {
     }
     *out = memory_zeroed(1, sizeof **out);
     (*out)->unicode = unicode;
+    (*out)->places_at_a_time = PLACES_AT_A_TIME;
     if (utf8_is_ascii(expression)) (*out)->ascii = compile(expression, options, &code, &offset);
     return true;
 }
+
+void regex_mark_plain(Regex *regex) { regex->places_at_a_time = PLAIN_PLACES_AT_A_TIME; }
 
 void regex_free(Regex *regex) {
     if (!regex) return;
@@ -83,9 +87,14 @@ void regex_runner_free(RegexRunner *runner) {
     free(runner);
 }
 
-void regex_runner_begin(RegexRunner *runner, Str text) {
-    runner->text_is_ascii = utf8_is_ascii(text);
+void regex_runner_begin_ascii(RegexRunner *runner, Str text) {
+    runner->text_is_ascii = true;
     runner->deadline_ns += (int64_t)text.len * NS_PER_BYTE;
+}
+
+void regex_runner_begin(RegexRunner *runner, Str text) {
+    regex_runner_begin_ascii(runner, text);
+    runner->text_is_ascii = utf8_is_ascii(text);
 }
 
 /* A thread cannot use more processor time than has passed, so its own clock is seldom needed. */
@@ -100,7 +109,7 @@ static bool is_out_of_time(RegexRunner *runner) {
 RegexResult regex_find(RegexRunner *runner, const Regex *regex, Str subject, size_t from, RegexSpan *out) {
     const pcre2_code *code = runner->text_is_ascii && regex->ascii ? regex->ascii : regex->unicode;
     for (;;) {
-        size_t next = utf8_truncate(subject, from + PLACES_AT_A_TIME).len;
+        size_t next = utf8_truncate(subject, from + regex->places_at_a_time).len;
         bool is_last = next == subject.len;
         *out = (RegexSpan){from, from};
         bool clock_is_due = !is_last || ++runner->calls % CALLS_BETWEEN_CLOCKS == 0;

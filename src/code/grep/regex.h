@@ -12,6 +12,8 @@ typedef struct Regex Regex;
 
 /* "^" and "$" match at each line. Fails with ERROR_INPUT, naming the expression and the place in it. */
 bool regex_compile(Str expression, bool ignores_case, Regex **out, Error *err);
+/* Says that it is only plain texts, which cannot backtrack, so a search need seldom stop to read the clock. */
+void regex_mark_plain(Regex *regex);
 /* Takes NULL. */
 void regex_free(Regex *regex);
 
@@ -22,6 +24,8 @@ RegexRunner *regex_runner_new(void);
 void regex_runner_free(RegexRunner *runner);
 /* Call before searching in a new text, which must be valid UTF-8. Subjects are then parts of it. */
 void regex_runner_begin(RegexRunner *runner, Str text);
+/* The same for a text that is known to be ASCII. */
+void regex_runner_begin_ascii(RegexRunner *runner, Str text);
 
 typedef enum { REGEX_FOUND, REGEX_NOT_FOUND, REGEX_RAN_AWAY } RegexResult;
 

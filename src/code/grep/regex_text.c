@@ -1,9 +1,12 @@
 #include "code/grep/regex_text.h"
 
 #include "base/buf.h"
+#include "base/text/utf8.h"
 
 /* A shorter text is in too many lines to rule any out. */
 enum { SIEVE_BYTES_MIN = 3 };
+/* Groups inside more than this many add nothing to a Need. */
+enum { NEED_DEPTH_MAX = 8 };
 
 Str regex_escape(Arena *arena, Str text) {
     Buf out = {0};
@@ -97,15 +100,24 @@ void regex_add_branches(Arena *arena, Str expression, StrList *out) {
     }
 }
 
+/* A group that only groups, or only looks. */
+static bool opens_flagless_group(Str text) {
+    static const char *const OPENINGS[] = {"(?:", "(?=", "(?!", "(?<=", "(?<!"};
+    for (size_t i = 0; i < COUNT_OF(OPENINGS); i++) {
+        if (str_starts(text, str_from(OPENINGS[i]))) return true;
+    }
+    return false;
+}
+
 /* Whether every escape is two characters long, and no flag or verb changes how the rest is read. */
 static bool is_plainly_written(Str expression) {
     for (size_t at = 0; at + 1 < expression.len; at++) {
         char c = expression.data[at];
         char next = expression.data[at + 1];
         Str rest = str_skip(expression, at);
-        if (c == '(' && (next == '*' || (next == '?' && !str_starts(rest, S("(?:"))))) return false;
+        if (c == '(' && (next == '*' || (next == '?' && !opens_flagless_group(rest)))) return false;
         if (c != '\\') continue;
-        if (ascii_is_alnum(next) && str_find_char(S("bBdDsStwW"), next) == STR_NONE) return false;
+        if (ascii_is_alnum(next) && str_find_char(S("bBdDhnsStwW"), next) == STR_NONE) return false;
         at++;
     }
     return true;
@@ -117,16 +129,22 @@ static bool is_plain_item(Str item) {
     return item.len == 1 && item.data[0] >= ' ' && str_find_char(S("\\^$.|?*+()[]{}"), item.data[0]) == STR_NONE;
 }
 
+/* As item_end, but a whole character is one item, and so are the digits of "{2,5}" with their brace. */
+static size_t text_item_end(Str branch, size_t at) {
+    size_t end = item_end(branch, at);
+    if (branch.data[at] == '{') {
+        while (end < branch.len && str_find_char(S("0123456789, \t"), branch.data[end]) != STR_NONE) end++;
+    }
+    while (end < branch.len && utf8_is_continuation(branch.data[end])) end++;
+    return end;
+}
+
 /* A run of plain items that every match of a branch holds. */
 static Str plain_run(Str branch, PlainRun which) {
     Str chosen = S("");
     size_t start = 0;
     for (size_t at = 0, end; at < branch.len; at = end) {
-        end = item_end(branch, at);
-        if (branch.data[at] == '{') {
-            /* The digits of "{2,5}" are no text. */
-            while (end < branch.len && str_find_char(S("0123456789, "), branch.data[end]) != STR_NONE) end++;
-        }
+        end = text_item_end(branch, at);
         if (!is_plain_item(str_slice(branch, at, end)) || starts_with_quantifier(str_skip(branch, end))) {
             start = end;
         } else if (which == RUN_LAST ? end - start >= SIEVE_BYTES_MIN : end - start > chosen.len) {
@@ -146,6 +164,65 @@ Str regex_sieve(Arena *arena, Str expression, PlainRun which) {
         if (runs.items[i].len < SIEVE_BYTES_MIN) return S("");
     }
     return str_splice(arena, str_join(arena, &runs, "|"), 0, 0, flag);
+}
+
+typedef struct {
+    Arena *arena;
+    bool ignores_case;
+    size_t depth;
+} NeedReader;
+
+/* The character that the item always matches, as a Need takes it; or "". */
+static Str character_of(const NeedReader *reader, Str item) {
+    bool is_beyond_ascii = (uint8_t)item.data[0] >= 0x80;
+    if (is_beyond_ascii) return reader->ignores_case ? S("") : item;
+    return is_plain_item(item) ? str_skip(item, item.len - 1) : S("");
+}
+
+static void end_run(Arena *arena, Buf *run, Need *all) {
+    if (run->len >= SIEVE_BYTES_MIN)
+        vec_push(arena, &all->parts, (Need){NEED_TEXT, .text = str_copy(arena, buf_str(run))});
+    run->len = 0;
+}
+
+static Need need_of_branches(NeedReader *reader, Str expression);
+
+static Need need_of_branch(NeedReader *reader, Str branch) {
+    Need all = {.kind = NEED_ALL};
+    Buf run = {0};
+    for (size_t at = 0, end; at < branch.len; at = end) {
+        end = text_item_end(branch, at);
+        Str item = str_slice(branch, at, end);
+        bool is_certain = !starts_with_quantifier(str_skip(branch, end));
+        if (is_certain && character_of(reader, item).len) {
+            buf_add(&run, character_of(reader, item));
+            continue;
+        }
+        end_run(reader->arena, &run, &all);
+        if (!is_certain || reader->depth == NEED_DEPTH_MAX || !group_body(item).len) continue;
+        Need inner = need_of_branches(reader, group_body(item));
+        if (!need_is_nothing(&inner)) vec_push(reader->arena, &all.parts, inner);
+    }
+    end_run(reader->arena, &run, &all);
+    buf_free(&run);
+    return all;
+}
+
+static Need need_of_branches(NeedReader *reader, Str expression) {
+    StrList branches = split_at_bars(reader->arena, expression);
+    Need any = {.kind = NEED_ANY};
+    reader->depth++;
+    for (size_t i = 0; i < branches.count; i++)
+        vec_push(reader->arena, &any.parts, need_of_branch(reader, branches.items[i]));
+    reader->depth--;
+    return need_simplest(any);
+}
+
+Need regex_need(Arena *arena, Str expression, bool ignores_case) {
+    Str flag = leading_flag(expression);
+    expression = str_skip(expression, flag.len);
+    if (!is_plainly_written(expression)) return (Need){0};
+    return need_of_branches(&(NeedReader){arena, .ignores_case = ignores_case || flag.len}, expression);
 }
 
 bool regex_has_capital(Str expression) {

@@ -2,7 +2,7 @@
 #ifndef CODE_GREP_REGEX_TEXT_H
 #define CODE_GREP_REGEX_TEXT_H
 
-#include "base/str.h"
+#include "code/index/need.h"
 
 /* An expression that matches just `text`. */
 Str regex_escape(Arena *arena, Str text);
@@ -15,6 +15,9 @@ typedef enum { RUN_LONGEST, RUN_LAST } PlainRun;
 /* An expression of plain texts, one of which is in every match: "_id|key" for "\w+_id|key\d". It is far quicker to
  * look for. "" when there is none. */
 Str regex_sieve(Arena *arena, Str expression, PlainRun which);
+
+/* What a text must hold for the expression to match in it. What it cannot be sure of, it leaves out. */
+Need regex_need(Arena *arena, Str expression, bool ignores_case);
 
 /* Whether it asks for an ASCII capital, other than in an escape such as \W. */
 bool regex_has_capital(Str expression);

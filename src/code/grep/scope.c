@@ -15,12 +15,14 @@ struct ScopeFilter {
     const SearchScope *scope;
     VEC(Glob) globs;
     bool has_wanted_glob;
+    bool admits_all;
 };
 
 typedef struct {
     Corpus *corpus;
     const ScopeFilter *filter;
     StrList files;
+    bool has_listed_folders; /* so `files` are in no order */
 } Gathering;
 
 /* Appends "*.js" and "*.ts" for "*.{js,ts}". */
@@ -87,11 +89,13 @@ const ScopeFilter *scope_filter_new(Arena *arena, const SearchScope *scope) {
     ScopeFilter *filter = ARENA_NEW(arena, ScopeFilter, 1);
     filter->scope = scope;
     for (size_t i = 0; i < scope->globs.count; i++) add_glob(arena, filter, scope->globs.items[i]);
+    bool has_globs = scope->globs.count || scope->type_globs.count || scope->refused_globs.count;
+    filter->admits_all = !has_globs && !scope->without_hidden && !scope->most_depth;
     return filter;
 }
 
 static void offer_file(Gathering *gathering, Str folder, Str path) {
-    if (scope_filter_admits(gathering->filter, folder, path))
+    if (gathering->filter->admits_all || scope_filter_admits(gathering->filter, folder, path))
         vec_push(gathering->corpus->arena, &gathering->files, path);
 }
 
@@ -99,14 +103,29 @@ static bool is_regular_file(const FileRow *row) {
     return row->skip != SKIP_SYMLINK && row->skip != SKIP_SPECIAL && row->skip != SKIP_WORKTREE;
 }
 
-/* Returns how many of `rows` lie in the folder. */
-static size_t offer_listed(Gathering *gathering, Str folder, const FileRows *rows) {
-    size_t inside = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        if (!path_is_within(rows->items[i].path, folder) || !is_regular_file(&rows->items[i])) continue;
-        offer_file(gathering, folder, rows->items[i].path);
+/* The rows that lie in a folder follow one another. */
+static FileRows rows_in(Arena *arena, const FileRows *rows, Str folder) {
+    if (!folder.len || !rows->count) return *rows;
+    FileIndex first = file_rows_first_from(rows, str_format(arena, "%.*s/", STR_ARG(folder)));
+    FileIndex end = file_rows_first_from(rows, str_format(arena, "%.*s%c", STR_ARG(folder), '/' + 1));
+    return (FileRows){rows->items + first, end - first, 0};
+}
+
+/* In the order of their paths. Returns how many lie in the folder. */
+static size_t offer_listed(Gathering *gathering, Str folder) {
+    Corpus *corpus = gathering->corpus;
+    FileRows indexed = rows_in(corpus->arena, &corpus->files, folder);
+    FileRows skipped = rows_in(corpus->arena, &corpus->skipped_files, folder);
+    size_t inside = indexed.count;
+    FileIndex next = 0;
+    for (size_t i = 0; i < skipped.count; i++) {
+        if (!is_regular_file(&skipped.items[i])) continue;
+        FileIndex stop = file_rows_first_from(&indexed, skipped.items[i].path);
+        for (; next < stop; next++) offer_file(gathering, folder, indexed.items[next].path);
+        offer_file(gathering, folder, skipped.items[i].path);
         inside++;
     }
+    for (; next < indexed.count; next++) offer_file(gathering, folder, indexed.items[next].path);
     return inside;
 }
 
@@ -114,6 +133,7 @@ static size_t offer_listed(Gathering *gathering, Str folder, const FileRows *row
 static void offer_all_below(Gathering *gathering, Str folder, Str directory) {
     Corpus *corpus = gathering->corpus;
     FsEntries entries;
+    gathering->has_listed_folders = true;
     if (!corpus_list_folder(corpus, directory, &entries)) {
         /* Reading it fails too, and the reply then names it. */
         vec_push(corpus->arena, &gathering->files, directory);
@@ -140,8 +160,7 @@ static void add_path(Gathering *gathering, Str path) {
         offer_all_below(gathering, path, path);
         return;
     }
-    size_t listed = offer_listed(gathering, path, &corpus->files);
-    listed += offer_listed(gathering, path, &corpus->skipped_files);
+    size_t listed = offer_listed(gathering, path);
     bool is_ignored = path.len && !listed;
     if (is_ignored) offer_all_below(gathering, path, path);
 }
@@ -151,6 +170,7 @@ StrList scope_files(Corpus *corpus, const SearchScope *scope) {
     for (size_t i = 0; i < scope->paths.count; i++) add_path(&gathering, scope->paths.items[i]);
 
     StrList *files = &gathering.files;
+    if (scope->paths.count == 1 && !gathering.has_listed_folders) return *files;
     str_list_sort(files);
     size_t kept = 0;
     for (size_t i = 0; i < files->count; i++) {

@@ -3,9 +3,10 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "code/grep/shortlist.h"
 #include "os/parallel.h"
 
-enum { FILES_PER_THREAD = 32, THREADS_MAX = 12 };
+enum { FILES_PER_THREAD = 16, THREADS_MAX = 12 };
 /* A pattern that runs away in more files than this is at fault, and not their long lines. */
 enum { RUNAWAYS_MAX = 3 };
 
@@ -22,8 +23,8 @@ typedef struct {
 
 typedef struct {
     const Tally *tally;
-    const CorpusPaths *paths;
-    Outcome *outcomes; /* by path */
+    const Shortlist *list;
+    Outcome *outcomes; /* by file of the list */
     Share *shares;     /* by thread */
     atomic_size_t next_path;
     atomic_size_t runaways;
@@ -38,27 +39,31 @@ static void count_lines(const Tally *tally, Matcher *matcher, MatchedFile *file,
     }
 }
 
-/* A file that the index knows to have no secret is spared the search for one. Its lines are only counted here, and are
- * read again, masked, to be shown. */
-static Content read_to_count(const Corpus *corpus, Arena *arena, Str path) {
-    FileIndex file = corpus_find(corpus, path);
-    bool is_clean = file != NO_FILE && !(corpus_file(corpus, file)->flags & FILE_MASKED);
-    return is_clean ? corpus->kind->read_whole(corpus, arena, path) : corpus_read_whole(corpus, arena, path);
+/* A file that cannot match, or that the index knows to have no secret, is spared the search for one. Its lines are only
+ * counted here, and are read again, masked, to be shown. */
+static Content read_to_count(const Shortlisted *file, Matcher *matcher, Arena *arena) {
+    Content content = file->corpus->kind->read_whole(file->corpus, arena, file->path);
+    if (content.skip || file->is_clean) return content;
+    if (matcher_rules_out(matcher, content.text, content.is_plain)) return (Content){.text = S("")};
+    return content_masked(arena, content);
 }
 
 static void search_file(Work *work, size_t number, Matcher *matcher, Share *share) {
     Arena scratch = {0};
-    Corpus *corpus = work->paths->items[number].corpus;
-    Str path = work->paths->items[number].path;
+    const Shortlisted *file = &work->list->files.items[number];
+    Corpus *corpus = file->corpus;
+    Str path = file->path;
     Outcome *outcome = &work->outcomes[number];
-    Content content = read_to_count(corpus, &scratch, path);
+    Content content = read_to_count(file, matcher, &scratch);
     *outcome = (Outcome){.matched = {.corpus = corpus, .path = path}, .skip = content.skip};
     if (!content.skip) {
         Share before = *share;
         Error err;
-        matcher_begin(matcher, content.text);
+        matcher_begin(matcher, content.text, content.is_plain);
         count_lines(work->tally, matcher, &outcome->matched, share);
         outcome->matched.is_secret = outcome->matched.count && content_is_secret(&scratch, path, content.text);
+        /* Its role will be asked for. A corpus that must examine the file for that does so here, on every core. */
+        if (outcome->matched.count && corpus->kind->examine) corpus_find(corpus, path);
         Str shown =
             corpus->prefix.len ? str_format(&scratch, "%.*s%.*s", STR_ARG(corpus->prefix), STR_ARG(path)) : path;
         if (!matcher_check(matcher, shown, &err)) {
@@ -75,7 +80,7 @@ static void search_files(void *context, size_t thread) {
     Matcher *matcher = matcher_new(work->tally->pattern);
     while (atomic_load(&work->runaways) <= RUNAWAYS_MAX) {
         size_t number = atomic_fetch_add(&work->next_path, 1);
-        if (number >= work->paths->count) break;
+        if (number >= work->list->files.count) break;
         search_file(work, number, matcher, &work->shares[thread]);
     }
     matcher_free(matcher);
@@ -118,10 +123,12 @@ static void add_outcome(Arena *arena, Outcome *outcome, Tally *tally) {
 
 bool tally_matches(Arena *arena, const Pattern *pattern, const CorpusPaths *paths, size_t most_per_file, Tally *out,
                    Error *err) {
-    *out = (Tally){.pattern = pattern, .most_per_file = most_per_file};
-    size_t threads = MIN(MIN(parallel_cores(), THREADS_MAX), 1 + paths->count / FILES_PER_THREAD);
-    Work work = {.tally = out, .paths = paths};
-    work.outcomes = ARENA_NEW(arena, Outcome, paths->count);
+    Shortlist list = shortlist_of(arena, paths, pattern_need(pattern));
+    size_t count = list.files.count;
+    *out = (Tally){.pattern = pattern, .most_per_file = most_per_file, .searched = list.ruled_out};
+    size_t threads = MIN(MIN(parallel_cores(), THREADS_MAX), 1 + count / FILES_PER_THREAD);
+    Work work = {.tally = out, .list = &list};
+    work.outcomes = ARENA_NEW(arena, Outcome, count);
     work.shares = ARENA_NEW(arena, Share, threads);
     parallel_for(threads, threads, search_files, &work);
 
@@ -129,7 +136,7 @@ bool tally_matches(Arena *arena, const Pattern *pattern, const CorpusPaths *path
         const Share *share = &work.shares[thread];
         for (size_t i = 0; i < ALTERNATIVES_MAX; i++) out->by_alternative[i] += share->by_alternative[i];
     }
-    for (size_t i = 0; i < paths->count; i++) add_outcome(arena, &work.outcomes[i], out);
+    for (size_t i = 0; i < count; i++) add_outcome(arena, &work.outcomes[i], out);
     vec_sort(&out->files, by_role_then_path);
     bool has_answer = !out->runaway || (out->total && work.runaways <= RUNAWAYS_MAX);
     return has_answer || error_set(err, ERROR_LIMIT, "%s", out->runaway);

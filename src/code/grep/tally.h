@@ -33,8 +33,8 @@ typedef struct {
 /* By corpus, then by path. */
 int matched_compare_paths(const MatchedFile *a, const MatchedFile *b);
 
-/* Reads `paths` on every core. The result lives in `arena`. Fails when the pattern runs away in
- * several files, or matches in no other. */
+/* Reads those of `paths` that can match, on every core. The result lives in `arena`. Fails when the pattern runs away
+ * in several files, or matches in no other. */
 bool tally_matches(Arena *arena, const Pattern *pattern, const CorpusPaths *paths, size_t most_per_file, Tally *out,
                    Error *err);
 /* A tally with no pattern, in which each of `paths` counts once. None is read. */

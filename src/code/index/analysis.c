@@ -4,6 +4,11 @@
 
 #include "code/parse/parser.h"
 
+enum {
+    DEADLINE_MS = 3000,
+    DEADLINE_BYTES_PER_MS = 200, /* on top: a fortieth of the usual speed */
+};
+
 typedef struct {
     Parser *parser;
     Stemmer *stemmer;
@@ -16,6 +21,8 @@ void analysis_encode_request(const AnalysisRequest *request, Buf *out) {
     wire_put_str(out, request->outline);
     wire_put_str(out, request->text);
 }
+
+unsigned analysis_deadline_ms(Str text) { return DEADLINE_MS + (unsigned)(text.len / DEADLINE_BYTES_PER_MS); }
 
 static Analyst *analyst_new(void) {
     Analyst *analyst = memory_zeroed(1, sizeof *analyst);

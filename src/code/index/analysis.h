@@ -20,6 +20,8 @@ typedef struct {
 } Analysis;
 
 void analysis_encode_request(const AnalysisRequest *request, Buf *out);
+/* The processor time after which the grammar is taken to hang. */
+unsigned analysis_deadline_ms(Str text);
 /* Takes an encoded request, and gives an encoded Analysis. */
 extern const WorkerType ANALYSIS_WORKER;
 /* The result points into `bytes`. */

@@ -15,6 +15,14 @@ typedef enum {
     FILE_MASKED = 16, /* some of its text is a secret */
 } FileFlag;
 
+static inline unsigned file_flags_of(const Content *content) {
+    unsigned flags = 0;
+    if (content->guessed) flags |= FILE_GUESSED_ENCODING;
+    if (content->generated) flags |= FILE_GENERATED;
+    if (content->masked) flags |= FILE_MASKED;
+    return flags;
+}
+
 typedef struct {
     Str path;    /* from the root; followed by a NUL */
     uint32_t id; /* in postings. A changed file gets a new one and none is used twice. 0 when skipped. */
@@ -36,6 +44,21 @@ typedef VEC(FileRow) FileRows;
 /* A file's position among a corpus's files, which are sorted by path. */
 typedef uint32_t FileIndex;
 #define NO_FILE UINT32_MAX
+
+/* The position of the first row whose path is not less than `path`, among rows that are sorted. */
+static inline FileIndex file_rows_first_from(const FileRows *rows, Str path) {
+    FileIndex low = 0;
+    FileIndex high = (FileIndex)rows->count;
+    while (low < high) {
+        FileIndex middle = low + (high - low) / 2;
+        if (str_compare(rows->items[middle].path, path) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
 
 /* A row's `hash`. */
 static inline uint64_t file_content_hash(Str format, Str text) {

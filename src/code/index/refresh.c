@@ -1,10 +1,9 @@
 #include "code/index/refresh.h"
 
-#include "base/text/path.h"
 #include "code/index/seed.h"
+#include "code/index/slab_writer.h"
 #include "code/parse/outline.h"
 #include "code/tree/rescan.h"
-#include "os/data_dir.h"
 
 /* A file whose language has been mended since it was parsed counts as changed. */
 static FileRows load_files(Arena *arena, Store *store) {
@@ -28,20 +27,6 @@ static bool catch_up(Arena *arena, Refresh *refresh, Snapshot *snapshot) {
     if (!watches_decode(arena, snapshot->state.watches, &snapshot->watches))
         store_report_damage(store, "list of directories");
     return true;
-}
-
-/* Ignore rules hide them too, but a tree that is also the data directory has such rules only if it is in git. */
-static void drop_stored_data(Arena *arena, const Refresh *refresh, Entries *entries) {
-    Str data_dir;
-    Error ignored;
-    if (!fs_resolve(arena, refresh->data_dir, &data_dir, &ignored)) return;
-    if (!path_is_within(data_dir, refresh->root) && !str_equal(data_dir, path_parent(refresh->root))) return;
-    size_t kept = 0;
-    for (size_t i = 0; i < entries->count; i++) {
-        if (!data_dir_holds(data_dir, path_join(arena, refresh->root, entries->items[i].path)))
-            entries->items[kept++] = entries->items[i];
-    }
-    entries->count = kept;
 }
 
 /* The given files, and those from before that need no reading. */
@@ -75,7 +60,7 @@ static bool list_files(Arena *arena, const Refresh *refresh, const Snapshot *sna
     do {
         if (!rescan_tree(arena, refresh->root, &known, refresh->monitor, out, err)) return false;
     } while (monitor_misled(refresh->monitor, out));
-    drop_stored_data(arena, refresh, &out->entries);
+    drop_stored_data(arena, refresh->data_dir, refresh->root, &out->entries);
     return true;
 }
 
@@ -127,6 +112,8 @@ static bool write_changes(Arena *arena, Refresh *refresh, const Listing *listing
     if (!update_apply(&update, err)) return false;
     snapshot->files = (FileRows){update.files, count, count};
     snapshot->watches = listing->watches;
+    bool is_stored_folder = !refresh->given && store_path(store).len;
+    if (is_stored_folder) slabs_update(store, refresh->root, &snapshot->files, refresh->progress);
     refresh->changed = true;
     refresh->counts = is_new ? count_as_new(&snapshot->files) : update.counts;
     state->generation++;

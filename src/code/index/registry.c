@@ -2,6 +2,7 @@
 
 #include "base/hash/map.h"
 #include "base/text/path.h"
+#include "code/parse/outline.h"
 #include "os/data_dir.h"
 
 #define FOLDER "code"
@@ -82,6 +83,11 @@ Registry registry_list(Arena *arena, Str data_dir, Str prefix) {
         if (map_add(arena, &ids, all.items[i].id, 0)) vec_push(arena, &registry, all.items[i]);
     }
     return registry;
+}
+
+bool registry_has_index(Arena *arena, Str data_dir, Str root) {
+    Registry stored = registry_list(arena, data_dir, registry_id(arena, root));
+    return stored.count && (stored.items[0].problem || stored.items[0].state.extractor == EXTRACTOR_VERSION);
 }
 
 void registry_delete_orphans(Arena *arena, Str data_dir) {

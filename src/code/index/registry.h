@@ -37,6 +37,10 @@ typedef VEC(Registered) Registry;
  * stand-in counts too, and of a repository that is in both the newer index is given. */
 Registry registry_list(Arena *arena, Str data_dir, Str prefix);
 
+/* False while the repository's first index is missing or unfinished, or would have to be built anew. True for one that
+ * cannot be read, since opening it will mend it or say what is wrong. */
+bool registry_has_index(Arena *arena, Str data_dir, Str root);
+
 /* Deletes each index whose repository is gone and has not changed for two weeks: agents make and remove many worktrees.
  * One that cannot be read, as a later version's, stays. */
 void registry_delete_orphans(Arena *arena, Str data_dir);

@@ -73,7 +73,7 @@ StoreState store_state(Store *store, Arena *arena);
 /* Whether nothing has been written since `state` was read or put. */
 bool store_is_at(Store *store, const StoreState *state);
 void store_put_state(Store *store, const StoreState *state);
-/* Removes every file, outline and segment. */
+/* Removes every file, outline, segment and slab. */
 void store_clear(Store *store);
 
 /* Fills an empty index with the files, outlines and segments of `from`, which is in a read transaction. */
@@ -104,5 +104,22 @@ void store_put_block(Store *store, uint32_t segment, uint64_t last_key, Str byte
 /* The first block whose last key is at least `*key`, and sets `*key` to that. Empty when there is none. The bytes are
  * valid until the next call on the store. */
 Str store_block(Store *store, uint32_t segment, uint64_t *key);
+
+/* The n-gram filters of some files: see slabs.h. An index in memory has only those of its base, and takes no others. */
+typedef struct {
+    uint32_t id;
+    Str columns;
+} StoredSlab;
+
+typedef VEC(StoredSlab) StoredSlabs;
+
+/* Oldest first. */
+StoredSlabs store_slabs(Store *store, Arena *arena);
+void store_put_slab(Store *store, const StoredSlab *slab);
+/* With its rows. */
+void store_delete_slab(Store *store, uint32_t slab);
+void store_put_slab_row(Store *store, uint32_t slab, uint32_t row, Str bytes);
+/* Empty when there is none. The bytes are valid until the next call on the store. */
+Str store_slab_row(Store *store, uint32_t slab, uint32_t row);
 
 #endif

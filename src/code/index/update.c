@@ -6,8 +6,7 @@
 #include "os/parallel.h"
 
 enum {
-    DEADLINE_MS = 3000,
-    DEADLINE_BYTES_PER_MS = 200, /* on top: a fortieth of the usual speed */
+
     WORKERS_MAX = 32,
     UNUSED_OUTLINES_KEPT = 500, /* and as many again as there are files */
 };
@@ -66,8 +65,8 @@ static void submit(Run *run, size_t number, Arena *arena, Str text) {
     AnalysisRequest request = {row->path, row->format, text, store_outline(run->update->store, arena, row->hash)};
     run->message.len = 0;
     analysis_encode_request(&request, &run->message);
-    unsigned deadline_ms = DEADLINE_MS + (unsigned)(text.len / DEADLINE_BYTES_PER_MS);
-    workers_submit(run->workers, number, buf_str(&run->message), deadline_ms);
+
+    workers_submit(run->workers, number, buf_str(&run->message), analysis_deadline_ms(text));
 }
 
 static Content read_entry(const Update *update, Arena *arena, const Entry *entry) {
@@ -81,9 +80,7 @@ static void start(Run *run, size_t number, unsigned flags) {
     Job *job = &run->jobs.items[number];
     Arena arena = {0};
     Content content = read_entry(run->update, &arena, job->entry);
-    if (content.guessed) flags |= FILE_GUESSED_ENCODING;
-    if (content.generated) flags |= FILE_GENERATED;
-    if (content.masked) flags |= FILE_MASKED;
+    flags |= file_flags_of(&content);
     job->row = (FileRow){.path = job->entry->path, .skip = content.skip, .flags = flags, .stamp = job->entry->stamp};
     if (content.may_pass || job->retry_later) job->row.stamp = STAMP_UNSETTLED;
     if (!content.skip) {

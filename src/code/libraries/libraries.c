@@ -4,6 +4,7 @@
 #include "base/text/path.h"
 #include "code/corpus/kinds/checkout.h"
 #include "code/corpus/kinds/package.h"
+#include "code/corpus/kinds/unindexed.h"
 #include "code/tree/root.h"
 
 enum { IMPORTERS_MAX = 200, PLACES_NAMED_MAX = 5 };
@@ -180,7 +181,10 @@ Importers libraries_importers(const Libraries *libraries) {
     return all;
 }
 
-bool libraries_serve(const Corpus *project) { return project->kind == &CORPUS_CHECKOUT; }
+bool libraries_serve(Corpus *project) {
+    unindexed_give_up(project);
+    return project->kind == &CORPUS_CHECKOUT;
+}
 
 Str libraries_say_missing(const Libraries *libraries, Str name, const StrList *looked) {
     Arena *arena = libraries->arena;

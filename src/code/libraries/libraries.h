@@ -63,7 +63,7 @@ typedef struct {
 Provision libraries_provide(Libraries *libraries, Importer importer, ModuleName name);
 
 /* Whether a corpus is a project on this machine, and so may have packages installed. */
-bool libraries_serve(const Corpus *project);
+bool libraries_serve(Corpus *project);
 
 /* One for each folder with a manifest, and for each ecosystem that a project has code of; the outermost first. */
 typedef VEC(Importer) Importers;

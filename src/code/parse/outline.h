@@ -12,7 +12,7 @@
 
 /* Raise this when something that all languages share changes: decoding, extraction, the keys made from it, or the rules
  * for which files are parsed or skipped. An index with another number is rebuilt. One language has Language.version. */
-enum { EXTRACTOR_VERSION = 18 };
+enum { EXTRACTOR_VERSION = 19 };
 
 typedef enum {
     SYMBOL_FILE,

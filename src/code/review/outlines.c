@@ -8,8 +8,6 @@
 #include "code/tree/notebook.h"
 #include "os/parallel.h"
 
-enum { DEADLINE_MS = 5000 };
-
 typedef struct {
     Version *version;
     AnalysisRequest request;
@@ -37,7 +35,8 @@ static void run_jobs(Corpus *corpus, const Jobs *jobs) {
         if (next < jobs->count && workers_have_room(workers)) {
             message.len = 0;
             analysis_encode_request(&jobs->items[next].request, &message);
-            workers_submit(workers, next++, buf_str(&message), DEADLINE_MS);
+            workers_submit(workers, next, buf_str(&message), analysis_deadline_ms(jobs->items[next].request.text));
+            next++;
             continue;
         }
         WorkerResult result = workers_collect(workers);

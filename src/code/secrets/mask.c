@@ -184,12 +184,26 @@ Masked mask_secrets(Arena *arena, Str text) {
     return masked;
 }
 
+static bool is_kind(Str word) {
+    for (size_t i = 0; shapes_kind(i); i++) {
+        if (str_is(word, shapes_kind(i))) return true;
+    }
+    return str_is(word, PASSWORD_KIND);
+}
+
+Str mask_every_form(Arena *arena) {
+    Buf out = {0};
+    buf_add_c(&out, MASK_OPENING PASSWORD_KIND "]" MASK_OPENING KEY_KIND "]");
+    for (size_t i = 0; shapes_kind(i); i++) buf_format(&out, MASK_OPENING "%s]", shapes_kind(i));
+    return buf_finish(&out, arena);
+}
+
 bool mask_is_in(Str text) {
     for (size_t ahead; (ahead = str_find(text, S(MASK_OPENING))) != STR_NONE;) {
         text = str_skip(text, ahead + strlen(MASK_OPENING));
         Str near = str_slice(text, 0, KIND_BYTES_MAX);
         Str kind = str_slice(near, 0, str_find_char(near, ']'));
-        if (shapes_have_kind(kind) || str_is(kind, PASSWORD_KIND)) return true;
+        if (is_kind(kind)) return true;
     }
     return false;
 }

@@ -20,5 +20,7 @@ typedef struct {
 Masked mask_secrets(Arena *arena, Str text);
 /* Whether the text has a mask in it. */
 bool mask_is_in(Str text);
+/* Each mask that there can be, one after another. */
+Str mask_every_form(Arena *arena);
 
 #endif

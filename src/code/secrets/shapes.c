@@ -22,6 +22,7 @@ typedef struct {
 } Shape;
 
 #define BASE64 "+/="
+#define AWS_SECRET_KIND "aws-secret"
 
 /* Of two prefixes that start alike, the longer is first. */
 static const Shape SHAPES[] = {
@@ -150,7 +151,7 @@ static Secret match_aws_secret(Str text, size_t at) {
     if (!at || text.data[at - 1] == '_' || ascii_is_alnum(text.data[at - 1])) return (Secret){0};
     Str body = take_body(str_slice(text, at, at + AWS_SECRET_BYTES + 1), "+/");
     if (body.len != AWS_SECRET_BYTES || !follows_aws_label(text, at) || is_placeholder(body)) return (Secret){0};
-    return (Secret){"aws-secret", at, at + body.len};
+    return (Secret){AWS_SECRET_KIND, at, at + body.len};
 }
 
 Secret shapes_find_token(Str text, size_t at) {
@@ -165,9 +166,7 @@ Secret shapes_find_token(Str text, size_t at) {
     return match_aws_secret(text, at);
 }
 
-bool shapes_have_kind(Str word) {
-    for (size_t i = 0; i < COUNT_OF(SHAPES); i++) {
-        if (str_is(word, SHAPES[i].kind)) return true;
-    }
-    return str_is(word, "aws-secret");
+const char *shapes_kind(size_t number) {
+    if (number < COUNT_OF(SHAPES)) return SHAPES[number].kind;
+    return number == COUNT_OF(SHAPES) ? AWS_SECRET_KIND : NULL;
 }

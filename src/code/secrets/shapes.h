@@ -16,7 +16,7 @@ typedef struct {
 
 /* The token that starts at `at`, where a word starts. */
 Secret shapes_find_token(Str text, size_t at);
-/* Whether `word` is the kind of some token. */
-bool shapes_have_kind(Str word);
+/* Each kind of token, from 0 up, with repeats; NULL after the last. */
+const char *shapes_kind(size_t number);
 
 #endif

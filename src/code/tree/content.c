@@ -8,6 +8,7 @@
 #include "code/secrets/mask.h"
 #include "code/tree/notebook.h"
 #include "os/charsets.h"
+#include "os/vectors.h"
 
 enum {
     LONG_LINE_BYTES = 1000,
@@ -107,7 +108,30 @@ static SkipReason skip_unopened(Arena *arena, Str root, Str path, FsKind kind) {
     return skip_by_name(arena, path);
 }
 
+#ifdef HAS_VECTORS
+enum { BLOCK_BYTES = 64 };
+
+USES_VECTORS static bool has_only_plain_blocks(Str bytes) {
+    for (size_t at = 0; at < bytes.len; at += BLOCK_BYTES) {
+        /* The last block overlaps the one before it. */
+        Block block = block_load(bytes.data + MIN(at, bytes.len - BLOCK_BYTES));
+        if (~block_between(block, 1, INT8_MAX) | block_equal(block, '\r')) return false;
+    }
+    return true;
+}
+#endif
+
+/* ASCII with no NUL and no CR, as most files are. One pass then spares the four that decoding and searching would make,
+ * which are an eighth of a search of Linux. False may only mean that it cannot be told so quickly. */
+static bool is_plain(Str bytes) {
+#ifdef HAS_VECTORS
+    if (bytes.len >= BLOCK_BYTES && vectors_are_available()) return has_only_plain_blocks(bytes);
+#endif
+    return !bytes.len;
+}
+
 static Content decode(Arena *arena, Str bytes) {
+    if (is_plain(bytes)) return (Content){.text = bytes, .is_plain = true};
     DecodedText decoded = text_decode(arena, bytes);
     if (decoded.encoding == TEXT_BINARY) return (Content){.skip = SKIP_BINARY};
     return (Content){.text = text_unix_lines(arena, decoded.text), .guessed = decoded.guessed};
@@ -139,6 +163,7 @@ static Content as_indexed(Arena *arena, Str path, Content content) {
 
 /* Some binary formats open with pages of text. ripgrep looks this far too. */
 static Content as_searched(Str path, Content content) {
+    if (content.is_plain) return content;
     bool has_nul = str_find_char(str_slice(content.text, 0, SEARCH_SNIFF_BYTES), '\0') != STR_NONE;
     return has_nul && !language_may_parse(path) ? (Content){.skip = SKIP_BINARY} : content;
 }

@@ -30,6 +30,7 @@ typedef struct {
     SkipReason skip;
     Str text;       /* UTF-8 with LF line ends, however the file was saved */
     bool may_pass;  /* it was skipped for a fault that the next try may not meet */
+    bool is_plain;  /* the file is known to be ASCII with no NUL */
     bool guessed;   /* it was not valid UTF-8 */
     bool generated; /* it says so in a banner */
     bool masked;    /* `text` has masks in place of secrets */

@@ -3,8 +3,12 @@
 #include "base/text/path.h"
 #include "base/text/wildcard.h"
 
+/* Nearly every rule is a plain name or an ending, which need no matcher. */
+typedef enum { GLOB_PLAIN, GLOB_ENDING, GLOB_OTHER } GlobShape;
+
 typedef struct {
     Str glob;
+    GlobShape shape;
     bool negated;
     bool directories_only;
     bool anchored; /* matched against the path from the rules' directory, not against the name alone */
@@ -32,13 +36,15 @@ static bool ends_in_escape(Str text) {
     return count % 2;
 }
 
-static bool name_matches(Str glob, Str name, bool is_caseless) {
-    if (is_caseless) return has_wildcard(glob) ? wildcard_matches_caseless(glob, name) : str_equal_caseless(glob, name);
-    /* Nearly every rule is a plain name or an ending, which need no matcher. */
-    if (!has_wildcard(glob)) return str_equal(glob, name);
-    Str ending = str_skip(glob, 1);
-    if (glob.data[0] == '*' && !has_wildcard(ending)) return str_ends(name, ending);
-    return wildcard_matches(glob, name);
+static GlobShape shape_of(Str glob) {
+    if (!has_wildcard(glob)) return GLOB_PLAIN;
+    return glob.data[0] == '*' && !has_wildcard(str_skip(glob, 1)) ? GLOB_ENDING : GLOB_OTHER;
+}
+
+static bool name_matches(Str glob, GlobShape shape, Str name, bool is_caseless) {
+    if (shape == GLOB_PLAIN) return is_caseless ? str_equal_caseless(glob, name) : str_equal(glob, name);
+    if (is_caseless) return wildcard_matches_caseless(glob, name);
+    return shape == GLOB_ENDING ? str_ends(name, str_skip(glob, 1)) : wildcard_matches(glob, name);
 }
 
 /* Part by part. On a mismatch only the latest `**` takes one more part, so the time is never exponential. */
@@ -54,7 +60,8 @@ static bool path_matches(Str pattern, Str text, bool is_caseless) {
             if (!pattern.len) return text.len > 0;
             retry_pattern = pattern;
             retry_text = text;
-        } else if (!has_glob || !str_next(&text, '/', &name) || !name_matches(glob, name, is_caseless)) {
+        } else if (!has_glob || !str_next(&text, '/', &name) ||
+                   !name_matches(glob, shape_of(glob), name, is_caseless)) {
             if (!str_next(&retry_text, '/', &name)) return false;
             pattern = retry_pattern;
             text = retry_text;
@@ -70,6 +77,7 @@ static Pattern read_pattern(Str line) {
     line = str_slice(line, pattern.negated, line.len - pattern.directories_only);
     pattern.anchored = str_find_char(line, '/') != STR_NONE;
     pattern.glob = str_skip(line, str_starts(line, S("/")));
+    pattern.shape = shape_of(pattern.glob);
     return pattern;
 }
 
@@ -90,6 +98,13 @@ const IgnoreRules *ignore_caseless(void) {
     return &NONE;
 }
 
+/* Most rules are told from a path by one byte: the last, where the rule ends in a plain one. */
+static bool ends_otherwise(const Pattern *pattern, Str name) {
+    char last = pattern->glob.data[pattern->glob.len - 1];
+    bool is_plain = ascii_is_alnum(last) || last == '~';
+    return is_plain && name.len && ascii_lower(last) != ascii_lower(name.data[name.len - 1]);
+}
+
 bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory) {
     Str name = path_name(path);
     for (; rules; rules = rules->outer) {
@@ -97,9 +112,9 @@ bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory) {
         relative = str_skip(relative, str_starts(relative, S("/")));
         for (size_t i = rules->patterns.count; i-- > 0;) {
             const Pattern *pattern = &rules->patterns.items[i];
-            if (pattern->directories_only && !is_directory) continue;
+            if ((pattern->directories_only && !is_directory) || ends_otherwise(pattern, name)) continue;
             bool matches = pattern->anchored ? path_matches(pattern->glob, relative, rules->is_caseless)
-                                             : name_matches(pattern->glob, name, rules->is_caseless);
+                                             : name_matches(pattern->glob, pattern->shape, name, rules->is_caseless);
             if (matches) return !pattern->negated;
         }
     }

@@ -1,6 +1,8 @@
 #include "code/tree/rescan.h"
 
+#include "base/text/path.h"
 #include "code/tree/walk.h"
+#include "os/data_dir.h"
 #include "os/parallel.h"
 
 /* Stats for one task: enough to be worth a thread. */
@@ -139,4 +141,27 @@ bool rescan_tree(Arena *arena, Str root, const Listing *known, const Monitor *mo
     }
     directory_close(walk.directory);
     return ok;
+}
+
+bool list_tree(Arena *arena, Str root, Entries *out, Error *err) {
+    Listing listing = {0};
+    Walk walk = {.arena = arena, .root = root, .without_stamps = true, .out = &listing};
+    if (!directory_open(root, &walk.directory)) return error_system(err, "list", root);
+    bool ok = walk_all(&walk, err);
+    directory_close(walk.directory);
+    sort_without_repeats(arena, &listing.entries, 0);
+    *out = listing.entries;
+    return ok;
+}
+
+void drop_stored_data(Arena *arena, Str data_dir, Str root, Entries *entries) {
+    Error ignored;
+    if (!fs_resolve(arena, data_dir, &data_dir, &ignored)) return;
+    if (!path_is_within(data_dir, root) && !str_equal(data_dir, path_parent(root))) return;
+    size_t kept = 0;
+    for (size_t i = 0; i < entries->count; i++) {
+        if (!data_dir_holds(data_dir, path_join(arena, root, entries->items[i].path)))
+            entries->items[kept++] = entries->items[i];
+    }
+    entries->count = kept;
 }

@@ -116,8 +116,12 @@ static const IgnoreRules *enter(Walker *walker, const IgnoreRules *rules, Str di
     return read_rules(walker, rules, absolute(walker, directory), path_join(arena, directory, S(".gitignore")));
 }
 
-static void add_entry(Walker *walker, Str path) {
+static void add_entry(Walker *walker, Str path, FsKind kind) {
     Walk *walk = walker->walk;
+    if (walk->without_stamps) {
+        vec_push(walk->arena, &walk->out->entries, (Entry){path, .kind = kind});
+        return;
+    }
     FsInfo info = directory_entry_info(walk->directory, path);
     if (info.kind != FS_MISSING) vec_push(walk->arena, &walk->out->entries, entry_of(path, info, walk->now_ns));
 }
@@ -145,7 +149,7 @@ static bool walk_directory(Walker *walker, const IgnoreRules *rules, Str directo
         /* A directory that is watched already has been read, or will be. */
         bool entered = entry.kind == FS_DIRECTORY &&
                        (!watch(walker, path, WATCH_DIRECTORY) || walk_directory(walker, rules, path, err));
-        if (!entered) add_entry(walker, path);
+        if (!entered) add_entry(walker, path, entry.kind);
     }
     return true;
 }
@@ -171,7 +175,7 @@ static void add_tracked_files(Walker *walker) {
         watch(walker, path, WATCH_TRACKED);
         bool inside =
             fs_resolve(arena, absolute(walker, path), &real, &ignored) && str_equal(real, absolute(walker, path));
-        if (inside && kind_at(walker, path) == FS_FILE) add_entry(walker, path);
+        if (inside && kind_at(walker, path) == FS_FILE) add_entry(walker, path, FS_FILE);
     }
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     Str root;
     Directory directory; /* the root, open */
     int64_t now_ns;
-    Listing *out; /* entries are appended in no order, and may repeat */
+    bool without_stamps; /* of entries */
+    Listing *out;        /* entries are appended in no order, and may repeat */
 } Walk;
 
 /* Lists the whole tree into an empty listing. */

@@ -90,6 +90,11 @@ static Str prefix_of(Arena *arena, Str address) {
     return str_format(arena, "%.*s/", STR_ARG(address));
 }
 
+static bool asks_nothing_of_an_index(const Request *request) {
+    if (request->operation == &OP_READ) return read_asks_only_for_places(request);
+    return request->operation == &OP_GREP && !packages_are_named(request);
+}
+
 static bool add_place(const Request *request, Str address, CorpusPlaces *places, Error *err) {
     CorpusPlace place = {.data_dir = request->data_dir, .progress = request->progress};
     if (remote_is_address(address))
@@ -97,6 +102,7 @@ static bool add_place(const Request *request, Str address, CorpusPlaces *places,
     if (!corpora_locate(request->arena, address, &place, err) || !roots_check(request, place.root, err)) return false;
     if (has_root(places, place.root)) return true;
     place.prefix = prefix_of(request->arena, address.len ? address : place.root);
+    place.may_go_unindexed = asks_nothing_of_an_index(request);
     place.is_one_of_many = places->count >= SHELF_ROOM;
     vec_push(request->arena, places, place);
     return true;

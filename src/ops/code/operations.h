@@ -19,4 +19,7 @@ bool code_settle_address(Arena *arena, Str address, Str *out, Error *err);
 
 extern const OperationGroup CODE_OPERATIONS;
 
+/* Whether each target of a `read` is written as a file or as lines of one. */
+bool read_asks_only_for_places(const Request *request);
+
 #endif

@@ -1,5 +1,6 @@
 /* The calls on files that Windows makes in another way. */
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -21,19 +22,29 @@ int native_errno(int error) { return -error; }
 
 const char *native_path(NativePath *room, Str path) { return native_copy_path(room, path); }
 
-/* One call where the kernel has it; else a part at a time, since O_NOFOLLOW guards only the last. */
+#ifdef USES_OPENAT2
+/* One call, which succeeds if `directory` has no link in it either. */
+static File open_through_no_link(Str directory, Str path, int flags) {
+    char whole[PATH_MAX];
+    bool fits = directory.len + path.len + 2 <= sizeof whole;
+    if (!fits || str_contains(path, S("..")) || str_find_char(path, '\0') != STR_NONE) return FILE_NONE;
+    memcpy(whole, directory.data, directory.len);
+    whole[directory.len] = '/';
+    memcpy(whole + directory.len + 1, path.data, path.len);
+    whole[directory.len + 1 + path.len] = '\0';
+    struct open_how how = {.flags = (unsigned)flags | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+    return (File)syscall(SYS_openat2, AT_FDCWD, whole, &how, sizeof how);
+}
+#endif
+
+/* Failing one call, it goes a part at a time, since O_NOFOLLOW guards only the last. */
 File system_open_beneath(Str directory, Str path, int flags) {
+#ifdef USES_OPENAT2
+    File file = directory.len && path.len ? open_through_no_link(directory, path, flags) : FILE_NONE;
+    if (file != FILE_NONE) return file;
+#endif
     NativePath room;
     int fd = native_open(directory, FOLDER_FLAGS, 0);
-    if (fd < 0) return FILE_NONE;
-#ifdef USES_OPENAT2
-    struct open_how how = {.flags = (unsigned)flags | O_CLOEXEC, .resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS};
-    int file = (int)syscall(SYS_openat2, fd, native_path(&room, path), &how, sizeof how);
-    if (file >= 0) {
-        file_close(fd);
-        return file;
-    }
-#endif
     for (Str part; fd >= 0 && str_next(&path, '/', &part);) {
         int parent = fd;
         int part_flags = path.len ? FOLDER_FLAGS : flags;

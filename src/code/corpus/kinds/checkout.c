@@ -1,11 +1,10 @@
 #include "code/corpus/kinds/checkout.h"
 
-#include "base/text/path.h"
+#include "code/corpus/kinds/folder.h"
 #include "code/corpus/kinds/indexed_matches.h"
 #include "code/corpus/kinds/shelf.h"
-#include "code/tree/ignore.h"
+#include "code/corpus/kinds/unindexed.h"
 #include "code/tree/root.h"
-#include "os/data_dir.h"
 
 /* At an index that looks damaged. */
 enum { TRIES = 5 };
@@ -99,7 +98,17 @@ static bool try_until_sound(Attempt *attempt, Error *err) {
     }
 }
 
+static bool has_index(Arena *arena, const CorpusPlace *place) {
+    if (shelf_state(place->data_dir, place->root) == SHELF_HAS) return true;
+    return registry_has_index(arena, place->data_dir, place->root);
+}
+
 static bool open_for(Arena *arena, const CorpusPlace *place, CorpusUse *use, void *context, Error *err) {
+    if (place->may_go_unindexed && !has_index(arena, place)) {
+        bool needs_index;
+        bool answered = unindexed_open_for(arena, place, use, context, &needs_index, err);
+        if (!needs_index) return answered;
+    }
     Attempt attempt = {arena, place, use, .context = context};
     bool ok = try_until_sound(&attempt, err);
     /* Afterwards, since the index of a folder that was moved is the best seed. */
@@ -112,27 +121,11 @@ static Content read_source(const Corpus *corpus, Arena *arena, Str path) {
     FileIndex file = corpus_find(corpus, path);
     bool had_no_secret = file != NO_FILE && !(corpus_file(corpus, file)->flags & FILE_MASKED);
     if (had_no_secret) return content_read_unmasked(arena, corpus->root, path);
-    return content_read(arena, corpus->root, path, FS_FILE);
-}
-
-static Content read_whole(const Corpus *corpus, Arena *arena, Str path) {
-    return content_read_whole(arena, corpus->root, path);
+    return folder_read_source(corpus, arena, path);
 }
 
 static bool list_folder(const Corpus *corpus, Str folder, FsEntries *out) {
-    Arena *arena = corpus->arena;
-    Str data_dir = ((const IndexedCorpus *)corpus)->view->data_dir;
-    Str directory = folder.len ? path_join(arena, corpus->root, folder) : corpus->root;
-    Error ignored;
-    if (!fs_list(arena, directory, out, &ignored)) return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < out->count; i++) {
-        Str name = out->items[i].name;
-        if (ignore_is_version_control(name) || data_dir_holds(data_dir, path_join(arena, directory, name))) continue;
-        out->items[kept++] = out->items[i];
-    }
-    out->count = kept;
-    return true;
+    return folder_list(corpus, ((const IndexedCorpus *)corpus)->view->data_dir, folder, out);
 }
 
 /* Reading them must stay a small part of indexing. The steps are wide, so that edits seldom change the number. */
@@ -161,12 +154,13 @@ const CorpusKind CORPUS_CHECKOUT = {
     .find_files = indexed_find_files,
     .count_files = indexed_count_files,
     .find_definitions = indexed_find_definitions,
+    .sift = indexed_sift,
     .count_term = indexed_count_term,
     .match_terms = indexed_match_terms,
     .commits = commits,
     .read_outline = indexed_read_outline,
     .read_source = read_source,
-    .read_whole = read_whole,
+    .read_whole = folder_read_whole,
     .list_folder = list_folder,
 };
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "code/index/slabs.h"
+
 IndexedCorpus *indexed_new(const CorpusKind *kind, View *view, bool is_kept) {
     IndexedCorpus *indexed = memory_zeroed(1, sizeof *indexed);
     indexed->view = view;
@@ -75,6 +77,34 @@ SymbolPlaces indexed_find_definitions(Corpus *corpus, Str owner, Str name) {
             vec_push(corpus->arena, &places, (SymbolPlace){list.items[i].file, posting.symbol});
     }
     return places;
+}
+
+/* With `filter_of` in the order that `sift` answers in: the indexed files, and then the skipped ones. */
+static const Slabs *slabs_of(Corpus *corpus) {
+    static const char OWNER;
+    Slabs *slabs = corpus_memo(corpus, &OWNER, sizeof *slabs);
+    if (slabs->filter_of) return slabs;
+    const View *view = indexed_of(corpus)->view;
+    const FileRows *rows = &view->snapshot.files;
+    *slabs = slabs_load(view->store, corpus_memo_arena(corpus), rows);
+    uint32_t *sorted = ARENA_NEW(corpus_memo_arena(corpus), uint32_t, rows->count);
+    size_t next_indexed = 0;
+    size_t next_skipped = corpus->files.count;
+    for (size_t i = 0; i < rows->count; i++) {
+        size_t *next = rows->items[i].skip ? &next_skipped : &next_indexed;
+        sorted[(*next)++] = slabs->filter_of[i];
+    }
+    slabs->filter_of = sorted;
+    return slabs;
+}
+
+const bool *indexed_sift(Corpus *corpus, const Need *need) {
+    const Slabs *slabs = slabs_of(corpus);
+    const bool *by_filter = slabs_sift(slabs, indexed_of(corpus)->view->store, corpus->arena, need);
+    size_t count = corpus->files.count + corpus->skipped_files.count;
+    bool *may_meet = ARENA_NEW(corpus->arena, bool, count);
+    for (size_t i = 0; i < count; i++) may_meet[i] = slabs->filter_of[i] == NO_FILTER || by_filter[slabs->filter_of[i]];
+    return may_meet;
 }
 
 TermCounts indexed_count_term(Corpus *corpus, Term term, Str word) {

@@ -27,6 +27,7 @@ bool indexed_refresh(IndexedCorpus *indexed, Arena *arena, bool may_seed, const 
 FileIndexes indexed_find_files(Corpus *corpus, Clue clue);
 size_t indexed_count_files(Corpus *corpus, Clue clue);
 SymbolPlaces indexed_find_definitions(Corpus *corpus, Str owner, Str name);
+const bool *indexed_sift(Corpus *corpus, const Need *need);
 TermCounts indexed_count_term(Corpus *corpus, Term term, Str word);
 Outline indexed_read_outline(Corpus *corpus, Arena *arena, FileIndex file);
 

@@ -10,6 +10,7 @@
 #include "code/search/priors.h"
 #include "code/search/urls.h"
 #include "ops/code/edge_lists.h"
+#include "ops/code/operations.h"
 #include "ops/code/paths.h"
 #include "ops/code/read/read.h"
 #include "ops/code/read/story.h"
@@ -393,6 +394,17 @@ static bool add_file_by_ending(const Finder *finder, Str path, const TypedRanges
 
 static bool looks_like_path(Str text) {
     return str_find_char(text, '/') != STR_NONE || str_starts(text, S(".")) || language_may_parse(text);
+}
+
+bool read_asks_only_for_places(const Request *request) {
+    const StrList *targets = request_list(request, "targets");
+    for (size_t i = 0; i < targets->count; i++) {
+        TypedRanges ranges;
+        Str path = split_place(request->arena, str_trim(targets->items[i]), &ranges);
+        bool may_be_file = looks_like_path(path) || fs_info(str_copy(request->arena, path)).kind == FS_FILE;
+        if (!ranges.count && !may_be_file) return false;
+    }
+    return true;
 }
 
 static bool add_place(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {

@@ -1,0 +1,21 @@
+/* Before the first pass of a search: which of its files must be read. The index rules out the others. */
+#ifndef CODE_GREP_SHORTLIST_H
+#define CODE_GREP_SHORTLIST_H
+
+#include "code/corpus/corpora.h"
+
+typedef struct {
+    Corpus *corpus;
+    Str path;
+    bool is_clean; /* the index knows it to have no secret */
+} Shortlisted;
+
+typedef struct {
+    VEC(Shortlisted) files; /* in the order given */
+    size_t ruled_out;       /* text files that cannot meet the need */
+} Shortlist;
+
+/* It is quickest when the paths of each corpus are together and sorted. */
+Shortlist shortlist_of(Arena *arena, const CorpusPaths *paths, const Need *need);
+
+#endif

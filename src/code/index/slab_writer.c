@@ -1,0 +1,152 @@
+#include "code/index/slab_writer.h"
+
+#include <stdlib.h>
+
+#include "base/limits.h"
+#include "base/text/path.h"
+#include "code/index/grams.h"
+#include "code/index/slabs.h"
+#include "os/parallel.h"
+
+enum {
+    FILES_MIN = 64,       /* a search reads fewer in a millisecond or two */
+    FULL_WIDTH = 1 << 15, /* 16 MB of filters end a slab */
+    MERGE_RATIO = 4,      /* a slab joins the newer files unless it has this many times as many */
+    FILE_BYTES_MAX = MIB(32),
+    FILES_AT_A_TIME = 256,
+    THREADS_MAX = 12,
+    ROWS_AT_A_TIME = 64,
+    COLUMNS_AT_A_TIME = 16,
+};
+
+typedef VEC(const FileRow *) FileList;
+
+/* Large data is left out, since it could take longer to read than all the code. Nothing is kept of a file of secrets.
+ */
+static bool deserves_filter(const FileRow *file) {
+    if (file->stamp == STAMP_UNSETTLED) return false;
+    if (file->skip == SKIP_TOO_LARGE) return language_may_parse(file->path);
+    return file->skip == SKIP_NONE || file->skip == SKIP_MINIFIED;
+}
+
+/* It is made of the very text that a search reads. If the file has changed meanwhile, so has its stamp, and the filter
+ * is never used. */
+static Str make_filter(Arena *arena, Str root, const FileRow *file) {
+    bool is_too_large = file->skip && fs_info(path_join(arena, root, file->path)).size > FILE_BYTES_MAX;
+    if (is_too_large) return grams_full_filter(arena);
+    Content content = content_read_whole(arena, root, file->path);
+    if (content.skip) return grams_full_filter(arena);
+    if (file->skip || file->flags & FILE_MASKED) content = content_masked(arena, content);
+    return grams_filter(arena, content.text);
+}
+
+typedef struct {
+    Str root;
+    const FileRow *const *files;
+    Buf filters[FILES_AT_A_TIME];
+} Batch;
+
+static void filter_one(void *context, size_t number) {
+    Batch *batch = context;
+    Arena scratch = {0};
+    buf_add(&batch->filters[number], make_filter(&scratch, batch->root, batch->files[number]));
+    arena_free(&scratch);
+}
+
+typedef struct {
+    Store *store;
+    uint32_t id;
+    Buf descriptions;
+    Buf columns;
+} Writer;
+
+/* Copies ROWS_AT_A_TIME bytes from each column into as many rows. It goes by tiles that stay in the processor's cache.
+ */
+static void turn_into_rows(const char *restrict columns, size_t width, char *restrict rows) {
+    for (size_t first = 0; first < width; first += COLUMNS_AT_A_TIME) {
+        size_t end = MIN(first + COLUMNS_AT_A_TIME, width);
+        for (size_t row = 0; row < ROWS_AT_A_TIME; row++) {
+            for (size_t column = first; column < end; column++)
+                rows[row * width + column] = columns[column * GRAM_ROWS + row];
+        }
+    }
+}
+
+static void write_slab(Writer *writer) {
+    size_t width = writer->columns.len / GRAM_ROWS;
+    if (!width) return;
+    char *rows = memory_resize(NULL, ROWS_AT_A_TIME, width);
+    for (uint32_t first = 0; first < GRAM_ROWS; first += ROWS_AT_A_TIME) {
+        turn_into_rows(writer->columns.data + first, width, rows);
+        for (uint32_t row = 0; row < ROWS_AT_A_TIME; row++)
+            store_put_slab_row(writer->store, writer->id, first + row, (Str){rows + row * width, width});
+    }
+    free(rows);
+    store_put_slab(writer->store, &(StoredSlab){writer->id++, buf_str(&writer->descriptions)});
+    writer->descriptions.len = writer->columns.len = 0;
+}
+
+static void write_filters(Writer *writer, Str root, const FileList *files, const Progress *progress) {
+    for (size_t done = 0; done < files->count;) {
+        Error failure;
+        if (!store_check(writer->store, &failure) || progress_demand(progress) == DEMAND_ABANDONED) break;
+        Batch batch = {root, .files = files->items + done};
+        size_t count = MIN(files->count - done, FILES_AT_A_TIME);
+        parallel_for(count, MIN(parallel_cores(), THREADS_MAX), filter_one, &batch);
+        for (size_t i = 0; i < count; i++) {
+            slabs_describe_filter(batch.files[i], batch.filters[i].len / GRAM_ROWS, &writer->descriptions);
+            buf_add(&writer->columns, buf_str(&batch.filters[i]));
+            buf_free(&batch.filters[i]);
+            if (writer->columns.len >= (size_t)FULL_WIDTH * GRAM_ROWS) write_slab(writer);
+        }
+        done += count;
+        progress_report(progress, "Filtering", done, files->count);
+    }
+    write_slab(writer);
+}
+
+/* Deletes the slabs whose files should join the `waiting` ones, and clears their filters in `is_used`. */
+static void delete_weak_slabs(Store *store, const Slabs *slabs, size_t waiting, bool *is_used) {
+    for (size_t i = slabs->all.count; i-- > 0;) {
+        const Slab *slab = &slabs->all.items[i];
+        size_t used = 0;
+        for (uint32_t j = 0; j < slab->count; j++) used += is_used[slab->first + j];
+        bool is_mostly_dead = used * 2 < slab->count;
+        bool is_small = slab->width < FULL_WIDTH / MERGE_RATIO && used <= waiting * MERGE_RATIO;
+        if (!is_mostly_dead && !is_small) continue;
+        store_delete_slab(store, slab->id);
+        memset(is_used + slab->first, 0, slab->count * sizeof *is_used);
+        waiting += used;
+    }
+}
+
+/* None while they are too few. */
+static FileList choose_files(Arena *arena, Store *store, const Slabs *slabs, const FileRows *files) {
+    FileList chosen = {0};
+    const uint32_t *filters = slabs->filter_of;
+    bool *is_used = ARENA_NEW(arena, bool, slabs->filters);
+    size_t waiting = 0;
+    for (size_t i = 0; i < files->count; i++) {
+
+        if (filters[i] != NO_FILTER) is_used[filters[i]] = true;
+        waiting += filters[i] == NO_FILTER && deserves_filter(&files->items[i]);
+    }
+    if (waiting < FILES_MIN) return chosen;
+    delete_weak_slabs(store, slabs, waiting, is_used);
+    for (size_t i = 0; i < files->count; i++) {
+        bool has_filter = filters[i] != NO_FILTER && is_used[filters[i]];
+        if (!has_filter && deserves_filter(&files->items[i])) vec_push(arena, &chosen, &files->items[i]);
+    }
+    return chosen;
+}
+
+void slabs_update(Store *store, Str root, const FileRows *files, const Progress *progress) {
+    Arena arena = {0};
+    Slabs slabs = slabs_load(store, &arena, files);
+    FileList chosen = choose_files(&arena, store, &slabs, files);
+    Writer writer = {store, .id = slabs.all.count ? vec_last(&slabs.all)->id + 1 : 1};
+    write_filters(&writer, root, &chosen, progress);
+    buf_free(&writer.descriptions);
+    buf_free(&writer.columns);
+    arena_free(&arena);
+}
