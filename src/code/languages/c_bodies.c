@@ -3,6 +3,7 @@
 #include "code/languages/c_text.h"
 #include "code/parse/extractor.h"
 #include "code/parse/syntax.h"
+#include "os/thread.h"
 
 /* Words that a bracket follows without a call. */
 static const char NOT_CALLED[] =
@@ -12,6 +13,22 @@ static const char NOT_CALLED[] =
 static const char NOT_USED[] = "NULL break continue default struct union enum static extern signed volatile size_t";
 /* Words that an expression follows; after any other, a name is being declared. */
 static const char BEFORE_EXPRESSION[] = "return else do case sizeof goto struct union enum __extension__";
+
+/* Every name of a body is looked for in those lists. This has a bit for the length of each of their words, by its first
+ * byte, which settles it for nearly all names. */
+static uint32_t keyword_lengths[UINT8_MAX + 1];
+
+static void note_keywords(void) {
+    const char *const lists[] = {NOT_CALLED, NOT_USED, BEFORE_EXPRESSION};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (Str word, rest = str_from(lists[i]); str_next(&rest, ' ', &word);)
+            keyword_lengths[(uint8_t)word.data[0]] |= UINT32_C(1) << word.len % 32;
+    }
+}
+
+static bool is_among(Str name, const char *keywords) {
+    return keyword_lengths[(uint8_t)name.data[0]] >> name.len % 32 & 1 && str_among(name, keywords);
+}
 
 /* The tokens of code: names, numbers, literals, directives and single marks. Comments and line splices are passed over.
  */
@@ -23,7 +40,7 @@ typedef struct {
     Str two_before;
 } Tokens;
 
-static bool tokens_next(Tokens *tokens) {
+static inline bool tokens_next(Tokens *tokens) {
     Str text = tokens->text;
     for (size_t at = tokens->at; (at = skip_space(text, at)) < text.len;) {
         size_t end = at + name_at(text, at).len;
@@ -93,7 +110,7 @@ void c_hollow_bodies(char *bytes, size_t len) {
 }
 
 static bool follows_type(const Tokens *tokens) {
-    return is_name(tokens->before) && !str_among(tokens->before, BEFORE_EXPRESSION);
+    return is_name(tokens->before) && !is_among(tokens->before, BEFORE_EXPRESSION);
 }
 
 /* The `name` of a `(*name)(` that comes next, or "". */
@@ -109,7 +126,7 @@ static Str function_pointer_after(Tokens ahead) {
 
 /* `tokens` is at the name before a bracket. */
 static void add_call(Extractor *extractor, const Tokens *tokens, uint32_t line) {
-    if (follows_type(tokens) || str_among(tokens->token, NOT_CALLED)) return;
+    if (follows_type(tokens) || is_among(tokens->token, NOT_CALLED)) return;
     bool member = mark_of(tokens->before) == '.' || str_equal(tokens->before, S("->"));
     extract_call(extractor, member ? str_slice(tokens->text, 0, tokens->at) : tokens->token, line);
 }
@@ -118,7 +135,7 @@ static void add_call(Extractor *extractor, const Tokens *tokens, uint32_t line) 
 static bool is_use(const Tokens *tokens, char next) {
     bool is_member = mark_of(tokens->before) == '.' || str_equal(tokens->before, S("->"));
     bool is_label = str_equal(tokens->before, S("goto")) || (next == ':' && starts_line(tokens));
-    return !is_member && !is_label && !str_among(tokens->token, NOT_CALLED) && !str_among(tokens->token, NOT_USED);
+    return !is_member && !is_label && !is_among(tokens->token, NOT_CALLED) && !is_among(tokens->token, NOT_USED);
 }
 
 static char next_mark(const Tokens *tokens) {
@@ -158,6 +175,8 @@ void c_use_hidden_tag(Extractor *extractor, Str tag, uint32_t line) {
 
 void act_c_body(Extractor *extractor, TSNode node, const Rule *rule) {
     (void)rule;
+    static Once once;
+    once_run(&once, note_keywords);
     if (ts_node_named_child_count(node)) return;
     bool in_code = extract_in_code(extractor) && !node_is(node, "initializer_list");
     Tokens tokens = {.text = node_text(extractor, node)};

@@ -186,6 +186,18 @@ static bool take_directive(Branches *branches, Str directive) {
     return true;
 }
 
+/* Passes code that has no bracket, and starts no comment, literal or directive. Most is such. */
+static size_t skip_plain_code(Str text, size_t at, Branches *branches) {
+    static const bool STOPS[UINT8_MAX + 1] = {['#'] = true, ['"'] = true, ['\''] = true, ['/'] = true,
+                                              ['('] = true, [')'] = true, ['{'] = true,  ['}'] = true};
+    size_t end = at;
+    while (end < text.len && !STOPS[(uint8_t)text.data[end]]) end++;
+    size_t last = end;
+    while (last > at && ascii_is_space(text.data[last - 1])) last--;
+    if (last > at) branches->last = text.data[last - 1];
+    return end;
+}
+
 /* The grammars take #if only between whole declarations. So the directives go, and every branch stays, unless one ends
  * in the middle of something: then the others are alternatives to it, and go too. */
 static void mask_conditionals(char *bytes, size_t len) {
@@ -203,8 +215,12 @@ static void mask_conditionals(char *bytes, size_t len) {
             branches.depth += (c == '{' || c == '(') - (c == '}' || c == ')');
             branches.last = c;
         }
-        at = past;
+        at = is_dropping(&branches) ? past : skip_plain_code(text, past, &branches);
     }
+}
+
+static bool opens_no_parameters(Str word) {
+    return word.len <= strlen("return") && str_among(word, "if while for switch return else case sizeof");
 }
 
 void c_mask_macros(char *bytes, size_t len) {
@@ -220,13 +236,14 @@ void c_mask_macros(char *bytes, size_t len) {
             continue;
         }
         use.name = name_at(text, at);
-        size_t annotation_end = looks_like_macro(use.name) ? 0 : find_numbered_annotation(text, at, use.name);
+        bool is_macro = looks_like_macro(use.name);
+        size_t annotation_end = is_macro ? 0 : find_numbered_annotation(text, at, use.name);
         if (annotation_end) {
             blank(bytes, at, annotation_end);
             at = annotation_end;
             continue;
         }
-        if (looks_like_macro(use.name)) {
+        if (is_macro) {
             use.end = skip_arguments(text, at + use.name.len);
             use.next = skip_space(text, use.end);
             if (is_label(&use)) use.end++;
@@ -240,8 +257,7 @@ void c_mask_macros(char *bytes, size_t len) {
             }
         }
         if (bytes[at] == '(') {
-            bool by_name = use.before.len && is_name_byte(use.before.data[0]) &&
-                           !str_among(use.before, "if while for switch return else case sizeof");
+            bool by_name = use.before.len && is_name_byte(use.before.data[0]) && !opens_no_parameters(use.before);
             opened_by_name = opened_by_name << 1 | by_name;
         }
         use.after_parameters = bytes[at] == ')' && opened_by_name & 1;
