@@ -49,6 +49,11 @@ def wait_until_idle(pid: int) -> None:
         time.sleep(IDLE_SECONDS)
 
 
+def forget(data_dir: Path) -> None:
+    shutil.rmtree(data_dir, ignore_errors=True)
+    os.sync()
+
+
 class Trial:
     """One corpus, and what has been measured on it."""
 
@@ -63,8 +68,7 @@ class Trial:
         return [WINNOW, "--data-dir", self.data, "--repo", root or self.root, *arguments]
 
     def forget(self) -> None:
-        shutil.rmtree(self.data, ignore_errors=True)
-        os.sync()
+        forget(self.data)
 
     def source_bytes(self) -> int:
         """Of the files that are indexed."""
@@ -96,12 +100,18 @@ class Trial:
             else:
                 self.missing[peer.name] = "it does not read this language"
 
-    def time_cold(self) -> Point:
+    def time_cold(self, baseline: Path | None) -> Point:
         # Reads every file into the page cache.
         subprocess.run(["rg", "--quiet", "--no-ignore", "a text that no file has: \\d{99}", self.root], check=False)
         ours = Command("winnow", self.winnow("index"), prepare=self.forget)
         parsing = Command("tree-sitter alone", [ROOT / "build/parse_only", self.root])
-        self.cases["Cold index"] = measure([ours, parsing], self.corpus.cold_runs)
+        commands = [ours, parsing]
+        theirs = self.work / "baseline-data"
+        if baseline:
+            indexing: list[str | Path] = [baseline, "--data-dir", theirs, "--repo", self.root, "index"]
+            commands.append(Command("the baseline", indexing, prepare=lambda: forget(theirs)))
+        self.cases["Cold index"] = measure(commands, self.corpus.cold_runs)
+        forget(theirs)
         cold = self.cases["Cold index"][0]
         index = sum(path.stat().st_size for path in self.data.rglob("*.sqlite*"))
         return Point(self.corpus.name, self.source_bytes() / 1e6, cold.wall, cold.memory / 1e6, index / 1e6)
@@ -213,6 +223,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="a folder for the corpora, the peers and their indexes")
     parser.add_argument("--corpus", action="append", choices=[corpus.name for corpus in CORPORA], help="default: all")
     parser.add_argument("--patience", type=float, default=3.5, help="0 runs no peer (default: 3.5)")
+    parser.add_argument("--baseline", type=Path, help="another build of winnow, whose cold index is timed too")
     args = parser.parse_args()
     work = args.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
@@ -223,7 +234,7 @@ def main() -> None:
         if args.corpus and corpus.name not in args.corpus:
             continue
         trial = Trial(work, corpus)
-        points.append(trial.time_cold())
+        points.append(trial.time_cold(args.baseline and args.baseline.resolve()))
         trial.time_second_copy()
         trial.time_queries()
         served.append(trial.time_server())

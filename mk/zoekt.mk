@@ -3,7 +3,7 @@
 ZOEKT_VERSION := v0.0.0-20260114143800-c747a3bccc2a
 ZOEKT_BIN ?= $(CURDIR)/build/zoekt
 ZOEKT_READY := $(ZOEKT_BIN)/.$(ZOEKT_VERSION)
-ZOEKT_PACKAGES := $(foreach name,git-index webserver,github.com/sourcegraph/zoekt/cmd/zoekt-$(name)@$(ZOEKT_VERSION))
+ZOEKT_PACKAGES := $(foreach name,index git-index webserver,github.com/sourcegraph/zoekt/cmd/zoekt-$(name)@$(ZOEKT_VERSION))
 
 .PHONY: zoekt zoekt-tests
 

@@ -142,6 +142,7 @@ def test_a_file_in_another_code_page_is_read_as_its_text(repo, codec, sentence):
     clean = repo.write({"a.py": source}).text("grep", ".")
     assert sentence in clean and "\\n" in clean
     assert repo.write({"a.py": source.encode(codec)}).text("grep", ".") == clean
+    repo.text("index")
     status = repo.text("status")
     assert "a character set that was guessed" in status and "1252" not in status
     assert repo.status()["warnings"]["invalid_utf8"]["paths"] == ["a.py"]

@@ -118,6 +118,11 @@ def test_a_tab_completes_commands_flags_choices_and_files(winnow, shell, complet
     assert complete(winnow, script_for(winnow, shell), list(COMPLETED)) == list(COMPLETED.values())
 
 
+def test_help_leads_with_a_few_real_commands(winnow):
+    first = re.findall(r"^  \$ winnow (\w+)", winnow.text("--help").partition("\nCode:")[0], re.M)
+    assert 3 <= len(first) <= 8 and set(first) <= set(commands_of(winnow))
+
+
 def test_completions_offer_all_that_help_lists(winnow):
     script = script_for(winnow, "fish")
     assert sorted(fish_offers(winnow, script, "")) == sorted(commands_of(winnow))

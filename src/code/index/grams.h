@@ -2,8 +2,7 @@
  * If the bit of one run of a text is not set, the file does not hold that text.
  *
  * Runs of 3 serve short texts. Runs of 6 span the joints of a name, so they tell copy_process from a file that has only
- * copy_page and exit_process. On Linux the two together leave a hundredth of the bytes that runs of 4 do, for twice the
- * room.
+ * copy_page and exit_process. For that name in Linux, runs of 4 alone would let sixty times as many bytes through.
  *
  * A filter is one or more columns of GRAM_ROWS bytes. A gram has the same row in every filter, whatever its width. */
 #ifndef CODE_GRAMS_H

@@ -72,7 +72,7 @@ static void check_sidecar(Checker *checker, Document *source) {
     if (!parsed) {
         fault(checker, "source", &err);
     } else if (source->declined) {
-        verifier_fault(checker->verifier, "source", "has no lossless form: %.*s", STR_ARG(*vec_last(&source->notes)));
+        verifier_fault(checker->verifier, "source", "has no lossless format: %.*s", STR_ARG(*vec_last(&source->notes)));
     } else if (find_label(checker, sidecar, source, &label) &&
                !sidecar_compare(text_of(checker, "read_path"), sidecar, &label, source, &err)) {
         fault(checker, "read_path", &err);

@@ -5,7 +5,7 @@
 #include "front/cli/names.h"
 #include "ops/code/lode.h"
 
-enum { PAGE_WIDTH = 100, LABEL_WIDTH = 26, COMMAND_WIDTH = 13 };
+enum { PAGE_WIDTH = 100, LABEL_WIDTH = 26, COMMAND_WIDTH = 13, STEP_WIDTH = 23 };
 
 #define JSON_PARAM \
     { "json", PARAM_FLAG, .help = "Reply in JSON; an error is JSON too, on standard error" }
@@ -74,8 +74,27 @@ static void add_params(Arena *arena, Buf *out, const Operation *operation, const
         add_row(out, help_label(arena, operation, param), help_description(arena, operation, param), LABEL_WIDTH);
 }
 
+static void add_first_steps(Buf *out) {
+    static const struct {
+        const char *command;
+        const char *purpose;
+    } STEPS[] = {
+        {"install", "Hand winnow to your coding agents"},
+        {"context \"some words\"", "Find the code for a task"},
+        {"grep PATTERN", "Search, as with ripgrep"},
+        {"read NAME", "Show a definition, a range or a file"},
+        {"select FILE", "Shrink a data file, and lose nothing"},
+        {"catalog", "Check the skills that your agent picks from"},
+        {"serve", "Do all this in a browser"},
+    };
+    buf_add_c(out, "\nStart here:\n");
+    for (size_t i = 0; i < COUNT_OF(STEPS); i++)
+        buf_format(out, "  $ winnow %-*s%s\n", STEP_WIDTH, STEPS[i].command, STEPS[i].purpose);
+}
+
 void help_overview(Arena *arena, Buf *out) {
     buf_format(out, "winnow " HELP_PURPOSE ".\n\nUsage: %s COMMAND [FLAGS]\n", program_name()->name);
+    if (!program_name()->is_lode) add_first_steps(out);
     for (const OperationGroup *const *group = command_groups(arena); *group; group++) {
         buf_format(out, "\n%s:\n", (*group)->title);
         for (const Operation *const *operation = (*group)->operations; *operation; operation++) {

@@ -65,7 +65,7 @@ static bool run(const Request *request, Reply *reply, Error *err) {
 
 const Operation COMMAND_SHRINK = {
     .name = "shrink",
-    .summary = "A filter: print JSON or a table in its cheapest lossless form",
+    .summary = "A filter: print JSON or a table in its cheapest lossless format",
     .details = "Reads standard input. The output has been decoded and compared with it, and 'winnow restore -' gives "
                "the data back. Anything that is not data, or has no cheaper form, comes out byte for byte.",
     .examples = "cat orders.json | winnow shrink",

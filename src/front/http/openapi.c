@@ -21,7 +21,10 @@ static void put_schema(JsonWriter *json, Arena *arena, const Route *route, const
 
 static bool is_required(const Route *route, const Param *param) {
     if (route_is_in_project(route) && str_is(str_from(param->name), "repo")) return false;
-    return param->traits & PARAM_REQUIRED || (route->kind == ROUTE_LODE && param->traits & PARAM_POSITIONAL);
+    /* The command line may take its subject from elsewhere, and a route cannot. */
+    bool is_subject =
+        route->kind == ROUTE_LODE && param == route->operation->params && param->traits & PARAM_POSITIONAL;
+    return param->traits & PARAM_REQUIRED || is_subject;
 }
 
 static void put_query(JsonWriter *json, Arena *arena, const Route *route) {

@@ -201,9 +201,8 @@ const Operation COMMAND_MCP = {
     .name = "mcp",
     .summary = "Serve an agent over the Model Context Protocol, on standard input and output",
     .details =
-        "The tools are read, grep, context, search, symbol, impact, map, preview, query and context_selector. 'winnow "
-        "install' registers "
-        "this command with the agents that it finds.",
+        "The tools are read, grep, context, search, symbol, impact, trace, map, preview, query and context_selector. "
+        "'winnow install' registers this command with the agents that it finds.",
     .params = (const Param[]){{"repo", PARAM_PATH, PARAM_LOCAL | PARAM_REPEATED, "DIR",
                                .help = "The project (default: the enclosing git checkout, else this directory)"},
                               REMOTE_PARAM,

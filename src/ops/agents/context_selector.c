@@ -124,7 +124,7 @@ static const Param PARAMS[] = {
 
 const Operation OPERATION_CONTEXT_SELECTOR = {
     .name = "context_selector",
-    .summary = "Select data files' cheapest lossless forms, and save and verify the report",
+    .summary = "Select data files' cheapest lossless formats, and save and verify the report",
     .params = PARAMS,
     .run = run,
 };

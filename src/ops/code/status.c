@@ -157,7 +157,9 @@ static bool run(const Request *request, Reply *reply, Error *err) {
     buf_add_c(&reply->body, "Data directory: ");
     text_add_one_line(&reply->body, request->data_dir);
     if (is_read_only) buf_add_c(&reply->body, " (read-only here: changes are kept in a temporary folder or in memory)");
-    buf_add_c(&reply->body, registry.count ? "\n" : "\nNot indexed yet. The first query does that, or: winnow index\n");
+    buf_add_c(&reply->body,
+              registry.count ? "\n"
+                             : "\nNot indexed yet. The first query that needs an index makes one, or: winnow index\n");
     for (size_t i = 0; i < registry.count; i++) {
         bool detailed =
             registry.count == 1 || request_has(request, "limit") || str_equal(registry.items[i].state.root, root);

@@ -185,7 +185,7 @@ static const Param PARAMS[] = {
 
 const Operation OPERATION_SELECT = {
     .name = "select",
-    .summary = "Find the cheapest lossless form of data files",
+    .summary = "Find the cheapest lossless format of data files",
     .details =
         "Read each file's read_path. It is a sidecar that has been decoded and compared with the source when the "
         "decision is 'selected', and the source itself otherwise. A file that cannot be read gets the decision "

@@ -1,4 +1,5 @@
-/* A data file that is read whole comes in its cheapest lossless form, or as a preview when that is over the budget. */
+/* A data file that is read whole comes in its cheapest lossless format, or as a preview when that is over the budget.
+ */
 #include "base/text/path.h"
 #include "code/pack/meter.h"
 #include "code/secrets/mask.h"
@@ -79,7 +80,7 @@ static bool view_whole(const ViewedFile *data, const Kind *kind, ReadItem *item)
         return false;
     }
     if (mask_secrets(data->arena, bytes).count) return false;
-    /* A log whose last line is half written has no lossless form, and still has a preview. */
+    /* A log whose last line is half written has no lossless format, and still has a preview. */
     if (!shrink(data->arena, bytes, &options, &shrunk, &ignored)) {
         return meter_count_up_to(bytes, data->room) > data->room && view_preview(data, 0, item);
     }

@@ -74,7 +74,7 @@ const Operation OP_READ = {
                "NAME@VERSION/.\n"
                "A file or class that is over the budget comes as an outline with ranges; unless --budget is given, so "
                "does one of over 1,500 tokens. JSON is complete unless --budget is given.\n"
-               "A whole data file comes in its cheapest lossless form, or as a preview if that is over the budget. A "
+               "A whole data file comes in its cheapest lossless format, or as a preview if that is over the budget. A "
                "range, -n and --json give its exact text.",
     .examples = "winnow read Uploader.send next_delay\n"
                 "winnow read -n src/upload.py:10-40\n"
