@@ -48,7 +48,7 @@ release-tests: $(VENV_READY)
 
 release-tools:
 	@scripts/packages install build release
-	@$(MAKE) $(ZIG_READY) $(SOURCES_READY) token-tables
+	@$(MAKE) $(ZIG_READY) $(SOURCES_READY) $(PAGE_MODULES_READY) token-tables
 
 $(RELEASE_TARGETS:%=release-%): release-%: release-tools
 	@$(MAKE) TARGET=$* program

@@ -1,7 +1,7 @@
 // The list of data files, with its filter. It is one stop for the Tab key, and the arrow keys move within it.
 import { watcher } from "../lib/api.js";
 import { counted, fill, h, matches } from "../lib/dom.js";
-import { code, failure, searchBox } from "../lib/parts.js";
+import { failure, searchBox } from "../lib/parts.js";
 
 /** @typedef {{ root: string, truncated: boolean, files: { name: string, bytes: number }[] }} Listing */
 
@@ -43,7 +43,11 @@ export function createFileList(onChoose) {
         h(
           "button",
           { type: "button", value: name, onclick: () => onChoose(name, "step") },
-          code(name),
+          h(
+            "code",
+            {},
+            name.split(/(?<=\/)/).map((part) => h("span", {}, part)),
+          ),
           h("small", {}, sizeOf(bytes)),
         ),
       ),
