@@ -35,7 +35,7 @@ def test_the_man_page_shows_every_command_and_flag_without_a_warning(winnow):
         assert flags_of(winnow, command) - set(re.findall(r"--[a-z0-9-]+", section)) <= {"--json", "--data-dir"}
     assert 'eval "$(winnow completion bash)"' in sections["completion"]
     assert "agent's" in shown.stdout
-    documented = set(re.findall(r"WINNOW_[A-Z_]+", "".join(page.read_text() for page in ROOT.glob("docs/*.md"))))
+    documented = set(re.findall(r"WINNOW_[A-Z_]+", "".join(page.read_text() for page in ROOT.glob("docs/**/*.md"))))
     assert documented == set(re.findall(r"WINNOW_[A-Z_]+", shown.stdout.partition("\nENVIRONMENT\n")[2]))
 
 
