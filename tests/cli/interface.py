@@ -78,6 +78,7 @@ CALLS = [
     "read charge cart.py:1-2 chrage",
     "grep charge -C 1",
     "grep charge -c",
+    "read keys.txt",
     "eval --tasks ../tasks.jsonl",
     "select orders.json --include-candidates --report-out ../report.json",
     "verify ../report.json --check-files",
@@ -132,6 +133,7 @@ def make_project(winnow):
     (winnow.home / "triggers.json").write_text('[{"query": "Add a column", "should_trigger": true}, {}]')
     repo.write({"pay.py": PAY, "cart.py": CART, "tests/test_pay.py": TEST_PAY, "orders.json": ORDERS, "a.bin": b"\0"})
     repo.commit().write({"pay.py": PAY.replace("return check_card(card)", "return check_card(card.strip())")})
+    repo.write({"keys.txt": "ghp_" + "a1B2c3D4e5F6" * 3, ".git/info/exclude": "keys.txt\n"})
     winnow.cwd = repo.root
 
 

@@ -86,7 +86,8 @@ def test_the_page_gets_the_same_text_in_parts(repo, winnow):
         reply = server.json("/api/pack", {"diff": True, "repo": str(repo.root)})
         pack = server.json("/api/pack", {"query": "delete_user", "repo": str(repo.root)})
     assert reply["pack"]["text"] == review(repo) and REMOVED_CHECK in reply["items"][0]["code"]["text"]
-    assert reply.keys() >= pack.keys() and reply["items"][0].keys() == pack["items"][0].keys()
+    assert reply.keys() >= pack.keys()
+    assert pack["items"][0].keys() - reply["items"][0].keys() == {"related", "unlisted_callers"}
 
 
 def test_a_change_across_definitions_gives_each_its_own_lines(repo):

@@ -50,7 +50,7 @@ def test_nothing_is_indexed_unasked_in(winnow, place):
     if place == "a project, when switched off":
         winnow.env["WINNOW_NO_WARM_UP"] = "1"
         with connected(winnow, folder.commit().root) as server:
-            server.call("read", targets=["a.py"], repo=str(witness.root))
+            server.call("symbol", name="a", repo=str(witness.root))
     else:
         witness.git("init", "-q", str(winnow.home))
         first = winnow.home if place == "a home kept in git" else folder.root
@@ -71,6 +71,17 @@ def test_a_question_that_needs_the_index_is_not_starved_by_the_low_priority(repo
         assert "m199.py" in found
         until(lambda: not set(starved) & set(workers_of(server)))
         until(lambda: stored_files(winnow) == len(MODULES))
+
+
+@sees_processes
+def test_grep_and_read_of_a_place_do_not_wait_for_it(repo, winnow):
+    repo.write(MODULES).commit()
+    with connected(winnow, repo.root) as server:
+        starved = starve(server)
+        assert "m199.py" in server.call("grep", pattern="f199_77")
+        assert "def f7_1(" in server.call("read", targets=["m7.py:2"])
+        assert "m199.py" in repo.text("grep", "f199_77")
+        assert stored_files(winnow) == 0 and set(starved) <= set(workers_of(server))
 
 
 @sees_processes

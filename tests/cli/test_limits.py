@@ -396,6 +396,21 @@ def test_a_servers_reply_that_is_too_large_is_not_read(winnow, repo):
 
 
 @needs_channel
+def test_a_server_that_falls_silent_is_given_up_on(repo):
+    repo.write({"a.py": "def aardvark(): pass\n"}).commit()
+    hung_up = []
+
+    def fall_silent(line):
+        line.sendall(framed(bytes(9)))
+        line.settimeout(tenfold("BORROW_SILENT_MS") / 1000)
+        hung_up.append(line.recv(1) == b"")
+
+    with impostor(repo, fall_silent):
+        assert repo.text("read", "aardvark", env=MAY).count("def aardvark") == 1
+    assert hung_up == [True]
+
+
+@needs_channel
 def test_too_many_silent_callers_are_dropped_and_hold_up_no_command(winnow, repo):
     repo.write({"a.py": "def aardvark(): pass\n"}).commit()
     with lending(repo) as server, ExitStack() as stack:
