@@ -14,7 +14,7 @@ typedef struct {
     /* Called from one thread at a time, as often as the work likes. `done == total` ends a stage. */
     void (*report)(void *context, const char *stage, size_t done, size_t total);
     void *context;
-    /* Only for work that is done ahead of need; else NULL. Called from the thread that began the work. */
+    /* NULL for work that is always wanted at the usual priority. Called from the thread that began the work. */
     Demand (*demand)(void *context);
 } Progress;
 

@@ -22,6 +22,7 @@ void serving_begin(void) {
 void serving_warm_up(Str data_dir, const StrList *projects) { warm_up = warm_up_start(data_dir, projects); }
 
 void serving_end(void) {
+    lending_stop_waiting();
     lender_stop(lender);
     warm_up_stop(warm_up);
     lending_close_shelf();

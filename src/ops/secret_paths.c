@@ -7,7 +7,6 @@
 /* A file of keys is small, and a data file may be of any size. */
 enum { SEARCHED_BYTES = 1 << 20 };
 
-/* The folders above a root say nothing of the files in it. */
 static Str path_from_root(const Request *request, Str path) {
     for (size_t i = 0; i < request->roots->count; i++) {
         if (path_is_within(path, request->roots->items[i])) return path_below(path, request->roots->items[i]);
@@ -18,7 +17,8 @@ static Str path_from_root(const Request *request, Str path) {
 static bool holds_secrets(const Request *request, Str path) {
     if (fs_info(path).kind != FS_FILE) return false;
     Str name = path_from_root(request, path);
-    if (secret_file_by_name(request->arena, name)) return true;
+    Str root = name.len < path.len ? str_slice(path, 0, path.len - name.len - 1) : S("");
+    if (secret_file_by_name(request->arena, root, name)) return true;
     Str start;
     FsInfo info;
     Error ignored;

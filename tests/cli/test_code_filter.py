@@ -91,6 +91,7 @@ def test_every_kind_of_file_is_searched_as_without_the_filter(tree):
         assert path in listed
     assert "blob.dat" not in listed and "late.dat" not in listed
     assert "crlf.py" in both(tree, "grep", "carriage_return'$")
+    assert "short.txt" in both(tree, "grep", "-l", "nowhere[[:]|^exit$")
     assert "latin.txt" in both(tree, "grep", "caf")
     assert "book.ipynb" in both(tree, "grep", "plotted")
     assert "short.txt" in both(tree, "grep", "-xl", "exit")
@@ -151,12 +152,14 @@ def test_a_rare_name_reads_few_files(repo):
 def test_grep_and_read_of_a_place_need_no_index(tree):
     (tree.root / "huge.h").unlink()
     tree.write({"orders.csv": "id,item\n1,copy\n2,page\n", "pkg0/__init__.py": ""})
+    tree.write({".gitattributes": "pkg3/* linguist-generated\n"})
     tree.text("index")
     assert "def f0" in both(tree, "read", "pkg1/m1.py:2")
     for args in (
         ["read", "pkg1/m1.py", "crlf.py:1-2", "m2.py:1", "key.py", "orders.csv", "book.ipynb"],
         ["read", "--json", "pkg1/m1.py:1", "app.min.js:1", ".env"],
         ["read", "pkg1/"],
+        ["grep", "copy", "blob.dot"],
         ["grep", "process"],
         ["grep", "--json", "copy_process"],
         ["grep", "-W", "exit", "pkg2"],

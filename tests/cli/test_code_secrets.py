@@ -33,6 +33,9 @@ SECRET_FILES = [
     ".docker/config.json",
     "client_secret_12-a.json",
     "prod.tfvars",
+    "resample.tfvars",
+    "sample-api.env",
+    "example.com.env",
     "a.auto.tfvars.json",
     "config/secrets.yml",
     "id_rsa.bak",
@@ -46,6 +49,7 @@ ORDINARY_FILES = [
     "secrets.go",
     "terraform.tfvars.example",
     "example.tfvars",
+    "prod_sample.env",
     "app/config",
     "config.json",
     "docs/secrets.md",
@@ -55,6 +59,14 @@ ORDINARY_FILES = [
     "client_secret.py",
     ".aws/config",
 ]
+
+
+@pytest.mark.parametrize(("root", "path"), [(".kube", "config"), (".envs", ".local/db"), (".envs/.local", "db")])
+def test_a_folder_of_secrets_is_one_as_the_root_too(repo, root, path):
+    repo.write({f"{root}/{path}": "token: hunter2\n"})
+    for command in (["grep", "token"], ["read", f"{path}:1"], ["context", "token"], ["grep", "token"]):
+        done = repo.winnow.run(*command, "--repo", root, cwd=repo.root, status=None)
+        assert b"hunter2" not in done.stdout and (command[0] == "context" or b"secret" in done.stdout + done.stderr)
 
 
 def test_files_of_secrets_are_told_from_source_and_examples(repo):

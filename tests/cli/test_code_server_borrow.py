@@ -102,6 +102,11 @@ def test_the_commands_environment_counts_and_the_servers_does_not(project, winno
         assert outcome(winnow, "context", "--diff", cwd=project.root, env=MUST | {"GIT_CONFIG_COUNT": "x"}) == alone
 
 
+def test_a_path_through_the_commands_own_process_is_not_borrowed(project, winnow):
+    with lending(project):
+        assert "def inner" in winnow.text("read", "/proc/self/cwd/a.py", cwd=project.root / "src/deep", env=MAY)
+
+
 def test_a_borrowed_answer_is_never_stale(repo, tmp_path):
     rng = random.Random(0)
     with lending(repo.commit()):

@@ -25,8 +25,8 @@ static void name(Arena *arena, Str input) {
     Str backup = str_splice(arena, input, input.len, input.len, S("~"));
     bool is_whole_name = input.len && ascii_is_alnum(input.data[input.len - 1]);
     bool may_be_example = str_count(input, '.') > 1;
-    if (secret_file_by_name(arena, input) && is_whole_name && !may_be_example)
-        require_of(secret_file_by_name(arena, backup), input);
+    if (secret_file_by_name(arena, S(""), input) && is_whole_name && !may_be_example)
+        require_of(secret_file_by_name(arena, S(""), backup), input);
 }
 
 const FuzzPart FUZZ_PARTS[] = {{'t', text}, {'p', planted}, {'n', name}, {0}};

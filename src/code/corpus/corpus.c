@@ -10,14 +10,10 @@ Str corpus_shown_path(const Corpus *corpus, Str path) {
 
 FileIndex corpus_first_from(const Corpus *corpus, Str path) { return file_rows_first_from(&corpus->files, path); }
 
-static bool is_indexed(const Corpus *corpus, FileIndex file) {
-    return !corpus->kind->examine || corpus->kind->examine(corpus, file);
-}
-
 static FileIndex find_exactly(const Corpus *corpus, Str path) {
     FileIndex file = corpus_first_from(corpus, path);
     bool is_listed = file < corpus->files.count && str_equal(corpus_path(corpus, file), path);
-    return is_listed && is_indexed(corpus, file) ? file : NO_FILE;
+    return is_listed && corpus_examine(corpus, file) ? file : NO_FILE;
 }
 
 /* A Mac often stores an accent apart from its letter, while people type them as one, and git lists them so. */
@@ -70,7 +66,7 @@ static FileIndexes files_ending_exactly(Corpus *corpus, Str ending) {
     const Namesakes *namesakes = namesakes_of(corpus);
     for (FileIndex link = namesakes->first[slot_of(corpus, ending)]; link; link = namesakes->next[link - 1]) {
         FileIndex file = link - 1;
-        if (path_ends_with(corpus_path(corpus, file), ending) && is_indexed(corpus, file))
+        if (path_ends_with(corpus_path(corpus, file), ending) && corpus_examine(corpus, file))
             vec_push(corpus->arena, &found, file);
     }
     return found;
@@ -88,6 +84,7 @@ const Language *corpus_language(const Corpus *corpus, FileIndex file) {
 }
 
 LoadedFile *corpus_loaded(Corpus *corpus, FileIndex file) {
+    corpus_examine(corpus, file);
     return corpus_cache_file(&corpus->cache, &corpus->files, file);
 }
 

@@ -56,6 +56,12 @@ static inline uint32_t corpus_symbol_count(const Corpus *corpus, FileIndex file)
 /* A path from the root, as a reply's text shows it: after the corpus's prefix. */
 Str corpus_shown_path(const Corpus *corpus, Str path);
 
+/* Before a first index, `files` are only paths, and some would be skipped. Code that runs through them for `grep` or
+ * `read` calls this, which fills in a row and says whether it counts. The functions below do so themselves. */
+static inline bool corpus_examine(const Corpus *corpus, FileIndex file) {
+    return !corpus->kind->examine || corpus->kind->examine(corpus, file);
+}
+
 /* Files by their paths. */
 
 /* NO_FILE when it is not indexed. */

@@ -56,6 +56,7 @@ typedef struct {
     const struct Installed *package;
     Str label; /* see Corpus */
     bool glance_will_do;
+    bool is_indexed_ahead; /* by a server, before any question */
     bool may_go_unindexed; /* the query can do without a first index: see kinds/unindexed.h */
 } CorpusPlace;
 

@@ -17,6 +17,15 @@ Str regex_escape(Arena *arena, Str text) {
     return buf_finish(&out, arena);
 }
 
+/* Of the "[:alpha:]" or "[:^alpha:]" that `text` starts with; else 0. */
+static size_t named_class_length(Str text) {
+    if (!str_starts(text, S("[:"))) return 0;
+    size_t end = str_starts(text, S("[:^")) ? 3 : 2;
+    size_t start = end;
+    while (end < text.len && (ascii_is_alpha(text.data[end]) || text.data[end] == '<' || text.data[end] == '>')) end++;
+    return end > start && str_starts(str_skip(text, end), S(":]")) ? end + strlen(":]") : 0;
+}
+
 /* The position after the class that opens at `at`. A "]" that comes first in it is a member, and so is
  * "[:alpha:]". */
 static size_t class_end(Str expression, size_t at) {
@@ -24,9 +33,9 @@ static size_t class_end(Str expression, size_t at) {
     if (str_starts(str_skip(expression, at), S("]"))) at++;
     while (at < expression.len && expression.data[at] != ']') {
         Str rest = str_skip(expression, at);
-        size_t named_end = str_starts(rest, S("[:")) ? str_find(rest, S(":]")) : STR_NONE;
-        if (named_end != STR_NONE && str_find_char(rest, ']') == named_end + 1) {
-            at += named_end + strlen(":]");
+        size_t named = named_class_length(rest);
+        if (named) {
+            at += named;
         } else {
             at += expression.data[at] == '\\' ? 2 : 1;
         }

@@ -61,7 +61,8 @@ static void search_file(Work *work, size_t number, Matcher *matcher, Share *shar
         Error err;
         matcher_begin(matcher, content.text, content.is_plain);
         count_lines(work->tally, matcher, &outcome->matched, share);
-        outcome->matched.is_secret = outcome->matched.count && content_is_secret(&scratch, path, content.text);
+        outcome->matched.is_secret =
+            outcome->matched.count && content_is_secret(&scratch, corpus->root, path, content.text);
         /* Its role will be asked for. A corpus that must examine the file for that does so here, on every core. */
         if (outcome->matched.count && corpus->kind->examine) corpus_find(corpus, path);
         Str shown =

@@ -15,6 +15,18 @@ typedef struct {
     Compressor compressor;
 } Analyst;
 
+void analysis_describe(const Content *content, FileRow *row) {
+    row->skip = content->skip;
+    if (content->guessed) row->flags |= FILE_GUESSED_ENCODING;
+    if (content->generated) row->flags |= FILE_GENERATED;
+    if (content->masked) row->flags |= FILE_MASKED;
+    if (!content->skip) {
+        row->format = str_from(row->flags & FILE_PARSER_FAILED ? "text" : parser_format_of(row->path, content->text));
+        row->hash = file_content_hash(row->format, content->text);
+    }
+    row->version = file_language_version(row);
+}
+
 void analysis_encode_request(const AnalysisRequest *request, Buf *out) {
     wire_put_str(out, request->path);
     wire_put_str(out, request->format);

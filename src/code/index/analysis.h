@@ -2,6 +2,7 @@
 #ifndef CODE_ANALYSIS_H
 #define CODE_ANALYSIS_H
 
+#include "code/index/file_row.h"
 #include "code/index/keys.h"
 #include "os/process/workers.h"
 
@@ -18,6 +19,10 @@ typedef struct {
     uint32_t edges;
     bool syntax_error;
 } Analysis;
+
+/* Fills in what a file's content says of it before it is parsed. `row` has its path, and may have FILE_PARSER_FAILED.
+ */
+void analysis_describe(const Content *content, FileRow *row);
 
 void analysis_encode_request(const AnalysisRequest *request, Buf *out);
 /* The processor time after which the grammar is taken to hang. */

@@ -15,14 +15,6 @@ typedef enum {
     FILE_MASKED = 16, /* some of its text is a secret */
 } FileFlag;
 
-static inline unsigned file_flags_of(const Content *content) {
-    unsigned flags = 0;
-    if (content->guessed) flags |= FILE_GUESSED_ENCODING;
-    if (content->generated) flags |= FILE_GENERATED;
-    if (content->masked) flags |= FILE_MASKED;
-    return flags;
-}
-
 typedef struct {
     Str path;    /* from the root; followed by a NUL */
     uint32_t id; /* in postings. A changed file gets a new one and none is used twice. 0 when skipped. */

@@ -7,6 +7,8 @@ enum { COLUMN_WORDS = GRAM_ROWS / 8, COLUMN_BITS = GRAM_ROWS * 8 };
 
 _Static_assert((uint64_t)GRAM_WIDTH_MAX *COLUMN_BITS == 1 << GRAM_BITS, "a gram must reach every bit");
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes and bits are numbered from the low end of a word");
+
 /* A filter is halved for as long as no more than this share of its bits would then be set. */
 #define FULLEST 0.5
 

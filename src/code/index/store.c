@@ -195,6 +195,7 @@ bool store_is_held(Str path) {
     sqlite3_busy_handler(store->db, NULL, NULL);
     db_execute(store, "BEGIN IMMEDIATE; ROLLBACK");
     bool is_held = store->failure.kind == ERROR_LIMIT;
+    store->leaves_log = true;
     store_close(store);
     return is_held;
 }
@@ -207,7 +208,8 @@ void store_close(Store *store) {
     for (size_t i = 0; i < STATEMENTS; i++) sqlite3_finalize(store->statements[i]);
     /* Folding the log into the file takes three syncs, which would double the cost of an edit. */
     uint64_t logged = fs_info(str_format(&store->arena, "%s-wal", store->path.data)).size;
-    bool keeps_log = store->db && logged && logged < LOG_BYTES_KEPT && !store->must_fold;
+    bool is_worth_keeping = logged < LOG_BYTES_KEPT && !store->must_fold;
+    bool keeps_log = store->db && logged && (is_worth_keeping || store->leaves_log);
     if (keeps_log) sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     if (store->db) sqlite3_busy_handler(store->db, NULL, NULL);
     if (store->is_full) write_log_drop_unfinished(store->db);

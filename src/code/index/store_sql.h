@@ -41,8 +41,9 @@ struct Store {
     sqlite3 *db;
     sqlite3_stmt *statements[STATEMENTS];
     sqlite3_stmt *current;
-    int position;   /* of the last parameter bound, or of the next column to read */
-    bool must_fold; /* it has been written afresh, so its file alone should hold it */
+    int position;    /* of the last parameter bound, or of the next column to read */
+    bool must_fold;  /* it has been written afresh, so its file alone should hold it */
+    bool leaves_log; /* it only looked, so folding the log is left to the writer */
     Error failure;
     bool is_full; /* the failure is that its disk is */
 

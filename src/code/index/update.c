@@ -2,7 +2,7 @@
 
 #include "code/index/analysis.h"
 #include "code/index/segments.h"
-#include "code/parse/parser.h"
+
 #include "os/parallel.h"
 
 enum {
@@ -80,14 +80,9 @@ static void start(Run *run, size_t number, unsigned flags) {
     Job *job = &run->jobs.items[number];
     Arena arena = {0};
     Content content = read_entry(run->update, &arena, job->entry);
-    flags |= file_flags_of(&content);
-    job->row = (FileRow){.path = job->entry->path, .skip = content.skip, .flags = flags, .stamp = job->entry->stamp};
+    job->row = (FileRow){.path = job->entry->path, .flags = flags, .stamp = job->entry->stamp};
     if (content.may_pass || job->retry_later) job->row.stamp = STAMP_UNSETTLED;
-    if (!content.skip) {
-        job->row.format = str_from(flags & FILE_PARSER_FAILED ? "text" : parser_format_of(job->row.path, content.text));
-        job->row.hash = file_content_hash(job->row.format, content.text);
-    }
-    job->row.version = file_language_version(&job->row);
+    analysis_describe(&content, &job->row);
     const FileRow *before = job->before;
     bool unchanged = before && !before->skip && !content.skip && before->hash == job->row.hash;
     if (unchanged) {

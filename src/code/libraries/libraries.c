@@ -173,7 +173,7 @@ Importers libraries_importers(const Libraries *libraries) {
     Importers all = {0};
     for (size_t i = 0; i < libraries->projects->count; i++) {
         Corpus *project = libraries->projects->items[i];
-        for (const Ecosystem *const *ecosystem = ECOSYSTEMS; libraries_serve(project) && *ecosystem; ecosystem++)
+        for (const Ecosystem *const *ecosystem = ECOSYSTEMS; libraries_take_project(project) && *ecosystem; ecosystem++)
             add_importers(libraries->arena, project, *ecosystem, &all);
     }
     vec_sort(&all, outermost_first);
@@ -181,7 +181,7 @@ Importers libraries_importers(const Libraries *libraries) {
     return all;
 }
 
-bool libraries_serve(Corpus *project) {
+bool libraries_take_project(Corpus *project) {
     unindexed_give_up(project);
     return project->kind == &CORPUS_CHECKOUT;
 }

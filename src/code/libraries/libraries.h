@@ -62,8 +62,9 @@ typedef struct {
 /* Finds the package that has the import, and asks for it. */
 Provision libraries_provide(Libraries *libraries, Importer importer, ModuleName name);
 
-/* Whether a corpus is a project on this machine, and so may have packages installed. */
-bool libraries_serve(Corpus *project);
+/* Whether a corpus is a project on this machine, and so may have packages installed. A checkout that has no index yet
+ * has the query run again with one. */
+bool libraries_take_project(Corpus *project);
 
 /* One for each folder with a manifest, and for each ecosystem that a project has code of; the outermost first. */
 typedef VEC(Importer) Importers;

@@ -184,7 +184,7 @@ static void look_in_files(Seeker *seeker, Clue clue, Looker *look) {
     const Corpora *projects = seeker->libraries->projects;
     for (size_t i = 0; i < projects->count; i++) {
         Corpus *project = projects->items[i];
-        if (!libraries_serve(project)) continue;
+        if (!libraries_take_project(project)) continue;
         Binder binder = binder_new(project);
         binder.keeps_trails = true;
         FileIndexes files =

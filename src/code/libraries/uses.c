@@ -126,7 +126,7 @@ Edges library_uses(Libraries *libraries, Node target, Str text) {
     Edges all = {0};
     for (size_t i = 0; i < libraries->projects->count; i++) {
         Corpus *project = libraries->projects->items[i];
-        if (!libraries_serve(project)) continue;
+        if (!libraries_take_project(project)) continue;
         Finder finder = {libraries, target, .binder = binder_new(project)};
         finder.binder.keeps_trails = true;
         add_name(&finder, node_symbol(target)->name);

@@ -3,7 +3,7 @@
 WholeFile whole_file_read(Corpus *corpus, Arena *arena, Str path) {
     Content content = corpus_read_whole(corpus, arena, path);
     WholeFile file = {corpus, path, .skip = content.skip, .outlined = NO_FILE, .indexed = NO_FILE};
-    if (!file.skip && content_is_secret(arena, path, content.text)) file.skip = SKIP_SECRET;
+    if (!file.skip && content_is_secret(arena, corpus->root, path, content.text)) file.skip = SKIP_SECRET;
     if (file.skip) return file;
     file.text = content.text;
     bool has_open_line = file.text.len && !str_ends(file.text, S("\n"));

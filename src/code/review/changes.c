@@ -44,8 +44,8 @@ static void compare_file(Corpus *corpus, ChangedFile *file) {
     }
     file->removed = count_changed(&file->before.lines);
     file->added = count_changed(&file->after.lines);
-    if (content_is_secret(arena, file->old_path, file->before.text) ||
-        content_is_secret(arena, file->path, file->after.text)) {
+    if (content_is_secret(arena, corpus->root, file->old_path, file->before.text) ||
+        content_is_secret(arena, corpus->root, file->path, file->after.text)) {
         file->hides_lines = true;
         vec_push(arena, &file->notes, S("may hold secrets"));
     }

@@ -53,19 +53,34 @@ static bool has_part(Str text, char separator, const char *words) {
     return false;
 }
 
-static bool is_of_kind(const SecretKind *kind, Str folder, Str name) {
+/* Where a file is, in lower case. */
+typedef struct {
+    Str from_root;
+    Str with_root; /* after the last two parts of the root, which may itself be a folder of secrets */
+} Folder;
+
+static bool is_of_kind(const SecretKind *kind, Folder folder, Str name) {
     if (kind->names && !str_among(name, kind->names)) return false;
     if (kind->start && !str_starts(name, str_from(kind->start))) return false;
     if (kind->stems && !str_among(str_slice(name, 0, str_find_char(name, '.')), kind->stems)) return false;
-    if (kind->under && (!has_part(folder, '/', kind->under) || language_may_parse(name))) return false;
+    if (kind->under && (!has_part(folder.with_root, '/', kind->under) || language_may_parse(name))) return false;
     if (kind->extensions && !str_among(path_extension(name), kind->extensions)) return false;
-    if (kind->parents && !str_among(path_name(folder), kind->parents)) return false;
-    return !kind->may_be_about_them || !has_part(folder, '/', "templates workflows locales locale i18n docs schemas");
+    if (kind->parents && !str_among(path_name(folder.with_root), kind->parents)) return false;
+    return !kind->may_be_about_them ||
+           !has_part(folder.from_root, '/', "templates workflows locales locale i18n docs schemas");
 }
 
+/* As ".env.example", "sample.env" and "prod-example.tfvars" are, and "resample.tfvars" and "example.com.key" are not.
+ */
 static bool is_example(Str name) {
-    return str_contains(name, S("example")) || str_contains(name, S("sample")) ||
-           has_part(name, '.', "template tmpl tpl dist defaults schema");
+    if (has_part(name, '.', "template tmpl tpl dist defaults schema")) return true;
+    for (Str part; str_next(&name, '.', &part);) {
+        size_t start = part.len;
+        while (start && ascii_is_alpha(part.data[start - 1])) start--;
+        bool is_domain = str_among(str_slice(name, 0, str_find_char(name, '.')), "com org net");
+        if (str_among(str_skip(part, start), "example examples sample samples") && !is_domain) return true;
+    }
+    return false;
 }
 
 /* The name of the file that this one is a copy or another form of; else "". */
@@ -79,9 +94,11 @@ static Str original_of(Str name) {
     return S("");
 }
 
-bool secret_file_by_name(Arena *arena, Str path) {
-    path = str_lower(arena, path);
-    Str folder = path_parent(path);
+bool secret_file_by_name(Arena *arena, Str root, Str path) {
+    Str end_of_root = str_skip(root, path_parent(path_parent(root)).len);
+    Str whole = str_lower(arena, str_join(arena, &(StrList){(Str[]){end_of_root, path}, 2, 0}, "/"));
+    path = str_skip(whole, end_of_root.len + 1);
+    Folder folder = {path_parent(path), path_parent(whole)};
     for (Str name = path_name(path); name.len; name = original_of(name)) {
         for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
             if (is_of_kind(&KINDS[i], folder, name)) return !is_example(path_name(path));

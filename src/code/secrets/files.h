@@ -4,8 +4,9 @@
 
 #include "base/str.h"
 
-/* By its path from the root alone. A backup of such a file is one too, and an example of one is not. */
-bool secret_file_by_name(Arena *arena, Str path);
+/* By its path from `root`, which is "" for a file that is not on disk. A backup of such a file is one too, and an
+ * example of one is not. */
+bool secret_file_by_name(Arena *arena, Str root, Str path);
 /* Whether a file that is no source code holds a private key. Masking the text changes nothing here. */
 bool secret_file_by_text(Str path, Str text);
 

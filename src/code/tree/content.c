@@ -84,8 +84,8 @@ static bool has_binary_name(Arena *arena, Str path) {
     return str_among(str_lower(arena, path_extension(path)), BINARY_EXTENSIONS);
 }
 
-bool content_is_secret(Arena *arena, Str path, Str text) {
-    return secret_file_by_name(arena, path) || secret_file_by_text(path, text);
+bool content_is_secret(Arena *arena, Str root, Str path, Str text) {
+    return secret_file_by_name(arena, root, path) || secret_file_by_text(path, text);
 }
 
 Content content_masked(Arena *arena, Content content) {
@@ -95,8 +95,8 @@ Content content_masked(Arena *arena, Content content) {
     return content;
 }
 
-static SkipReason skip_by_name(Arena *arena, Str path) {
-    if (secret_file_by_name(arena, path)) return SKIP_SECRET;
+static SkipReason skip_by_name(Arena *arena, Str root, Str path) {
+    if (secret_file_by_name(arena, root, path)) return SKIP_SECRET;
     return has_binary_name(arena, path) ? SKIP_BINARY : SKIP_NONE;
 }
 
@@ -105,7 +105,7 @@ static SkipReason skip_unopened(Arena *arena, Str root, Str path, FsKind kind) {
     if (kind == FS_SYMLINK) return SKIP_SYMLINK;
     if (kind == FS_DIRECTORY) return fs_allows(full, FS_READ | FS_RUN) ? SKIP_WORKTREE : SKIP_UNREADABLE;
     if (kind != FS_FILE) return SKIP_SPECIAL;
-    return skip_by_name(arena, path);
+    return skip_by_name(arena, root, path);
 }
 
 #ifdef HAS_VECTORS
@@ -185,7 +185,7 @@ Content content_read_whole(Arena *arena, Str root, Str path) {
 }
 
 Content content_of_bytes(Arena *arena, Str path, Str bytes) {
-    SkipReason skip = skip_by_name(arena, path);
+    SkipReason skip = skip_by_name(arena, S(""), path);
     if (!skip && bytes.len > most_bytes_indexed(path)) skip = SKIP_TOO_LARGE;
     if (skip) return (Content){.skip = skip};
     return as_indexed(arena, path, decode(arena, bytes));

@@ -54,6 +54,6 @@ Content content_masked(Arena *arena, Content content);
 
 /* Why content_read_whole gave no text. */
 const char *content_why_unread(SkipReason skip);
-bool content_is_secret(Arena *arena, Str path, Str text);
+bool content_is_secret(Arena *arena, Str root, Str path, Str text);
 
 #endif

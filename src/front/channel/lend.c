@@ -58,9 +58,15 @@ static void report(void *context, const char *stage, size_t done, size_t total) 
     show_life(context, &(Note){NOTE_WORKING, str_from(stage), .done = done, .total = total});
 }
 
+/* A command that gives up still needs the refresh, so only the server's end stops it. */
+static Demand demand(void *context) {
+    const Loan *loan = context;
+    return atomic_load(&loan->lender->is_stopped) ? DEMAND_ABANDONED : DEMAND_USUAL;
+}
+
 static void run(Loan *loan, Request request) {
     request.adds_roots = true;
-    request.progress = &(Progress){.report = report, .context = loan};
+    request.progress = &(Progress){report, loan, demand};
     request.caller = &(Caller){has_cancelled, .context = loan};
     Reply reply = {0};
     Error err = {0};

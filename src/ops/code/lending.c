@@ -10,6 +10,8 @@ static const Operation *const LENT[] = {&OP_READ,   &OP_GREP,  &OP_CONTEXT,   &O
 
 void lending_open_shelf(const Listener *listener) { shelf_open(listener); }
 
+void lending_stop_waiting(void) { store_stop_waiting(); }
+
 void lending_close_shelf(void) { shelf_close(); }
 
 const Operation *lending_operation(Str name) {
@@ -29,11 +31,23 @@ static bool may_ask_remotes(const Request *request) {
     return config.nodes.count && !keeps_to_named;
 }
 
+/* Paths such as /proc/self/cwd and /dev/stdin would mean the server's. */
+static bool names_own_process(const Request *request) {
+    for (const Param *param = request->operation->params; param->name; param++) {
+        if (param->type != PARAM_PATH && !(param->traits & PARAM_NAME_OR_PATH)) continue;
+        const StrList *values = request_list(request, param->name);
+        for (size_t i = 0; i < values->count; i++) {
+            if (str_starts(values->items[i], S("/proc/")) || str_starts(values->items[i], S("/dev/"))) return true;
+        }
+    }
+    return false;
+}
+
 /* None unless all that it asks about are folders here. */
 static StrList local_roots(const Request *request) {
     StrList roots = {0};
     const StrList *addresses = request_list(request, "repo");
-    if (may_ask_remotes(request) || addresses->count > SHELF_ROOM) return roots;
+    if (may_ask_remotes(request) || names_own_process(request) || addresses->count > SHELF_ROOM) return roots;
     for (size_t i = 0; i < MAX(addresses->count, 1); i++) {
         Str address = addresses->count ? addresses->items[i] : S("");
         CorpusPlace place = {0};

@@ -8,6 +8,8 @@
 /* For a server: see shelf_open and shelf_close. */
 void lending_open_shelf(const Listener *listener);
 void lending_close_shelf(void);
+/* For a server that is ending: none of its threads waits for another writer of an index any more. */
+void lending_stop_waiting(void);
 
 /* The operation of that name, if it only reads a repository and says nothing of the process that runs it; or NULL. */
 const Operation *lending_operation(Str name);

@@ -45,7 +45,7 @@ static Str likest_path(Corpus *corpus, Str path) {
         Str other = corpus_path(corpus, file);
         if (!str_equal(path_parent(other), path_parent(path))) continue;
         size_t edits = str_distance(path_name(other), path_name(path));
-        if (edits >= fewest_edits) continue;
+        if (edits >= fewest_edits || !corpus_examine(corpus, file)) continue;
         best = other;
         fewest_edits = edits;
     }

@@ -109,6 +109,7 @@ static bool index_ahead(Arena *arena, WarmUp *warm_up, CorpusPlace place) {
     indexing.marker = claim(&indexing, &place, index.path);
     if (indexing.marker == FILE_NONE) return false;
     place.progress = &(Progress){report, &indexing, demand};
+    place.is_indexed_ahead = true;
     bool ok = open_place(place, ask_nothing, NULL);
     fs_remove(indexing.marker_path);
     file_close(indexing.marker);
@@ -147,7 +148,7 @@ WarmUp *warm_up_start(Str data_dir, const StrList *addresses) {
 void warm_up_stop(WarmUp *warm_up) {
     if (!warm_up) return;
     atomic_store(&warm_up->is_stopped, true);
-    store_stop_waiting();
+
     thread_join(warm_up->thread);
     free(warm_up);
 }

@@ -137,7 +137,7 @@ ShelfTurn *shelf_take(const CorpusPlace *place, IndexedCorpus **kept) {
     if (turn) {
         turn->is_taken = turn->is_refreshing = true;
         turn->taken_ns = clock_steady_ns();
-        if (place->progress && place->progress->demand) shelf.ahead = (WorkAhead){.turn = turn};
+        if (place->is_indexed_ahead) shelf.ahead = (WorkAhead){.turn = turn};
     }
     mutex_unlock(&shelf.lock);
     release(&evicted);

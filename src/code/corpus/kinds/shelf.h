@@ -40,7 +40,7 @@ void shelf_begin_query(ShelfTurn *turn);
 /* Ends the turn, and keeps the checkout, which is outside any transaction. With no turn, closes it. Takes NULLs. */
 void shelf_put(ShelfTurn *turn, IndexedCorpus *checkout);
 
-/* A turn whose Progress has a `demand` is indexing ahead of any question. Queries that wait for it are shown what is
+/* The turn of a place that `is_indexed_ahead` comes before any question. Queries that wait for it are shown what is
  * reported here. `stage` must be static. */
 void shelf_report_ahead(const char *stage, size_t done, size_t total);
 /* Whether any query has had to wait for that turn. */

@@ -3,7 +3,7 @@
 #include "code/corpus/kinds/folder.h"
 #include "code/index/analysis.h"
 #include "code/index/registry.h"
-#include "code/parse/parser.h"
+
 #include "code/tree/rescan.h"
 
 typedef struct {
@@ -47,12 +47,8 @@ static bool examine(const Corpus *corpus, FileIndex file) {
     if (row->skip || row->format.len) return !row->skip;
     Arena scratch = {0};
     Content content = folder_read_source(corpus, &scratch, row->path);
-    row->skip = content.skip;
-    row->flags = file_flags_of(&content);
-    if (!content.skip) {
-        row->format = str_from(parser_format_of(row->path, content.text));
-        row->hash = file_content_hash(row->format, content.text);
-    }
+    row->flags = 0;
+    analysis_describe(&content, row);
     arena_free(&scratch);
     return !row->skip;
 }

@@ -55,8 +55,8 @@ static const Settings *rules_of(Corpus *corpus) {
     Settings *rules = corpus_memo(corpus, &OWNER, sizeof *rules);
     for (FileIndex file = 0; !rules->are_read && file < corpus->files.count; file++) {
         Str path = corpus_path(corpus, file);
-        if (str_ends(path, S(".gitattributes")) && str_is(path_name(path), ".gitattributes"))
-            add_file(corpus, file, rules);
+        bool has_the_name = str_ends(path, S(".gitattributes")) && str_is(path_name(path), ".gitattributes");
+        if (has_the_name && corpus_examine(corpus, file)) add_file(corpus, file, rules);
     }
     rules->are_read = true;
     return rules;

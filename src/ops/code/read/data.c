@@ -120,7 +120,8 @@ bool read_view_data(const Reading *reading, CorpusPath file, ReadItem *item) {
     bool is_inside = fs_resolve(arena, path, &real, &ignored) && str_equal(real, path);
     if (!is_inside || !fs_read_start(arena, path, FORMAT_START_BYTES, &start, &info, &ignored)) return false;
     const Kind *kind = document_kind(S(""), path, start, start.len == info.size);
-    if ((!kind && !is_packed_data(path, start)) || content_is_secret(arena, file.path, start)) return false;
+    if ((!kind && !is_packed_data(path, start)) || content_is_secret(arena, file.corpus->root, file.path, start))
+        return false;
     if (info.size <= CHECKED_BYTES_MAX && has_secrets(file)) return false;
     ViewedFile data = {request, arena, file, path, room_for(request, file), .is_packed = is_packed_data(path, start)};
     bool may_fit = kind && info.size / SHRUNK_BYTES_PER_TOKEN_MAX <= data.room;
