@@ -1,4 +1,5 @@
 /* The n-gram filter: what a pattern is said to need, and the stored list of a slab's filters. */
+#include "base/text/utf8.h"
 #include "code/grep/pattern.h"
 #include "code/grep/regex.h"
 #include "code/index/grams.h"
@@ -45,6 +46,24 @@ static bool has_match(const PatternSpec *spec, Str text) {
     return is_found;
 }
 
+/* Only a text that is known to be ASCII is sifted by classes. */
+static void check_classes(const Pattern *pattern, Str text) {
+    Matcher *sifting = matcher_new(pattern);
+    Matcher *plain = matcher_new(pattern);
+    matcher_begin(sifting, text, true);
+    matcher_begin(plain, text, false);
+    Error err;
+    for (MatchedLine ours, theirs;;) {
+        bool has_ours = matcher_next(sifting, &ours);
+        bool has_theirs = matcher_next(plain, &theirs);
+        if (!matcher_check(sifting, S(""), &err) || !matcher_check(plain, S(""), &err)) break;
+        require(has_ours == has_theirs && (!has_ours || ours.line.data == theirs.line.data));
+        if (!has_ours) break;
+    }
+    matcher_free(sifting);
+    matcher_free(plain);
+}
+
 /* The input is a pattern, a form feed, and a text. Nothing rules out a text that it matches once that is masked. */
 static void check_need(Arena *arena, Str text, CaseRule case_rule) {
     PatternSpec spec = {.case_rule = case_rule};
@@ -59,6 +78,7 @@ static void check_need(Arena *arena, Str text, CaseRule case_rule) {
         require(!matcher_rules_out(matcher, text, false));
         matcher_free(matcher);
     }
+    if (utf8_is_ascii(text)) check_classes(pattern, text);
     pattern_free(pattern);
 }
 

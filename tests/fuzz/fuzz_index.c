@@ -5,6 +5,7 @@
 #include "base/json/json_writer.h"
 #include "base/text/path.h"
 #include "base/text/text.h"
+#include "base/text/utf8.h"
 #include "base/toml.h"
 #include "code/graph/manifest.h"
 #include "code/graph/package_json.h"
@@ -214,7 +215,7 @@ static void search_pattern(Arena *arena, Str text) {
     Regex *regex;
     require_ok(regex_compile(spec.texts.items[0], false, &regex, &err), err);
     MatchedLine found;
-    matcher_begin(whole, text, false);
+    matcher_begin(whole, text, utf8_is_ascii(text));
     regex_runner_begin(runner, text);
     bool has_more = matcher_next(whole, &found);
     for (Str line, rest = text; str_next(&rest, '\n', &line);) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text/utf8.h"
+#include "code/grep/class_sieve.h"
 #include "code/grep/regex.h"
 #include "code/grep/regex_text.h"
 #include "code/secrets/mask.h"
@@ -18,9 +19,10 @@ struct Pattern {
     bool needs_single_lines;
     bool trusts_first_find; /* a match in the whole text that stays within a line is that line's */
     Regex *whole;
-    Regex *sieve;          /* finds the lines worth trying; or NULL */
-    Regex *last_sieve;     /* spares a long line that lacks the "b" of "a.*b"; or NULL */
-    Regex *unmasked_sieve; /* the same as `sieve`, if no mask can make a match of it; or NULL */
+    Regex *sieve;           /* finds the lines worth trying; or NULL */
+    Regex *last_sieve;      /* spares a long line that lacks the "b" of "a.*b"; or NULL */
+    Regex *unmasked_sieve;  /* the same as `sieve`, if no mask can make a match of it; or NULL */
+    ClassSieve class_sieve; /* stands in for `sieve` in ASCII text */
     Need need;
     StrList alternatives;
     Regex *parts[ALTERNATIVES_MAX];  /* by alternative; unused when there is only one */
@@ -31,6 +33,7 @@ struct Matcher {
     const Pattern *pattern;
     RegexRunner *runner;
     Str text;
+    bool sifts_by_classes;
     size_t next_line; /* the start of the first line that has not been judged */
     size_t match_end; /* of the last match, when matches may span lines */
     size_t runaway;   /* where the pattern was stopped; STR_NONE while it has not been */
@@ -167,6 +170,8 @@ bool pattern_compile(Arena *arena, const PatternSpec *spec, Pattern **out, Error
         vec_push(arena, &pattern->alternatives, pattern->written);
     }
     pattern->unmasked_sieve = compile_unmasked_sieve(arena, &expressions, pattern);
+    bool lacks_sieve = needs_sieve && !pattern->sieve && !spec->is_inverted && !spec->spans_lines;
+    if (lacks_sieve) pattern->class_sieve = class_sieve_of(arena, joined, pattern->ignores_case);
     pattern->need = find_need(arena, &expressions, pattern);
     *out = pattern;
     return true;
@@ -210,6 +215,7 @@ void matcher_begin(Matcher *matcher, Str text, bool is_known_ascii) {
     } else {
         regex_runner_begin(matcher->runner, text);
     }
+    matcher->sifts_by_classes = is_known_ascii && matcher->pattern->class_sieve.length;
     matcher->text = text;
     matcher->next_line = 0;
     matcher->match_end = 0;
@@ -294,6 +300,20 @@ static bool next_single_line(Matcher *matcher, MatchedLine *out) {
     return false;
 }
 
+static bool next_sifted_line(Matcher *matcher, MatchedLine *out) {
+    const Pattern *pattern = matcher->pattern;
+    for (size_t at; (at = class_sieve_find(&pattern->class_sieve, matcher->text, matcher->next_line)) != STR_NONE;) {
+        Str line = take_line_at(matcher, at);
+        RegexSpan span;
+        if (find(matcher, pattern->whole, line, 0, &span)) {
+            *out = (MatchedLine){line, span.start, span.end, alternatives_in(matcher, line)};
+            return true;
+        }
+        if (matcher->runaway != STR_NONE) break;
+    }
+    return false;
+}
+
 /* Each line that a match touches is a matching line. */
 static bool next_touched_line(Matcher *matcher, MatchedLine *out) {
     if (matcher->next_line >= matcher->text.len) return false;
@@ -316,6 +336,7 @@ static bool next_touched_line(Matcher *matcher, MatchedLine *out) {
 bool matcher_next(Matcher *matcher, MatchedLine *out) {
     const PatternSpec *spec = &matcher->pattern->spec;
     if (spec->spans_lines && !spec->is_inverted) return next_touched_line(matcher, out);
+    if (matcher->sifts_by_classes) return next_sifted_line(matcher, out);
     return next_single_line(matcher, out);
 }
 

@@ -234,6 +234,48 @@ Need regex_need(Arena *arena, Str expression, bool ignores_case) {
     return need_of_branches(&(NeedReader){arena, .ignores_case = ignores_case || flag.len}, expression);
 }
 
+static bool matches_one_character(Str item) {
+    if (item.data[0] == '\\' && item.len == 2 && str_find_char(S("dDhsSwW"), item.data[1]) != STR_NONE) return true;
+    return item.data[0] == '[' ? !str_among(item, "[[:<:]] [[:>:]]") : is_plain_item(item) || str_is(item, ".");
+}
+
+/* Takes the quantifier that `*rest` starts with, if it is "+", "{2}", "{2,}" or "{2,5}". Returns the least count: 1 if
+ * there is none, and 0 for any other. */
+static size_t take_least_count(Str *rest, bool *is_exact) {
+    *is_exact = !starts_with_quantifier(*rest);
+    if (*is_exact) return 1;
+    int64_t least = rest->data[0] == '+';
+    size_t end = 1;
+    if (rest->data[0] == '{') {
+        end = text_item_end(*rest, 0);
+        Str inside = str_slice(*rest, 1, end);
+        bool is_count = str_starts(str_skip(*rest, end), S("}")) && str_count(inside, ',') <= 1 &&
+                        !str_count(inside, ' ') && !str_count(inside, '\t');
+        if (!is_count || !str_to_int(str_slice(inside, 0, str_find_char(inside, ',')), &least)) return 0;
+        *is_exact = !str_count(inside, ',');
+        end++;
+    }
+    *rest = str_skip(*rest, end);
+    return starts_with_quantifier(*rest) ? 0 : (size_t)least;
+}
+
+RegexSteps regex_steps(Arena *arena, Str expression) {
+    RegexSteps steps = {0};
+    if (!is_plainly_written(expression) || split_at_bars(arena, expression).count > 1) return steps;
+    bool is_joined = false;
+    for (Str rest = expression; rest.len;) {
+        Str item = str_slice(rest, 0, text_item_end(rest, 0));
+        rest = str_skip(rest, item.len);
+        bool is_exact = false;
+        size_t count = matches_one_character(item) ? take_least_count(&rest, &is_exact) : 0;
+        if (count) vec_push(arena, &steps, (RegexStep){item, count, is_joined});
+        /* Its first characters are next to what comes before, and its last to what comes after. */
+        if (count && !is_exact) vec_push(arena, &steps, (RegexStep){item, count, .is_joined = false});
+        is_joined = count > 0;
+    }
+    return steps;
+}
+
 bool regex_has_capital(Str expression) {
     for (size_t at = 0; at < expression.len; at++) {
         if (ascii_is_upper(expression.data[at])) return true;

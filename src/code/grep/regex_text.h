@@ -19,6 +19,19 @@ Str regex_sieve(Arena *arena, Str expression, PlainRun which);
 /* What a text must hold for the expression to match in it. What it cannot be sure of, it leaves out. */
 Need regex_need(Arena *arena, Str expression, bool ignores_case);
 
+/* An item that matches one character, such as "[a-z]", "\d" or "x", and how often it must in a row. */
+typedef struct {
+    Str item;
+    size_t count;
+    bool is_joined; /* to the one before it, with nothing between them in a match */
+} RegexStep;
+
+typedef VEC(RegexStep) RegexSteps;
+
+/* The steps that every match has, in order: \w, \w \s, \s \d{4} for "\w+\s+\d{4}". None for an expression of branches.
+ */
+RegexSteps regex_steps(Arena *arena, Str expression);
+
 /* Whether it asks for an ASCII capital, other than in an escape such as \W. */
 bool regex_has_capital(Str expression);
 

@@ -54,7 +54,7 @@ static void consider(Arena *arena, Knowledge *known, Str path, Shortlist *list) 
         }
         const FileRow *row = &cursor->rows->items[position];
         if (row->skip == SKIP_BINARY) return;
-        file.is_clean = !row->skip && !(row->flags & FILE_MASKED);
+        file.is_clean = row->skip ? row->flags & FILE_SKIPPED_CLEAN : !(row->flags & FILE_MASKED);
     }
     vec_push(arena, &list->files, file);
 }

@@ -143,7 +143,14 @@ bool tally_matches(Arena *arena, const Pattern *pattern, const CorpusPaths *path
     return has_answer || error_set(err, ERROR_LIMIT, "%s", out->runaway);
 }
 
+static void examine(void *files, size_t number) {
+    const CorpusPath *file = (const CorpusPath *)files + number;
+    corpus_find(file->corpus, file->path);
+}
+
 Tally tally_of_paths(Arena *arena, const CorpusPaths *paths) {
+    bool must_examine = paths->count && paths->items[0].corpus->kind->examine;
+    if (must_examine) parallel_for(paths->count, MIN(parallel_cores(), THREADS_MAX), examine, paths->items);
     Tally tally = {.total = paths->count};
     for (size_t i = 0; i < paths->count; i++) {
         CorpusPath file = paths->items[i];

@@ -37,7 +37,7 @@ int matched_compare_paths(const MatchedFile *a, const MatchedFile *b);
  * in several files, or matches in no other. */
 bool tally_matches(Arena *arena, const Pattern *pattern, const CorpusPaths *paths, size_t most_per_file, Tally *out,
                    Error *err);
-/* A tally with no pattern, in which each of `paths` counts once. None is read. */
+/* A tally with no pattern, in which each of `paths` counts once. */
 Tally tally_of_paths(Arena *arena, const CorpusPaths *paths);
 
 #endif

@@ -12,7 +12,8 @@ typedef enum {
     FILE_SYNTAX_ERROR = 2,
     FILE_PARSER_FAILED = 4, /* the grammar crashed or ran out of time, so the file is in windows */
     FILE_GENERATED = 8,
-    FILE_MASKED = 16, /* some of its text is a secret */
+    FILE_MASKED = 16,        /* some of its text is a secret */
+    FILE_SKIPPED_CLEAN = 32, /* it is skipped, but was read for its n-gram filter, and had no secret */
 } FileFlag;
 
 typedef struct {

@@ -49,8 +49,11 @@ static void set_bit(uint64_t *words, size_t bit) { words[bit / 64] |= UINT64_C(1
 static void add_text(uint64_t *words, size_t width, Str text) {
     size_t mask = width * COLUMN_BITS - 1;
     size_t at = 0;
-    for (; at + WINDOW_BYTES <= text.len; at++) {
+    for (uint64_t last = 0; at + WINDOW_BYTES <= text.len; at++) {
         uint64_t window = window_at(text.data + at);
+        /* In a row of spaces, each write would wait for the one before. */
+        if (window == last) continue;
+        last = window;
         set_bit(words, gram_of(window, SHORT_BYTES) & mask);
         set_bit(words, gram_of(window, LONG_BYTES) & mask);
     }

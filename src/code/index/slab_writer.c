@@ -19,7 +19,7 @@ enum {
     COLUMNS_AT_A_TIME = 16,
 };
 
-typedef VEC(const FileRow *) FileList;
+typedef VEC(FileRow *) FileList;
 
 /* Large data is left out, since it could take longer to read than all the code. Nothing is kept of a file of secrets.
  */
@@ -31,18 +31,19 @@ static bool deserves_filter(const FileRow *file) {
 
 /* It is made of the very text that a search reads. If the file has changed meanwhile, so has its stamp, and the filter
  * is never used. */
-static Str make_filter(Arena *arena, Str root, const FileRow *file) {
+static Str make_filter(Arena *arena, Str root, FileRow *file) {
     bool is_too_large = file->skip && fs_info(path_join(arena, root, file->path)).size > FILE_BYTES_MAX;
     if (is_too_large) return grams_full_filter(arena);
     Content content = content_read_whole(arena, root, file->path);
     if (content.skip) return grams_full_filter(arena);
     if (file->skip || file->flags & FILE_MASKED) content = content_masked(arena, content);
+    if (file->skip && !content.masked) file->flags |= FILE_SKIPPED_CLEAN;
     return grams_filter(arena, content.text);
 }
 
 typedef struct {
     Str root;
-    const FileRow *const *files;
+    FileRow *const *files;
     Buf filters[FILES_AT_A_TIME];
 } Batch;
 
@@ -97,6 +98,7 @@ static void write_filters(Writer *writer, Str root, const FileList *files, const
             slabs_describe_filter(batch.files[i], batch.filters[i].len / GRAM_ROWS, &writer->descriptions);
             buf_add(&writer->columns, buf_str(&batch.filters[i]));
             buf_free(&batch.filters[i]);
+            if (batch.files[i]->flags & FILE_SKIPPED_CLEAN) store_put_file(writer->store, batch.files[i]);
             if (writer->columns.len >= (size_t)FULL_WIDTH * GRAM_ROWS) write_slab(writer);
         }
         done += count;

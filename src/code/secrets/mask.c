@@ -3,6 +3,7 @@
 #include "base/buf.h"
 #include "base/hash/hash.h"
 #include "code/secrets/shapes.h"
+#include "os/byte_set.h"
 #include "os/thread.h"
 
 #define KEY_KIND "private-key"
@@ -25,11 +26,14 @@ typedef struct {
 
 static void add(Search *search, Secret secret) { vec_push(search->arena, &search->found, secret); }
 
-static bool is_token_byte[UINT8_MAX + 1];
+static ByteSet alphanumerics;
+static ByteSet token_bytes;
 
 static void note_token_bytes(void) {
-    for (int byte = 1; byte <= INT8_MAX; byte++)
-        is_token_byte[byte] = ascii_is_alnum((char)byte) || strchr(TOKEN_SIGNS, byte);
+    for (int byte = 1; byte <= INT8_MAX; byte++) {
+        if (ascii_is_alnum((char)byte)) byte_set_add(&alphanumerics, (char)byte);
+        if (ascii_is_alnum((char)byte) || strchr(TOKEN_SIGNS, byte)) byte_set_add(&token_bytes, (char)byte);
+    }
 }
 
 /* The "n" of "\n" and the digits of "%3D" are no part of the word after them. */
@@ -39,28 +43,34 @@ static bool starts_word(Str text, size_t at) {
     return (at >= 2 && text.data[at - 2] == '\\') || (at >= 3 && text.data[at - 3] == '%');
 }
 
-/* Returns where the run of a token's bytes that starts at `at` ends. */
-static size_t search_run(Search *search, size_t at) {
-    Str text = search->text;
-    while (at < text.len && is_token_byte[(uint8_t)text.data[at]]) {
-        Secret secret = {0};
-        if (starts_word(text, at)) secret = shapes_find_token(text, at);
-        if (secret.kind) add(search, secret);
-        at = MAX(at + 1, secret.end);
-    }
-    return at;
+/* A block can tell of a place only if the shortest token from there lies within it. */
+enum { PLACES_IN_BLOCK = BYTE_SET_BLOCK - TOKEN_BYTES_MIN + 1 };
+
+/* A bit for each of the first PLACES_IN_BLOCK bytes of `block` at which a token might start. */
+static uint64_t find_places(Str block) {
+    uint64_t in_token = byte_set_mask(&token_bytes, block);
+    uint64_t has_room = in_token;
+    for (unsigned known = 1; known < TOKEN_BYTES_MIN; known *= 2)
+        has_room &= has_room >> MIN(known, TOKEN_BYTES_MIN - known);
+    if (!has_room) return 0;
+    uint64_t in_word = byte_set_mask(&alphanumerics, block);
+    uint64_t may_follow_escape = ~(in_token << 2) | ~(in_token << 3);
+    return has_room & in_word & (~(in_word << 1) | may_follow_escape);
 }
 
-/* Looks back from where the shortest token would end, so most bytes are never looked at. */
 static void find_tokens(Search *search) {
     static Once once;
     once_run(&once, note_token_bytes);
     Str text = search->text;
-    size_t start = 0;
-    while (start + TOKEN_BYTES_MIN <= text.len) {
-        size_t at = start + TOKEN_BYTES_MIN;
-        while (at > start && is_token_byte[(uint8_t)text.data[at - 1]]) at--;
-        start = at > start ? at : search_run(search, start);
+    size_t done = 0;
+    for (size_t block = 0; block + TOKEN_BYTES_MIN <= text.len; block += PLACES_IN_BLOCK) {
+        for (uint64_t places = find_places(str_skip(text, block)); places; places &= places - 1) {
+            size_t at = block + (size_t)__builtin_ctzll(places);
+            if (at < done || at + TOKEN_BYTES_MIN > text.len || !starts_word(text, at)) continue;
+            Secret secret = shapes_find_token(text, at);
+            if (secret.kind) add(search, secret);
+            done = MAX(done, secret.end);
+        }
     }
 }
 

@@ -7,8 +7,9 @@
 #include "code/secrets/files.h"
 #include "code/secrets/mask.h"
 #include "code/tree/notebook.h"
+#include "os/byte_set.h"
 #include "os/charsets.h"
-#include "os/vectors.h"
+#include "os/thread.h"
 
 enum {
     LONG_LINE_BYTES = 1000,
@@ -108,26 +109,20 @@ static SkipReason skip_unopened(Arena *arena, Str root, Str path, FsKind kind) {
     return skip_by_name(arena, root, path);
 }
 
-#ifdef HAS_VECTORS
-enum { BLOCK_BYTES = 64 };
+static ByteSet odd_bytes;
 
-USES_VECTORS static bool has_only_plain_blocks(Str bytes) {
-    for (size_t at = 0; at < bytes.len; at += BLOCK_BYTES) {
-        /* The last block overlaps the one before it. */
-        Block block = block_load(bytes.data + MIN(at, bytes.len - BLOCK_BYTES));
-        if (~block_between(block, 1, INT8_MAX) | block_equal(block, '\r')) return false;
+static void note_odd_bytes(void) {
+    for (int byte = 0; byte <= UINT8_MAX; byte++) {
+        if (!byte || byte == '\r' || byte > INT8_MAX) byte_set_add(&odd_bytes, (char)byte);
     }
-    return true;
 }
-#endif
 
 /* ASCII with no NUL and no CR, as most files are. One pass then spares the four that decoding and searching would make,
- * which are an eighth of a search of Linux. False may only mean that it cannot be told so quickly. */
+ * which took an eighth of a search of Linux. */
 static bool is_plain(Str bytes) {
-#ifdef HAS_VECTORS
-    if (bytes.len >= BLOCK_BYTES && vectors_are_available()) return has_only_plain_blocks(bytes);
-#endif
-    return !bytes.len;
+    static Once once;
+    once_run(&once, note_odd_bytes);
+    return !byte_set_occurs(&odd_bytes, bytes);
 }
 
 static Content decode(Arena *arena, Str bytes) {

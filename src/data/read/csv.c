@@ -1,6 +1,6 @@
 #include "data/read/csv.h"
 
-#include "data/read/byte_set.h"
+#include "os/byte_set.h"
 
 static bool fail(CsvReader *reader, size_t at, const char *problem) {
     reader->at = at;

@@ -1,10 +1,10 @@
 #include "data/read/grid.h"
 
 #include "base/text/text.h"
-#include "data/read/byte_set.h"
 #include "data/read/csv.h"
 #include "data/read/csv_shape.h"
 #include "data/read/spelling.h"
+#include "os/byte_set.h"
 
 /* Comparing a sidecar spells out the header for every row. This bounds that, in times the file's size. */
 enum { EXPANSION_MAX = 100, EXPANSION_FREE_BYTES = 16 << 20 };

@@ -176,6 +176,8 @@ static void write_heading(const Digest *digest, const FoundFile *file, Buf *out)
 
 /* False when the file gets no room at all. */
 static bool write_file(const Digest *digest, const FoundFile *file, Buf *out) {
+    /* Of a flood, nearly all files have not even been read. */
+    if (!file->lines.count && file->rank >= digest->shown.files) return false;
     const GrepStyle *style = digest->style;
     Buf body = {0};
     Page page = {digest, file, .out = &body};

@@ -1,10 +1,18 @@
-#include "data/read/byte_set.h"
+#include "os/byte_set.h"
 
 #include "os/vectors.h"
 
 #ifdef HAS_VECTORS
 USES_VECTORS static uint64_t mask_of_block(const ByteSet *set, const char *bytes) {
     return block_in_set(block_load(bytes), set->halves);
+}
+
+/* Passes the whole blocks that have none of the set. */
+USES_VECTORS static size_t skip_blocks(const ByteSet *set, Str text) {
+    size_t at = 0;
+    while (at + BYTE_SET_BLOCK <= text.len && !block_in_set(block_load(text.data + at), set->halves))
+        at += BYTE_SET_BLOCK;
+    return at;
 }
 #endif
 
@@ -29,4 +37,11 @@ size_t byte_set_find(const ByteSet *set, Str text) {
         uint64_t mask = byte_set_mask(set, str_skip(text, at));
         if (mask) return at + (size_t)__builtin_ctzll(mask);
     }
+}
+
+bool byte_set_occurs(const ByteSet *set, Str text) {
+#ifdef HAS_VECTORS
+    if (vectors_are_available()) text = str_skip(text, skip_blocks(set, text));
+#endif
+    return byte_set_find(set, text) < text.len;
 }

@@ -1,4 +1,4 @@
-#include "data/read/byte_set.h"
+#include "os/byte_set.h"
 #include "unit.h"
 
 static void both_ways_mark_the_members_and_the_end(void **state) {

@@ -1,6 +1,6 @@
 /* Finds any of a set of bytes, 64 bytes of text at a time: with AVX2 or NEON where the processor has it. */
-#ifndef DATA_BYTE_SET_H
-#define DATA_BYTE_SET_H
+#ifndef OS_BYTE_SET_H
+#define OS_BYTE_SET_H
 
 #include "base/str.h"
 
@@ -23,5 +23,7 @@ uint64_t byte_set_mask_portably(const ByteSet *set, Str text);
 
 /* The position of the first byte that is in the set; the length of `text` if none is. */
 size_t byte_set_find(const ByteSet *set, Str text);
+/* Whether any is. It is quicker for a long text that most likely has none. */
+bool byte_set_occurs(const ByteSet *set, Str text);
 
 #endif
