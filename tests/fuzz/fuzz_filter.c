@@ -57,8 +57,9 @@ static void check_classes(const Pattern *pattern, Str text) {
         bool has_ours = matcher_next(sifting, &ours);
         bool has_theirs = matcher_next(plain, &theirs);
         if (!matcher_check(sifting, S(""), &err) || !matcher_check(plain, S(""), &err)) break;
-        require(has_ours == has_theirs && (!has_ours || ours.line.data == theirs.line.data));
+        require(has_ours == has_theirs);
         if (!has_ours) break;
+        require(ours.line.data == theirs.line.data);
     }
     matcher_free(sifting);
     matcher_free(plain);

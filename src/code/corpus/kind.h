@@ -93,6 +93,9 @@ struct CorpusKind {
     /* For a kind whose rows are only paths at first, else NULL. Fills in the row, and says whether the file is one that
      * an index would take. Threads may call it for different files. */
     bool (*examine)(const Corpus *corpus, FileIndex file);
+    /* For a kind that parses on demand, else NULL: these files' outlines will be asked for, and may be made together.
+     */
+    void (*expect_outlines)(Corpus *corpus, const FileIndexes *files);
     /* It has as many symbols as the file's row says. */
     Outline (*read_outline)(Corpus *corpus, Arena *arena, FileIndex file);
     /* The text that the outline was made from, as the file now is. */

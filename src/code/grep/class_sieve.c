@@ -38,10 +38,14 @@ static Class class_of(Str item, bool ignores_case) {
 typedef struct {
     Class classes[CLASS_SIEVE_LENGTH_MAX];
     size_t length;
+    bool opens_match;
 } Row;
 
 static void extend(Row *row, Class class) {
-    if (row->length == CLASS_SIEVE_LENGTH_MAX) memmove(row->classes, row->classes + 1, --row->length * sizeof class);
+    if (row->length == CLASS_SIEVE_LENGTH_MAX) {
+        memmove(row->classes, row->classes + 1, --row->length * sizeof class);
+        row->opens_match = false;
+    }
     row->classes[row->length++] = class;
 }
 
@@ -57,7 +61,7 @@ static Row rarest_row(const RegexSteps *steps, bool ignores_case) {
     for (size_t i = 0; i < MIN(steps->count, STEPS_MAX); i++) {
         const RegexStep *step = &steps->items[i];
         Class class = class_of(step->item, ignores_case);
-        if (!step->is_joined || !class.chance) row.length = 0;
+        if (!step->is_joined || !class.chance) row = (Row){.opens_match = step->is_first && class.chance};
         for (size_t j = 0; class.chance && j < MIN(step->count, CLASS_SIEVE_LENGTH_MAX); j++) {
             extend(&row, class);
             if (chance_of(&row) < chance_of(&rarest)) rarest = row;
@@ -72,6 +76,7 @@ ClassSieve class_sieve_of(Arena *arena, Str expression, bool ignores_case) {
     RegexSteps steps = regex_steps(arena, expression);
     Row row = rarest_row(&steps, ignores_case);
     if (chance_of(&row) > CHANCE_MAX) return sieve;
+    sieve.opens_match = row.opens_match;
     for (; sieve.length < row.length; sieve.length++) {
         sieve.classes[sieve.length] = row.classes[sieve.length].members;
         if (row.classes[sieve.length].chance < row.classes[sieve.rarest].chance) sieve.rarest = sieve.length;

@@ -11,7 +11,8 @@ enum { CLASS_SIEVE_LENGTH_MAX = 8 };
 typedef struct {
     size_t length; /* 0 when there is no row that is rare enough */
     ByteSet classes[CLASS_SIEVE_LENGTH_MAX];
-    size_t rarest; /* the position of the one to try first */
+    size_t rarest;    /* the position of the one to try first */
+    bool opens_match; /* so none starts before the row does */
 } ClassSieve;
 
 /* For matches within one line. `expression` must compile. */

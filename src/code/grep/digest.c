@@ -44,8 +44,23 @@ static int listing_order(const void *left, const void *right) {
     return matched_compare_paths(a->matched, b->matched);
 }
 
+static void expect_outlines(const Digest *digest, size_t count) {
+    Corpus *corpus = NULL;
+    FileIndexes files = {0};
+    for (size_t i = 0; i < digest->files.count; i++) {
+        const MatchedFile *matched = digest->files.items[i].matched;
+        if (digest->files.items[i].rank >= count || !matched->corpus->kind->expect_outlines) continue;
+        /* Those of any further corpus are made one by one. */
+        if (!corpus) corpus = matched->corpus;
+        FileIndex file = matched->corpus == corpus ? corpus_find(corpus, matched->path) : NO_FILE;
+        if (file != NO_FILE) vec_push(digest->arena, &files, file);
+    }
+    if (corpus) corpus->kind->expect_outlines(corpus, &files);
+}
+
 /* Reads the files whose rank is below `count`. */
 static void read_files(Digest *digest, const FindingOptions *options, size_t count) {
+    if (options->with_places) expect_outlines(digest, count);
     Matcher *matcher = matcher_new(digest->tally->pattern);
     for (size_t i = 0; i < digest->files.count; i++) {
         FoundFile *file = &digest->files.items[i];

@@ -305,7 +305,8 @@ static bool next_sifted_line(Matcher *matcher, MatchedLine *out) {
     for (size_t at; (at = class_sieve_find(&pattern->class_sieve, matcher->text, matcher->next_line)) != STR_NONE;) {
         Str line = take_line_at(matcher, at);
         RegexSpan span;
-        if (find(matcher, pattern->whole, line, 0, &span)) {
+        size_t from = pattern->class_sieve.opens_match ? at - offset_of(matcher, line) : 0;
+        if (find(matcher, pattern->whole, line, from, &span)) {
             *out = (MatchedLine){line, span.start, span.end, alternatives_in(matcher, line)};
             return true;
         }

@@ -268,7 +268,8 @@ RegexSteps regex_steps(Arena *arena, Str expression) {
         rest = str_skip(rest, item.len);
         bool is_exact = false;
         size_t count = matches_one_character(item) ? take_least_count(&rest, &is_exact) : 0;
-        if (count) vec_push(arena, &steps, (RegexStep){item, count, is_joined});
+        if (count)
+            vec_push(arena, &steps, (RegexStep){item, count, is_joined, .is_first = item.data == expression.data});
         /* Its first characters are next to what comes before, and its last to what comes after. */
         if (count && !is_exact) vec_push(arena, &steps, (RegexStep){item, count, .is_joined = false});
         is_joined = count > 0;

@@ -24,6 +24,7 @@ typedef struct {
     Str item;
     size_t count;
     bool is_joined; /* to the one before it, with nothing between them in a match */
+    bool is_first;  /* every match starts with it */
 } RegexStep;
 
 typedef VEC(RegexStep) RegexSteps;

@@ -32,6 +32,7 @@ void analysis_encode_request(const AnalysisRequest *request, Buf *out) {
     wire_put_str(out, request->format);
     wire_put_str(out, request->outline);
     wire_put_str(out, request->text);
+    wire_put(out, request->needs_no_keys);
 }
 
 unsigned analysis_deadline_ms(Str text) { return DEADLINE_MS + (unsigned)(text.len / DEADLINE_BYTES_PER_MS); }
@@ -60,12 +61,14 @@ static void analyse(void **state, Str input, Buf *output) {
     Str format = wire_get_str(&in);
     Str known = wire_get_str(&in);
     Str text = wire_get_str(&in);
+    bool needs_no_keys = wire_get(&in);
     Outline outline;
     if (!outline_decode(&analyst->compressor, &arena, known, &outline)) {
         outline = parser_outline(analyst->parser, &arena, format, text);
         known = outline_encode(&analyst->compressor, &arena, &outline);
     }
-    FileKeys keys = keys_collect(&arena, analyst->stemmer, path, text, &outline);
+    FileKeys keys = {S(""), S(""), 0};
+    if (!needs_no_keys) keys = keys_collect(&arena, analyst->stemmer, path, text, &outline);
     wire_put_str(output, known);
     wire_put_str(output, keys.keys);
     wire_put_str(output, keys.sizes);

@@ -11,6 +11,7 @@ typedef struct {
     Str format;
     Str text;
     Str outline; /* encoded; when it is known, nothing is parsed */
+    bool needs_no_keys;
 } AnalysisRequest;
 
 typedef struct {

@@ -62,7 +62,8 @@ static void finish(Run *run, const Job *job) {
 
 static void submit(Run *run, size_t number, Arena *arena, Str text) {
     const FileRow *row = &run->jobs.items[number].row;
-    AnalysisRequest request = {row->path, row->format, text, store_outline(run->update->store, arena, row->hash)};
+    AnalysisRequest request = {row->path, row->format, text,
+                               .outline = store_outline(run->update->store, arena, row->hash)};
     run->message.len = 0;
     analysis_encode_request(&request, &run->message);
 

@@ -24,7 +24,8 @@ static uint64_t recall_or_queue(Corpus *corpus, Str path, Version *version, bool
     uint64_t hash = file_content_hash(format, text);
     if (!may_parse || str_is(format, "text")) return hash;
     if (!checkout_recall_outline(corpus, hash, &version->outline))
-        vec_push(corpus->arena, jobs, (Job){version, {.path = path, .format = format, .text = text}});
+        vec_push(corpus->arena, jobs,
+                 (Job){version, {.path = path, .format = format, .text = text, .needs_no_keys = true}});
     return hash;
 }
 

@@ -38,12 +38,23 @@ const Remark SKIP_REMARKS[SKIP_REASONS] = {
 static const char BINARY_EXTENSIONS[] = "png jpg jpeg gif ico webp pdf zip gz bz2 xz zst 7z jar whl woff woff2 ttf otf "
                                         "eot mp3 mp4 mov wav pyc class wasm exe dll dylib sqlite sqlite-wal sqlite-shm";
 
+/* It strides over the text, and looks back from each step for a line end. */
+static bool has_line_over(Str text, size_t bytes) {
+    while (text.len > bytes) {
+        size_t end = str_find_last(str_slice(text, 0, bytes + 1), '\n');
+        if (end == STR_NONE) return true;
+        text = str_skip(text, end + 1);
+    }
+    return false;
+}
+
 /* Prose may have long lines too, but it has spaces in them; or it is in a script that needs none. */
 static bool is_minified(Str name, Str text) {
     /* The name only lowers the bar: es.math.min.js may be the source of Math.min. */
     bool is_named_so = str_contains(name, S(".min."));
     if (text.len < MINIFIED_BYTES_MIN && !is_named_so) return false;
     size_t long_line = is_named_so ? LONG_LINE_BYTES_IF_NAMED : LONG_LINE_BYTES;
+    if (!has_line_over(text, long_line)) return false;
     size_t dense = 0;
     Str rest = text;
     for (Str line; str_next_line(&rest, &line);) {

@@ -9,6 +9,7 @@ typedef enum { GLOB_PLAIN, GLOB_ENDING, GLOB_OTHER } GlobShape;
 typedef struct {
     Str glob;
     GlobShape shape;
+    Str plain_part; /* the longest text that any path which matches has, in the rule's own case */
     bool negated;
     bool directories_only;
     bool anchored; /* matched against the path from the rules' directory, not against the name alone */
@@ -71,6 +72,18 @@ static bool path_matches(Str pattern, Str text, bool is_caseless) {
 
 bool glob_matches(Str pattern, Str text) { return path_matches(pattern, text, false); }
 
+/* Among the parts before any bracket or escape. */
+static Str longest_plain_part(Str glob) {
+    Str longest = S("");
+    size_t start = 0;
+    for (size_t at = 0; at < glob.len && glob.data[at] != '[' && glob.data[at] != '\\'; at++) {
+        char c = glob.data[at];
+        if (c == '*' || c == '?' || c == '/') start = at + 1;
+        if (at + 1 - start > longest.len) longest = str_slice(glob, start, at + 1);
+    }
+    return longest;
+}
+
 static Pattern read_pattern(Str line) {
     while (str_ends(line, S(" ")) && !ends_in_escape(str_slice(line, 0, line.len - 1))) line.len--;
     Pattern pattern = {.negated = str_starts(line, S("!")), .directories_only = str_ends(line, S("/"))};
@@ -78,6 +91,7 @@ static Pattern read_pattern(Str line) {
     pattern.anchored = str_find_char(line, '/') != STR_NONE;
     pattern.glob = str_skip(line, str_starts(line, S("/")));
     pattern.shape = shape_of(pattern.glob);
+    if (pattern.shape == GLOB_OTHER) pattern.plain_part = longest_plain_part(pattern.glob);
     return pattern;
 }
 
@@ -113,6 +127,8 @@ bool ignore_matches(const IgnoreRules *rules, Str path, bool is_directory) {
         for (size_t i = rules->patterns.count; i-- > 0;) {
             const Pattern *pattern = &rules->patterns.items[i];
             if ((pattern->directories_only && !is_directory) || ends_otherwise(pattern, name)) continue;
+            if (!rules->is_caseless && !str_contains(pattern->anchored ? relative : name, pattern->plain_part))
+                continue;
             bool matches = pattern->anchored ? path_matches(pattern->glob, relative, rules->is_caseless)
                                              : name_matches(pattern->glob, pattern->shape, name, rules->is_caseless);
             if (matches) return !pattern->negated;

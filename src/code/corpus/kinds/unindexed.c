@@ -5,6 +5,9 @@
 #include "code/index/registry.h"
 
 #include "code/tree/rescan.h"
+#include "os/parallel.h"
+
+enum { WORKERS_MAX = 8 };
 
 typedef struct {
     Corpus corpus; /* first, so that a pointer to it is one to the whole */
@@ -53,32 +56,59 @@ static bool examine(const Corpus *corpus, FileIndex file) {
     return !row->skip;
 }
 
-/* In a worker, as an index would. False if that is lost. */
-static bool parse(Unindexed *unindexed, Arena *arena, FileRow *row, Str text, Outline *out) {
+/* An index knows what to do with a file that changes, or that its grammar fails on. Here it has no symbols. */
+static void give_up_on(Corpus *corpus, FileIndex file) {
+    unindexed_give_up(corpus);
+    corpus_loaded(corpus, file)->outline = (Outline){.symbols = {ARENA_NEW(corpus->arena, Symbol, 1), 1, 0}};
+}
+
+static void start_parsing(Unindexed *unindexed, FileIndex file) {
+    Corpus *corpus = &unindexed->corpus;
+    const FileRow *row = corpus_file(corpus, file);
+    Arena scratch = {0};
     Buf message = {0};
-    analysis_encode_request(&(AnalysisRequest){row->path, row->format, .text = text}, &message);
-    workers_submit(unindexed->workers, 0, buf_str(&message), analysis_deadline_ms(text));
-    WorkerResult result = workers_collect(unindexed->workers);
+    Content content = folder_read_source(corpus, &scratch, row->path);
+    if (examine(corpus, file) && !content.skip && file_content_hash(row->format, content.text) == row->hash) {
+        analysis_encode_request(&(AnalysisRequest){row->path, row->format, content.text, .needs_no_keys = true},
+                                &message);
+        workers_submit(unindexed->workers, file, buf_str(&message), analysis_deadline_ms(content.text));
+    } else {
+        give_up_on(corpus, file);
+    }
     buf_free(&message);
+    arena_free(&scratch);
+}
+
+static void finish_parsing(Unindexed *unindexed) {
+    Corpus *corpus = &unindexed->corpus;
+    Arena *arena = corpus->arena;
+    WorkerResult result = workers_collect(unindexed->workers);
+    FileIndex file = (FileIndex)result.job;
+    Outline *outline = &corpus_loaded(corpus, file)->outline;
     Analysis analysis;
-    if (result.lost || !analysis_decode(result.output, &analysis)) return false;
-    row->sizes = str_copy(arena, analysis.keys.sizes);
-    return outline_decode(&unindexed->compressor, arena, str_copy(arena, analysis.outline), out);
+    bool is_parsed = !result.lost && analysis_decode(result.output, &analysis) &&
+                     outline_decode(&unindexed->compressor, arena, str_copy(arena, analysis.outline), outline);
+    if (!is_parsed) give_up_on(corpus, file);
+    /* Only ranking reads the sizes, but their number is that of the symbols. */
+    size_t symbols = outline_own_count(outline);
+    corpus->files.items[file].sizes = (Str){ARENA_NEW(arena, char, symbols), symbols};
+}
+
+/* In workers, as an index would. The outlines go straight into the corpus's cache. */
+static void parse_all(Corpus *corpus, const FileIndexes *files) {
+    Unindexed *unindexed = (Unindexed *)corpus;
+    for (size_t i = 0; i < files->count; i++) {
+        if (corpus_loaded(corpus, files->items[i])->outline.symbols.count) continue;
+        if (!workers_have_room(unindexed->workers)) finish_parsing(unindexed);
+        start_parsing(unindexed, files->items[i]);
+    }
+    while (workers_are_busy(unindexed->workers)) finish_parsing(unindexed);
 }
 
 static Outline read_outline(Corpus *corpus, Arena *arena, FileIndex file) {
-    FileRow *row = &corpus->files.items[file];
-    Arena scratch = {0};
-    Content content = folder_read_source(corpus, &scratch, row->path);
-    bool is_same = examine(corpus, file) && !content.skip && file_content_hash(row->format, content.text) == row->hash;
-    Outline outline;
-    if (!is_same || !parse((Unindexed *)corpus, arena, row, content.text, &outline)) {
-        /* An index knows what to do with a file that changes, or that its grammar fails on. */
-        unindexed_give_up(corpus);
-        outline = (Outline){.symbols = {ARENA_NEW(arena, Symbol, 1), 1, 0}};
-    }
-    arena_free(&scratch);
-    return outline;
+    (void)arena;
+    parse_all(corpus, &(FileIndexes){&file, 1, 1});
+    return corpus_loaded(corpus, file)->outline;
 }
 
 static bool list_folder(const Corpus *corpus, Str folder, FsEntries *out) {
@@ -92,6 +122,7 @@ static const CorpusKind CORPUS_UNINDEXED = {
     .find_definitions = find_definitions,
     .count_term = count_term,
     .examine = examine,
+    .expect_outlines = parse_all,
     .read_outline = read_outline,
     .read_source = folder_read_source,
     .read_whole = folder_read_whole,
@@ -119,7 +150,8 @@ bool unindexed_open_for(Arena *arena, const CorpusPlace *place, CorpusUse *use, 
     *needs_index = false;
     if (!list_tree(arena, place->root, &entries, err)) return false;
     drop_stored_data(arena, place->data_dir, place->root, &entries);
-    Unindexed unindexed = {.data_dir = place->data_dir, .workers = workers_new(&ANALYSIS_WORKER, 1)};
+    Unindexed unindexed = {.data_dir = place->data_dir,
+                           .workers = workers_new(&ANALYSIS_WORKER, MIN(parallel_cores(), WORKERS_MAX))};
     Corpus *corpus = &unindexed.corpus;
     *corpus = (Corpus){&CORPUS_UNINDEXED, place->root, registry_id(arena, place->root), .arena = arena};
     corpus->stemmer = stemmer_new(STEMMER_FOR_QUERY);
