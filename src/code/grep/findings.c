@@ -130,13 +130,18 @@ void findings_read(const Tally *tally, Matcher *matcher, const FindingOptions *o
     file->indexed = whole.indexed;
     Reading reading = {corpus, options, file, .rest = whole.text, .next = 1};
     size_t count = 0;
-    matcher_begin(matcher, whole.text, false);
-    for (MatchedLine match; count < tally->most_per_file && matcher_next(matcher, &match); count++) {
-        add_match(&reading, &match, has_room_for(&reading, match.alternatives));
+    bool is_cut_short = false;
+    matcher_begin(matcher, whole.text, whole.is_plain);
+    for (MatchedLine match; !is_cut_short && count < tally->most_per_file && matcher_next(matcher, &match); count++) {
+        bool is_kept = has_room_for(&reading, match.alternatives);
+        add_match(&reading, &match, is_kept);
+        /* With no outline, a match that is not kept counts for nothing. */
+        is_cut_short = !is_kept && match.alternatives == file->matched->alternatives && file->outlined == NO_FILE;
     }
     pass_lines(&reading, (uint32_t)MIN(reading.next + options->after, UINT32_MAX), 0);
     /* The file was written to between the two passes. */
     Error ignored;
-    if (!whole.skip && count != file->matched->count && matcher_check(matcher, S(""), &ignored)) corpus->stale = true;
+    bool differs = !whole.skip && !is_cut_short && count != file->matched->count;
+    if (differs && matcher_check(matcher, S(""), &ignored)) corpus->stale = true;
     arena_free(&scratch);
 }

@@ -6,6 +6,7 @@ WholeFile whole_file_read(Corpus *corpus, Arena *arena, Str path) {
     if (!file.skip && content_is_secret(arena, corpus->root, path, content.text)) file.skip = SKIP_SECRET;
     if (file.skip) return file;
     file.text = content.text;
+    file.is_plain = content.is_plain;
     bool has_open_line = file.text.len && !str_ends(file.text, S("\n"));
     file.line_count = (uint32_t)str_count(file.text, '\n') + has_open_line;
 

@@ -9,6 +9,7 @@ typedef struct {
     Str path;
     SkipReason skip; /* SKIP_SECRET too: then there is no text */
     Str text;
+    bool is_plain; /* see Content */
     uint32_t line_count;
     FileIndex outlined; /* the indexed file whose outline fits `text`, or NO_FILE */
     FileIndex indexed;  /* the same, if the index's source is this very text: not so for a notebook */
