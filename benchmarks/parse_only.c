@@ -20,8 +20,9 @@ static void parse_file(Work *work, TSParser *parser, const Entry *entry) {
     if (!language_may_parse(entry->path)) return;
     Arena arena = {0};
     Content content = content_read(&arena, work->root, entry->path, entry->kind);
-    if (!content.skip) {
-        ts_parser_set_language(parser, language_of(entry->path, content.text)->grammar());
+    const Language *language = content.skip ? NULL : language_of(entry->path, content.text);
+    if (language) {
+        ts_parser_set_language(parser, language->grammar());
         ts_tree_delete(ts_parser_parse_string(parser, NULL, content.text.data, (uint32_t)content.text.len));
         work->bytes += content.text.len;
     }
