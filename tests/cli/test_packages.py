@@ -63,6 +63,7 @@ def test_install_works_from_its_prefix_and_uninstall_leaves_only_what_was_there(
     assert (prefix / "share/man/man1/winnow.1").read_text() == winnow.text("manual")
     assert (prefix / "share/zsh/site-functions/_winnow").read_text() == winnow.text("completion", "zsh")
     check_it_works(winnow, prefix)
+    assert "name: winnow" in (prefix / "share/winnow/integrations/skill/SKILL.md").read_text()
     shim = prefix / "share/winnow/integrations/context_selector.py"
     assert "repo_root" in run(shim, "--schema", WINNOW="", PATH=f"{prefix}/bin:{os.environ['PATH']}")
     (prefix / "bin/lode").write_text("someone else's")
