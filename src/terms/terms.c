@@ -99,8 +99,17 @@ static bool next_word(Terms *terms) {
     }
 }
 
+static bool has_digit(Str word) {
+    for (size_t i = 0; i < word.len; i++) {
+        if (ascii_is_digit(word.data[i])) return true;
+    }
+    return false;
+}
+
 bool terms_next(Terms *terms) {
     if (!next_word(terms)) return false;
-    terms->term = stemmer_term(terms->stemmer, terms->word);
+    /* A whole name with a digit in it is never stemmed and seldom met again, so it would only crowd out the others. */
+    bool is_passing = terms->compound && has_digit(terms->word);
+    terms->term = is_passing ? compute_term(terms->stemmer, terms->word) : stemmer_term(terms->stemmer, terms->word);
     return true;
 }

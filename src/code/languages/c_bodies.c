@@ -94,12 +94,24 @@ static void hollow_comments(char *bytes, size_t from, size_t to) {
     }
 }
 
+/* Generated headers line up their values, and are half spaces. */
+static void hollow_padding(char *bytes, Str directive) {
+    Str padding = S("        ");
+    size_t start = str_find(directive, padding);
+    if (start == STR_NONE || !str_starts(directive, S("#define"))) return;
+    size_t end = start;
+    while (char_at(directive, end) == ' ') end++;
+    size_t offset = (size_t)(directive.data - bytes);
+    if (is_name_byte(char_at(directive, end))) syntax_hollow(bytes, offset + start, offset + end);
+}
+
 void c_hollow_bodies(char *bytes, size_t len) {
     bool attributed = false; /* as in `struct __attribute__((packed)) {` */
     for (Tokens tokens = {.text = {bytes, len}}; tokens_next(&tokens);) {
         char mark = mark_of(tokens.token);
         hollow_comments(bytes, tokens.before.len ? (size_t)(tokens.before.data - bytes) + tokens.before.len : 0,
                         tokens.at - tokens.token.len);
+        if (mark == '#') hollow_padding(bytes, tokens.token);
         attributed |= is_tag_keyword(tokens.before) && str_starts(tokens.token, S("__"));
         bool opens_body =
             mark == '{' && !attributed && (mark_of(tokens.before) == ')' || mark_of(tokens.before) == '=');
