@@ -207,7 +207,7 @@ static void describe_outline(const Outline *outline, Buf *out) {
 /* Each sample with its language's version, and a hash of what is extracted. If one fails, users' indexes no longer
  * equal fresh ones: raise that language's version, or EXTRACTOR_VERSION for a change to what they share, and only then
  * change the line here. */
-static const char EXTRACTED[] = "shared 18\n"
+static const char EXTRACTED[] = "shared 19\n"
                                 "c 0 e77391567decfaaa\n"
                                 "cpp 0 55116528c3cd6e58\n"
                                 "csharp 0 de9bc4409252a4bb\n"
