@@ -129,6 +129,7 @@ demo:
 	@scripts/packages install build
 	@$(MAKE) all
 	build/winnow context "who calls fs_write_atomic" --budget 700 --data-dir build/demo
+	@echo; echo "winnow is built, and that was its answer. Next: sudo make install, or build/winnow --help"
 
 test:
 	@scripts/packages install build test

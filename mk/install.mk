@@ -13,6 +13,7 @@ install uninstall: export ZSH_FUNCTIONS := $(ZSH_FUNCTIONS)
 install: $(OUT)/winnow
 	@packaging/install add $< $(if $(filter-out 0,$(OLD_NAMES)),$(notdir $(LINKS)))
 	@echo "Installed $$TO/bin/winnow"
+	@command -v winnow >/dev/null || echo "Add its folder to your PATH, to run it as: winnow"
 
 uninstall:
 	@packaging/install remove winnow $(notdir $(LINKS))

@@ -5,12 +5,13 @@
 #include <stdio.h>
 
 #include "base/json/json_writer.h"
+#include "code/corpus/kinds/shelf.h"
 #include "code/search/rank.h"
 #include "code/search/stages/inputs.h"
 #include "code/search/stages/score.h"
-#include "ops/serving.h"
 #include "ops/workers.h"
 #include "os/file.h"
+#include "os/heap.h"
 
 enum { INPUT_BYTES_MAX = 1 << 30 };
 
@@ -98,10 +99,11 @@ int main(int count, char **words) {
     Buf input = {0};
     Error err;
     CorpusPlace place = {.data_dir = str_from(words[2])};
-    serving_begin();
+    heap_keep_warm();
+    shelf_open(NULL);
     bool ok = file_read_all(STANDARD_INPUT, S("standard input"), INPUT_BYTES_MAX, &input, &err) &&
               corpora_locate(&arena, str_from(words[1]), &place, &err) && measure_all(&place, buf_str(&input), &err);
-    serving_end();
+    shelf_close();
     if (!ok) fprintf(stderr, "error: %s\n", err.message);
     buf_free(&input);
     arena_free(&arena);

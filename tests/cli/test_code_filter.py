@@ -10,7 +10,23 @@ import time
 import pytest
 from conftest import SYSTEM
 
-WORDS = "copy page exit process Retry BACKOFF send blob queue état Größe 上传 \u212aelvin \u017fize tick".split()
+WORDS = [
+    "copy",
+    "page",
+    "exit",
+    "process",
+    "Retry",
+    "BACKOFF",
+    "send",
+    "blob",
+    "queue",
+    "état",
+    "Größe",
+    "上传",
+    "Kelvin",
+    "ſize",
+    "tick",
+]
 TOKEN = "ghp_" + "a1B2c3D4e5F6" * 3
 FILES = 90
 

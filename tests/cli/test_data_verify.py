@@ -164,3 +164,8 @@ def test_a_damaged_sidecar_is_refused_with_the_place(winnow, damage, message):
     text = Path(select(winnow, "orders.json", ORDERS)["read_path"]).read_text()
     write(winnow, "copy", damage(text))
     assert message in winnow.error("restore", "copy")
+
+
+def test_a_sidecar_is_not_taken_for_a_broken_report(winnow):
+    sidecar = Path(__file__).parent / "fixtures/stored-2/sidecar.txt"
+    assert "is a sidecar, not a report: 'winnow restore'" in winnow.error("verify", sidecar)

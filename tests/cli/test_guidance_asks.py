@@ -161,7 +161,7 @@ def test_a_templates_blanks_count_only_once_filled_in(winnow):
 
 def test_the_suite_is_found_from_a_subfolder_and_is_never_written_over(winnow):
     write(winnow.cwd, {".git/HEAD": "", "src/deep/x": ""})
-    assert "'winnow asks' starts one" in winnow.error("bench", status=2)
+    assert "'winnow asks template' starts one" in winnow.error("bench", status=2)
     write_asks(winnow, [("Read the PDF forms", "pdf")])
     assert [result["ask"] for result in winnow.json("bench", cwd=winnow.cwd / "src/deep")["results"]] == [
         "Read the PDF forms"

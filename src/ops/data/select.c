@@ -188,7 +188,8 @@ const Operation OPERATION_SELECT = {
     .summary = "Find the cheapest lossless format of data files",
     .details =
         "Read each file's read_path. It is a sidecar that has been decoded and compared with the source when the "
-        "decision is 'selected', and the source itself otherwise. A file that cannot be read gets the decision "
+        "decision is 'selected', and the source itself otherwise: 'raw_best' means that it is the cheapest already. A "
+        "file that cannot be read gets the decision "
         "'error'; the others are still done, and the exit status is 0.",
     .examples = "winnow select orders.json events.jsonl\n"
                 "winnow select --model claude-opus-4-6 --report-out report.json --verify-report data/*.csv",

@@ -1,6 +1,7 @@
 #include "data/verify/verify.h"
 
 #include "base/limits.h"
+#include "data/encodings/sidecar.h"
 #include "data/select/report.h"
 #include "ops/data/operations.h"
 #include "os/charsets.h"
@@ -15,6 +16,12 @@ static bool run(const Request *request, Reply *reply, Error *err) {
         name = S("the report");
     } else if (!select_check_local(name, err) || !fs_read(request->arena, name, LIMIT_REPORT_BYTES, &text, err)) {
         return false;
+    }
+    if (str_starts(text, S(SIDECAR_MAGIC))) {
+        return error_set(err, ERROR_INPUT,
+                         "%.*s is a sidecar, not a report: 'winnow restore' prints its data, and 'winnow select "
+                         "--report-out FILE' writes a report",
+                         STR_ARG(name));
     }
     if (!verify_report(name, text_decode(request->arena, text).text, check_files, err)) return false;
     if (!request->json) {

@@ -60,7 +60,8 @@ static bool gather_asks(const Request *request, const Catalog *catalog, AskList 
     } else {
         Str path = suite_path(request);
         if (!path.len)
-            return error_set(err, ERROR_USAGE, "give an ask, or a suite with --asks FILE; 'winnow asks' starts one");
+            return error_set(err, ERROR_USAGE,
+                             "give an ask, or a suite with --asks FILE; 'winnow asks template' starts one");
         return asks_read(arena, path, catalog, asks, err) &&
                (asks->count || error_set(err, ERROR_INPUT,
                                          "%.*s has no asks: each starts with a line like "
