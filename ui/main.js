@@ -13,7 +13,7 @@ import { setUpTheme } from "./lib/theme.js";
 import { savingsScreen } from "./savings/screen.js";
 
 const SCREENS = [
-  { id: "package", title: "Package", create: packageScreen },
+  { id: "package", title: "Catalog", create: packageScreen },
   { id: "bench", title: "Bench", create: benchScreen },
   { id: "replay", title: "Replay", create: replayScreen },
   { id: "code", title: "Code", create: codeScreen },

@@ -1,5 +1,7 @@
 // The code screen, driven in Chromium against the built program.
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { guessView } from "../../ui/code/guess.js";
 import { DESKTOP, PHONE, WITH_CLIPBOARD, clipboard, see, sharingOnePage, visit } from "./harness.js";
@@ -12,7 +14,7 @@ const codeTest = sharingOnePage((world) => {
   return world.open("code", [], WITH_CLIPBOARD);
 });
 
-const box = (page) => page.getByRole("textbox", { name: "Ask" });
+const box = (page) => page.getByRole("textbox", { name: "Search" });
 const answer = (page) => page.locator("#screen-code .answer:not([aria-busy])");
 const title = (page, name) => answer(page).getByRole("heading", { name, exact: true }).first().waitFor();
 const listed = (page, list, name) => answer(page).getByRole("list", { name: list }).getByRole("link", { name });
@@ -202,6 +204,57 @@ codeTest("a review shows its diff, and a map leads into a folder", async (page) 
   await title(page, "refund");
 });
 
+codeTest("a view that a link set does not hold for new text, and a chosen one does", async (page) => {
+  await visit(page, "code?q=check_card");
+  await answer(page).getByRole("link", { name: "Impact" }).click();
+  await title(page, "Impact of check_card");
+  await box(page).fill("give a payment back");
+  await see(page, "Taken as a task");
+  await page.getByRole("radio", { name: "Impact" }).check();
+  await box(page).fill("checkout");
+  await title(page, "Impact of checkout");
+});
+
+codeTest("a mistyped name and a shared one lead to what may be meant", async (page) => {
+  await visit(page, "code?q=Bank.sendd");
+  await listed(page, "The nearest names", /^Bank.send/).click();
+  await title(page, "Bank.send");
+  await visit(page, "code?q=send&as=trace");
+  await answer(page).getByRole("link", { name: "1 other definition" }).click();
+  await see(answer(page), "Gateway.send");
+  await see(answer(page), "Bank.send");
+});
+
+codeTest("a data file that a review has no room for is reviewed alone, and opens on Data", async (page, world) => {
+  world.write({ "sales.csv": `id,kind\n${Array.from({ length: 4000 }, (_, n) => `${n},${n % 2}\n`).join("")}` });
+  await visit(page, "code?as=review");
+  await see(answer(page), "4,001 changed lines");
+  assert.doesNotMatch(await answer(page).innerText(), /--path|--budget/);
+  await answer(page).getByRole("link", { name: "Review it alone" }).click();
+  await see(answer(page), "Review every file");
+  assert.doesNotMatch(await answer(page).innerText(), /pay\.py/);
+  await answer(page).getByRole("link", { name: "Open the file" }).click();
+  const toData = answer(page).getByRole("link", { name: "Open on Data" });
+  await toData.waitFor();
+  assert.equal(await answer(page).getByRole("link", { name: "Impact" }).count(), 0);
+  await toData.click();
+  await page.getByRole("radio", { name: "Preview and query" }).check();
+  assert.deepEqual((await page.locator(".common").allTextContents()).sort(), ["0 ×2,000", "1 ×2,000"]);
+  rmSync(join(world.folder, "sales.csv"));
+});
+
+codeTest("a box keeps its line's number, and namesakes in a pack have their places", async (page, world) => {
+  const long = `shop/${"very_".repeat(15)}long.py`;
+  world.write({ [long]: 'def refund(card):\n    """Give a payment back."""\n    return card\n' });
+  await visit(page, `code?q=${long}:1&as=trace`);
+  const number = await page.locator(".root .line").boundingBox();
+  const frame = await page.locator(".root .box").boundingBox();
+  assert.ok(frame.width > 300 && number.width > 0 && number.x + number.width < frame.x + frame.width);
+  await visit(page, "code?q=refund&as=task");
+  await listed(page, "Where the tokens went", /^refund in shop.\s?refund/).waitFor();
+  rmSync(join(world.folder, long));
+});
+
 codeTest("an answer that comes late does not replace a newer one, or stay under a newer question", async (page) => {
   await visit(page, "code?q=refund");
   await title(page, "refund");
@@ -217,7 +270,7 @@ codeTest("an answer that comes late does not replace a newer one, or stay under 
     };
   });
   await box(page).fill("take a payment");
-  await see(page, "Asking…");
+  await see(page, "Searching…");
   assert.ok(await costBar(page).getByRole("button", { name: "Copy" }).isDisabled());
   await page.waitForFunction(() => globalThis.release);
   await box(page).fill("checkout");

@@ -115,7 +115,7 @@ frameTest("a silent server gets a message and Retry, in place of the old answer"
   await see(page, "Give a payment back");
   world.server.kill("SIGSTOP");
   try {
-    await page.getByRole("textbox", { name: "Ask" }).fill("check_card");
+    await page.getByRole("textbox", { name: "Search" }).fill("check_card");
     await see(alert(page), "suspended");
   } finally {
     world.server.kill("SIGCONT");
@@ -134,7 +134,7 @@ frameTest("a server that is gone gets a message and Retry on every screen", asyn
     await retry(page).waitFor();
   }
   await visit(page, "package");
-  await see(page, "The package could not be read");
+  await see(page, "The catalog could not be read");
   assert.doesNotMatch(await page.locator("#screen-package").innerText(), /Point winnow/);
   await world.serve(SUITE);
   await retry(page).click();

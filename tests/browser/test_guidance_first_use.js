@@ -68,7 +68,7 @@ browserTest(
     assert.ok(y > 0 && y + height <= 667, `at ${y}`);
     assert.deepEqual((await page.getByRole("rowheader").allInnerTexts()).slice(0, 3), ["s230", "s240", "s100"]);
 
-    for (const [screen, text] of Object.entries({ Package: "About word100", Replay: "No sessions yet" })) {
+    for (const [screen, text] of Object.entries({ Catalog: "About word100", Replay: "No sessions yet" })) {
       await page.getByRole("link", { name: screen }).click();
       await see(page, text);
     }

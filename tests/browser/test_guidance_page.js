@@ -249,7 +249,7 @@ browserTest("the theme follows the system until one is chosen, and is remembered
 browserTest("no screen scrolls sideways on a phone", async (world) => {
   const page = await world.open("bench", EXAMPLE, { viewport: { width: 360, height: 740 } });
   await runSuite(page);
-  for (const [screen, text] of Object.entries({ Bench: "Solid", Package: "Choosing colors", Replay: "Most pulled" })) {
+  for (const [screen, text] of Object.entries({ Bench: "Solid", Catalog: "Choosing colors", Replay: "Most pulled" })) {
     await page.getByRole("link", { name: screen }).click();
     await see(page, text);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, screen);

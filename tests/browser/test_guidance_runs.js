@@ -26,7 +26,7 @@ async function openBench(world, reply) {
 }
 
 async function tryWording(page) {
-  await page.getByRole("link", { name: "Package" }).click();
+  await page.getByRole("link", { name: "Catalog" }).click();
   await page.getByRole("rowheader", { name: "paint" }).click();
   await button(page.getByRole("dialog"), "Reword paint").click();
   await page.getByRole("textbox", { name: "Description" }).fill(WORDING);

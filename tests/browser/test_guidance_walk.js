@@ -84,7 +84,7 @@ browserTest(
     await page.getByRole("checkbox", { name: "Shuffle" }).check();
     await see(page, /would send about [\d,]+ tokens in 24 requests/);
     assert.equal(requests, 0);
-    await page.getByRole("link", { name: "Package" }).click();
+    await page.getByRole("link", { name: "Catalog" }).click();
     const markup = "<img src=x onerror=alert(1)> words";
     await tryWording(page, group(page, "Findings"), "First words");
     await group(page, "Comparison").getByRole("heading", { name: "No change" }).waitFor();

@@ -347,3 +347,18 @@ def test_a_pattern_is_not_cut_at_a_nul(repo, winnow):
         assert "beta" in server.call("grep", pattern="beta", word_regexp=True)
         assert "a.txt" not in server.call("grep", pattern="alpha\0x", word_regexp=True)
         assert "a.txt" not in server.call("grep", pattern=".", regexp=["alpha\0x", "gamma"])
+
+
+def test_a_path_that_is_at_the_root_and_here_gets_a_note_within_the_budget(repo, tiktoken_encoding):
+    repo.write({"README.md": "root words\n" * 500, "sub/README.md": "inner\n", "only.md": "root\n"}).commit()
+    note = "Took the root's README.md; this folder's is ./README.md\n"
+
+    def here(*words):
+        return repo.winnow.text(*words, "--budget", 200, cwd=repo.root / "sub")
+
+    for words in (["grep", "inner", "README.md"], ["grep", "root", "README.md"], ["read", "README.md:1-500"]):
+        text = here(*words)
+        assert text.endswith(note) and len(tiktoken_encoding("o200k_base").encode(text)) <= 200
+        assert "Took" not in here(*words, "--json") + repo.text(*words)
+    assert "Took" not in here("read", "./README.md", "only.md")
+    assert here("grep", "-l", "root", "README.md") == "README.md\n"

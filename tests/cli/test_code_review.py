@@ -233,6 +233,16 @@ def test_source_comes_before_tests_and_generated_files_and_each_hint_gets_the_re
     assert "app/" not in review(repo, "--exclude-path", "app")
 
 
+@pytest.mark.parametrize("name", ["users.json", "tests/users.csv", "users.dat"])
+def test_raw_data_does_not_crowd_out_callers(repo, name):
+    large_change(repo, 0)
+    repo.write({name: "[\n" + "".join(f'{{"id": {n}, "name": "user {n}"}},\n' for n in range(3000)) + "{}]\n"})
+    text = review(repo)
+    assert "called by  app/views.py:5" in text and REMOVED_CHECK in text
+    assert ('"user 1"' in text) == name.endswith(".dat")
+    assert '"user 1"' in review(repo, "--path", name)
+
+
 def test_a_tool_call_gets_hints_in_its_own_words_and_the_whole_review_each_time(repo, winnow):
     large_change(repo, 12)
     with connected(winnow, repo.root) as mcp:

@@ -41,6 +41,8 @@ COMMANDS = [
     ["grep", "no such text"],
     ["grep", "("],
     ["read", "./a.py"],
+    ["read", "a.py:1"],
+    ["grep", "inner", "a.py"],
     ["read", "../upload.py:2", "missing"],
     ["read", "missing.py", "--json"],
     ["read", "a.py", "--budget", "5"],

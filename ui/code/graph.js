@@ -30,7 +30,13 @@ function box({ label, path, line, href, isGuess, edge = "", isGoal, note }) {
     "a",
     { class: isGoal ? "box goal" : "box", href, title },
     h("b", {}, name),
-    h("small", {}, isGuess && "maybe · ", ROLES.get(edge), `${file}:${line}`, owner && ` · ${owner}`),
+    h(
+      "small",
+      { class: "where" },
+      h("span", {}, isGuess && "maybe · ", ROLES.get(edge), file),
+      h("span", { class: "line" }, `:${line}`),
+      owner && h("span", { class: "owner" }, ` · ${owner}`),
+    ),
     note && h("small", { class: "remark", title: note }, note),
   );
 }
@@ -50,6 +56,14 @@ function branches({ children, more }, attributes) {
 }
 
 /**
+ * @param {Pick<Branch, "children">} [parent]
+ * @returns {number}
+ */
+function depthBelow(parent) {
+  return Math.max(0, ...(parent?.children ?? []).map((child) => 1 + depthBelow(child)));
+}
+
+/**
  * Calls run from left to right.
  * @param {Branch} root with what it leads to
  * @param {Pick<Branch, "children" | "more">} [users] what leads to it
@@ -62,6 +76,7 @@ export function graph(root, users) {
     h("div", { class: "root" }, box(root)),
     branches(root, { class: "downstream", "aria-label": "What it leads to" }),
   );
+  tree.style.setProperty("--columns", String(depthBelow(users) + 1 + depthBelow(root)));
   const legend = "Calls run left to right. A dashed one matches by name only.";
   return h("figure", { class: "graph", "aria-label": "Graph" }, tree, h("figcaption", {}, legend));
 }

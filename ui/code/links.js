@@ -87,6 +87,22 @@ export function otherViews(target, current) {
   return h("p", { class: "chips" }, links);
 }
 
+/** @param {string} path of a data file, from the repository's root */
+export function dataLink(path) {
+  const { repo } = stateOf("code");
+  const href = addressOf("data", { file: repo ? `${repo}/${path}` : path });
+  return h("p", { class: "chips" }, h("a", { class: "action", href }, "Open on Data"));
+}
+
+/**
+ * @param {string} revision
+ * @param {string} [path] the one file to review
+ */
+export function hrefToReview(revision, path) {
+  const { budget, repo } = stateOf("code");
+  return addressOf("code", { q: revision, as: "review", path, budget, repo });
+}
+
 /**
  * @param {Child | Child[]} title
  * @param {(Child | Child[])[]} beside the title

@@ -7,6 +7,7 @@ import { fill, h } from "../lib/dom.js";
 import { choices, code, emptyState, field, heading } from "../lib/parts.js";
 import { guessView } from "./guess.js";
 import { arrive, noteDepartures } from "./trail.js";
+import { nearestNames } from "./views/read.js";
 import { VIEWS, answerTo } from "./views/views.js";
 
 /** @import { State } from "../lib/address.js" */
@@ -16,9 +17,9 @@ const TYPING_PAUSE_MS = 220;
 const PLACEHOLDER = "A task, a pattern, a name or path:line";
 
 function asked() {
-  const { q = "", as = "", budget, line, repo = "" } = stateOf("code");
+  const { q = "", as = "", budget, line, path = "", repo = "" } = stateOf("code");
   const chosen = Object.hasOwn(VIEWS, as) ? as : "";
-  return { text: q.trim(), chosen, budget: Number(budget) || 0, line: Number(line) || 0, repo };
+  return { text: q.trim(), chosen, budget: Number(budget) || 0, line: Number(line) || 0, path, repo };
 }
 
 /** @returns {import("../lib/dom.js").Screen} */
@@ -32,15 +33,17 @@ export function codeScreen() {
   const views = choices("Take it as", { "": "Auto", ...titles }, chooseView);
   const costBar = createCostBar(field("Budget", budget));
   const answer = createAnswer({
-    draw: (/** @type {Answer} */ { view, reply }) => VIEWS[view].draw(reply),
+    draw: (/** @type {Answer} */ { view, reply, nearest }) => [nearestNames(nearest), ...VIEWS[view].draw(reply)],
     failureTitle: "There is no answer",
-    waiting: "Asking… The first question in a repository indexes it, which can take some seconds.",
+    waiting: "Searching… The first search in a repository indexes it, which can take some seconds.",
     onChange: showAnswer,
   });
   let pause = 0;
   /** Typing is one step for Back, until Enter or a link ends it. */
   let isTyping = false;
   let hasNavigated = false;
+  /** The view that the user chose. Unlike one that a link set, it holds for new text. */
+  let ownView = "";
 
   /** @param {Answer} [shown] */
   function showAnswer(shown) {
@@ -88,7 +91,8 @@ export function codeScreen() {
    */
   function chooseView(as) {
     if (VIEWS[as]?.takesNothing && guessView(box.value.trim()) !== as) box.value = "";
-    change({ as, q: box.value, budget: "" }, "step");
+    ownView = as;
+    change({ as, q: box.value, budget: "", path: "" }, "step");
   }
 
   /** @param {string} root */
@@ -103,7 +107,7 @@ export function codeScreen() {
   }
 
   box.addEventListener("input", () => {
-    change({ q: box.value, line: "" }, isTyping ? "amend" : "step", TYPING_PAUSE_MS);
+    change({ q: box.value, as: ownView, line: "", path: "" }, isTyping ? "amend" : "step", TYPING_PAUSE_MS);
     isTyping = true;
   });
   box.addEventListener("keydown", (event) => {
@@ -113,11 +117,14 @@ export function codeScreen() {
     update();
   });
   budget.addEventListener("input", () => change({ budget: budget.value }, "amend", TYPING_PAUSE_MS));
-  repos.addEventListener("change", () => change({ repo: repos.value }, "step"));
+  repos.addEventListener("change", () => change({ repo: repos.value, path: "" }, "step"));
   noteDepartures(answer.element);
   onNavigation(() => {
     isTyping = false;
     hasNavigated = true;
+    const { text, chosen } = asked();
+    const awaitsText = chosen && !text && !VIEWS[chosen].takesNothing;
+    ownView = awaitsText || chosen === ownView ? chosen : "";
     box.value = stateOf("code").q ?? "";
     offerRepository(asked().repo);
     repos.value = asked().repo;
@@ -126,8 +133,8 @@ export function codeScreen() {
     element: h(
       "div",
       { class: "stack" },
-      heading("What an agent would read", "Ask, then follow any name, path or line number."),
-      h("div", { class: "row task" }, field("Ask", box), repoField),
+      heading("What an agent would read", "Search, then follow any name, path or line number."),
+      h("div", { class: "row task" }, field("Search", box), repoField),
       h("div", { class: "ways" }, views.element, status),
       costBar.element,
       answer.element,

@@ -46,6 +46,9 @@ export type Pack = {
   uses: Counted;
   items: Item[];
   files?: ChangedFile[];
+  /** Of a review: its advice without the hints, which name flags. */
+  notes?: string[];
+  unlisted_callers?: number;
 };
 
 export type Question = {
@@ -55,6 +58,8 @@ export type Question = {
   isGuess: boolean;
   /** A line to mark. */
   line: number;
+  /** The one file to review, or "". */
+  path: string;
   /** Posts to a route, about the chosen repository. */
   post: (path: string, body: object) => Promise<any>;
 };
@@ -67,7 +72,9 @@ export type View<Reply = any> = {
   budget: number;
   placeholder: string;
   takesNothing?: boolean;
-  /** Gives the view to try in its place, or the reply and the text that an agent would get. */
-  load: (question: Question) => Promise<{ instead: string } | { reply: Reply; cost: Counted | undefined }>;
+  /** Gives the view to try in its place, with any names that were nearly typed; or the reply and the text that an agent would get. */
+  load: (
+    question: Question,
+  ) => Promise<{ instead: string; nearest?: Place[] } | { reply: Reply; cost: Counted | undefined }>;
   draw: (reply: Reply) => (Child | Child[])[];
 };

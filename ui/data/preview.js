@@ -46,7 +46,7 @@ function fieldRow(field) {
   const [least, most] = [field.min ?? field.min_string, field.max ?? field.max_string];
   const values = common.slice(0, COMMON_MAX).flatMap(({ value, count, at_least = 0 }) => {
     const times = count ? separated(count) : `${separated(at_least)}+`;
-    return [String(value), h("span", { class: "muted" }, ` ×${times}  `)];
+    return [h("span", { class: "common" }, code(String(value)), h("span", { class: "muted" }, ` ×${times}`)), " "];
   });
   return [
     code(path),

@@ -1,4 +1,4 @@
-// The data screen: one local file in its cheapest form, or previewed and queried. Its state is in the address.
+// The data screen: one local file in its cheapest format, or previewed and queried. Its state is in the address.
 import { inAddress, record, stateOf } from "../lib/address.js";
 import { createAnswer } from "../lib/answer.js";
 import { request, stream, unlessRefused } from "../lib/api.js";
@@ -39,7 +39,7 @@ export function dataScreen() {
   let openedAs = "";
   const files = createFileList((file, kind) => change({ file, sheet: "", sql: "" }, kind));
   const query = createQuery((sql) => change({ sql }, "step"));
-  const views = choices("Show", { form: "Cheapest form", query: "Preview and query" }, (view) =>
+  const views = choices("Show", { form: "Cheapest format", query: "Preview and query" }, (view) =>
     change({ view }, "step"),
   );
   const formPart = h("div", { class: "stack" });

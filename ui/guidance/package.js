@@ -1,4 +1,4 @@
-// The package screen: the menu as an agent meets it, and what is missing from it.
+// The catalog screen: the menu as an agent meets it, and what is missing from it.
 import { inAddress } from "../lib/address.js";
 import { NoAnswer, isMissing, request, watcher } from "../lib/api.js";
 import { counted, fill, h, matches, separated } from "../lib/dom.js";
@@ -139,8 +139,9 @@ function nodeRow(node) {
     ),
     h(
       "td",
-      { class: "muted number", title: "Tokens on the menu, and when it is used" },
-      `${separated(node.tokens)} + ${separated(node.bodyTokens)}`,
+      { class: "muted number" },
+      h("div", {}, `${separated(node.tokens)} on the menu`),
+      h("div", {}, `${separated(node.bodyTokens)} when used`),
     ),
   );
 }
@@ -198,7 +199,7 @@ export function packageScreen() {
     fill(
       element,
       heading(
-        id || "Package",
+        id || "Catalog",
         [code(path), menu.package.format && ` read by ${readerName(menu.reader)}`],
         h(
           "div",
@@ -227,7 +228,7 @@ export function packageScreen() {
 
   /** @param {unknown} error */
   function showFailure(error) {
-    if (error instanceof NoAnswer) return void fill(element, failure("The package could not be read", error));
+    if (error instanceof NoAnswer) return void fill(element, failure("The catalog could not be read", error));
     const welcome = h("div", { class: "stack" });
     if (isMissing(error)) {
       request(routeTo("/api/places")).then(
@@ -238,7 +239,7 @@ export function packageScreen() {
     fill(
       element,
       hosts.length > 0 && h("div", { class: "chips" }, hostField),
-      failure(isMissing(error) ? "No guidance was found" : "The package could not be read", error),
+      failure(isMissing(error) ? "No guidance was found" : "The catalog could not be read", error),
       welcome,
       emptyState(
         "Point winnow at a ghost package, or at skills, rules or tools",
@@ -251,6 +252,6 @@ export function packageScreen() {
     );
   }
 
-  fill(element, h("p", { class: "muted" }, "Reading the package…"));
+  fill(element, h("p", { class: "muted" }, "Reading the catalog…"));
   return { element, refresh };
 }

@@ -1,10 +1,28 @@
 #include "code/review/changes.h"
 
+#include "base/text/path.h"
 #include "code/review/outlines.h"
 #include "code/review/renames.h"
 #include "code/review/sections.h"
 #include "code/review/versions.h"
 #include "code/secrets/mask.h"
+
+/* These formats hold settings as well as raw data. Nobody writes this many bytes of settings in one change. */
+static const char SETTINGS_OR_DATA[] = "json geojson har yaml yml xml sql txt csv tsv jsonl ndjson";
+enum { HAND_WRITTEN_BYTES_MAX = 16000 };
+
+static size_t count_changed_bytes(const DiffLines *lines) {
+    size_t bytes = 0;
+    for (uint32_t line = 1; line <= lines->count; line++) {
+        if (lines->is_changed[line]) bytes += lines->text[line].len + 1;
+    }
+    return bytes;
+}
+
+static bool is_raw_data(const ChangedFile *file) {
+    size_t bytes = count_changed_bytes(&file->before.lines) + count_changed_bytes(&file->after.lines);
+    return bytes > HAND_WRITTEN_BYTES_MAX && str_among(path_extension(file->path), SETTINGS_OR_DATA);
+}
 
 static size_t count_changed(const DiffLines *lines) {
     size_t count = 0;
@@ -42,6 +60,7 @@ static void compare_file(Corpus *corpus, ChangedFile *file) {
         file->hides_lines = true;
         return;
     }
+    if (is_raw_data(file)) file->role = ROLE_GENERATED;
     file->removed = count_changed(&file->before.lines);
     file->added = count_changed(&file->after.lines);
     if (content_is_secret(arena, corpus->root, file->old_path, file->before.text) ||

@@ -55,6 +55,17 @@ static bool answer_with_note(const Request *request, const Corpora *corpora, con
     return true;
 }
 
+bool code_answer_with_line(const Request *request, const Corpora *corpora, CodeHandler *handler, Str line, Reply *reply,
+                           Error *err) {
+    if (!line.len) return handler(request, corpora, reply, err);
+    Request tighter = *request;
+    tighter.reserved_tokens += meter_count_up_to(line, SIZE_MAX) + TOKENS_AT_THE_JOIN;
+    if (!handler(&tighter, corpora, reply, err)) return false;
+    if (reply->body.len && !str_ends(buf_str(&reply->body), S("\n"))) buf_add_char(&reply->body, '\n');
+    buf_add(&reply->body, line);
+    return true;
+}
+
 static bool call_handler(const Request *request, const Corpora *corpora, void *context, Error *err) {
     const Call *call = context;
     for (size_t i = 0; i < corpora->count; i++) corpora->items[i]->name_route = routes_name;

@@ -53,6 +53,10 @@ bool code_run_wide(const Request *request, const char *subject, Wisher *wisher, 
  */
 bool code_check_one_repo(const Request *request, const char *what, Error *err);
 
+/* Runs a handler, and ends its text with `line`, within the budget. `line` has its line end, or is empty. */
+bool code_answer_with_line(const Request *request, const Corpora *corpora, CodeHandler *handler, Str line, Reply *reply,
+                           Error *err);
+
 /* Wanted once the request's caller has cancelled it. */
 Stop code_stop(const Request *request);
 

@@ -4,7 +4,7 @@
 #include "code/tree/ignore.h"
 #include "os/data_dir.h"
 
-enum { BYTES_PER_EDIT = 4 };
+enum { BYTES_PER_EDIT = 4, NOTED_PATH_BYTES_MAX = 60 };
 
 static bool starts_from_here(Str given) {
     Str first = str_slice(given, 0, str_find_char(given, '/'));
@@ -22,6 +22,28 @@ static Str locate(const Request *request, const Corpus *corpus, Str given) {
     if (starts_from_here(given) && (is_inside || str_starts(given, S("~")))) return from_here;
     if (fs_info(from_root).kind != FS_MISSING || fs_info(from_here).kind == FS_MISSING) return from_root;
     return from_here;
+}
+
+static bool is_in_both_places(const Corpus *corpus, Str given) {
+    if (!given.len || path_is_absolute(given) || starts_from_here(given)) return false;
+    Str from_root = path_normalize(corpus->arena, path_join(corpus->arena, corpus->root, given));
+    Str from_here = fs_absolute(corpus->arena, given);
+    return path_is_within(from_here, corpus->root) && !str_equal(from_here, from_root) &&
+           fs_info(from_root).kind != FS_MISSING && fs_info(from_here).kind != FS_MISSING;
+}
+
+Str paths_note_on_namesake(const Request *request, const Corpora *corpora, const StrList *given) {
+    bool is_from_client = request->is_tool_call || request->roots;
+    if (request->json || is_from_client || corpora->count != 1 || corpora->items[0]->kind->look_up) return S("");
+    for (size_t i = 0; i < given->count; i++) {
+        Str path = given->items[i];
+        if (!is_in_both_places(corpora->items[0], path)) continue;
+        if (path.len > NOTED_PATH_BYTES_MAX || str_find_char(path, '\n') != STR_NONE)
+            return S("Paths start at the root; put ./ before one for this folder's.\n");
+        return str_format(request->arena, "Took the root's %.*s; this folder's is ./%.*s\n", STR_ARG(path),
+                          STR_ARG(path));
+    }
+    return S("");
 }
 
 static bool is_in_version_control(Str path) {

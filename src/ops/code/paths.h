@@ -19,6 +19,9 @@ typedef VEC(RepoEntry) RepoEntries;
  * Fails with ERROR_NOT_FOUND when nothing is there, and with ERROR_INPUT when it lies outside, is git's or winnow's
  * own, or is no file or folder. */
 bool paths_resolve(const Request *request, const Corpora *corpora, Str given, RepoEntries *out, Error *err);
+/* A line for a text reply, about the first of `given` that was taken from the root though the command's own directory
+ * has it too. Empty if there is none. */
+Str paths_note_on_namesake(const Request *request, const Corpora *corpora, const StrList *given);
 /* For a path that is not there: the indexed files whose path it is the end of. */
 CorpusPaths paths_ending_in(const Corpora *corpora, Str given);
 /* A glob for the same files, from the root, as .gitignore would have it; "" when it leads outside. */

@@ -17,9 +17,15 @@ export function hrefToItem(item) {
   return item.label ? hrefToCode(pathOf(item), item.lines[0]) : hrefTo("name", pathOf(item), item.lines[0]);
 }
 
-/** @param {Item} item */
-function nameOf(item) {
-  return item.label || pathOf(item);
+/**
+ * With its place, if another of the items has the same name.
+ * @param {Item} item
+ * @param {Item[]} items
+ */
+function nameOf(item, items) {
+  if (!item.label) return pathOf(item);
+  const isShared = items.some((other) => other !== item && other.label === item.label);
+  return isShared ? `${item.label} in ${pathOf(item)}:${item.lines[0]}` : item.label;
 }
 
 /**
@@ -87,7 +93,7 @@ function packItem(item) {
 function spending({ pack, uses, items }) {
   const shown = items.filter((item) => item.included);
   /** @type {{ name: string, tokens: number, href?: string }[]} */
-  const rows = shown.map((item) => ({ name: nameOf(item), tokens: item.code.tokens, href: hrefToItem(item) }));
+  const rows = shown.map((item) => ({ name: nameOf(item, items), tokens: item.code.tokens, href: hrefToItem(item) }));
   rows.push({ name: "callers and callees", tokens: shown.reduce((sum, item) => sum + item.links.tokens, 0) });
   rows.push({ name: "uses", tokens: uses.tokens });
   rows.push({ name: "notes and spacing", tokens: rows.reduce((rest, row) => rest - row.tokens, pack.tokens) });
@@ -105,7 +111,7 @@ export function leftOut(items) {
       h(
         "li",
         {},
-        h("a", { href: hrefToItem(item), title: pathOf(item) }, h("code", {}, breakable(nameOf(item)))),
+        h("a", { href: hrefToItem(item), title: pathOf(item) }, h("code", {}, breakable(nameOf(item, items)))),
         h("span", { class: "muted" }, item.cut_by_budget ? "no room" : "weaker"),
         bar(item.relative_score),
       ),

@@ -3,17 +3,18 @@ import { unlessRefused } from "../../lib/api.js";
 import { counted, h, separated } from "../../lib/dom.js";
 import { emptyState, prose } from "../../lib/parts.js";
 import { edgeLists } from "../edges.js";
-import { breadcrumbs, codeLink, hrefTo, itemCard, linkList, otherViews, pathOf, targetOf } from "../links.js";
+import { breadcrumbs, codeLink, dataLink, hrefTo, itemCard, linkList, otherViews, pathOf, targetOf } from "../links.js";
 import { linesOf, sourceView } from "../source.js";
 import { costOf } from "./cost.js";
 
 /** @import { Row } from "../source.js" */
-/** @import { Neighbour, Neighbours, Passage, Question, View } from "../types.js" */
+/** @import { Neighbour, Neighbours, Passage, Place, Question, View } from "../types.js" */
 /** @typedef {{ results: Passage[], neighbours?: Neighbours, marked: number }} Reading */
 
 /** The rest of a longer file is a link. */
 const LINES_MAX = 4000;
 const EDGES_MAX = 300;
+const DATA_FILE = /\.(csv|tsv|json|jsonl|ndjson|ya?ml)$/i;
 
 /** @param {Passage} passage */
 function hasCode({ text }) {
@@ -35,10 +36,23 @@ function targetsByLine(outgoing) {
 }
 
 /**
+ * Only what the index knows has an impact or a trace.
  * @param {Passage} passage
  * @param {Reading} reading
  */
-function passageCard(passage, { neighbours, marked }) {
+function actions(passage, { results, neighbours }) {
+  const path = pathOf(passage);
+  if (DATA_FILE.test(path) && !passage.name && !passage.package) return dataLink(path);
+  if (neighbours?.node) return otherViews(targetOf(neighbours.node), "name");
+  return results.length > 1 && otherViews(`${path}:${passage.start_line}`, "name");
+}
+
+/**
+ * @param {Passage} passage
+ * @param {Reading} reading
+ */
+function passageCard(passage, reading) {
+  const { neighbours, marked } = reading;
   const { name, start_line: start, end_line: end, note } = passage;
   const path = pathOf(passage);
   const targets = targetsByLine(neighbours?.outgoing ?? []);
@@ -50,25 +64,30 @@ function passageCard(passage, { neighbours, marked }) {
   });
   const next = start + LINES_MAX;
   const rest = h("a", { href: hrefTo("name", `${path}:${next}-${end}`) }, `Go on from line ${separated(next)}`);
-  const target = neighbours?.node ? targetOf(neighbours.node) : `${path}:${start}`;
   return itemCard(
     name || path.split("/").at(-1),
-    [breadcrumbs(path, marked || start), otherViews(target, "name")],
+    [breadcrumbs(path, marked || start), actions(passage, reading)],
     note && h("p", { class: "part muted" }, prose(note)),
     sourceView(path, rows, { whole: { ...passage, text: lines.join("\n") } }),
     next <= end && h("p", { class: "part" }, rest),
   );
 }
 
+/** @param {Place} place */
+function placeLink(place) {
+  return codeLink(place.name, pathOf(place), place.start_line);
+}
+
+/** @param {Place[]} places that were perhaps meant by a name that nothing has */
+export function nearestNames(places) {
+  return linkList("The nearest names", places.map(placeLink));
+}
+
 /** @param {Passage} result */
 function candidateList({ status, candidates = [], error, note }) {
   if (!candidates.length) return emptyState("Nothing has that name", prose(error ?? note ?? "Try it as a pattern."));
-  const title =
-    status === "missing" ? "The nearest names" : `${counted(candidates.length, "definition")} to choose from`;
-  return linkList(
-    title,
-    candidates.map((place) => codeLink(place.name, pathOf(place), place.start_line)),
-  );
+  if (status === "missing") return nearestNames(candidates);
+  return linkList(`${counted(candidates.length, "definition")} to choose from`, candidates.map(placeLink));
 }
 
 /** @param {Neighbours} neighbours */
@@ -111,7 +130,7 @@ export const nameView = {
     }
     const [first] = results;
     const isPlace = /[/:]/.test(text);
-    if (isGuess && !isPlace && first.status === "missing") return { instead: "task" };
+    if (isGuess && !isPlace && first.status === "missing") return { instead: "task", nearest: first.candidates };
 
     const isFile = !first.name && first.start_line === 1;
     const node_id = isFile ? pathOf(first) : `${pathOf(first)}:${first.start_line}`;

@@ -1,12 +1,15 @@
 // A review: the diff, by the definitions that it changes, and the code that calls or tests them.
-import { h, separated } from "../../lib/dom.js";
-import { emptyState, notice, prose, tag } from "../../lib/parts.js";
-import { breadcrumbs, codeLink, itemCard, linkList } from "../links.js";
+import { counted, h, separated } from "../../lib/dom.js";
+import { code, emptyState, notice, prose, tag } from "../../lib/parts.js";
+import { breadcrumbs, codeLink, hrefToCode, hrefToReview, itemCard, linkList } from "../links.js";
 import { linesOf, sourceView } from "../source.js";
 import { addWholes, hrefToItem, leftOut, numberedRows } from "./pack.js";
 
 /** @import { Row } from "../source.js" */
 /** @import { ChangedFile, Item, Pack, View } from "../types.js" */
+/** @typedef {Pack & { revision: string, onlyPath: string }} Review */
+
+const CUT_FILES_MAX = 8;
 
 /** @param {Item} item */
 function isChange({ why }) {
@@ -64,7 +67,30 @@ function fileCard(path, items, file) {
   );
 }
 
-/** @type {View<Pack>} */
+/**
+ * What did not fit, each with the way to see it.
+ * @param {Review} review
+ */
+function omissions({ items, files = [], unlisted_callers: callers, revision, onlyPath }) {
+  const cut = items.filter((item) => item.cut_by_budget);
+  const paths = [...new Set(cut.filter(isChange).map((item) => item.path))];
+  const lines = paths.slice(0, CUT_FILES_MAX).map((path) => {
+    const file = files.find((other) => other.path === path);
+    const size = file ? `the ${counted(file.added + file.removed, "changed line")}` : "the changes";
+    const alone = h("a", { href: hrefToReview(revision, path) }, "Review it alone");
+    const whole = file?.status !== "deleted" && h("a", { href: hrefToCode(path) }, "Open the file");
+    return [`No room for all of ${size} in `, code(path), ". ", onlyPath ? whole : alone];
+  });
+  const more = paths.length - lines.length;
+  const uses = cut.filter((item) => item.why === "uses removed code").length;
+  if (more) lines.push([`No room for all of ${counted(more, "more file")}.`]);
+  if (uses) lines.push([`No room for the uses of removed code in ${counted(uses, "place")}.`]);
+  if (lines.length) lines.push(["A higher budget shows more."]);
+  if (callers) lines.push([`Callers and tests not shown: ${separated(callers)}. A definition's Impact lists its own.`]);
+  return lines;
+}
+
+/** @type {View<Review>} */
 export const reviewView = {
   title: "Review",
   noun: "a review",
@@ -73,13 +99,18 @@ export const reviewView = {
   placeholder: "The revision to compare with; HEAD if empty",
   takesNothing: true,
   async load(question) {
-    const reply = await question.post("/api/pack", { query: question.text, diff: true, budget: question.budget });
+    const { text, path, budget } = question;
+    const reply = await question.post("/api/pack", { query: text, diff: true, budget, path: path ? [path] : [] });
     await addWholes(question, reply);
-    return { reply, cost: reply.pack };
+    return { reply: { ...reply, revision: text, onlyPath: path }, cost: reply.pack };
   },
-  draw({ items, files = [], advice }) {
+  draw(review) {
+    const { items, files = [], notes = [], revision, onlyPath } = review;
+    const everyFile = h("a", { href: hrefToReview(revision) }, "Review every file");
+    const scope = onlyPath && h("p", { class: "muted" }, "Only ", code(onlyPath), ". ", everyFile);
+    const remarks = [...notes, ...omissions(review)];
     if (!files.length && !items.length) {
-      return [emptyState("No changes", "To review more, type a revision such as HEAD~1 or main.")];
+      return [scope, emptyState("No changes", "To review more, type a revision such as HEAD~1 or main.")];
     }
     const shown = items.filter((item) => item.included);
     const changed = new Map(files.map((file) => [file.path, file]));
@@ -87,7 +118,8 @@ export const reviewView = {
     const cards = [...paths].map((path) => fileCard(path, shown, changed.get(path)));
     const list = files.map((file) => [file.status === "deleted" ? file.path : codeLink("", file.path), ...tally(file)]);
     return [
-      advice && notice("warning", "Take note", [advice]),
+      scope,
+      remarks.length > 0 && notice("warning", "Take note", remarks),
       h(
         "div",
         { class: "with-aside" },

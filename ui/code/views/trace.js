@@ -59,7 +59,7 @@ function treesOf(hops) {
   return roots;
 }
 
-/** @type {View<{ found: boolean, reached: number, hops: Hop[] }>} */
+/** @type {View<{ found: boolean, reached: number, namesakes: number, from: string, hops: Hop[] }>} */
 export const traceView = {
   title: "Trace",
   noun: "a trace",
@@ -69,9 +69,9 @@ export const traceView = {
   async load(question) {
     const body = endsOf(question.text);
     const reply = await question.post("/api/trace", body);
-    return { reply, cost: await costOf(question, "/api/trace", body) };
+    return { reply: { ...reply, from: body.from }, cost: await costOf(question, "/api/trace", body) };
   },
-  draw({ found, reached, hops }) {
+  draw({ found, reached, namesakes, from, hops }) {
     if (!hops.length) return [emptyState("No way leads there", "Try either end as a name.")];
     const cards = treesOf(hops).map(({ node, branch }) =>
       itemCard(
@@ -84,7 +84,9 @@ export const traceView = {
         graph(branch),
       ),
     );
+    const others = h("a", { href: hrefTo("name", from) }, counted(namesakes, "other definition"));
     return [
+      namesakes > 0 && h("p", { class: "muted" }, "This name also belongs to ", others, "."),
       !found && notice("warning", "No way leads there", ["No calls that winnow can follow join the two."]),
       cards,
     ];

@@ -8,8 +8,8 @@ import { nameView } from "./read.js";
 import { reviewView } from "./review.js";
 import { traceView } from "./trace.js";
 
-/** @import { Counted, Question, View } from "../types.js" */
-/** @typedef {{ view: string, reply: unknown, cost: Counted | undefined, budget: number }} Answer */
+/** @import { Counted, Place, Question, View } from "../types.js" */
+/** @typedef {{ view: string, reply: unknown, cost: Counted | undefined, budget: number, nearest: Place[] }} Answer */
 
 /** @type {Record<string, View>} By their names in the address. */
 export const VIEWS = {
@@ -29,10 +29,13 @@ export const VIEWS = {
  */
 export async function answerTo(chosen, question) {
   let view = chosen || guessView(question.text);
+  /** @type {Place[]} */
+  let nearest = [];
   for (;;) {
     const budget = question.budget || VIEWS[view].budget;
     const loaded = await VIEWS[view].load({ ...question, budget, isGuess: !chosen });
-    if (!("instead" in loaded)) return { view, budget, ...loaded };
+    if (!("instead" in loaded)) return { view, budget, nearest, ...loaded };
     view = loaded.instead;
+    nearest = loaded.nearest ?? [];
   }
 }

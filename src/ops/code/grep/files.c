@@ -22,7 +22,7 @@ static bool first_word_is_path(const Request *request) {
     return request_has(request, "regexp") || request_flag(request, "files");
 }
 
-static StrList paths_given(const Request *request) {
+StrList grep_paths_given(const Request *request) {
     StrList paths = {0};
     const StrList *rest = request_list(request, "path");
     if (first_word_is_path(request) && request_has(request, "pattern"))
@@ -83,7 +83,7 @@ static bool add_given_path(Chooser *chooser, Str given, Error *err) {
 
 static bool add_paths(Chooser *chooser, GrepFiles *out, Error *err) {
     Arena *arena = chooser->request->arena;
-    StrList given = paths_given(chooser->request);
+    StrList given = grep_paths_given(chooser->request);
     for (size_t i = 0; !given.count && i < chooser->corpora->count; i++)
         add_to(chooser, chooser->corpora->items[i], S(""));
     for (size_t i = 0; i < given.count; i++) {
@@ -144,7 +144,7 @@ bool grep_files_wish(const Request *request, const Corpora *local, const Pattern
     Sieve sieve = spec ? sieve_of_pattern(request->arena, spec) : (Sieve){0};
     Str named_so = syntax_both(request->arena, sieve_of_globs(request->arena, &rules->globs),
                                sieve_of_globs(request->arena, &rules->type_globs));
-    StrList given = paths_given(request);
+    StrList given = grep_paths_given(request);
     Regions regions = wish_regions(request, local, &given, wish);
     for (size_t i = 0; i < regions.count; i++) {
         Probe probe = {ASK_ALL, regions.items[i], sieve.condition, sieve.ignores_case, .most = LIMIT_REMOTE_FILES};

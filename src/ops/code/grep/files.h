@@ -18,5 +18,7 @@ bool grep_files_read(const Request *request, const Corpora *corpora, GrepFiles *
 /* Wishes for the remote files among them that the pattern may match; with no pattern, for them all. */
 bool grep_files_wish(const Request *request, const Corpora *local, const PatternSpec *spec, RemoteWish *wish,
                      Error *err);
+/* The paths to search, as they were typed. */
+StrList grep_paths_given(const Request *request);
 
 #endif

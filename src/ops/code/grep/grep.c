@@ -3,6 +3,7 @@
 #include "ops/code/grep/forms.h"
 #include "ops/code/list_budget.h"
 #include "ops/code/operations.h"
+#include "ops/code/paths.h"
 #include "ops/code/read/read.h"
 #include "ops/hints.h"
 
@@ -113,7 +114,7 @@ static bool search_files(const Search *search, Reply *reply, Error *err) {
     return ok;
 }
 
-static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
+static bool find_and_write(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
     Search search = {.request = request, .corpora = corpora};
     if (!grep_files_read(request, corpora, &search.files, err)) return false;
     reply->failed = search.files.refused.count > 0;
@@ -122,6 +123,15 @@ static bool answer(const Request *request, const Corpora *corpora, Reply *reply,
     add_refused(&search, &tally);
     grep_write_list(request, &tally, LIST_PATHS, list_budget(request), &reply->body);
     return true;
+}
+
+/* A list of files shows which were taken, and may be piped on, so it gets no note. */
+static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
+    bool is_list =
+        request_flag(request, "files") || request_flag(request, "files_with_matches") || request_flag(request, "count");
+    StrList paths = grep_paths_given(request);
+    Str note = is_list ? S("") : paths_note_on_namesake(request, corpora, &paths);
+    return code_answer_with_line(request, corpora, find_and_write, note, reply, err);
 }
 
 /* A pattern that does not compile is sent nowhere. */

@@ -407,6 +407,18 @@ bool read_asks_only_for_places(const Request *request) {
     return true;
 }
 
+StrList read_paths_given(const Request *request) {
+    StrList paths = {0};
+    const StrList *targets = request_list(request, "targets");
+    for (size_t i = 0; i < targets->count; i++) {
+        TypedRanges ranges;
+        Str path = split_place(request->arena, str_trim(targets->items[i]), &ranges);
+        path = str_slice(path, 0, path_find_colon(path));
+        if (ranges.count || looks_like_path(path) || path_extension(path).len) vec_push(request->arena, &paths, path);
+    }
+    return paths;
+}
+
 static bool add_place(const Finder *finder, Str path, const TypedRanges *ranges, Error *err) {
     RepoEntries entries;
     if (!paths_resolve(finder->request, finder->corpora, path, &entries, err))

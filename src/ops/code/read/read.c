@@ -3,6 +3,7 @@
 #include "ops/code/common.h"
 #include "ops/code/operations.h"
 #include "ops/code/packages.h"
+#include "ops/code/paths.h"
 #include "ops/code/remote/wishes.h"
 
 /* Fails when no target gave anything but an error. */
@@ -40,8 +41,14 @@ static bool answer_with(const Request *request, Libraries *libraries, Reply *rep
     return true;
 }
 
-static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
+static bool find_and_write(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
     return packages_answer(request, corpora, answer_with, reply, err);
+}
+
+static bool answer(const Request *request, const Corpora *corpora, Reply *reply, Error *err) {
+    StrList paths = read_paths_given(request);
+    return code_answer_with_line(request, corpora, find_and_write, paths_note_on_namesake(request, corpora, &paths),
+                                 reply, err);
 }
 
 static bool run(const Request *request, Reply *reply, Error *err) {

@@ -58,6 +58,8 @@ typedef struct {
 Reading read_begin(const Request *request, const Corpora *corpora, bool numbered);
 /* Appends what `target` stands for: whole passages, or one item that says why there is none. */
 void read_find(Reading *reading, Str target);
+/* The targets that may be paths, as they were typed, without their lines or names. */
+StrList read_paths_given(const Request *request);
 /* Makes `item` the view of a whole data file, if it should have one. Otherwise it only sets `is_data`. */
 bool read_view_data(const Reading *reading, CorpusPath file, ReadItem *item);
 /* Call on each whole passage before it is written: folds its comments if asked, and notes if it was sent before. */

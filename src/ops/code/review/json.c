@@ -315,6 +315,9 @@ void review_take_apart(const Review *review, Reply *reply) {
     json_put_size(&json, "budget", review->budget);
     json_put_c(&json, "match", match_of(review));
     json_put_str(&json, "advice", str_join(arena, &notes, " "));
+    StrList facts = review_notes(arena, review);
+    json_put_strs(&json, "notes", &facts);
+    json_put_size(&json, "unlisted_callers", review->changes.users.total - review->users);
     put_text(&json, "pack", text);
     put_text(&json, "uses", S(""));
     put_files(&json, arena, review);

@@ -16,7 +16,7 @@ enum {
 };
 
 /* The parts of a budget that these may take ahead of the changed lines, as divisors. */
-enum { FOLDERS_PART = 4, NAMES_PART = 2, ORPHANS_PART = 4, TOP_HITS_PART = 10 };
+enum { FOLDERS_PART = 4, NAMES_PART = 2, ORPHANS_PART = 4, USERS_PART = 10, TOP_HITS_PART = 10 };
 /* The notes are cut short unless they leave this part of it. */
 enum { SPARE_PART = 4 };
 
@@ -29,7 +29,8 @@ typedef VEC(Claim) Claims;
 
 /* The most that each setting may reach. */
 typedef struct {
-    Claims claims;   /* in the order in which they get room */
+    Claims claims; /* in the order in which they get room */
+    size_t source_rows;
     size_t own_rows; /* those before the first generated file */
     size_t rows;
     size_t orphans;
@@ -71,6 +72,7 @@ static Wants list_wants(Review *review, size_t limit) {
         review->all_rows += claim->section->rows.count;
         if (i >= limit) continue;
         wants.rows = review->all_rows;
+        if (claim->file->role == ROLE_SOURCE) wants.source_rows = review->all_rows;
         if (claim->file->role != ROLE_GENERATED) wants.own_rows = review->all_rows;
     }
     /* Generated files give way to others, but when they are all there is they are the change. */
@@ -151,16 +153,21 @@ static void add_generated_files(Review *review, Fitter *fitter, const Wants *wan
     }
 }
 
+/* When the lines do not all fit, those of other files must not crowd out the callers of changed source. */
+static void add_some_rows(Review *review, Fitter *fitter, const Wants *wants) {
+    raise_by_part(review, fitter, &review->listed_nodes, review->nodes.count, TOP_HITS_PART);
+    if (try_setting(review, fitter, &review->rows, wants->source_rows))
+        raise_by_part(review, fitter, &review->users, wants->users, USERS_PART);
+    fitter_raise(fitter, &review->rows, MIN(wants->own_rows, review->budget), review->budget);
+}
+
 static void share_budget(Review *review, Fitter *fitter, const Wants *wants) {
     size_t budget = review->budget;
     review->enough_budget = find_enough_budget(review, fitter, wants);
     review->with_notes = fitter_measure(fitter) <= budget - budget / SPARE_PART;
     name_files(review, fitter);
     raise_by_part(review, fitter, &review->orphans, wants->orphans, ORPHANS_PART);
-    if (!try_setting(review, fitter, &review->rows, wants->own_rows)) {
-        raise_by_part(review, fitter, &review->listed_nodes, review->nodes.count, TOP_HITS_PART);
-        fitter_raise(fitter, &review->rows, MIN(wants->own_rows, budget), budget);
-    }
+    if (!try_setting(review, fitter, &review->rows, wants->own_rows)) add_some_rows(review, fitter, wants);
     fitter_raise(fitter, &review->orphans, MIN(wants->orphans, budget), budget);
     fitter_raise(fitter, &review->users, wants->users, budget);
     if (review->rows == wants->own_rows) add_generated_files(review, fitter, wants);

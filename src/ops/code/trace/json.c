@@ -33,6 +33,7 @@ void trace_write_json(const Traced *traced, Reply *reply) {
     json_put_bool(&json, "found", traced->trace.goals || !traced->goals.count);
     json_put_size(&json, "reached", traced->trace.hops.count - 1);
     json_put_bool(&json, "complete", !traced->trace.is_cut);
+    json_put_size(&json, "namesakes", traced->starts.count - 1);
     json_open_array(&json, "hops");
     for (size_t i = 0; i < traced->layout.count; i++)
         put_hop(&json, &traced->trace, &traced->trace.hops.items[traced->layout.items[i].hop]);
