@@ -14,7 +14,7 @@ const ended = (page, state) => page.getByRole("status").filter({ hasText: state 
 const startSuite = (page) => page.getByRole("button", { name: /Run suite \(/ }).click();
 const runSuite = (page) => startSuite(page).then(() => ended(page, "Finished"));
 
-browserTest("the package screen lists nodes, flags faults, and opens pulls and the prompt", async (world) => {
+browserTest("the catalog screen lists nodes, flags faults, and opens pulls and the prompt", async (world) => {
   const page = await world.open("package", EXAMPLE);
   await see(page, "1 file did not load");
   await see(page, "it has no frontmatter");
@@ -246,10 +246,12 @@ browserTest("the theme follows the system until one is chosen, and is remembered
   assert.equal(await isDark(), false);
 });
 
-browserTest("no screen scrolls sideways on a phone", async (world) => {
+browserTest("no screen scrolls sideways on a phone, or loses its labels", async (world) => {
   const page = await world.open("bench", EXAMPLE, { viewport: { width: 360, height: 740 } });
   await runSuite(page);
-  for (const [screen, text] of Object.entries({ Bench: "Solid", Catalog: "Choosing colors", Replay: "Most pulled" })) {
+  await see(page, "Stored run");
+  await see(page, "Compare with");
+  for (const [screen, text] of Object.entries({ Bench: "Solid", Catalog: /^\d+ when used$/, Replay: "Most pulled" })) {
     await page.getByRole("link", { name: screen }).click();
     await see(page, text);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, screen);

@@ -86,7 +86,8 @@ function omissions({ items, files = [], unlisted_callers: callers, revision, onl
   if (more) lines.push([`No room for all of ${counted(more, "more file")}.`]);
   if (uses) lines.push([`No room for the uses of removed code in ${counted(uses, "place")}.`]);
   if (lines.length) lines.push(["A higher budget shows more."]);
-  if (callers) lines.push([`Callers and tests not shown: ${separated(callers)}. A definition's Impact lists its own.`]);
+  if (callers)
+    lines.push([`Callers and tests not shown: at least ${separated(callers)}. A definition's Impact lists its own.`]);
   return lines;
 }
 
