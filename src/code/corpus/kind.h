@@ -7,9 +7,9 @@
 #include "base/progress.h"
 #include "code/corpus/matches.h"
 #include "code/history/commits.h"
-#include "code/index/need.h"
 #include "code/parse/outline.h"
 #include "os/fs.h"
+#include "terms/need.h"
 
 typedef struct Corpus Corpus;
 typedef struct CorpusKind CorpusKind;

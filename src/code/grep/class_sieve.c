@@ -61,8 +61,9 @@ static Row rarest_row(const RegexSteps *steps, bool ignores_case) {
     for (size_t i = 0; i < MIN(steps->count, STEPS_MAX); i++) {
         const RegexStep *step = &steps->items[i];
         Class class = class_of(step->item, ignores_case);
-        if (!step->is_joined || !class.chance) row = (Row){.opens_match = step->is_first && class.chance};
-        for (size_t j = 0; class.chance && j < MIN(step->count, CLASS_SIEVE_LENGTH_MAX); j++) {
+        bool is_known = class.chance > 0;
+        if (!step->is_joined || !is_known) row = (Row){.opens_match = step->is_first && is_known};
+        for (size_t j = 0; is_known && j < MIN(step->count, CLASS_SIEVE_LENGTH_MAX); j++) {
             extend(&row, class);
             if (chance_of(&row) < chance_of(&rarest)) rarest = row;
         }

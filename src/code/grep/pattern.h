@@ -3,7 +3,7 @@
 #define CODE_GREP_PATTERN_H
 
 #include "base/error.h"
-#include "code/index/need.h"
+#include "terms/need.h"
 
 typedef enum { CASE_EXACT, CASE_IGNORED, CASE_SMART } CaseRule;
 

@@ -2,7 +2,7 @@
 #ifndef CODE_GREP_REGEX_TEXT_H
 #define CODE_GREP_REGEX_TEXT_H
 
-#include "code/index/need.h"
+#include "terms/need.h"
 
 /* An expression that matches just `text`. */
 Str regex_escape(Arena *arena, Str text);

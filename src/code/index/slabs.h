@@ -10,8 +10,8 @@
 #define CODE_SLABS_H
 
 #include "base/buf.h"
-#include "code/index/need.h"
 #include "code/index/store.h"
+#include "terms/need.h"
 
 /* Where one file's filter lies in each row of its slab. */
 typedef struct {

@@ -43,6 +43,16 @@ static void upgrade(Store *store, int64_t version) {
     db_execute(store, "PRAGMA user_version = " TEXT(FORMAT_VERSION));
 }
 
+void store_report_damage(Store *store, const char *what) {
+    if (!store->failure.kind)
+        error_format(&store->failure, ERROR_DAMAGED, "the index %.*s has a damaged %s", STR_ARG(store->path), what);
+}
+
+bool store_check(const Store *store, Error *err) {
+    if (store->failure.kind) *err = store->failure;
+    return !store->failure.kind;
+}
+
 static int64_t stored_version(Store *store) {
     db_start(store, GET_VERSION);
     int64_t version = db_step(store) ? db_next_int(store) : 0;

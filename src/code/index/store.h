@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "code/index/file_row.h"
+#include "code/index/store_state.h"
 
 typedef struct Store Store;
 
@@ -16,16 +17,6 @@ typedef struct Store Store;
 #define STORE_COMMITS_ENDING "-commits"
 /* A writer that works at a low priority keeps a file of this ending. Whoever has to wait deletes it, to hurry it. */
 #define STORE_UNHURRIED_ENDING "-unhurried"
-
-typedef struct {
-    Str root;
-    int64_t generation; /* raised by every write */
-    int64_t extractor;  /* the EXTRACTOR_VERSION that filled the index */
-    int64_t indexed_ns;
-    int64_t next_id;  /* for files */
-    int64_t replaced; /* files dropped since unused outlines were last removed */
-    Str watches;      /* see watches_encode */
-} StoreState;
 
 /* The postings of some files, written together and never changed. */
 typedef struct {

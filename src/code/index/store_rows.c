@@ -1,4 +1,5 @@
 /* The part of store.h that reads and writes the rows of each table. */
+#include "code/index/store.h"
 #include "code/index/store_sql.h"
 #include "terms/terms.h"
 

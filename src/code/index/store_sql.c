@@ -62,16 +62,6 @@ void db_note(Store *store, int code) {
                  STR_ARG(store->path), cause, remedy(code));
 }
 
-void store_report_damage(Store *store, const char *what) {
-    if (!store->failure.kind)
-        error_format(&store->failure, ERROR_DAMAGED, "the index %.*s has a damaged %s", STR_ARG(store->path), what);
-}
-
-bool store_check(const Store *store, Error *err) {
-    if (store->failure.kind) *err = store->failure;
-    return !store->failure.kind;
-}
-
 void db_finish(Store *store) {
     sqlite3_reset(store->current);
     store->current = NULL;

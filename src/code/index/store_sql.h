@@ -4,7 +4,11 @@
 
 #include <sqlite3.h>
 
-#include "code/index/store.h"
+#include "base/error.h"
+#include "code/index/store_state.h"
+#include "os/fs.h"
+
+typedef struct Store Store;
 
 typedef enum {
     GET_VERSION,

@@ -1,6 +1,6 @@
 /* What a file must hold for a pattern to match in it: "get_" and one of "name" and "title", for get_(name|title). */
-#ifndef CODE_NEED_H
-#define CODE_NEED_H
+#ifndef TERMS_NEED_H
+#define TERMS_NEED_H
 
 #include "base/str.h"
 
