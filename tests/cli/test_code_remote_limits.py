@@ -58,6 +58,7 @@ def test_one_query_fetches_only_so_many_bytes(repo):
     copies = LIMITS["REMOTE_FETCH_BYTES"] // size // (repositories - 2)
     # In whatever order the replies are read, the last small file comes after all the large ones.
     files = {"a.txt": "refund\n".ljust(size, "\n"), "b.txt": "refund\n"}
+    configure(repo.winnow, more="[zoekt]\ntimeout_ms = 100000\n")
     with listening(as_many(repositories, copies, files)) as node:
         reply = repo.write({"a.py": ""}).text("grep", "refund", "--remote", node.url, "-c")
     assert COMMIT[:8] in reply and "too many bytes for one query: ask again" in reply, reply
