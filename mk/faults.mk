@@ -11,4 +11,4 @@ build/faults/%.so: tests/faults/%.c
 .PHONY: thread-tests
 thread-tests:
 	@$(MAKE) OUT=build/thread CFLAGS='-O1 -g -fsanitize=thread' cli-tests \
-		PYTEST_ARGS='-k "(mcp or http or serve or tokens_count or guidance_model or worktrees) and not real_hosts"'
+		PYTEST_ARGS='-k "(mcp or http or serve or tokens_count or guidance_model or worktrees or filter) and not real_hosts"'

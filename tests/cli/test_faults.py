@@ -3,6 +3,7 @@
 import itertools
 import os
 import random
+import shutil
 import signal
 import subprocess
 import time
@@ -92,6 +93,39 @@ def test_a_query_that_meets_any_one_damaged_page_starts_again(winnow, command):
             leftover.unlink()
         index.write_bytes(whole[: end - 8] + b"mismatch" + whole[end:])
         assert winnow.text(*args) == right, end
+
+
+@pytest.fixture
+def filtered(repo):
+    """Enough files for a slab of n-gram filters, and a search that must find just one of them."""
+    repo.write({f"n{number}.txt": f"note_{number}_of_many\n" for number in range(70)})
+    time.sleep(0.05)
+    return lambda: repo.text("grep", "-l", "note_42_of") == "n42.txt\n"
+
+
+@pytest.mark.parametrize("kind", ["full", "kill"])
+def test_a_write_of_the_filters_that_goes_wrong_loses_no_match(repo, winnow, tmp_path, filtered, kind):
+    mark = tmp_path / "fault"
+    env = winnow.preloading(ROOT / "build/faults/writes.so") | {"FAULT_KIND": kind, "FAULT_MARK": str(mark)}
+    for call in itertools.count(1, 9):
+        shutil.rmtree(winnow.data_dir, ignore_errors=True)
+        winnow.run("index", cwd=repo.root, env=env | {"FAULT_AT": str(call)}, status=None)
+        assert filtered(), call
+        if not mark.exists():
+            break
+        mark.unlink()
+    assert call > 30
+
+
+def test_a_damaged_page_of_the_filters_loses_no_match(repo, winnow, filtered):
+    repo.text("index")
+    (index,) = winnow.data_dir.glob("code/*.sqlite")
+    whole = index.read_bytes()
+    for start in range(8192, len(whole), 8192):
+        for leftover in index.parent.glob("*.sqlite-*"):
+            leftover.unlink()
+        index.write_bytes(whole[: start + 100] + bytes(8000) + whole[start + 8100 :])
+        assert filtered(), start
 
 
 def test_many_processes_share_one_index_and_one_cache(repo, winnow):
