@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 
 import pytest
 from agents_hosts import QUIET_CLAUDE, claude_program, run_claude, run_host
@@ -41,6 +42,8 @@ def check_reads(winnow, repo, reads):
 
 @both_scopes
 def test_gemini_calls_context_lists_the_skill_and_reads_the_sidecar(winnow, repo, scope):
+    if int(subprocess.check_output(["node", "-p", "parseInt(process.versions.node)"])) < 20:
+        pytest.skip("Gemini CLI needs Node 20, and Debian 12 has 18")
     write(winnow.home, {".gemini/settings.json": json.dumps(QUIET_GEMINI)})
     repo.text("install", "gemini", *scope)
     assert "until you trust this folder" in repo.text("doctor", "gemini", status=3)

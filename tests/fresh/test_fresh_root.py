@@ -24,10 +24,15 @@ ENVIRONMENT = {
     "NODE_EXTRA_CA_CERTS": BUNDLE,
     "PIP_CERT": BUNDLE,
 }
+# Not chroot, inside which the kernel lets no sandbox start.
 ENTER = """
+mount --bind "$1" "$1"
 mount -t proc proc "$1/proc"
 mount --rbind /dev "$1/dev"
-exec chroot "$1" bash -exc "$2"
+cd "$1"
+pivot_root . mnt
+umount --lazy /mnt
+exec bash -exc "$2"
 """
 FOUR_JOBS = """
 mkdir /tmp/project && cd /tmp/project
