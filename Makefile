@@ -152,7 +152,7 @@ platform-tests:
 
 # BROWSER_ARGS picks tests: make browser-tests BROWSER_ARGS=--test-name-pattern=cancel. CHROMIUM names the browser.
 browser-tests: all $(TOOLS_READY)
-	WINNOW=$(CURDIR)/$(OUT)/winnow node --test --test-reporter=spec $(BROWSER_ARGS) tests/browser/test_*.js
+	WINNOW=$(CURDIR)/$(OUT)/winnow node --test --test-concurrency=2 --test-reporter=spec $(BROWSER_ARGS) tests/browser/test_*.js
 
 clean:
 	rm -rf build

@@ -27,6 +27,8 @@ async function openBench(world, reply) {
 
 async function tryWording(page) {
   await page.getByRole("link", { name: "Catalog" }).click();
+  // Until the bench has gone, its map has row headers of the same names.
+  await page.getByRole("spinbutton").waitFor({ state: "hidden" });
   await page.getByRole("rowheader", { name: "paint" }).click();
   await button(page.getByRole("dialog"), "Reword paint").click();
   await page.getByRole("textbox", { name: "Description" }).fill(WORDING);
