@@ -203,13 +203,15 @@ static Need need_of_branch(NeedReader *reader, Str branch) {
         end = text_item_end(branch, at);
         Str item = str_slice(branch, at, end);
         bool is_certain = !starts_with_quantifier(str_skip(branch, end));
-        if (is_certain && character_of(reader, item).len) {
-            buf_add(&run, character_of(reader, item));
+        Str character = character_of(reader, item);
+        if (is_certain && character.len) {
+            buf_add(&run, character);
             continue;
         }
         end_run(reader->arena, &run, &all);
-        if (!is_certain || reader->depth == NEED_DEPTH_MAX || !group_body(item).len) continue;
-        Need inner = need_of_branches(reader, group_body(item));
+        Str body = group_body(item);
+        if (!is_certain || reader->depth == NEED_DEPTH_MAX || !body.len) continue;
+        Need inner = need_of_branches(reader, body);
         if (!need_is_nothing(&inner)) vec_push(reader->arena, &all.parts, inner);
     }
     end_run(reader->arena, &run, &all);
@@ -236,7 +238,9 @@ Need regex_need(Arena *arena, Str expression, bool ignores_case) {
 
 static bool matches_one_character(Str item) {
     if (item.data[0] == '\\' && item.len == 2 && str_find_char(S("dDhsSwW"), item.data[1]) != STR_NONE) return true;
-    return item.data[0] == '[' ? !str_among(item, "[[:<:]] [[:>:]]") : is_plain_item(item) || str_is(item, ".");
+    bool is_word_boundary = str_among(item, "[[:<:]] [[:>:]]");
+    bool is_class = item.data[0] == '[' && !is_word_boundary;
+    return is_class || is_plain_item(item) || str_is(item, ".");
 }
 
 /* Takes the quantifier that `*rest` starts with, if it is "+", "{2}", "{2,}" or "{2,5}". Returns the least count: 1 if

@@ -103,7 +103,7 @@ static bool is_regular_file(const FileRow *row) {
     return row->skip != SKIP_SYMLINK && row->skip != SKIP_SPECIAL && row->skip != SKIP_WORKTREE;
 }
 
-/* The rows that lie in a folder follow one another. */
+/* The rows that lie in a folder follow one another, from "folder/" up to the name with the next byte for its slash. */
 static FileRows rows_in(Arena *arena, const FileRows *rows, Str folder) {
     if (!folder.len || !rows->count) return *rows;
     FileIndex first = file_rows_first_from(rows, str_format(arena, "%.*s/", STR_ARG(folder)));

@@ -129,7 +129,6 @@ static FileList choose_files(Arena *arena, Store *store, const Slabs *slabs, con
     bool *is_used = ARENA_NEW(arena, bool, slabs->filters);
     size_t waiting = 0;
     for (size_t i = 0; i < files->count; i++) {
-
         if (filters[i] != NO_FILTER) is_used[filters[i]] = true;
         waiting += filters[i] == NO_FILTER && deserves_filter(&files->items[i]);
     }

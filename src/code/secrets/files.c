@@ -77,8 +77,10 @@ static bool is_example(Str name) {
     for (Str part; str_next(&name, '.', &part);) {
         size_t start = part.len;
         while (start && ascii_is_alpha(part.data[start - 1])) start--;
-        bool is_domain = str_among(str_slice(name, 0, str_find_char(name, '.')), "com org net");
-        if (str_among(str_skip(part, start), "example examples sample samples") && !is_domain) return true;
+        Str last_word = str_skip(part, start);
+        Str next_part = str_slice(name, 0, str_find_char(name, '.'));
+        bool is_domain = str_among(next_part, "com org net");
+        if (str_among(last_word, "example examples sample samples") && !is_domain) return true;
     }
     return false;
 }

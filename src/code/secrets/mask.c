@@ -49,13 +49,16 @@ enum { PLACES_IN_BLOCK = BYTE_SET_BLOCK - TOKEN_BYTES_MIN + 1 };
 /* A bit for each of the first PLACES_IN_BLOCK bytes of `block` at which a token might start. */
 static uint64_t find_places(Str block) {
     uint64_t in_token = byte_set_mask(&token_bytes, block);
+    /* A bit stays where `known` bytes of a token follow, and each step doubles that, up to TOKEN_BYTES_MIN. */
     uint64_t has_room = in_token;
     for (unsigned known = 1; known < TOKEN_BYTES_MIN; known *= 2)
         has_room &= has_room >> MIN(known, TOKEN_BYTES_MIN - known);
     if (!has_room) return 0;
     uint64_t in_word = byte_set_mask(&alphanumerics, block);
+    uint64_t follows_no_word = ~(in_word << 1);
+    /* The "\" or "%" that starts_word looks for, two or three bytes back, is no byte of a token. */
     uint64_t may_follow_escape = ~(in_token << 2) | ~(in_token << 3);
-    return has_room & in_word & (~(in_word << 1) | may_follow_escape);
+    return has_room & in_word & (follows_no_word | may_follow_escape);
 }
 
 static void find_tokens(Search *search) {
