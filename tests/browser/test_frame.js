@@ -113,7 +113,7 @@ const retry = (page) => alert(page).getByRole("button", { name: "Retry" });
 frameTest("a silent server gets a message and Retry, in place of the old answer", async (page, world) => {
   await visit(page, "code?q=refund");
   await see(page, "Give a payment back");
-  world.server.kill("SIGSTOP");
+  await world.suspendServer();
   try {
     await page.getByRole("textbox", { name: "Search" }).fill("check_card");
     await see(alert(page), "suspended");

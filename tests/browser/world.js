@@ -1,12 +1,13 @@
 // A scratch folder, with the built program serving it, a page in a real Chromium, and a mock model.
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -91,6 +92,13 @@ export class World {
     const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     const { status, stderr } = spawnSync("git", [...identity, ...args], { cwd: this.folder, env: this.env });
     assert.equal(status, 0, String(stderr));
+  }
+
+  /** Its threads run on for a moment after the signal, long enough to answer a request. */
+  async suspendServer() {
+    this.server.kill("SIGSTOP");
+    const state = () => execFileSync("ps", ["-o", "state=", "-p", String(this.server.pid)], { encoding: "utf8" });
+    while (!state().startsWith("T")) await setTimeout(10);
   }
 
   /** Serves the folder, at the address that it had before if it was stopped. */

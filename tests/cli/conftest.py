@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,12 @@ SYSTEM = os.environ.get("WINNOW_SYSTEM") or {"win32": "windows", "darwin": "maco
 OWN_PATH = os.environ.get("WINNOW_EXE") or BINARY.resolve().as_posix()
 # Whether a server has the kernel watch its folders.
 WATCHES = SYSTEM == "linux" and "portable" not in BINARY.parts
+
+
+def suspend(process):
+    """Returns once it has stopped. Its threads run on after the signal, long enough to answer a request."""
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)
 
 
 def has_mode(path, mode):

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from agents_support import connected
 from code_repo import Repo
-from conftest import Winnow
+from conftest import Winnow, suspend
 from remote_support import configure, listening
 from zoekt_nodes import ZoektNode, index_repository
 
@@ -240,11 +240,13 @@ def test_a_new_commit_costs_only_what_changed_and_the_old_one_stays_readable(win
 @pytest.mark.parametrize("stage", ["EstimateDocCount", "UseBM25Scoring", "Whole"])
 def test_a_node_that_is_killed_mid_query_leaves_the_others_results(winnow, acme, stage):
     def kill_while_it_is_asked(request):
-        if request.question["Opts"][stage] and turn.acquire(blocking=False):
-            doomed.process.send_signal(signal.SIGSTOP)
-            threading.Timer(0.05, doomed.kill).start()
+        with turn:
+            if request.question["Opts"][stage] and not is_suspended.is_set():
+                suspend(doomed.process)
+                is_suspended.set()
+                threading.Timer(0.05, doomed.kill).start()
 
-    turn = threading.Lock()
+    turn, is_suspended = threading.Lock(), threading.Event()
     with acme.start("web") as doomed, listening(passing_to(doomed, kill_while_it_is_asked)) as proxy:
         configure(winnow, acme.nodes["api"].url, proxy.url)
         pack = winnow.text("context", "issue a refund")

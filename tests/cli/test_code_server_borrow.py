@@ -4,7 +4,6 @@ import ctypes
 import os
 import random
 import shutil
-import signal
 import struct
 import subprocess
 import time
@@ -29,6 +28,7 @@ from borrow_support import (
     with_env,
 )
 from code_changes import NAMES, change_something
+from conftest import suspend
 from guidance_support import serving
 from installed_packages import wheel
 
@@ -158,8 +158,7 @@ def test_another_build_or_home_and_a_query_of_remotes_work_alone(project, winnow
 
 def test_a_killed_or_suspended_server_is_passed_over_for_the_next(project, winnow):
     with start_server(project) as first, start_server(project) as second:
-        first.send_signal(signal.SIGSTOP)
-        os.waitpid(first.pid, os.WUNTRACED)
+        suspend(first)
         try:
             until(lambda: borrows(project, "read", "outer"))
             second.kill()
