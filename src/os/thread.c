@@ -24,6 +24,15 @@ void thread_join(Thread *thread) {
     free(thread);
 }
 
+void thread_give_way(void) {
+#if defined(__linux__) && !defined(WINNOW_PORTABLE)
+    /* Linux has a priority for each thread, and takes 0 for the calling one. */
+    int priority;
+    if (uv_os_getpriority(0, &priority) == 0 && priority < UV_PRIORITY_BELOW_NORMAL)
+        (void)uv_os_setpriority(0, UV_PRIORITY_BELOW_NORMAL);
+#endif
+}
+
 static void free_native_mutex(uv_mutex_t *native) {
     if (native) uv_mutex_destroy(native);
     free(native);

@@ -14,6 +14,8 @@ typedef struct Thread Thread;
 Thread *thread_start(void (*run)(void *context), void *context);
 /* Waits for it to end, and releases it. Takes NULL. */
 void thread_join(Thread *thread);
+/* Lowers the calling thread's priority for good, on Linux. Elsewhere it does nothing. */
+void thread_give_way(void);
 
 typedef struct {
     _Atomic(void *) native;

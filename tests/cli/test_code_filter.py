@@ -153,6 +153,18 @@ def test_edits_are_found_at_once_and_the_slabs_stay_few(repo):
     assert 1 <= count <= 3 and 400 - 64 < filters < 800
 
 
+def test_filters_made_while_a_first_index_is_parsed_go_to_the_right_files(repo):
+    rng = random.Random(5)
+    repo.write({f"m{i}.py": source(rng) + f"only_in_{i}_here = 1\n" for i in range(700)})
+    repo.write({"app.min.js": "var only_in_bundle=1;" * 400})
+    settle()
+    repo.text("index")
+    assert slabs(repo)[1] == 701
+    for i in range(0, 700, 70):
+        assert both(repo, "grep", "-l", f"only_in_{i}_here") == f"m{i}.py\n"
+    assert "app.min.js" in both(repo, "grep", "-l", "only_in_bundle")
+
+
 @pytest.mark.skipif(SYSTEM != "linux", reason="only Linux counts the bytes that a process reads")
 def test_a_rare_name_reads_few_files(repo):
     filler = "".join(f"the quick copy of page {i} waits for its process\n" for i in range(2000))

@@ -92,6 +92,19 @@ static UpdateCounts count_as_new(const FileRows *files) {
     return counts;
 }
 
+/* Only the index of a folder, on disk, has n-gram filters. */
+static bool update_with_filters(Update *update, bool is_new, Error *err) {
+    if (update->given || !store_path(update->store).len) return update_apply(update, err);
+    SlabWriter writer = {update->store, .root = update->state->root};
+    if (is_new) update->early = early_filters_start(&writer);
+    bool ok = update_apply(update, err);
+    early_filters_end(update->early);
+    size_t count = update->entries->count;
+    if (ok) slab_writer_finish(&writer, &(FileRows){update->files, count, count}, update->progress);
+    slab_writer_free(&writer);
+    return ok;
+}
+
 static bool write_changes(Arena *arena, Refresh *refresh, const Listing *listing, Snapshot *snapshot, Error *err) {
     Store *store = refresh->store;
     StoreState *state = &snapshot->state;
@@ -109,11 +122,9 @@ static bool write_changes(Arena *arena, Refresh *refresh, const Listing *listing
                      refresh->progress,
                      refresh->given,
                      .files = ARENA_NEW(arena, FileRow, count)};
-    if (!update_apply(&update, err)) return false;
+    if (!update_with_filters(&update, is_new, err)) return false;
     snapshot->files = (FileRows){update.files, count, count};
     snapshot->watches = listing->watches;
-    bool is_stored_folder = !refresh->given && store_path(store).len;
-    if (is_stored_folder) slabs_update(store, refresh->root, &snapshot->files, refresh->progress);
     refresh->changed = true;
     refresh->counts = is_new ? count_as_new(&snapshot->files) : update.counts;
     state->generation++;

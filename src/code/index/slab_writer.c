@@ -23,7 +23,7 @@ typedef VEC(FileRow *) FileList;
 
 /* Large data is left out, since it could take longer to read than all the code. Nothing is kept of a file of secrets.
  */
-static bool deserves_filter(const FileRow *file) {
+bool slabs_want_filter(const FileRow *file) {
     if (file->stamp == STAMP_UNSETTLED) return false;
     if (file->skip == SKIP_TOO_LARGE) return language_may_parse(file->path);
     return file->skip == SKIP_NONE || file->skip == SKIP_MINIFIED;
@@ -41,25 +41,11 @@ static Str make_filter(Arena *arena, Str root, FileRow *file) {
     return grams_filter(arena, content.text);
 }
 
-typedef struct {
-    Str root;
-    FileRow *const *files;
-    Buf filters[FILES_AT_A_TIME];
-} Batch;
-
-static void filter_one(void *context, size_t number) {
-    Batch *batch = context;
+void slabs_make_filter(Str root, FileRow *file, Buf *out) {
     Arena scratch = {0};
-    buf_add(&batch->filters[number], make_filter(&scratch, batch->root, batch->files[number]));
+    buf_add(out, make_filter(&scratch, root, file));
     arena_free(&scratch);
 }
-
-typedef struct {
-    Store *store;
-    uint32_t id;
-    Buf descriptions;
-    Buf columns;
-} Writer;
 
 /* Copies ROWS_AT_A_TIME bytes from each column into as many rows. It goes by tiles that stay in the processor's cache.
  */
@@ -73,33 +59,49 @@ static void turn_into_rows(const char *restrict columns, size_t width, char *res
     }
 }
 
-static void write_slab(Writer *writer) {
+static void write_slab(SlabWriter *writer) {
     size_t width = writer->columns.len / GRAM_ROWS;
     if (!width) return;
+    uint32_t id = ++writer->last_id;
     char *rows = memory_resize(NULL, ROWS_AT_A_TIME, width);
     for (uint32_t first = 0; first < GRAM_ROWS; first += ROWS_AT_A_TIME) {
         turn_into_rows(writer->columns.data + first, width, rows);
         for (uint32_t row = 0; row < ROWS_AT_A_TIME; row++)
-            store_put_slab_row(writer->store, writer->id, first + row, (Str){rows + row * width, width});
+            store_put_slab_row(writer->store, id, first + row, (Str){rows + row * width, width});
     }
     free(rows);
-    store_put_slab(writer->store, &(StoredSlab){writer->id++, buf_str(&writer->descriptions)});
+    store_put_slab(writer->store, &(StoredSlab){id, buf_str(&writer->descriptions)});
     writer->descriptions.len = writer->columns.len = 0;
 }
 
-static void write_filters(Writer *writer, Str root, const FileList *files, const Progress *progress) {
+void slab_writer_add(SlabWriter *writer, const FileRow *file, Str filter) {
+    slabs_describe_filter(file, filter.len / GRAM_ROWS, &writer->descriptions);
+    buf_add(&writer->columns, filter);
+    if (file->flags & FILE_SKIPPED_CLEAN) store_put_file(writer->store, file);
+    if (writer->columns.len >= (size_t)FULL_WIDTH * GRAM_ROWS) write_slab(writer);
+}
+
+typedef struct {
+    Str root;
+    FileRow *const *files;
+    Buf filters[FILES_AT_A_TIME];
+} Batch;
+
+static void filter_one(void *context, size_t number) {
+    Batch *batch = context;
+    slabs_make_filter(batch->root, batch->files[number], &batch->filters[number]);
+}
+
+static void write_filters(SlabWriter *writer, const FileList *files, const Progress *progress) {
     for (size_t done = 0; done < files->count;) {
         Error failure;
         if (!store_check(writer->store, &failure) || progress_demand(progress) == DEMAND_ABANDONED) break;
-        Batch batch = {root, .files = files->items + done};
+        Batch batch = {writer->root, .files = files->items + done};
         size_t count = MIN(files->count - done, FILES_AT_A_TIME);
         parallel_for(count, MIN(parallel_cores(), THREADS_MAX), filter_one, &batch);
         for (size_t i = 0; i < count; i++) {
-            slabs_describe_filter(batch.files[i], batch.filters[i].len / GRAM_ROWS, &writer->descriptions);
-            buf_add(&writer->columns, buf_str(&batch.filters[i]));
+            slab_writer_add(writer, batch.files[i], buf_str(&batch.filters[i]));
             buf_free(&batch.filters[i]);
-            if (batch.files[i]->flags & FILE_SKIPPED_CLEAN) store_put_file(writer->store, batch.files[i]);
-            if (writer->columns.len >= (size_t)FULL_WIDTH * GRAM_ROWS) write_slab(writer);
         }
         done += count;
         progress_report(progress, "Filtering", done, files->count);
@@ -122,32 +124,38 @@ static void delete_weak_slabs(Store *store, const Slabs *slabs, size_t waiting, 
     }
 }
 
-/* None while they are too few. */
-static FileList choose_files(Arena *arena, Store *store, const Slabs *slabs, const FileRows *files) {
+/* None while they are fewer than `least`. */
+static FileList choose_files(Arena *arena, Store *store, const Slabs *slabs, const FileRows *files, size_t least) {
     FileList chosen = {0};
     const uint32_t *filters = slabs->filter_of;
     bool *is_used = ARENA_NEW(arena, bool, slabs->filters);
     size_t waiting = 0;
     for (size_t i = 0; i < files->count; i++) {
         if (filters[i] != NO_FILTER) is_used[filters[i]] = true;
-        waiting += filters[i] == NO_FILTER && deserves_filter(&files->items[i]);
+        waiting += filters[i] == NO_FILTER && slabs_want_filter(&files->items[i]);
     }
-    if (waiting < FILES_MIN) return chosen;
+    if (waiting < least) return chosen;
     delete_weak_slabs(store, slabs, waiting, is_used);
     for (size_t i = 0; i < files->count; i++) {
         bool has_filter = filters[i] != NO_FILTER && is_used[filters[i]];
-        if (!has_filter && deserves_filter(&files->items[i])) vec_push(arena, &chosen, &files->items[i]);
+        if (!has_filter && slabs_want_filter(&files->items[i])) vec_push(arena, &chosen, &files->items[i]);
     }
     return chosen;
 }
 
-void slabs_update(Store *store, Str root, const FileRows *files, const Progress *progress) {
+void slab_writer_finish(SlabWriter *writer, const FileRows *files, const Progress *progress) {
+    write_slab(writer);
+    /* What was left over for now may be few files, but they are the largest. */
+    size_t least = writer->last_id ? 1 : FILES_MIN;
     Arena arena = {0};
-    Slabs slabs = slabs_load(store, &arena, files);
-    FileList chosen = choose_files(&arena, store, &slabs, files);
-    Writer writer = {store, .id = slabs.all.count ? vec_last(&slabs.all)->id + 1 : 1};
-    write_filters(&writer, root, &chosen, progress);
-    buf_free(&writer.descriptions);
-    buf_free(&writer.columns);
+    Slabs slabs = slabs_load(writer->store, &arena, files);
+    FileList chosen = choose_files(&arena, writer->store, &slabs, files, least);
+    if (slabs.all.count) writer->last_id = vec_last(&slabs.all)->id;
+    write_filters(writer, &chosen, progress);
     arena_free(&arena);
+}
+
+void slab_writer_free(SlabWriter *writer) {
+    buf_free(&writer->descriptions);
+    buf_free(&writer->columns);
 }

@@ -2,12 +2,35 @@
 #ifndef CODE_SLAB_WRITER_H
 #define CODE_SLAB_WRITER_H
 
+#include "base/buf.h"
 #include "base/progress.h"
 #include "code/index/store.h"
 
-/* Inside a write transaction, with `files` as the index now has them. It does nothing until enough files lack a filter
- * to be worth a slab, so an edit costs none. Slabs that are small or mostly dead are then made again from their files,
- * which keeps their number logarithmic. It also sets FILE_SKIPPED_CLEAN, in `files` and in the store. */
-void slabs_update(Store *store, Str root, const FileRows *files, const Progress *progress);
+/* Gathers filters, and writes a slab whenever it has enough. Start with `store`, inside a write transaction, and
+ * `root`.
+ */
+typedef struct {
+    Store *store;
+    Str root;
+    uint32_t last_id;
+    Buf descriptions;
+    Buf columns;
+} SlabWriter;
+
+bool slabs_want_filter(const FileRow *file);
+
+/* Reads the file and appends its filter to `out`, on any thread. It may set FILE_SKIPPED_CLEAN. */
+void slabs_make_filter(Str root, FileRow *file, Buf *out);
+
+/* Only for an index that had no slabs. */
+void slab_writer_add(SlabWriter *writer, const FileRow *file, Str filter);
+
+/* Filters those of `files`, as the index now has them, that still lack a filter. It does
+ * nothing until enough do to be worth a slab, so an edit costs none. Slabs that are small or mostly dead are then made
+ * again from their files, which keeps their number logarithmic. It also sets FILE_SKIPPED_CLEAN, in `files` and in the
+ * store. */
+void slab_writer_finish(SlabWriter *writer, const FileRows *files, const Progress *progress);
+
+void slab_writer_free(SlabWriter *writer);
 
 #endif

@@ -2,11 +2,9 @@
 
 #include "code/index/analysis.h"
 #include "code/index/segments.h"
-
 #include "os/parallel.h"
 
 enum {
-
     WORKERS_MAX = 32,
     UNUSED_OUTLINES_KEPT = 500, /* and as many again as there are files */
 };
@@ -55,8 +53,10 @@ static void find_jobs(Run *run) {
 }
 
 static void finish(Run *run, const Job *job) {
-    store_put_file(run->update->store, &job->row);
-    run->update->files[job->entry - run->update->entries->items] = job->row;
+    FileRow *row = &run->update->files[job->entry - run->update->entries->items];
+    *row = job->row;
+    store_put_file(run->update->store, row);
+    if (run->update->early) early_filters_offer(run->update->early, row);
     progress_report(run->update->progress, "Indexing", ++run->finished, run->jobs.count);
 }
 

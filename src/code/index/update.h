@@ -3,6 +3,7 @@
 #define CODE_UPDATE_H
 
 #include "base/progress.h"
+#include "code/index/early_filters.h"
 #include "code/index/store.h"
 #include "code/tree/listing.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     const Entries *entries;
     const Progress *progress;
     const GivenFiles *given; /* or NULL */
+    EarlyFilters *early;     /* or NULL. It is offered each row as that is written. */
     FileRow *files;          /* given with room for each entry's row, and filled */
     UpdateCounts counts;
 } Update;

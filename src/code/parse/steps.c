@@ -7,9 +7,11 @@
 #define ITEM_OF S("[*]")
 #define UNWRAP S("[?]")
 
+static bool ends_name(char c) { return c == '.' || c == ':' || c == '(' || c == '[' || c == '\0'; }
+
 Str expression_first_name(Str expression) {
     size_t end = 0;
-    while (end < expression.len && !strchr(".:([", expression.data[end])) end++;
+    while (end < expression.len && !ends_name(expression.data[end])) end++;
     return str_slice(expression, 0, end);
 }
 
