@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "code/grep/shortlist.h"
+#include "code/grep/reading_list.h"
 #include "os/parallel.h"
 
 enum { FILES_PER_THREAD = 16, THREADS_MAX = 12 };
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     const Tally *tally;
-    const Shortlist *list;
+    const ReadingList *list;
     Outcome *outcomes; /* by file of the list */
     Share *shares;     /* by thread */
     atomic_size_t next_path;
@@ -41,7 +41,7 @@ static void count_lines(const Tally *tally, Matcher *matcher, MatchedFile *file,
 
 /* A file that cannot match, or that the index knows to have no secret, is spared the search for one. Its lines are only
  * counted here, and are read again, masked, to be shown. */
-static Content read_to_count(const Shortlisted *file, Matcher *matcher, Arena *arena) {
+static Content read_to_count(const FileToRead *file, Matcher *matcher, Arena *arena) {
     Content content = file->corpus->kind->read_whole(file->corpus, arena, file->path);
     if (content.skip || file->is_clean) return content;
     if (matcher_rules_out(matcher, content.text, content.is_plain)) return (Content){.text = S("")};
@@ -50,7 +50,7 @@ static Content read_to_count(const Shortlisted *file, Matcher *matcher, Arena *a
 
 static void search_file(Work *work, size_t number, Matcher *matcher, Share *share) {
     Arena scratch = {0};
-    const Shortlisted *file = &work->list->files.items[number];
+    const FileToRead *file = &work->list->files.items[number];
     Corpus *corpus = file->corpus;
     Str path = file->path;
     Outcome *outcome = &work->outcomes[number];
@@ -124,7 +124,7 @@ static void add_outcome(Arena *arena, Outcome *outcome, Tally *tally) {
 
 bool tally_matches(Arena *arena, const Pattern *pattern, const CorpusPaths *paths, size_t most_per_file, Tally *out,
                    Error *err) {
-    Shortlist list = shortlist_of(arena, paths, pattern_need(pattern));
+    ReadingList list = reading_list_of(arena, paths, pattern_need(pattern));
     size_t count = list.files.count;
     *out = (Tally){.pattern = pattern, .most_per_file = most_per_file, .searched = list.ruled_out};
     size_t threads = MIN(MIN(parallel_cores(), THREADS_MAX), 1 + count / FILES_PER_THREAD);

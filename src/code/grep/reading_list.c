@@ -1,4 +1,4 @@
-#include "code/grep/shortlist.h"
+#include "code/grep/reading_list.h"
 
 /* Fewer are read sooner than the filters are. */
 enum { PATHS_MIN = 32 };
@@ -43,8 +43,8 @@ static Cursor *find_row(Knowledge *known, Str path) {
     return seek(&known->skipped, path) ? &known->skipped : NULL;
 }
 
-static void consider(Arena *arena, Knowledge *known, Str path, Shortlist *list) {
-    Shortlisted file = {known->corpus, path, .is_clean = false};
+static void consider(Arena *arena, Knowledge *known, Str path, ReadingList *list) {
+    FileToRead file = {known->corpus, path, .is_clean = false};
     Cursor *cursor = find_row(known, path);
     if (cursor) {
         FileIndex position = cursor->next++;
@@ -59,8 +59,8 @@ static void consider(Arena *arena, Knowledge *known, Str path, Shortlist *list) 
     vec_push(arena, &list->files, file);
 }
 
-Shortlist shortlist_of(Arena *arena, const CorpusPaths *paths, const Need *need) {
-    Shortlist list = {0};
+ReadingList reading_list_of(Arena *arena, const CorpusPaths *paths, const Need *need) {
+    ReadingList list = {0};
     for (size_t i = 0; i < paths->count;) {
         Knowledge known = learn(paths->items[i].corpus, need, paths->count);
         for (; i < paths->count && paths->items[i].corpus == known.corpus; i++)
