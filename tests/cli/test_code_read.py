@@ -173,6 +173,16 @@ def test_a_missing_name_lists_the_nearest(project, target, nearest):
     assert f"  {nearest}\n" in project.text("read", target)
 
 
+def test_the_nearest_names_are_found_in_a_repository_too_large_to_read_whole(repo):
+    repo.write({f"registers{i}.h": "".join(f"#define R{i}_{j} 1\n" for j in range(26_000)) for i in range(4)})
+    repo.write({"a.py": "def schedule():\n    pass\n", "b.py": "def receive_packet_list():\n    pass\n"})
+    repo.write({"c.py": "class Mailer:\n    def deliver(self):\n        pass\n"})
+    meant = dict.fromkeys(["shedule", "scheduule", "scxedule", "shcedule", "Timer.schedule"], "schedule")
+    meant |= {"recv_packet_list": "receive_packet_list", "Mailer.dlivr": "Mailer.deliver"}
+    results = repo.json("read", *meant)["results"]
+    assert [result["candidates"][0]["name"] for result in results] == list(meant.values())
+
+
 def test_a_long_function_is_whole_by_default_and_says_what_a_budget_cuts(repo):
     source = long_function("lengthy", 301)
     assert repo.write({"a.py": source}).text("read", "lengthy") == f"## a.py:1-301  lengthy\n{source}"

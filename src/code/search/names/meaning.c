@@ -1,11 +1,10 @@
 #include "code/search/names/meaning.h"
 
 #include "code/graph/edges.h"
-#include "code/schemas/changes.h"
 #include "code/search/names/lookup.h"
 #include "code/search/priors.h"
 
-enum { BASES_MAX = 50, EDITS_AT_LEAST = 2, BYTES_PER_EDIT = 4, PART_BYTES_MIN = 4 };
+enum { BASES_MAX = 50 };
 
 static bool has_body(Node node) {
     const Symbol *symbol = node_symbol(node);
@@ -76,67 +75,4 @@ Nodes meaning_inherited(const Corpora *corpora, Name name) {
         }
     }
     return (Nodes){0};
-}
-
-typedef struct {
-    Node node;
-    bool has_other_owner;
-    size_t edits;
-    double prior;
-} Near;
-
-typedef VEC(Near) NearList;
-
-static int nearest_first(const void *left, const void *right) {
-    const Near *a = left;
-    const Near *b = right;
-    if (a->has_other_owner != b->has_other_owner) return a->has_other_owner ? 1 : -1;
-    if (a->edits != b->edits) return COMPARE(a->edits, b->edits);
-    if (a->prior != b->prior) return COMPARE(b->prior, a->prior);
-    return COMPARE(node_key(a->node), node_key(b->node));
-}
-
-/* SIZE_MAX when the two are not alike. Both are in lower case. A name that holds the other is like it. */
-static size_t edits_between(Str wanted, Str name) {
-    Str shorter = wanted.len < name.len ? wanted : name;
-    Str longer = wanted.len < name.len ? name : wanted;
-    size_t gap = longer.len - shorter.len;
-    bool is_large_part = shorter.len >= PART_BYTES_MIN && (shorter.len == wanted.len || gap <= shorter.len);
-    if (is_large_part && str_contains(longer, shorter)) return gap;
-    size_t allowed = MAX(EDITS_AT_LEAST, wanted.len / BYTES_PER_EDIT);
-    if (gap > allowed) return SIZE_MAX;
-    size_t edits = str_distance(wanted, name);
-    return edits <= allowed && edits < shorter.len ? edits : SIZE_MAX;
-}
-
-static void add_near_names(Node file, Name name, Str wanted, NearList *all) {
-    Arena *arena = file.corpus->arena;
-    bool is_schema = str_among(corpus_file(file.corpus, file.file)->format, "sql prisma graphql terraform");
-    if (!node_language(file) && !is_schema) return;
-    const Outline *outline = node_outline(file);
-    for (Node node = {file.corpus, file.file, 1}; node.index < outline->symbols.count; node.index++) {
-        const Symbol *symbol = &outline->symbols.items[node.index];
-        /* A column is near only to a name with its table. */
-        bool is_column = symbol->kind == SYMBOL_FIELD && lookup_qualifies(node, name.qualifier);
-        bool is_table = symbol->kind == SYMBOL_SCHEMA && !change_of(symbol).len;
-        if (!symbol_is_definition(symbol->kind) && !is_table && !is_column) continue;
-        size_t edits = edits_between(wanted, str_lower(arena, symbol->name));
-        if (edits == SIZE_MAX) continue;
-        bool has_other_owner = edits && name.qualifier.len && !lookup_qualifies(node, name.qualifier);
-        vec_push(arena, all, (Near){node, has_other_owner, edits, prior_of_file(file.corpus, file.file, false)});
-    }
-}
-
-Nodes meaning_nearest(const Corpora *corpora, Name name, Node within, size_t limit) {
-    NearList all = {0};
-    Str wanted = str_lower(corpora->arena, name.name);
-    for (size_t i = 0; i < corpora->count; i++) {
-        for (Node file = {corpora->items[i], 0, 0}; file.file < file.corpus->files.count; file.file++) {
-            if (!node_exists(within) || node_shares_file(file, within)) add_near_names(file, name, wanted, &all);
-        }
-    }
-    vec_sort(&all, nearest_first);
-    Nodes nodes = {0};
-    for (size_t i = 0; i < MIN(all.count, limit); i++) vec_push(corpora->arena, &nodes, all.items[i].node);
-    return nodes;
 }

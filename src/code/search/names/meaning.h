@@ -1,4 +1,4 @@
-/* Which definition a name most likely means, and what was meant by one that nothing has. */
+/* Which definition a name most likely means. */
 #ifndef CODE_MEANING_H
 #define CODE_MEANING_H
 
@@ -13,8 +13,5 @@ bool meaning_is_single(const Nodes *nodes);
 
 /* For "Child.method": the definitions that the type has from its nearest base with that member. */
 Nodes meaning_inherited(const Corpora *corpora, Name name);
-
-/* The definitions whose names are most like `name`, nearest first. `within` is a file to keep to, or NO_NODE. */
-Nodes meaning_nearest(const Corpora *corpora, Name name, Node within, size_t limit);
 
 #endif

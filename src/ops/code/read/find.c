@@ -7,6 +7,7 @@
 #include "code/search/names/declarations.h"
 #include "code/search/names/entries.h"
 #include "code/search/names/meaning.h"
+#include "code/search/names/nearest.h"
 #include "code/search/priors.h"
 #include "code/search/urls.h"
 #include "ops/code/edge_lists.h"
@@ -242,8 +243,9 @@ static bool add_unknown_name(const Finder *finder, Str remark, Error *err) {
         if (!add_definition(finder, inherited.items[i], "inherited", err)) return false;
     }
     if (inherited.count) return true;
-    Nodes nearest = meaning_nearest(finder->corpora, name, within, NEAREST_MAX);
-    if (!nearest.count && node_exists(within)) nearest = meaning_nearest(finder->corpora, name, NO_NODE, NEAREST_MAX);
+    Nodes nearest = nearest_definitions(finder->corpora, name, within, NEAREST_MAX);
+    if (!nearest.count && node_exists(within))
+        nearest = nearest_definitions(finder->corpora, name, NO_NODE, NEAREST_MAX);
     ReadItem *item = add_item(finder, READ_MISSING);
     item->candidates = nearest;
     item->note = remark.len ? remark.data : story_of_errors(finder->corpora, text);
