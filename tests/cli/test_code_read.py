@@ -173,14 +173,17 @@ def test_a_missing_name_lists_the_nearest(project, target, nearest):
     assert f"  {nearest}\n" in project.text("read", target)
 
 
-def test_the_nearest_names_are_found_in_a_repository_too_large_to_read_whole(repo):
-    repo.write({f"registers{i}.h": "".join(f"#define R{i}_{j} 1\n" for j in range(26_000)) for i in range(4)})
-    repo.write({"a.py": "def schedule():\n    pass\n", "b.py": "def receive_packet_list():\n    pass\n"})
+def test_near_and_partial_names_are_found_in_a_repository_too_large_to_read_whole(repo):
+    repo.write({f"registers{i}.h": "".join(f"#define R{i}_{j} 1\n" for j in range(31_000)) for i in range(4)})
+    repo.write({f"other{i}.py": "x = 1\n" for i in range(70)})
+    repo.write({"jobs/sched.py": "def schedule():\n    pass\n", "b.py": "def receive_packet_list():\n    pass\n"})
     repo.write({"c.py": "class Mailer:\n    def deliver(self):\n        pass\n"})
     meant = dict.fromkeys(["shedule", "scheduule", "scxedule", "shcedule", "Timer.schedule"], "schedule")
     meant |= {"recv_packet_list": "receive_packet_list", "Mailer.dlivr": "Mailer.deliver"}
     results = repo.json("read", *meant)["results"]
     assert [result["candidates"][0]["name"] for result in results] == list(meant.values())
+    for part, name in {"ve_packet": "receive_packet_list", "mailer.deli": "deliver", "jobs.sched.sche": "schedule"}.items():
+        assert [result["name"] for result in repo.json("symbol", part)["results"]] == [name]
 
 
 def test_a_long_function_is_whole_by_default_and_says_what_a_budget_cuts(repo):

@@ -79,6 +79,16 @@ FileIndexes corpus_files_ending(Corpus *corpus, Str ending) {
     return found;
 }
 
+const bool *corpus_may_hold(Corpus *corpus, Str text) {
+    const bool *sifted = corpus->kind->sift ? corpus->kind->sift(corpus, &(Need){NEED_TEXT, .text = text}) : NULL;
+    bool *may_hold = ARENA_NEW(corpus->arena, bool, corpus->files.count);
+    for (FileIndex file = 0; file < corpus->files.count; file++) {
+        /* A notebook is sifted by its JSON, where the source is escaped. */
+        may_hold[file] = !sifted || sifted[file] || str_ends(corpus_path(corpus, file), S(".ipynb"));
+    }
+    return may_hold;
+}
+
 const Language *corpus_language(const Corpus *corpus, FileIndex file) {
     return language_named(corpus_file(corpus, file)->format);
 }

@@ -11,6 +11,8 @@
 #include "code/corpus/kind.h"
 #include "code/parse/language.h"
 
+enum { CORPUS_LARGE_SYMBOLS = 120000 };
+
 typedef struct {
     size_t files;
     size_t symbols;
@@ -40,6 +42,9 @@ struct Corpus {
     Stop stop;
     bool was_stopped; /* so what was found is not all, and must be neither kept nor shown */
 };
+
+/* Reading every outline takes 7 s and 2 GB on Linux. What would do that to look for a name first narrows the files. */
+static inline bool corpus_is_large(const Corpus *corpus) { return corpus->symbols > CORPUS_LARGE_SYMBOLS; }
 
 /* For work that can be long to ask now and then. */
 static inline bool corpus_should_stop(Corpus *corpus) {
@@ -79,6 +84,8 @@ static inline FileIndexes corpus_files_with(Corpus *corpus, Clue clue) {
     return corpus->kind->find_files(corpus, clue);
 }
 static inline size_t corpus_count_files(Corpus *corpus, Clue clue) { return corpus->kind->count_files(corpus, clue); }
+/* By FileIndex: false if the file's source surely lacks `text`, with its ASCII letters in any case. */
+const bool *corpus_may_hold(Corpus *corpus, Str text);
 
 /* One file. */
 

@@ -8,6 +8,7 @@
 enum { SYMBOLS_WEIGHED = 8 };
 /* A file with no more top-level definitions than this, such as one class, also lists their members. */
 enum { FEW_DEFINITIONS = 2 };
+enum { TABLE_SYMBOLS_MIN = 1000 };
 
 #define ROUTE_WEIGHT 4.0
 #define SIZE_EXPONENT 0.15 /* a file of ten times the words weighs 1.4 times as much */
@@ -33,14 +34,22 @@ static bool is_private(Node node) {
     return str_starts(symbol->name, S("_")) || symbol->flags & SYMBOL_FILE_LOCAL;
 }
 
+/* Such as a header of registers. Looking up the users of each would be half the time of a map of Linux. */
+static bool is_one_of_a_table(const Area *area, Node node) {
+    const Symbol *symbol = node_symbol(node);
+    if (!corpus_is_large(area->corpus) || area->files.count == 1) return false;
+    return symbol->end_line == symbol->start_line && corpus_symbol_count(node.corpus, node.file) > TABLE_SYMBOLS_MIN;
+}
+
 /* The files that use its name, shared among those that define it; and its size, since a large class matters. */
 static double weight_of(const Area *area, Node node) {
     Corpus *corpus = area->corpus;
     const Symbol *symbol = node_symbol(node);
     if (symbol->kind == SYMBOL_ROUTE) return ROUTE_WEIGHT * prior_of_symbol(node, false);
-    double namesakes = (double)corpus_count_files(corpus, clue_definition(symbol->name));
-    double weight = log(1 + area_users_of(area, symbol->name) / MAX(namesakes * namesakes, 1)) +
-                    log(2.0 + symbol->end_line - symbol->start_line) / 2;
+    double users = is_one_of_a_table(area, node) ? 0 : area_users_of(area, symbol->name);
+    double namesakes = users > 0 ? (double)corpus_count_files(corpus, clue_definition(symbol->name)) : 0;
+    double weight =
+        log(1 + users / MAX(namesakes * namesakes, 1)) + log(2.0 + symbol->end_line - symbol->start_line) / 2;
     if (is_private(node)) weight *= PRIVATE_FACTOR;
     if (symbol->parent && !symbol_is_type(symbol->kind)) weight *= MEMBER_FACTOR;
     return weight * prior_of_symbol(node, false);

@@ -6,8 +6,6 @@
 enum { STEP_MS = 3 };
 /* Of the cache, which must keep room for what questions add. */
 enum { BYTES_MAX = 44 << 20 };
-/* Of a larger tree too little would fit to be of use, and it would crowd out what questions have read. */
-enum { SYMBOLS_MAX = 120000 };
 
 static void read_product(Corpus *corpus, FileIndex file) {
     Traits traits = traits_of_file(corpus, file);
@@ -33,7 +31,8 @@ static const struct {
 } PASSES[] = {{read_product, true}, {read_outline, true}, {read_postings, false}};
 
 bool read_ahead_some(ReadAhead *state, Corpus *corpus) {
-    if (corpus->symbols > SYMBOLS_MAX) return false;
+    /* Too little of it would fit to be of use, and it would crowd out what questions have read. */
+    if (corpus_is_large(corpus)) return false;
     int64_t deadline_ns = clock_steady_ns() + STEP_MS * NS_PER_MS;
     while (state->pass < COUNT_OF(PASSES) && clock_steady_ns() < deadline_ns) {
         bool has_no_room = PASSES[state->pass].fills_cache && corpus->cache.lasting.total > BYTES_MAX;

@@ -7,8 +7,9 @@
 #include "code/parse/titles.h"
 #include "code/search/names/entries.h"
 #include "code/search/priors.h"
+#include "terms/words.h"
 
-enum { EXTERNAL_WORDS_MAX = 4, EXTERNAL_FILES_MAX = 20 };
+enum { EXTERNAL_WORDS_MAX = 4, EXTERNAL_FILES_MAX = 20, SIFTED_IDENTIFIERS_MAX = 4 };
 
 /* More than a partial match and its prior add up to. */
 #define MERIT_MAX 4
@@ -184,9 +185,28 @@ Nodes lookup_exact(const Corpora *corpora, Str text) {
     return entries.count ? with_entries(arena, &nodes, &entries, text) : nodes;
 }
 
+/* A qualified name is made of a file's path and of identifiers in its text. By FileIndex: whether the file lacks one of
+ * those in `wanted`. */
+static const bool *rule_out_files(Corpus *corpus, Str wanted) {
+    bool *is_ruled_out = ARENA_NEW(corpus->arena, bool, corpus->files.count);
+    Str identifier;
+    for (size_t i = 0; i < SIFTED_IDENTIFIERS_MAX && words_next_identifier(&wanted, &identifier); i++) {
+        const bool *may_hold = corpus_may_hold(corpus, identifier);
+        Arena scratch = {0};
+        for (FileIndex file = 0; file < corpus->files.count; file++) {
+            if (!may_hold[file] && !str_contains(str_lower(&scratch, corpus_path(corpus, file)), identifier))
+                is_ruled_out[file] = true;
+        }
+        arena_free(&scratch);
+    }
+    return is_ruled_out;
+}
+
 /* `wanted` is in lower case. */
 static void find_parts(Corpus *corpus, Str wanted, FoundList *found) {
+    const bool *is_ruled_out = corpus_is_large(corpus) ? rule_out_files(corpus, wanted) : NULL;
     for (FileIndex file = 0; file < corpus->files.count; file++) {
+        if (is_ruled_out && is_ruled_out[file]) continue;
         if (str_is(corpus_file(corpus, file)->format, "text")) continue;
         const Outline *outline = corpus_outline(corpus, file);
         for (Node node = {corpus, file, 1}; node.index < outline->symbols.count; node.index++) {

@@ -11,7 +11,7 @@ bool lookup_qualifies(Node node, Str qualifier);
  * the same case, code before tests, definitions before declarations. An entry (see entries.h) comes once, however many
  * places speak of it; a config key comes only if nothing else has the name. */
 Nodes lookup_exact(const Corpora *corpora, Str text);
-/* The nodes whose qualified name holds `text`. Reads every outline. */
+/* The nodes whose qualified name holds `text`. It reads every outline, unless the corpus is large. */
 Nodes lookup_partial(const Corpora *corpora, Str text);
 
 /* The libraries' names that the query's words match, as stubs, one for each name. */

@@ -8,8 +8,7 @@
 #include "code/search/stages/words.h"
 
 enum { EDITS_AT_LEAST = 2, BYTES_PER_EDIT = 4, PART_BYTES_MIN = 4 };
-/* Reading every outline takes 7 s and 2 GB on Linux, so only the likeliest files of a large corpus are read. */
-enum { SYMBOLS_READ_MAX = 100000, LIKELY_FILES = 100 };
+enum { LIKELY_FILES = 100 };
 
 typedef struct {
     Node node;
@@ -93,7 +92,7 @@ static IntMap likely_files(const Corpora *corpora, Corpus *corpus, Name name) {
 }
 
 static void search_corpus(const Corpora *corpora, Corpus *corpus, Name name, NearList *all) {
-    bool is_large = corpus->symbols > SYMBOLS_READ_MAX;
+    bool is_large = corpus_is_large(corpus);
     IntMap likely = {0};
     if (is_large) likely = likely_files(corpora, corpus, name);
     for (Node file = {corpus, 0, 0}; file.file < corpus->files.count; file.file++) {
