@@ -7,12 +7,22 @@ enum { STEP_MS = 3 };
 /* Of the cache, which must keep room for what questions add. */
 enum { BYTES_MAX = 44 << 20 };
 
+/* Ranking stems the names of its candidates, and the stemmer remembers what it has seen. */
+static void stem_names(Corpus *corpus, FileIndex file) {
+    const Outline *outline = corpus_outline(corpus, file);
+    for (size_t i = 0; i < outline->symbols.count; i++) {
+        Terms terms = terms_of(corpus->stemmer, outline->symbols.items[i].name);
+        while (terms_next(&terms)) continue;
+    }
+}
+
 static void read_product(Corpus *corpus, FileIndex file) {
     Traits traits = traits_of_file(corpus, file);
     bool is_aside = traits & (TRAIT_TEST | TRAIT_EXAMPLE | TRAIT_VENDORED | TRAIT_GENERATED);
     if (!(traits & TRAIT_CODE) || is_aside) return;
     corpus_source(corpus, file);
     corpus_line_owners(corpus, file);
+    stem_names(corpus, file);
 }
 
 /* Tests and the like are seldom shown, but they are searched for callers. */
