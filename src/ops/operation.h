@@ -38,6 +38,12 @@ typedef struct {
     const char *choices;  /* the allowed values, separated by spaces, or NULL */
 } Param;
 
+/* A key that a handler reads from its request's `document`, since no flat parameter can hold it. */
+typedef struct {
+    const char *name;
+    const char *schema; /* in JSON Schema */
+} DocumentKey;
+
 /* On the command line, "-i" for a parameter. */
 typedef struct {
     char letter;
@@ -85,11 +91,12 @@ typedef struct {
 
 struct Operation {
     const char *name;
-    const char *summary;          /* one line */
-    const char *details;          /* paragraphs for its own help, or NULL */
-    const char *examples;         /* one command a line, or NULL */
-    const Param *params;          /* ends with a zeroed entry */
-    const ShortFlag *short_flags; /* likewise, or NULL */
+    const char *summary;              /* one line */
+    const char *details;              /* paragraphs for its own help, or NULL */
+    const char *examples;             /* one command a line, or NULL */
+    const Param *params;              /* ends with a zeroed entry */
+    const ShortFlag *short_flags;     /* likewise, or NULL */
+    const DocumentKey *document_keys; /* likewise, or NULL */
     bool (*run)(const Request *request, Reply *reply, Error *err);
     bool cancellable;           /* the handler asks its Caller, so an interrupt can end it gently */
     bool is_taken_for_a_filter; /* people pipe text into it, which it does not read */

@@ -1,4 +1,5 @@
-/* Keeps files of secrets from the page. The code operations do so themselves; those on data read what they are given.
+/* Keeps files of secrets from HTTP clients. The code operations do so themselves; those on data read what they are
+ * given.
  */
 #ifndef OPS_SECRET_PATHS_H
 #define OPS_SECRET_PATHS_H

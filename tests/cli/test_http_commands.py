@@ -57,7 +57,9 @@ def test_none_leaves_the_roots_or_shows_a_file_of_secrets(winnow, repo):
     with serving(winnow) as server:
         for path in ["credentials.json", "secrets.json.gz", "account.json", "../outside/notes.json"]:
             server.json("/api/preview", {"path": path}, 403)
-            server.json("/api/query", {"files": ["orders.json", path], "sql": "SELECT 1"}, 403)
+            server.json("/api/sidecar", {"path": path}, 403)
+            for route in ("/api/query", "/query"):
+                server.json(route, {"files": ["orders.json", path], "sql": "SELECT 1"}, 403)
             for route, body in {"read": {"targets": [path]}, "grep": {"pattern": "password", "path": [path]}}.items():
                 for as_text in (False, True):
                     with server.open(f"/api/{route}", {**body, "as_text": as_text}) as response:

@@ -104,6 +104,8 @@ def test_the_description_lists_real_routes_and_no_local_parameter(winnow):
                 )
     schema = paths["/context"]["post"]["requestBody"]["content"]["application/json"]["schema"]
     assert schema["required"] == ["query"] and schema["properties"]["budget"]["default"] == 6000
+    bench = paths["/api/bench"]["post"]["requestBody"]["content"]["application/json"]["schema"]["properties"]
+    assert bench["asks"]["items"]["properties"]["expected"] == bench["expected"] and bench["reword"]["type"] == "object"
     assert not re.search('"(report_out|out_dir|ghost)"', json.dumps(paths))
 
 

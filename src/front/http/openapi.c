@@ -52,6 +52,8 @@ static void put_body(JsonWriter *json, Arena *arena, const Route *route) {
         put_schema(json, arena, route, param->name, param);
         if (is_required(route, param)) vec_push(arena, &required, str_from(param->name));
     }
+    for (const DocumentKey *key = route->operation->document_keys; key && key->name; key++)
+        json_put_source(json, key->name, str_from(key->schema));
     if (route->kind == ROUTE_COMMAND) put_schema(json, arena, route, AS_TEXT.name, &AS_TEXT);
     json_close_object(json);
     json_put_strs(json, "required", &required);

@@ -17,7 +17,7 @@ typedef enum {
     ROUTE_PLAIN,
     ROUTE_LODE,       /* with lode's defaults, and its status 400 for any bad input */
     ROUTE_IN_PROJECT, /* its `repo` defaults to the server's project */
-    /* Likewise. It opens no file of secrets, any bad input is a 400, and `as_text` gets the command's text. */
+    /* Likewise. Any bad input is a 400, and `as_text` gets the command's text. */
     ROUTE_COMMAND,
 } RouteKind;
 
@@ -26,6 +26,7 @@ typedef struct {
     const char *methods; /* GET implies HEAD */
     const Operation *operation;
     RouteKind kind;
+    bool shows_data; /* it replies with a data file's text, so it opens no file of secrets */
     /* In place of an operation. */
     void (*respond)(const Site *site, Exchange *exchange);
     const char *summary;

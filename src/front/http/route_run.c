@@ -94,7 +94,6 @@ static int status_of(const Route *route, const Error *err) {
 }
 
 static int run_command(Request *request, const Route *route, Reply *reply, Error *err) {
-    if (!secret_paths_refuse(request, err)) return 403;
     bool wants_text = json_is(json_get(request->document, "as_text"), JSON_TRUE);
     bool ok = wants_text ? as_text_run(request, reply, err) : operation_run(request, reply, err);
     return ok ? 200 : status_of(route, err);
@@ -110,6 +109,7 @@ static int run(Request *request, const Route *route, const Site *site, const Exc
         return status_of(route, err);
     }
     if (!request->adds_roots && !roots_confine(request, &site->roots, err)) return 403;
+    if (route->shows_data && !secret_paths_refuse(request, err)) return 403;
     if (route->kind == ROUTE_COMMAND) return run_command(request, route, reply, err);
     bool ok = is_lode ? lode_run(request, project_of(site), reply, err) : operation_run(request, reply, err);
     return ok ? 200 : status_of(route, err);

@@ -1,5 +1,6 @@
 /* The two changes that winnow makes to a user's files, each only on request: a description, and further asks. */
 #include "ops/guidance/edits.h"
+#include "ops/guidance/document_keys.h"
 
 #include <inttypes.h>
 
@@ -146,6 +147,7 @@ const Operation OPERATION_REWORD = {
                         PARAMS_SOURCES,
                         {"host", PARAM_TEXT, 0, "NAME", "Look only where this host does, as for catalog", NULL, NULL},
                         {0}},
+    .document_keys = REWORD_KEYS,
     .run = run_reword,
 };
 
@@ -155,5 +157,6 @@ const Operation OPERATION_SAVE_ASK = {
     .params =
         (const Param[]){
             {"ask", PARAM_TEXT, PARAM_REQUIRED, "ASK", "Its text", NULL, NULL}, PARAMS_CATALOG, PARAM_ASKS, {0}},
+    .document_keys = SAVE_ASK_KEYS,
     .run = run_save_ask,
 };

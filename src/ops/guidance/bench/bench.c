@@ -5,6 +5,7 @@
 #include "guidance/catalog/menu.h"
 #include "ops/guidance/bench/exports/export.h"
 #include "ops/guidance/bench/report.h"
+#include "ops/guidance/document_keys.h"
 #include "ops/guidance/members.h"
 #include "ops/guidance/phrases.h"
 #include "ops/guidance/request.h"
@@ -379,6 +380,7 @@ const Operation OPERATION_BENCH = {
                 "winnow bench --asks asks.md --baseline last --reword \"theming=Colours and dark mode\"\n"
                 "winnow bench --asks asks.md --min match=0.8 --report bench.xml",
     .params = BENCH_PARAMS,
+    .document_keys = BENCH_KEYS,
     .run = run_bench,
     .cancellable = true,
 };

@@ -1,5 +1,6 @@
 /* `catalog`: the menu, what one item gives when it is used, and the prompt that a model is sent. */
 #include "ops/guidance/catalog/catalog.h"
+#include "ops/guidance/document_keys.h"
 
 #include "guidance/bench/selector.h"
 #include "ops/guidance/request.h"
@@ -125,5 +126,6 @@ const Operation OPERATION_PROMPT = {
     .params =
         (const Param[]){
             {"ask", PARAM_TEXT, PARAM_REQUIRED, "ASK", "The ask", NULL, NULL}, PARAMS_CATALOG, PARAM_REWORD, {0}},
+    .document_keys = PROMPT_KEYS,
     .run = run_prompt,
 };
