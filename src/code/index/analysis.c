@@ -27,15 +27,17 @@ void analysis_describe(const Content *content, FileRow *row) {
     row->version = file_language_version(row);
 }
 
-void analysis_encode_request(const AnalysisRequest *request, Buf *out) {
-    wire_put_str(out, request->path);
-    wire_put_str(out, request->format);
-    wire_put_str(out, request->outline);
-    wire_put_str(out, request->text);
-    wire_put(out, request->needs_no_keys);
+void analysis_submit(Workers *workers, size_t job, const AnalysisRequest *request) {
+    Buf message = {0};
+    wire_put_str(&message, request->path);
+    wire_put_str(&message, request->format);
+    wire_put_str(&message, request->outline);
+    wire_put_str(&message, request->text);
+    wire_put(&message, request->needs_no_keys);
+    unsigned deadline_ms = DEADLINE_MS + (unsigned)(request->text.len / DEADLINE_BYTES_PER_MS);
+    workers_submit(workers, job, buf_str(&message), deadline_ms);
+    buf_free(&message);
 }
-
-unsigned analysis_deadline_ms(Str text) { return DEADLINE_MS + (unsigned)(text.len / DEADLINE_BYTES_PER_MS); }
 
 static Analyst *analyst_new(void) {
     Analyst *analyst = memory_zeroed(1, sizeof *analyst);
@@ -80,8 +82,9 @@ static void analyse(void **state, Str input, Buf *output) {
 
 const WorkerType ANALYSIS_WORKER = {"analysis", analyse, analyst_free};
 
-bool analysis_decode(Str bytes, Analysis *out) {
-    Reader in = {.rest = bytes};
+bool analysis_decode(WorkerResult result, Analysis *out) {
+    if (result.lost) return false;
+    Reader in = {.rest = result.output};
     out->outline = wire_get_str(&in);
     out->keys.keys = wire_get_str(&in);
     out->keys.sizes = wire_get_str(&in);

@@ -25,12 +25,10 @@ typedef struct {
  */
 void analysis_describe(const Content *content, FileRow *row);
 
-void analysis_encode_request(const AnalysisRequest *request, Buf *out);
-/* The processor time after which the grammar is taken to hang. */
-unsigned analysis_deadline_ms(Str text);
-/* Takes an encoded request, and gives an encoded Analysis. */
 extern const WorkerType ANALYSIS_WORKER;
-/* The result points into `bytes`. */
-bool analysis_decode(Str bytes, Analysis *out);
+/* Hands it to one of those workers, with a deadline that grows with the text. There must be room. */
+void analysis_submit(Workers *workers, size_t job, const AnalysisRequest *request);
+/* False if the worker was lost. `out` points into the result. */
+bool analysis_decode(WorkerResult result, Analysis *out);
 
 #endif

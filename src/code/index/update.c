@@ -24,7 +24,6 @@ typedef struct {
     size_t finished;
     Workers *workers;
     SegmentWriter writer;
-    Buf message;
 } Run;
 
 static void remove_file(Run *run, const FileRow *file) {
@@ -64,10 +63,7 @@ static void submit(Run *run, size_t number, Arena *arena, Str text) {
     const FileRow *row = &run->jobs.items[number].row;
     AnalysisRequest request = {row->path, row->format, text,
                                .outline = store_outline(run->update->store, arena, row->hash)};
-    run->message.len = 0;
-    analysis_encode_request(&request, &run->message);
-
-    workers_submit(run->workers, number, buf_str(&run->message), analysis_deadline_ms(text));
+    analysis_submit(run->workers, number, &request);
 }
 
 static Content read_entry(const Update *update, Arena *arena, const Entry *entry) {
@@ -122,7 +118,7 @@ static void collect(Run *run) {
     WorkerResult result = workers_collect(run->workers);
     Job *job = &run->jobs.items[result.job];
     Analysis analysis;
-    if (!result.lost && analysis_decode(result.output, &analysis)) {
+    if (analysis_decode(result, &analysis)) {
         record(run, job, &analysis);
         return;
     }
@@ -172,7 +168,6 @@ bool update_apply(Update *update, Error *err) {
     workers_free(run.workers);
     segments_finish(&run.writer);
     if (ok) tidy(&run);
-    buf_free(&run.message);
     arena_free(&run.arena);
     return ok;
 }

@@ -31,22 +31,18 @@ static uint64_t recall_or_queue(Corpus *corpus, Str path, Version *version, bool
 
 static void run_jobs(Corpus *corpus, const Jobs *jobs) {
     Workers *workers = workers_new(&ANALYSIS_WORKER, parallel_cores());
-    Buf message = {0};
     for (size_t next = 0; next < jobs->count || workers_are_busy(workers);) {
         if (next < jobs->count && workers_have_room(workers)) {
-            message.len = 0;
-            analysis_encode_request(&jobs->items[next].request, &message);
-            workers_submit(workers, next, buf_str(&message), analysis_deadline_ms(jobs->items[next].request.text));
+            analysis_submit(workers, next, &jobs->items[next].request);
             next++;
             continue;
         }
         WorkerResult result = workers_collect(workers);
         Analysis analysis;
-        if (result.job < jobs->count && !result.lost && analysis_decode(result.output, &analysis))
+        if (result.job < jobs->count && analysis_decode(result, &analysis))
             checkout_decode_outline(corpus, str_copy(corpus->arena, analysis.outline),
                                     &jobs->items[result.job].version->outline);
     }
-    buf_free(&message);
     workers_free(workers);
 }
 

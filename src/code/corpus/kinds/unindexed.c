@@ -3,7 +3,6 @@
 #include "code/corpus/kinds/folder.h"
 #include "code/index/analysis.h"
 #include "code/index/registry.h"
-
 #include "code/tree/rescan.h"
 #include "os/parallel.h"
 
@@ -66,16 +65,13 @@ static void start_parsing(Unindexed *unindexed, FileIndex file) {
     Corpus *corpus = &unindexed->corpus;
     const FileRow *row = corpus_file(corpus, file);
     Arena scratch = {0};
-    Buf message = {0};
     Content content = folder_read_source(corpus, &scratch, row->path);
     if (examine(corpus, file) && !content.skip && file_content_hash(row->format, content.text) == row->hash) {
-        analysis_encode_request(&(AnalysisRequest){row->path, row->format, content.text, .needs_no_keys = true},
-                                &message);
-        workers_submit(unindexed->workers, file, buf_str(&message), analysis_deadline_ms(content.text));
+        AnalysisRequest request = {row->path, row->format, content.text, .needs_no_keys = true};
+        analysis_submit(unindexed->workers, file, &request);
     } else {
         give_up_on(corpus, file);
     }
-    buf_free(&message);
     arena_free(&scratch);
 }
 
@@ -86,7 +82,7 @@ static void finish_parsing(Unindexed *unindexed) {
     FileIndex file = (FileIndex)result.job;
     Outline *outline = &corpus_loaded(corpus, file)->outline;
     Analysis analysis;
-    bool is_parsed = !result.lost && analysis_decode(result.output, &analysis) &&
+    bool is_parsed = analysis_decode(result, &analysis) &&
                      outline_decode(&unindexed->compressor, arena, str_copy(arena, analysis.outline), outline);
     if (!is_parsed) give_up_on(corpus, file);
     /* Only ranking reads the sizes, but their number is that of the symbols. */
