@@ -159,8 +159,8 @@ def test_filters_made_while_a_first_index_is_parsed_go_to_the_right_files(repo):
     repo.write({"app.min.js": "var only_in_bundle=1;" * 400})
     settle()
     repo.text("index")
-    assert slabs(repo)[1] == 701
-    for i in range(0, 700, 70):
+    assert slabs(repo) == (2, 701), "one slab is made early, and one of what is left"
+    for i in (0, 1, 10, 100, 101, 250, 400, 699):
         assert both(repo, "grep", "-l", f"only_in_{i}_here") == f"m{i}.py\n"
     assert "app.min.js" in both(repo, "grep", "-l", "only_in_bundle")
 

@@ -24,6 +24,7 @@ struct EarlyFilters {
     VEC(FileRow *) offered;
     size_t done;
     Thread *thread; /* NULL between batches */
+    bool has_given_up;
     Batch batch;
 };
 
@@ -51,6 +52,7 @@ static void start_batch(EarlyFilters *early) {
     batch->made = batch->filters.len = 0;
     atomic_store(&batch->has_stopped, false);
     early->thread = thread_start(make_filters, batch);
+    early->has_given_up = !early->thread;
 }
 
 static void keep_batch(EarlyFilters *early) {
@@ -66,6 +68,7 @@ static void keep_batch(EarlyFilters *early) {
 }
 
 void early_filters_offer(EarlyFilters *early, FileRow *file) {
+    if (early->has_given_up) return;
     /* A skipped file may be huge, so it waits until the parsers have given back their memory. */
     if (!file->skip && slabs_want_filter(file)) vec_push(&early->arena, &early->offered, file);
     if (early->thread && atomic_load(&early->batch.has_stopped)) keep_batch(early);

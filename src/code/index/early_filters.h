@@ -1,7 +1,7 @@
 /* Makes a first index's n-gram filters while its files are still being parsed.
  *
- * The parsers wait whenever the index is being written, which leaves a tenth of the processor idle. One thread of low
- * priority takes up that time. Whatever it does not reach is left for slab_writer_finish. */
+ * The parsers wait whenever the index is being written, which leaves a tenth of the processor idle. One thread, which
+ * gives way to them where it can, takes up that time. Whatever it does not reach is left for slab_writer_finish. */
 #ifndef CODE_EARLY_FILTERS_H
 #define CODE_EARLY_FILTERS_H
 

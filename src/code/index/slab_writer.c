@@ -124,32 +124,33 @@ static void delete_weak_slabs(Store *store, const Slabs *slabs, size_t waiting, 
     }
 }
 
-/* None while they are fewer than `least`. */
-static FileList choose_files(Arena *arena, Store *store, const Slabs *slabs, const FileRows *files, size_t least) {
-    FileList chosen = {0};
-    const uint32_t *filters = slabs->filter_of;
+static FileList files_without_filter(Arena *arena, const Slabs *slabs, const FileRows *files, const bool *is_used) {
+    FileList list = {0};
+    for (size_t i = 0; i < files->count; i++) {
+        bool has_filter = slabs->filter_of[i] != NO_FILTER && is_used[slabs->filter_of[i]];
+        if (!has_filter && slabs_want_filter(&files->items[i])) vec_push(arena, &list, &files->items[i]);
+    }
+    return list;
+}
+
+static FileList choose_files(Arena *arena, const SlabWriter *writer, const Slabs *slabs, const FileRows *files) {
     bool *is_used = ARENA_NEW(arena, bool, slabs->filters);
-    size_t waiting = 0;
     for (size_t i = 0; i < files->count; i++) {
-        if (filters[i] != NO_FILTER) is_used[filters[i]] = true;
-        waiting += filters[i] == NO_FILTER && slabs_want_filter(&files->items[i]);
+        if (slabs->filter_of[i] != NO_FILTER) is_used[slabs->filter_of[i]] = true;
     }
-    if (waiting < least) return chosen;
-    delete_weak_slabs(store, slabs, waiting, is_used);
-    for (size_t i = 0; i < files->count; i++) {
-        bool has_filter = filters[i] != NO_FILTER && is_used[filters[i]];
-        if (!has_filter && slabs_want_filter(&files->items[i])) vec_push(arena, &chosen, &files->items[i]);
-    }
-    return chosen;
+    FileList waiting = files_without_filter(arena, slabs, files, is_used);
+    /* A first index's slabs are all new. What they leave may be few files, but the largest. */
+    if (writer->last_id) return waiting;
+    if (waiting.count < FILES_MIN) return (FileList){0};
+    delete_weak_slabs(writer->store, slabs, waiting.count, is_used);
+    return files_without_filter(arena, slabs, files, is_used);
 }
 
 void slab_writer_finish(SlabWriter *writer, const FileRows *files, const Progress *progress) {
     write_slab(writer);
-    /* What was left over for now may be few files, but they are the largest. */
-    size_t least = writer->last_id ? 1 : FILES_MIN;
     Arena arena = {0};
     Slabs slabs = slabs_load(writer->store, &arena, files);
-    FileList chosen = choose_files(&arena, writer->store, &slabs, files, least);
+    FileList chosen = choose_files(&arena, writer, &slabs, files);
     if (slabs.all.count) writer->last_id = vec_last(&slabs.all)->id;
     write_filters(writer, &chosen, progress);
     arena_free(&arena);

@@ -22,7 +22,7 @@ bool slabs_want_filter(const FileRow *file);
 /* Reads the file and appends its filter to `out`, on any thread. It may set FILE_SKIPPED_CLEAN. */
 void slabs_make_filter(Str root, FileRow *file, Buf *out);
 
-/* Only for an index that had no slabs. */
+/* Ahead of slab_writer_finish, only in an index that has no slabs. */
 void slab_writer_add(SlabWriter *writer, const FileRow *file, Str filter);
 
 /* Filters those of `files`, as the index now has them, that still lack a filter. It does
