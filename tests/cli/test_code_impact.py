@@ -172,6 +172,12 @@ def test_a_file_s_name_means_the_file_before_a_definition_named_like_its_extensi
     assert repo.json("neighbors", "server.c")["node"]["path"] == "server.c"
 
 
+def test_a_missing_file_is_not_taken_for_a_definition_named_like_its_extension(repo):
+    repo.write({"net/tcp.c": "int c;\n"})
+    assert repo.json("symbol", "net/udp.c")["results"] == []
+    assert "no such file" in repo.winnow.error("read", "net/udp.c", cwd=repo.root)
+
+
 @pytest.mark.parametrize("path", ["my store.go", "app/(shop)/[id]/store.go"])
 def test_a_place_may_have_spaces_and_brackets_in_its_path(repo, path):
     repo.write({path: STORE, "store.go": "package other\n" + "func Other() {}\n" * 9})

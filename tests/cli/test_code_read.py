@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import time
 
 import pytest
 
@@ -178,12 +179,21 @@ def test_near_and_partial_names_are_found_in_a_repository_too_large_to_read_whol
     repo.write({f"other{i}.py": "x = 1\n" for i in range(70)})
     repo.write({"jobs/sched.py": "def schedule():\n    pass\n", "b.py": "def receive_packet_list():\n    pass\n"})
     repo.write({"c.py": "class Mailer:\n    def deliver(self):\n        pass\n"})
-    meant = dict.fromkeys(["shedule", "scheduule", "scxedule", "shcedule", "Timer.schedule"], "schedule")
+    repo.write({"config/routes.rb": "Rails.application.routes.draw do\n  resources :photos\nend\n"})
+    repo.write({"a.scss": ".card {\n  &__title { top: 0; }\n}\n", "a.js": "module.exports = function () {};\n"})
+    time.sleep(0.05)  # a file that has only just changed gets no n-gram filter
+    meant = dict.fromkeys(["shedule", "scheduule", "scxedule", "shcedule", "Timer.schedule", "schedu"], "schedule")
     meant |= {"recv_packet_list": "receive_packet_list", "Mailer.dlivr": "Mailer.deliver"}
     results = repo.json("read", *meant)["results"]
     assert [result["candidates"][0]["name"] for result in results] == list(meant.values())
-    for part, name in {"ve_packet": "receive_packet_list", "mailer.deli": "deliver", "jobs.sched.sche": "schedule"}.items():
+    for part, name in {
+        "ve_packet": "receive_packet_list",
+        "mailer.deli": "deliver",
+        "jobs.sched.sche": "schedule",
+    }.items():
         assert [result["name"] for result in repo.json("symbol", part)["results"]] == [name]
+    for part, path in {"DELETE /phot": "config/routes.rb", "card__tit": "a.scss", "defaul": "a.js"}.items():
+        assert [result["path"] for result in repo.json("symbol", part)["results"]] == [path]
 
 
 def test_a_long_function_is_whole_by_default_and_says_what_a_budget_cuts(repo):

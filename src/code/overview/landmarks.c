@@ -41,15 +41,21 @@ static bool is_one_of_a_table(const Area *area, Node node) {
     return symbol->end_line == symbol->start_line && corpus_symbol_count(node.corpus, node.file) > TABLE_SYMBOLS_MIN;
 }
 
-/* The files that use its name, shared among those that define it; and its size, since a large class matters. */
+/* The files that use its name, shared among those that define it. */
+static double share_of_users(const Area *area, Node node) {
+    if (is_one_of_a_table(area, node)) return 0;
+    Str name = node_symbol(node)->name;
+    double users = area_users_of(area, name);
+    if (users <= 0) return 0;
+    double namesakes = (double)corpus_count_files(area->corpus, clue_definition(name));
+    return users / MAX(namesakes * namesakes, 1);
+}
+
+/* By its users, and by its size, since a large class matters. */
 static double weight_of(const Area *area, Node node) {
-    Corpus *corpus = area->corpus;
     const Symbol *symbol = node_symbol(node);
     if (symbol->kind == SYMBOL_ROUTE) return ROUTE_WEIGHT * prior_of_symbol(node, false);
-    double users = is_one_of_a_table(area, node) ? 0 : area_users_of(area, symbol->name);
-    double namesakes = users > 0 ? (double)corpus_count_files(corpus, clue_definition(symbol->name)) : 0;
-    double weight =
-        log(1 + users / MAX(namesakes * namesakes, 1)) + log(2.0 + symbol->end_line - symbol->start_line) / 2;
+    double weight = log(1 + share_of_users(area, node)) + log(2.0 + symbol->end_line - symbol->start_line) / 2;
     if (is_private(node)) weight *= PRIVATE_FACTOR;
     if (symbol->parent && !symbol_is_type(symbol->kind)) weight *= MEMBER_FACTOR;
     return weight * prior_of_symbol(node, false);

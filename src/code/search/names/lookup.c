@@ -3,16 +3,19 @@
 #include "base/hash/map.h"
 #include "base/text/path.h"
 #include "code/graph/bind.h"
+#include "code/graph/binding/value.h"
 #include "code/graph/components.h"
 #include "code/parse/titles.h"
 #include "code/search/names/entries.h"
 #include "code/search/priors.h"
+#include "code/web/keys.h"
 #include "terms/words.h"
 
 enum { EXTERNAL_WORDS_MAX = 4, EXTERNAL_FILES_MAX = 20, SIFTED_IDENTIFIERS_MAX = 4 };
 
 /* More than a partial match and its prior add up to. */
 #define MERIT_MAX 4
+#define TIE_BREAK 0.01
 
 typedef struct {
     Node node;
@@ -59,7 +62,10 @@ static int best_first(const void *left, const void *right) {
 static void add_found(FoundList *found, Node node, double merit) {
     const Symbol *symbol = node_symbol(node);
     double prior = prior_of_file(node.corpus, node.file, false) * prior_of_symbol(node, false);
-    vec_push(node.corpus->arena, found, (Found){node, merit + prior + (symbol_is_type(symbol->kind) ? 0.01 : 0)});
+    if (symbol_is_type(symbol->kind)) merit += TIE_BREAK;
+    /* One file's own macro is a stand-in for the function that everything else calls. */
+    if (symbol->kind == SYMBOL_MACRO && definition_is_hidden(node)) merit -= TIE_BREAK;
+    vec_push(node.corpus->arena, found, (Found){node, merit + prior});
 }
 
 static Nodes in_order(Arena *arena, FoundList *found) {
@@ -177,7 +183,9 @@ Nodes lookup_exact(const Corpora *corpora, Str text) {
         if (!found.count) find_definitions(&meant, name_split(arena, name), path, false, &found);
     }
     if (!found.count) find_definitions(&meant, (Name){.name = text}, S(""), false, &found);
-    if (!found.count) find_definitions(&meant, name_split(arena, text), S(""), false, &found);
+    /* "net/tcp.c" is no definition `c`, whether or not that file exists. */
+    bool is_only_a_path = starts_with_file && colon == STR_NONE && str_find_char(path, '/') != STR_NONE;
+    if (!found.count && !is_only_a_path) find_definitions(&meant, name_split(arena, text), S(""), false, &found);
     bool may_guess = !starts_with_file && !entries.count;
     if (!found.count && may_guess) find_definitions(&meant, name_split(arena, text), S(""), true, &found);
     for (size_t i = 0; colon == STR_NONE && i < meant.count; i++) find_files(meant.items[i], text, &found);
@@ -185,12 +193,23 @@ Nodes lookup_exact(const Corpora *corpora, Str text) {
     return entries.count ? with_entries(arena, &nodes, &entries, text) : nodes;
 }
 
-/* A qualified name is made of a file's path and of identifiers in its text. By FileIndex: whether the file lacks one of
- * those in `wanted`. */
+/* Their names are put together, as "DELETE /photos/:id" and "card__title" are, and need not be in their text. */
+static void keep_files_with_made_names(Corpus *corpus, bool *is_ruled_out) {
+    FileIndexes with_routes = corpus_files_with(corpus, clue_reference(WEB_KEY_ROUTES));
+    for (size_t i = 0; i < with_routes.count; i++) is_ruled_out[with_routes.items[i]] = false;
+    for (FileIndex file = 0; file < corpus->files.count; file++) {
+        if (str_among(path_extension(corpus_path(corpus, file)), "scss sass less")) is_ruled_out[file] = false;
+    }
+}
+
+/* Most qualified names are made of a file's path and of identifiers in its text. By FileIndex: whether the file lacks
+ * one of those in `wanted`. */
 static const bool *rule_out_files(Corpus *corpus, Str wanted) {
     bool *is_ruled_out = ARENA_NEW(corpus->arena, bool, corpus->files.count);
     Str identifier;
     for (size_t i = 0; i < SIFTED_IDENTIFIERS_MAX && words_next_identifier(&wanted, &identifier); i++) {
+        /* The name that is given to an export with none. */
+        if (str_contains(S("default"), identifier)) continue;
         const bool *may_hold = corpus_may_hold(corpus, identifier);
         Arena scratch = {0};
         for (FileIndex file = 0; file < corpus->files.count; file++) {
@@ -199,6 +218,7 @@ static const bool *rule_out_files(Corpus *corpus, Str wanted) {
         }
         arena_free(&scratch);
     }
+    keep_files_with_made_names(corpus, is_ruled_out);
     return is_ruled_out;
 }
 

@@ -60,24 +60,38 @@ static void add_near_names(Node file, Name name, NearList *all) {
     }
 }
 
+static void add_best(Shortlist *best, IntMap *files) {
+    shortlist_finish(best);
+    for (size_t i = 0; i < best->list.count; i++) {
+        Node file = best->list.items[i].node;
+        int_map_add(file.corpus->arena, files, file.file);
+    }
+}
+
 /* The product's own files come first, since thousands may define a short name. */
 static void add_definers(Corpus *corpus, Str name, IntMap *files) {
     FileIndexes definers = corpus_files_with(corpus, clue_definition(name));
     Shortlist best = {.limit = LIKELY_FILES};
     for (size_t i = 0; i < definers.count; i++)
         shortlist_offer(&best, (Node){corpus, definers.items[i], 0}, prior_of_file(corpus, definers.items[i], false));
-    shortlist_finish(&best);
-    for (size_t i = 0; i < best.list.count; i++) int_map_add(corpus->arena, files, best.list.items[i].node.file);
+    add_best(&best, files);
 }
 
-static void add_sharers_of_words(const Corpora *corpora, Corpus *corpus, Str name, IntMap *files) {
-    Query query = query_read(corpora->arena, corpora_stemmer(corpora), name);
-    WordScores words = words_score(corpora, &query);
+/* For a name that was cut short. */
+static void add_holders(Corpus *corpus, Str name, IntMap *files) {
+    const bool *may_hold = corpus_may_hold(corpus, name);
+    Shortlist best = {.limit = LIKELY_FILES};
+    for (Node file = {corpus, 0, 0}; file.file < corpus->files.count; file.file++) {
+        if (may_hold[file.file]) shortlist_offer(&best, file, prior_of_file(corpus, file.file, false));
+    }
+    add_best(&best, files);
+}
+
+static void add_sharers_of_words(Corpus *corpus, const WordScores *words, IntMap *files) {
     Shortlist best = {.limit = LIKELY_FILES};
     for (Node file = {corpus, 0, 0}; file.file < corpus->files.count; file.file++)
-        shortlist_offer(&best, file, words_of_file(&words, file)->best_symbol);
-    shortlist_finish(&best);
-    for (size_t i = 0; i < best.list.count; i++) int_map_add(corpus->arena, files, best.list.items[i].node.file);
+        shortlist_offer(&best, file, words_of_file(words, file)->best_symbol);
+    add_best(&best, files);
 }
 
 /* A set of FileIndex. */
@@ -87,7 +101,10 @@ static IntMap likely_files(const Corpora *corpora, Corpus *corpus, Name name) {
     if (name.qualifier.len) add_definers(corpus, name_split(corpus->arena, name.qualifier).name, &files);
     StrList slips = slips_of(corpus->arena, name.name);
     for (size_t i = 0; i < slips.count; i++) add_definers(corpus, slips.items[i], &files);
-    add_sharers_of_words(corpora, corpus, name.name, &files);
+    add_holders(corpus, name.name, &files);
+    Query query = query_read(corpora->arena, corpora_stemmer(corpora), name.name);
+    WordScores words = words_score(corpora, &query);
+    add_sharers_of_words(corpus, &words, &files);
     return files;
 }
 
