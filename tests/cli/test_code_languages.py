@@ -180,6 +180,14 @@ def test_each_platforms_definition_has_the_callers_of_the_declaration(repo):
     assert repo.users("unix/run.c:1") == repo.users("win/run.c:1") == ["main.c:1"]
 
 
+def test_the_product_does_not_call_a_stand_in_of_its_tools(repo):
+    caller = "void f(void) { lock(); }\n"
+    repo.write({"include/lock.h": "static inline void lock(void) {}\n", "net/a.c": caller})
+    repo.write({"tools/lock.h": "void lock(void);\n", "tools/lock.c": "void lock(void) {}\n", "tools/a.c": caller})
+    assert repo.users("include/lock.h:1") == ["net/a.c:1"]
+    assert repo.users("tools/lock.c:1") == ["tools/a.c:1"]
+
+
 def test_conditionals_inside_a_statement_do_not_derail_c(repo):
     source = "int f(int a) {\n#ifdef X\n if (a) {\n#else\n if (!a) {\n#endif\n g(); }\n}\n"
     source += "#if 0\nit's off {\n#endif\nint g(void) {}\n"

@@ -71,6 +71,20 @@ def test_a_longer_certain_path_wins_over_a_guess_and_a_guess_is_marked(repo):
     assert repo.text("trace", "only", "put").splitlines()[1:] == ["  a.py:7 calls D.put  a.py:2  (guess: by name only)"]
 
 
+def test_a_path_leads_through_a_prototype_to_each_platforms_definition(repo):
+    repo.write({"api.h": "int run(void);\n", "main.c": "int main(void) { return run(); }\n"})
+    repo.write({"unix/run.c": "int run(void) { return 0; }\n", "boot/own.c": "#define run() 1\n"})
+    repo.write({"win/run.c": "static int spawn(void) { return 0; }\nint run(void) { return spawn(); }\n"})
+    assert repo.text("trace", "main").splitlines()[1:] == [
+        "  main.c:1 calls run  api.h:1",
+        "    implemented by run  unix/run.c:1",
+        "    implemented by run  win/run.c:2",
+        "      win/run.c:2 calls spawn  win/run.c:1",
+    ]
+    assert repo.json("trace", "main", "spawn")["found"]
+    assert repo.json("neighbors", "run")["node"]["path"] == "unix/run.c"
+
+
 def test_no_path_says_what_was_not_followed_and_whether_one_leads_back(repo):
     assert repo.write(SHOP).text("trace", "audit", "CreateOrder").splitlines()[-2:] == [
         "no path found among the 0 definitions that it reaches; not followed: 1 call outside or unresolved",

@@ -1,8 +1,10 @@
 #include "code/trace/trace.h"
 
+#include "code/graph/binding/value.h"
 #include "code/graph/edges.h"
 #include "code/graph/members.h"
 #include "code/graph/overrides.h"
+#include "code/graph/things.h"
 #include "code/search/priors.h"
 #include "code/trace/sql.h"
 
@@ -84,6 +86,20 @@ static void enter_type(Tracer *tracer, size_t at) {
     }
 }
 
+/* A call is bound to a C prototype when each platform or configuration has its own definition. */
+static void enter_prototype(Tracer *tracer, size_t at) {
+    Node prototype = tracer->trace.hops.items[at].edge.node;
+    Str name = node_symbol(prototype)->name;
+    Nodes namesakes = nodes_named(prototype.corpus, S(""), name);
+    for (size_t i = 0; i < namesakes.count; i++) {
+        Node body = namesakes.items[i];
+        const Symbol *symbol = node_symbol(body);
+        if (symbol->flags & SYMBOL_DECLARATION || definition_is_hidden(body)) continue;
+        if (!edges_same_thing(prototype, body)) continue;
+        follow(tracer, at, &(Edge){EDGE_IMPLEMENTS, EDGE_CERTAIN, body, body.file, symbol->name_line, .detail = name});
+    }
+}
+
 static int by_line(const void *left, const void *right) {
     const Edge *a = left;
     const Edge *b = right;
@@ -109,6 +125,8 @@ static void expand(Tracer *tracer, size_t at) {
         enter_type(tracer, at);
         return;
     }
+    bool is_prototype = symbol->flags & SYMBOL_DECLARATION && !node_owner_name(arrival.node).len;
+    if (is_prototype) enter_prototype(tracer, at);
     Edges edges = edges_outgoing(tracer->binder, arrival.node);
     vec_sort(&edges.list, by_line);
     for (size_t i = 0; i < edges.list.count; i++) {

@@ -2,6 +2,7 @@
 #include "base/hash/hash.h"
 #include "base/text/path.h"
 #include "code/graph/binding/value.h"
+#include "code/search/files/traits.h"
 
 Nodes definitions_named(Binder *binder, Str owner, Str name) {
     bool is_new;
@@ -72,13 +73,18 @@ bool definition_is_hidden(Node node) {
 /* The definitions of one name that other files can see, in path order. */
 typedef struct {
     Nodes nodes;
-    Groups groups; /* by group_key */
+    Groups groups;     /* by group_key */
+    Groups in_product; /* likewise, without those in tests, examples and tools; only for C and its kin */
 } TopLevel;
 
 /* `module` is NULL for the whole repository. */
 static uint64_t group_key(const Module *module, bool is_placeholder) {
     uint64_t place = module ? hash64_seeded(module->path, module->kind) : 0;
     return 2 * place + is_placeholder;
+}
+
+static bool is_in_product(Corpus *corpus, FileIndex file) {
+    return !(traits_of_file(corpus, file) & (TRAIT_TEST | TRAIT_EXAMPLE | TRAIT_TOOLING));
 }
 
 static const TopLevel *top_level_of(Binder *binder, const Language *language, Step step) {
@@ -107,6 +113,8 @@ static const TopLevel *top_level_of(Binder *binder, const Language *language, St
                 (Module){MODULE_PACKAGE, NO_FILE, module_path(arena, node_outline(node)->symbols.items[0].value, '.')};
         groups_add(arena, &top->groups, group_key(&holder, is_placeholder), i);
         groups_add(arena, &top->groups, group_key(NULL, is_placeholder), i);
+        if (language->header_extensions && is_in_product(node.corpus, node.file))
+            groups_add(arena, &top->in_product, group_key(NULL, is_placeholder), i);
     }
     return top;
 }
@@ -152,10 +160,20 @@ static Node nearest_of(const Binder *binder, const TopLevel *top, Group group) {
     return is_tied ? NO_NODE : nodes[group.items[first]];
 }
 
+/* Tests and tools often have stand-ins for the product's functions. A stand-in's prototype must not pass for the one
+ * that all the definitions share. */
+static const Groups *choices_for(const Binder *binder, const TopLevel *top, const Module *module) {
+    bool has_prototype = groups_get(&top->groups, group_key(module, true)).count > 0;
+    bool product_has_body = groups_get(&top->in_product, group_key(module, false)).count > 0;
+    if (!has_prototype || !product_has_body || binder->from == NO_FILE) return &top->groups;
+    return is_in_product(binder->corpus, binder->from) ? &top->in_product : &top->groups;
+}
+
 Value definition_at_top(Binder *binder, const Language *language, const Module *module, Step step) {
     const TopLevel *top = top_level_of(binder, language, step);
-    Group bodies = groups_get(&top->groups, group_key(module, false));
-    Group placeholders = groups_get(&top->groups, group_key(module, true));
+    const Groups *choices = choices_for(binder, top, module);
+    Group bodies = groups_get(choices, group_key(module, false));
+    Group placeholders = groups_get(choices, group_key(module, true));
     Node placeholder = placeholders.count ? top->nodes.items[*vec_last(&placeholders)] : NO_NODE;
     if (!bodies.count) return value_of_node(VALUE_SYMBOL, placeholder);
     Node nearest = nearest_of(binder, top, bodies);
