@@ -87,6 +87,7 @@ export function writeSkills(world) {
 
 /** Each is how many days ago, what the file cost, and what its sidecar did. */
 export function writeSavings(world, reads) {
+  world.moveToNoon();
   const source = join(world.folder, "data/orders.json");
   const lines = reads.map(([daysAgo, raw_tokens, tokens]) => {
     const time = Math.floor(Date.now() / 1000) - daysAgo * DAY_SECONDS;

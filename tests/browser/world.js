@@ -121,13 +121,21 @@ export class World {
     this.url = JSON.parse(banner).url;
   }
 
+  /** Puts the server and the page in a time zone where it is about noon, so that no day ends during a test. */
+  moveToNoon() {
+    const hoursBehind = new Date().getUTCHours() - 12;
+    const offset = hoursBehind < 0 ? `${hoursBehind}` : `+${hoursBehind}`;
+    this.env.TZ = `NOON${offset}`;
+    this.timezoneId = `Etc/GMT${offset}`;
+  }
+
   /** Serves the folder and opens a screen. The test fails if the page throws or asks anything of another origin. */
   async open(screen, args = [], options = {}) {
     this.url = undefined;
     await this.serve(args);
     const { url } = this;
     browser ??= launch();
-    const page = await (await browser).newPage({ viewport: DESKTOP, ...options });
+    const page = await (await browser).newPage({ viewport: DESKTOP, timezoneId: this.timezoneId, ...options });
     this.cleanUps.push(() => page.close());
     const { faults } = this;
     page.on("pageerror", (error) => faults.push(error.message));

@@ -246,7 +246,10 @@ def open_index(project, winnow):
 def test_a_write_that_goes_wrong_in_the_server_costs_no_command_its_answer(project, winnow, tmp_path, kind):
     library = ROOT / "build/faults/writes.so"
     struck = 0
-    for call in [8] if kind == "stop" else range(1, 13):
+    # A command that a busy server turns away writes the index itself, so one try may strike nothing.
+    for turn, call in enumerate([8] * 12 if kind == "stop" else range(1, 13)):
+        if struck and kind == "stop":
+            break
         project.text("index")
         mark = tmp_path / f"struck{call}"
         fault = {"FAULT_KIND": kind, "FAULT_AT": str(call), "FAULT_MARK": str(mark)}
@@ -254,8 +257,8 @@ def test_a_write_that_goes_wrong_in_the_server_costs_no_command_its_answer(proje
         with subprocess.Popen([winnow.binary, "mcp"], cwd=project.root, env=env, stdin=subprocess.PIPE) as server:
             try:
                 until(lambda: advert_of(winnow, server.pid) or mark.exists())  # noqa: B023
-                project.write({"a.py": f"def outer(): return {call}\n"})
-                assert project.text("read", "outer", env=MAY).count(f"return {call}\n") == 1
+                project.write({"a.py": f"def outer(): return {turn}\n"})
+                assert project.text("read", "outer", env=MAY).count(f"return {turn}\n") == 1
             finally:
                 server.kill()
         struck += mark.exists()

@@ -1,7 +1,11 @@
 """A server indexes its project as it starts, and its calls share what it opens."""
 
+import contextlib
 import os
-import subprocess
+import shutil
+import signal
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -28,12 +32,21 @@ def workers_of(server):
         return []
 
 
+def watches_of(server):
+    count = 0
+    for note in Path(f"/proc/{server.process.pid}/fdinfo").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            count += note.read_text().count("inotify wd:")
+    return count
+
+
 def starve(server):
     """Suspends the workers that run at a low priority, as a busy machine all but does. Returns them."""
     if os.nice(0) >= 10:
         pytest.skip("the tests run at a low priority themselves")
     workers = until(lambda: [pid for pid in workers_of(server) if os.getpriority(os.PRIO_PROCESS, pid) == 10])
-    subprocess.run(["kill", "-STOP", *map(str, workers)], check=True)
+    for pid in workers:
+        os.kill(pid, signal.SIGSTOP)
     return workers
 
 
@@ -73,6 +86,26 @@ def test_a_question_that_needs_the_index_is_not_starved_by_the_low_priority(repo
         until(lambda: stored_files(winnow) == len(MODULES))
 
 
+@needs_channel
+def test_a_command_that_must_borrow_is_answered_by_a_server_that_is_busy(repo, winnow, tmp_path):
+    repo.write({"a.py": "def aardvark(): pass\n"}).commit()
+    git, hold, held = tmp_path / "slow/git", tmp_path / "hold", tmp_path / "held"
+    git.parent.mkdir()
+    git.write_text(
+        f'#!/bin/sh\nwhile [ -e {hold} ]; do touch {held}; sleep 0.05; done\nexec {shutil.which("git")} "$@"\n'
+    )
+    git.chmod(0o755)
+    winnow.env["PATH"] = f"{git.parent}:{winnow.env['PATH']}"
+    with lending(repo) as server:
+        hold.touch()
+        server.start("tools/call", name="context", arguments={"diff": True})
+        until(held.exists)
+        time.sleep(0.3)  # by then, other commands are turned away
+        threading.Timer(0.5, hold.unlink).start()
+        assert "def aardvark" in repo.text("read", "aardvark", env=MUST)
+        assert not server.receive()["result"]["isError"]
+
+
 @sees_processes
 def test_grep_and_read_of_a_place_do_not_wait_for_it(repo, winnow):
     repo.write(MODULES).commit()
@@ -105,8 +138,7 @@ def test_parallel_calls_and_commands_share_one_set_of_watches(repo):
             reply = server.receive()
             assert f"def f{asked[reply['id']] % 9}" in reply["result"]["content"][0]["text"]
         assert all(f"def f{n % 9}" in command.result() for n, command in enumerate(commands))
-        notes = Path(f"/proc/{server.process.pid}/fdinfo").iterdir()
-        assert sum(note.read_text().count("inotify wd:") for note in notes if note.exists()) == 10
+        assert watches_of(server) == 10
 
 
 def test_calls_that_name_two_repositories_in_either_order_do_not_lock_each_other_out(winnow):

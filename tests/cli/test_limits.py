@@ -405,9 +405,14 @@ def test_a_server_that_falls_silent_is_given_up_on(repo):
         line.settimeout(tenfold("BORROW_SILENT_MS") / 1000)
         hung_up.append(line.recv(1) == b"")
 
-    with impostor(repo, fall_silent):
+    def is_given_up_on():
         assert repo.text("read", "aardvark", env=MAY).count("def aardvark") == 1
-    assert hung_up == [True]
+        return hung_up
+
+    # On a busy machine, a command may have left before the impostor could say anything.
+    with impostor(repo, fall_silent):
+        until(is_given_up_on)
+    assert all(hung_up)
 
 
 @needs_channel

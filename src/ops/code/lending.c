@@ -4,6 +4,7 @@
 #include "code/corpus/kinds/shelf.h"
 #include "code/remote/config.h"
 #include "ops/code/operations.h"
+#include "os/env.h"
 
 static const Operation *const LENT[] = {&OP_READ,   &OP_GREP,  &OP_CONTEXT,   &OP_SEARCH, &OP_SYMBOL,
                                         &OP_IMPACT, &OP_TRACE, &OP_NEIGHBORS, &OP_MAP};
@@ -67,8 +68,10 @@ bool lending_board(const Request *request, Str *out) {
 
 bool lending_is_ready(const Request *request) {
     StrList roots = local_roots(request);
+    bool will_wait = env_get(ENV_WINNOW_MUST_BORROW).len > 0;
     for (size_t i = 0; i < roots.count; i++) {
-        if (shelf_state(request->data_dir, roots.items[i]) != SHELF_HAS) return false;
+        ShelfState state = shelf_state(request->data_dir, roots.items[i]);
+        if (state == SHELF_LACKS || (state == SHELF_IS_OCCUPIED && !will_wait)) return false;
     }
     return roots.count > 0;
 }

@@ -16,7 +16,8 @@ const Operation *lending_operation(Str name);
 
 /* For the command: where the servers of its first repository advertise. False when it must work alone. */
 bool lending_board(const Request *request, Str *out);
-/* For the server: whether it has each of the request's repositories open, and not taken up by slow work. */
+/* For the server: whether it has each of the request's repositories open, and not taken up by slow work. A command that
+ * must borrow waits for such work. */
 bool lending_is_ready(const Request *request);
 
 #endif
