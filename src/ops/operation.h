@@ -98,6 +98,7 @@ struct Operation {
     const ShortFlag *short_flags;     /* likewise, or NULL */
     const DocumentKey *document_keys; /* likewise, or NULL */
     bool (*run)(const Request *request, Reply *reply, Error *err);
+    bool shows_data;            /* it replies with the text of the data files that it is given: see secret_paths.h */
     bool cancellable;           /* the handler asks its Caller, so an interrupt can end it gently */
     bool is_taken_for_a_filter; /* people pipe text into it, which it does not read */
     bool unattended; /* an agent's host runs it, and would take the exit status 2 as an order to block the agent */

@@ -27,6 +27,7 @@ static bool holds_secrets(const Request *request, Str path) {
 }
 
 bool secret_paths_refuse(const Request *request, Error *err) {
+    if (!request->operation->shows_data) return true;
     for (const Param *param = request->operation->params; param->name; param++) {
         if (param->type != PARAM_PATH || param->traits & PARAM_IN_REPO) continue;
         const StrList *paths = request_list(request, param->name);

@@ -6,7 +6,7 @@
 
 #include "ops/operation.h"
 
-/* Fails if a path that the request would open is a file of secrets. Call it after roots_confine. */
+/* Fails if the request would show the data in a file of secrets. Call it after roots_confine. */
 bool secret_paths_refuse(const Request *request, Error *err);
 
 #endif

@@ -111,6 +111,13 @@ def test_a_client_reads_only_under_the_roots_and_writes_nowhere(winnow, repo, se
     assert not (repo.root / "report.json").exists()
 
 
+def test_a_client_is_shown_no_file_of_secrets(repo, server):
+    path = str(repo.write({"credentials.json": '[{"password": "hunter2"}]'}).root / "credentials.json")
+    for tool, arguments in [("preview", {"path": path}), ("query", {"files": [path], "sql": "SELECT * FROM data"})]:
+        failed, text = call(server, tool, **arguments)
+        assert failed and "credentials.json is a file of secrets" in text
+
+
 def test_a_server_outside_any_project_covers_the_remotes_alone(winnow):
     with listening(as_zoekt({"a.py": "def far(): pass\n"})) as node, serving(winnow, "--remote", node.url) as server:
         assert call(server, "read", targets=["far"]) == (False, "## acme/api@1a2b3c4d/a.py:1  far\ndef far(): pass\n")

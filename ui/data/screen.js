@@ -19,7 +19,7 @@ const PREVIEW_BUDGET = 12000;
 const REREAD_BYTES_MAX = 5_000_000;
 
 /**
- * The preview comes first, since it refuses a file of secrets. Streamed, it stops once the page hangs up.
+ * The preview is streamed, so that it stops once the page hangs up.
  * @param {string} path
  * @param {string | undefined} sheet
  * @param {AbortSignal} signal

@@ -26,7 +26,6 @@ typedef struct {
     const char *methods; /* GET implies HEAD */
     const Operation *operation;
     RouteKind kind;
-    bool shows_data; /* it replies with a data file's text, so it opens no file of secrets */
     /* In place of an operation. */
     void (*respond)(const Site *site, Exchange *exchange);
     const char *summary;

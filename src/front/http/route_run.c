@@ -109,7 +109,7 @@ static int run(Request *request, const Route *route, const Site *site, const Exc
         return status_of(route, err);
     }
     if (!request->adds_roots && !roots_confine(request, &site->roots, err)) return 403;
-    if (route->shows_data && !secret_paths_refuse(request, err)) return 403;
+    if (!secret_paths_refuse(request, err)) return 403;
     if (route->kind == ROUTE_COMMAND) return run_command(request, route, reply, err);
     bool ok = is_lode ? lode_run(request, project_of(site), reply, err) : operation_run(request, reply, err);
     return ok ? 200 : status_of(route, err);

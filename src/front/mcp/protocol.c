@@ -3,6 +3,7 @@
 #include "base/version.h"
 #include "front/mcp/tools.h"
 #include "ops/roots.h"
+#include "ops/secret_paths.h"
 #include "os/clock.h"
 #include "os/workplace.h"
 
@@ -145,12 +146,12 @@ static bool has_cancelled(void *context) {
     return atomic_load(&call->delivery->cancelled);
 }
 
-/* A shared server reads only under its roots, and writes only in its data directory. */
+/* A shared server reads only under its roots, shows no file of secrets, and writes only in its data directory. */
 static bool confine(Request *request, const StrList *roots, Error *err) {
     if (operation_param(request->operation, S("report_out")) && request_has(request, "report_out"))
         return error_set(err, ERROR_INPUT,
                          "this server saves reports only in its own data directory: leave out report_out");
-    return roots_confine(request, roots, err);
+    return roots_confine(request, roots, err) && secret_paths_refuse(request, err);
 }
 
 static bool run_tool(Call *call, const Operation *operation, const Json *arguments, Reply *reply) {

@@ -104,4 +104,5 @@ const Operation OPERATION_SIDECAR = {
     .summary = "What each format costs for a data file, with the start of the file and of its sidecar",
     .params = (const Param[]){{"path", PARAM_PATH, PARAM_REQUIRED, .help = "A data file"}, {0}},
     .run = show_sidecar,
+    .shows_data = true,
 };

@@ -40,4 +40,5 @@ const Operation OPERATION_PREVIEW = {
     .examples = "winnow preview events.jsonl --budget 800",
     .params = PARAMS,
     .run = run,
+    .shows_data = true,
 };

@@ -105,4 +105,5 @@ const Operation OPERATION_QUERY = {
                 "winnow query orders.csv users.json 'SELECT name, total FROM orders JOIN users ON users.id = user_id'",
     .params = PARAMS,
     .run = run,
+    .shows_data = true,
 };
