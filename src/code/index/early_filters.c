@@ -4,7 +4,7 @@
 
 #include "os/thread.h"
 
-enum { FILES_MIN = 256, FILES_MAX = 2048, BYTES_MAX = 4 << 20 };
+enum { FILES_MIN = 256, FILES_MAX = 2048, BYTES_MAX = 2 << 20 };
 
 /* One thread's work. Until that is joined, the others touch only the two flags. */
 typedef struct {

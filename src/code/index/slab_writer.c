@@ -75,10 +75,13 @@ static void write_slab(SlabWriter *writer) {
 }
 
 void slab_writer_add(SlabWriter *writer, const FileRow *file, Str filter) {
+    /* All at once: growing would leave a copy of each smaller size in the heap. */
+    if (!writer->columns.len) buf_reserve(&writer->columns, (size_t)FULL_WIDTH * GRAM_ROWS);
+    bool is_full = writer->columns.len + filter.len > (size_t)FULL_WIDTH * GRAM_ROWS;
+    if (is_full) write_slab(writer);
     slabs_describe_filter(file, filter.len / GRAM_ROWS, &writer->descriptions);
     buf_add(&writer->columns, filter);
     if (file->flags & FILE_SKIPPED_CLEAN) store_put_file(writer->store, file);
-    if (writer->columns.len >= (size_t)FULL_WIDTH * GRAM_ROWS) write_slab(writer);
 }
 
 typedef struct {

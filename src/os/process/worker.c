@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/version.h"
+#include "os/clock.h"
 #include "os/file.h"
 #include "os/heap.h"
 #include "os/system.h"
@@ -58,10 +59,12 @@ static _Noreturn void serve(const WorkerType *type) {
     Buf output = {0};
     bool is_heard = reply(&message, worker_greeting());
     for (WorkerHeader header; is_heard && receive(&message, &header);) {
+        int64_t started_ns = clock_steady_ns();
         output.len = 0;
         system_limit_processor_time(header.deadline_ms);
         type->run(&state, str_skip(buf_str(&message), sizeof header), &output);
         is_heard = reply(&message, buf_str(&output));
+        heap_give_back(started_ns);
     }
     _Exit(0);
 }
