@@ -31,3 +31,9 @@ FsInfo native_info(uv_fs_t *request, int result) {
                     .modified_ns = native_ns(status->st_mtim.tv_sec, status->st_mtim.tv_nsec),
                     .changed_ns = native_ns(status->st_ctim.tv_sec, status->st_ctim.tv_nsec)};
 }
+
+void native_lower_priority(uv_pid_t process) {
+    int priority;
+    if (uv_os_getpriority(process, &priority) == 0 && priority < UV_PRIORITY_BELOW_NORMAL)
+        (void)uv_os_setpriority(process, UV_PRIORITY_BELOW_NORMAL);
+}

@@ -75,4 +75,7 @@ static inline int64_t native_ns(int64_t seconds, int64_t nanoseconds) {
     return (int64_t)((uint64_t)seconds * UINT64_C(1000000000) + (uint64_t)nanoseconds);
 }
 
+/* Not to the lowest: on a busy machine it would then take seconds even to be ended. */
+void native_lower_priority(uv_pid_t process);
+
 #endif

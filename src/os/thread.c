@@ -27,9 +27,7 @@ void thread_join(Thread *thread) {
 void thread_give_way(void) {
 #if defined(__linux__) && !defined(WINNOW_PORTABLE)
     /* Linux has a priority for each thread, and takes 0 for the calling one. */
-    int priority;
-    if (uv_os_getpriority(0, &priority) == 0 && priority < UV_PRIORITY_BELOW_NORMAL)
-        (void)uv_os_setpriority(0, UV_PRIORITY_BELOW_NORMAL);
+    native_lower_priority(0);
 #endif
 }
 

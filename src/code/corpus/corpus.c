@@ -2,6 +2,7 @@
 
 #include "base/text/path.h"
 #include "base/text/utf8.h"
+#include "code/tree/notebook.h"
 
 Str corpus_shown_path(const Corpus *corpus, Str path) {
     if (!corpus->prefix.len) return path;
@@ -84,7 +85,7 @@ const bool *corpus_may_hold(Corpus *corpus, Str text) {
     bool *may_hold = ARENA_NEW(corpus->arena, bool, corpus->files.count);
     for (FileIndex file = 0; file < corpus->files.count; file++) {
         /* A notebook is sifted by its JSON, where the source is escaped. */
-        may_hold[file] = !sifted || sifted[file] || str_ends(corpus_path(corpus, file), S(".ipynb"));
+        may_hold[file] = !sifted || sifted[file] || path_is_notebook(corpus_path(corpus, file));
     }
     return may_hold;
 }

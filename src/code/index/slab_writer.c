@@ -11,7 +11,8 @@
 enum {
     FILES_MIN = 64,       /* a search reads fewer in a millisecond or two */
     FULL_WIDTH = 1 << 15, /* 16 MB of filters end a slab */
-    MERGE_RATIO = 4,      /* a slab joins the newer files unless it has this many times as many */
+    FULL_BYTES = FULL_WIDTH * GRAM_ROWS,
+    MERGE_RATIO = 4, /* a slab joins the newer files unless it has this many times as many */
     FILE_BYTES_MAX = MIB(32),
     FILES_AT_A_TIME = 256,
     THREADS_MAX = 12,
@@ -76,8 +77,8 @@ static void write_slab(SlabWriter *writer) {
 
 void slab_writer_add(SlabWriter *writer, const FileRow *file, Str filter) {
     /* All at once: growing would leave a copy of each smaller size in the heap. */
-    if (!writer->columns.len) buf_reserve(&writer->columns, (size_t)FULL_WIDTH * GRAM_ROWS);
-    bool is_full = writer->columns.len + filter.len > (size_t)FULL_WIDTH * GRAM_ROWS;
+    if (!writer->columns.len) buf_reserve(&writer->columns, FULL_BYTES);
+    bool is_full = writer->columns.len + filter.len > FULL_BYTES;
     if (is_full) write_slab(writer);
     slabs_describe_filter(file, filter.len / GRAM_ROWS, &writer->descriptions);
     buf_add(&writer->columns, filter);
@@ -143,7 +144,8 @@ static FileList choose_files(Arena *arena, const SlabWriter *writer, const Slabs
     }
     FileList waiting = files_without_filter(arena, slabs, files, is_used);
     /* A first index's slabs are all new. What they leave may be few files, but the largest. */
-    if (writer->last_id) return waiting;
+    bool has_early_slabs = writer->last_id > 0;
+    if (has_early_slabs) return waiting;
     if (waiting.count < FILES_MIN) return (FileList){0};
     delete_weak_slabs(writer->store, slabs, waiting.count, is_used);
     return files_without_filter(arena, slabs, files, is_used);

@@ -6,9 +6,7 @@
 #include "base/progress.h"
 #include "code/index/store.h"
 
-/* Gathers filters, and writes a slab whenever it has enough. Start with `store`, inside a write transaction, and
- * `root`.
- */
+/* Gathers filters into slabs. Start with `root`, and with `store` inside a write transaction. */
 typedef struct {
     Store *store;
     Str root;
@@ -25,10 +23,9 @@ void slabs_make_filter(Str root, FileRow *file, Buf *out);
 /* Ahead of slab_writer_finish, only in an index that has no slabs. */
 void slab_writer_add(SlabWriter *writer, const FileRow *file, Str filter);
 
-/* Filters those of `files`, as the index now has them, that still lack a filter. It does
- * nothing until enough do to be worth a slab, so an edit costs none. Slabs that are small or mostly dead are then made
- * again from their files, which keeps their number logarithmic. It also sets FILE_SKIPPED_CLEAN, in `files` and in the
- * store. */
+/* Filters those of `files`, as the index now has them, that still lack a filter. It does nothing until enough do to be
+ * worth a slab, so an edit costs none. Slabs that are small or mostly dead are then made again from their files, which
+ * keeps their number logarithmic. It also sets FILE_SKIPPED_CLEAN, in `files` and in the store. */
 void slab_writer_finish(SlabWriter *writer, const FileRows *files, const Progress *progress);
 
 void slab_writer_free(SlabWriter *writer);

@@ -1,7 +1,6 @@
 #include "code/review/outlines.h"
 
 #include "base/limits.h"
-#include "base/text/path.h"
 #include "code/corpus/kinds/checkout.h"
 #include "code/index/analysis.h"
 #include "code/parse/parser.h"
@@ -19,7 +18,7 @@ typedef VEC(Job) Jobs;
 static uint64_t recall_or_queue(Corpus *corpus, Str path, Version *version, bool may_parse, Jobs *jobs) {
     if (!version->exists || !version->is_read || version->text.len > LIMIT_CODE_FILE_BYTES) return 0;
     Str text = version->text;
-    if (str_is(path_extension(path), "ipynb")) text = notebook_source(corpus->arena, text);
+    if (path_is_notebook(path)) text = notebook_source(corpus->arena, text);
     Str format = str_from(parser_format_of(path, text));
     uint64_t hash = file_content_hash(format, text);
     if (!may_parse || str_is(format, "text")) return hash;

@@ -155,12 +155,10 @@ static size_t most_bytes_indexed(Str path) {
     return language_may_parse(path) ? LIMIT_CODE_FILE_BYTES : LIMIT_TEXT_FILE_BYTES;
 }
 
-static bool is_notebook(Str path) { return str_is(path_extension(path), "ipynb"); }
-
 static Content as_indexed(Arena *arena, Str path, Content content) {
     if (content.skip) return content;
     content = content_masked(arena, content);
-    if (is_notebook(path)) content.text = notebook_source(arena, content.text);
+    if (path_is_notebook(path)) content.text = notebook_source(arena, content.text);
     if (secret_file_by_text(path, content.text)) return (Content){.skip = SKIP_SECRET};
     if (is_minified(path_name(path), content.text)) return (Content){.skip = SKIP_MINIFIED};
     content.generated = has_generated_banner(arena, content.text);
@@ -181,7 +179,7 @@ Content content_read(Arena *arena, Str root, Str path, FsKind kind) {
 }
 
 Content content_read_unmasked(Arena *arena, Str root, Str path) {
-    if (is_notebook(path)) return content_read(arena, root, path, FS_FILE);
+    if (path_is_notebook(path)) return content_read(arena, root, path, FS_FILE);
     return read_text(arena, root, path, most_bytes_indexed(path));
 }
 

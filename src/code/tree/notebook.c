@@ -2,6 +2,7 @@
 
 #include "base/buf.h"
 #include "base/json/json.h"
+#include "base/text/path.h"
 
 typedef struct {
     Arena *arena;
@@ -36,3 +37,5 @@ Str notebook_source(Arena *arena, Str text) {
     }
     return buf_finish(&writer.out, arena);
 }
+
+bool path_is_notebook(Str path) { return str_is(path_extension(path), "ipynb"); }

@@ -8,4 +8,6 @@
  * become comments; outputs and metadata become blank lines. Text that is no notebook is returned as it is. */
 Str notebook_source(Arena *arena, Str text);
 
+bool path_is_notebook(Str path);
+
 #endif

@@ -252,9 +252,4 @@ bool child_wait(Child *child, int64_t timeout_ms) {
     return true;
 }
 
-/* Not the lowest: on a busy machine it would then take seconds even to be ended. */
-void child_lower_priority(Child *child) {
-    int priority;
-    if (uv_os_getpriority(child->process.pid, &priority) == 0 && priority < UV_PRIORITY_BELOW_NORMAL)
-        (void)uv_os_setpriority(child->process.pid, UV_PRIORITY_BELOW_NORMAL);
-}
+void child_lower_priority(Child *child) { native_lower_priority(child->process.pid); }

@@ -198,7 +198,7 @@ static void keep_files_with_made_names(Corpus *corpus, bool *is_ruled_out) {
     FileIndexes with_routes = corpus_files_with(corpus, clue_reference(WEB_KEY_ROUTES));
     for (size_t i = 0; i < with_routes.count; i++) is_ruled_out[with_routes.items[i]] = false;
     for (FileIndex file = 0; file < corpus->files.count; file++) {
-        if (str_among(path_extension(corpus_path(corpus, file)), "scss sass less")) is_ruled_out[file] = false;
+        if (str_is(corpus_file(corpus, file)->format, "scss")) is_ruled_out[file] = false;
     }
 }
 
